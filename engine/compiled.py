@@ -1,0 +1,59 @@
+"""The decorators behind every compiled function.
+
+numba judges a cached function by the age of its own file, so a change to a function that it calls in
+another file would silently return old results. Here the cache is keyed on all of the game's sources.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_ENGINE = Path(__file__).parent
+
+
+@cache
+def _fingerprint(game: Path) -> str:
+    sources = sorted({*_ENGINE.glob("*.py"), *game.rglob("*.py")})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    if not numba.config.DISABLE_JIT:
+        folder = Path(inspect.getfile(function)).parent
+        game = next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder)
+        compiled._cache._cache_file._source_stamp = _fingerprint(game)
+    return cast(Function, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that may allocate arrays."""
+    return _compile(function)
+
+
+def hot(function: Function) -> Function:
+    """Compile an inner loop. It cannot allocate or return arrays, and so pays for no reference counts."""
+    return _compile(function, _nrt=False)
+
+
+def inline(function: Function) -> Function:
+    """As `hot`, for a small function that disappears into its callers."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
+def frozen(values: Any, dtype: DTypeLike = np.int64) -> NDArray[Any]:
+    """A read-only array. Workers receive arrays read-only, and numba compiles anew for each kind."""
+    array = np.ascontiguousarray(values, dtype=dtype).view()
+    array.setflags(write=False)
+    return array
