@@ -1,0 +1,128 @@
+"""Many games as columns: compiled if all is built in, and otherwise the same rules in plain Python."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import Ints, hot
+from engine.duel.bots import BOTS, Mind
+from engine.duel.bots.stronk import stronk
+from engine.duel.choices import Choice
+from engine.duel.game import play
+from engine.duel.metrics import Outcome
+from engine.duel.portable import copy_of, pack
+from engine.duel.settings import DuelSettings
+from engine.duel.setup import Player, Seats, empty_hands, lay_table, mind_of, swaps, variant_of
+from engine.duel.table import Hand, Result, Table
+from engine.duel.variants import VARIANTS, Variant
+from engine.errors import SettingError
+from engine.statistics import Estimate, mean_share
+
+
+class Batch(NamedTuple):
+    """One row a game: its number, whether the player `white` sat second, and the fields of `Outcome`."""
+
+    game: Ints
+    swapped: Ints
+    rounds: Ints
+    result: Ints
+    exhausted: Ints
+    stalemate: Ints
+    lead_changes: Ints
+    comeback: Ints
+    empty_rounds: Ints
+    first_life: Ints
+    second_life: Ints
+
+    @classmethod
+    def join(cls, blocks: Sequence["Batch"]) -> "Batch":
+        return cls(*(np.concatenate(column) for column in zip(*blocks, strict=True)))
+
+    def outcome(self, row: int) -> Outcome:
+        return Outcome(*(int(getattr(self, name)[row]) for name in Outcome._fields))
+
+    @property
+    def white_won(self) -> NDArray[np.bool_]:
+        """The games that the player `white` won, in whichever seat."""
+        winning = np.where(self.swapped, Result.SECOND_WINS, Result.FIRST_WINS)
+        won: NDArray[np.bool_] = self.result == winning
+        return won
+
+    @property
+    def black_won(self) -> NDArray[np.bool_]:
+        return (self.result < Result.DRAW) & ~self.white_won
+
+    def white_share(self) -> Estimate:
+        """The win share of the player `white`, where a game that nobody won counts half.
+
+        Two games on the same shuffles are one trial of the interval.
+        """
+        worth = (1.0 + self.white_won - self.black_won) / 2
+        _, deal, games = np.unique(self.game - self.swapped, return_inverse=True, return_counts=True)
+        return mean_share(np.bincount(deal, worth) / games, games / games.max())
+
+
+def play_batch(
+    settings: DuelSettings,
+    white: Player,
+    black: Player,
+    key: int,
+    first: int,
+    count: int,
+    seats: Seats = "fixed",
+    variant: type[Variant] | None = None,
+) -> Batch:
+    """Games `first` to `first + count - 1` of the stream `key`. A game depends on its number alone."""
+    if first < 0 or count < 0:
+        raise SettingError("games", f"cannot play {count} games from game {first}; use numbers from 0 up")
+    swap, rules = swaps(seats), variant_of(settings, variant)
+    start = lay_table(settings, rules)
+
+    def minds(game: int) -> tuple[Mind, Mind]:
+        return mind_of("white", white, settings, game), mind_of("black", black, settings, game)
+
+    columns = np.empty((len(Outcome._fields), count), dtype=np.int64)
+    if variant is None and isinstance(white, str) and isinstance(black, str):
+        numbers = tuple(list(BOTS.values()).index(mind) for mind in minds(first))
+        hand = pack(empty_hands(start)[0])
+        _play_compiled(_number(rules), pack(start), hand, numbers, key, first, swap, columns)
+    else:
+        for row, game in enumerate(range(first, first + count)):
+            one, other = (_quick_stronk if mind is stronk and not variant else mind for mind in minds(game))
+            columns[:, row] = play(rules, start.copy(), empty_hands(start), (one, other), key, game, swap)
+    games = np.arange(first, first + count, dtype=np.int64)
+    return Batch(games, games % 2 * swap, *columns)
+
+
+def _number(variant: Variant) -> int:
+    return list(VARIANTS.values()).index(variant)
+
+
+@hot
+def _play_compiled(
+    variant: Any,
+    start: NDArray[Any],
+    hand: NDArray[Any],
+    minds: Any,
+    key: int,
+    first: int,
+    swap: bool,
+    out: Ints,
+) -> None:
+    hands = copy_of(hand[0]), copy_of(hand[0])
+    for row in range(out.shape[1]):
+        outcome = play(variant, copy_of(start[0]), hands, minds, key, first + row, swap)
+        for column, value in enumerate(outcome):
+            out[column, row] = value
+
+
+def _quick_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
+    """Against a designer's bot the game runs in Python, but the looking ahead need not."""
+    return _stronk_compiled(_number(variant), pack(table), pack(hand), luck)
+
+
+@hot
+def _stronk_compiled(variant: Any, table: NDArray[Any], hand: NDArray[Any], luck: int) -> Choice:
+    return stronk(variant, table[0], hand[0], luck)

@@ -1,0 +1,113 @@
+"""The rules that all variants share, as a state machine: `advance` plays one state and enters the next."""
+
+from engine.duel.choices import Action, Choice
+from engine.duel.dealing import draw_card
+from engine.duel.events import Happening, announce
+from engine.duel.metrics import record_round
+from engine.duel.portable import portable
+from engine.duel.table import BLACK, NONE, WHITE, Hand, Phase, Result, Side, Table
+from engine.duel.variants import Variant, strike
+
+LEADER, FOLLOWER = 0, 1
+ROUND = (
+    (Phase.TAKE, LEADER),
+    (Phase.MOVE, LEADER),
+    (Phase.TAKE, FOLLOWER),
+    (Phase.MOVE, FOLLOWER),
+    (Phase.STRIKE, LEADER),
+    (Phase.STRIKE, FOLLOWER),
+)
+
+
+@portable
+def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
+    """Carry out a legal choice of `table.seat`, who holds `hand`."""
+    if table.phase == Phase.TAKE:
+        _take(table, hand, choice, shuffle)
+    elif table.phase == Phase.MOVE:
+        _move(table, hand, choice)
+    else:
+        strike(variant, table, choice)
+        _check_life(table)
+
+    table.step += 1
+    if table.step == len(ROUND) or table.phase == Phase.OVER:
+        _end_round(table)
+    if table.phase != Phase.OVER:
+        table.phase, role = ROUND[table.step]
+        table.seat = table.leader if role == LEADER else 1 - table.leader
+
+
+@portable
+def _take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
+    if choice.action == Action.DRAW:
+        kind = draw_card(table, table.seat, hand, shuffle)
+        announce(table, Happening.DRAW, table.seat, kind, NONE, NONE, 0)
+    elif choice.action == Action.MATCH:
+        table.bank -= 1
+        table.sides[table.seat].matches += 1
+        announce(table, Happening.MATCH, table.seat, NONE, NONE, NONE, 1)
+    else:
+        announce(table, Happening.WAIT, table.seat, NONE, NONE, NONE, 0)
+
+
+@portable
+def _move(table: Table, hand: Hand, choice: Choice) -> None:
+    if choice.action == Action.PASS:
+        announce(table, Happening.PASS, table.seat, NONE, NONE, NONE, 0)
+        return
+    side, card = table.sides[table.seat], table.cards[choice.kind]
+    side.matches -= card.cost
+    table.bank += card.cost
+    hand.cards[choice.kind] -= 1
+    side.unplayed[choice.kind] -= 1
+    side.in_hand -= 1
+    side.in_row += 1
+    slot = side.row[choice.slot]
+    slot.kind, slot.attack, slot.health, slot.cost = choice.kind, card.attack, card.health, card.cost
+    announce(table, Happening.PLAY, table.seat, choice.kind, choice.slot, NONE, card.cost)
+
+
+@portable
+def _check_life(table: Table) -> None:
+    white, black = table.sides[WHITE].life, table.sides[BLACK].life
+    if white <= 0 or black <= 0:
+        _finish(table, max(white, 0) - max(black, 0))
+
+
+@portable
+def _end_round(table: Table) -> None:
+    record_round(table)
+    if table.phase == Phase.OVER:
+        return
+    white, black = table.sides[WHITE], table.sides[BLACK]
+    if _is_stuck(table, white) and _is_stuck(table, black):
+        table.stalemate = True
+        _finish(table, white.life - black.life)
+    elif table.round == table.round_limit:
+        table.phase, table.result = Phase.OVER, Result.INFINITE
+    else:
+        table.round += 1
+        table.step = 0
+        if table.lead_alternates:
+            table.leader = 1 - table.leader
+
+
+@portable
+def _is_stuck(table: Table, side: Side) -> bool:
+    """An empty row, and no card in deck or hand that even the whole bank would pay for."""
+    if side.in_row:
+        return False
+    for kind in range(table.kinds):
+        if side.unplayed[kind] and table.cards[kind].cost <= side.matches + table.bank:
+            return False
+    return True
+
+
+@portable
+def _finish(table: Table, white_margin: int) -> None:
+    table.phase = Phase.OVER
+    if white_margin == 0:
+        table.result = Result.DRAW
+    else:
+        table.result = Result.FIRST_WINS if white_margin > 0 else Result.SECOND_WINS

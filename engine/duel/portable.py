@@ -1,0 +1,108 @@
+"""One source for two speeds.
+
+The rules are plain Python over plain dataclasses, which is how a told game, a designer's variant and a
+designer's bot run them. A batch compiles the very same functions over numpy records with the same fields.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Protocol, Self, TypeVar, cast, get_args
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, overload, register_jitable, type_callable
+from numpy.typing import NDArray
+
+from engine.compiled import Function
+from engine.limits import field_types
+
+# The rules allocate nothing, so they need not count references.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+class Copyable(Protocol):
+    def copy(self) -> Self: ...
+
+
+State = TypeVar("State", bound=Copyable)
+
+
+def portable(function: Function) -> Function:
+    """Leave a function as plain Python, and let compiled code call it too."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Give a plain Python function another body in compiled code."""
+
+    def register(function: Function) -> Function:
+        overload(function, jit_options=_OPTIONS, strict=False)(lambda *_: replacement)
+        return function
+
+    return register
+
+
+def switch(functions: Sequence[Callable[..., Any]]) -> Callable[[int, tuple[Any, ...]], Any]:
+    """A call by number. Passing the functions themselves would compile a kernel for each combination."""
+    first = functions[0]
+    if len(functions) == 1:
+        return portable(lambda number, arguments: first(*arguments))
+    rest = switch(functions[1:])
+    return portable(lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments))
+
+
+def copy_of(state: State) -> State:
+    """A copy to play on. Compiled, it lives on the caller's stack, so the caller must not return it."""
+    return state.copy()
+
+
+@type_callable(copy_of)  # type: ignore[untyped-decorator]
+def _type_copy(context: Any) -> Any:
+    return lambda state: state
+
+
+@lower_builtin(copy_of, types.Record)  # type: ignore[untyped-decorator]
+def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    record = signature.return_type
+    copy = cgutils.alloca_once(builder, context.get_data_type(record))
+    copy.align = 8
+    cgutils.raw_memcpy(builder, copy, arguments[0], context.get_constant(types.intp, record.size), 1)
+    return copy
+
+
+@cache
+def _layout(kind: type) -> np.dtype[Any]:
+    """The record for a dataclass of whole numbers and `Annotated[list[item], capacity]` fields."""
+    fields: list[Any] = []
+    for name, hint in field_types(kind).items():
+        if get_args(hint):
+            listed, capacity = get_args(hint)
+            (item,) = get_args(listed)
+            fields.append((name, np.int64 if item is int else _layout(item), (capacity,)))
+        else:
+            fields.append((name, np.int64))
+    return np.dtype(fields, align=True)
+
+
+def _flatten(state: Any, layout: np.dtype[Any], numbers: list[int]) -> None:
+    for name in layout.names or ():
+        value = getattr(state, name)
+        if not isinstance(value, list):
+            numbers.append(value)
+            continue
+        end = len(numbers) + layout[name].itemsize // 8
+        if layout[name].base.names is None:
+            numbers += value
+        else:
+            for item in value:
+                _flatten(item, layout[name].base, numbers)
+        numbers += [0] * (end - len(numbers))
+
+
+def pack(state: Copyable) -> NDArray[Any]:
+    """A dataclass as an array of one record, for a kernel."""
+    kind: type = type(state)
+    numbers: list[int] = []
+    _flatten(state, _layout(kind), numbers)
+    return np.array(numbers, dtype=np.int64).view(_layout(kind))
