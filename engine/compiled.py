@@ -13,11 +13,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+# Widens a value read from a narrow or unsigned array, so that numba gives its variable one type.
+whole = cast(Callable[[Any], int], np.int64)
 
 _ENGINE = Path(__file__).parent
 
@@ -50,6 +53,11 @@ def hot(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """As `hot`, for a small function that disappears into its callers."""
     return _compile(function, _nrt=False, forceinline=True)
+
+
+def inner(function: Function) -> Function:
+    """As `inline`, but compiled only as part of a caller, which is quicker. Python calls it uncompiled."""
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
 
 
 def frozen(values: Any, dtype: DTypeLike = np.int64) -> NDArray[Any]:

@@ -1,0 +1,27 @@
+"""The dice of a game, keyed by deal, turn and throw.
+
+One different decision changes how many dice are thrown in that turn, but no later turn's dice. Turns are
+counted from 0 over both players, so the even ones belong to the first seat.
+"""
+
+from engine.compiled import inline
+from engine.random import below, chance, draw
+
+# Ordered throws of 1 to 6 dice are numbered in one sequence; those of n dice start at FIRST_ROLL[n].
+FIRST_ROLL = tuple(sum(6**n for n in range(1, dice)) for dice in range(8))
+
+
+@inline
+def roll(deal: int, turn_index: int, throw_index: int, ways: int) -> int:
+    """One of the `ways` = 6ⁿ ordered throws. Its digits in base 6 are the faces."""
+    return below(draw(deal, (turn_index << 32) + 2 * throw_index), ways)
+
+
+@inline
+def coin(deal: int, turn_index: int, throw_index: int) -> float:
+    """A persona's own randomness for that throw, apart from the dice."""
+    return chance(draw(deal, (turn_index << 32) + 2 * throw_index + 1))
+
+
+def faces(rolled: int, dice: int) -> tuple[int, ...]:
+    return tuple(rolled // 6**place % 6 + 1 for place in reversed(range(dice)))

@@ -1,0 +1,1 @@
+"""Exact answers: match odds, optimal play and what mistakes cost."""

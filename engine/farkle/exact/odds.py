@@ -1,0 +1,94 @@
+"""Exact odds of a match.
+
+Scores never fall, so probability can be pushed through the pairs of scores in rising order. Farkles return
+to the same pair, which makes the expected visits of both players to it a 2×2 linear system.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compiled import Floats, hot, inner
+from engine.errors import UserError
+from engine.farkle.exact.seat import Board, Seat
+from engine.farkle.position import wins_at_target
+
+MOST_LOST = 1e-9
+
+
+class Odds(NamedTuple):
+    """A game's chances and expectations; the arrays are by seat."""
+
+    wins: Floats
+    draw: float
+    turns: Floats
+    farkles: Floats
+    lost: float  # the probability that cutting off endless turns left unaccounted
+    visits: Floats  # expected turns by seat, own score and the opponent's
+    last_visits: Floats  # the chance of a last turn by seat, whether opened, and gap
+
+    def share(self, seat: int) -> float:
+        return float(self.wins[seat] + self.draw / 2)
+
+
+_WINS, _TURNS, _FARKLES, _LOST = range(4)
+
+
+@inner
+def _spread(board: Board, row: int, visits: float, score: int, arrivals: Floats, sums: Floats) -> None:
+    turns = board.turns
+    banks, target = turns.banks[turns.start[row] : turns.start[row + 1]], arrivals[score + turns.least[row] :]
+    for entry in range(len(banks)):
+        target[entry] += visits * banks[entry]
+    sums[_WINS] += visits * turns.wins[row]
+    sums[_TURNS] += visits
+    sums[_FARKLES] += visits * turns.farkle[row]
+    sums[_LOST] += visits * turns.lost[row]
+
+
+@hot
+def _sweep(first: Board, second: Board, mass: Floats, last_visits: Floats, sums: Floats) -> None:
+    """`mass[seat, own score, opponent's]` comes in as arrivals and leaves as visits."""
+    target = len(first.index)
+    for one in range(target):
+        for two in range(target):
+            if not (mass[0, one, two] or mass[1, two, one]):
+                continue
+            row, other = first.index[one, two], second.index[two, one]
+            scores, other_scores = first.turns.scores[row], second.turns.scores[other]
+            leaves = scores + other_scores - scores * other_scores
+            mass[0, one, two] = (mass[0, one, two] + second.turns.farkle[other] * mass[1, two, one]) / leaves
+            mass[1, two, one] += first.turns.farkle[row] * mass[0, one, two]
+            _spread(first, row, mass[0, one, two], one, mass[1, two], sums[0])
+            _spread(second, other, mass[1, two, one], two, mass[0, one], sums[1])
+    for seat in range(2):
+        for mine in range(target):
+            for other in range(target, mass.shape[2]):
+                last_visits[seat, min(mine, 1), other - mine] += mass[seat, mine, other]
+
+
+def odds(first: Seat, second: Seat) -> Odds:
+    tables, seats = first.tables, (first, second)
+    width = tables.target + max(first.longest, second.longest)
+    mass, last_visits, sums = np.zeros((2, tables.target, width)), np.zeros((2, 2, width)), np.zeros((2, 4))
+    mass[0, 0, tables.head_start] = 1.0
+    _sweep(first.board, second.board, mass, last_visits, sums)
+
+    draw = 0.0
+    for seat, reached in enumerate(last_visits):
+        sums[1 - seat, _WINS] += reached.sum()
+        if wins_at_target(tables, 1 - seat):
+            reached[:] = 0
+            continue
+        win, drawn, farkle, lost = ((reached * chance).sum() for chance in seats[seat].last_turns(width))
+        sums[seat] += win, reached.sum(), farkle, lost
+        sums[1 - seat, _WINS] -= win + drawn + lost
+        draw += drawn
+
+    if not (lost := float(sums[:, _LOST].sum())) < MOST_LOST:
+        raise UserError(
+            "This pairing never finishes, or so rarely that no exact answer is possible: neither side banks "
+            "often enough. Lower rules.min_bank or rules.opening, or choose personas that bank."
+        )
+    wins, turns, farkles, _ = sums.T
+    return Odds(wins.clip(0, 1), float(draw), turns, farkles, lost, mass[:, :, : tables.target], last_visits)

@@ -1,0 +1,95 @@
+"""A persona's turn in every position of one seat."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compiled import Floats, Ints, inner, kernel
+from engine.farkle.exact.best_turn import horizon
+from engine.farkle.exact.turn import Turns, distributions
+from engine.farkle.position import Position, Standing
+from engine.farkle.rules import Rules
+from engine.farkle.style import Plan, Style, plan
+from engine.farkle.tables import Tables, compile_rules
+
+
+class Board(NamedTuple):
+    index: Ints  # by my score and the opponent's, both below the target
+    turns: Turns
+
+
+class LastTurns(NamedTuple):
+    """Chances by whether the player has opened, and by the gap to the opponent."""
+
+    win: Floats
+    draw: Floats
+    farkle: Floats
+    lost: Floats
+
+
+@inner
+def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
+    """For a last turn, `mine` says whether the player has opened and `other` is the gap."""
+    return Position(seat, Standing(mine, mine > 0, 0), other + mine * last_turn, last_turn)
+
+
+@kernel
+def _plans(tables: Tables, style: Style, seat: int, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
+    """The plan for each cell of a grid of positions. Neighbours with the same plan share an entry."""
+    index, plans = np.empty((rows, columns), np.int64), np.empty((rows * columns, 4), np.int64)
+    count, previous = 0, Plan(-1, 0, 0, 0)
+    for mine in range(rows):
+        for other in range(columns):
+            made = plan(tables, style, position_at(seat, mine, other, last_turn))
+            if made != previous:
+                plans[count, 0], plans[count, 1], plans[count, 2], plans[count, 3] = made
+                count, previous = count + 1, made
+            index[mine, other] = count - 1
+    return index, plans[:count]
+
+
+@kernel
+def _last_chances(index: Ints, turns: Turns) -> Floats:
+    chances = np.zeros((4, *index.shape))
+    for opened in range(2):
+        for gap in range(index.shape[1]):
+            row = index[opened, gap]
+            win, draw = turns.wins[row], 0.0
+            for entry in range(turns.start[row], turns.start[row + 1]):
+                level = turns.least[row] + entry - turns.start[row]
+                win, draw = win + turns.banks[entry] * (level > gap), draw + turns.banks[entry] * (level == gap)
+            for field, chance in enumerate((win, draw, turns.farkle[row], turns.lost[row])):
+                chances[field, opened, gap] = chance
+    return chances
+
+
+class Seat:
+    """One persona in one seat. What it works out is kept, so reuse it for several opponents."""
+
+    def __init__(self, rules: Rules, style: Style, seat: int) -> None:
+        self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules), style, seat
+        self._last: dict[int, Floats] = {}
+
+    def _grid(self, rows: int, columns: int, last_turn: bool) -> Board:
+        cells, plans = _plans(self.tables, self.style, self.seat, rows, columns, last_turn)
+        index, turns = distributions(self.tables, self.style, plans, horizon(self.rules))
+        return Board(index[cells], turns)
+
+    @cached_property
+    def board(self) -> Board:
+        return self._grid(self.tables.target, self.tables.target, False)
+
+    @cached_property
+    def longest(self) -> int:
+        """One more than the greatest level that it banks."""
+        turns = self.board.turns
+        return int((turns.least + np.diff(turns.start)).max())
+
+    def last_turns(self, gaps: int) -> LastTurns:
+        """Its last turn for every gap below `gaps`."""
+        # The size is rounded up to a fixed ladder: it moves the cut-off, and so the last digits.
+        size = 1 << (gaps - 1).bit_length()
+        if size not in self._last:
+            self._last[size] = _last_chances(*self._grid(2, size, True))
+        return LastTurns(*self._last[size][:, :, :gaps])

@@ -1,0 +1,81 @@
+"""A solved way to play, as tables that a persona carries.
+
+For each row (a position, or a kind of position) and each level (the turn so far), a policy knows what
+banking is worth and by how much throwing n dice beats that. The advantage is stored only up to the last
+level at which it is above 0, and in single precision: it is a difference, so its sign stays exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import Floats, Ints, frozen, inner, whole
+from engine.farkle.position import Position
+from engine.farkle.tables import Tables, Throws
+
+# The first rows of a policy that plays to win. Every last turn is the tail of one long climb to the
+# horizon, with or without a draw one step below the top. The ordinary positions follow.
+LAST_WITH_DRAW, LAST_WITHOUT_DRAW, FIRST_POSITION = range(3)
+
+
+class Stakes(NamedTuple):
+    """What banking is worth, for several turns at once."""
+
+    banked: Floats  # row r banks level t for banked[start[r] + t]
+    start: Ints
+    least: Ints  # by row: the least level that may be banked
+    horizon: int  # levels above it are too rare to matter, and count as the horizon
+
+
+class Policy(NamedTuple):
+    stakes: Stakes
+    first: Ints  # where the advantages of row r with n dice start, at index 6r + n - 1
+    advantage: NDArray[np.float32]
+    by_score: bool  # rows are positions; otherwise they are 3 × opened + farkles in a row
+
+
+NO_POLICY = Policy(Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False)
+
+
+@inner
+def bank_worth(stakes: Stakes, row: int, level: int) -> float:
+    """0 for a bank that is not allowed, which no throw is worse than."""
+    return float(stakes.banked[stakes.start[row] + min(level, stakes.horizon)] * (level >= stakes.least[row]))
+
+
+@inner
+def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
+    slot = 6 * row + dice - 1
+    index = policy.first[slot] + level
+    return 1.0 * policy.advantage[index] if index < policy.first[slot + 1] else 0.0  # type: ignore[no-any-return]
+
+
+@inner
+def position_row(target: int, seat: int, me: int, opponent: int) -> int:
+    return FIRST_POSITION + (seat * target + me) * target + opponent
+
+
+@inner
+def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tuple[int, int]:
+    """The row for a position, and the level at which its turn starts."""
+    if not policy.by_score:
+        return 3 * position.me.opened + position.me.streak, 0
+    if not position.last_turn:
+        return position_row(tables.target, position.seat, position.me.score, position.opponent), 0
+    gap = position.opponent - position.me.score
+    row = LAST_WITH_DRAW if gap >= least else LAST_WITHOUT_DRAW
+    return row, max(policy.stakes.horizon - max(gap + 1, least), 0)
+
+
+@inner
+def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int) -> tuple[int, bool]:
+    """The option to keep and whether to bank. Ties go to more points, and to banking."""
+    best, best_worth, best_gain = throw, -np.inf, 0.0
+    for option in range(throw, whole(throws.end[throw])):
+        reached, left = level + throws.points[option], whole(throws.left[option])
+        gain = advantage(policy, row, reached, left) if left else 0.0
+        worth = bank_worth(policy.stakes, row, reached) + gain
+        if worth > best_worth:
+            best, best_worth, best_gain = option, worth, gain
+    return best, best_gain == 0

@@ -1,0 +1,155 @@
+"""How any persona plays: `plan` once a turn, then `decide` for each throw.
+
+The told game, the batch kernel and the exact methods all call these two. A persona is compiled to a `Style`,
+which is data only. Minimums and endgame sense wrap the persona's own `choose` in `overrule` and nowhere else.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import Ints, frozen, inner, whole
+from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
+from engine.farkle.position import Position, minimum, wins_at_target
+from engine.farkle.tables import NO_OPTION, Tables, Throws
+
+# Banking levels that every turn, and no turn, reaches.
+ALWAYS, NEVER = -(2**52), 2**52
+# Ways to pick the dice to keep.
+MOST_POINTS, HUNT, WEIGH, LOOK_UP = range(4)
+# Phases of a game, for personas that tell them apart.
+OPEN, CLOSING, LAST_TURN = range(3)
+
+_NO_BONUS = frozen(np.zeros((1, 7)))
+_ONE_ROW = frozen(np.zeros((3, 1)), np.uint16)
+
+
+class Style(NamedTuple):
+    """A compiled persona, in steps of the rules' unit."""
+
+    bank_at: Ints  # by row and dice left: the turn at which it banks, before the plan's shift
+    rows: NDArray[np.uint16] = _ONE_ROW  # by phase and lead, with a lead of 0 in the middle
+    reach: int = 0  # the greatest lead that `rows` tells apart
+    closing_from: int = NEVER  # the opponent's score at which the closing phase begins
+    # The shift is (base - slope × lead) / divisor, rounded up: that compares whole turns without rounding.
+    base: int = 0
+    slope: int = 0
+    divisor: int = 1
+    bank_chance: float = 1.0
+    keep: int = MOST_POINTS
+    hunt_dice: int = 0
+    bonus: Ints = _NO_BONUS  # by row and dice left, in points: what WEIGH adds to a set that it would throw on
+    policy: Policy = NO_POLICY
+    endgame: bool = False
+
+
+class Plan(NamedTuple):
+    """All that a persona takes from the position. Equal plans play equal turns."""
+
+    row: int
+    shift: int
+    minimum: int
+    win_at: int
+
+
+class Choice(NamedTuple):
+    option: int
+    banks: bool  # with the style's `bank_chance`, unless it wins
+    wins: bool
+
+
+@inner
+def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int) -> Style:
+    """The style with these fields restated. Where they are constants, the compiler drops the other paths."""
+    s = style
+    return Style(
+        s.bank_at, s.rows, whole(reach), s.closing_from, s.base, whole(slope), s.divisor,
+        bank_chance, whole(keep), s.hunt_dice, s.bonus, s.policy, s.endgame,
+    )  # fmt: skip
+
+
+@inner
+def plan(tables: Tables, style: Style, position: Position) -> Plan:
+    """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
+    least = minimum(tables, position.me.opened)
+    lead = position.me.score - position.opponent
+    row, shift = 0, style.base
+    if style.keep == LOOK_UP:
+        row, shift = locate(tables, style.policy, position, least)
+    elif style.slope:
+        shift = -((style.slope * lead - style.base) // style.divisor)
+    elif style.reach:
+        phase = LAST_TURN if position.last_turn else CLOSING * (position.opponent >= style.closing_from)
+        row = whole(style.rows[phase, min(max(lead, -style.reach), style.reach) + style.reach])
+
+    must_win = style.endgame & position.last_turn
+    may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
+    needed = 1 - lead if must_win else tables.target - position.me.score
+    return Plan(row, 0 if must_win else shift, NEVER if must_win else least, max(least, needed) if may_win else NEVER)
+
+
+@inner
+def bank_level(style: Style, plan: Plan, left: int) -> int:
+    return whole(style.bank_at[plan.row, left] + plan.shift)
+
+
+@inner
+def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> int:
+    throws = tables.throws
+    best, best_worth = throw, ALWAYS
+    for option in range(throw, whole(throws.end[throw])):
+        total, left = turn + throws.points[option], throws.left[option]
+        throws_on = total < max(bank_level(style, plan, left), plan.minimum)
+        worth = total * tables.unit + style.bonus[plan.row, left] * throws_on
+        if worth > best_worth:
+            best, best_worth = option, worth
+    return best
+
+
+@inner
+def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
+    return bool(style.keep == HUNT and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION))
+
+
+@inner
+def choose(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> tuple[int, bool]:
+    """The option that the persona would keep and whether it would bank, with `turn` gathered before."""
+    throws = tables.throws
+    if style.keep == LOOK_UP:
+        return best_option(throws, style.policy, plan.row, plan.shift + turn, throw)
+    hunting = is_hunting(throws, style, throw)
+    option = whole(throws.best_single[throw]) if hunting else throw
+    if style.keep == WEIGH:
+        option = _weigh(tables, style, plan, throw, turn)
+    enough = turn + throws.points[option] >= bank_level(style, plan, throws.left[option])
+    return option, enough & (not hunting)
+
+
+@inner
+def overrule(throws: Throws, plan: Plan, throw: int, turn: int, option: int, banks: bool) -> Choice:
+    """A wish, kept within the minimums and replaced by a win on the spot."""
+    allowed, wins = turn + throws.points[option] >= plan.minimum, turn + throws.points[throw] >= plan.win_at
+    return Choice(throw if wins else option, wins | (banks & allowed), wins)
+
+
+@inner
+def decide(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> Choice:
+    option, banks = choose(tables, style, plan, throw, turn)
+    return overrule(tables.throws, plan, throw, turn, option, banks)
+
+
+@inner
+def bank_chance(style: Style, choice: Choice) -> float:
+    return 1.0 if choice.wins else style.bank_chance * choice.banks
+
+
+def most_forgone(tables: Tables, style: Style) -> int:
+    """An upper bound on the steps that the persona ever passes up in one throw."""
+    points, single = tables.throws.points, tables.throws.best_single
+    if style.keep == HUNT:
+        hunted = np.flatnonzero(single != NO_OPTION)
+        return int((points[hunted] - points[single[hunted]]).max(initial=0))
+    if style.keep == WEIGH:
+        return min(int(points.max()), int(style.bonus.max()) // tables.unit)
+    return 0 if style.keep == MOST_POINTS else int(points.max())

@@ -1,0 +1,124 @@
+"""Rules compiled to tables. From here on scores are in steps of `unit` points.
+
+Throws that offer the same choices form a class. A class lists its options, which are (points, dice left)
+pairs, best first, and is known by the index of its first option. A farkle's one option is (0, 0).
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import Floats, Ints, frozen
+from engine.farkle.dice import FIRST_ROLL
+from engine.farkle.rules import Melds, Rules
+from engine.farkle.scoring import Dice, Keep, dice_left, keeps_by_throw, meld_values
+
+EQUAL_TURNS, FINAL_ROUND, IMMEDIATE = range(3)
+_ENDINGS = {"equal_turns": EQUAL_TURNS, "final_round": FINAL_ROUND, "immediate": IMMEDIATE}
+Indexes = NDArray[np.uint16]
+
+
+class Throws(NamedTuple):
+    first_roll: Indexes  # by dice: where their ordered throws start in `class_of`
+    ways: Indexes  # by dice: 6ⁿ
+    class_of: Indexes  # by ordered throw
+    first_class: Indexes  # by dice: their first class; the next entry ends them
+    end: Indexes  # by class: one past its last option, which is the next class
+    chance: Floats  # by class
+    thrown: Indexes  # by class: the number of dice
+    best_single: Indexes  # by class: the best single die if singles are the only melds and some die is blank
+    points: Ints  # by option
+    left: Indexes  # by option
+
+
+class Tables(NamedTuple):
+    unit: int
+    target: int
+    ending: int
+    min_bank: int
+    opening: int
+    head_start: int
+    penalty: int
+    throws: Throws
+
+
+def steps(points: int, unit: int) -> int:
+    """The least number of steps that reaches `points`."""
+    return -(-points // unit)
+
+
+def score_unit(rules: Rules) -> int:
+    """The largest step that all scores move by. Targets and minimums are only compared, so they round up."""
+    return math.gcd(*meld_values(rules.melds).values(), rules.no_meld, rules.head_start, rules.farkle_penalty)
+
+
+@lru_cache(maxsize=64)
+def compile_rules(rules: Rules) -> Tables:
+    unit = score_unit(rules)
+    return Tables(
+        unit=unit,
+        target=steps(rules.target, unit),
+        ending=_ENDINGS[rules.ending],
+        min_bank=steps(rules.min_bank, unit),
+        opening=steps(rules.opening, unit),
+        head_start=rules.head_start // unit,
+        penalty=rules.farkle_penalty // unit,
+        throws=_compile_throws(rules.melds, unit),
+    )
+
+
+class _Class(NamedTuple):
+    thrown: int
+    options: tuple[tuple[int, int], ...]
+    best_single: int
+
+
+def _classify(throw: Dice, keeps: tuple[Keep, ...], melds: dict[Dice, int]) -> _Class:
+    options = tuple(dict.fromkeys((keep.points, dice_left(len(throw), len(keep.dice))) for keep in keeps))
+    only_singles = all(set(keep.dice) <= {1, 5} and (len(keep.dice) == 1 or keep.dice not in melds) for keep in keeps)
+    best_single = -1
+    if keeps and only_singles and len(keeps[0].dice) < len(throw):
+        best_single = next(index for index, (_, left) in enumerate(options) if left == len(throw) - 1)
+    return _Class(len(throw), options or ((0, 0),), best_single)
+
+
+NO_OPTION = 0xFFFF
+
+
+@lru_cache(maxsize=32)
+def _compile_throws(melds: Melds, unit: int) -> Throws:
+    values = meld_values(melds)
+    starts: dict[_Class, int] = {}
+    owners: list[_Class] = []
+    # A throw's face counts are the digits of its code in base 7.
+    class_by_code = np.zeros(7**6, np.uint16)
+    for throw, keeps in keeps_by_throw(melds).items():
+        kind = _classify(throw, keeps, values)
+        if kind not in starts:
+            starts[kind] = len(owners)
+            owners += [kind] * len(kind.options)
+        class_by_code[sum(7 ** (face - 1) for face in throw)] = starts[kind]
+
+    codes, ordered = np.zeros(1, np.int64), []
+    for _ in range(6):
+        codes = np.add.outer(codes, 7 ** np.arange(6)).ravel()
+        ordered.append(class_by_code[codes])
+    class_of = np.concatenate(ordered)
+    thrown = np.array([kind.thrown for kind in owners])
+    points, left = np.array([option for kind in starts for option in kind.options]).T
+    singles = [starts[kind] + kind.best_single if kind.best_single >= 0 else NO_OPTION for kind in owners]
+    return Throws(
+        first_roll=frozen(FIRST_ROLL, np.uint16),
+        ways=frozen(6 ** np.arange(7), np.uint16),
+        class_of=frozen(class_of, np.uint16),
+        first_class=frozen(np.searchsorted(thrown, np.arange(8)), np.uint16),
+        end=frozen([starts[kind] + len(kind.options) for kind in owners], np.uint16),
+        chance=frozen(np.bincount(class_of, minlength=len(owners)) / 6.0**thrown, np.float64),
+        thrown=frozen(thrown, np.uint16),
+        best_single=frozen(singles, np.uint16),
+        points=frozen(points // unit),
+        left=frozen(left, np.uint16),
+    )

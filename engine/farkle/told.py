@@ -1,0 +1,116 @@
+"""Personas at the table of a single game, each move with its reason."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.errors import UserError
+from engine.farkle.batch import Games
+from engine.farkle.game import Game, Move, Throw
+from engine.farkle.personas import compile_persona
+from engine.farkle.personas.base import Persona
+from engine.farkle.personas.scripted import Scripted, View
+from engine.farkle.rules import Setup
+from engine.farkle.scoring import Keep, dice_left
+from engine.farkle.style import (
+    ALWAYS,
+    LOOK_UP,
+    NEVER,
+    Choice,
+    Plan,
+    bank_chance,
+    bank_level,
+    choose,
+    is_hunting,
+    overrule,
+    plan,
+)
+
+
+class Seated:
+    """A persona in one game."""
+
+    def __init__(self, persona: Persona, setup: Setup) -> None:
+        self.persona, self.style = persona, compile_persona(persona, setup)
+        self.bot = persona.bot() if isinstance(persona, Scripted) else None
+
+    def move(self, game: Game) -> Move | None:
+        if not game.keeps:
+            return None
+        tables, throws, view = game.tables, game.tables.throws, game.view
+        throw = int(throws.class_of[int(throws.first_roll[len(game.dice)]) + game.rolled])
+        made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
+        options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
+        offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
+        if self.bot:
+            wanted, wishes = self._ask_bot(game, view)
+            option = throw + options.index(offers[game.keeps.index(wanted)])
+        else:
+            option, wishes = choose(tables, self.style, made, throw, turn)
+        choice = overrule(throws, made, throw, turn, option, wishes)
+        keep = game.keeps[offers.index(options[choice.option - throw])]
+        banks = bool(view.chance < bank_chance(self.style, choice))
+        return Move(keep.dice, banks, self._why(game, made, throw, choice, wishes, banks))
+
+    def _ask_bot(self, game: Game, view: View) -> tuple[Keep, bool]:
+        assert self.bot is not None
+        name = type(self.bot).__name__
+        try:
+            answer = self.bot.choose(view)
+        except Exception as error:
+            raise UserError(f"{name}.choose failed ({view}): {type(error).__name__}: {error}") from error
+        try:
+            keep, banks = answer
+            if not isinstance(banks, bool | np.bool_):
+                raise TypeError
+            return game.legal(keep.dice if isinstance(keep, Keep) else keep), bool(banks)
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from None
+        except (TypeError, ValueError):
+            raise UserError(f"{name}.choose returned {answer!r} ({view}); return (dice to keep, True or False)") from None
+
+    def _why(self, game: Game, made: Plan, throw: int, choice: Choice, wishes: bool, banks: bool) -> str:
+        unit, throws, style = game.tables.unit, game.tables.throws, self.style
+        turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.left[choice.option])
+        if choice.wins:
+            return "this wins the game"
+        if made.minimum == NEVER:
+            return f"last turn: it needs {made.win_at * unit}"
+        if wishes and not choice.banks:
+            return f"{turn} is below the minimum of {made.minimum * unit}"
+        if self.bot:
+            return "its own choice"
+        if style.keep == LOOK_UP:
+            return "the best win share" if style.policy.by_score else "the most points in the long run"
+        if is_hunting(throws, style, throw):
+            return "only single 1s and 5s: it hunts for a bigger meld"
+        if style.bank_chance < 1:
+            return f"by chance ({style.bank_chance:.0%} to bank)"
+        level, dice = bank_level(style, made, left), "1 die" if left == 1 else f"{left} dice"
+        if style.bank_at[made.row, left] == ALWAYS:
+            return f"only {dice} left"
+        if style.bank_at[made.row, left] == NEVER:
+            return f"it never banks with {dice}"
+        why = f"{turn} {'reaches' if banks else 'is below'} its threshold of {max(level, 0) * unit}"
+        return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
+
+
+def tell(game: Game, first: Persona, second: Persona) -> Iterator[Throw]:
+    """Play `game` to its end."""
+    seats = [Seated(persona, game.setup) for persona in (first, second)]
+    while game.result is None:
+        yield game.play(seats[game.seat].move(game))
+
+
+def tell_deals(setup: Setup, first: Persona, second: Persona, key: int, deals: range) -> Games:
+    """As the batch kernel does, at the speed of plain Python."""
+    games = [Game(setup, key, deal) for deal in deals]
+    for game in games:
+        for _ in tell(game, first, second):
+            pass
+    return Games(
+        np.array([game.result for game in games], np.int8),
+        np.array([game.turns for game in games]),
+        np.array([game.scores for game in games]).T,
+        np.array([game.farkles for game in games]).T,
+    )
