@@ -12,6 +12,7 @@ Points = Annotated[int, Range(0, MAX_TARGET)]
 Meld = Annotated[int, Range(0, 100_000)]
 # Singles must score: a lone die then always offers a way down to fewer dice, so every turn ends.
 Single = Annotated[int, Range(1, 100_000)]
+TurnLimit = Annotated[int, Range(1, 10_000_000)]
 
 
 @dataclass(frozen=True)
@@ -69,4 +70,4 @@ class Setup(Checked):
     rules: Rules
     endgame: bool = True
     # A simulated game that has lasted this many turns (both players together) is unfinished.
-    turn_limit: Annotated[int, Range(1, 10_000_000)] = 10_000
+    turn_limit: TurnLimit = 10_000

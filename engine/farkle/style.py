@@ -18,20 +18,25 @@ from engine.farkle.tables import NO_OPTION, Tables, Throws
 ALWAYS, NEVER = -(2**52), 2**52
 # Ways to pick the dice to keep.
 MOST_POINTS, HUNT, WEIGH, LOOK_UP = range(4)
-# Phases of a game, for personas that tell them apart.
-OPEN, CLOSING, LAST_TURN = range(3)
 
-_NO_BONUS = frozen(np.zeros((1, 7)))
-_ONE_ROW = frozen(np.zeros((3, 1)), np.uint16)
+_NO_ROWS = frozen(np.zeros((2, 1)), np.uint16)
+
+
+class Moods(NamedTuple):
+    """Which row of its tables a persona plays by: the sum of one entry for the lead and one for the stage."""
+
+    by_lead: NDArray[np.uint16] = _NO_ROWS[0]  # with a lead of 0 in the middle
+    # By whether it would win on reaching the target, and by the leader's distance to the target.
+    by_stage: NDArray[np.uint16] = _NO_ROWS
+    last_turn: int = 0
 
 
 class Style(NamedTuple):
     """A compiled persona, in steps of the rules' unit."""
 
     bank_at: Ints  # by row and dice left: the turn at which it banks, before the plan's shift
-    rows: NDArray[np.uint16] = _ONE_ROW  # by phase and lead, with a lead of 0 in the middle
-    reach: int = 0  # the greatest lead that `rows` tells apart
-    closing_from: int = NEVER  # the opponent's score at which the closing phase begins
+    moods: Moods = Moods()
+    reach: int = 0  # the greatest lead that `moods` tells apart; 0 if it has one row only
     # The shift is (base - slope × lead) / divisor, rounded up: that compares whole turns without rounding.
     base: int = 0
     slope: int = 0
@@ -39,7 +44,8 @@ class Style(NamedTuple):
     bank_chance: float = 1.0
     keep: int = MOST_POINTS
     hunt_dice: int = 0
-    bonus: Ints = _NO_BONUS  # by row and dice left, in points: what WEIGH adds to a set that it would throw on
+    # By dice left: WEIGH adds to a set this many thousandths of what it is short of banking.
+    pull: Ints = frozen([0] * 7)
     policy: Policy = NO_POLICY
     endgame: bool = False
 
@@ -64,9 +70,20 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
     """The style with these fields restated. Where they are constants, the compiler drops the other paths."""
     s = style
     return Style(
-        s.bank_at, s.rows, whole(reach), s.closing_from, s.base, whole(slope), s.divisor,
-        bank_chance, whole(keep), s.hunt_dice, s.bonus, s.policy, s.endgame,
+        s.bank_at, s.moods, whole(reach), s.base, whole(slope), s.divisor,
+        bank_chance, whole(keep), s.hunt_dice, s.pull, s.policy, s.endgame,
     )  # fmt: skip
+
+
+@inner
+def _mood(tables: Tables, style: Style, position: Position) -> int:
+    moods, me = style.moods, position.me.score
+    if position.last_turn:
+        return moods.last_turn
+    lead = min(max(me - position.opponent, -style.reach), style.reach)
+    distance = min(tables.target - max(me, position.opponent), moods.by_stage.shape[1] - 1)
+    stage = moods.by_stage[whole(wins_at_target(tables, position.seat)), distance]
+    return whole(stage) + whole(moods.by_lead[lead + style.reach])
 
 
 @inner
@@ -80,8 +97,7 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
     elif style.slope:
         shift = -((style.slope * lead - style.base) // style.divisor)
     elif style.reach:
-        phase = LAST_TURN if position.last_turn else CLOSING * (position.opponent >= style.closing_from)
-        row = whole(style.rows[phase, min(max(lead, -style.reach), style.reach) + style.reach])
+        row = _mood(tables, style, position)
 
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
@@ -98,10 +114,10 @@ def bank_level(style: Style, plan: Plan, left: int) -> int:
 def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> int:
     throws = tables.throws
     best, best_worth = throw, ALWAYS
+    counted = 0 if plan.minimum == NEVER else turn  # on a last turn, nothing gathered so far can be kept
     for option in range(throw, whole(throws.end[throw])):
-        total, left = turn + throws.points[option], throws.left[option]
-        throws_on = total < max(bank_level(style, plan, left), plan.minimum)
-        worth = total * tables.unit + style.bonus[plan.row, left] * throws_on
+        total, left = counted + throws.points[option], throws.left[option]
+        worth = 1000 * total + style.pull[left] * max(bank_level(style, plan, left) - total, 0)
         if worth > best_worth:
             best, best_worth = option, worth
     return best
@@ -151,5 +167,5 @@ def most_forgone(tables: Tables, style: Style) -> int:
         hunted = np.flatnonzero(single != NO_OPTION)
         return int((points[hunted] - points[single[hunted]]).max(initial=0))
     if style.keep == WEIGH:
-        return min(int(points.max()), int(style.bonus.max()) // tables.unit)
+        return min(int(points.max()), int((style.pull * style.bank_at).max()) // 1000)
     return 0 if style.keep == MOST_POINTS else int(points.max())

@@ -6,7 +6,7 @@ from typing import Annotated
 from engine.compiled import frozen
 from engine.farkle.personas.base import Persona, RiskDice, Threshold, bank_levels, banks_when
 from engine.farkle.rules import MAX_TARGET, Rules
-from engine.farkle.style import HUNT, NEVER, Style
+from engine.farkle.style import HUNT, NEVER, Moods, Style
 from engine.farkle.tables import steps
 from engine.limits import Range
 
@@ -51,7 +51,7 @@ class RiskAverse(Fixed):
     def style(self, rules: Rules, unit: int) -> Style:
         level = bank_levels(self.threshold, self.risk_dice, unit)
         ahead = bank_levels(self.ahead_threshold, self.ahead_risk_dice, unit)
-        return Style(frozen([level, ahead]), rows=frozen([[0, 0, 1]] * 3, "uint16"), reach=1)
+        return Style(frozen([level, ahead]), Moods(frozen([0, 0, 1], "uint16")), reach=1)
 
     def describe(self, rules: Rules) -> str:
         ahead = banks_when(self.ahead_threshold, self.ahead_risk_dice)

@@ -1,0 +1,59 @@
+"""Persona files: small YAML that a person can read, edit and cite."""
+
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from engine.farkle.personas import KINDS
+from engine.farkle.personas.base import Persona
+from engine.farkle.rules import Rules
+from evolve.files import schema
+from evolve.files.write import yaml_text
+from evolve.files.yaml_data import located, plain, read_yaml
+from evolve.suggest import find, suggestion
+
+PERSONA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Player:
+    """A persona with the name that it goes by, and where it came from if it was evolved."""
+
+    name: str
+    persona: Persona
+    origin: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    def as_data(self) -> dict[str, Any]:
+        data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
+        return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
+
+
+def player_from(data: Any, name: str, key: str = "") -> Player:
+    """From a persona file's content. `name` serves if it has none."""
+    head, genes = schema.take(schema.mapping(data, key), ("version", "name", "kind", "origin"))
+    schema.check_version(head.get("version"), PERSONA_VERSION, "persona file")
+    if head.get("kind") is None:
+        raise UserError(f"{located(data)}{key + '.' if key else ''}kind is missing; a persona starts with, say, `kind: custom`")
+    kind = schema.read_value(str, head["kind"], "kind", located(data))
+    if (known := find(kind, KINDS)) is None:
+        raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
+    name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
+    origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
+    return Player(schema.label(name), schema.read(KINDS[known], genes, key), plain(origin or {}))
+
+
+def read_player(path: Path) -> Player:
+    data = read_yaml(path)
+    if not isinstance(data, dict):
+        raise UserError(f"{path}: this is not a persona file, which has lines such as `kind: custom`")
+    return player_from(data, path.stem)
+
+
+def persona_text(player: Player, rules: Rules) -> str:
+    """The file for a player. It holds no name, so it goes by its file's name."""
+    data = {"version": PERSONA_VERSION, **player.as_data()}
+    del data["name"]
+    lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
+    return yaml_text(data, "\n".join(lines))

@@ -1,0 +1,143 @@
+"""Data to checked dataclasses and back, guided by their type hints.
+
+One reader serves files and the command line, so both accept the same spellings and give the same errors.
+"""
+
+import dataclasses
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
+
+from engine.errors import SettingError, UserError
+from engine.limits import field_types
+from evolve.files.numbers import number
+from evolve.files.yaml_data import Section, located
+from evolve.suggest import find, fold, suggestion
+
+Kind = TypeVar("Kind")
+MOST_LETTERS = 4096
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
+    return [field for field in dataclasses.fields(kind) if field.compare]
+
+
+def field_names(kind: Any) -> list[str]:
+    return [field.name for field in _stored_fields(kind)]
+
+
+def _dotted(prefix: str, key: str) -> str:
+    return f"{prefix}.{key}" if prefix else key
+
+
+def mapping(data: Any, key: str = "") -> Mapping[str, Any]:
+    if not isinstance(data, Mapping):
+        found = "a list" if isinstance(data, list) else repr(data)[:60]
+        raise UserError(f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}")
+    return data
+
+
+def take(data: Mapping[str, Any], names: Iterable[str]) -> tuple[dict[str, Any], Mapping[str, Any]]:
+    """The entries with these names, however they are spelled, and the rest."""
+    wanted, taken, rest = {fold(name): name for name in names}, {}, Section() if isinstance(data, Section) else {}
+    for key, value in data.items():
+        if fold(str(key)) in wanted:
+            taken[wanted[fold(str(key))]] = value
+        else:
+            rest[key] = value
+    if isinstance(rest, Section) and isinstance(data, Section):
+        rest.where = data.where
+    return taken, rest
+
+
+def check_version(value: Any, known: int, what: str) -> None:
+    """A file without a version is taken as the first."""
+    if value is not None and not 1 <= (version := read_value(int, value, "version")) <= known:
+        raise UserError(
+            f"{located(value)}this {what} has format version {version}, but this farkle-lab reads up to "
+            f"version {known}. Upgrade farkle-lab."
+        )
+
+
+def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, Any] | None = None) -> Kind:
+    """The dataclass `kind`, filled from a mapping. `prefix` is that mapping's place, for messages."""
+    data, names = mapping(data, prefix), field_names(kind)
+    given, unknown = take(data, names)
+    for key in unknown:
+        raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
+    keys = {fold(key): key for key in data}
+    given = {**(defaults or {}), **given}
+    for field in _stored_fields(kind):
+        if field.name not in given and field.default is field.default_factory is dataclasses.MISSING:  # type: ignore[comparison-overlap]
+            raise UserError(f"{located(data)}{_dotted(prefix, field.name)} is missing; add it")
+    hints = field_types(cast(type, kind))
+    values = {
+        name: read_value(hints[name], value, _dotted(prefix, name), located(keys.get(fold(name)), data))
+        for name, value in given.items()
+    }
+    try:
+        return kind(**values)
+    except SettingError as error:
+        where = located(keys.get(fold(error.key)), data)
+        raise UserError(f"{where}{_dotted(prefix, error.key)}: {error.problem}") from None
+
+
+def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
+    origin, parts = get_origin(hint), get_args(hint)
+    where = located(value) or where
+    if hint is Any:
+        return value
+    if type(None) in parts:
+        return None if value is None else read_value(parts[0], value, key, where)
+    if origin is Annotated:
+        return read_value(parts[0], value, key, where)
+    if origin is tuple:
+        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
+        return tuple(read_value(parts[0], item, f"{key}[{index}]", where) for index, item in enumerate(items))
+    if value is None:
+        raise UserError(f"{where}{key} has no value; give it one")
+    if origin is dict:
+        return {name: read_value(parts[1], item, _dotted(key, name), where) for name, item in mapping(value, key).items()}
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        return value if isinstance(value, hint) else read(hint, value, key)
+    try:
+        return _scalar(hint, value)
+    except ValueError as error:
+        raise UserError(f"{where}{key}: {error}") from None
+
+
+def _scalar(hint: Any, value: Any) -> Any:
+    if isinstance(value, list | Mapping):
+        raise ValueError("expected one value, found several; quote text that holds brackets")
+    if hint in (int, float):
+        return number(value, whole=hint is int)
+    text = str(value)
+    if hint is bool:
+        if fold(text) not in _TRUTHS:
+            raise ValueError(f"{text[:60]!r} is neither true nor false")
+        return _TRUTHS[fold(text)]
+    if get_origin(hint) is Literal:
+        if (choice := find(text, get_args(hint))) is None:
+            raise ValueError(f"{text[:60]!r} is not allowed. {suggestion(text, get_args(hint))}")
+        return choice
+    if len(text) > MOST_LETTERS or re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text):
+        raise ValueError(f"use one line of at most {MOST_LETTERS} printable characters")
+    return text
+
+
+def label(text: str) -> str:
+    """A name made safe to show: one line, with accents composed as Windows and Linux write them."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", unicodedata.normalize("NFC", text))
+
+
+def as_data(value: Any) -> Any:
+    """Plain data that `read` turns back into `value`."""
+    if dataclasses.is_dataclass(value):
+        return {name: as_data(getattr(value, name)) for name in field_names(value)}
+    if isinstance(value, Mapping):
+        return {str(key): as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_data(item) for item in value]
+    return str(value) if isinstance(value, str) else value

@@ -1,0 +1,71 @@
+"""A user's own Python, named as `file.py:Name` or `package.module:Name`.
+
+Only the command line and the user's own config folder may name code; data files never reach this module.
+A file's text travels with the reference, so a worker on another machine runs the very same code.
+"""
+
+import hashlib
+import importlib
+import re
+import sys
+import types
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from evolve.files.text import exists, read_text, user_path
+from evolve.suggest import suggestion
+
+_REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d]\w*)")
+
+
+def names_code(text: str) -> bool:
+    return bool(_REFERENCE.fullmatch(text)) and not exists(Path(text))
+
+
+@dataclass(frozen=True)
+class UserCode:
+    origin: str  # an absolute path, or the name of an installed module
+    name: str
+    source: str | None
+
+    @classmethod
+    def named(cls, reference: str) -> "UserCode":
+        """Read the code and check that it loads."""
+        if not (match := _REFERENCE.fullmatch(reference)):
+            raise UserError(f"{reference!r} does not name code; write file.py:Name")
+        origin, name = match.groups()
+        path = user_path(origin if origin.endswith(".py") else origin.replace(".", "/") + ".py")
+        is_file = origin.endswith(".py") or exists(path)
+        code = cls(str(path.resolve()), name, read_text(path)) if is_file else cls(origin, name, None)
+        code.load()
+        return code
+
+    def __str__(self) -> str:
+        return f"{self.origin}:{self.name}"
+
+    def load(self) -> Any:
+        try:
+            module = _module(self.origin, self.source)
+        except Exception as error:
+            raise UserError(f"{self.origin} cannot be loaded: {type(error).__name__}: {error}") from None
+        if not hasattr(module, self.name):
+            own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
+            raise UserError(f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}")
+        return getattr(module, self.name)
+
+
+@cache
+def _module(origin: str, source: str | None) -> types.ModuleType:
+    if source is None:
+        return importlib.import_module(origin)
+    module = types.ModuleType(f"user_code_{hashlib.sha256(source.encode()).hexdigest()[:12]}")
+    module.__file__ = origin
+    sys.modules[module.__name__] = module
+    # Last on the path, so that its neighbours can be imported but cannot shadow anything.
+    if (folder := str(Path(origin).parent)) not in sys.path:
+        sys.path.append(folder)
+    exec(compile(source, origin, "exec"), vars(module))
+    return module

@@ -1,0 +1,76 @@
+"""Writing files whole or not at all."""
+
+import json
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import UserError
+from evolve.files.text import exists
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` once it has been written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> Path:
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="\n")
+    return path
+
+
+def write_json(path: Path, data: Any) -> Path:
+    return write_text(path, json.dumps(data, indent=1) + "\n")
+
+
+class _Dumper(yaml.SafeDumper):
+    """Short lists of numbers stay on one line, and text that our reader would tidy is quoted."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_list(self, data: Any) -> yaml.SequenceNode:
+        numbers = all(isinstance(item, int | float) for item in data)
+        return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=numbers)
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        quoted = re.search("^[“„«‘‚]|^(?i:null)$", data)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style='"' if quoted else None)
+
+
+_Dumper.add_representer(list, _Dumper.represent_list)
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def yaml_text(data: Any, comment: str = "") -> str:
+    heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
+    text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+    if re.search("[\u00a0\u202f\ufffd\u2028\u2029]", text):
+        text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=10_000)  # escaped, so they read back
+    return heading + text
+
+
+def refuse_to_replace(path: Path, overwrite: bool) -> None:
+    """For a file that the user named."""
+    if exists(path) and path.is_dir():
+        raise UserError(f"{path} is a folder; name a file")
+    if exists(path) and not overwrite:
+        raise UserError(f"{path} exists. Choose another name, or add overwrite=true to replace it.")
+
+
+def file_name(text: str, most: int = 60) -> str:
+    """Part of a file name that is safe on every system, and as a value on the command line."""
+    return re.sub(r"[^\w.-]+", "-", text).strip("-.")[:most] or "unnamed"

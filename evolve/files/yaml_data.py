@@ -1,0 +1,155 @@
+"""YAML as plain data: mappings, lists and text that knows its line.
+
+Nothing is imported, expanded or guessed. YAML's own types are not applied, since they would read `0450` as
+octal and `no` as false; the schema decides what each piece of text means.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import UserError
+from evolve.files.text import UNREADABLE, read_text
+from evolve.suggest import fold
+
+MOST_DEPTH, MOST_ALIASES, MOST_VALUES = 20, 200, 50_000
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Text(str):
+    where = ""
+
+
+class Section(dict[str, Any]):
+    where = ""
+
+
+def located(*things: object) -> str:
+    """The start of a message, such as "a.yaml, line 3: ", from the first of `things` that came from a file."""
+    return next((f"{thing.where}: " for thing in things if isinstance(thing, Text | Section)), "")
+
+
+def plain(data: Any) -> Any:
+    """The same data in built-in types."""
+    if isinstance(data, dict):
+        return {str(key): plain(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [plain(value) for value in data]
+    return str(data) if isinstance(data, str) else data
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], source: str) -> None:
+        self.events, self.source = events, source
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.values = self.aliases = self.deepest = 0
+
+    def where(self, event: Any) -> str:
+        return f"{self.source}, line {event.start_mark.line + 1}"
+
+    def count(self, event: Any, values: int, depth: int) -> None:
+        self.values, self.deepest = self.values + values, max(self.deepest, depth)
+        sizes = (
+            (self.values, MOST_VALUES, "values"),
+            (depth, MOST_DEPTH, "levels of nesting"),
+            (self.aliases, MOST_ALIASES, "aliases"),
+        )
+        for size, limit, what in sizes:
+            if size > limit:
+                raise UserError(f"{self.where(event)}: the file has more than the limit of {limit:,} {what}")
+
+    def node(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise UserError(f"{self.where(event)}: *{event.anchor} refers to nothing above it; quote it if it is text")
+            data, values, height = self.anchors[event.anchor]
+            self.aliases += 1
+            self.count(event, values, depth + height)
+            return data
+        if event.tag and not re.fullmatch(r"tag:yaml.org,2002:(str|int|float|bool|map|seq)", event.tag):
+            raise UserError(f"{self.where(event)}: the tag {event.tag} is not allowed; this file holds data only")
+        before = self.values
+        self.count(event, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            data = self.scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            data = [self.node(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
+        else:
+            data = self.mapping(event, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = data, self.values - before, self.deepest - depth
+        return data
+
+    def until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), end):
+            yield event
+
+    def text(self, value: str, where: str) -> Text:
+        text = Text(value)
+        text.where = where
+        return text
+
+    def scalar(self, event: Any) -> Text | None:
+        if UNREADABLE in event.value:
+            raise UserError(f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8")
+        if event.style:
+            return self.text(event.value, self.where(event))
+        if event.value.casefold() in ("", "~", "null"):
+            return None
+        return self.text(re.sub("^[“„«‘‚](.*)[”“»’‘]$", r"\1", event.value), self.where(event))
+
+    def mapping(self, start: Any, depth: int) -> Section:
+        section, merged = Section(), Section()
+        section.where = self.where(start)
+        seen: dict[str, Text] = {}
+        previous: tuple[Text, int] | None = None
+        for event in self.until(yaml.MappingEndEvent):
+            key, value = self.node(event, depth + 1), self.node(last := next(self.events), depth + 1)
+            if not isinstance(key, Text):
+                raise UserError(f"{self.where(event)}: a key must be plain text")
+            if previous and value is None and key.isdigit() and event.start_mark.index == previous[1] + 1:
+                # In {weight: 1,5} YAML takes the decimal comma for a separator.
+                section[previous[0]] = self.text(f"{section[previous[0]]},{key}", key.where)
+                previous = previous[0], event.end_mark.index
+            elif key == "<<":
+                for other in reversed(value if isinstance(value, list) else [value]):
+                    if not isinstance(other, dict):
+                        raise UserError(f"{key.where}: << can only merge a mapping")
+                    merged.update(other)
+            elif fold(key) in seen:
+                first = seen[fold(key)].where.rpartition(", ")[2]
+                raise UserError(f"{key.where}: {key} is given twice (first on {first}); keep one")
+            else:
+                seen[fold(key)], section[key] = key, value
+                previous = (key, last.end_mark.index) if isinstance(value, Text) else None
+        section.update({key: value for key, value in merged.items() if fold(key) not in seen})
+        return section
+
+
+def parse(text: str, source: str) -> Any:
+    # Tabs and no-break spaces look like spaces, and people leave out the space after a colon.
+    text = re.sub("[\t\u00a0\u202f]", lambda gap: "    " if gap[0] == "\t" else " ", text)
+    text = re.sub(r"(?m)^( *(?:- +)?[A-Za-z][\w-]+):(?=[-+]?\d|[A-Za-z][\w-]* *$)", r"\1: ", text)
+    builder = _Builder(yaml.parse(text, Loader=_LOADER), source)
+    try:
+        starts = (event for event in builder.events if isinstance(event, yaml.DocumentStartEvent))
+        found = [data for _ in starts if (data := builder.node(next(builder.events), 0)) is not None]
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        line = min(mark.line + 1 if mark else 1, text.rstrip().count("\n") + 1)
+        raise UserError(
+            f"{source}, line {line}: this is not valid YAML ({error.problem}). Write one `key: value` a line, "
+            "indent evenly, and quote text that holds a colon or starts with a symbol."
+        ) from None
+    except (yaml.YAMLError, ValueError):
+        raise UserError(f"{source}: this is not a text file; it holds control characters") from None
+    if len(found) != 1:
+        raise UserError(f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty"))
+    return found[0]
+
+
+def read_yaml(path: Path) -> Any:
+    return parse(read_text(path), str(path))

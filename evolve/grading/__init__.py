@@ -1,0 +1,1 @@
+"""Optimal play, and personas measured against it."""

@@ -1,0 +1,1 @@
+"""Head-to-head batches and tournaments."""

@@ -1,0 +1,1 @@
+"""Ask/tell search over whole-number genes. It knows no game."""

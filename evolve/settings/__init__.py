@@ -1,0 +1,1 @@
+"""From the command line and Hydra's config to checked, frozen values."""

@@ -1,0 +1,86 @@
+"""Settings that several commands share. Their defaults and explanations are in `conf/common/`."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from engine.farkle.rules import Rules, Setup, TurnLimit
+from engine.limits import Checked, Range
+from evolve.files.csv_file import Dialect
+from evolve.files.text import user_path
+
+MOST_GAMES = 10**11
+Games = Annotated[int, Range(1, MOST_GAMES)]
+Seed = Annotated[int, Range(0, 2**63 - 1)]
+Config = dict[str, Any]
+
+
+def draw_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Checked):
+    format: Literal["table", "json"]
+    outputs: str
+    csv: Dialect
+
+    @property
+    def root(self) -> Path:
+        return user_path(self.outputs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seeded(Checked):
+    seed: Seed | None
+
+    def with_seed(self) -> Self:
+        return self if self.seed is not None else replace(self, seed=draw_seed())
+
+    @property
+    def fixed_seed(self) -> int:
+        assert self.seed is not None
+        return self.seed
+
+
+@dataclass(frozen=True)
+class RaySettings(Checked):
+    address: str | None
+
+
+@dataclass(frozen=True)
+class MlflowSettings(Checked):
+    uri: str | None
+    experiment: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Store(Output):
+    mlflow: MlflowSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recorded(Store, Seeded):
+    """A job that runs on workers and leaves a run folder."""
+
+    workers: Annotated[int, Range(0, 1024)] | None
+    ray: RaySettings
+    track: bool | None
+    resume: str | None
+    trust_code: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Farkle(Checked):
+    """The game and the named personas. A stored job holds its players in full, and so needs no names."""
+
+    rules: Rules
+    endgame: bool
+    turn_limit: TurnLimit
+    personas: dict[str, Any] = field(default_factory=dict)
+    custom: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, self.endgame, self.turn_limit)

@@ -1,0 +1,130 @@
+"""From what the user typed for a player to the persona that plays."""
+
+import inspect
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from engine.farkle.exact.limits import MATCH_STEPS, SIMULATE, check_covered
+from engine.farkle.exact.mean_turn import check_mean_turn
+from engine.farkle.exact.solve import check_solvable
+from engine.farkle.personas.scripted import Bot, Scripted
+from engine.farkle.personas.solved import MaxScore, Optimal
+from engine.farkle.rules import Rules, Setup
+from evolve.files import schema
+from evolve.files.persona_file import Player, player_from, read_player
+from evolve.files.text import exists, user_path
+from evolve.files.user_code import UserCode, names_code
+from evolve.files.yaml_data import located
+from evolve.settings.common import Farkle
+from evolve.suggest import find, suggestion
+
+
+@dataclass(frozen=True)
+class ClassPersona(Scripted):
+    """A user's class with a method `choose(view)`."""
+
+    kind = "python"
+    code: UserCode
+
+    def bot(self) -> Bot:
+        try:
+            bot: Bot = self.code.load()()
+        except Exception as error:
+            raise UserError(f"{self.code.name}() cannot be created: {type(error).__name__}: {error}") from None
+        if not callable(getattr(bot, "choose", None)):
+            raise UserError(f"{self.code.name} has no method choose(self, view)")
+        return bot
+
+    def describe(self, rules: Rules) -> str:
+        return inspect.getdoc(self.code.load()) or f"It is the Python class {self.code.name}."
+
+
+def _class_player(reference: str, name: str | None = None) -> Player:
+    persona = ClassPersona(UserCode.named(reference))
+    persona.bot()
+    return Player(name or persona.code.name, persona)
+
+
+@dataclass
+class Roster:
+    """The personas that go by a name: the built-in ones, the user's additions, and `custom`."""
+
+    settings: Farkle
+    named: dict[str, Player] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.named = {}
+        for name, data in self.settings.personas.items():
+            self.named[name] = replace(self.player(data, f"personas.{name}"), name=name)
+        if self.settings.custom:
+            self.named["custom"] = player_from({"kind": "custom", **self.settings.custom}, "custom", "custom")
+
+    def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
+        """A name, a file, a class, or a persona written out. `beside` is the folder of the file that it is in."""
+        if isinstance(reference, dict):
+            if beside is None and reference.keys() == {"name", "class"}:
+                return _class_player(str(reference["class"]), str(reference["name"]))
+            return player_from(reference, "unnamed", key)
+        text, where = schema.read_value(str, reference, key), located(reference)
+        if known := find(text, self.named):
+            return self.named[known]
+        if names_code(text):
+            if beside is not None:
+                raise UserError(
+                    f"{where}{text} names a class, but a file is data and runs no code. "
+                    f"Name it on the command line: pool.add=[{text}]"
+                )
+            return _class_player(text)
+        if text and exists(path := user_path(text, beside)):
+            return read_player(path)
+        if "/" in text or "\\" in text or text.casefold().endswith((".yaml", ".yml")):
+            raise UserError(f"{where}{key}: there is no file {user_path(text, beside)}. Check the path.")
+        raise UserError(f"{where}{key}: {text!r} is no persona and no file. {suggestion(text, self.named)}")
+
+
+def stored(player: Player) -> dict[str, Any]:
+    """The player written out, so that a stored job does not depend on files that may change."""
+    if isinstance(player.persona, ClassPersona):
+        return {"name": player.name, "class": str(player.persona.code)}
+    return player.as_data()
+
+
+def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None:
+    """Refuse at once what would fail later."""
+    for player in players:
+        if exact and isinstance(player.persona, Scripted):
+            raise UserError(f"Exact methods cannot look inside the Python class {player.name}. {SIMULATE}")
+        if isinstance(player.persona, Optimal):
+            check_solvable(rules)
+        if isinstance(player.persona, MaxScore):
+            check_mean_turn(rules)
+    if exact:
+        check_covered(rules, MATCH_STEPS)
+
+
+def origin_notes(players: Iterable[Player], setup: Setup) -> list[str]:
+    """A note for each player that evolved for other rules than these."""
+    notes = []
+    for player in players:
+        origin, now = player.origin.get("rules"), schema.as_data(setup.rules) | {"endgame": setup.endgame}
+        if isinstance(origin, dict):
+            then, _ = schema.take(origin | {"endgame": player.origin.get("endgame", setup.endgame)}, now)
+            changes = [
+                f"{key} {schema.label(str(value).lower())} (now {str(now[key]).lower()})"
+                for key, value in then.items()
+                if key != "name" and not _same(now[key], value)
+            ]
+            if changes:
+                notes.append(f"{player.name} evolved for other rules: {', '.join(changes)}.")
+    return list(dict.fromkeys(notes))
+
+
+def _same(value: Any, written: Any) -> bool:
+    try:
+        read = schema.read_value(type(value), written, "")
+    except UserError:
+        return False
+    return bool(find(read, [value]) if isinstance(value, str) else read == value)

@@ -1,0 +1,114 @@
+"""Opponent pools: names, files and folders, with optional weights and labels."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from engine.errors import UserError
+from engine.limits import Checked, Range
+from evolve.files import schema
+from evolve.files.persona_file import Player
+from evolve.files.text import exists, user_path
+from evolve.files.yaml_data import located, read_yaml
+from evolve.settings.players import Roster, stored
+from evolve.suggest import find, fold
+
+POOL_VERSION = 1
+MOST_MEMBERS = 500
+
+
+@dataclass(frozen=True)
+class PoolSettings(Checked):
+    name: str
+    members: tuple[Any, ...]
+    add: tuple[Any, ...] = ()
+    file: str | None = None  # read if `members` is empty
+
+
+@dataclass(frozen=True)
+class _Entry(Checked):
+    player: Any
+    weight: Annotated[float, Range(0.000001, 1_000_000)] = 1.0
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class _PoolFile(Checked):
+    members: tuple[Any, ...]
+    name: str | None = None
+    version: int | None = None
+
+
+class Member(NamedTuple):
+    player: Player
+    weight: float = 1.0
+
+
+def pool_option(path: Path) -> dict[str, Any]:
+    """What `pool=<path>` puts into the config. The members are read later, where they keep their lines."""
+    return {"name": schema.label(path.stem), "members": [], "file": str(path)}
+
+
+def _persona_files(folder: Path) -> list[Path]:
+    files = [path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml") and path.name[0] != "."]
+    if not files:
+        raise UserError(f"{folder}: the folder holds no persona files (*.yaml)")
+    # Numbers sort by value, so target-2000 comes before target-10000.
+    return sorted(files, key=lambda path: (len(path.name), path.name))
+
+
+def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
+    """Each member, with the folder that could tell it from a namesake, and its place for messages."""
+    entry = schema.read(_Entry, item, key) if isinstance(item, dict) and not schema.take(item, ["kind"])[0] else _Entry(item)
+    references, path = [entry.player], None
+    if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
+        path = user_path(str(entry.player), beside)
+        if exists(path) and path.is_dir():
+            references, path = [str(file.absolute()) for file in _persona_files(path)], path / "*"
+    for reference in references:
+        player = roster.player(reference, key, beside)
+        folder = path.absolute().parent.name if path and not entry.label else ""
+        yield Member(replace(player, name=schema.label(entry.label or player.name)), entry.weight), folder, located(item)
+
+
+def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Roster) -> tuple[Member, ...]:
+    """Each item comes with the folder of the file that it is in, if any."""
+    found = []
+    for item, beside in items:
+        for each in _expand(item, key, roster, beside):
+            found.append(each)
+            if len(found) > MOST_MEMBERS:
+                raise UserError(f"{key}: there are more than the limit of {MOST_MEMBERS} members")
+    namesakes = Counter(fold(member.player.name) for member, _, _ in found)
+    members: dict[str, Member] = {}
+    for (player, weight), folder, where in found:
+        name = f"{schema.label(folder)}/{player.name}" if folder and namesakes[fold(player.name)] > 1 else player.name
+        if name.casefold() in members:
+            raise UserError(
+                f"{where}{key}: two members are called {player.name}. Drop one, or give it a label: "
+                "{player: ..., label: ...}"
+            )
+        members[name.casefold()] = Member(replace(player, name=name), weight)
+    return tuple(members.values())
+
+
+def read_pool(pool: PoolSettings, roster: Roster, least: int = 1) -> tuple[Member, ...]:
+    items: list[tuple[Any, Path | None]] = [(item, None) for item in pool.members]
+    if pool.file and not items:
+        path = Path(pool.file)
+        data = read_yaml(path)
+        if isinstance(data, dict):
+            schema.check_version(schema.take(data, ["version"])[0].get("version"), POOL_VERSION, "pool file")
+        listed = data if isinstance(data, list) else schema.read(_PoolFile, data).members
+        items = [(item, path.parent) for item in listed]
+    members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", roster)
+    if len(members) < least:
+        what = f"has one member, but {least} are needed" if members else "is empty"
+        raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")
+    return members
+
+
+def stored_members(members: Sequence[Member]) -> tuple[Any, ...]:
+    return tuple({"player": stored(player), "weight": weight} for player, weight in members)

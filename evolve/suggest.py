@@ -1,0 +1,25 @@
+"""Matching names as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: letter case, spaces, `-` and `_` do not count."""
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFC", name).casefold())
+
+
+def find(name: str, known: Iterable[str]) -> str | None:
+    names = list(known)
+    return name if name in names else next((each for each in names if fold(each) == fold(name)), None)
+
+
+def suggestion(name: str, known: Iterable[str], listed: bool = True) -> str:
+    """A sentence on what may have been meant."""
+    names = list(known)
+    close = [each for each in names if fold(each.rpartition(".")[2]) == fold(name)]
+    close += difflib.get_close_matches(name.casefold(), names, n=1)
+    guess = f"Did you mean {close[0]}? " if close else ""
+    return (guess + (f"Choose from: {', '.join(names)}." if listed or not close else "")).strip()
