@@ -1,7 +1,9 @@
 """Writing files whole or not at all."""
 
 import json
+import os
 import re
+import shlex
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +35,12 @@ def write_text(path: Path, text: str) -> Path:
 
 
 def write_json(path: Path, data: Any) -> Path:
-    return write_text(path, json.dumps(data, indent=1) + "\n")
+    """These files are a run's record, so they reach the disk before they replace the old ones."""
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(json.dumps(data, indent=1) + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    return path
 
 
 class _Dumper(yaml.SafeDumper):
@@ -74,3 +81,19 @@ def refuse_to_replace(path: Path, overwrite: bool) -> None:
 def file_name(text: str, most: int = 60) -> str:
     """Part of a file name that is safe on every system, and as a value on the command line."""
     return re.sub(r"[^\w.-]+", "-", text).strip("-.")[:most] or "unnamed"
+
+
+def short_path(path: Path) -> str:
+    """Relative to the current folder, if it lies below that."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def shell_word(text: str) -> str:
+    """`text` as one word of a command that the user can paste."""
+    if os.name == "nt":
+        return text if re.fullmatch(r"[\w.:\\/=-]+", text) else f'"{text}"'
+    return text if re.fullmatch(r"[\w.:/=,-]+", text) else shlex.quote(text)
+
+
+def shell_path(path: Path) -> str:
+    return shell_word(short_path(path))

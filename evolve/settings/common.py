@@ -1,9 +1,9 @@
 """Settings that several commands share. Their defaults and explanations are in `conf/common/`."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Checked, Range
@@ -35,12 +35,9 @@ class Output(Checked):
 class Seeded(Checked):
     seed: Seed | None
 
-    def with_seed(self) -> Self:
-        return self if self.seed is not None else replace(self, seed=draw_seed())
-
     @property
     def fixed_seed(self) -> int:
-        assert self.seed is not None
+        assert self.seed is not None, "the launcher draws a seed before a job is checked"
         return self.seed
 
 

@@ -5,6 +5,7 @@ need its quoting rules for a file's name, so such values are quoted here.
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from hydra.core.override_parser.types import Quote, QuotedString
@@ -64,3 +65,18 @@ def safe_override(override: str) -> str:
     if not equals and not key.startswith("~"):
         raise UserError(f"{override!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
     return key + equals + _value(value, key.lstrip("+") in _TEXT_KEYS)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}:{_written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_written, value)) + "]"
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    return str(value) if re.fullmatch(r"[-+\w./]+", str(value)) and value != "null" else quote(str(value))
+
+
+def override(key: str, value: object) -> str:
+    """A Python value as a setting on the command line."""
+    return f"{key}={_written(value)}"

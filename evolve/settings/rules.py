@@ -44,6 +44,11 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
     return schema.read(Rules, values, defaults=schema.as_data(base) | {"name": schema.label(path.stem)})
 
 
+def rules_option(path: Path) -> dict[str, Any]:
+    """What `rules=<path>` puts into the config."""
+    return dict(schema.as_data(read_rules(path)))
+
+
 def rules_text(rules: Rules, comment: str = "") -> str:
     """A file that `rules=` loads. It holds every value, so it outlives any change to a preset."""
     return yaml_text({"version": RULES_VERSION, **schema.as_data(rules)}, comment)

@@ -1,0 +1,2 @@
+# Random search: the yardstick for the others.
+name: random

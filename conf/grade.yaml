@@ -1,0 +1,15 @@
+# Grade a persona exactly: against a pool beside the ceiling, against optimal play and against its worst
+# enemy, with its costliest habits. The first grade under new rules takes minutes; later ones use the cache.
+#
+#   farkle grade persona=champs/target-5000.yaml rules.target=5000
+defaults:
+  - _self_
+  - common/pool
+  - pool: default
+  - rules: default
+  - common/farkle
+  - common/personas
+  - common/output
+
+persona: custom           # a persona's name or file
+habits: 6                 # how many of its costliest habits to list

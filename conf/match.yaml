@@ -1,0 +1,21 @@
+# Play a head-to-head batch, or work out its exact odds.
+# A player is a persona's name, a persona file, or your own class as file.py:Name.
+#
+#   farkle match p1=champs/target-5000.yaml p2=greedy seats=swap games=1000000
+#   farkle match p1=custom custom.threshold=350 p2=optimal method=exact
+#   farkle match -m p1=greedy,risky rules.target=2000,10000
+defaults:
+  - _self_
+  - rules: default
+  - common/farkle
+  - common/personas
+  - common/recorded
+  - common/store
+  - common/output
+
+p1: conservative
+p2: greedy
+games: null               # null: 100000, or 1000 with a Python class; rounded up to even if seats swap
+seats: fixed              # fixed: p1 starts; swap: each deal is played from both seats
+method: simulate          # simulate or exact
+per_game: false           # also write games.csv, a row for each game

@@ -1,0 +1,3 @@
+# Perfect play alone: no persona can pass 50% here.
+name: optimal
+members: [optimal]

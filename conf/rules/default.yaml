@@ -1,0 +1,23 @@
+# The thesis model. A meld worth 0 does not exist.
+name: default
+target: 10000             # the banked score that triggers the ending
+ending: equal_turns       # equal_turns, final_round or immediate
+min_bank: 0               # a turn below this may not be banked
+opening: 0                # the same, for a player's first bank only
+head_start: 0             # points that player 2 starts with
+farkle_penalty: 0         # points lost at the third farkle in a row
+single_one: 100
+single_five: 50
+triple_ones: 1000
+triple_per_pip: 100       # any other triple is this times its face
+of_a_kind: double         # 4/5/6 alike: double (triple x2/x4/x8), add (x2/x3/x4), flat or none
+flat_four: 1000           # the three values of `flat`
+flat_five: 2000
+flat_six: 3000
+low_straight: 500         # 1-5
+high_straight: 750        # 2-6
+full_straight: 2000       # 1-6
+three_pairs: 0
+four_plus_pair: 0
+two_triples: 0
+no_meld: 0                # six dice with no other meld

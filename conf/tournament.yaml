@@ -1,0 +1,17 @@
+# Play everyone in a pool against everyone, over both seats.
+#
+#   farkle tournament pool.add=[champs]
+#   farkle tournament -m method=exact rules.target=1000,2000,5000,10000,20000
+defaults:
+  - _self_
+  - common/pool
+  - pool: default
+  - rules: default
+  - common/farkle
+  - common/personas
+  - common/recorded
+  - common/store
+  - common/output
+
+games: null               # for each pair; null: 100000, or 1000 with a Python class
+method: simulate          # simulate or exact

@@ -1,0 +1,50 @@
+"""Running a command for the terminal: results on standard output, all else on standard error."""
+
+import argparse
+import contextlib
+import json
+import sys
+
+from evolve.cli.screen import TerminalWatcher, print_all, print_sweep
+from evolve.commands import load
+from evolve.files.schema import as_data
+from evolve.files.write import shell_path, yaml_text
+from evolve.launch import execute, prepare
+from evolve.session import Session
+from evolve.settings.compose import Launch, each_job
+
+
+def execute_command(name: str, arguments: argparse.Namespace) -> int:
+    command = load(name)
+    launch = Launch(name, arguments.overrides, arguments.multirun, arguments.config_dir, arguments.config_name)
+    if arguments.cfg:
+        launch.file_groups, configs = getattr(command, "FILE_GROUPS", {}), list[str]()
+        each_job(launch, lambda job: configs.append(yaml_text(as_data(job.config))))
+        print("---\n".join(configs), end="")
+        return 0
+
+    # A user's class may print, and must not spoil the JSON.
+    with contextlib.redirect_stdout(sys.stderr):
+        plan = prepare(launch)
+    try:
+        with contextlib.redirect_stdout(sys.stderr), TerminalWatcher() as watcher, Session(watcher) as session:
+            result, failed = execute(plan, session)
+    except KeyboardInterrupt:
+        record = plan.record
+        again = f" Continue with: farkle {name} resume={shell_path(record.folder)}" if record else ""
+        print(f"Stopped.{again}", file=sys.stderr)
+        raise
+
+    if plan.output.format == "json":
+        print(json.dumps(result, allow_nan=False))
+    elif plan.launch.multirun:
+        print_sweep(name, command, result)
+    else:
+        print_all(command.show(result))
+    if failed:
+        print("\n  ".join([f"Error: {len(failed)} of {len(plan.jobs)} jobs failed:", *failed]), file=sys.stderr)
+    elif serve := getattr(command, "serve", None):
+        # A server first says where it is, and then runs until it is stopped.
+        sys.stdout.flush()
+        serve(plan.jobs[0].job)
+    return 1 if failed else 0

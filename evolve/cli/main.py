@@ -1,0 +1,74 @@
+"""The `farkle` command. Nothing heavy is imported until the arguments have been read."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from engine.errors import UserError
+from evolve.cli.help import command_help, overview
+from evolve.commands import COMMANDS
+from evolve.signals import catch_signals
+from evolve.suggest import suggestion
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. Settings are written key=value; see `{self.prog} --help`.")
+
+
+def _arguments(command: str, words: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog=f"farkle {command}", add_help=False, allow_abbrev=False)
+    parser.add_argument("overrides", nargs="*")
+    parser.add_argument("-h", "--help", action="store_true")
+    parser.add_argument("-m", "--multirun", action="store_true")
+    parser.add_argument("-c", "--cfg", choices=["job"])
+    parser.add_argument("--resolve", action="store_true")  # --cfg always resolves
+    parser.add_argument("-cd", "--config-dir", type=Path)
+    parser.add_argument("-cn", "--config-name")
+    return parser.parse_intermixed_args(words)
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    if not words or words[0] in ("-h", "--help"):
+        print(overview())
+    elif words[0] == "--version":
+        from importlib.metadata import version
+
+        print(f"farkle-lab {version('farkle-lab')}")
+    elif words[0] not in COMMANDS:
+        raise UserError(f"{words[0]!r} is not a command. {suggestion(words[0], COMMANDS)}")
+    elif (arguments := _arguments(words[0], words[1:])).help:
+        print(command_help(words[0]))
+    else:
+        from evolve.cli.execute import execute_command
+
+        return execute_command(words[0], arguments)
+    return 0
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Our matrices are tiny, and idle threads of the linear algebra library would take cores from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    catch_signals()
+    try:
+        return _dispatch(sys.argv[1:])
+    except UserError as error:
+        print(f"Error: {error}".strip(), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"Error: {error.filename or 'the system refused'}: {error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt as interrupt:
+        return 128 + int(getattr(interrupt, "number", signal.SIGINT))

@@ -1,0 +1,83 @@
+"""Progress and results in the terminal. No text is ever read as markup."""
+
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from evolve.commands import Command
+from evolve.files.write import shell_path, short_path
+from evolve.launch.plan import swept_label
+from evolve.session import Result, Watcher
+
+_SECONDS_BETWEEN_LINES = 3.0
+
+
+def _console(stderr: bool = False) -> Console:
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def print_all(parts: Iterable[Any]) -> None:
+    console = _console()
+    for part in parts:
+        # Lines are not broken, so that a path or a command can be copied.
+        console.print(part, soft_wrap=isinstance(part, str))
+
+
+def print_sweep(name: str, command: Command, result: Result) -> None:
+    for number, job in enumerate(result["jobs"], 1):
+        print_all([Text(f"\nJob {number}: {swept_label(job['swept'])}", "bold")])
+        print_all([f"Failed: {job['error']}"] if "error" in job else command.show(job))
+    if "sweep_id" in result:
+        print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
+        print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])
+        steps = ["farkle ui", *([f"farkle export sweep={result['sweep_id'][:8]} out=champs"] if name == "evolve" else [])]
+        print_all(["Next:", *(f"  {step}" for step in steps)])
+
+
+class TerminalWatcher(Watcher):
+    """A bar on a terminal; in a log, a line every few seconds."""
+
+    def __init__(self) -> None:
+        self._console = _console(stderr=True)
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(24),
+            TimeElapsedColumn(),
+            TextColumn("{task.fields[detail]}", markup=False),
+        )
+        self._bar = Progress(*columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False)
+        self._task: tuple[str, TaskID] | None = None
+        self._next_line = time.monotonic() + 1
+
+    def progress(self, task: str, done: float | None, detail: str = "") -> None:
+        if not self._console.is_terminal:
+            if time.monotonic() >= self._next_line:
+                self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+                self._console.print(" ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail])))
+            return
+        if not self._task or self._task[0] != task:
+            if self._task:
+                self._bar.remove_task(self._task[1])
+            self._task = task, self._bar.add_task(task, total=None if done is None else 1, detail=detail)
+            self._bar.start()
+        self._bar.update(self._task[1], completed=done, total=None if done is None else 1, detail=detail)
+
+    def note(self, text: str) -> None:
+        self._console.print(f"Note: {text}", style="yellow", soft_wrap=True)
+
+    def job(self, number: int, total: int, name: str) -> None:
+        self._console.print(f"Job {number} of {total}: {name}", soft_wrap=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._task:
+            self._bar.stop()

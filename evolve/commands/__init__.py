@@ -1,0 +1,47 @@
+"""One thin module for each command, with its defaults and help in `conf/<command>.yaml`.
+
+A module has `check(config)`, which refuses bad settings quickly and returns a job; `run(job, session)`, which
+returns the JSON result; and `show(result)`, which lays that out for the terminal. A job whose settings are
+`Recorded` gets a run folder, and must then have a `title` and settings that name no other file.
+"""
+
+import importlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+if TYPE_CHECKING:
+    from evolve.session import Result, Session
+    from evolve.settings.common import Config
+
+COMMANDS = {
+    "evolve": "evolve a persona against a pool of opponents",
+    "runs": "list past runs and sweeps",
+    "ui": "browse the runs in MLflow",
+    "export": "write champions as persona files",
+    "match": "play a head-to-head batch",
+    "tournament": "play everyone against everyone",
+    "report": "write one HTML page, CSVs and figures for a sweep or run",
+    "play": "tell one game throw by throw",
+    "card": "print a persona's strategy card",
+    "solve": "find optimal play, or the best answer to a persona",
+    "grade": "measure a persona against the best possible play",
+    "advise": "rank the moves in a position",
+    "score": "score a throw",
+    "rules": "print the rules in force",
+    "duel": "play the card duel, or a game of your own",
+    "balance": "search for rules that are fair and lively",
+    "lab": "watch, tune and compare personas in the browser",
+    "log": "log a run's folder to MLflow",
+}
+
+
+class Command(Protocol):
+    def check(self, config: "Config") -> Any: ...
+
+    def run(self, job: Any, session: "Session") -> "Result": ...
+
+    def show(self, result: "Result") -> Iterable[Any]: ...
+
+
+def load(name: str) -> Command:
+    return cast(Command, importlib.import_module(f"evolve.commands.{name}"))

@@ -1,0 +1,71 @@
+"""Continuing a stored run or sweep with its own settings."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.errors import UserError
+from engine.random import STREAM_VERSION
+from evolve.commands import load
+from evolve.files import schema
+from evolve.files.user_code import names_code
+from evolve.launch.plan import Plan, Planned
+from evolve.runs.catalog import Catalog, with_store_of
+from evolve.runs.record import Record
+from evolve.settings.common import Config, Store
+from evolve.settings.compose import flatten
+from evolve.version import code_version
+
+# Where and how a run goes on may change, and so may when it ends. Nothing else can.
+_PLACE = ("format", "outputs", "workers", "ray", "trust_code")
+_OPTIONAL = ("track", "mlflow", "csv")
+_END = ("generations", "stop", "budget", "grade")
+
+
+def _named_code(data: Any) -> list[str]:
+    if isinstance(data, dict | list):
+        return [name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)]
+    return [data] if isinstance(data, str) and names_code(data) else []
+
+
+def _settings(record: Record, config: Config, given: set[str], store: Store) -> Config:
+    """The stored settings, with the changes that resuming allows."""
+    then, settings = flatten(record.config), record.settings | {key: config[key] for key in _PLACE}
+    for key, value in flatten(config).items():
+        top, _, inner = key.partition(".")
+        if not any(key == each or key.startswith(f"{each}.") for each in given) or key in record.swept:
+            continue
+        if top in (*_OPTIONAL, *_END):
+            settings[top] = settings[top] | {inner: value} if inner else value
+        elif top not in (*_PLACE, "resume") and str(value) != str(then.get(key)) and value is not None:
+            raise UserError(
+                f"{key}={value} cannot change on resuming; the run has {then.get(key)}. Leave it out, or start a new run."
+            )
+    uri = with_store_of(record, store).mlflow.uri
+    return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if record.mlflow else settings
+
+
+def resumed_plan(asked: Plan) -> Plan:
+    assert asked.resume is not None
+    (config, swept), launch = asked.resume, asked.launch
+    store = schema.read(Store, schema.take(config, schema.field_names(Store))[0])
+    catalog = Catalog(store)
+    top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=launch.command)
+    if catalog.is_fetched(top):
+        raise UserError(f"resume: {top.id} is in the MLflow store only, and its checkpoint is in its folder. Name that.")
+    if top.dice_version != STREAM_VERSION:
+        raise UserError(f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}")
+    given = {each.partition("=")[0].lstrip("+~") for each in launch.overrides} - swept.keys()
+    plan = Plan(replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
+    if top.code.get("sources") != code_version()["sources"]:
+        plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
+    for record in top.runs():
+        if (code := _named_code(record.settings)) and not schema.read_value(bool, config["trust_code"], "trust_code"):
+            raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
+        job = load(launch.command).check(_settings(record, config, given, store))
+        ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
+        if any(record.settings[key] != value for key, value in ends.items()):
+            record.settings, record.config, record.result = record.settings | ends, record.config | ends, None
+        plan.jobs.append(Planned(job, record.config, record.swept, record))
+    if not plan.jobs:
+        raise UserError(f"resume: the folders of the jobs of {top.folder} are gone")
+    return plan

@@ -1,0 +1,31 @@
+"""Which code made a result."""
+
+import hashlib
+import json
+import subprocess
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+_ROOT = Path(__file__).resolve().parent.parent
+
+
+def _commit(installed: metadata.Distribution) -> str | None:
+    if not (_ROOT / ".git").exists():
+        origin = json.loads(installed.read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id") or None
+    try:
+        asked = subprocess.run(["git", "rev-parse", "HEAD"], cwd=_ROOT, capture_output=True, text=True, timeout=5)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return asked.stdout.strip() if asked.returncode == 0 else None
+
+
+@cache
+def code_version() -> dict[str, str]:
+    """The release, its commit if known, and a digest of the sources that also tells edited code apart."""
+    installed = metadata.distribution("farkle-lab")
+    sources = sorted(path for package in ("engine", "evolve") for path in (_ROOT / package).rglob("*.py"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    commit = _commit(installed)
+    return {"version": installed.version, "sources": digest} | ({"commit": commit} if commit else {})
