@@ -40,7 +40,9 @@ def figure(path: Path, size: tuple[float, float] = (7, 4)) -> Iterator[Figure]:
             made.set_layout_engine("none")  # the layout is known now, and finding it is the slow part
 
 
-def heat_map(path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], caption: str) -> Path:
+def heat_map(
+    path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], caption: str
+) -> Path:
     """Each row's win share against each column."""
     values, count = 100 * np.array(shares, dtype=float), len(names)
     side, reach = min(3 + 0.45 * count, 16), max(float(np.nanmax(abs(values - 50), initial=0)), 1)

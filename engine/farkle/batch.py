@@ -32,7 +32,10 @@ LANES = 264  # enough to hide each look-up's delay; not a power of two, or the c
 _LANES = np.dtype(
     [(name, np.int64, (2, LANES)) for name in ("score", "opened", "streak", "farkles")]
     + [(name, np.int64, LANES) for name in ("game", "deal", "turn", "shift", "minimum", "win_at", "over")]
-    + [(name, np.uint32, LANES) for name in ("row", "throw", "throwing", "dice", "again", "next_throwing", "next_dice")],
+    + [
+        (name, np.uint32, LANES)
+        for name in ("row", "throw", "throwing", "dice", "again", "next_throwing", "next_dice")
+    ],
     align=True,
 )
 Lanes = Any
@@ -57,7 +60,13 @@ def play_deals(tables: Tables, first: Style, second: Style, key: int, deals: ran
 
 @hot
 def _play(
-    tables: Tables, styles: tuple[Style, Style], key: int, first_deal: int, limit: int, space: Any, games: Games
+    tables: Tables,
+    styles: tuple[Style, Style],
+    key: int,
+    first_deal: int,
+    limit: int,
+    space: Any,
+    games: Games,
 ) -> None:
     lanes = space[0]
     for start in range(0, len(games.result), LANES):
@@ -129,7 +138,9 @@ def _plan(tables: Tables, style: Style, seat: int, lanes: Lanes, playing: int) -
 
 
 @inner
-def _move(tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index: int, throw_index: int) -> None:
+def _move(
+    tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index: int, throw_index: int
+) -> None:
     """Make the persona's moves. `lanes.turn` ends as what is banked, or 0 for a farkle."""
     for index in range(throwing):
         lane = lanes.throwing[index]
@@ -137,7 +148,9 @@ def _move(tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index:
         choice = decide(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
         banks = choice.banks
         if style.bank_chance < 1:
-            banks = choice.wins | (banks & (coin(lanes.deal[lane], turn_index, throw_index) < style.bank_chance))
+            banks = choice.wins | (
+                banks & (coin(lanes.deal[lane], turn_index, throw_index) < style.bank_chance)
+            )
         left = tables.throws.left[choice.option]
         lanes.turn[lane] = (lanes.turn[lane] + tables.throws.points[choice.option]) * (left > 0)
         lanes.dice[index], lanes.again[index] = left, (left > 0) & (not banks)
@@ -173,6 +186,3 @@ def _retire(tables: Tables, lanes: Lanes, playing: int, turns: int, stop_all: bo
                 _store(lanes, seat, lane, _position(tables, lanes, seat, playing).me)
                 lanes.farkles[seat, lane] = lanes.farkles[seat, playing]
     return playing
-
-
-

@@ -90,7 +90,10 @@ class Pairing:
         if not self.compiled:
             return [tell_deals(setup, one, two, self.key, deals) for one, two in orders]
         tables, styles = compile_rules(setup.rules), [compile_persona(each, setup) for each in self.players]
-        return [play_deals(tables, styles[i], styles[1 - i], self.key, deals, setup.turn_limit) for i in range(len(orders))]
+        return [
+            play_deals(tables, styles[i], styles[1 - i], self.key, deals, setup.turn_limit)
+            for i in range(len(orders))
+        ]
 
     def tally(self, played: list[Games]) -> Tally:
         codes = played[0].result * 4 + played[1].result if self.swap else played[0].result
@@ -100,7 +103,9 @@ class Pairing:
             second = int((games.turns >> 1).sum())
             scores = games.scores.sum(axis=1)
             starts = np.array([0, self.setup.rules.head_start * len(games.turns)])
-            by_seat = np.array([[games.turns.sum() - second, second], games.farkles.sum(axis=1), scores, scores - starts])
+            by_seat = np.array(
+                [[games.turns.sum() - second, second], games.farkles.sum(axis=1), scores, scores - starts]
+            )
             sums += by_seat[:, ::-1] if swapped else by_seat
         return Tally(results, *sums)
 

@@ -35,7 +35,9 @@ class Policy(NamedTuple):
     by_score: bool  # rows are positions; otherwise they are 3 × opened + farkles in a row
 
 
-NO_POLICY = Policy(Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False)
+NO_POLICY = Policy(
+    Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False
+)
 
 
 @inner

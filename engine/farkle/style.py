@@ -23,12 +23,16 @@ _NO_ROWS = frozen(np.zeros((2, 1)), np.uint16)
 
 
 class Moods(NamedTuple):
-    """Which row of its tables a persona plays by: the sum of one entry for the lead and one for the stage."""
+    """Which row of its tables a persona plays by, and when it will not bank at all."""
 
-    by_lead: NDArray[np.uint16] = _NO_ROWS[0]  # with a lead of 0 in the middle
+    rows: NDArray[np.uint16] = _NO_ROWS  # by stage and band
+    band: NDArray[np.uint16] = _NO_ROWS[0]  # by lead, with 0 in the middle
     # By whether it would win on reaching the target, and by the leader's distance to the target.
-    by_stage: NDArray[np.uint16] = _NO_ROWS
+    stage: NDArray[np.uint16] = _NO_ROWS
     last_turn: int = 0
+    # When the opponent is this near to winning on the spot, it banks only for a lead of `margin`.
+    closing: int = 0
+    margin: int = 0
 
 
 class Style(NamedTuple):
@@ -44,7 +48,7 @@ class Style(NamedTuple):
     bank_chance: float = 1.0
     keep: int = MOST_POINTS
     hunt_dice: int = 0
-    # By dice left: WEIGH adds to a set this many thousandths of what it is short of banking.
+    # By dice left: WEIGH adds to a set this many hundredths of what it is short of banking.
     pull: Ints = frozen([0] * 7)
     policy: Policy = NO_POLICY
     endgame: bool = False
@@ -81,9 +85,9 @@ def _mood(tables: Tables, style: Style, position: Position) -> int:
     if position.last_turn:
         return moods.last_turn
     lead = min(max(me - position.opponent, -style.reach), style.reach)
-    distance = min(tables.target - max(me, position.opponent), moods.by_stage.shape[1] - 1)
-    stage = moods.by_stage[whole(wins_at_target(tables, position.seat)), distance]
-    return whole(stage) + whole(moods.by_lead[lead + style.reach])
+    distance = min(tables.target - max(me, position.opponent), moods.stage.shape[1] - 1)
+    stage = moods.stage[whole(wins_at_target(tables, position.seat)), distance]
+    return whole(moods.rows[stage, moods.band[lead + style.reach]])
 
 
 @inner
@@ -91,18 +95,27 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
     """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
     least = minimum(tables, position.me.opened)
     lead = position.me.score - position.opponent
-    row, shift = 0, style.base
+    row, shift, own_least = 0, style.base, least
     if style.keep == LOOK_UP:
         row, shift = locate(tables, style.policy, position, least)
     elif style.slope:
         shift = -((style.slope * lead - style.base) // style.divisor)
     elif style.reach:
         row = _mood(tables, style, position)
+        closing = wins_at_target(tables, 1 - position.seat) & (
+            tables.target - position.opponent <= style.moods.closing
+        )
+        own_least = max(least, (style.moods.margin - lead) * closing)
 
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
     needed = 1 - lead if must_win else tables.target - position.me.score
-    return Plan(row, 0 if must_win else shift, NEVER if must_win else least, max(least, needed) if may_win else NEVER)
+    return Plan(
+        row,
+        0 if must_win else shift,
+        NEVER if must_win else own_least,
+        max(least, needed) if may_win else NEVER,
+    )
 
 
 @inner
@@ -117,7 +130,7 @@ def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> i
     counted = 0 if plan.minimum == NEVER else turn  # on a last turn, nothing gathered so far can be kept
     for option in range(throw, whole(throws.end[throw])):
         total, left = counted + throws.points[option], throws.left[option]
-        worth = 1000 * total + style.pull[left] * max(bank_level(style, plan, left) - total, 0)
+        worth = 100 * total + style.pull[left] * max(bank_level(style, plan, left) - total, 0)
         if worth > best_worth:
             best, best_worth = option, worth
     return best
@@ -125,7 +138,10 @@ def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> i
 
 @inner
 def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
-    return bool(style.keep == HUNT and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION))
+    return bool(
+        style.keep == HUNT
+        and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION)
+    )
 
 
 @inner
@@ -167,5 +183,5 @@ def most_forgone(tables: Tables, style: Style) -> int:
         hunted = np.flatnonzero(single != NO_OPTION)
         return int((points[hunted] - points[single[hunted]]).max(initial=0))
     if style.keep == WEIGH:
-        return min(int(points.max()), int((style.pull * style.bank_at).max()) // 1000)
+        return min(int(points.max()), int((style.pull * style.bank_at).max()) // 100)
     return 0 if style.keep == MOST_POINTS else int(points.max())

@@ -40,7 +40,10 @@ class Seated:
         tables, throws, view = game.tables, game.tables.throws, game.view
         throw = int(throws.class_of[int(throws.first_roll[len(game.dice)]) + game.rolled])
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
-        options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
+        options = [
+            (int(throws.points[i]) * tables.unit, int(throws.left[i]))
+            for i in range(throw, throws.end[throw])
+        ]
         offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
         if self.bot:
             wanted, wishes = self._ask_bot(game, view)
@@ -67,7 +70,9 @@ class Seated:
         except UserError as error:
             raise UserError(f"{name}: {error}") from None
         except (TypeError, ValueError):
-            raise UserError(f"{name}.choose returned {answer!r} ({view}); return (dice to keep, True or False)") from None
+            raise UserError(
+                f"{name}.choose returned {answer!r} ({view}); return (dice to keep, True or False)"
+            ) from None
 
     def _why(self, game: Game, made: Plan, throw: int, choice: Choice, wishes: bool, banks: bool) -> str:
         unit, throws, style = game.tables.unit, game.tables.throws, self.style
@@ -76,6 +81,8 @@ class Seated:
             return "this wins the game"
         if made.minimum == NEVER:
             return f"last turn: it needs {made.win_at * unit}"
+        if wishes and not choice.banks and made.minimum * unit > game.view.minimum:
+            return f"the opponent is about to win, so it wants {made.minimum * unit}"
         if wishes and not choice.banks:
             return f"{turn} is below the minimum of {made.minimum * unit}"
         if self.bot:
@@ -92,7 +99,9 @@ class Seated:
         if style.bank_at[made.row, left] == NEVER:
             return f"it never banks with {dice}"
         why = f"{turn} {'reaches' if banks else 'is below'} its threshold of {max(level, 0) * unit}"
-        return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
+        return why + (
+            "" if choice.option == throw else f", and {dice} are worth more than the points passed up"
+        )
 
 
 def tell(game: Game, first: Persona, second: Persona) -> Iterator[Throw]:

@@ -37,7 +37,10 @@ def print_sweep(name: str, command: Command, result: Result) -> None:
     if "sweep_id" in result:
         print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
         print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])
-        steps = ["farkle ui", *([f"farkle export sweep={result['sweep_id'][:8]} out=champs"] if name == "evolve" else [])]
+        steps = [
+            "farkle ui",
+            *([f"farkle export sweep={result['sweep_id'][:8]} out=champs"] if name == "evolve" else []),
+        ]
         print_all(["Next:", *(f"  {step}" for step in steps)])
 
 
@@ -52,7 +55,9 @@ class TerminalWatcher(Watcher):
             TimeElapsedColumn(),
             TextColumn("{task.fields[detail]}", markup=False),
         )
-        self._bar = Progress(*columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False)
+        self._bar = Progress(
+            *columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False
+        )
         self._task: tuple[str, TaskID] | None = None
         self._next_line = time.monotonic() + 1
 
@@ -60,7 +65,9 @@ class TerminalWatcher(Watcher):
         if not self._console.is_terminal:
             if time.monotonic() >= self._next_line:
                 self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-                self._console.print(" ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail])))
+                self._console.print(
+                    " ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail]))
+                )
             return
         if not self._task or self._task[0] != task:
             if self._task:

@@ -1,1 +1,1 @@
-"""Evolving Farkle personas."""
+"""Evolving personas against a pool."""

@@ -33,7 +33,9 @@ def row_writer(file: TextIO, dialect: Dialect) -> Callable[[Iterable[Row]], None
             if not header:
                 header.extend(row)
                 writer.writerow(_cell(name, dialect) for name in header)
-            writer.writerow([value if type(value := row.get(name)) is int else _cell(value, dialect) for name in header])
+            writer.writerow(
+                [value if type(value := row.get(name)) is int else _cell(value, dialect) for name in header]
+            )
 
     return write
 

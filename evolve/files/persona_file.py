@@ -27,7 +27,9 @@ class Player:
 
     def as_data(self) -> dict[str, Any]:
         data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
-        return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
+        return {
+            key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None
+        }
 
 
 def player_from(data: Any, name: str, key: str = "") -> Player:
@@ -35,10 +37,14 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
     head, genes = schema.take(schema.mapping(data, key), ("version", "name", "kind", "origin"))
     schema.check_version(head.get("version"), PERSONA_VERSION, "persona file")
     if head.get("kind") is None:
-        raise UserError(f"{located(data)}{key + '.' if key else ''}kind is missing; a persona starts with, say, `kind: custom`")
+        raise UserError(
+            f"{located(data)}{key + '.' if key else ''}kind is missing; a persona starts with, say, `kind: custom`"
+        )
     kind = schema.read_value(str, head["kind"], "kind", located(data))
     if (known := find(kind, KINDS)) is None:
-        raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
+        raise UserError(
+            f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}"
+        )
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
     origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
     return Player(schema.label(name), schema.read(KINDS[known], genes, key), plain(origin or {}))
@@ -55,5 +61,7 @@ def persona_text(player: Player, rules: Rules) -> str:
     """The file for a player. It holds no name, so it goes by its file's name."""
     data = {"version": PERSONA_VERSION, **player.as_data()}
     del data["name"]
-    lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
+    lines = [
+        part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)
+    ]
     return yaml_text(data, "\n".join(lines))

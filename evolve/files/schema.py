@@ -17,7 +17,16 @@ from evolve.suggest import find, fold, suggestion
 
 Kind = TypeVar("Kind")
 MOST_LETTERS = 4096
-_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_TRUTHS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 
 
 def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
@@ -35,13 +44,19 @@ def _dotted(prefix: str, key: str) -> str:
 def mapping(data: Any, key: str = "") -> Mapping[str, Any]:
     if not isinstance(data, Mapping):
         found = "a list" if isinstance(data, list) else repr(data)[:60]
-        raise UserError(f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}")
+        raise UserError(
+            f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}"
+        )
     return data
 
 
 def take(data: Mapping[str, Any], names: Iterable[str]) -> tuple[dict[str, Any], Mapping[str, Any]]:
     """The entries with these names, however they are spelled, and the rest."""
-    wanted, taken, rest = {fold(name): name for name in names}, {}, Section() if isinstance(data, Section) else {}
+    wanted, taken, rest = (
+        {fold(name): name for name in names},
+        {},
+        Section() if isinstance(data, Section) else {},
+    )
     for key, value in data.items():
         if fold(str(key)) in wanted:
             taken[wanted[fold(str(key))]] = value
@@ -66,7 +81,9 @@ def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, A
     data, names = mapping(data, prefix), field_names(kind)
     given, unknown = take(data, names)
     for key in unknown:
-        raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
+        raise UserError(
+            f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}"
+        )
     keys = {fold(key): key for key in data}
     given = {**(defaults or {}), **given}
     for field in _stored_fields(kind):
@@ -99,7 +116,10 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     if value is None:
         raise UserError(f"{where}{key} has no value; give it one")
     if origin is dict:
-        return {name: read_value(parts[1], item, _dotted(key, name), where) for name, item in mapping(value, key).items()}
+        return {
+            name: read_value(parts[1], item, _dotted(key, name), where)
+            for name, item in mapping(value, key).items()
+        }
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return value if isinstance(value, hint) else read(hint, value, key)
     try:

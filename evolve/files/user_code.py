@@ -25,6 +25,10 @@ def names_code(text: str) -> bool:
     return bool(_REFERENCE.fullmatch(text)) and not exists(Path(text))
 
 
+def is_shipped(reference: str) -> bool:
+    return bool(re.fullmatch(r"evolve\.evolution\.genomes\.(?!py:)\w+:\w+", reference))
+
+
 @dataclass(frozen=True)
 class UserCode:
     origin: str  # an absolute path, or the name of an installed module
@@ -38,7 +42,7 @@ class UserCode:
             raise UserError(f"{reference!r} does not name code; write file.py:Name")
         origin, name = match.groups()
         path = user_path(origin if origin.endswith(".py") else origin.replace(".", "/") + ".py")
-        is_file = origin.endswith(".py") or exists(path)
+        is_file = origin.endswith(".py") or (exists(path) and not is_shipped(reference))
         code = cls(str(path.resolve()), name, read_text(path)) if is_file else cls(origin, name, None)
         code.load()
         return code
@@ -52,8 +56,14 @@ class UserCode:
         except Exception as error:
             raise UserError(f"{self.origin} cannot be loaded: {type(error).__name__}: {error}") from None
         if not hasattr(module, self.name):
-            own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
-            raise UserError(f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}")
+            own = [
+                name
+                for name, value in vars(module).items()
+                if getattr(value, "__module__", "") == module.__name__
+            ]
+            raise UserError(
+                f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}"
+            )
         return getattr(module, self.name)
 
 

@@ -64,13 +64,17 @@ class _Builder:
     def node(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise UserError(f"{self.where(event)}: *{event.anchor} refers to nothing above it; quote it if it is text")
+                raise UserError(
+                    f"{self.where(event)}: *{event.anchor} refers to nothing above it; quote it if it is text"
+                )
             data, values, height = self.anchors[event.anchor]
             self.aliases += 1
             self.count(event, values, depth + height)
             return data
         if event.tag and not re.fullmatch(r"tag:yaml.org,2002:(str|int|float|bool|map|seq)", event.tag):
-            raise UserError(f"{self.where(event)}: the tag {event.tag} is not allowed; this file holds data only")
+            raise UserError(
+                f"{self.where(event)}: the tag {event.tag} is not allowed; this file holds data only"
+            )
         before = self.values
         self.count(event, 1, depth)
         if isinstance(event, yaml.ScalarEvent):
@@ -94,7 +98,9 @@ class _Builder:
 
     def scalar(self, event: Any) -> Text | None:
         if UNREADABLE in event.value:
-            raise UserError(f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8")
+            raise UserError(
+                f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8"
+            )
         if event.style:
             return self.text(event.value, self.where(event))
         if event.value.casefold() in ("", "~", "null"):
@@ -147,7 +153,9 @@ def parse(text: str, source: str) -> Any:
     except (yaml.YAMLError, ValueError):
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
     if len(found) != 1:
-        raise UserError(f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty"))
+        raise UserError(
+            f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty")
+        )
     return found[0]
 
 

@@ -1,1 +1,1 @@
-"""Optimal play, and personas measured against it."""
+"""Measuring personas against the best possible play."""

@@ -7,7 +7,7 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.commands import load
 from evolve.files import schema
-from evolve.files.user_code import names_code
+from evolve.files.user_code import is_shipped, names_code
 from evolve.launch.plan import Plan, Planned
 from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.record import Record
@@ -23,8 +23,10 @@ _END = ("generations", "stop", "budget", "grade")
 
 def _named_code(data: Any) -> list[str]:
     if isinstance(data, dict | list):
-        return [name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)]
-    return [data] if isinstance(data, str) and names_code(data) else []
+        return [
+            name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)
+        ]
+    return [data] if isinstance(data, str) and names_code(data) and not is_shipped(data) else []
 
 
 def _settings(record: Record, config: Config, given: set[str], store: Store) -> Config:
@@ -51,16 +53,26 @@ def resumed_plan(asked: Plan) -> Plan:
     catalog = Catalog(store)
     top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=launch.command)
     if catalog.is_fetched(top):
-        raise UserError(f"resume: {top.id} is in the MLflow store only, and its checkpoint is in its folder. Name that.")
+        raise UserError(
+            f"resume: {top.id} is in the MLflow store only, and its checkpoint is in its folder. Name that."
+        )
     if top.dice_version != STREAM_VERSION:
-        raise UserError(f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}")
+        raise UserError(
+            f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}"
+        )
     given = {each.partition("=")[0].lstrip("+~") for each in launch.overrides} - swept.keys()
     plan = Plan(replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
     if top.code.get("sources") != code_version()["sources"]:
-        plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
+        plan.notes.append(
+            "This run was started by other code, so it may not end as an unbroken run would have."
+        )
     for record in top.runs():
-        if (code := _named_code(record.settings)) and not schema.read_value(bool, config["trust_code"], "trust_code"):
-            raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
+        if (code := _named_code(record.settings)) and not schema.read_value(
+            bool, config["trust_code"], "trust_code"
+        ):
+            raise UserError(
+                f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true."
+            )
         job = load(launch.command).check(_settings(record, config, given, store))
         ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
         if any(record.settings[key] != value for key, value in ends.items()):

@@ -1,1 +1,1 @@
-"""Head-to-head batches and tournaments."""
+"""Batches of games on the workers, and the tables that sum them up."""

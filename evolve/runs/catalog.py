@@ -24,7 +24,9 @@ _FETCHED = "fetched"
 
 def new_folder(root: Path, command: str, chosen: Path | None = None) -> Path:
     if chosen and exists(chosen) and (not chosen.is_dir() or any(chosen.iterdir())):
-        raise UserError(f"{chosen} is not empty. Choose another folder, or continue a run in it with resume=.")
+        raise UserError(
+            f"{chosen} is not empty. Choose another folder, or continue a run in it with resume=."
+        )
     while True:
         folder = (root / command / datetime.now().strftime("%Y-%m-%d_%H-%M-%S_%f")).absolute()
         with contextlib.suppress(FileExistsError):
@@ -71,7 +73,9 @@ class Catalog:
         if not self._fetched and (database is None or database.exists()):
             self._fetched = True
             try:
-                self.records += stored_records(self.settings, {each.id for each in self.records}, self.settings.root / _FETCHED)
+                self.records += stored_records(
+                    self.settings, {each.id for each in self.records}, self.settings.root / _FETCHED
+                )
             except Exception as error:
                 self.problems.append(f"The MLflow store cannot be read ({cause(error)}).")
         return self
@@ -95,7 +99,9 @@ class Catalog:
         """A sweep's jobs in their order, or the run itself."""
         if not self.is_fetched(sweep) or not sweep.jobs:
             return sweep.runs()
-        return sorted((each for each in self.records if each.sweep_id == sweep.id), key=lambda each: each.created)
+        return sorted(
+            (each for each in self.records if each.sweep_id == sweep.id), key=lambda each: each.created
+        )
 
     def file(self, record: Record, name: str) -> Path:
         """One of a run's files, fetched from the store if need be. It may not exist."""
@@ -103,7 +109,9 @@ class Catalog:
             fetch(self.settings, record, name)
         return record.folder / name
 
-    def find(self, key: str, text: str, kind: Literal["run", "sweep", "any"] = "any", command: str | None = None) -> Record:
+    def find(
+        self, key: str, text: str, kind: Literal["run", "sweep", "any"] = "any", command: str | None = None
+    ) -> Record:
         """By `latest`, an id or its start, or a folder. `key` is the setting that the user gave it in."""
         if text and text != "latest" and exists(path := user_path(text)):
             found = [Record.read(path if path.is_dir() else path.parent)]
@@ -121,13 +129,17 @@ class Catalog:
         is_kind = "sweep" if found[0].jobs else "run"
         if command not in (None, found[0].command) or kind not in ("any", is_kind):
             hint = f" Use {is_kind}= for it." if command in (None, found[0].command) else ""
-            raise UserError(f"{key}: {text} is a {is_kind} of {found[0].command}, but this needs a {what}.{hint}")
+            raise UserError(
+                f"{key}: {text} is a {is_kind} of {found[0].command}, but this needs a {what}.{hint}"
+            )
         return found[0]
 
     def _matching(self, text: str, kind: str, command: str | None) -> list[Record]:
         if text != "latest":
             ids = ((each, (each.id, each.mlflow.get("run_id", ""))) for each in self.records)
-            return [each for each, names in ids if text and any(name.startswith(text.lower()) for name in names)]
+            return [
+                each for each, names in ids if text and any(name.startswith(text.lower()) for name in names)
+            ]
         wanted = [
             each
             for each in self.records
@@ -144,6 +156,10 @@ def with_store_of(record: Record, settings: Store) -> Store:
     database = store.database_file(uri) if uri else None
     if not uri or store.configured_uri(settings) or (database and not database.exists()):
         return settings
-    if database and database.parts[-2:] == (settings.root.name, "mlflow.db") and record.folder.is_relative_to(settings.root.absolute()):
+    if (
+        database
+        and database.parts[-2:] == (settings.root.name, "mlflow.db")
+        and record.folder.is_relative_to(settings.root.absolute())
+    ):
         return settings  # the default store of a folder that may have been copied
     return replace(settings, mlflow=replace(settings.mlflow, uri=uri))

@@ -72,7 +72,9 @@ def artifact_root(database: Path) -> str:
 
 def connect(uri: str) -> "MlflowClient":
     os.environ.update(OFFLINE | {name: os.environ.get(name, value) for name, value in _PATIENCE.items()})
-    os.environ.update(MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false", MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true")
+    os.environ.update(
+        MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false", MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true"
+    )
     with warnings.catch_warnings(action="ignore"):
         from mlflow import MlflowClient
 
@@ -84,6 +86,10 @@ def connect(uri: str) -> "MlflowClient":
             with contextlib.closing(sqlite3.connect(path, timeout=30)) as database:
                 database.execute("SELECT count(*) FROM sqlite_master")
         return MlflowClient(backend_uri(uri))
+
+
+def experiment_name(settings: Store, command: str) -> str:
+    return settings.mlflow.experiment or os.environ.get("MLFLOW_EXPERIMENT_NAME") or f"farkle-{command}"
 
 
 def experiment_id(client: "MlflowClient", uri: str, name: str) -> str:

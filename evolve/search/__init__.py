@@ -1,1 +1,1 @@
-"""Ask/tell search over whole-number genes. It knows no game."""
+"""Searching a space of candidates. It knows no game: evolving personas and balancing rules both use it."""

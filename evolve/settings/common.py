@@ -69,6 +69,18 @@ class Recorded(Store, Seeded):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ruled(Output):
+    """A question about the rules alone."""
+
+    rules: Rules
+    endgame: bool
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, self.endgame)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Farkle(Checked):
     """The game and the named personas. A stored job holds its players in full, and so needs no names."""
 

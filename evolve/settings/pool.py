@@ -52,7 +52,9 @@ def pool_option(path: Path) -> dict[str, Any]:
 
 
 def _persona_files(folder: Path) -> list[Path]:
-    files = [path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml") and path.name[0] != "."]
+    files = [
+        path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml") and path.name[0] != "."
+    ]
     if not files:
         raise UserError(f"{folder}: the folder holds no persona files (*.yaml)")
     # Numbers sort by value, so target-2000 comes before target-10000.
@@ -61,16 +63,28 @@ def _persona_files(folder: Path) -> list[Path]:
 
 def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
     """Each member, with the folder that could tell it from a namesake, and its place for messages."""
-    entry = schema.read(_Entry, item, key) if isinstance(item, dict) and not schema.take(item, ["kind"])[0] else _Entry(item)
+    entry = (
+        schema.read(_Entry, item, key)
+        if isinstance(item, dict) and not schema.take(item, ["kind"])[0]
+        else _Entry(item)
+    )
     references, path = [entry.player], None
-    if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
+    if (
+        isinstance(entry.player, str | int)
+        and entry.player != ""
+        and not find(str(entry.player), roster.named)
+    ):
         path = user_path(str(entry.player), beside)
         if exists(path) and path.is_dir():
             references, path = [str(file.absolute()) for file in _persona_files(path)], path / "*"
     for reference in references:
         player = roster.player(reference, key, beside)
         folder = path.absolute().parent.name if path and not entry.label else ""
-        yield Member(replace(player, name=schema.label(entry.label or player.name)), entry.weight), folder, located(item)
+        yield (
+            Member(replace(player, name=schema.label(entry.label or player.name)), entry.weight),
+            folder,
+            located(item),
+        )
 
 
 def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Roster) -> tuple[Member, ...]:
@@ -84,7 +98,11 @@ def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Ros
     namesakes = Counter(fold(member.player.name) for member, _, _ in found)
     members: dict[str, Member] = {}
     for (player, weight), folder, where in found:
-        name = f"{schema.label(folder)}/{player.name}" if folder and namesakes[fold(player.name)] > 1 else player.name
+        name = (
+            f"{schema.label(folder)}/{player.name}"
+            if folder and namesakes[fold(player.name)] > 1
+            else player.name
+        )
         if name.casefold() in members:
             raise UserError(
                 f"{where}{key}: two members are called {player.name}. Drop one, or give it a label: "
@@ -106,8 +124,14 @@ def read_pool(pool: PoolSettings, roster: Roster, least: int = 1) -> tuple[Membe
     members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", roster)
     if len(members) < least:
         what = f"has one member, but {least} are needed" if members else "is empty"
-        raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")
+        raise UserError(
+            f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]"
+        )
     return members
+
+
+def stored_pool(pool: PoolSettings, members: Sequence[Member]) -> PoolSettings:
+    return PoolSettings(pool.name, stored_members(members))
 
 
 def stored_members(members: Sequence[Member]) -> tuple[Any, ...]:

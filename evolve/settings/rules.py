@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.farkle.rules import Rules, Setup
+from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
@@ -21,7 +22,9 @@ _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle
 @cache
 def preset(name: str) -> Rules:
     _, values = schema.take(read_yaml(CONF / "rules" / f"{name}.yaml"), ["defaults"])
-    return schema.read(Rules, values, defaults=None if name == "default" else schema.as_data(preset("default")))
+    return schema.read(
+        Rules, values, defaults=None if name == "default" else schema.as_data(preset("default"))
+    )
 
 
 def read_rules(path: Path, depth: int = 0) -> Rules:
@@ -36,7 +39,9 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
     if known := find(parent, options("rules")):
         base = preset(known)
     elif not exists(file := user_path(parent, path.parent)):
-        raise UserError(f"{where}extends: {parent!r} is no preset and no file. {suggestion(parent, options('rules'))}")
+        raise UserError(
+            f"{where}extends: {parent!r} is no preset and no file. {suggestion(parent, options('rules'))}"
+        )
     elif depth >= _MOST_EXTENDS:
         raise UserError(f"{where}extends: the files form a loop, or a chain of more than {_MOST_EXTENDS}")
     else:
@@ -67,9 +72,22 @@ def setup_columns(setup: Setup) -> dict[str, Any]:
     return {"rules": rules_label(setup.rules), **own, "endgame": setup.endgame}
 
 
+def run_columns(setup: Setup, seed: int | None) -> dict[str, Any]:
+    """The same, with what repeats a simulation."""
+    return setup_columns(setup) | {"seed": seed, "dice_version": None if seed is None else STREAM_VERSION}
+
+
 def setup_fields(setup: Setup) -> dict[str, Any]:
     """The fields of every JSON result."""
     return {"rules": schema.as_data(setup.rules), "endgame": setup.endgame}
+
+
+def rules_words(fields: dict[str, Any]) -> list[str]:
+    """The settings that choose these `setup_fields` on a command line."""
+    rules = schema.read(Rules, fields["rules"])
+    name = rules.name if rules.name in options("rules") else "default"
+    changes = [f"rules.{key}={getattr(rules, key)}" for key in rules.differences(preset(name))]
+    return [f"rules={name}"] * (name != "default") + changes + ["endgame=false"] * (not fields["endgame"])
 
 
 def setup_line(fields: dict[str, Any]) -> str:

@@ -9,7 +9,9 @@ Shared, Task, Result = TypeVar("Shared"), TypeVar("Task"), TypeVar("Result")
 class Workers(Protocol):
     count: int
 
-    def map(self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """`function(shared, task)` for each task, in order. `shared` is shipped once, however large."""
 
     def close(self) -> None: ...
@@ -18,7 +20,9 @@ class Workers(Protocol):
 class InProcess:
     count = 1
 
-    def map(self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         return (function(shared, task) for task in tasks)
 
     def close(self) -> None:

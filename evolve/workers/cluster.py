@@ -53,7 +53,11 @@ def private_ray() -> Any:
 
 def short_folder() -> Path:
     base = tempfile.gettempdir()
-    return Path(tempfile.mkdtemp(prefix="fk", dir=base if len(base) <= _LONGEST_SOCKET_FOLDER or os.name == "nt" else "/tmp"))
+    return Path(
+        tempfile.mkdtemp(
+            prefix="fk", dir=base if len(base) <= _LONGEST_SOCKET_FOLDER or os.name == "nt" else "/tmp"
+        )
+    )
 
 
 def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
@@ -71,7 +75,9 @@ def _check_reachable(address: str) -> None:
             raise ValueError("it has no port")
         socket.create_connection((place.hostname, place.port), timeout=5).close()
     except (OSError, ValueError) as error:
-        raise UserError(f"ray.address: no Ray cluster answers at {address} ({error}). Use host:port of its head.") from None
+        raise UserError(
+            f"ray.address: no Ray cluster answers at {address} ({error}). Use host:port of its head."
+        ) from None
 
 
 class RayWorkers:
@@ -126,7 +132,9 @@ class RayWorkers:
                 "It needs the same Ray and Python versions, and its RAY_AUTH_MODE and RAY_AUTH_TOKEN set here too."
             ) from None
 
-    def map(self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         if self._shared is None or self._shared[0] is not shared:
             self._shared = shared, self._ray.put(shared)
         shipped = self._shared[1]

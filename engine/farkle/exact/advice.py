@@ -32,11 +32,24 @@ def checked_position(rules: Rules, seat: int, me: int, opponent: int, turn: int)
     if me >= rules.target:
         raise SettingError("me", f"{me} has reached the target, so you have no further turn")
     if opponent >= rules.target and wins_at_target(tables, 1 - seat):
-        raise SettingError("opponent", f"{opponent} has already won: seat {seat + 1} has no last turn under {rules.ending}")
+        raise SettingError(
+            "opponent", f"{opponent} has already won: seat {seat + 1} has no last turn under {rules.ending}"
+        )
     return position_of(tables, seat, Standing(me // tables.unit, me > 0, 0), opponent // tables.unit)
 
 
-def advise(rules: Rules, solution: Solution, position: Position, turn: int, dice: Sequence[int]) -> list[Advice]:
+def after_farkle(solution: Solution, position: Position) -> float:
+    """The win share of a player who has just farkled."""
+    return (
+        0.0
+        if position.last_turn
+        else float(solution.waiting[position.seat, position.opponent, position.me.score])
+    )
+
+
+def advise(
+    rules: Rules, solution: Solution, position: Position, turn: int, dice: Sequence[int]
+) -> list[Advice]:
     """Best first; among equals more points, then banking. `turn` is in points, before this throw."""
     tables, stakes = compile_rules(rules), stakes_of(rules, solution.waiting)
     throws, least = tables.throws, minimum(tables, position.me.opened)
@@ -62,6 +75,8 @@ def advise(rules: Rules, solution: Solution, position: Position, turn: int, dice
     for keep in legal_keeps(rules.melds, dice):
         total, left = (turn + keep.points) // tables.unit, dice_left(len(dice), len(keep.dice))
         if total >= least:
-            moves.append(Advice(keep.dice, keep.points, True, left, bank_worth(stakes, row, max(start + total, 0))))
+            moves.append(
+                Advice(keep.dice, keep.points, True, left, bank_worth(stakes, row, max(start + total, 0)))
+            )
         moves.append(Advice(keep.dice, keep.points, False, left, min(throwing(start + total, left), 1.0)))
     return sorted(moves, key=lambda move: -round(move.win_share, 14))

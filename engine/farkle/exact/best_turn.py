@@ -35,14 +35,18 @@ def _top(throws: Throws, stakes: Stakes, row: int, ceiling: float) -> int:
 
 
 @hot
-def _throw_on(throws: Throws, worth: Floats, level: int, dice: int, farkled: Floats, best: Floats, total: Floats) -> None:
+def _throw_on(
+    throws: Throws, worth: Floats, level: int, dice: int, farkled: Floats, best: Floats, total: Floats
+) -> None:
     """Put into `total` the worth of throwing `dice` at `level`."""
     lanes = range(len(total))
     total[:] = 0.0
     throw = whole(throws.first_class[dice])
     while throw < throws.first_class[dice + 1]:
         end, chance = whole(throws.end[throw]), throws.chance[throw]
-        leader = worth[level + throws.points[throw], throws.left[throw] - 1] if throws.left[throw] else farkled
+        leader = (
+            worth[level + throws.points[throw], throws.left[throw] - 1] if throws.left[throw] else farkled
+        )
         for option in range(throw + 1, end, 3):
             # Three rivals a pass, the last one repeated if need be: passes cost more than comparisons.
             second, third = min(option + 1, end - 1), min(option + 2, end - 1)
@@ -51,7 +55,9 @@ def _throw_on(throws: Throws, worth: Floats, level: int, dice: int, farkled: Flo
             three = worth[level + throws.points[third], throws.left[third] - 1]
             if third == end - 1:
                 for lane in lanes:
-                    total[lane] += chance * _larger(_larger(leader[lane], one[lane]), _larger(two[lane], three[lane]))
+                    total[lane] += chance * _larger(
+                        _larger(leader[lane], one[lane]), _larger(two[lane], three[lane])
+                    )
             else:
                 target = best[option & 1]
                 for lane in lanes:

@@ -29,7 +29,9 @@ class Solution(NamedTuple):
     """Win shares of the player who plays best."""
 
     to_move: Floats  # by seat, own score and the opponent's
-    waiting: Floats  # with the opponent to move: by seat, the opponent's score and own, which may pass the target
+    waiting: (
+        Floats  # with the opponent to move: by seat, the opponent's score and own, which may pass the target
+    )
 
 
 def check_solvable(rules: Rules) -> None:
@@ -116,7 +118,9 @@ class _Solver:
                 self.to_move[seat, :, target:] = _by_scores(best_last, target, width)
             if not wins_at_target(self.tables, seat):
                 last = against[1 - seat].last_turns(width) if against else None
-                waiting[seat, :, target:] -= _by_scores(last.win + last.draw / 2 if last else best_last, target, width)
+                waiting[seat, :, target:] -= _by_scores(
+                    last.win + last.draw / 2 if last else best_last, target, width
+                )
         self.stakes = stakes_of(rules, waiting)
         # The same memory as the stakes, so that each result is at once the stake of the positions before it.
         self.waiting = self.stakes.banked[: waiting.size].reshape(waiting.shape)
@@ -125,7 +129,9 @@ class _Solver:
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
         self.waiting[seat, other, mine] = farkled
         rows = position_row(self.tables.target, seat, mine, other)  # type: ignore[arg-type]
-        shares = self.to_move[seat, mine, other] = best_turns(self.tables.throws, self.stakes, np.asarray(rows))
+        shares = self.to_move[seat, mine, other] = best_turns(
+            self.tables.throws, self.stakes, np.asarray(rows)
+        )
         return shares
 
     def guess(self, seat: int, mine: Ints, other: Ints) -> Floats:
@@ -151,7 +157,9 @@ class _Solver:
         _fixed_point(step, self.guess(seat, mine, other))
 
 
-def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None) -> Solution:
+def solve(
+    rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None
+) -> Solution:
     """Solve both seats: against optimal play, or against a persona, given in each of its two seats."""
     check_solvable(rules)
     solver = _Solver(rules, against)

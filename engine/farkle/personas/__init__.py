@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.classic import ComboHunter, Custom, Fixed, PointMaximizer, Random, RiskAverse
+from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.rules import Setup
 from engine.farkle.style import Style
@@ -12,7 +13,7 @@ from engine.farkle.tables import compile_rules
 # The kinds that a persona file may hold.
 KINDS: dict[str, type[Persona]] = {
     kind.kind: kind
-    for kind in (Custom, Fixed, Random, RiskAverse, ComboHunter, PointMaximizer, Optimal, MaxScore)
+    for kind in (Custom, Expert, Fixed, Random, RiskAverse, ComboHunter, PointMaximizer, Optimal, MaxScore)
 }
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import ALWAYS, NEVER, Style
@@ -11,6 +11,14 @@ from engine.limits import Checked, Range
 
 Threshold = Annotated[int, Range(0, MAX_TARGET)]
 RiskDice = Annotated[int, Range(0, 6)]
+
+
+class Chart(NamedTuple):
+    """A table on a strategy card."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,15 @@ class Persona(Checked, ABC):
     @abstractmethod
     def describe(self, rules: Rules) -> str:
         """How it plays, in plain words."""
+
+    def instructions(self, rules: Rules) -> list[str]:
+        """What a person needs beyond the description, to play like it."""
+        return [
+            "Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."
+        ]
+
+    def charts(self, rules: Rules) -> list[Chart]:
+        return []
 
 
 def bank_levels(threshold: int | None, risk_dice: int, unit: int) -> list[int]:

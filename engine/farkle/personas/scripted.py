@@ -45,6 +45,9 @@ class Scripted(Persona):
     def bot(self) -> Bot:
         """A new bot, for one game."""
 
+    def instructions(self, rules: Rules) -> list[str]:
+        return []
+
     def style(self, rules: Rules, unit: int) -> Style:
         # Only its plan is used, for the minimums and endgame sense.
         return Style(frozen([[0] * 7]))

@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
+
 from engine.compiled import frozen
 from engine.farkle.exact.mean_turn import best_mean_turn
 from engine.farkle.exact.solve import policy_of, solve
-from engine.farkle.personas.base import Persona
+from engine.farkle.personas.base import Chart, Persona
 from engine.farkle.policy import Policy
 from engine.farkle.rules import Rules
 from engine.farkle.style import LOOK_UP, Style
+from engine.farkle.tables import compile_rules
 
 
 def following(policy: Policy) -> Style:
@@ -36,6 +39,9 @@ class Optimal(Persona):
     def describe(self, rules: Rules) -> str:
         return "It makes the move with the greatest win share against a perfect opponent."
 
+    def instructions(self, rules: Rules) -> list[str]:
+        return ["Its moves depend on both scores and fit on no card; `farkle advise` gives any one of them."]
+
 
 @dataclass(frozen=True)
 class MaxScore(Persona):
@@ -48,3 +54,14 @@ class MaxScore(Persona):
 
     def describe(self, rules: Rules) -> str:
         return "It makes the move that gives the most points a turn in the long run, whatever the scores."
+
+    def instructions(self, rules: Rules) -> list[str]:
+        return [
+            "Which dice it keeps depends on the turn so far: far below a threshold, it keeps as few as it can afford."
+        ]
+
+    def charts(self, rules: Rules) -> list[Chart]:
+        opened = 6 * 3  # the policy's row for a player who has banked before and did not just farkle
+        levels = np.diff(best_mean_turn(rules).policy.first)[opened : opened + 6] * compile_rules(rules).unit
+        rows = [[str(dice), str(level)] for dice, level in enumerate(levels, 1)]
+        return [Chart("Thresholds, by the dice left", ["dice left", "bank at"], rows)]

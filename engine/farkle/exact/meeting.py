@@ -1,0 +1,52 @@
+"""Exact odds for two personas. A persona's seats are kept, so further opponents cost one sweep each."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import lru_cache
+
+from engine.farkle.exact.odds import Odds, odds
+from engine.farkle.exact.seat import Seat
+from engine.farkle.exact.solve import policy_of, solve
+from engine.farkle.personas import compile_persona
+from engine.farkle.personas.base import Persona
+from engine.farkle.personas.classic import Fixed
+from engine.farkle.rules import Melds, Setup
+
+Seats = tuple[Seat, Seat]
+
+
+def new_seats(persona: Persona, setup: Setup) -> Seats:
+    style = compile_persona(persona, setup)
+    return Seat(setup.rules, style, 0), Seat(setup.rules, style, 1)
+
+
+@lru_cache(maxsize=1)  # those of `optimal` are large, so a sweep drops them when it moves on
+def _seats_under(setup: Setup) -> Callable[[Persona], Seats]:
+    return lru_cache(maxsize=64)(lambda persona: new_seats(persona, setup))
+
+
+def seats_of(persona: Persona, setup: Setup) -> Seats:
+    return _seats_under(setup)(persona)
+
+
+def load_kernels(setup: Setup) -> None:
+    """Work through a tiny game, so that what is timed next is not the loading of compiled code."""
+    tiny = replace(setup.rules, target=200, head_start=0, min_bank=0, opening=0, farkle_penalty=0)
+    tiny = replace(
+        tiny,
+        **{field.name: 0 for field in fields(Melds) if field.name != "of_a_kind"}
+        | {"single_one": 100, "single_five": 100},
+    )
+    seats = new_seats(Fixed(100, 1), Setup(tiny))
+    odds(*seats)
+    policy_of(tiny, solve(tiny, seats))
+
+
+def both_games(mine: Seats, theirs: Seats) -> tuple[Odds, Odds]:
+    """The game that I start, and the one that they start."""
+    return odds(mine[0], theirs[1]), odds(theirs[0], mine[1])
+
+
+def exact_share(mine: Seats, theirs: Seats) -> float:
+    """My win share over both seats."""
+    return sum(game.share(seat) for seat, game in enumerate(both_games(mine, theirs))) / 2

@@ -1,0 +1,45 @@
+"""`farkle evolve`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from evolve.display import heading, percent, table, with_interval
+from evolve.evolution.evolving import evolve as run
+from evolve.evolution.settings import check
+from evolve.files.write import shell_word, short_path
+from evolve.grading.grade import show_grade
+from evolve.session import Result
+from evolve.settings.pool import pool_option
+from evolve.settings.rules import rules_option, rules_words, setup_line
+
+__all__ = ["FILE_GROUPS", "check", "run", "show"]
+FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
+
+
+def show(result: Result) -> Iterator[Any]:
+    yield heading(f"The champion after {result['generations']} generations")
+    yield f"{setup_line(result)}, seed {result['seed']}\n"
+    yield result["description"]
+    rows = []
+    for role, prefix, total in (("pool", "", "the whole pool"), ("holdout", "holdout_", "all held out")):
+        for each in (each for each in result["opponents"] if each["role"] == role):
+            name = each["name"] + (" (held out)" if prefix else "")
+            rows.append([name, with_interval(each, "win_share"), percent(each["exact_win_share"])])
+        if f"{prefix}win_share" in result:
+            rows.append(
+                [
+                    total,
+                    with_interval(result, f"{prefix}win_share"),
+                    percent(result[f"{prefix}exact_win_share"]),
+                ]
+            )
+    yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
+    if result["grade"]:
+        yield from show_grade(result["grade"])
+    champion = short_path(Path(result["champion"]))
+    yield f"Champion: {champion}"
+    if "swept" not in result:
+        yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}\nNext:\n  farkle ui"
+        yield f"  farkle export run={result['run_id'][:8]} out=champion.yaml"
+        yield " ".join(["  farkle grade", shell_word(f"persona={champion}"), *rules_words(result)])

@@ -1,0 +1,103 @@
+"""`farkle export`"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from engine.errors import UserError
+from engine.limits import Range
+from evolve.display import table
+from evolve.evolution.exporting import Evolved, evolved
+from evolve.files import schema
+from evolve.files.text import exists, user_path
+from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
+from evolve.launch.plan import swept_slug
+from evolve.runs.catalog import Catalog
+from evolve.session import Result, Session
+from evolve.settings.common import Config, Store
+from evolve.settings.rules import rules_words, setup_fields
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Store):
+    run: str | None
+    sweep: str | None
+    generation: Annotated[int, Range(1, 10**9)] | None
+    rank: Annotated[int, Range(1, 100)]
+    out: str | None
+    overwrite: bool
+
+
+class Job(NamedTuple):
+    settings: Settings
+    path: Path
+    files: dict[Path, Evolved]
+    left_out: list[str]
+
+
+def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
+    sweep = catalog.find("sweep", name, "sweep", "evolve")
+    folder = user_path(settings.out) if settings.out else settings.root / "champions" / sweep.id[:8]
+    if exists(folder) and not folder.is_dir():
+        raise UserError(f"out: {folder} is a file, but a sweep's champions need a folder")
+    job, taken = Job(settings, folder, {}, []), set[str]()
+    for number, record in enumerate(catalog.jobs_of(sweep), 1):
+        slug = swept_slug(record.swept) if record.swept else "champion"
+        slug += f"_job-{number}" if slug.casefold() in taken else ""
+        taken.add(slug.casefold())
+        try:
+            job.files[folder / f"{slug}.yaml"] = evolved(catalog, record, settings.generation, settings.rank)
+        except UserError as error:
+            job.left_out.append(str(error))
+    if not job.files:
+        raise UserError(
+            job.left_out[0] if job.left_out else f"sweep: the folders of the jobs of {sweep.folder} are gone"
+        )
+    return job
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    if settings.run and settings.sweep:
+        raise UserError("Give run= or sweep=, not both")
+    if settings.rank > 1 and not settings.generation:
+        raise UserError("rank needs generation=, since a run has one champion")
+    catalog = Catalog(settings)
+    if settings.sweep:
+        return _sweep_files(settings, catalog, settings.sweep)
+    record = catalog.find("run", settings.run or "latest", "run", "evolve")
+    name = record.id[:8] + (
+        f"_generation-{settings.generation}_rank-{settings.rank}" if settings.generation else ""
+    )
+    path = user_path(settings.out) if settings.out else settings.root / "champions"
+    if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
+        path /= f"{name}.yaml"
+    return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, [])
+
+
+def run(job: Job, session: Session) -> Result:
+    for path in job.files:
+        refuse_to_replace(path, job.settings.overwrite)
+    session.note(*(f"Left out: {each}" for each in job.left_out))
+    files = []
+    for path, each in job.files.items():
+        file = {"path": str(write_text(path, each.text).absolute()), "run_id": each.run_id}
+        files.append(
+            file | {"description": each.player.persona.describe(each.setup.rules)} | setup_fields(each.setup)
+        )
+    return {"path": str(job.path.absolute()), "files": files}
+
+
+def show(result: Result) -> Iterator[Any]:
+    paths = [short_path(Path(each["path"])) for each in result["files"]]
+    yield table(
+        ["file", "how it plays"],
+        zip(paths, (each["description"] for each in result["files"]), strict=True),
+        left=2,
+    )
+    rules = rules_words(result["files"][0])
+    yield " ".join(
+        ["Next:\n  farkle match", shell_word(f"p1={paths[0]}"), "p2=greedy seats=swap games=1000000", *rules]
+    )
+    yield f"  farkle tournament {shell_word('pool.add=[' + short_path(Path(result['path'])) + ']')}"

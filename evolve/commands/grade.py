@@ -1,0 +1,55 @@
+"""`farkle grade`"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from engine.farkle.exact.solve import check_solvable
+from engine.limits import Range
+from evolve.display import heading
+from evolve.files import schema
+from evolve.files.persona_file import Player
+from evolve.grading.grade import grade, show_grade
+from evolve.grading.solutions import Solutions
+from evolve.session import Result, Session
+from evolve.settings.common import Config, Farkle, Output
+from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool
+from evolve.settings.rules import rules_option, setup_fields, setup_line
+
+FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Output, Farkle):
+    persona: Any
+    pool: PoolSettings
+    habits: Annotated[int, Range(0, 100)]
+
+
+class Job(NamedTuple):
+    settings: Settings
+    player: Player
+    pool: tuple[Member, ...]
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    roster = Roster(settings)
+    player, pool = roster.player(settings.persona, "persona"), read_pool(settings.pool, roster)
+    check_solvable(settings.rules)
+    check_playable([player, *(each.player for each in pool)], settings.rules, exact=True)
+    return Job(settings, player, pool)
+
+
+def run(job: Job, session: Session) -> Result:
+    settings, player, pool = job
+    session.note(*origin_notes([player, *(each.player for each in pool)], settings.setup))
+    graded = grade(player, pool, settings.setup, Solutions(settings.root, session.watcher), settings.habits)
+    return {"persona": player.name} | graded | setup_fields(settings.setup)
+
+
+def show(result: Result) -> Iterator[Any]:
+    yield heading(f"The exact grade of {result['persona']}, over both seats")
+    yield setup_line(result)
+    yield from show_grade(result)

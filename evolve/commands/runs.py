@@ -1,0 +1,86 @@
+"""`farkle runs`"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple
+
+from engine.limits import Range
+from evolve.display import percent, table
+from evolve.files import schema
+from evolve.runs.catalog import Catalog
+from evolve.runs.record import Record
+from evolve.session import Result, Session
+from evolve.settings.common import Config, Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Store):
+    command: Literal["evolve", "match", "tournament", "duel", "balance"] | None
+    limit: Annotated[int, Range(1, 10**9)] | None
+
+
+class Job(NamedTuple):
+    settings: Settings
+
+
+def check(config: Config) -> Job:
+    return Job(schema.read(Settings, config))
+
+
+def _headline(record: Record) -> str:
+    result = record.result or {}
+    if "standings" in result:
+        return f"{result['standings'][0]['name']} leads"
+    labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
+    shares = (f"{label} {percent(result[key])}" for key, label in labels.items() if key in result)
+    return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
+
+
+def _row(record: Record) -> Result:
+    return {
+        "run_id": record.id,
+        "kind": "sweep" if record.jobs else "run",
+        **{
+            key: getattr(record, key) for key in ("command", "name", "status", "created", "sweep_id", "swept")
+        },
+        "seed": record.settings.get("seed"),
+        "win_share": (record.result or {}).get("win_share"),
+        "headline": _headline(record),
+        "output_dir": str(record.folder),
+    }
+
+
+def run(job: Job, session: Session) -> Result:
+    catalog = Catalog(job.settings).with_store()
+    catalog.settle()
+    session.note(*catalog.problems)
+    sweeps = {each.id for each in catalog.records if each.jobs}
+    tops = [
+        each
+        for each in catalog.records
+        if each.sweep_id not in sweeps and job.settings.command in (None, each.command)
+    ]
+    tops = tops[: job.settings.limit]
+    return {
+        "runs": [_row(each) for top in tops for each in [top, *(catalog.jobs_of(top) if top.jobs else [])]]
+    }
+
+
+def show(result: Result) -> Iterator[Any]:
+    rows = [
+        [
+            each["run_id"][:8],
+            each["created"][:16].replace("T", " "),
+            "  job" if each["sweep_id"] else each["command"],
+            each["status"],
+            each["name"],
+            each["headline"],
+        ]
+        for each in result["runs"]
+    ]
+    columns = ["id", "started", "command", "status", "name", "result"]
+    yield (
+        table(columns, rows, left=6)
+        if rows
+        else "There are no runs here yet. Start one with `farkle evolve`."
+    )

@@ -1,0 +1,104 @@
+"""`farkle tournament`"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from evolve.display import heading, table, with_interval
+from evolve.files import schema
+from evolve.files.write import short_path
+from evolve.grading.solutions import Solutions
+from evolve.matches.summary import unfinished_note
+from evolve.matches.tournament import play_tournament
+from evolve.session import Result, Session
+from evolve.settings.common import Config, Farkle, Games, Recorded
+from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool, stored_pool
+from evolve.settings.rules import rules_option, run_columns, setup_fields, setup_line
+
+FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
+_MOST_SHOWN = 16  # columns of the matrix in the terminal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Recorded, Farkle):
+    pool: PoolSettings
+    games: Games | None
+    method: Literal["simulate", "exact"]
+
+
+class Job(NamedTuple):
+    settings: Settings
+    title: str
+    members: tuple[Member, ...]
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    members = read_pool(settings.pool, Roster(settings), least=2)
+    check_playable((each.player for each in members), settings.rules, settings.method == "exact")
+    settings = replace(settings, pool=stored_pool(settings.pool, members), personas={}, custom={})
+    return Job(
+        settings, f"{len(members)} personas, {settings.rules.name} rules to {settings.rules.target}", members
+    )
+
+
+def run(job: Job, session: Session) -> Result:
+    settings, setup, exact = job.settings, job.settings.setup, job.settings.method == "exact"
+    session.note(*origin_notes((each.player for each in job.members), setup))
+    pairs, standings, matrix = play_tournament(
+        setup,
+        Solutions(settings.root, session.watcher).ready_members(job.members, setup.rules),
+        settings.games,
+        settings.fixed_seed,
+        exact,
+        lambda small: session.workers(settings, small),
+        lambda done: session.progress("Playing", done),
+    )
+    for pair in pairs:
+        session.note(*unfinished_note([pair["p1"], pair["p2"]], pair, setup))
+    names, seed = [each["name"] for each in standings], None if exact else settings.seed
+    columns = {"method": settings.method} | run_columns(setup, seed)
+    session.run.write_csv("standings.csv", (row | columns for row in standings))
+    session.run.write_csv("pairs.csv", (row | columns for row in pairs))
+    headers = [f"vs {name}" for name in names]
+    rows = (
+        {"name": name, **dict(zip(headers, row, strict=True)), **columns}
+        for name, row in zip(names, matrix, strict=True)
+    )
+    session.run.write_csv("matrix.csv", rows)
+    session.run.record.metrics = {f"win_share/{each['name']}": each["win_share"] for each in standings}
+    games = max(pair["games"] or 0 for pair in pairs) or None
+    result = {
+        "standings": standings,
+        "matrix": matrix,
+        "method": settings.method,
+        "games": games,
+        "seed": seed,
+    }
+    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | setup_fields(setup)
+
+    from evolve.figures import heat_map
+
+    return result | {
+        "heat_map": str(heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result)))
+    }
+
+
+def show(result: Result) -> Iterator[Any]:
+    how = f"{result['games']:,} games a pair, seed {result['seed']}" if result["games"] else "exact"
+    yield heading(f"Standings over both seats: {how}")
+    yield setup_line(result)
+    standings = result["standings"]
+    shown = range(len(standings) if len(standings) <= _MOST_SHOWN else 0)
+    yield table(
+        ["", "persona", "win share", *(f"vs {place + 1}" for place in shown)],
+        (
+            [each["rank"], each["name"], with_interval(each, "win_share")]
+            + ["" if row[place] is None else f"{100 * row[place]:.1f}" for place in shown]
+            for each, row in zip(standings, result["matrix"], strict=True)
+        ),
+        left=2,
+    )
+    yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"

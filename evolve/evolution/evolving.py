@@ -1,0 +1,155 @@
+"""One run of `evolve`: search, final, fresh games, files."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.farkle.personas.classic import Custom
+from evolve.evolution.champion import CHAMPION_FILE, evolved_text, measure, strategy_file
+from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.settings import Job
+from evolve.files.persona_file import Player
+from evolve.files.write import write_json, write_text
+from evolve.grading.grade import SHARES, grade
+from evolve.grading.solutions import Solutions
+from evolve.search.history import history_files, population_rows
+from evolve.search.loop import Search
+from evolve.session import Result, Session
+from evolve.settings.players import origin_notes
+from evolve.settings.rules import run_columns, setup_fields, setup_line
+
+
+def _save_strategies(job: Job, rows: list[dict[str, Any]], session: Session) -> list[Mapping[str, Any]]:
+    """Write a generation's best as persona files, and return their rows for the table."""
+    saved: dict[tuple[int, ...], Mapping[str, Any]] = {}
+    for row in rows:
+        candidate = tuple(row[name] for name in job.settings.genome.genes)
+        if candidate not in saved and len(saved) < job.settings.keep_best:
+            facts = {
+                "generation": row["generation"],
+                "rank": len(saved) + 1,
+                "fitness": round(row["fitness"], 6),
+            }
+            name, persona = (
+                strategy_file(row["generation"], len(saved) + 1),
+                job.settings.genome.persona(candidate),
+            )
+            if not (session.run.folder / name).exists():
+                write_text(session.run.folder / name, evolved_text(job, persona, **facts))
+            saved[candidate] = row | facts | {"file": name}
+    return list(saved.values())
+
+
+def _search(job: Job, search: Search, session: Session) -> None:
+    settings, run, space = job.settings, session.run, job.brief.space
+    strategies: list[Mapping[str, Any]] = []
+    session.progress("Evolving", 0.0)
+    try:
+        with history_files(run, space, run_columns(settings.setup, settings.seed)) as add:
+            for entry in search.entries():
+                add(entry)
+                strategies += _save_strategies(job, population_rows(space, entry), session)
+                run.sync()
+                genes, fitness, _ = entry["population"][0]
+                if job.algorithm.exhaustive:
+                    genes, fitness = next(iter(search.top.items()))
+                shown = (
+                    " ".join(f"{name}={value}" for name, value in space.named(genes).items())
+                    if len(genes) <= 4
+                    else ""
+                )
+                detail = f"generation {entry['generation']}, best {fitness:.2%} {shown}".strip()
+                session.progress("Evolving", search.share_done(entry["generation"]), detail)
+    finally:
+        if strategies:
+            run.write_table("best_strategies", strategies)
+
+
+def _draw(job: Job, result: Result, session: Session) -> None:
+    from evolve.search.plots import convergence, landscape
+
+    session.progress("Drawing", None)
+    run, space, worst = session.run, job.brief.space, job.settings.objective == "worst"
+    label, caption = f"{'worst' if worst else 'mean'} win share against the pool", setup_line(result)
+    marks = (
+        {}
+        if job.settings.league
+        else {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
+    )
+    convergence(run.folder / "convergence.png", space, run.journal.entries(), label, caption, marks)
+    if job.algorithm.exhaustive:
+        landscape(run.folder / "landscape.png", space, run.journal.entries(), label, caption)
+
+
+def _metrics(result: Result) -> dict[str, float]:
+    metrics = {name: value for name, value in result.items() if "win_share" in name}
+    metrics |= {f"champion/{name}": value for name, value in result["genes"].items()}
+    for each in result["opponents"]:
+        metrics |= {
+            f"against/{each['name']}": each["win_share"],
+            f"exact_against/{each['name']}": each["exact_win_share"],
+        }
+    metrics |= {f"grade/{name}": result["grade"][name] for name in SHARES} if result["grade"] else {}
+    return {name: value for name, value in metrics.items() if value is not None}
+
+
+def evolve(job: Job, session: Session) -> Result:
+    settings, run, setup = job.settings, session.run, job.settings.setup
+    assert settings.generations and settings.games
+    session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
+    solutions = Solutions(settings.root, session.watcher)
+    pool, holdout = (solutions.ready_members(members, setup.rules) for members in (job.pool, job.holdout))
+    problem = PoolProblem(job, pool, session.workers(settings))
+    problem.check_finishing()
+    search = Search(
+        problem, job.algorithm, job.brief, settings, run.journal,
+        seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
+    )  # fmt: skip
+    _search(job, search, session)
+    generations = run.journal.generations
+    if search.ending == "seconds":
+        again = (
+            "resume it with a longer stop.seconds for the rest"
+            if job.algorithm.exhaustive
+            else f"generations={generations} seed={settings.seed} repeats this result"
+        )
+        session.note(f"Time was up after generation {generations}; {again}.")
+
+    finalists = search.final(progress=lambda done: session.progress("Racing the finalists", done))
+    persona, genes = (
+        settings.genome.persona(finalists[0].candidate),
+        job.brief.space.named(finalists[0].candidate),
+    )
+    measured = measure(job, persona, pool, holdout, session)
+    shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
+    text = evolved_text(
+        job, persona, generations=generations, **{name: round(each, 6) for name, each in shares.items()}
+    )
+    result: Result = {
+        "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
+        "description": persona.describe(setup.rules),
+        "genes": genes
+        | ({"shift_per_1000": persona.shift_per_1000(setup.rules)} if isinstance(persona, Custom) else {}),
+        **measured,
+        "genome": settings.genome.name,
+        "algorithm": job.algorithm.name,
+        "generations": generations,
+        "stopped_by": search.ending,
+        "games": search.played,
+        "seed": settings.seed,
+        **setup_fields(setup),
+    }
+    columns = run_columns(setup, settings.seed)
+    run.write_csv("opponents.csv", (row | columns for row in measured["opponents"]))
+    rows = (
+        {"rank": rank, "fitness": each.fitness, "games": each.games} | job.brief.space.named(each.candidate)
+        for rank, each in enumerate(finalists, 1)
+    )
+    run.write_csv("finalists.csv", (row | columns for row in rows))
+    _draw(job, result, session)
+    result["grade"] = (
+        grade(Player("the champion", persona), pool, setup, solutions) if settings.grade else None
+    )
+    if result["grade"]:
+        write_json(run.folder / "grade.json", {"version": 1, **result["grade"], **setup_fields(setup)})
+    run.record.metrics = _metrics(result)
+    return result

@@ -1,0 +1,64 @@
+"""A persona's exact grade."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.farkle.exact.habits import habits
+from engine.farkle.exact.meeting import both_games, seats_of
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Setup
+from evolve.display import heading, percent, table
+from evolve.files.persona_file import Player
+from evolve.grading.solutions import Solutions
+from evolve.matches.exact import exact_match
+from evolve.settings.pool import Member
+
+SHARES = ("pool_win_share", "pool_ceiling", "vs_optimal", "best_response")
+
+
+def grade(
+    player: Player, pool: Sequence[Member], setup: Setup, solutions: Solutions, most_habits: int = 6
+) -> dict[str, Any]:
+    """Every share is the mean of both seats."""
+    player, opponents = solutions.ready(player, setup.rules), []
+    for opponent, weight in solutions.ready_members(pool, setup.rules):
+        solutions.watcher.progress(f"Playing {opponent.name}", None)
+        share = exact_match(setup, player, opponent, swap=True)["p1_share"]
+        ceiling = sum(solutions.best_answer(opponent, setup)) / 2
+        opponents.append({"name": opponent.name, "weight": weight, "win_share": share, "ceiling": ceiling})
+    best_response, policy = sum(solutions.best_answer(player, setup)) / 2, solutions.policy(setup.rules)
+
+    solutions.watcher.progress("Playing optimal", None)
+    seats = seats_of(player.persona, setup)
+    games = both_games(seats, seats_of(Optimal(policy), setup))
+    solutions.watcher.progress("Pricing its habits", None)
+    found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
+    weights = [each.weight for each in pool]
+    return {
+        "pool_win_share": float(np.average([each["win_share"] for each in opponents], weights=weights)),
+        "pool_ceiling": float(np.average([each["ceiling"] for each in opponents], weights=weights)),
+        "vs_optimal": (games[0].share(0) + games[1].share(1)) / 2,
+        "best_response": best_response,
+        "opponents": opponents,
+        "habits": [{"text": text, "cost": cost} for text, cost in found],
+    }
+
+
+def show_grade(result: dict[str, Any]) -> Iterator[Any]:
+    rows = [(each["name"], each["win_share"], each["ceiling"]) for each in result["opponents"]]
+    rows += [("the whole pool", result["pool_win_share"], result["pool_ceiling"])]
+    rows += [("optimal play", result["vs_optimal"], 0.5)]
+    yield table(
+        ["against", "win share", "ceiling", "points short"],
+        (
+            [name, percent(share), percent(ceiling), f"{max(100 * (ceiling - share), 0):.2f}"]
+            for name, share, ceiling in rows
+        ),
+    )
+    yield f"Its worst enemy wins {percent(result['best_response'])}."
+    if result["habits"]:
+        yield heading("\nIts costliest habits against optimal play")
+        for habit in result["habits"]:
+            yield f"  {habit['text']}: costs {100 * habit['cost']:.2f} points of win share"

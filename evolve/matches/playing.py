@@ -1,0 +1,100 @@
+"""Playing pairings in blocks, so that memory stays flat however many games there are."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from engine.farkle.batch import Games
+from engine.farkle.pairing import Pairing, Tally
+from evolve.workers import Workers
+
+Item = TypeVar("Item")
+# Work is counted in compiled turns. One turn of a Python class costs about as much as this many.
+CLASS_COST = 8000
+TASK_WORK = 12_000_000
+_SMALL_JOB = 600_000_000  # done in this process before Ray would have paid for its start
+_MOST_BLOCK = 250_000
+_PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
+
+
+class _Piece(NamedTuple):
+    pairing: int
+    deals: range
+    with_games: bool
+
+
+class Played(NamedTuple):
+    tallies: list[Tally]
+    seconds: float
+
+
+def packed(items: Iterable[tuple[Item, float]], most: float) -> Iterator[list[Item]]:
+    """Neighbouring items joined into tasks of about `most` work."""
+    task: list[Item] = []
+    total = 0.0
+    for item, work in items:
+        task.append(item)
+        if (total := total + work) >= most:
+            yield task
+            task, total = [], 0.0
+    if task:
+        yield task
+
+
+def blocks(deals: range, size: float) -> Iterator[range]:
+    """Even parts of at most about `size` deals."""
+    step = -(-len(deals) // -(-len(deals) // max(int(size), 1))) if deals else 1
+    return (deals[start : start + step] for start in range(0, len(deals), step))
+
+
+def _play(pairings: Sequence[Pairing], task: list[_Piece]) -> list[tuple[_Piece, Tally, list[Games]]]:
+    done = []
+    for piece in task:
+        games = pairings[piece.pairing].play(piece.deals)
+        done.append((piece, pairings[piece.pairing].tally(games), games if piece.with_games else []))
+    return done
+
+
+def _probe(pairing: Pairing, deals: int) -> tuple[int, float]:
+    """The deals that are worth playing and the work in each. If no first game ends, the rest are dropped."""
+    first = min(deals, _PROBE_DEALS if pairing.compiled else _CLASS_PROBE_DEALS)
+    tally = pairing.tally(pairing.play(range(first)))
+    work = float(tally.turns.sum()) / first * (1 if pairing.compiled else CLASS_COST)
+    return first if tally.unfinished.value == 1 else deals, work
+
+
+def play_pairings(
+    pairings: Sequence[Pairing],
+    games: Sequence[int],
+    hire: Callable[[bool], Workers],
+    progress: Callable[[float], None],
+    each_block: Callable[[range, list[Games]], None] | None = None,
+) -> Played:
+    """`hire` is told whether the job is small. `each_block` gets every game, in order."""
+    probed = []
+    for pairing, count in zip(pairings, games, strict=True):
+        progress(0.0)
+        probed.append(_probe(pairing, -(-count // pairing.games_per_deal)))
+    total = sum(deals * work for deals, work in probed)
+    workers = hire(total < _SMALL_JOB)
+    most = min(TASK_WORK, total / (4 * workers.count))
+    pieces = (
+        (_Piece(index, block, bool(each_block)), len(block) * work)
+        for index, (deals, work) in enumerate(probed)
+        for block in blocks(range(deals), min(most / work, _MOST_BLOCK / (10 if each_block else 1)))
+    )
+    # Loading the compiled code is start-up, not play.
+    list(workers.map(_play, pairings, [[_Piece(0, range(1), False)]] * 2 * workers.count))
+
+    tallies: dict[int, Tally] = {}
+    started, done, aside = time.perf_counter(), 0.0, 0.0
+    for task in workers.map(_play, pairings, packed(pieces, 0 if each_block else 0.9 * most)):
+        for (index, deals, _), tally, played in task:
+            tallies[index] = tallies[index].plus(tally) if index in tallies else tally
+            done += len(deals) * probed[index][1]
+            if each_block:
+                paused = time.perf_counter()
+                each_block(deals, played)
+                aside += time.perf_counter() - paused
+        progress(min(done / total, 1))
+    return Played([tallies[index] for index in range(len(pairings))], time.perf_counter() - started - aside)

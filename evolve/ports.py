@@ -1,0 +1,31 @@
+"""Finding a port on loopback for a server."""
+
+import os
+import socket
+from typing import Annotated
+
+from engine.errors import UserError
+from engine.limits import Range
+
+LOOPBACK = "127.0.0.1"
+Port = Annotated[int, Range(0, 65535)]
+
+
+def _bind(port: int, host: str) -> int:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        if os.name != "nt":  # as servers do; on Windows it would let us take a port that is in use
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((host, port))
+        return int(probe.getsockname()[1])
+
+
+def free_port(wanted: int | None, usual: int, host: str = LOOPBACK) -> int:
+    """The wanted port; or without a wish the usual one, and any if that is taken."""
+    try:
+        return _bind(usual if wanted is None else wanted, host)
+    except OSError as error:
+        if wanted is None:
+            return free_port(0, usual, host)
+        raise UserError(
+            f"port: {wanted} cannot be used on {host} ({error.strerror}). Choose another, or leave it out."
+        ) from None

@@ -1,0 +1,83 @@
+"""MLflow's own UI, as a child process on loopback."""
+
+import contextlib
+import http.client
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import psutil
+
+from engine.errors import UserError
+from evolve.ports import LOOPBACK
+from evolve.runs import store
+from evolve.signals import uninterrupted
+
+_START_SECONDS = 180
+# Its job runner and further workers take 25 s and 2 GB, and browsing needs neither.
+_LEAN = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+
+
+class UiServer:
+    def __init__(self, uri: str, port: int) -> None:
+        self.port, self.address = port, f"http://{LOOPBACK}:{port}"
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        database = store.database_file(uri)
+        # -P keeps a user's own files in the current folder from shadowing a library.
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "mlflow",
+            "server",
+            "--backend-store-uri",
+            store.backend_uri(uri),
+        ]
+        command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
+        command += ["--default-artifact-root", store.artifact_root(database)] if database else []
+        environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1"}
+        self._process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=subprocess.STDOUT)
+        try:
+            self._wait_until_ready()
+        except BaseException:
+            self.stop()
+            raise
+
+    def _failure(self) -> UserError:
+        self._log.seek(0)
+        last = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
+        return UserError(f"The MLflow UI stopped: {store.without_password(''.join(last))}")
+
+    def _wait_until_ready(self) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        while self._process.poll() is None and time.monotonic() < deadline:
+            connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=2)
+            with contextlib.suppress(OSError, http.client.HTTPException), contextlib.closing(connection):
+                connection.request("GET", "/health")
+                if connection.getresponse().status == 200:
+                    return
+            time.sleep(0.2)
+        raise self._failure()
+
+    def serve(self) -> None:
+        """Until the user stops it."""
+        try:
+            self._process.wait()
+            raise self._failure()
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        with uninterrupted(), self._log:
+            family = []
+            if self._process.poll() is None:
+                with contextlib.suppress(psutil.Error):
+                    family = [parent := psutil.Process(self._process.pid), *parent.children(recursive=True)]
+            for process in family:
+                with contextlib.suppress(psutil.Error):
+                    process.terminate()
+            for process in psutil.wait_procs(family, timeout=3)[1]:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()

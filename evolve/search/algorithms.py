@@ -1,0 +1,185 @@
+"""Search algorithms as ask and tell over plain data, so that a checkpoint is JSON.
+
+They are told ranks, not scores, since racing measures candidates on different numbers of games. They draw
+from the global generators, as DEAP does; the loop seeds those. DEAP is imported late, because it is slow to.
+"""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from engine.errors import UserError
+from engine.limits import Checked, Range
+from evolve.files import schema
+from evolve.search.space import Point, Space
+
+MOST_GRID = 1_000_000
+State = dict[str, Any]
+Chance = Annotated[float, Range(0, 1)]
+Step = Annotated[float, Range(0.0001, 1)]
+
+
+class Brief(NamedTuple):
+    """What an algorithm is set to work on."""
+
+    space: Space
+    population: int
+    starts: Sequence[Point] = ()
+
+    def random_points(self, count: int) -> list[Point]:
+        return [[random.random() for _ in self.space.genes] for _ in range(count)]
+
+
+@dataclass(frozen=True)
+class Algorithm(Checked, ABC):
+    name: str
+    # An exhaustive one measures every candidate once, all on the same dice.
+    exhaustive: ClassVar[bool] = False
+
+    def check(self, brief: Brief) -> None:
+        """Refuse what it cannot do."""
+
+    def generations(self, brief: Brief, asked: int) -> int:
+        return asked
+
+    @abstractmethod
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        """The points to measure. `state` is empty in generation 1."""
+
+    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+        """The next state. Rank 0 is the best."""
+        return state
+
+    def favourites(self, state: State) -> list[Point]:
+        """Points that deserve a place in the final although they were never measured."""
+        return []
+
+
+class _Individual(list[float]):
+    fitness: Any
+
+
+def _individuals(points: Sequence[Point], ranks: Sequence[int]) -> list[_Individual]:
+    from deap import base
+
+    class Rank(base.Fitness):  # type: ignore[misc]
+        weights = (-1.0,)
+
+    made = [_Individual(point) for point in points]
+    for individual, rank in zip(made, ranks, strict=True):
+        individual.fitness = Rank((rank,))
+    return made
+
+
+@dataclass(frozen=True)
+class Genetic(Algorithm):
+    elites: Annotated[int, Range(0, 10_000)]
+    tournament: Annotated[int, Range(1, 1000)]
+    crossover: Chance
+    mutation: Chance
+    sigma: Step
+
+    def check(self, brief: Brief) -> None:
+        if self.elites >= brief.population:
+            raise UserError(
+                f"population: {brief.population} must be more than algorithm.elites, {self.elites}"
+            )
+
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        from deap import algorithms, base, tools
+
+        if not state:
+            return [*brief.starts, *brief.random_points(brief.population - len(brief.starts))]
+        parents = _individuals(state["points"], state["ranks"])
+        toolbox = base.Toolbox()
+        toolbox.register("mate", tools.cxBlend, alpha=0.5)
+        chance = max(1 / max(len(brief.space.genes), 1), 0.2)
+        toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=self.sigma, indpb=chance)
+        chosen = tools.selTournament(parents, brief.population - self.elites, self.tournament)
+        children = algorithms.varAnd(chosen, toolbox, self.crossover, self.mutation)
+        return [
+            [1 - abs(x % 2 - 1) for x in each] for each in [*tools.selBest(parents, self.elites), *children]
+        ]
+
+    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+        return {"points": points, "ranks": ranks}
+
+
+@dataclass(frozen=True)
+class Cma(Algorithm):
+    sigma: Step
+    start_sigma: Step
+    _ARRAYS: ClassVar[tuple[str, ...]] = ("centroid", "pc", "ps", "C", "B", "diagD", "BD")
+
+    def _strategy(self, brief: Brief, state: State) -> Any:
+        from deap import cma
+
+        sigma = self.start_sigma if brief.starts else self.sigma
+        strategy = cma.Strategy(
+            [0.5] * len(brief.space.genes), state.get("sigma", sigma), lambda_=brief.population
+        )
+        for name in state.keys() & self._ARRAYS:
+            setattr(strategy, name, np.array(state[name]))
+        strategy.update_count = state.get("updates", 0)
+        return strategy
+
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        if not state:
+            # The best of a first generation that covers the whole space, or of the starts, becomes the centre.
+            return list(brief.starts) or brief.random_points(brief.population)
+        return [[float(x) for x in point] for point in self._strategy(brief, state).generate(list)]
+
+    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+        if not state:
+            best = np.argsort(ranks, kind="stable")[: 1 if brief.starts else max(len(points) // 4, 1)]
+            return {"centroid": np.array(points)[best].mean(axis=0).tolist()}
+        strategy = self._strategy(brief, state)
+        with np.errstate(invalid="ignore"):
+            strategy.update(_individuals(points, ranks))
+        # Once every candidate is the same, rounding ruins the matrix; start afresh from the same centre.
+        if not 1e-7 < strategy.sigma * strategy.diagD.min() <= strategy.sigma * strategy.diagD.max() < 1e3:
+            return {"centroid": state["centroid"], "sigma": self.start_sigma}
+        arrays = {name: getattr(strategy, name).tolist() for name in self._ARRAYS}
+        return arrays | {"sigma": float(strategy.sigma), "updates": strategy.update_count}
+
+    def favourites(self, state: State) -> list[Point]:
+        return [state["centroid"]] if state else []
+
+
+@dataclass(frozen=True)
+class Grid(Algorithm):
+    exhaustive = True
+    batch: Annotated[int, Range(1, 100_000)]
+
+    def check(self, brief: Brief) -> None:
+        if (size := brief.space.grid_size) > MOST_GRID:
+            raise UserError(
+                f"The grid has {size:,} points, and the limit is {MOST_GRID:,}. "
+                "Use coarser steps or fewer free settings, or evolve instead."
+            )
+
+    def generations(self, brief: Brief, asked: int) -> int:
+        return -(-brief.space.grid_size // self.batch)
+
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        numbers = range(brief.space.grid_size)[(generation - 1) * self.batch : generation * self.batch]
+        return [brief.space.grid_point(number) for number in numbers]
+
+
+@dataclass(frozen=True)
+class RandomSearch(Algorithm):
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        return brief.random_points(brief.population)
+
+
+ALGORITHMS: dict[str, type[Algorithm]] = {"ga": Genetic, "cma": Cma, "grid": Grid, "random": RandomSearch}
+
+
+def read_algorithm(data: Mapping[str, Any], key: str = "algorithm") -> Algorithm:
+    if data.get("name") not in ALGORITHMS:
+        raise UserError(f"{key}.name: {data.get('name')!r} is no algorithm; use {', '.join(ALGORITHMS)}")
+    return schema.read(ALGORITHMS[data["name"]], data, key)

@@ -1,0 +1,185 @@
+"""The one loop that drives every search, a checkpoint after each generation."""
+
+import heapq
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from engine.limits import Checked, Range
+from engine.random import stream
+from evolve.runs.journal import Journal
+from evolve.search.algorithms import Algorithm, Brief
+from evolve.search.problem import Block, Problem
+from evolve.search.racing import Measured, race
+from evolve.search.space import Candidate
+
+MOST_GENERATIONS, MOST_POPULATION = 1_000_000, 10_000
+Generations = Annotated[int, Range(1, MOST_GENERATIONS)]
+Population = Annotated[int, Range(2, MOST_POPULATION)]
+# `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first.
+Entry = dict[str, Any]
+Ending = Literal["generations", "seconds", "plateau"]
+_FINAL_GAMES = 4  # a final starts with this many times a generation's games
+
+
+@dataclass(frozen=True)
+class Stop(Checked):
+    seconds: Annotated[float, Range(0, 10**9)] | None
+    plateau: Generations | None
+    min_gain: Annotated[float, Range(0, 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchSettings(Checked):
+    racing: Annotated[int, Range(1, 12)]
+    finalists: Annotated[int, Range(1, 1000)]
+    stop: Stop
+
+
+@contextmanager
+def _seeded(key: int) -> Iterator[None]:
+    """DEAP draws from the global generators, which Ray and MLflow use too."""
+    before = random.getstate(), np.random.get_state()
+    random.seed(key)
+    np.random.seed(key % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
+
+
+class Search:
+    """`games` are those of a generation's first round. All that it knows comes from the journal's entries."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        algorithm: Algorithm,
+        brief: Brief,
+        settings: SearchSettings,
+        journal: Journal,
+        *,
+        seed: int,
+        generations: int,
+        games: int,
+    ) -> None:
+        self.problem, self.algorithm, self.brief, self.settings = problem, algorithm, brief, settings
+        self.journal, self.seed, self.games = journal, seed, games + games % 2
+        self.generations = algorithm.generations(brief, generations)
+        self.leaders: list[Candidate] = []
+        self.top: dict[Candidate, float] = {}  # the highest fitness ever measured, luck included
+        self.played = self.skipped = self._stale = 0
+        self._highs = {"fitness_best": -math.inf, "fitness_mean": -math.inf}
+
+    @property
+    def seconds(self) -> float:
+        return float(self.journal.state.get("seconds", 0.0))
+
+    @property
+    def ending(self) -> Ending | None:
+        stop, done = self.settings.stop, self.journal.generations
+        if done >= self.generations:
+            return "generations"
+        if done and stop.seconds is not None and self.seconds >= stop.seconds:
+            return "seconds"
+        return (
+            "plateau"
+            if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive
+            else None
+        )
+
+    def share_done(self, generation: int) -> float | None:
+        if seconds := self.settings.stop.seconds:
+            return min(max(generation / self.generations, self.seconds / seconds), 1)
+        return generation / self.generations if self.generations < MOST_GENERATIONS else None
+
+    def entries(self) -> Iterator[Entry]:
+        """Every generation: first those of an earlier start, then new ones until it is time to stop."""
+        for entry in self.journal.entries():
+            yield self._absorb(entry)
+        while not self.ending:
+            yield self._absorb(self._step(self.journal.generations + 1))
+
+    def _step(self, generation: int) -> Entry:
+        started, algorithm, space = time.monotonic(), self.algorithm, self.problem.space
+        state = self.journal.state.get("algorithm", {})
+        with _seeded(stream(self.seed, "ask", generation)):
+            points = algorithm.ask(self.brief, state, generation)
+        candidates = [space.decode(point) for point in points]
+        allowed = [each for each in candidates if self.problem.allows(each)]
+        self.problem.begin(self.leaders)
+        block = Block("fitness", 1 if algorithm.exhaustive else generation, range(self.games))
+        ranked = race(self.problem, allowed, block, 1 if algorithm.exhaustive else self.settings.racing)
+        places = {each.candidate: place for place, each in enumerate(ranked)}
+        with _seeded(stream(self.seed, "tell", generation)):
+            state = algorithm.tell(
+                self.brief, state, points, [places.get(each, len(ranked)) for each in candidates]
+            )
+
+        population = [ranked[place] for place in sorted(places[each] for each in allowed)]
+        counts = {"games": sum(each.games for each in ranked), "skipped": len(candidates) - len(allowed)}
+        entry = {
+            "generation": generation,
+            "metrics": self._statistics(population) | counts,
+            "population": [[list(each.candidate), each.fitness, each.games] for each in population],
+        }
+        self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - started})
+        return entry
+
+    def _statistics(self, population: Sequence[Measured]) -> dict[str, float]:
+        if not population:
+            return {}
+        scores, genes = np.array([each.first_round for each in population]), self.problem.space.named
+        spread = {
+            "mean": scores.mean(),
+            "median": np.median(scores),
+            "worst": scores.min(),
+            "std": scores.std(),
+        }
+        numbers = {
+            key: value
+            for key, value in genes(population[0].candidate).items()
+            if isinstance(value, int | float)
+        }
+        return (
+            {"fitness_best": population[0].fitness}
+            | {f"fitness_{name}": float(value) for name, value in spread.items()}
+            | {f"best/{name}": value for name, value in numbers.items()}
+        )
+
+    def _absorb(self, entry: Entry) -> Entry:
+        metrics, population = entry["metrics"], entry["population"]
+        self.played, self.skipped = self.played + metrics["games"], self.skipped + metrics["skipped"]
+        self.leaders += [tuple(genes) for genes, _, _ in population[:1]]
+        seen = self.top | {tuple(genes): fitness for genes, fitness, _ in population}
+        self.top = dict(heapq.nlargest(self.settings.finalists, seen.items(), key=lambda item: item[1]))
+        gain = self.settings.stop.min_gain
+        highs = {
+            name: metrics[name]
+            for name, high in self._highs.items()
+            if metrics.get(name, -math.inf) > high + gain
+        }
+        self._highs, self._stale = self._highs | highs, 0 if highs else self._stale + 1
+        return entry
+
+    def final(self, keep: int = 1, progress: Callable[[float], None] = lambda done: None) -> list[Measured]:
+        """Race the finalists on new dice, since the best score ever seen is mostly the luckiest."""
+        space, count = self.problem.space, self.settings.finalists
+        favourites = self.algorithm.favourites(self.journal.state.get("algorithm", {}))
+        seeded = [space.decode(point) for point in [*favourites, *self.brief.starts]]
+        recent = (
+            [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
+        )
+        field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
+        self.problem.begin(self.leaders)
+        block, rounds = Block("final", 0, range(_FINAL_GAMES * self.games)), max((count - 1).bit_length(), 1)
+        ranked = race(self.problem, filter(self.problem.allows, field), block, rounds, keep, progress)
+        self.played += sum(each.games for each in ranked)
+        return ranked

@@ -1,0 +1,40 @@
+"""What a search needs to know about its subject."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.compiled import Ints
+from evolve.search.space import Candidate, Space
+
+
+class Block(NamedTuple):
+    """Which games to play. All candidates meet the same dice in the same block."""
+
+    purpose: str
+    generation: int
+    games: range
+
+
+class Problem(ABC):
+    space: Space
+    noisy: bool = True  # if not, one measurement is the truth and nothing is raced
+
+    def allows(self, candidate: Candidate) -> bool:
+        """Candidates that are not allowed are skipped, counted and ranked last."""
+        return True
+
+    def begin(self, leaders: Sequence[Candidate]) -> None:  # noqa: B027
+        """Called before each generation and the final, with the leader of every generation so far."""
+
+    @abstractmethod
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Ints]:
+        """A tally for each candidate. Tallies of different blocks must add up."""
+
+    @abstractmethod
+    def score(self, candidate: Candidate, tally: Ints) -> float:
+        """Higher is better."""
+
+    @abstractmethod
+    def games(self, tally: Ints) -> int:
+        """How many games a tally holds."""

@@ -1,0 +1,50 @@
+"""What can be searched. Algorithms move points in the unit cube, and a space turns them into candidates."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Candidate = tuple[Any, ...]  # a value for each gene, as JSON holds it
+Point = list[float]
+
+
+class Gene(NamedTuple):
+    name: str
+    values: Sequence[Any]  # neighbours should be alike
+    grid: Sequence[Any]  # those that a grid search tries
+
+
+def _place(gene: Gene, value: Any) -> int:
+    if isinstance(gene.values, range):
+        return min(max(round((value - gene.values.start) / gene.values.step), 0), len(gene.values) - 1)
+    return gene.values.index(value)
+
+
+@dataclass(frozen=True)
+class Space:
+    genes: tuple[Gene, ...]
+
+    def decode(self, point: Sequence[float]) -> Candidate:
+        """A point outside the cube is mirrored back, so that no bound becomes a plateau."""
+        shares = (1 - abs(x % 2 - 1) for x in point)
+        sizes = (len(gene.values) for gene in self.genes)
+        places = (min(int(share * size), size - 1) for share, size in zip(shares, sizes, strict=True))
+        return tuple(gene.values[place] for gene, place in zip(self.genes, places, strict=True))
+
+    def encode(self, values: Mapping[str, Any]) -> Point:
+        return [(_place(gene, values[gene.name]) + 0.5) / len(gene.values) for gene in self.genes]
+
+    def named(self, candidate: Sequence[Any]) -> dict[str, Any]:
+        return {gene.name: value for gene, value in zip(self.genes, candidate, strict=True)}
+
+    @property
+    def grid_size(self) -> int:
+        return math.prod(len(gene.grid) for gene in self.genes)
+
+    def grid_point(self, number: int) -> Point:
+        values = {}
+        for gene in reversed(self.genes):
+            number, place = divmod(number, len(gene.grid))
+            values[gene.name] = gene.grid[place]
+        return self.encode(values)
