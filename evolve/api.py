@@ -25,26 +25,14 @@ def _launch(
 
 
 def run(
-    command: str,
-    *overrides: str,
-    watcher: Watcher | None = None,
-    config_dir: Path | None = None,
-    **settings: Any,
+    command: str, *overrides: str, watcher: Watcher | None = None, config_dir: Path | None = None, **settings: Any
 ) -> Result:
     """What `farkle <command> format=json` prints: `run("match", "rules.target=2000", p1="greedy")`."""
-    return _launch(
-        command, [*overrides, *(override(*each) for each in settings.items())], False, watcher, config_dir
-    )
+    return _launch(command, [*overrides, *(override(*each) for each in settings.items())], False, watcher, config_dir)
 
 
 def sweep(
-    command: str,
-    *overrides: str,
-    watcher: Watcher | None = None,
-    config_dir: Path | None = None,
-    **settings: Any,
+    command: str, *overrides: str, watcher: Watcher | None = None, config_dir: Path | None = None, **settings: Any
 ) -> Result:
     """The same with `-m`: `sweep("match", "p1=greedy,risky")`. A job that failed has the field `error`."""
-    return _launch(
-        command, [*overrides, *(override(*each) for each in settings.items())], True, watcher, config_dir
-    )
+    return _launch(command, [*overrides, *(override(*each) for each in settings.items())], True, watcher, config_dir)

@@ -15,7 +15,7 @@ from evolve.files.write import replacing
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
 _STYLE: Any = {
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={COLOURS})",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,
@@ -40,9 +40,7 @@ def figure(path: Path, size: tuple[float, float] = (7, 4)) -> Iterator[Figure]:
             made.set_layout_engine("none")  # the layout is known now, and finding it is the slow part
 
 
-def heat_map(
-    path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], caption: str
-) -> Path:
+def heat_map(path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], caption: str) -> Path:
     """Each row's win share against each column."""
     values, count = 100 * np.array(shares, dtype=float), len(names)
     side, reach = min(3 + 0.45 * count, 16), max(float(np.nanmax(abs(values - 50), initial=0)), 1)

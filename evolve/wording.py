@@ -10,18 +10,14 @@ _ENDINGS = {
     "final_round": "Whoever reaches it first, the other has one last turn.",
     "immediate": "The first to reach it wins.",
 }
-_ENDGAME = (
-    "If keeping the most points and banking wins on the spot, do that. Otherwise never bank on a last turn."
-)
+_ENDGAME = "If keeping the most points and banking wins on the spot, do that. Otherwise never bank on a last turn."
 
 
 def meld_rows(rules: Rules) -> list[tuple[str, str]]:
     more = {
         "double": "the triple × 2 / 4 / 8",
         "add": "the triple × 2 / 3 / 4",
-        "flat": " / ".join(
-            str(each or "no meld") for each in (rules.flat_four, rules.flat_five, rules.flat_six)
-        ),
+        "flat": " / ".join(str(each or "no meld") for each in (rules.flat_four, rules.flat_five, rules.flat_six)),
         "none": 0,
     }
     melds = {
@@ -46,8 +42,7 @@ def rule_sentences(rules: Rules) -> list[str]:
         "Throw six dice, keep one or more melds, then bank or throw the rest. When all have scored, throw six again.",
         "A throw with no meld is a farkle, and loses the turn's points.",
         f"The target is {rules.target}. {_ENDINGS[rules.ending]}",
-        rules.ending != "immediate"
-        and "After a last turn the higher score wins, and equal scores are a draw.",
+        rules.ending != "immediate" and "After a last turn the higher score wins, and equal scores are a draw.",
         rules.min_bank and f"A turn below {rules.min_bank} may not be banked.",
         rules.opening and f"A player's first bank must be at least {rules.opening}.",
         rules.head_start and f"Player 2 starts with {rules.head_start} points, which count as a first bank.",

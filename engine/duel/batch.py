@@ -102,14 +102,7 @@ def _number(variant: Variant) -> int:
 
 @hot
 def _play_compiled(
-    variant: Any,
-    start: NDArray[Any],
-    hand: NDArray[Any],
-    minds: Any,
-    key: int,
-    first: int,
-    swap: bool,
-    out: Ints,
+    variant: Any, start: NDArray[Any], hand: NDArray[Any], minds: Any, key: int, first: int, swap: bool, out: Ints
 ) -> None:
     hands = copy_of(hand[0]), copy_of(hand[0])
     for row in range(out.shape[1]):

@@ -41,9 +41,7 @@ class WatchedTable(Table):
 
 
 @compiled_as(lambda table, what, seat, kind, slot, target, amount: None)
-def announce(
-    table: Table, what: Happening, seat: int, kind: int, slot: int, target: int, amount: int
-) -> None:
+def announce(table: Table, what: Happening, seat: int, kind: int, slot: int, target: int, amount: int) -> None:
     if isinstance(table, WatchedTable):
         table.listener(News(what, seat, kind, slot, target, amount))
 

@@ -19,13 +19,7 @@ def is_swapped(game: int, swap: bool) -> bool:
 
 @portable
 def play(
-    variant: Variant,
-    table: Table,
-    hands: tuple[Hand, Hand],
-    minds: tuple[Mind, Mind],
-    key: int,
-    game: int,
-    swap: bool,
+    variant: Variant, table: Table, hands: tuple[Hand, Hand], minds: tuple[Mind, Mind], key: int, game: int, swap: bool
 ) -> Outcome:
     """Play game number `game` of the stream `key`. `hands` go by seat, and `minds` by player."""
     deal_key = draw(key, game // 2 if swap else game)

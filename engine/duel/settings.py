@@ -86,9 +86,7 @@ class DuelSettings(Checked):
             problem = f"Black cannot draw {self.hand + self.black_extra_cards} of {self.deck_size} cards"
             raise SettingError("black_extra_cards", f"{problem}; use {low} to {high}")
         if self.matches + self.black_extra_matches < 0:
-            raise SettingError(
-                "black_extra_matches", f"Black would start in debt; use {-self.matches} or more"
-            )
+            raise SettingError("black_extra_matches", f"Black would start in debt; use {-self.matches} or more")
         if self.life + self.black_extra_life < 1:
             raise SettingError("black_extra_life", f"Black would have no life; use {1 - self.life} or more")
 
@@ -99,6 +97,4 @@ class DuelSettings(Checked):
         cheapest = min(card.cost for card, count in zip(self.deck.cards, copies, strict=True) if count)
         needed = cheapest - self.matches - max(self.black_extra_matches, 0)
         if self.bank < needed:
-            raise SettingError(
-                "bank", f"with {self.bank} no card could ever be paid for; use {needed} or more"
-            )
+            raise SettingError("bank", f"with {self.bank} no card could ever be paid for; use {needed} or more")

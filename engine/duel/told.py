@@ -113,9 +113,7 @@ def _show(names: list[str], table: Table, side: Side, hand: Hand) -> SideShown:
         for _ in range(count)
     )
     row = tuple(
-        None
-        if slot.kind == NONE
-        else CardShown(names[slot.kind], slot.attack, max(slot.health, 0), slot.cost)
+        None if slot.kind == NONE else CardShown(names[slot.kind], slot.attack, max(slot.health, 0), slot.cost)
         for slot in side.row
     )
     return SideShown(max(side.life, 0), side.matches, side.in_deck, side.destroyed, held, row)

@@ -12,16 +12,7 @@ from numpy.typing import NDArray
 
 from engine.compiled import Ints, hot, inner, whole
 from engine.farkle.dice import FIRST_ROLL, coin, roll
-from engine.farkle.position import (
-    UNFINISHED,
-    Position,
-    Standing,
-    is_over,
-    position_of,
-    result,
-    settle,
-    starting,
-)
+from engine.farkle.position import UNFINISHED, Position, Standing, is_over, position_of, result, settle, starting
 from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, decide, narrowed, plan
 from engine.farkle.tables import Tables, Throws
 from engine.random import draw
@@ -33,8 +24,7 @@ _LANES = np.dtype(
     [(name, np.int64, (2, LANES)) for name in ("score", "opened", "streak", "farkles")]
     + [(name, np.int64, LANES) for name in ("game", "deal", "turn", "shift", "minimum", "win_at", "over")]
     + [
-        (name, np.uint32, LANES)
-        for name in ("row", "throw", "throwing", "dice", "again", "next_throwing", "next_dice")
+        (name, np.uint32, LANES) for name in ("row", "throw", "throwing", "dice", "again", "next_throwing", "next_dice")
     ],
     align=True,
 )
@@ -60,13 +50,7 @@ def play_deals(tables: Tables, first: Style, second: Style, key: int, deals: ran
 
 @hot
 def _play(
-    tables: Tables,
-    styles: tuple[Style, Style],
-    key: int,
-    first_deal: int,
-    limit: int,
-    space: Any,
-    games: Games,
+    tables: Tables, styles: tuple[Style, Style], key: int, first_deal: int, limit: int, space: Any, games: Games
 ) -> None:
     lanes = space[0]
     for start in range(0, len(games.result), LANES):
@@ -138,9 +122,7 @@ def _plan(tables: Tables, style: Style, seat: int, lanes: Lanes, playing: int) -
 
 
 @inner
-def _move(
-    tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index: int, throw_index: int
-) -> None:
+def _move(tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index: int, throw_index: int) -> None:
     """Make the persona's moves. `lanes.turn` ends as what is banked, or 0 for a farkle."""
     for index in range(throwing):
         lane = lanes.throwing[index]
@@ -148,9 +130,7 @@ def _move(
         choice = decide(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
         banks = choice.banks
         if style.bank_chance < 1:
-            banks = choice.wins | (
-                banks & (coin(lanes.deal[lane], turn_index, throw_index) < style.bank_chance)
-            )
+            banks = choice.wins | (banks & (coin(lanes.deal[lane], turn_index, throw_index) < style.bank_chance))
         left = tables.throws.left[choice.option]
         lanes.turn[lane] = (lanes.turn[lane] + tables.throws.points[choice.option]) * (left > 0)
         lanes.dice[index], lanes.again[index] = left, (left > 0) & (not banks)

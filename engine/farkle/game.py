@@ -6,16 +6,7 @@ from typing import Literal, NamedTuple
 from engine.errors import UserError
 from engine.farkle.dice import coin, faces, roll
 from engine.farkle.personas.scripted import View
-from engine.farkle.position import (
-    UNFINISHED,
-    Position,
-    is_over,
-    minimum,
-    position_of,
-    result,
-    settle,
-    starting,
-)
+from engine.farkle.position import UNFINISHED, Position, is_over, minimum, position_of, result, settle, starting
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Dice, Keep, dice_left, legal_keeps
 from engine.farkle.tables import compile_rules
@@ -63,9 +54,7 @@ class Game:
 
     @property
     def position(self) -> Position:
-        return position_of(
-            self.tables, self.seat, self.standings[self.seat], self.standings[1 - self.seat].score
-        )
+        return position_of(self.tables, self.seat, self.standings[self.seat], self.standings[1 - self.seat].score)
 
     @property
     def view(self) -> View:
@@ -118,9 +107,7 @@ class Game:
             raise UserError(f"banking {turn} is illegal ({self.view}); the minimum is {self.view.minimum}")
         else:
             self._end_turn(turn // self.tables.unit)
-        return Throw(
-            *start, keep.dice, keep.points, turn, "bank" if move.bank else "throw", move.why, self.scores
-        )
+        return Throw(*start, keep.dice, keep.points, turn, "bank" if move.bank else "throw", move.why, self.scores)
 
     def _end_turn(self, banked: int) -> None:
         position = self.position

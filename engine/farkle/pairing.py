@@ -91,8 +91,7 @@ class Pairing:
             return [tell_deals(setup, one, two, self.key, deals) for one, two in orders]
         tables, styles = compile_rules(setup.rules), [compile_persona(each, setup) for each in self.players]
         return [
-            play_deals(tables, styles[i], styles[1 - i], self.key, deals, setup.turn_limit)
-            for i in range(len(orders))
+            play_deals(tables, styles[i], styles[1 - i], self.key, deals, setup.turn_limit) for i in range(len(orders))
         ]
 
     def tally(self, played: list[Games]) -> Tally:

@@ -35,9 +35,7 @@ class Policy(NamedTuple):
     by_score: bool  # rows are positions; otherwise they are 3 × opened + farkles in a row
 
 
-NO_POLICY = Policy(
-    Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False
-)
+NO_POLICY = Policy(Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False)
 
 
 @inner
@@ -50,7 +48,7 @@ def bank_worth(stakes: Stakes, row: int, level: int) -> float:
 def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
     slot = 6 * row + dice - 1
     index = policy.first[slot] + level
-    return 1.0 * policy.advantage[index] if index < policy.first[slot + 1] else 0.0  # type: ignore[no-any-return]
+    return 1.0 * policy.advantage[index] if index < policy.first[slot + 1] else 0.0
 
 
 @inner

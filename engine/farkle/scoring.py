@@ -85,9 +85,7 @@ def legal_keeps(melds: Melds, throw: Sequence[int]) -> tuple[Keep, ...]:
 def orderings(throw: Dice) -> int:
     """In how many of the 6ⁿ equally likely ways this throw can fall."""
     ways = 1
-    for position, count in enumerate(
-        (n for times in Counter(throw).values() for n in range(1, times + 1)), 1
-    ):
+    for position, count in enumerate((n for times in Counter(throw).values() for n in range(1, times + 1)), 1):
         ways = ways * position // count
     return ways
 

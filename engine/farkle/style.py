@@ -102,19 +102,14 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
         shift = -((style.slope * lead - style.base) // style.divisor)
     elif style.reach:
         row = _mood(tables, style, position)
-        closing = wins_at_target(tables, 1 - position.seat) & (
-            tables.target - position.opponent <= style.moods.closing
-        )
+        closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= style.moods.closing)
         own_least = max(least, (style.moods.margin - lead) * closing)
 
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
     needed = 1 - lead if must_win else tables.target - position.me.score
     return Plan(
-        row,
-        0 if must_win else shift,
-        NEVER if must_win else own_least,
-        max(least, needed) if may_win else NEVER,
+        row, 0 if must_win else shift, NEVER if must_win else own_least, max(least, needed) if may_win else NEVER
     )
 
 
@@ -139,8 +134,7 @@ def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> i
 @inner
 def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
     return bool(
-        style.keep == HUNT
-        and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION)
+        style.keep == HUNT and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION)
     )
 
 

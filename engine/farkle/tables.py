@@ -78,9 +78,7 @@ class _Class(NamedTuple):
 
 def _classify(throw: Dice, keeps: tuple[Keep, ...], melds: dict[Dice, int]) -> _Class:
     options = tuple(dict.fromkeys((keep.points, dice_left(len(throw), len(keep.dice))) for keep in keeps))
-    only_singles = all(
-        set(keep.dice) <= {1, 5} and (len(keep.dice) == 1 or keep.dice not in melds) for keep in keeps
-    )
+    only_singles = all(set(keep.dice) <= {1, 5} and (len(keep.dice) == 1 or keep.dice not in melds) for keep in keeps)
     best_single = -1
     if keeps and only_singles and len(keeps[0].dice) < len(throw):
         best_single = next(index for index, (_, left) in enumerate(options) if left == len(throw) - 1)

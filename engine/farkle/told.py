@@ -40,10 +40,7 @@ class Seated:
         tables, throws, view = game.tables, game.tables.throws, game.view
         throw = int(throws.class_of[int(throws.first_roll[len(game.dice)]) + game.rolled])
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
-        options = [
-            (int(throws.points[i]) * tables.unit, int(throws.left[i]))
-            for i in range(throw, throws.end[throw])
-        ]
+        options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
         offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
         if self.bot:
             wanted, wishes = self._ask_bot(game, view)
@@ -99,9 +96,7 @@ class Seated:
         if style.bank_at[made.row, left] == NEVER:
             return f"it never banks with {dice}"
         why = f"{turn} {'reaches' if banks else 'is below'} its threshold of {max(level, 0) * unit}"
-        return why + (
-            "" if choice.option == throw else f", and {dice} are worth more than the points passed up"
-        )
+        return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
 
 
 def tell(game: Game, first: Persona, second: Persona) -> Iterator[Throw]:

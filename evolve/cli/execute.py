@@ -16,9 +16,7 @@ from evolve.settings.compose import Launch, each_job
 
 def execute_command(name: str, arguments: argparse.Namespace) -> int:
     command = load(name)
-    launch = Launch(
-        name, arguments.overrides, arguments.multirun, arguments.config_dir, arguments.config_name
-    )
+    launch = Launch(name, arguments.overrides, arguments.multirun, arguments.config_dir, arguments.config_name)
     if arguments.cfg:
         launch.file_groups, configs = getattr(command, "FILE_GROUPS", {}), list[str]()
         each_job(launch, lambda job: configs.append(yaml_text(as_data(job.config))))
@@ -29,11 +27,7 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
     with contextlib.redirect_stdout(sys.stderr):
         plan = prepare(launch)
     try:
-        with (
-            contextlib.redirect_stdout(sys.stderr),
-            TerminalWatcher() as watcher,
-            Session(watcher) as session,
-        ):
+        with contextlib.redirect_stdout(sys.stderr), TerminalWatcher() as watcher, Session(watcher) as session:
             result, failed = execute(plan, session)
     except KeyboardInterrupt:
         record = plan.record
@@ -48,9 +42,7 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
     else:
         print_all(command.show(result))
     if failed:
-        print(
-            "\n  ".join([f"Error: {len(failed)} of {len(plan.jobs)} jobs failed:", *failed]), file=sys.stderr
-        )
+        print("\n  ".join([f"Error: {len(failed)} of {len(plan.jobs)} jobs failed:", *failed]), file=sys.stderr)
     elif serve := getattr(command, "serve", None):
         # A server first says where it is, and then runs until it is stopped.
         sys.stdout.flush()

@@ -47,4 +47,5 @@ def command_help(command: str) -> str:
         if group == "pool":
             sections += _parts("common/pool")[2].splitlines()[2:4]
     settings = "\n".join(f"  {line}".rstrip() for line in "\n".join(sections).splitlines())
-    return f"{heading}\nSettings and their defaults. Change one with key=value, a nested one with outer.inner=value.\n{settings}\n\n{_FLAGS}"
+    lead = "Settings and their defaults. Change one with key=value, a nested one with outer.inner=value."
+    return f"{heading}\n{lead}\n{settings}\n\n{_FLAGS}"

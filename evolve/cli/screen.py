@@ -65,9 +65,7 @@ class TerminalWatcher(Watcher):
         if not self._console.is_terminal:
             if time.monotonic() >= self._next_line:
                 self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-                self._console.print(
-                    " ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail]))
-                )
+                self._console.print(" ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail])))
             return
         if not self._task or self._task[0] != task:
             if self._task:

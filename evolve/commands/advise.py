@@ -51,10 +51,7 @@ def check(config: Config) -> Job:
 def run(job: Job, session: Session) -> Result:
     settings, dice, position = job
     solution = Solutions(settings.root, session.watcher).optimal(settings.rules)
-    moves = [
-        schema.as_data(move._asdict())
-        for move in advise(settings.rules, solution, position, settings.turn, dice)
-    ]
+    moves = [schema.as_data(move._asdict()) for move in advise(settings.rules, solution, position, settings.turn, dice)]
     best = moves[0] if moves else {"keep": [], "bank": False, "win_share": after_farkle(solution, position)}
     moves = [move | {"cost": max(best["win_share"] - move["win_share"], 0.0)} for move in moves]
     advice = {key: best[key] for key in ("keep", "bank", "win_share")}
@@ -62,10 +59,9 @@ def run(job: Job, session: Session) -> Result:
 
 
 def show(result: Result) -> Iterator[Any]:
-    best = f"keep {dice_text(result['keep'])} and {'bank' if result['bank'] else 'throw on'}"
-    yield heading(
-        f"{dice_text(result['dice'])}: {'a farkle' if result['farkle'] else best} (win share {percent(result['win_share'])})"
-    )
+    move = f"keep {dice_text(result['keep'])} and {'bank' if result['bank'] else 'throw on'}"
+    best = "a farkle" if result["farkle"] else move
+    yield heading(f"{dice_text(result['dice'])}: {best} (win share {percent(result['win_share'])})")
     yield setup_line(result)
     rows = [
         [
@@ -78,7 +74,5 @@ def show(result: Result) -> Iterator[Any]:
         for move in result["moves"]
     ]
     yield from (
-        [table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)]
-        if rows
-        else []
+        [table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)] if rows else []
     )

@@ -28,11 +28,7 @@ def show(result: Result) -> Iterator[Any]:
             rows.append([name, with_interval(each, "win_share"), percent(each["exact_win_share"])])
         if f"{prefix}win_share" in result:
             rows.append(
-                [
-                    total,
-                    with_interval(result, f"{prefix}win_share"),
-                    percent(result[f"{prefix}exact_win_share"]),
-                ]
+                [total, with_interval(result, f"{prefix}win_share"), percent(result[f"{prefix}exact_win_share"])]
             )
     yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
     if result["grade"]:

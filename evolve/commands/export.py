@@ -67,9 +67,7 @@ def check(config: Config) -> Job:
     if settings.sweep:
         return _sweep_files(settings, catalog, settings.sweep)
     record = catalog.find("run", settings.run or "latest", "run", "evolve")
-    name = record.id[:8] + (
-        f"_generation-{settings.generation}_rank-{settings.rank}" if settings.generation else ""
-    )
+    name = record.id[:8] + (f"_generation-{settings.generation}_rank-{settings.rank}" if settings.generation else "")
     path = user_path(settings.out) if settings.out else settings.root / "champions"
     if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
         path /= f"{name}.yaml"
@@ -83,18 +81,14 @@ def run(job: Job, session: Session) -> Result:
     files = []
     for path, each in job.files.items():
         file = {"path": str(write_text(path, each.text).absolute()), "run_id": each.run_id}
-        files.append(
-            file | {"description": each.player.persona.describe(each.setup.rules)} | setup_fields(each.setup)
-        )
+        files.append(file | {"description": each.player.persona.describe(each.setup.rules)} | setup_fields(each.setup))
     return {"path": str(job.path.absolute()), "files": files}
 
 
 def show(result: Result) -> Iterator[Any]:
     paths = [short_path(Path(each["path"])) for each in result["files"]]
     yield table(
-        ["file", "how it plays"],
-        zip(paths, (each["description"] for each in result["files"]), strict=True),
-        left=2,
+        ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
     )
     rules = rules_words(result["files"][0])
     yield " ".join(

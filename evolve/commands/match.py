@@ -18,14 +18,7 @@ from evolve.files.write import short_path
 from evolve.grading.solutions import Solutions
 from evolve.matches.exact import exact_match
 from evolve.matches.playing import play_pairings
-from evolve.matches.summary import (
-    PLAYERS,
-    Summary,
-    game_rows,
-    match_pairing,
-    sampled_summary,
-    unfinished_note,
-)
+from evolve.matches.summary import PLAYERS, Summary, game_rows, match_pairing, sampled_summary, unfinished_note
 from evolve.matches.tournament import default_games
 from evolve.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Recorded
@@ -59,9 +52,7 @@ def check(config: Config) -> Job:
     if settings.per_game and settings.method == "exact":
         raise UserError("per_game=true needs method=simulate: the exact method plays no games")
     games = settings.games or default_games(players)
-    settings = replace(
-        settings, p1=stored(players[0]), p2=stored(players[1]), games=games, personas={}, custom={}
-    )
+    settings = replace(settings, p1=stored(players[0]), p2=stored(players[1]), games=games, personas={}, custom={})
     return Job(settings, f"{players[0].name} vs {players[1].name}", players)
 
 
@@ -72,9 +63,7 @@ def _simulate(settings: Settings, players: list[Player], session: Session) -> tu
     columns = {"p1": players[0].name, "p2": players[1].name} | run_columns(setup, settings.seed)
     with ExitStack() as files:
         write = (
-            files.enter_context(open_csv(session.run.folder / "games.csv", settings.csv))
-            if settings.per_game
-            else None
+            files.enter_context(open_csv(session.run.folder / "games.csv", settings.csv)) if settings.per_game else None
         )
 
         def each_block(deals: range, played: list[Played]) -> None:
@@ -98,12 +87,10 @@ def run(job: Job, session: Session) -> Result:
     names, seed = [each.name for each in players], settings.seed if settings.method == "simulate" else None
     if settings.method == "exact":
         session.progress("Working out the odds", None)
-        load_kernels(setup)
+        load_kernels()
         started = time.perf_counter()
-        summary, seconds = (
-            exact_match(setup, *players, swap=settings.seats == "swap"),
-            time.perf_counter() - started,
-        )
+        summary = exact_match(setup, players[0], players[1], swap=settings.seats == "swap")
+        seconds = time.perf_counter() - started
     else:
         summary, seconds = _simulate(settings, players, session)
     session.note(*unfinished_note(names, summary, setup))
@@ -122,21 +109,12 @@ def show(result: Result) -> Iterator[Any]:
         {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
     )
     shares |= {"win share": "share"} if result["draw"] else {}
-    rows = [
-        [label, *(with_interval(result, f"{each}_{key}") for each in PLAYERS)]
-        for label, key in shares.items()
-    ]
-    means = {
-        "mean final score": "mean_score",
-        "mean points a turn": "mean_turn",
-        "farkles a game": "farkles_per_game",
-    }
+    rows = [[label, *(with_interval(result, f"{each}_{key}") for each in PLAYERS)] for label, key in shares.items()]
+    means = {"mean final score": "mean_score", "mean points a turn": "mean_turn", "farkles a game": "farkles_per_game"}
     for label, key in means.items():
         values = [result[f"{each}_{key}"] for each in PLAYERS]
         rows += (
-            [[label, *("–" if value is None else f"{value:.2f}" for value in values)]]
-            if values[0] is not None
-            else []
+            [[label, *("–" if value is None else f"{value:.2f}" for value in values)]] if values[0] is not None else []
         )
     yield table(["(95% intervals)" if games else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
     unfinished = f", unfinished {with_interval(result, 'unfinished')}" if result["unfinished"] else ""

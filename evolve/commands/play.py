@@ -39,30 +39,20 @@ def check(config: Config) -> Job:
     players = [Roster(settings).player(getattr(settings, key), key) for key in PLAYERS]
     check_playable(players, settings.rules, exact=False)
     if (games := settings.games) and settings.replay > games + (games % 2 if settings.seats == "swap" else 0):
-        raise UserError(
-            f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1"
-        )
+        raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
     return Job(settings, players)
 
 
 def run(job: Job, session: Session) -> Result:
     settings, setup = job.settings, job.settings.setup
     session.note(*origin_notes(job.players, setup))
-    one, two = (
-        Solutions(settings.root, session.watcher).ready(each, setup.rules).persona for each in job.players
-    )
-    game, swapped = match_pairing(setup, one, two, settings.seats == "swap", settings.fixed_seed).game(
-        settings.replay
-    )
-    order = slice(None, None, -1 if swapped else 1)  # between seats and players, either way
+    one, two = (Solutions(settings.root, session.watcher).ready(each, setup.rules).persona for each in job.players)
+    game, swapped = match_pairing(setup, one, two, settings.seats == "swap", settings.fixed_seed).game(settings.replay)
+    step = -1 if swapped else 1  # between seats and players, either way
     throws = [
         throw._asdict()
-        | {
-            "player": PLAYERS[throw.seat ^ swapped],
-            "seat": throw.seat + 1,
-            "scores": list(throw.scores[order]),
-        }
-        for throw in tell(game, *(one, two)[order])
+        | {"player": PLAYERS[throw.seat ^ swapped], "seat": throw.seat + 1, "scores": list(throw.scores[::step])}
+        for throw in tell(game, *(one, two)[::step])
     ]
     assert game.result is not None
     return {
@@ -71,9 +61,9 @@ def run(job: Job, session: Session) -> Result:
         "result": PLAYERS[game.result ^ swapped]
         if game.result in (FIRST_WINS, SECOND_WINS)
         else RESULT_NAMES[game.result],
-        "scores": list(game.scores[order]),
+        "scores": list(game.scores[::step]),
         "turns": game.turns,
-        "farkles": game.farkles[order],
+        "farkles": game.farkles[::step],
         "throws": schema.as_data(throws),
         "seed": settings.seed,
         "replay": settings.replay,
@@ -82,9 +72,7 @@ def run(job: Job, session: Session) -> Result:
 
 
 def show(result: Result) -> Iterator[Any]:
-    names = {
-        key: f"{result[key]} ({key})" if result["p1"] == result["p2"] else result[key] for key in PLAYERS
-    }
+    names = {key: f"{result[key]} ({key})" if result["p1"] == result["p2"] else result[key] for key in PLAYERS}
     yield heading(f"{names['p1']} against {names['p2']}: game {result['replay']} of seed {result['seed']}")
     lines, turn = [setup_line(result)], 0
     for throw in result["throws"]:

@@ -44,8 +44,7 @@ def run(job: Job, session: Session) -> Result:
         "text": rule_sentences(rules),
         "melds": [{"meld": name, "points": points} for name, points in meld_rows(rules)],
         "farkles": [
-            {"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice}
-            for dice, count in counts
+            {"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice} for dice, count in counts
         ],
         "path": path,
         **setup_fields(settings.setup),
@@ -56,13 +55,8 @@ def show(result: Result) -> Iterator[Any]:
     yield heading(setup_line(result))
     yield from result["text"]
     yield table(["meld", "points"], (each.values() for each in result["melds"]), left=2)
-    rows = (
-        [each["dice"], percent(each["chance"]), f"{each['throws']} of {each['of']}"]
-        for each in result["farkles"]
-    )
+    rows = ([each["dice"], percent(each["chance"]), f"{each['throws']} of {each['of']}"] for each in result["farkles"])
     yield table(["dice", "chance of a farkle", "throws"], rows)
     yield (
-        f"Saved as {result['path']}"
-        if result["path"]
-        else "`farkle rules --cfg job` names the setting for each value."
+        f"Saved as {result['path']}" if result["path"] else "`farkle rules --cfg job` names the setting for each value."
     )

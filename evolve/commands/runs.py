@@ -40,9 +40,7 @@ def _row(record: Record) -> Result:
     return {
         "run_id": record.id,
         "kind": "sweep" if record.jobs else "run",
-        **{
-            key: getattr(record, key) for key in ("command", "name", "status", "created", "sweep_id", "swept")
-        },
+        **{key: getattr(record, key) for key in ("command", "name", "status", "created", "sweep_id", "swept")},
         "seed": record.settings.get("seed"),
         "win_share": (record.result or {}).get("win_share"),
         "headline": _headline(record),
@@ -56,14 +54,10 @@ def run(job: Job, session: Session) -> Result:
     session.note(*catalog.problems)
     sweeps = {each.id for each in catalog.records if each.jobs}
     tops = [
-        each
-        for each in catalog.records
-        if each.sweep_id not in sweeps and job.settings.command in (None, each.command)
+        each for each in catalog.records if each.sweep_id not in sweeps and job.settings.command in (None, each.command)
     ]
     tops = tops[: job.settings.limit]
-    return {
-        "runs": [_row(each) for top in tops for each in [top, *(catalog.jobs_of(top) if top.jobs else [])]]
-    }
+    return {"runs": [_row(each) for top in tops for each in [top, *(catalog.jobs_of(top) if top.jobs else [])]]}
 
 
 def show(result: Result) -> Iterator[Any]:
@@ -79,8 +73,4 @@ def show(result: Result) -> Iterator[Any]:
         for each in result["runs"]
     ]
     columns = ["id", "started", "command", "status", "name", "result"]
-    yield (
-        table(columns, rows, left=6)
-        if rows
-        else "There are no runs here yet. Start one with `farkle evolve`."
-    )
+    yield (table(columns, rows, left=6) if rows else "There are no runs here yet. Start one with `farkle evolve`.")

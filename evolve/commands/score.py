@@ -34,10 +34,7 @@ def run(job: Job, session: Session) -> Result:
     melds, dice, fields = job.settings.rules.melds, job.settings.dice, setup_fields(job.settings.setup)
 
     def scored(throw: tuple[int, ...]) -> Result:
-        return {
-            "dice": list(throw),
-            "points": max((keep.points for keep in legal_keeps(melds, throw)), default=0),
-        }
+        return {"dice": list(throw), "points": max((keep.points for keep in legal_keeps(melds, throw)), default=0)}
 
     if dice is None:
         return {"table": list(map(scored, all_throws()))} | fields
@@ -51,13 +48,9 @@ def run(job: Job, session: Session) -> Result:
 def show(result: Result) -> Iterator[Any]:
     yield setup_line(result)
     if "table" in result:
-        yield table(
-            ["dice", "points"], ([dice_text(each["dice"]), each["points"]] for each in result["table"])
-        )
+        yield table(["dice", "points"], ([dice_text(each["dice"]), each["points"]] for each in result["table"]))
         return
-    yield heading(
-        f"{dice_text(result['dice'])}: " + (f"{result['points']} points" if result["keeps"] else "a farkle")
-    )
+    yield heading(f"{dice_text(result['dice'])}: " + (f"{result['points']} points" if result["keeps"] else "a farkle"))
     if result["keeps"]:
         rows = ([dice_text(each["keep"]), each["points"], each["dice_left"]] for each in result["keeps"])
         yield table(["keep", "points", "dice left"], rows)

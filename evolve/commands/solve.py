@@ -42,13 +42,9 @@ def check(config: Config) -> Job:
 
 
 def run(job: Job, session: Session) -> Result:
-    setup, rules, solutions = (
-        job.settings.setup,
-        job.settings.rules,
-        Solutions(job.settings.root, session.watcher),
-    )
+    setup, rules, solutions = (job.settings.setup, job.settings.rules, Solutions(job.settings.root, session.watcher))
     session.progress("Loading", None)
-    load_kernels(setup)
+    load_kernels()
     started = time.perf_counter()
     result: Result = {"best_mean_turn": best_mean_turn(rules).points}
     if job.against:
@@ -75,7 +71,7 @@ def show(result: Result) -> Iterator[Any]:
     yield f"{setup_line(result)}\n"
     if "against" in result:
         first, second = (percent(result[f"best_response_{seat}"], 4) for seat in ("first", "second"))
-        yield f"Its win share: {percent(result['best_response'], 4)} ({first} when it starts, {second} when it does not)"
+        yield f"Its win share: {percent(result['best_response'], 4)} ({first} when it starts, {second} when not)"
     elif result["first_player_win"] is not None:
         yield f"The first player's win share: {percent(result['first_player_win'], 4)}"
         fairest = percent(result["first_player_win_at_fairest"], 4)

@@ -39,9 +39,7 @@ def check(config: Config) -> Job:
     members = read_pool(settings.pool, Roster(settings), least=2)
     check_playable((each.player for each in members), settings.rules, settings.method == "exact")
     settings = replace(settings, pool=stored_pool(settings.pool, members), personas={}, custom={})
-    return Job(
-        settings, f"{len(members)} personas, {settings.rules.name} rules to {settings.rules.target}", members
-    )
+    return Job(settings, f"{len(members)} personas, {settings.rules.name} rules to {settings.rules.target}", members)
 
 
 def run(job: Job, session: Session) -> Result:
@@ -70,20 +68,12 @@ def run(job: Job, session: Session) -> Result:
     session.run.write_csv("matrix.csv", rows)
     session.run.record.metrics = {f"win_share/{each['name']}": each["win_share"] for each in standings}
     games = max(pair["games"] or 0 for pair in pairs) or None
-    result = {
-        "standings": standings,
-        "matrix": matrix,
-        "method": settings.method,
-        "games": games,
-        "seed": seed,
-    }
+    result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
     result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | setup_fields(setup)
 
     from evolve.figures import heat_map
 
-    return result | {
-        "heat_map": str(heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result)))
-    }
+    return result | {"heat_map": str(heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result)))}
 
 
 def show(result: Result) -> Iterator[Any]:

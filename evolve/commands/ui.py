@@ -43,9 +43,7 @@ def run(job: Job, session: Session) -> Result:
     try:
         client, named = store.connect(job.uri), job.settings.mlflow.experiment
         recent = logged[0].mlflow["experiment_id"] if logged and not named else None
-        experiment = recent or store.experiment_id(
-            client, job.uri, store.experiment_name(job.settings, "evolve")
-        )
+        experiment = recent or store.experiment_id(client, job.uri, store.experiment_name(job.settings, "evolve"))
     except Exception as error:
         raise UserError(f"The MLflow store {shown} cannot be opened ({cause(error)})") from None
     if job.uri.startswith(("http://", "https://")):

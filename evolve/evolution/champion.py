@@ -47,9 +47,7 @@ def evolved_text(job: Job, persona: Persona, **facts: Any) -> str:
 
 def _exact_shares(job: Job, players: Sequence[Player], session: Session) -> dict[int, float]:
     """Those of the first player against the others that exact methods cover."""
-    pairs = [
-        (0, index) for index, each in enumerate(players) if index and not isinstance(each.persona, Scripted)
-    ]
+    pairs = [(0, index) for index, each in enumerate(players) if index and not isinstance(each.persona, Scripted)]
     try:
         check_covered(job.settings.rules, MATCH_STEPS)
         summaries = exact_matches(
@@ -65,9 +63,7 @@ def _exact_shares(job: Job, players: Sequence[Player], session: Session) -> dict
     return {index: summary["p1_share"] for (_, index), summary in zip(pairs, summaries, strict=True)}
 
 
-def measure(
-    job: Job, persona: Persona, pool: Sequence[Member], holdout: Sequence[Member], session: Session
-) -> Result:
+def measure(job: Job, persona: Persona, pool: Sequence[Member], holdout: Sequence[Member], session: Session) -> Result:
     settings, members = job.settings, [*pool, *holdout]
     seeds = [stream(settings.fixed_seed, "fresh", index) % 10**12 for index in range(len(members))]
     tallies = play_pairings(
@@ -84,19 +80,14 @@ def measure(
     opponents = []
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
         session.note(*unfinished_note(["The champion", player.name], sampled_summary(tally), settings.setup))
-        row = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
+        row: Result = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
         row |= estimate_fields("win_share", tally.share(0)) | {"exact_win_share": exact.get(index + 1)}
-        opponents.append(
-            row | {"games": tally.games, "unfinished": tally.unfinished.value, "match_seed": seeds[index]}
-        )
+        opponents.append(row | {"games": tally.games, "unfinished": tally.unfinished.value, "match_seed": seeds[index]})
 
     result: Result = {}
     for prefix, places in (("", range(len(pool))), ("holdout_", range(len(pool), len(members)))):
         if places:
-            weights, shares = (
-                [members[at].weight for at in places],
-                [exact.get(at + 1, np.nan) for at in places],
-            )
+            weights, shares = ([members[at].weight for at in places], [exact.get(at + 1, np.nan) for at in places])
             result |= estimate_fields(
                 f"{prefix}win_share", weighted_mean([tallies[at].share(0) for at in places], weights)
             )

@@ -24,15 +24,8 @@ def _save_strategies(job: Job, rows: list[dict[str, Any]], session: Session) -> 
     for row in rows:
         candidate = tuple(row[name] for name in job.settings.genome.genes)
         if candidate not in saved and len(saved) < job.settings.keep_best:
-            facts = {
-                "generation": row["generation"],
-                "rank": len(saved) + 1,
-                "fitness": round(row["fitness"], 6),
-            }
-            name, persona = (
-                strategy_file(row["generation"], len(saved) + 1),
-                job.settings.genome.persona(candidate),
-            )
+            facts = {"generation": row["generation"], "rank": len(saved) + 1, "fitness": round(row["fitness"], 6)}
+            name, persona = (strategy_file(row["generation"], len(saved) + 1), job.settings.genome.persona(candidate))
             if not (session.run.folder / name).exists():
                 write_text(session.run.folder / name, evolved_text(job, persona, **facts))
             saved[candidate] = row | facts | {"file": name}
@@ -53,9 +46,7 @@ def _search(job: Job, search: Search, session: Session) -> None:
                 if job.algorithm.exhaustive:
                     genes, fitness = next(iter(search.top.items()))
                 shown = (
-                    " ".join(f"{name}={value}" for name, value in space.named(genes).items())
-                    if len(genes) <= 4
-                    else ""
+                    " ".join(f"{name}={value}" for name, value in space.named(genes).items()) if len(genes) <= 4 else ""
                 )
                 detail = f"generation {entry['generation']}, best {fitness:.2%} {shown}".strip()
                 session.progress("Evolving", search.share_done(entry["generation"]), detail)
@@ -115,10 +106,7 @@ def evolve(job: Job, session: Session) -> Result:
         session.note(f"Time was up after generation {generations}; {again}.")
 
     finalists = search.final(progress=lambda done: session.progress("Racing the finalists", done))
-    persona, genes = (
-        settings.genome.persona(finalists[0].candidate),
-        job.brief.space.named(finalists[0].candidate),
-    )
+    persona, genes = (settings.genome.persona(finalists[0].candidate), job.brief.space.named(finalists[0].candidate))
     measured = measure(job, persona, pool, holdout, session)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
     text = evolved_text(
@@ -146,9 +134,7 @@ def evolve(job: Job, session: Session) -> Result:
     )
     run.write_csv("finalists.csv", (row | columns for row in rows))
     _draw(job, result, session)
-    result["grade"] = (
-        grade(Player("the champion", persona), pool, setup, solutions) if settings.grade else None
-    )
+    result["grade"] = grade(Player("the champion", persona), pool, setup, solutions) if settings.grade else None
     if result["grade"]:
         write_json(run.folder / "grade.json", {"version": 1, **result["grade"], **setup_fields(setup)})
     run.record.metrics = _metrics(result)

@@ -32,9 +32,7 @@ def evolved(catalog: Catalog, record: Record, generation: int | None = None, ran
                 f"rank: generation {generation} of {run} has no rank {rank}; keep_best sets how many are saved"
             )
         if generation:
-            last = (record.result or {}).get("generations") or len(
-                list(record.folder.glob("best/*_rank-1.yaml"))
-            )
+            last = (record.result or {}).get("generations") or len(list(record.folder.glob("best/*_rank-1.yaml")))
             raise UserError(f"generation: {run} has generations 1 to {last}, so no {generation}")
         raise UserError(
             f"{run} is {record.status} and has no champion. Export one of its generations with generation=, "

@@ -46,9 +46,7 @@ def _opponent(pool: Sequence[Persona], opponent: int | Persona) -> Persona:
 def _simulate(shared: Shared, trials: list[_Trial]) -> Ints:
     (setup, pool), rows = shared, []
     for trial in trials:
-        played = Pairing(setup, (trial.persona, _opponent(pool, trial.opponent)), True, trial.key).play(
-            trial.deals
-        )
+        played = Pairing(setup, (trial.persona, _opponent(pool, trial.opponent)), True, trial.key).play(trial.deals)
         counts = np.array([np.bincount(games.result, minlength=4) for games in played])
         rows.append([trial.candidate, trial.row, (counts * HALF_WINS).sum(), 2 * counts.sum()])
     return np.array(rows)
@@ -71,13 +69,9 @@ class PoolProblem(Problem):
 
     def begin(self, leaders: Sequence[Candidate]) -> None:
         settings = self.settings
-        joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[
-            -settings.league_size :
-        ]
+        joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[-settings.league_size :]
         league = [
-            Member(
-                Player(f"leader of generation {generation}", settings.genome.persona(leaders[generation - 1]))
-            )
+            Member(Player(f"leader of generation {generation}", settings.genome.persona(leaders[generation - 1])))
             for generation in (joined if settings.league else ())
         ]
         if league != self.league or len(self._known) > 20_000:
@@ -143,9 +137,7 @@ class PoolProblem(Problem):
     def score(self, candidate: Candidate, tally: Ints) -> float:
         shares = tally[:, _WON] / tally[:, _POSSIBLE]
         weights = [each.weight for each in [*self.pool, *self.league]]
-        return float(
-            shares.min() if self.settings.objective == "worst" else np.average(shares, weights=weights)
-        )
+        return float(shares.min() if self.settings.objective == "worst" else np.average(shares, weights=weights))
 
     def games(self, tally: Ints) -> int:
         return int(tally[:, _POSSIBLE].sum()) // 2 if self.noisy else 0

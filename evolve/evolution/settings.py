@@ -57,24 +57,17 @@ def check(config: Config) -> Job:
     genome.check()
     pool = read_pool(settings.pool, roster)
     holdout, starts = (
-        read_members([(item, None) for item in getattr(settings, key)], key, roster)
-        for key in ("holdout", "start")
+        read_members([(item, None) for item in getattr(settings, key)], key, roster) for key in ("holdout", "start")
     )
     for player, _ in holdout:
         if twin := next(
-            (
-                each.player
-                for each in pool
-                if player.persona == each.player.persona or player.name == each.player.name
-            ),
+            (each.player for each in pool if player.persona == each.player.persona or player.name == each.player.name),
             None,
         ):
             raise UserError(
-                f"holdout: {player.name} is in the pool too (as {twin.name}), so it would be trained on. Drop it from one."
+                f"holdout: {player.name} is in the pool too (as {twin.name}), and would be trained on. Drop one."
             )
-    check_playable(
-        (each.player for each in pool), settings.rules, settings.fitness == "exact" or settings.grade
-    )
+    check_playable((each.player for each in pool), settings.rules, settings.fitness == "exact" or settings.grade)
     check_playable((each.player for each in holdout), settings.rules, exact=False)
     if settings.grade:
         check_solvable(settings.rules)
@@ -84,9 +77,7 @@ def check(config: Config) -> Job:
     brief = Brief(genome.space, population, [genome.point(each.player) for each in starts])
     algorithm.check(brief)
     if settings.league and algorithm.exhaustive:
-        raise UserError(
-            "league=true changes the pool as it goes, so a grid's points could not be compared. Drop one."
-        )
+        raise UserError("league=true changes the pool as it goes, so a grid's points could not be compared. Drop one.")
     open_ended = stop.seconds is not None or stop.plateau is not None
     settings = replace(
         settings,
@@ -100,7 +91,5 @@ def check(config: Config) -> Job:
         personas={},
         custom={},
     )
-    title = (
-        f"{genome.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
-    )
+    title = f"{genome.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
     return Job(settings, title, pool, holdout, algorithm, brief)

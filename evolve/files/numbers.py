@@ -13,9 +13,7 @@ def _number(text: str, whole: bool) -> float | int:
     elif match := re.fullmatch(r"([-+]?[1-9]\d{0,2})([.,])(\d{3})", bare):
         if whole or match[2] == ",":
             small = f"{float(f'{match[1]}.{match[3]}'):g}"
-            raise ValueError(
-                f"{text} is ambiguous: it could be {match[1]}{match[3]} or {small}; write one of these"
-            )
+            raise ValueError(f"{text} is ambiguous: it could be {match[1]}{match[3]} or {small}; write one of these")
     elif match := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", bare):
         bare = bare.replace(match[1], "")
     if re.fullmatch(r"[-+]?\d{1,40}", bare):

@@ -27,9 +27,7 @@ class Player:
 
     def as_data(self) -> dict[str, Any]:
         data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
-        return {
-            key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None
-        }
+        return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
 
 
 def player_from(data: Any, name: str, key: str = "") -> Player:
@@ -42,9 +40,7 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
         )
     kind = schema.read_value(str, head["kind"], "kind", located(data))
     if (known := find(kind, KINDS)) is None:
-        raise UserError(
-            f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}"
-        )
+        raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
     origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
     return Player(schema.label(name), schema.read(KINDS[known], genes, key), plain(origin or {}))
@@ -61,7 +57,5 @@ def persona_text(player: Player, rules: Rules) -> str:
     """The file for a player. It holds no name, so it goes by its file's name."""
     data = {"version": PERSONA_VERSION, **player.as_data()}
     del data["name"]
-    lines = [
-        part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)
-    ]
+    lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
     return yaml_text(data, "\n".join(lines))

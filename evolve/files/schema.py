@@ -17,16 +17,7 @@ from evolve.suggest import find, fold, suggestion
 
 Kind = TypeVar("Kind")
 MOST_LETTERS = 4096
-_TRUTHS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
@@ -44,19 +35,13 @@ def _dotted(prefix: str, key: str) -> str:
 def mapping(data: Any, key: str = "") -> Mapping[str, Any]:
     if not isinstance(data, Mapping):
         found = "a list" if isinstance(data, list) else repr(data)[:60]
-        raise UserError(
-            f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}"
-        )
+        raise UserError(f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}")
     return data
 
 
 def take(data: Mapping[str, Any], names: Iterable[str]) -> tuple[dict[str, Any], Mapping[str, Any]]:
     """The entries with these names, however they are spelled, and the rest."""
-    wanted, taken, rest = (
-        {fold(name): name for name in names},
-        {},
-        Section() if isinstance(data, Section) else {},
-    )
+    wanted, taken, rest = ({fold(name): name for name in names}, {}, Section() if isinstance(data, Section) else {})
     for key, value in data.items():
         if fold(str(key)) in wanted:
             taken[wanted[fold(str(key))]] = value
@@ -81,13 +66,11 @@ def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, A
     data, names = mapping(data, prefix), field_names(kind)
     given, unknown = take(data, names)
     for key in unknown:
-        raise UserError(
-            f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}"
-        )
+        raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
     keys = {fold(key): key for key in data}
     given = {**(defaults or {}), **given}
     for field in _stored_fields(kind):
-        if field.name not in given and field.default is field.default_factory is dataclasses.MISSING:  # type: ignore[comparison-overlap]
+        if field.name not in given and field.default is field.default_factory is dataclasses.MISSING:
             raise UserError(f"{located(data)}{_dotted(prefix, field.name)} is missing; add it")
     hints = field_types(cast(type, kind))
     values = {
@@ -117,8 +100,7 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
         raise UserError(f"{where}{key} has no value; give it one")
     if origin is dict:
         return {
-            name: read_value(parts[1], item, _dotted(key, name), where)
-            for name, item in mapping(value, key).items()
+            name: read_value(parts[1], item, _dotted(key, name), where) for name, item in mapping(value, key).items()
         }
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return value if isinstance(value, hint) else read(hint, value, key)

@@ -56,14 +56,8 @@ class UserCode:
         except Exception as error:
             raise UserError(f"{self.origin} cannot be loaded: {type(error).__name__}: {error}") from None
         if not hasattr(module, self.name):
-            own = [
-                name
-                for name, value in vars(module).items()
-                if getattr(value, "__module__", "") == module.__name__
-            ]
-            raise UserError(
-                f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}"
-            )
+            own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
+            raise UserError(f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}")
         return getattr(module, self.name)
 
 

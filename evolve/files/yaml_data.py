@@ -72,9 +72,7 @@ class _Builder:
             self.count(event, values, depth + height)
             return data
         if event.tag and not re.fullmatch(r"tag:yaml.org,2002:(str|int|float|bool|map|seq)", event.tag):
-            raise UserError(
-                f"{self.where(event)}: the tag {event.tag} is not allowed; this file holds data only"
-            )
+            raise UserError(f"{self.where(event)}: the tag {event.tag} is not allowed; this file holds data only")
         before = self.values
         self.count(event, 1, depth)
         if isinstance(event, yaml.ScalarEvent):
@@ -98,9 +96,7 @@ class _Builder:
 
     def scalar(self, event: Any) -> Text | None:
         if UNREADABLE in event.value:
-            raise UserError(
-                f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8"
-            )
+            raise UserError(f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8")
         if event.style:
             return self.text(event.value, self.where(event))
         if event.value.casefold() in ("", "~", "null"):

@@ -48,8 +48,8 @@ class Solutions:
         first, second = work()
         self.solved += 1
         try:
-            with replacing(path) as temporary, temporary.open("wb") as file:
-                np.savez(file, key=key, first=first, second=second)
+            with replacing(path) as temporary, temporary.open("wb") as new:
+                np.savez(new, key=key, first=first, second=second)
         except OSError as error:
             self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
         return first, second
@@ -58,9 +58,7 @@ class Solutions:
         return lambda done: self.watcher.progress(task, done)
 
     def optimal(self, rules: Rules) -> Solution:
-        return Solution(
-            *self._cached(_key(rules), lambda: solve(rules, None, self._progress("Solving the game")))
-        )
+        return Solution(*self._cached(_key(rules), lambda: solve(rules, None, self._progress("Solving the game"))))
 
     def policy(self, rules: Rules) -> Policy:
         if (policy := _policies.get(key := _key(rules))) is None:
@@ -77,16 +75,13 @@ class Solutions:
                 solution = self.optimal(rules)
             else:
                 solution = solve(
-                    rules,
-                    seats_of(persona, setup),
-                    self._progress(f"Finding the best answer to {player.name}"),
+                    rules, seats_of(persona, setup), self._progress(f"Finding the best answer to {player.name}")
                 )
             return solution.to_move[0, 0], solution.waiting[1, 0]
 
         key = _key(rules, kind=persona.kind, persona=schema.as_data(persona), endgame=setup.endgame)
         first, second = (
-            float(by_head_start[compile_rules(rules).head_start])
-            for by_head_start in self._cached(key, openings)
+            float(by_head_start[compile_rules(rules).head_start]) for by_head_start in self._cached(key, openings)
         )
         return first, second
 

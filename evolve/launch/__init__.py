@@ -40,11 +40,7 @@ def _run_job(command: Command, planned: Planned, plan: Plan, session: Session) -
     record.metrics, record.result = {}, None
     with session.run.running():
         result = command.run(planned.job, session)
-        record.result = result | {
-            "run_id": record.id,
-            "output_dir": str(record.folder),
-            "notes": session.notes,
-        }
+        record.result = result | {"run_id": record.id, "output_dir": str(record.folder), "notes": session.notes}
     return record.result
 
 
@@ -55,22 +51,16 @@ def _report(sweep: Record, plan: Plan, session: Session) -> Result:
     if finished := [each for each in sweep.runs() if each.status == "finished"]:
         session.progress("Writing the report", None)
         try:
-            found["report"] = str(
-                write_report(sweep.runs(), sweep.name, sweep.folder / "report", plan.output.csv)
-            )
+            found["report"] = str(write_report(sweep.runs(), sweep.name, sweep.folder / "report", plan.output.csv))
         except Exception as error:
-            session.note(
-                f"The report of {len(finished)} finished jobs could not be written ({cause(error)})."
-            )
+            session.note(f"The report of {len(finished)} finished jobs could not be written ({cause(error)}).")
     return found
 
 
 def _run_sweep(command: Command, plan: Plan, session: Session) -> Launched:
-    results, failed, sweep = [], [], plan.sweep
+    results, failed, sweep = list[Result](), [], plan.sweep
     whole: Result = {"jobs": results}
-    run = sweep and Run(
-        sweep, plan.jobs[0].job.settings, any(map(plan.tracks, plan.jobs)), session.watcher.note
-    )
+    run = sweep and Run(sweep, plan.jobs[0].job.settings, any(map(plan.tracks, plan.jobs)), session.watcher.note)
     try:
         with run.running() if run else nullcontext():
             for number, planned in enumerate(plan.jobs, 1):

@@ -28,14 +28,8 @@ def swept_slug(swept: dict[str, Any]) -> str:
     ends = [key.rpartition(".")[2] for key in swept]
     parts = []
     for (key, value), end in zip(swept.items(), ends, strict=True):
-        text = (
-            Path(value).stem
-            if isinstance(value, str) and value.lower().endswith((".yaml", ".yml"))
-            else str(value)
-        )
-        parts.append(
-            f"{end if ends.count(end) == 1 else key}-{'minus' + text[1:] if text[:1] == '-' else text}"
-        )
+        text = Path(value).stem if isinstance(value, str) and value.lower().endswith((".yaml", ".yml")) else str(value)
+        parts.append(f"{end if ends.count(end) == 1 else key}-{'minus' + text[1:] if text[:1] == '-' else text}")
     return file_name("_".join(parts), 80)
 
 
@@ -75,21 +69,12 @@ class Plan:
 
     def tracks(self, planned: Planned) -> bool:
         track, in_sweep = planned.job.settings.track, bool(planned.record and planned.record.sweep_id)
-        return (
-            (self.launch.multirun or in_sweep or self.launch.command in SEARCHES)
-            if track is None
-            else bool(track)
-        )
+        return (self.launch.multirun or in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
 
     def _record(self, folder: Path, name: str) -> Record:
         overrides = [without_password(each) for each in self.launch.overrides]
         return Record(
-            folder,
-            self.launch.command,
-            name,
-            code=code_version(),
-            dice_version=STREAM_VERSION,
-            overrides=overrides,
+            folder, self.launch.command, name, code=code_version(), dice_version=STREAM_VERSION, overrides=overrides
         )
 
     def create_folders(self) -> None:
@@ -97,17 +82,10 @@ class Plan:
         if self.record or not all(isinstance(each.job.settings, Recorded) for each in self.jobs):
             return
         top = new_folder(self.output.root, self.launch.command, self.launch.folder)
-        names = [
-            f"{n:0{len(str(len(self.jobs)))}}_{swept_slug(each.swept)}" for n, each in enumerate(self.jobs, 1)
-        ]
+        names = [f"{n:0{len(str(len(self.jobs)))}}_{swept_slug(each.swept)}" for n, each in enumerate(self.jobs, 1)]
         if self.launch.multirun:
-            axes = {
-                key: dict.fromkeys(str(each.swept[key]) for each in self.jobs) for key in self.jobs[0].swept
-            }
-            values = {
-                key: ",".join(axis) if len(axis) <= 6 else f"({len(axis)} values)"
-                for key, axis in axes.items()
-            }
+            axes = {key: dict.fromkeys(str(each.swept[key]) for each in self.jobs) for key in self.jobs[0].swept}
+            values = {key: ",".join(axis) if len(axis) <= 6 else f"({len(axis)} values)" for key, axis in axes.items()}
             self.sweep = self._record(top, f"{self.launch.command} sweep {swept_label(values)}".strip())
             self.sweep.jobs, self.sweep.swept = names, {key: list(axis) for key, axis in axes.items()}
         for planned, name in zip(self.jobs, names, strict=True):
@@ -115,9 +93,7 @@ class Plan:
             record = planned.record = self._record(top / name if self.sweep else top, title)
             record.settings = _without_passwords(schema.as_data(planned.job.settings))
             # A default that the job works out, such as the number of games, is shown as its value.
-            worked_out = {
-                key: record.settings.get(key) for key, value in planned.config.items() if value is None
-            }
+            worked_out = {key: record.settings.get(key) for key, value in planned.config.items() if value is None}
             record.config, record.swept = _without_passwords(planned.config | worked_out), planned.swept
             record.sweep_id = self.sweep.id if self.sweep else None
             write_text(record.folder / "config.yaml", yaml_text(schema.as_data(record.config)))

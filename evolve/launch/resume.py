@@ -23,9 +23,7 @@ _END = ("generations", "stop", "budget", "grade")
 
 def _named_code(data: Any) -> list[str]:
     if isinstance(data, dict | list):
-        return [
-            name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)
-        ]
+        return [name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)]
     return [data] if isinstance(data, str) and names_code(data) and not is_shipped(data) else []
 
 
@@ -40,7 +38,7 @@ def _settings(record: Record, config: Config, given: set[str], store: Store) -> 
             settings[top] = settings[top] | {inner: value} if inner else value
         elif top not in (*_PLACE, "resume") and str(value) != str(then.get(key)) and value is not None:
             raise UserError(
-                f"{key}={value} cannot change on resuming; the run has {then.get(key)}. Leave it out, or start a new run."
+                f"{key}={value} cannot change on resuming; the run has {then.get(key)}. Leave it out, or start anew."
             )
     uri = with_store_of(record, store).mlflow.uri
     return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if record.mlflow else settings
@@ -63,16 +61,10 @@ def resumed_plan(asked: Plan) -> Plan:
     given = {each.partition("=")[0].lstrip("+~") for each in launch.overrides} - swept.keys()
     plan = Plan(replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
     if top.code.get("sources") != code_version()["sources"]:
-        plan.notes.append(
-            "This run was started by other code, so it may not end as an unbroken run would have."
-        )
+        plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
     for record in top.runs():
-        if (code := _named_code(record.settings)) and not schema.read_value(
-            bool, config["trust_code"], "trust_code"
-        ):
-            raise UserError(
-                f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true."
-            )
+        if (code := _named_code(record.settings)) and not schema.read_value(bool, config["trust_code"], "trust_code"):
+            raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
         job = load(launch.command).check(_settings(record, config, given, store))
         ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
         if any(record.settings[key] != value for key, value in ends.items()):

@@ -26,9 +26,7 @@ def match_pairing(setup: Setup, one: Persona, two: Persona, swap: bool, seed: in
 
 
 def _shares(shares: dict[str, Estimate]) -> Summary:
-    return {
-        key: value for name, share in shares.items() for key, value in estimate_fields(name, share).items()
-    }
+    return {key: value for name, share in shares.items() for key, value in estimate_fields(name, share).items()}
 
 
 def sampled_summary(tally: Tally) -> Summary:
@@ -38,9 +36,7 @@ def sampled_summary(tally: Tally) -> Summary:
     shares |= {f"{name}_share": tally.share(player) for player, name in players}
     if tally.results.ndim == 2:
         for player, name in players:
-            shares |= {
-                f"{name}_win_{place}": tally.wins_from(player, seat) for seat, place in enumerate(_SEATS)
-            }
+            shares |= {f"{name}_win_{place}": tally.wins_from(player, seat) for seat, place in enumerate(_SEATS)}
     row: Summary = {"games": games, **_shares(shares)}
     for what, counts in (("turns", tally.turns), ("farkles", tally.farkles)):
         row |= {what: int(counts.sum()), f"{what}_per_game": int(counts.sum()) / games}
@@ -56,20 +52,13 @@ def exact_summary(games: Sequence[Odds]) -> Summary:
     """From the game that p1 starts and, if seats swap, the one that p2 starts."""
     # By game and player.
     wins = np.array([game.wins[::-1] if swapped else game.wins for swapped, game in enumerate(games)])
-    farkles = np.mean(
-        [game.farkles[::-1] if swapped else game.farkles for swapped, game in enumerate(games)], axis=0
-    )
+    farkles = np.mean([game.farkles[::-1] if swapped else game.farkles for swapped, game in enumerate(games)], axis=0)
     draw, players = float(np.mean([game.draw for game in games])), list(enumerate(PLAYERS))
-    shares = {f"{name}_win": wins[:, player].mean() for player, name in players} | {
-        "draw": draw,
-        "unfinished": 0.0,
-    }
+    shares = {f"{name}_win": wins[:, player].mean() for player, name in players} | {"draw": draw, "unfinished": 0.0}
     shares |= {f"{name}_share": wins[:, player].mean() + draw / 2 for player, name in players}
     if len(games) == 2:
         for player, name in players:
-            shares |= {
-                f"{name}_win_{place}": wins[player ^ seat, player] for seat, place in enumerate(_SEATS)
-            }
+            shares |= {f"{name}_win_{place}": wins[player ^ seat, player] for seat, place in enumerate(_SEATS)}
     row: Summary = {"games": None, **_shares({name: Estimate.exact(share) for name, share in shares.items()})}
     row |= {"turns": None, "turns_per_game": float(np.mean([game.turns.sum() for game in games]))}
     row |= {"farkles": None, "farkles_per_game": float(farkles.sum())}
@@ -107,9 +96,7 @@ def game_rows(deals: range, played: list[Games]) -> Iterator[dict[str, Any]]:
     columns = [np.vstack([each.result, each.turns, each.scores, each.farkles]).T.tolist() for each in played]
     for deal, pair in zip(deals, zip(*columns, strict=True), strict=True):
         for swapped, (result, turns, *by_seat) in enumerate(pair):
-            winner = (
-                PLAYERS[result ^ swapped] if result in (FIRST_WINS, SECOND_WINS) else RESULT_NAMES[result]
-            )
+            winner = PLAYERS[result ^ swapped] if result in (FIRST_WINS, SECOND_WINS) else RESULT_NAMES[result]
             yield {
                 "game": deal * len(played) + swapped + 1,
                 "starter": PLAYERS[swapped],

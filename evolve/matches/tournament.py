@@ -22,9 +22,7 @@ _GAMES, _CLASS_GAMES = 100_000, 1000
 class Tournament(NamedTuple):
     pairs: list[Summary]
     standings: list[dict[str, Any]]  # best first
-    matrix: list[
-        list[float | None]
-    ]  # each row's win share against each column, in the order of the standings
+    matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
 
 
 def default_games(players: Sequence[Player]) -> int:

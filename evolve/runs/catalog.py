@@ -24,9 +24,7 @@ _FETCHED = "fetched"
 
 def new_folder(root: Path, command: str, chosen: Path | None = None) -> Path:
     if chosen and exists(chosen) and (not chosen.is_dir() or any(chosen.iterdir())):
-        raise UserError(
-            f"{chosen} is not empty. Choose another folder, or continue a run in it with resume=."
-        )
+        raise UserError(f"{chosen} is not empty. Choose another folder, or continue a run in it with resume=.")
     while True:
         folder = (root / command / datetime.now().strftime("%Y-%m-%d_%H-%M-%S_%f")).absolute()
         with contextlib.suppress(FileExistsError):
@@ -99,9 +97,7 @@ class Catalog:
         """A sweep's jobs in their order, or the run itself."""
         if not self.is_fetched(sweep) or not sweep.jobs:
             return sweep.runs()
-        return sorted(
-            (each for each in self.records if each.sweep_id == sweep.id), key=lambda each: each.created
-        )
+        return sorted((each for each in self.records if each.sweep_id == sweep.id), key=lambda each: each.created)
 
     def file(self, record: Record, name: str) -> Path:
         """One of a run's files, fetched from the store if need be. It may not exist."""
@@ -129,17 +125,13 @@ class Catalog:
         is_kind = "sweep" if found[0].jobs else "run"
         if command not in (None, found[0].command) or kind not in ("any", is_kind):
             hint = f" Use {is_kind}= for it." if command in (None, found[0].command) else ""
-            raise UserError(
-                f"{key}: {text} is a {is_kind} of {found[0].command}, but this needs a {what}.{hint}"
-            )
+            raise UserError(f"{key}: {text} is a {is_kind} of {found[0].command}, but this needs a {what}.{hint}")
         return found[0]
 
     def _matching(self, text: str, kind: str, command: str | None) -> list[Record]:
         if text != "latest":
             ids = ((each, (each.id, each.mlflow.get("run_id", ""))) for each in self.records)
-            return [
-                each for each, names in ids if text and any(name.startswith(text.lower()) for name in names)
-            ]
+            return [each for each, names in ids if text and any(name.startswith(text.lower()) for name in names)]
         wanted = [
             each
             for each in self.records

@@ -1,6 +1,7 @@
 """A run folder mirrored in MLflow. Syncing sends only what the store lacks, so it can always be repeated."""
 
 import json
+import os
 import re
 import time
 from datetime import datetime
@@ -74,9 +75,7 @@ class Mirror:
 
     def _create(self, settings: Store) -> Any:
         record = self.record
-        experiment = store.experiment_id(
-            self.client, self.uri, store.experiment_name(settings, record.command)
-        )
+        experiment = store.experiment_id(self.client, self.uri, store.experiment_name(settings, record.command))
         run = self.client.create_run(experiment, _milliseconds(record.created), run_name=record.name[:240])
         if record.status == "waiting":
             record.id = run.info.run_id
@@ -97,8 +96,7 @@ class Mirror:
             "mlflow.source.name": f"farkle {record.command}",
             "mlflow.source.git.commit": record.code.get("commit"),
             "mlflow.parentRunId": sweep and sweep.mlflow.get("run_id"),
-            "mlflow.loggedArtifacts": tables
-            and json.dumps([{"path": name, "type": "table"} for name in tables]),
+            "mlflow.loggedArtifacts": tables and json.dumps([{"path": name, "type": "table"} for name in tables]),
         }
         return {key: value for key, value in tags.items() if isinstance(value, str)}
 
@@ -113,9 +111,7 @@ class Mirror:
             for key, value in _keyed(values).items()
             if value is not None and (key, step) not in self._logged
         ]
-        config = {
-            key: value for key, value in flatten(self.record.config).items() if not _NO_PARAMS.fullmatch(key)
-        }
+        config = {key: value for key, value in flatten(self.record.config).items() if not _NO_PARAMS.fullmatch(key)}
         params = [
             Param(key, (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:5000])
             for key, value in _keyed(config).items()
@@ -134,15 +130,11 @@ class Mirror:
             folders[:] = [name for name in folders if name not in self.record.jobs]
             relative = Path(place).relative_to(self.record.folder)
             for path in (
-                Path(place, name)
-                for name in names
-                if name[0] != "." and name not in (HISTORY_FILE, CHECKPOINT_FILE)
+                Path(place, name) for name in names if name[0] != "." and name not in (HISTORY_FILE, CHECKPOINT_FILE)
             ):
                 state = path.stat()
                 if self._files.get(path) != (state.st_mtime_ns, state.st_size):
-                    self.client.log_artifact(
-                        self.run_id, str(path), relative.as_posix() if relative.name else None
-                    )
+                    self.client.log_artifact(self.run_id, str(path), relative.as_posix() if relative.name else None)
                     self._files[path] = state.st_mtime_ns, state.st_size
 
     def sync(self) -> None:
@@ -160,9 +152,7 @@ def stored_records(settings: Store, known: set[str], folder: Path) -> list[Recor
     """The runs and sweeps that only the store has, with their records fetched into `folder`."""
     client, records = store.connect(store.store_uri(settings)), []
     experiments = [each.experiment_id for each in client.search_experiments()]
-    for run in (
-        client.search_runs(experiments, "tags.code_version != ''", max_results=5000) if experiments else []
-    ):
+    for run in client.search_runs(experiments, "tags.code_version != ''", max_results=5000) if experiments else []:
         if run.data.tags.get("id") not in known and run.data.tags.get("kind") in ("run", "sweep"):
             place = folder / run.info.run_id
             place.mkdir(parents=True, exist_ok=True)

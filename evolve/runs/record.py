@@ -51,9 +51,7 @@ class Record:
     sweep_id: str | None = None
     jobs: list[str] = field(default_factory=list)  # the names of their folders
     config: dict[str, Any] = field(default_factory=dict)  # as Hydra resolved it
-    settings: dict[str, Any] = field(
-        default_factory=dict
-    )  # the same, with every file that it names written out
+    settings: dict[str, Any] = field(default_factory=dict)  # the same, with every file that it names written out
     mlflow: dict[str, str] = field(default_factory=dict)  # uri, experiment_id and run_id, once logged
     metrics: dict[str, float] = field(default_factory=dict)  # the final ones
     result: dict[str, Any] | None = None
@@ -63,9 +61,7 @@ class Record:
     def read(cls, folder: Path) -> "Record":
         path = folder / (SWEEP_FILE if (folder / SWEEP_FILE).exists() else RUN_FILE)
         if not path.exists():
-            raise UserError(
-                f"{folder} is not the folder of a run or sweep: it holds no {RUN_FILE} or {SWEEP_FILE}"
-            )
+            raise UserError(f"{folder} is not the folder of a run or sweep: it holds no {RUN_FILE} or {SWEEP_FILE}")
         data = read_versioned(path, RUN_VERSION, "run record")
         try:
             return cls(folder.absolute(), **data)
@@ -83,11 +79,7 @@ class Record:
 
     @property
     def sweep(self) -> "Record | None":
-        return (
-            Record.read(self.folder.parent)
-            if self.sweep_id and (self.folder.parent / SWEEP_FILE).exists()
-            else None
-        )
+        return Record.read(self.folder.parent) if self.sweep_id and (self.folder.parent / SWEEP_FILE).exists() else None
 
     def lock(self) -> FileLock:
         """Held while it runs. The system releases it however the process ends."""

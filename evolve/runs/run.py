@@ -70,9 +70,7 @@ class Run:
 
     def _end(self, error: BaseException | None) -> None:
         record = self.record
-        record.status = (
-            "finished" if error is None else "failed" if isinstance(error, Exception) else "interrupted"
-        )
+        record.status = "finished" if error is None else "failed" if isinstance(error, Exception) else "interrupted"
         record.error, record.ended = cause(error) if isinstance(error, Exception) else None, now()
         record.save()
         if problem := self._try(Mirror.sync):

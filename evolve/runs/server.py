@@ -26,15 +26,7 @@ class UiServer:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         database = store.database_file(uri)
         # -P keeps a user's own files in the current folder from shadowing a library.
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "mlflow",
-            "server",
-            "--backend-store-uri",
-            store.backend_uri(uri),
-        ]
+        command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", store.backend_uri(uri)]
         command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
         command += ["--default-artifact-root", store.artifact_root(database)] if database else []
         environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1"}

@@ -72,9 +72,7 @@ def artifact_root(database: Path) -> str:
 
 def connect(uri: str) -> "MlflowClient":
     os.environ.update(OFFLINE | {name: os.environ.get(name, value) for name, value in _PATIENCE.items()})
-    os.environ.update(
-        MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false", MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true"
-    )
+    os.environ.update(MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false", MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true")
     with warnings.catch_warnings(action="ignore"):
         from mlflow import MlflowClient
 
@@ -102,7 +100,7 @@ def experiment_id(client: "MlflowClient", uri: str, name: str) -> str:
         if (found := client.get_experiment_by_name(title)) is None:
             try:
                 kind = {"mlflow.experimentKind": "custom_model_development"}
-                return str(client.create_experiment(title, database and artifact_root(database), kind))
+                return str(client.create_experiment(title, artifact_root(database) if database else None, kind))
             except MlflowException:
                 if (found := client.get_experiment_by_name(title)) is None:  # else another launch was quicker
                     raise
@@ -113,4 +111,6 @@ def experiment_id(client: "MlflowClient", uri: str, name: str) -> str:
 
 def runs_page(server: str, experiment: str, run: str | None = None) -> str:
     """Without the last part, the UI opens on an empty page for language models."""
-    return f"{server.rstrip('/')}/#/experiments/{experiment}/runs{f'/{run}' if run else ''}?workflowType=machine_learning"
+    return (
+        f"{server.rstrip('/')}/#/experiments/{experiment}/runs{f'/{run}' if run else ''}?workflowType=machine_learning"
+    )

@@ -85,9 +85,7 @@ class Genetic(Algorithm):
 
     def check(self, brief: Brief) -> None:
         if self.elites >= brief.population:
-            raise UserError(
-                f"population: {brief.population} must be more than algorithm.elites, {self.elites}"
-            )
+            raise UserError(f"population: {brief.population} must be more than algorithm.elites, {self.elites}")
 
     def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
         from deap import algorithms, base, tools
@@ -101,9 +99,7 @@ class Genetic(Algorithm):
         toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=self.sigma, indpb=chance)
         chosen = tools.selTournament(parents, brief.population - self.elites, self.tournament)
         children = algorithms.varAnd(chosen, toolbox, self.crossover, self.mutation)
-        return [
-            [1 - abs(x % 2 - 1) for x in each] for each in [*tools.selBest(parents, self.elites), *children]
-        ]
+        return [[1 - abs(x % 2 - 1) for x in each] for each in [*tools.selBest(parents, self.elites), *children]]
 
     def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
         return {"points": points, "ranks": ranks}
@@ -119,9 +115,7 @@ class Cma(Algorithm):
         from deap import cma
 
         sigma = self.start_sigma if brief.starts else self.sigma
-        strategy = cma.Strategy(
-            [0.5] * len(brief.space.genes), state.get("sigma", sigma), lambda_=brief.population
-        )
+        strategy = cma.Strategy([0.5] * len(brief.space.genes), state.get("sigma", sigma), lambda_=brief.population)
         for name in state.keys() & self._ARRAYS:
             setattr(strategy, name, np.array(state[name]))
         strategy.update_count = state.get("updates", 0)

@@ -14,8 +14,7 @@ _STATISTICS = ("best", "mean", "median", "worst", "std")
 
 def population_rows(space: Space, entry: Entry) -> list[dict[str, Any]]:
     return [
-        {"generation": entry["generation"], "rank": rank, "fitness": fitness, "games": games}
-        | space.named(genes)
+        {"generation": entry["generation"], "rank": rank, "fitness": fitness, "games": games} | space.named(genes)
         for rank, (genes, fitness, games) in enumerate(entry["population"], 1)
     ]
 

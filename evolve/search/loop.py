@@ -89,11 +89,7 @@ class Search:
             return "generations"
         if done and stop.seconds is not None and self.seconds >= stop.seconds:
             return "seconds"
-        return (
-            "plateau"
-            if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive
-            else None
-        )
+        return "plateau" if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive else None
 
     def share_done(self, generation: int) -> float | None:
         if seconds := self.settings.stop.seconds:
@@ -119,9 +115,7 @@ class Search:
         ranked = race(self.problem, allowed, block, 1 if algorithm.exhaustive else self.settings.racing)
         places = {each.candidate: place for place, each in enumerate(ranked)}
         with _seeded(stream(self.seed, "tell", generation)):
-            state = algorithm.tell(
-                self.brief, state, points, [places.get(each, len(ranked)) for each in candidates]
-            )
+            state = algorithm.tell(self.brief, state, points, [places.get(each, len(ranked)) for each in candidates])
 
         population = [ranked[place] for place in sorted(places[each] for each in allowed)]
         counts = {"games": sum(each.games for each in ranked), "skipped": len(candidates) - len(allowed)}
@@ -137,16 +131,9 @@ class Search:
         if not population:
             return {}
         scores, genes = np.array([each.first_round for each in population]), self.problem.space.named
-        spread = {
-            "mean": scores.mean(),
-            "median": np.median(scores),
-            "worst": scores.min(),
-            "std": scores.std(),
-        }
+        spread = {"mean": scores.mean(), "median": np.median(scores), "worst": scores.min(), "std": scores.std()}
         numbers = {
-            key: value
-            for key, value in genes(population[0].candidate).items()
-            if isinstance(value, int | float)
+            key: value for key, value in genes(population[0].candidate).items() if isinstance(value, int | float)
         }
         return (
             {"fitness_best": population[0].fitness}
@@ -162,9 +149,7 @@ class Search:
         self.top = dict(heapq.nlargest(self.settings.finalists, seen.items(), key=lambda item: item[1]))
         gain = self.settings.stop.min_gain
         highs = {
-            name: metrics[name]
-            for name, high in self._highs.items()
-            if metrics.get(name, -math.inf) > high + gain
+            name: metrics[name] for name, high in self._highs.items() if metrics.get(name, -math.inf) > high + gain
         }
         self._highs, self._stale = self._highs | highs, 0 if highs else self._stale + 1
         return entry
@@ -174,9 +159,7 @@ class Search:
         space, count = self.problem.space, self.settings.finalists
         favourites = self.algorithm.favourites(self.journal.state.get("algorithm", {}))
         seeded = [space.decode(point) for point in [*favourites, *self.brief.starts]]
-        recent = (
-            [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
-        )
+        recent = [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
         field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
         self.problem.begin(self.leaders)
         block, rounds = Block("final", 0, range(_FINAL_GAMES * self.games)), max((count - 1).bit_length(), 1)

@@ -18,17 +18,13 @@ def convergence(
     path: Path, space: Space, entries: Iterable[Entry], label: str, caption: str, marks: Mapping[str, float]
 ) -> Path:
     """Fitness by generation, and below it the best genes if they are few. `marks` are level lines."""
-    rows = [
-        entry["metrics"] | {"generation": entry["generation"]} for entry in entries if entry["population"]
-    ]
+    rows = [entry["metrics"] | {"generation": entry["generation"]} for entry in entries if entry["population"]]
     series = {name: np.array([row.get(name, np.nan) for row in rows], float) for name in rows[0]}
     genes = [gene.name for gene in space.genes if f"best/{gene.name}" in series and len(gene.values) > 1]
     genes, x = genes if len(genes) <= _MOST_GENE_PANELS else [], series["generation"]
     dots = "." if len(rows) <= 60 else ""
     with figure(path, (7, 5.2 if genes else 3.8)) as made:
-        cells = made.add_gridspec(
-            2 if genes else 1, max(len(genes), 1), height_ratios=[2, 1] if genes else None
-        )
+        cells = made.add_gridspec(2 if genes else 1, max(len(genes), 1), height_ratios=[2, 1] if genes else None)
         axes, mean, std = made.add_subplot(cells[0, :]), series["fitness_mean"], series["fitness_std"]
         axes.plot(x, series["fitness_best"], marker=dots, label="the generation's leader")
         axes.plot(x, mean, marker=dots, label="population mean ± standard deviation")

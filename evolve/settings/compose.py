@@ -55,11 +55,7 @@ class Launch:
 def flatten(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in data.items():
-        flat |= (
-            flatten(value, f"{prefix}{key}.")
-            if isinstance(value, Mapping) and value
-            else {f"{prefix}{key}": value}
-        )
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) and value else {f"{prefix}{key}": value}
     return flat
 
 
@@ -98,9 +94,7 @@ class _Composer:
         for path in [*folder.glob("*.yaml"), *folder.glob("*/*.yaml")]:
             relative = path.relative_to(folder)
             if (CONF / relative).exists() and not (CONF / relative).samefile(path):
-                raise UserError(
-                    f"{path} has the name of a shipped config file, and would be ignored. Rename it."
-                )
+                raise UserError(f"{path} has the name of a shipped config file, and would be ignored. Rename it.")
             group, text = relative.parent.name, read_text(path)
             if group == "rules" and not re.search(r"(?m)^defaults:", text):
                 continue  # a house rules file, read when it is chosen
@@ -143,14 +137,10 @@ class _Composer:
 
     def is_group(self, override: Override) -> bool:
         key = override.key_or_group
-        return bool(self.options(key) or key in self.launch.file_groups) and not isinstance(
-            override.value(), dict
-        )
+        return bool(self.options(key) or key in self.launch.file_groups) and not isinstance(override.value(), dict)
 
     def base(self, overrides: Sequence[Override], with_hydra: bool = False) -> DictConfig:
-        lines = tuple(
-            self.choose(each) if self.is_group(each) else str(each.input_line) for each in overrides
-        )
+        lines = tuple(self.choose(each) if self.is_group(each) else str(each.input_line) for each in overrides)
         name = self.launch.config_name or self.launch.command
         if with_hydra or lines not in self.bases:
             try:
@@ -172,12 +162,9 @@ class _Composer:
         known = flatten(_plain(config, resolve=False))
         near = [name for name in known if not name.startswith("personas.") or key.startswith("personas.")]
         hint = suggestion(key, near, listed=False)
-        hint = hint if hint.startswith("Did") else ""
-        return UserError(
-            f"{key} is not a setting of {self.launch.command}. {hint} See `farkle {self.launch.command} --help`.".replace(
-                "  ", " "
-            )
-        )
+        hint = f"{hint} " if hint.startswith("Did") else ""
+        command = self.launch.command
+        return UserError(f"{key} is not a setting of {command}. {hint}See `farkle {command} --help`.")
 
     def job(self, fixed: Sequence[Override], swept: Sequence[Override]) -> Composed:
         # Composing is slow, so plain values are set on a copy of one composition.
@@ -211,18 +198,14 @@ class _Composer:
                     "Of Hydra's own settings, use hydra.mode, hydra.run.dir, hydra.sweep.dir or hydra.sweeper.params."
                 )
         single = [each for each in overrides if not each.is_sweep_override()]
-        hydra = self.base(
-            [each for each in single if each.is_hydra_override() or self.is_group(each)], True
-        ).hydra
+        hydra = self.base([each for each in single if each.is_hydra_override() or self.is_group(each)], True).hydra
         launch.multirun |= "MULTIRUN" in str(hydra.mode)
         place = hydra.sweep if launch.multirun else hydra.run
         if not re.match(r"(outputs|multirun)/\$\{now:%Y-%m-%d\}/", _plain(place, resolve=False)["dir"]):
             launch.folder = Path(place.dir)
         given = {each.key_or_group for each in own}
         params = (hydra.sweeper.params or {}) if launch.multirun else {}
-        return [
-            self.parse(f"{key}={value}") for key, value in params.items() if key.lstrip("+") not in given
-        ] + own
+        return [self.parse(f"{key}={value}") for key, value in params.items() if key.lstrip("+") not in given] + own
 
     def jobs(self) -> Iterator[Composed]:
         overrides = self.apply_hydra_settings([self.parse(each) for each in self.launch.overrides])
@@ -257,9 +240,7 @@ def _plain(config: DictConfig, resolve: bool = True) -> Config:
 def _composer(launch: Launch) -> Iterator[_Composer]:
     with _hydra, initialize_config_dir(str(CONF), version_base="1.3"):
         store = ConfigStore.instance()
-        before = {
-            name: dict(entry) if isinstance(entry, dict) else entry for name, entry in store.repo.items()
-        }
+        before = {name: dict(entry) if isinstance(entry, dict) else entry for name, entry in store.repo.items()}
         try:
             yield _Composer(launch)
         except (OmegaConfBaseException, HydraException) as error:

@@ -35,9 +35,7 @@ def _atom(text: str, as_text: bool) -> str:
     if not bare or re.fullmatch(f"{_QUOTED}|{_INTERPOLATION}|null", bare):
         return bare
     # The schema reads numbers from text, and knows that 1.000 is ambiguous.
-    is_plain = re.fullmatch(r"[-+\w./]+", bare, re.ASCII) and not re.fullmatch(
-        r"[-+]?\d+\.\d{3}|inf|nan", bare, re.I
-    )
+    is_plain = re.fullmatch(r"[-+\w./]+", bare, re.ASCII) and not re.fullmatch(r"[-+]?\d+\.\d{3}|inf|nan", bare, re.I)
     return bare if is_plain and not as_text else quote(bare)
 
 
@@ -48,12 +46,10 @@ def _value(text: str, as_text: bool) -> str:
         return text
     if not text.lstrip().startswith(("[", "{", "'", '"')):
         return ",".join(_atom(part, as_text) for part in text.split(","))
-    parts, open_brackets, expects_key = [], [], False
+    parts, open_brackets, expects_key = [], list[str](), False
     for token in _TOKEN.findall(text):
         if token in "[]{},":
-            open_brackets = (
-                [*open_brackets, token] if token in "[{" else open_brackets[: -1 if token != "," else None]
-            )
+            open_brackets = [*open_brackets, token] if token in "[{" else open_brackets[: -1 if token != "," else None]
             expects_key = token in "{," and open_brackets[-1:] == ["{"]
             parts.append(token)
         elif expects_key and ":" in token:
@@ -67,9 +63,7 @@ def _value(text: str, as_text: bool) -> str:
 def safe_override(override: str) -> str:
     key, equals, value = override.partition("=")
     if not equals and not key.startswith("~"):
-        raise UserError(
-            f"{override!r} is not a setting. Write key=value, and put quotes around a value with spaces."
-        )
+        raise UserError(f"{override!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
     return key + equals + _value(value, key.lstrip("+") in _TEXT_KEYS)
 
 

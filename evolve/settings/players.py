@@ -33,9 +33,7 @@ class ClassPersona(Scripted):
         try:
             bot: Bot = self.code.load()()
         except Exception as error:
-            raise UserError(
-                f"{self.code.name}() cannot be created: {type(error).__name__}: {error}"
-            ) from None
+            raise UserError(f"{self.code.name}() cannot be created: {type(error).__name__}: {error}") from None
         if not callable(getattr(bot, "choose", None)):
             raise UserError(f"{self.code.name} has no method choose(self, view)")
         return bot

@@ -52,9 +52,7 @@ def pool_option(path: Path) -> dict[str, Any]:
 
 
 def _persona_files(folder: Path) -> list[Path]:
-    files = [
-        path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml") and path.name[0] != "."
-    ]
+    files = [path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml") and path.name[0] != "."]
     if not files:
         raise UserError(f"{folder}: the folder holds no persona files (*.yaml)")
     # Numbers sort by value, so target-2000 comes before target-10000.
@@ -69,11 +67,7 @@ def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterato
         else _Entry(item)
     )
     references, path = [entry.player], None
-    if (
-        isinstance(entry.player, str | int)
-        and entry.player != ""
-        and not find(str(entry.player), roster.named)
-    ):
+    if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
         path = user_path(str(entry.player), beside)
         if exists(path) and path.is_dir():
             references, path = [str(file.absolute()) for file in _persona_files(path)], path / "*"
@@ -98,11 +92,7 @@ def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Ros
     namesakes = Counter(fold(member.player.name) for member, _, _ in found)
     members: dict[str, Member] = {}
     for (player, weight), folder, where in found:
-        name = (
-            f"{schema.label(folder)}/{player.name}"
-            if folder and namesakes[fold(player.name)] > 1
-            else player.name
-        )
+        name = f"{schema.label(folder)}/{player.name}" if folder and namesakes[fold(player.name)] > 1 else player.name
         if name.casefold() in members:
             raise UserError(
                 f"{where}{key}: two members are called {player.name}. Drop one, or give it a label: "
@@ -124,9 +114,7 @@ def read_pool(pool: PoolSettings, roster: Roster, least: int = 1) -> tuple[Membe
     members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", roster)
     if len(members) < least:
         what = f"has one member, but {least} are needed" if members else "is empty"
-        raise UserError(
-            f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]"
-        )
+        raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")
     return members
 
 

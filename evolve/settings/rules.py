@@ -22,9 +22,7 @@ _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle
 @cache
 def preset(name: str) -> Rules:
     _, values = schema.take(read_yaml(CONF / "rules" / f"{name}.yaml"), ["defaults"])
-    return schema.read(
-        Rules, values, defaults=None if name == "default" else schema.as_data(preset("default"))
-    )
+    return schema.read(Rules, values, defaults=None if name == "default" else schema.as_data(preset("default")))
 
 
 def read_rules(path: Path, depth: int = 0) -> Rules:
@@ -39,9 +37,7 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
     if known := find(parent, options("rules")):
         base = preset(known)
     elif not exists(file := user_path(parent, path.parent)):
-        raise UserError(
-            f"{where}extends: {parent!r} is no preset and no file. {suggestion(parent, options('rules'))}"
-        )
+        raise UserError(f"{where}extends: {parent!r} is no preset and no file. {suggestion(parent, options('rules'))}")
     elif depth >= _MOST_EXTENDS:
         raise UserError(f"{where}extends: the files form a loop, or a chain of more than {_MOST_EXTENDS}")
     else:

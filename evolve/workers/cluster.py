@@ -54,9 +54,7 @@ def private_ray() -> Any:
 def short_folder() -> Path:
     base = tempfile.gettempdir()
     return Path(
-        tempfile.mkdtemp(
-            prefix="fk", dir=base if len(base) <= _LONGEST_SOCKET_FOLDER or os.name == "nt" else "/tmp"
-        )
+        tempfile.mkdtemp(prefix="fk", dir=base if len(base) <= _LONGEST_SOCKET_FOLDER or os.name == "nt" else "/tmp")
     )
 
 

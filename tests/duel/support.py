@@ -37,9 +37,7 @@ def random_settings(seed):
     while True:
         try:
             kinds = rng.choice([1, 2, 3, 6, 16])
-            cards = (
-                Card(f"c{n}", number(0, 5), number(1, 6), number(0, 5), number(0, 3)) for n in range(kinds)
-            )
+            cards = (Card(f"c{n}", number(0, 5), number(1, 6), number(0, 5), number(0, 3)) for n in range(kinds))
             return DuelSettings(
                 variant=rng.choice(list(VARIANTS)),
                 slots=rng.choice([1, 2, 3, 5, 10]),

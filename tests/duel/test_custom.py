@@ -30,9 +30,7 @@ class Gambler(CardBot):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_python_bot_plays_the_same_game(variant):
-    python, compiled = (
-        play_batch(shipped(variant), bot, "stronk", 4, 3, 20, "swap") for bot in (Vandal, "normie")
-    )
+    python, compiled = (play_batch(shipped(variant), bot, "stronk", 4, 3, 20, "swap") for bot in (Vandal, "normie"))
     assert np.array_equal(python, compiled)
 
 
@@ -41,12 +39,8 @@ def test_a_python_variant_plays_the_same_game(variant):
     class Copy(type(VARIANTS[variant])):
         pass
 
-    python = play_batch(
-        settings_of(variant="mine.py:Copy", bank=10), "stronk", "idiot", 4, 0, 2, "swap", Copy
-    )
-    assert np.array_equal(
-        python, play_batch(settings_of(variant, bank=10), "stronk", "idiot", 4, 0, 2, "swap")
-    )
+    python = play_batch(settings_of(variant="mine.py:Copy", bank=10), "stronk", "idiot", 4, 0, 2, "swap", Copy)
+    assert np.array_equal(python, play_batch(settings_of(variant, bank=10), "stronk", "idiot", 4, 0, 2, "swap"))
 
 
 def test_a_random_python_bot_can_be_replayed():
@@ -56,8 +50,7 @@ def test_a_random_python_bot_can_be_replayed():
 
 
 @pytest.mark.parametrize(
-    ("choice", "spelled"),
-    [(Choice(Action.PLAY, 0, 9), "PLAY(kind=0, slot=9)"), (None, "None"), ("draw", "'draw'")],
+    ("choice", "spelled"), [(Choice(Action.PLAY, 0, 9), "PLAY(kind=0, slot=9)"), (None, "None"), ("draw", "'draw'")]
 )
 def test_an_illegal_choice_names_the_position(choice, spelled):
     class Cheat(CardBot):
@@ -66,13 +59,7 @@ def test_an_illegal_choice_names_the_position(choice, spelled):
 
     with pytest.raises(UserError) as raised:
         play_batch(shipped("alpha"), "normie", Cheat, 1, 6, 1)
-    for part in (
-        "Cheat",
-        "game 6, round 1, Black to take",
-        "matches 5, hand [",
-        spelled,
-        "PASS(), DRAW(), MATCH()",
-    ):
+    for part in ("Cheat", "game 6, round 1, Black to take", "matches 5, hand [", spelled, "PASS(), DRAW(), MATCH()"):
         assert part in str(raised.value)
 
 

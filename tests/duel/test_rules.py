@@ -33,9 +33,7 @@ def healths(table):
     return [{n: slot.health for n, slot in enumerate(side.row) if slot.kind != NONE} for side in table.sides]
 
 
-@pytest.mark.parametrize(
-    ("lead", "second_round"), [("white", [0, 0, 1, 1, 0, 1]), ("alternate", [1, 1, 0, 0, 1, 0])]
-)
+@pytest.mark.parametrize(("lead", "second_round"), [("white", [0, 0, 1, 1, 0, 1]), ("alternate", [1, 1, 0, 0, 1, 0])])
 def test_the_order_of_a_round(lead, second_round):
     table, seats, phases = position("gamma", {}, {}, lead=lead), [], []
     for _ in range(12):
@@ -48,9 +46,7 @@ def test_the_order_of_a_round(lead, second_round):
 
 
 def test_alpha_a_survivor_hits_back_and_damage_stays():
-    table = step(
-        "alpha", at_strike("alpha", {0: (2, 5, 1)}, {3: (3, 4, 2)}), Choice(Action.ATTACK, NONE, 0, 3)
-    )
+    table = step("alpha", at_strike("alpha", {0: (2, 5, 1)}, {3: (3, 4, 2)}), Choice(Action.ATTACK, NONE, 0, 3))
     assert (healths(table), lives(table)) == ([{0: 2}, {3: 2}], [20, 20])
     step("alpha", table, Choice(Action.ATTACK, NONE, 3, 0))
     assert (healths(table), lives(table)) == ([{}, {3: 2}], [19, 20])
@@ -66,8 +62,7 @@ def test_alpha_must_strike_and_reaches_the_player_only_past_an_empty_row():
 
 
 @pytest.mark.parametrize(
-    ("variant", "rows", "life"),
-    [("beta", [{1: 1}, {2: 1}], [14, 15]), ("gamma", [{0: 2, 1: 1}, {2: 1}], [16, 15])],
+    ("variant", "rows", "life"), [("beta", [{1: 1}, {2: 1}], [14, 15]), ("gamma", [{0: 2, 1: 1}, {2: 1}], [16, 15])]
 )
 def test_beta_strikes_at_once_and_gamma_in_turn(variant, rows, life):
     table = at_strike(variant, {0: (3, 2, 2), 1: (2, 1, 1)}, {0: (3, 2, 3), 2: (4, 1, 1)})
@@ -92,9 +87,7 @@ def test_the_legal_choices():
     assert list(legal_choices(step("gamma", table, PASS), hand)) == [PASS, *plays]
 
 
-@pytest.mark.parametrize(
-    ("extra", "result"), [(-1, Result.FIRST_WINS), (0, Result.DRAW), (1, Result.SECOND_WINS)]
-)
+@pytest.mark.parametrize(("extra", "result"), [(-1, Result.FIRST_WINS), (0, Result.DRAW), (1, Result.SECOND_WINS)])
 def test_a_stalemate_goes_to_more_life(extra, result):
     settings = settings_of("beta", deck=one_card(1, 1, 1), deck_size=2, black_extra_life=extra)
     outcome = play_batch(settings, "normie", "normie", 1, 0, 1).outcome(0)

@@ -73,7 +73,5 @@ def test_the_handicap_goes_to_the_second_seat():
 
 
 def test_numpy_numbers_from_a_search_are_settings_too():
-    plain, numpy = (
-        play_batch(settings_of(deck_size=n), "normie", "idiot", 1, 0, 9) for n in (15, np.int64(15))
-    )
+    plain, numpy = (play_batch(settings_of(deck_size=n), "normie", "idiot", 1, 0, 9) for n in (15, np.int64(15)))
     assert np.array_equal(plain, numpy)

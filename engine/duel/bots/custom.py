@@ -71,8 +71,7 @@ class Refereed:
         held = [name for name, count in zip(names, hand.cards, strict=True) for _ in range(count)]
         me, foe = table.sides[table.seat], table.sides[1 - table.seat]
         mine, theirs = (
-            ", ".join("-" if slot.kind == NONE else names[slot.kind] for slot in side.row)
-            for side in (me, foe)
+            ", ".join("-" if slot.kind == NONE else names[slot.kind] for slot in side.row) for side in (me, foe)
         )
         return (
             f"round {table.round}, {SEAT_NAMES[table.seat]} to {table.phase.name.lower()} "
@@ -83,7 +82,5 @@ class Refereed:
 def _spell(choice: object) -> str:
     if not isinstance(choice, Choice) or not isinstance(choice.action, Action):
         return repr(choice)
-    parts = [
-        f"{name}={value}" for name, value in choice._asdict().items() if name != "action" and value != NONE
-    ]
+    parts = [f"{name}={value}" for name, value in choice._asdict().items() if name != "action" and value != NONE]
     return f"{choice.action.name}({', '.join(parts)})"

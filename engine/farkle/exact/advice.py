@@ -40,16 +40,10 @@ def checked_position(rules: Rules, seat: int, me: int, opponent: int, turn: int)
 
 def after_farkle(solution: Solution, position: Position) -> float:
     """The win share of a player who has just farkled."""
-    return (
-        0.0
-        if position.last_turn
-        else float(solution.waiting[position.seat, position.opponent, position.me.score])
-    )
+    return 0.0 if position.last_turn else float(solution.waiting[position.seat, position.opponent, position.me.score])
 
 
-def advise(
-    rules: Rules, solution: Solution, position: Position, turn: int, dice: Sequence[int]
-) -> list[Advice]:
+def advise(rules: Rules, solution: Solution, position: Position, turn: int, dice: Sequence[int]) -> list[Advice]:
     """Best first; among equals more points, then banking. `turn` is in points, before this throw."""
     tables, stakes = compile_rules(rules), stakes_of(rules, solution.waiting)
     throws, least = tables.throws, minimum(tables, position.me.opened)
@@ -75,8 +69,6 @@ def advise(
     for keep in legal_keeps(rules.melds, dice):
         total, left = (turn + keep.points) // tables.unit, dice_left(len(dice), len(keep.dice))
         if total >= least:
-            moves.append(
-                Advice(keep.dice, keep.points, True, left, bank_worth(stakes, row, max(start + total, 0)))
-            )
+            moves.append(Advice(keep.dice, keep.points, True, left, bank_worth(stakes, row, max(start + total, 0))))
         moves.append(Advice(keep.dice, keep.points, False, left, min(throwing(start + total, left), 1.0)))
     return sorted(moves, key=lambda move: -round(move.win_share, 14))

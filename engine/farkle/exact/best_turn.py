@@ -44,9 +44,7 @@ def _throw_on(
     throw = whole(throws.first_class[dice])
     while throw < throws.first_class[dice + 1]:
         end, chance = whole(throws.end[throw]), throws.chance[throw]
-        leader = (
-            worth[level + throws.points[throw], throws.left[throw] - 1] if throws.left[throw] else farkled
-        )
+        leader = worth[level + throws.points[throw], throws.left[throw] - 1] if throws.left[throw] else farkled
         for option in range(throw + 1, end, 3):
             # Three rivals a pass, the last one repeated if need be: passes cost more than comparisons.
             second, third = min(option + 1, end - 1), min(option + 2, end - 1)
@@ -55,9 +53,7 @@ def _throw_on(
             three = worth[level + throws.points[third], throws.left[third] - 1]
             if third == end - 1:
                 for lane in lanes:
-                    total[lane] += chance * _larger(
-                        _larger(leader[lane], one[lane]), _larger(two[lane], three[lane])
-                    )
+                    total[lane] += chance * _larger(_larger(leader[lane], one[lane]), _larger(two[lane], three[lane]))
             else:
                 target = best[option & 1]
                 for lane in lanes:

@@ -33,14 +33,7 @@ class Habit(NamedTuple):
 
 @hot
 def _charge(
-    tables: Tables,
-    style: Style,
-    best: Policy,
-    seat: int,
-    last_turn: bool,
-    visits: Floats,
-    mass: Floats,
-    costs: Costs,
+    tables: Tables, style: Style, best: Policy, seat: int, last_turn: bool, visits: Floats, mass: Floats, costs: Costs
 ) -> None:
     throws, stakes = tables.throws, best.stakes
     for mine in range(visits.shape[0]):
@@ -62,9 +55,7 @@ def _charge(
                             right, _ = best_option(throws, best, row, start + level, throw)
                             to, left = level + throws.points[choice.option], throws.left[choice.option]
                             right_to, right_left = start + level + throws.points[right], throws.left[right]
-                            right_worth = bank_worth(stakes, row, right_to) + advantage(
-                                best, row, right_to, right_left
-                            )
+                            right_worth = bank_worth(stakes, row, right_to) + advantage(best, row, right_to, right_left)
                             gain, share = advantage(best, row, start + to, left), often * throws.chance[throw]
                             banks = share * bank_chance(style, choice)
                             missed = right_worth - gain - bank_worth(stakes, row, start + to)
@@ -76,9 +67,7 @@ def _charge(
                         thrown_worth += throws.chance[throw] * right_worth
                         throw = whole(throws.end[throw])
                     if level and not advantage(best, row, start + level, dice):
-                        costs.throwing[dice, level] += often * (
-                            bank_worth(stakes, row, start + level) - thrown_worth
-                        )
+                        costs.throwing[dice, level] += often * (bank_worth(stakes, row, start + level) - thrown_worth)
                 level += 1
 
 
@@ -103,18 +92,14 @@ def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
         costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
         for last_turn, visits in enumerate((odds.visits, odds.last_visits)):
             often = visits[player.seat] / len(games)
-            _charge(
-                tables, player.style, best, player.seat, bool(last_turn), often, np.zeros((size, 7)), costs
-            )
+            _charge(tables, player.style, best, player.seat, bool(last_turn), often, np.zeros((size, 7)), costs)
         return costs
 
     costs = Costs(*(np.sum(parts, axis=0) for parts in zip(*in_threads(charge, games), strict=True)))
     found = []
     for dice in range(1, 7):
         for verb, by_level in (("banks with", costs.banking[dice]), ("throws on with", costs.throwing[dice])):
-            found.append(
-                Habit(f"{verb} {_dice(dice)} at {_usual_points(by_level, tables.unit)}", by_level.sum())
-            )
+            found.append(Habit(f"{verb} {_dice(dice)} at {_usual_points(by_level, tables.unit)}", by_level.sum()))
         for (left, right), cost in np.ndenumerate(costs.keeping[dice]):
             kept, better = (dice - count % 6 for count in (left, right))
             what = f"where {better} would be better" if kept != better else "but not the best ones"

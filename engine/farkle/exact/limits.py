@@ -12,9 +12,7 @@ SIMULATE = "Simulation has no such limit: use method=simulate or fitness=simulat
 def check_covered(rules: Rules, most_steps: int) -> None:
     tables = compile_rules(rules)
     if rules.farkle_penalty:
-        raise UserError(
-            f"Exact win shares do not cover rules.farkle_penalty={rules.farkle_penalty}. {SIMULATE}"
-        )
+        raise UserError(f"Exact win shares do not cover rules.farkle_penalty={rules.farkle_penalty}. {SIMULATE}")
     sizes = {
         "the target": (tables.target, most_steps),
         "the best throw": (int(tables.throws.points.max()), THROW_STEPS),

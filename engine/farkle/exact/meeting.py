@@ -1,8 +1,9 @@
 """Exact odds for two personas. A persona's seats are kept, so further opponents cost one sweep each."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import lru_cache
+from typing import Any
 
 from engine.farkle.exact.odds import Odds, odds
 from engine.farkle.exact.seat import Seat
@@ -10,7 +11,7 @@ from engine.farkle.exact.solve import policy_of, solve
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.classic import Fixed
-from engine.farkle.rules import Melds, Setup
+from engine.farkle.rules import Rules, Setup
 
 Seats = tuple[Seat, Seat]
 
@@ -29,15 +30,12 @@ def seats_of(persona: Persona, setup: Setup) -> Seats:
     return _seats_under(setup)(persona)
 
 
-def load_kernels(setup: Setup) -> None:
+def load_kernels() -> None:
     """Work through a tiny game, so that what is timed next is not the loading of compiled code."""
-    tiny = replace(setup.rules, target=200, head_start=0, min_bank=0, opening=0, farkle_penalty=0)
-    tiny = replace(
-        tiny,
-        **{field.name: 0 for field in fields(Melds) if field.name != "of_a_kind"}
-        | {"single_one": 100, "single_five": 100},
-    )
-    seats = new_seats(Fixed(100, 1), Setup(tiny))
+    nothing: dict[str, Any] = {field.name: 0 for field in fields(Rules)}
+    singles = {"single_one": 1, "single_five": 1, "of_a_kind": "none", "target": 2, "ending": "equal_turns"}
+    tiny = Rules(**nothing | singles)
+    seats = new_seats(Fixed(1, 1), Setup(tiny))
     odds(*seats)
     policy_of(tiny, solve(tiny, seats))
 

@@ -49,12 +49,12 @@ def _spread(board: Board, row: int, visits: float, score: int, arrivals: Floats,
 @hot
 def _sweep(first: Board, second: Board, mass: Floats, last_visits: Floats, sums: Floats) -> None:
     """`mass[seat, own score, opponent's]` comes in as arrivals and leaves as visits."""
-    target = len(first.index)
+    target = len(first.turn_at)
     for one in range(target):
         for two in range(target):
             if not (mass[0, one, two] or mass[1, two, one]):
                 continue
-            row, other = first.index[one, two], second.index[two, one]
+            row, other = first.turn_at[one, two], second.turn_at[two, one]
             scores, other_scores = first.turns.scores[row], second.turns.scores[other]
             leaves = scores + other_scores - scores * other_scores
             mass[0, one, two] = (mass[0, one, two] + second.turns.farkle[other] * mass[1, two, one]) / leaves

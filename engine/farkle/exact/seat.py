@@ -15,7 +15,7 @@ from engine.farkle.tables import Tables, compile_rules
 
 
 class Board(NamedTuple):
-    index: Ints  # by my score and the opponent's, both below the target
+    turn_at: Ints  # by my score and the opponent's, both below the target
     turns: Turns
 
 
@@ -35,9 +35,7 @@ def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
 
 
 @kernel
-def _plans(
-    tables: Tables, style: Style, seat: int, rows: int, columns: int, last_turn: bool
-) -> tuple[Ints, Ints]:
+def _plans(tables: Tables, style: Style, seat: int, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
     """The plan for each cell of a grid of positions. Neighbours with the same plan share an entry."""
     index, plans = np.empty((rows, columns), np.int64), np.empty((rows * columns, 4), np.int64)
     count, previous = 0, Plan(-1, 0, 0, 0)
@@ -60,10 +58,7 @@ def _last_chances(index: Ints, turns: Turns) -> Floats:
             win, draw = turns.wins[row], 0.0
             for entry in range(turns.start[row], turns.start[row + 1]):
                 level = turns.least[row] + entry - turns.start[row]
-                win, draw = (
-                    win + turns.banks[entry] * (level > gap),
-                    draw + turns.banks[entry] * (level == gap),
-                )
+                win, draw = (win + turns.banks[entry] * (level > gap), draw + turns.banks[entry] * (level == gap))
             for field, chance in enumerate((win, draw, turns.farkle[row], turns.lost[row])):
                 chances[field, opened, gap] = chance
     return chances

@@ -29,9 +29,7 @@ class Solution(NamedTuple):
     """Win shares of the player who plays best."""
 
     to_move: Floats  # by seat, own score and the opponent's
-    waiting: (
-        Floats  # with the opponent to move: by seat, the opponent's score and own, which may pass the target
-    )
+    waiting: Floats  # with the opponent to move: by seat, the opponent's score and own, which may pass the target
 
 
 def check_solvable(rules: Rules) -> None:
@@ -48,7 +46,7 @@ def _last_turn_shares(rules: Rules, gaps: int) -> Floats:
             f"Even the best turn reaches rules.min_bank or rules.opening less than once in "
             f"{1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. Lower it. {SIMULATE}"
         )
-    return np.where(gap >= least, with_draw[np.minimum(gap + 1, top)], without[least])
+    return np.asarray(np.where(gap >= least, with_draw[np.minimum(gap + 1, top)], without[least]))
 
 
 def _by_scores(by_gap: Floats, target: int, width: int) -> Floats:
@@ -98,7 +96,7 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
     """For the persona's turn in each position: the share that its banks leave me, and its farkle chance."""
     share, farkle, turns = np.zeros(len(mine)), np.zeros(len(mine)), board.turns
     for lane in range(len(mine)):
-        row = board.index[other[lane], mine[lane]]
+        row = board.turn_at[other[lane], mine[lane]]
         farkle[lane] = turns.farkle[row]
         for entry in range(turns.start[row + 1] - turns.start[row]):
             reached = min(other[lane] + turns.least[row] + entry, to_move.shape[1] - 1)
@@ -118,9 +116,7 @@ class _Solver:
                 self.to_move[seat, :, target:] = _by_scores(best_last, target, width)
             if not wins_at_target(self.tables, seat):
                 last = against[1 - seat].last_turns(width) if against else None
-                waiting[seat, :, target:] -= _by_scores(
-                    last.win + last.draw / 2 if last else best_last, target, width
-                )
+                waiting[seat, :, target:] -= _by_scores(last.win + last.draw / 2 if last else best_last, target, width)
         self.stakes = stakes_of(rules, waiting)
         # The same memory as the stakes, so that each result is at once the stake of the positions before it.
         self.waiting = self.stakes.banked[: waiting.size].reshape(waiting.shape)
@@ -129,16 +125,14 @@ class _Solver:
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
         self.waiting[seat, other, mine] = farkled
         rows = position_row(self.tables.target, seat, mine, other)  # type: ignore[arg-type]
-        shares = self.to_move[seat, mine, other] = best_turns(
-            self.tables.throws, self.stakes, np.asarray(rows)
-        )
+        shares = self.to_move[seat, mine, other] = best_turns(self.tables.throws, self.stakes, np.asarray(rows))
         return shares
 
     def guess(self, seat: int, mine: Ints, other: Ints) -> Floats:
         """What a farkle is worth, if the solved neighbours lie in a plane with it."""
         waiting, further = self.waiting[seat], np.minimum(other + 1, self.tables.target - 1)
         rise = np.where(further > other, waiting[further, mine] - waiting[further, mine + 1], 0)
-        return waiting[other, mine + 1] + rise
+        return np.asarray(waiting[other, mine + 1] + rise)
 
     def solve_both(self, one: Ints, two: Ints) -> None:
         def step(lanes: Ints, farkled: Floats) -> Floats:
@@ -157,9 +151,7 @@ class _Solver:
         _fixed_point(step, self.guess(seat, mine, other))
 
 
-def solve(
-    rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None
-) -> Solution:
+def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None) -> Solution:
     """Solve both seats: against optimal play, or against a persona, given in each of its two seats."""
     check_solvable(rules)
     solver = _Solver(rules, against)

@@ -86,15 +86,11 @@ def _follow(tables: Tables, style: Style, plan: Plan, stop: int, space: _Pass) -
 
 
 @kernel
-def _distributions(
-    tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, width: int
-) -> Turns:
+def _distributions(tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, width: int) -> Turns:
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
     most = tables.throws.points.max()
     size, count = horizon + most + 1, passes[-1] - passes[0]
-    space = _Pass(
-        np.zeros((size, 7, width)), np.zeros((size, width)), np.zeros(size, np.int64), np.zeros((3, size))
-    )
+    space = _Pass(np.zeros((size, 7, width)), np.zeros((size, width)), np.zeros(size, np.int64), np.zeros((3, size)))
     totals, least, start = np.zeros((4, count)), np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
     banks, used = np.empty(64 * count + size), 0
     for group in range(len(passes) - 1):
@@ -142,13 +138,9 @@ def distributions(tables: Tables, style: Style, plans: Ints, horizon: int) -> tu
     index[order] = np.cumsum(distinct) - 1
     unique = plans[order[distinct]]
     if len(unique) * (tables.target // 2) > _MOST_ENTRIES:
-        raise UserError(
-            f"This persona plays {len(unique)} different turns, too many to hold in memory. {SIMULATE}"
-        )
+        raise UserError(f"This persona plays {len(unique)} different turns, too many to hold in memory. {SIMULATE}")
     passes = np.append(np.flatnonzero(changes[distinct, :3].any(axis=1)), len(unique))
-    batches = [
-        passes[at : at + _PASSES_PER_THREAD + 1] for at in range(0, len(passes) - 1, _PASSES_PER_THREAD)
-    ]
+    batches = [passes[at : at + _PASSES_PER_THREAD + 1] for at in range(0, len(passes) - 1, _PASSES_PER_THREAD)]
     width = most_forgone(tables, style) + 1 if (unique[:, 3] != NEVER).any() else 1
     parts = in_threads(lambda batch: _distributions(tables, style, unique, batch, horizon, width), batches)
     if len(parts) == 1:

@@ -39,9 +39,7 @@ class Persona(Checked, ABC):
 
     def instructions(self, rules: Rules) -> list[str]:
         """What a person needs beyond the description, to play like it."""
-        return [
-            "Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."
-        ]
+        return ["Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."]
 
     def charts(self, rules: Rules) -> list[Chart]:
         return []

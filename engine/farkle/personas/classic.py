@@ -51,9 +51,7 @@ class RiskAverse(Fixed):
     def style(self, rules: Rules, unit: int) -> Style:
         level = bank_levels(self.threshold, self.risk_dice, unit)
         ahead = bank_levels(self.ahead_threshold, self.ahead_risk_dice, unit)
-        return Style(
-            frozen([level, ahead]), Moods(frozen([[0, 1]], "uint16"), frozen([0, 0, 1], "uint16")), reach=1
-        )
+        return Style(frozen([level, ahead]), Moods(frozen([[0, 1]], "uint16"), frozen([0, 0, 1], "uint16")), reach=1)
 
     def describe(self, rules: Rules) -> str:
         ahead = banks_when(self.ahead_threshold, self.ahead_risk_dice)
@@ -105,9 +103,7 @@ class Custom(Persona):
         if not self.lead_modifier:
             return Style(levels, base=steps(self.threshold, unit))
         divisor = self.lead_divisor or rules.target
-        return Style(
-            levels, base=self.threshold * divisor, slope=self.lead_modifier * unit, divisor=divisor * unit
-        )
+        return Style(levels, base=self.threshold * divisor, slope=self.lead_modifier * unit, divisor=divisor * unit)
 
     def shift_per_1000(self, rules: Rules) -> float:
         """How many points sooner it banks for each 1,000 points of lead; comparable across targets."""
@@ -129,8 +125,5 @@ class Custom(Persona):
             return []
         leads = [rules.target * fifths // 5 for fifths in range(-4, 5)]
         divisor = self.lead_divisor or rules.target
-        rows = [
-            [f"{lead:+}", str(max(self.threshold - self.lead_modifier * lead // divisor, 0))]
-            for lead in leads
-        ]
+        rows = [[f"{lead:+}", str(max(self.threshold - self.lead_modifier * lead // divisor, 0))] for lead in leads]
         return [Chart("Its threshold at some leads", ["lead", "bank at"], rows)]

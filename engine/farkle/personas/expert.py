@@ -25,22 +25,7 @@ Offset = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
 
 # These are part of the persona file's meaning: a change needs a new format version.
 LINES, LINE_RATIO = range(-8, 13), 1.15
-LEADS = (
-    -4000,
-    -3000,
-    -2250,
-    -1750,
-    -1250,
-    -750,
-    -250,
-    250,
-    750,
-    1250,
-    1750,
-    2250,
-    3000,
-    4000,
-)  # where bands start
+LEADS = (-4000, -3000, -2250, -1750, -1250, -750, -250, 250, 750, 1250, 1750, 2250, 3000, 4000)  # where bands start
 STAGES = (500, 1000, 2000, 4000)  # the leader's greatest distance to the target in each stage but the first
 
 
@@ -50,14 +35,10 @@ class Expert(Persona):
 
     kind = "expert"
     bank_at: tuple[Threshold, ...]  # on line 0, for 1 to 6 dice left
-    pull: tuple[
-        Annotated[int, Range(0, 100)], ...
-    ]  # the same: the percent of a shortfall that throwing makes up
+    pull: tuple[Annotated[int, Range(0, 100)], ...]  # the same: the percent of a shortfall that throwing makes up
     behind: Percent = 0  # how strongly a deficit raises the thresholds
     ahead: Percent = 0  # how strongly a lead lowers them
-    calm: Annotated[int, Range(1, MAX_TARGET)] = (
-        2000  # the greater, the less the end of the game sharpens both
-    )
+    calm: Annotated[int, Range(1, MAX_TARGET)] = 2000  # the greater, the less the end of the game sharpens both
     many_dice: Percent = 100  # how much more the threshold for six dice moves than that for one
     edge: Offset = 0  # added to the lead where the opponent gets a last turn
     finisher_edge: Offset = 0  # added to it where reaching the target wins
@@ -76,7 +57,7 @@ class Expert(Persona):
         """By line and dice left - 1, to the nearest 10 points."""
         powers = np.outer(LINES, np.linspace(1, self.many_dice / 100, 6))
         exact = np.minimum(np.array(self.bank_at) * LINE_RATIO**powers, MAX_TARGET)
-        return np.where(powers == 0, exact, 10 * np.round(exact / 10)).astype(np.int64)
+        return frozen(np.where(powers == 0, exact, 10 * np.round(exact / 10)))
 
     def _line(self, lead: float, distance: float) -> int:
         ahead = lead / (distance + self.calm)
@@ -89,9 +70,7 @@ class Expert(Persona):
         leads = np.convolve([LEADS[0] - 1500, *LEADS, LEADS[-1] + 1500], [0.5, 0.5], "valid")
         distances = np.convolve([0, *STAGES, 9000], [0.5, 0.5], "valid")
         edges = self.edge, self.finisher_edge
-        return np.array(
-            [[[self._line(lead + edge, far) for lead in leads] for far in distances] for edge in edges]
-        )
+        return np.array([[[self._line(lead + edge, far) for lead in leads] for far in distances] for edge in edges])
 
     def style(self, rules: Rules, unit: int) -> Style:
         reach = steps(LEADS[-1], unit) + 1
@@ -116,9 +95,7 @@ class Expert(Persona):
     def instructions(self, rules: Rules) -> list[str]:
         tables, steps = compile_rules(rules), ["At the start of a turn, look up your line for the scores."]
         if not (wins_at_target(tables, 0) and wins_at_target(tables, 1)):
-            steps[0] += (
-                f" On a last turn use line {self.last_turn:+}, and weigh each set as if the turn were new."
-            )
+            steps[0] += f" On a last turn use line {self.last_turn:+}, and weigh each set as if the turn were new."
         steps += [
             "For each set that you could keep, take the turn's points with it. If they are short of the threshold "
             "for the dice that it leaves, add the pull's share of the shortfall. Keep the set that comes out highest.",
@@ -159,9 +136,5 @@ class Expert(Persona):
         columns = ["line", "1 die", *(f"{dice} dice" for dice in range(2, 7))]
         return [
             *charts,
-            Chart(
-                "Thresholds, by the dice left",
-                columns,
-                [*rows, ["pull", *(f"{each}%" for each in self.pull)]],
-            ),
+            Chart("Thresholds, by the dice left", columns, [*rows, ["pull", *(f"{each}%" for each in self.pull)]]),
         ]

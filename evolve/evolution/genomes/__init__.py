@@ -20,7 +20,8 @@ from evolve.search.loop import Generations, Population
 from evolve.search.space import Candidate, Gene, Point, Space
 from evolve.settings.common import Games
 
-_Whole, _Step = Annotated[int, Range(-(10**9), 10**9)], Annotated[int, Range(1, 10**9)]
+_Whole = Annotated[int, Range(-(10**9), 10**9)]
+_Step = Annotated[int, Range(1, 10**9)]
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,7 @@ class Bounds(Checked):
             raise SettingError("grid", f"{self.grid} must be a multiple of step, {self.step}")
 
     def gene(self, name: str) -> Gene:
-        return Gene(
-            name, *(range(self.low, self.high + 1, step or self.step) for step in (self.step, self.grid))
-        )
+        return Gene(name, *(range(self.low, self.high + 1, step or self.step) for step in (self.step, self.grid)))
 
 
 @dataclass(frozen=True)
@@ -86,9 +85,7 @@ class Genome(Checked):
 
     def point(self, player: Player) -> Point:
         """Where a search that starts from this player begins."""
-        genes: Mapping[str, int] | None = getattr(self.source.load()(), "genes", lambda _: None)(
-            player.persona
-        )
+        genes: Mapping[str, int] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
         if genes is None:
             raise UserError(
                 f"start: {player.name} is of kind {player.persona.kind}, which genome={self.name} cannot express"

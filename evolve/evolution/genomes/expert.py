@@ -19,6 +19,4 @@ class ExpertGenome:
         if not isinstance(persona, Expert):
             return None
         data: dict[str, Any] = schema.as_data(persona)
-        return data | {
-            f"{name}_{dice}": value for name in _BY_DICE for dice, value in enumerate(data[name], 1)
-        }
+        return data | {f"{name}_{dice}": value for name in _BY_DICE for dice, value in enumerate(data[name], 1)}
