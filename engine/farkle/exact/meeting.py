@@ -33,7 +33,13 @@ def seats_of(persona: Persona, setup: Setup) -> Seats:
 def load_kernels() -> None:
     """Work through a tiny game, so that what is timed next is not the loading of compiled code."""
     nothing: dict[str, Any] = {field.name: 0 for field in fields(Rules)}
-    singles = {"single_one": 1, "single_five": 1, "of_a_kind": "none", "target": 2, "ending": "equal_turns"}
+    singles: dict[str, Any] = {
+        "single_one": 1,
+        "single_five": 1,
+        "of_a_kind": "none",
+        "target": 2,
+        "ending": "equal_turns",
+    }
     tiny = Rules(**nothing | singles)
     seats = new_seats(Fixed(1, 1), Setup(tiny))
     odds(*seats)

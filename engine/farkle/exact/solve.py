@@ -52,7 +52,7 @@ def _last_turn_shares(rules: Rules, gaps: int) -> Floats:
 def _by_scores(by_gap: Floats, target: int, width: int) -> Floats:
     """Spread a last turn's shares over the trailing score and the leading one, from the target up."""
     trailing = np.arange(target)[:, None]
-    return by_gap[np.minimum(trailing, 1), np.arange(target, width) - trailing]
+    return np.asarray(by_gap[np.minimum(trailing, 1), np.arange(target, width) - trailing])
 
 
 def stakes_of(rules: Rules, waiting: Floats) -> Stakes:
