@@ -23,12 +23,15 @@ from omegaconf.errors import OmegaConfBaseException
 
 from engine.errors import UserError
 from evolve.files.text import exists, read_text, user_path
+from evolve.files.user_code import names_code
 from evolve.settings.common import Config
 from evolve.settings.overrides import literal, safe_override
 from evolve.settings.shipped import CONF, options
 from evolve.suggest import find, suggestion
 
 MOST_JOBS = 10_000
+# Their keys depend on the game, so the command checks them, and a value replaces whatever was there.
+_OPEN_GROUPS = ("game", "space", "ideal")
 # Reads a user's file as an option of a config group.
 FileReader = Callable[[Path], Mapping[str, Any]]
 _hydra = threading.RLock()  # Hydra's state is global
@@ -127,7 +130,7 @@ class _Composer:
             if known in options(group) or f"{known}.yaml" in self.store.repo.get(group, {}):
                 return f"{override.get_key_element()}='{known}'"
             path = Path(self.launch.config_dir or "", group, f"{known}.yaml")
-        if not reader or not exists(path):
+        if not reader or not (exists(path) or (group == "game" and names_code(str(choice)))):
             what = "no option and no file" if reader else "not an option"
             raise UserError(f"{group}: {choice!r} is {what}. {suggestion(str(choice), self.options(group))}")
         if (group, path) not in self.files:
@@ -172,7 +175,11 @@ class _Composer:
         values = [each for each in everything if _is_plain_value(each) and not self.is_group(each)]
         config = copy.deepcopy(self.base([each for each in everything if each not in values]))
         for each in values:
+            group = each.key_or_group.partition(".")[0]
             try:
+                if group in _OPEN_GROUPS and group in config:
+                    OmegaConf.update(config, each.key_or_group, each.value(), merge=False, force_add=True)
+                    continue
                 OmegaConf.update(
                     config,
                     each.key_or_group,

@@ -5,21 +5,15 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.setup import lay_table
 from engine.duel.table import Slot
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
+from evolve.games.card_files import duel_settings
 
 ROOT = Path(__file__).parents[2]
-
-
-@cache
-def shipped(variant):
-    fields = yaml.safe_load((ROOT / "conf" / "game" / f"{variant}.yaml").read_text(encoding="utf-8"))
-    return DuelSettings(**{**fields, "deck": Deck(tuple(Card(**card) for card in fields["deck"]["cards"]))})
+shipped = cache(duel_settings)
 
 
 def settings_of(base="alpha", **changes):

@@ -59,7 +59,7 @@ def test_an_illegal_choice_names_the_position(choice, spelled):
 
     with pytest.raises(UserError) as raised:
         play_batch(shipped("alpha"), "normie", Cheat, 1, 6, 1)
-    for part in ("Cheat", "game 6, round 1, Black to take", "matches 5, hand [", spelled, "PASS(), DRAW(), MATCH()"):
+    for part in ("Cheat", "game 7, round 1, Black to take", "matches 5, hand [", spelled, "PASS(), DRAW(), MATCH()"):
         assert part in str(raised.value)
 
 

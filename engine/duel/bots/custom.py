@@ -61,7 +61,7 @@ class Refereed:
         if isinstance(choice, Choice) and choice in choices:
             return choices[choices.index(choice)]
         raise UserError(
-            f"{type(self.bot).__name__} made an illegal choice in game {self.game}, "
+            f"{type(self.bot).__name__} made an illegal choice in game {self.game + 1}, "
             f"{self._position(table, hand)}: {_spell(choice)}. "
             f"Return one of view.choices: {', '.join(map(_spell, choices))}"
         )

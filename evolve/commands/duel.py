@@ -1,0 +1,176 @@
+"""`farkle duel`"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from engine.errors import UserError
+from engine.random import STREAM_VERSION, stream
+from evolve.display import heading, table, with_interval
+from evolve.files import schema
+from evolve.files.csv_file import open_csv
+from evolve.files.write import short_path, write_text
+from evolve.games.base import SLOW, Duelled, Match
+from evolve.games.card_files import deck_option, game_option
+from evolve.games.choose import is_farkle, read_game
+from evolve.games.playing import SMALL_JOB, play_matches, work_of
+from evolve.games.summary import PLAYERS, game_rows, summary, summary_row
+from evolve.games.tally import Columns, Tally
+from evolve.session import Result, Session
+from evolve.settings.common import Config, Games, Recorded
+
+FILE_GROUPS = {"game": game_option, "deck": deck_option}
+_MOST_BARS, _LONGEST_BAR = 30, 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Recorded):
+    game: dict[str, Any]
+    deck: Any = None
+    white: str | None
+    black: str | None
+    games: Games | None
+    seats: Literal["fixed", "swap"]
+    replay: Games | None
+    per_game: bool
+
+
+class Job(NamedTuple):
+    settings: Settings
+    title: str
+    game: Duelled
+    match: Match
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    if is_farkle(settings.game):
+        raise UserError("game=farkle is for `balance`. Farkle is played with `farkle match` and `farkle play`.")
+    game, swap = read_game(settings.game, settings.deck), settings.seats == "swap"
+    white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
+    match = Match({}, (white, black), swap, stream(settings.fixed_seed, "duel"))
+    games = settings.games or max(10_000 if game.cost(match) < SLOW else 1000, settings.replay or 0)
+    games += games % 2 * swap
+    if settings.replay and settings.replay > games:
+        raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
+    settings = replace(settings, white=white, black=black, games=games, **game.stored())
+    title = f"{game.name}: {game.label(white)} vs {game.label(black)}"
+    return Job(settings, title, game, match._replace(games=range(games)))
+
+
+def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
+    settings, _, game, match = job
+    workers = session.workers(settings, work_of(game, match) < SMALL_JOB)
+    with ExitStack() as files:
+        each_block = None
+        if settings.per_game:
+            write = files.enter_context(open_csv(session.run.folder / "games.csv", settings.csv))
+
+            def each_block(games: range, columns: Columns) -> None:
+                write(_stating(row, stated) for row in game_rows(games, columns, match.swap))
+
+        session.progress("Playing", 0.0)
+        return play_matches(game, [match], workers, lambda done: session.progress("Playing", done), each_block)[0]
+
+
+def _stating(row: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:
+    """A designer's game may have a metric and a setting of one name."""
+    return row | {f"setting_{key}" if key in row else key: value for key, value in stated.items()}
+
+
+def _story(job: Job, number: int) -> tuple[Tally, Result]:
+    story = job.game.tell(job.match, number - 1)
+    (row,) = game_rows(range(number - 1, number), story.columns, job.match.swap)
+    tally = Tally.of(story.columns, swap=False)
+    # One game of a swapped pair is no trial by itself, so the players' shares are set here.
+    wins = {f"{player}_win": float(row["winner"] == player) for player in PLAYERS}
+    shares = wins | {"white_share": (1 + wins["white_win"] - wins["black_win"]) / 2}
+    return replace(tally, exact=shares), {"replay": number, "outcome": row, "events": story.events}
+
+
+def run(job: Job, session: Session) -> Result:
+    settings, _, game, match = job
+    named = dict(zip(PLAYERS, map(game.label, match.players), strict=True)) | {"seats": settings.seats}
+    stated = named | game.columns({}) | {"seed": settings.seed, "dice_version": STREAM_VERSION}
+    if number := settings.replay or (settings.games == 1 and 1):
+        tally, told = _story(job, number)
+        write_text(session.run.folder / "game.txt", _story_text(told["events"]) + "\n")
+    else:
+        tally, told = _batch(job, stated, session), {}
+        if match.swap and settings.white == settings.black:
+            session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
+    result = summary(tally)
+    session.run.record.metrics = summary_row(tally)
+    session.run.write_csv("summary.csv", [_stating(session.run.record.metrics, stated)])
+    session.run.write_csv("rounds.csv", (_stating(row, stated) for row in result["histogram"]))
+    return result | told | named | {"game": game.name, "settings": game.columns({}), "seed": settings.seed}
+
+
+def _side_text(name: str, side: dict[str, Any]) -> str:
+    row = " | ".join(f"{card['name']} {card['attack']}/{card['health']}" if card else "·" for card in side["row"])
+    return f"    {name}: life {side['life']}, matches {side['matches']}, hand {len(side['hand'])}  [{row}]"
+
+
+def _story_text(events: list[dict[str, Any]]) -> str:
+    lines = []
+    for number, group in itertools.groupby(events, lambda event: event["round"]):
+        happened = list(group)
+        lines += [f"\nRound {number}"] if number else []
+        lines += [f"  {event['sentence']}" for event in happened]
+        if "table" in happened[-1]:
+            lines += map(_side_text, ("White", "Black"), happened[-1]["table"]["sides"])
+    return "\n".join(lines)
+
+
+def _histogram_text(histogram: list[dict[str, int]]) -> str:
+    low, high = histogram[0]["rounds"], histogram[-1]["rounds"]
+    width, bars = (high - low) // _MOST_BARS + 1, Counter[int]()
+    for row in histogram:
+        bars[row["rounds"] - (row["rounds"] - low) % width] += row["games"]
+    lines = ["  rounds"]
+    for start in range(low, high + 1, width):
+        label = f"{start}–{start + width - 1}" if width > 1 else str(start)
+        lines.append(f"{label:>8} {'█' * round(_LONGEST_BAR * bars[start] / max(bars.values()))} {bars[start]:,}")
+    return "\n".join(lines)
+
+
+def _show_batch(result: Result) -> Iterator[Any]:
+    numbers = result["numbers"]
+    shares = {f"{player} ({result[player]}) wins": f"{player}_win" for player in PLAYERS}
+    shares |= {"draw": "draw", "infinite": "infinite", "white's win share": "white_share"}
+    shares |= {"the first seat's win share": "first_share"} if result["seats"] == "swap" else {}
+    flags = [name for name in numbers if f"{name}_low" in result]
+    shares |= {name: name for name in flags}
+    yield table(["", "share (95% interval)"], [[label, with_interval(result, key)] for label, key in shares.items()])
+    rows = [
+        [
+            name,
+            "{mean:.2f} ({mean_low:.2f}–{mean_high:.2f})".format(**each),
+            *(f"{each[key]:g}" for key in ("min", "p5", "median", "p95", "max")),
+        ]
+        for name, each in numbers.items()
+        if name not in flags
+    ]
+    yield table(["", "mean (95% interval)", "min", "5%", "median", "95%", "max"], rows)
+    yield _histogram_text(result["histogram"])
+
+
+def show(result: Result) -> Iterator[Any]:
+    seats = "both seats" if result["seats"] == "swap" else "white starts"
+    what = f"game {result['replay']}" if "replay" in result else f"{result['games']:,} games"
+    yield heading(f"{result['white']} against {result['black']}: {what}, seed {result['seed']}, {seats}")
+    yield ", ".join(f"{key} {'unlimited' if value is None else value}" for key, value in result["settings"].items())
+    if outcome := result.get("outcome"):
+        if outcome["starter"] == "black":
+            yield f"Seats are swapped in this game: {result['black']} sits first, as White."
+        yield _story_text(result["events"])
+        winner = outcome["winner"]
+        ending = f"{result[winner]} ({winner}) wins" if winner else outcome["result"].capitalize()
+        yield heading(f"\n{ending} after {outcome['rounds']} rounds.")
+    else:
+        yield from _show_batch(result)
+    yield f"Files: {short_path(Path(result['output_dir']))}"

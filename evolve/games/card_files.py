@@ -1,0 +1,117 @@
+"""Deck files and game settings files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.duel.settings import Card, Deck, DuelSettings
+from engine.duel.variants import VARIANTS
+from engine.errors import SettingError, UserError
+from evolve.files import schema
+from evolve.files.text import exists, user_path
+from evolve.files.user_code import names_code
+from evolve.files.write import yaml_text
+from evolve.files.yaml_data import located, plain, read_yaml
+from evolve.games.base import refuse_code
+from evolve.settings.shipped import CONF, options
+from evolve.suggest import find, suggestion
+
+GAME_VERSION = DECK_VERSION = 1
+
+
+def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
+    """The file behind a shipped option's name, or a path relative to `beside`."""
+    text = schema.read_value(str, written, key)
+    if known := find(text, options(group)):
+        return CONF / group / f"{known}.yaml"
+    if not exists(path := user_path(text, beside)):
+        raise UserError(
+            f"{located(written)}{key}: {text!r} is no option and no file. {suggestion(text, options(group))}"
+        )
+    return path
+
+
+def read_sections(path: Path, what: str, example: str) -> Mapping[str, Any]:
+    data = read_yaml(path)
+    if not isinstance(data, dict):
+        raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
+    return data
+
+
+def read_deck(written: Any, key: str = "deck", beside: Path | None = None) -> Deck:
+    """From a shipped deck's name, a deck file's path, or `cards` written out."""
+    if not isinstance(written, Mapping):
+        written, key = read_sections(option_path("deck", written, key, beside), "a deck", "cards:"), ""
+    head, rest = schema.take(written, ("version", "cards"))
+    schema.check_version(head.get("version"), DECK_VERSION, "deck file")
+    prefix = f"{key}." if key else ""
+    for name in rest:
+        raise UserError(f"{located(name)}{prefix}{name} is not part of a deck, which has only `cards` and `version`")
+    if not isinstance(head.get("cards"), list):
+        example = "- {name: Rat, attack: 1, health: 1, cost: 1}"
+        raise UserError(f"{located(written)}{prefix}cards must be a list of cards, each like `{example}`")
+    cards = (schema.read(Card, card, f"{prefix}cards[{at}]", {"share": 1}) for at, card in enumerate(head["cards"]))
+    try:
+        return Deck(tuple(cards))
+    except SettingError as error:
+        raise UserError(f"{located(written)}{prefix}{error}") from None
+
+
+def read_settings(data: Mapping[str, Any], key: str = "", beside: Path | None = None) -> DuelSettings:
+    """What is left out is as in the variant's default settings, and as in Alpha's for a designer's variant."""
+    head, values = schema.take(data, ("version", "variant", "deck"))
+    schema.check_version(head.get("version"), GAME_VERSION, "game settings file")
+    prefix = f"{key}." if key else ""
+    if head.get("variant") is None:
+        raise UserError(
+            f"{located(data)}{prefix}variant is missing; a duel's settings start with, say, `variant: alpha`. "
+            "A Farkle rules file is given as rules=."
+        )
+    written = schema.read_value(str, head["variant"], f"{prefix}variant")
+    if not (variant := find(written, VARIANTS)) and not names_code(written):
+        raise UserError(
+            f"{located(head['variant'])}{prefix}variant: {written!r} is not a variant. {suggestion(written, VARIANTS)} "
+            "Your own is named as game.variant=file.py:ClassName."
+        )
+    usual, numbers = schema.take(read_yaml(CONF / "game" / f"{variant or 'alpha'}.yaml"), ("version", "deck"))
+    deck = read_deck(head.get("deck", usual["deck"]), f"{prefix}deck", beside)
+    return schema.read(DuelSettings, values, key, plain(numbers) | {"variant": variant or written, "deck": deck})
+
+
+def game_option(path: Path) -> dict[str, Any]:
+    """What `game=<path>` or `game=file.py:Name` puts into the config."""
+    if names_code(str(path)):
+        return {"class": str(path)}
+    data = read_sections(path, "a game settings", "variant: alpha")
+    head, values = schema.take(data, ("class", "needs_class", "needs_variant"))
+    refuse_code(head.get("class"), "game.class=, and write `needs_class: Name` here")
+    refuse_code(schema.take(data, ["variant"])[0], "game.variant=")
+    if head.keys() & {"class", "needs_class"}:
+        needed = schema.read_value(str, head.get("needs_class", head.get("class")), "needs_class", located(data))
+        return {**plain(values), "needs_class": needed, "file": str(path)}
+    if "needs_variant" in head:
+        settings = read_settings({**values, "variant": "alpha"}, beside=path.parent)
+        needed = schema.read_value(str, head["needs_variant"], "needs_variant", located(data))
+        return {**schema.as_data(settings), "variant": None, "needs_variant": needed}
+    return dict(schema.as_data(read_settings(values, beside=path.parent)))
+
+
+def deck_option(path: Path) -> dict[str, Any]:
+    """What `deck=<path>` puts into the config."""
+    return dict(schema.as_data(read_deck(read_sections(path, "a deck", "cards:"), "")))
+
+
+def duel_settings(game: str | Path) -> DuelSettings:
+    """The checked settings of a card duel, from a name that `game=` takes or a settings file's path."""
+    data = game_option(option_path("game", str(game), "game"))
+    if data.get("variant") is None:
+        raise UserError(f"game: {game} needs a Python class, which only the command line can name")
+    return read_settings(data)
+
+
+def settings_text(settings: DuelSettings, comment: str = "") -> str:
+    """A file that `game=` loads. It holds every value, so it outlives any change to a default."""
+    data = schema.as_data(settings)
+    if settings.variant not in VARIANTS:
+        data = {"needs_variant": data.pop("variant").rpartition(":")[2], **data}
+    return yaml_text({"version": GAME_VERSION, **data}, comment)

@@ -1,0 +1,138 @@
+"""The card duel as a game to play and to balance."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.duel.batch import play_batch
+from engine.duel.bots import BOTS
+from engine.duel.metrics import Outcome
+from engine.duel.settings import Card, Deck, DuelSettings
+from engine.duel.setup import Seats, mind_of, variant_of
+from engine.duel.told import tell
+from engine.duel.variants import VARIANTS
+from engine.errors import UserError
+from engine.limits import field_types
+from evolve.files import schema
+from evolve.files.user_code import UserCode, names_code
+from evolve.files.write import short_path
+from evolve.files.yaml_data import located
+from evolve.games.base import Duelled, Match, Story, Values, blaming, short_reference
+from evolve.games.card_files import settings_text
+from evolve.games.tally import Columns
+from evolve.suggest import find, suggestion
+
+STATS = ("attack", "health", "cost", "share")
+_FLAGS = ("exhausted", "stalemate", "comeback")
+_SPACES = {"grid": "articles", "evolve": "settings", "mine": "everything"}
+
+
+class CardDuel(Duelled):
+    usual_player = "normie"
+
+    def __init__(self, settings: DuelSettings) -> None:
+        self._code: dict[str, UserCode] = {}
+        self.settings = settings
+        self.settings = replace(settings, variant=self.value("variant", settings.variant, "game.variant"))
+        self.name = self.label(self.settings.variant)
+        self.hints = {name: hint for name, hint in field_types(DuelSettings).items() if name != "deck"}
+        self.own = {name: getattr(self.settings, name) for name in self.hints}
+        for card in settings.deck.cards:
+            self.own |= {f"deck.{card.name}.{stat}": getattr(card, stat) for stat in STATS}
+            self.hints |= {f"deck.{card.name}.{stat}": field_types(Card)[stat] for stat in STATS}
+        self.numbers = {name: name in _FLAGS for name in Outcome._fields if name != "result"}
+
+    def _named(self, written: Any, key: str, built_in: Mapping[str, Any], what: str) -> str:
+        text = schema.read_value(str, written, key)
+        if known := find(text, built_in):
+            return known
+        if not names_code(text):
+            raise UserError(
+                f"{located(written)}{key}: {text!r} is not a {what}. {suggestion(text, built_in)} "
+                "Your own is named as file.py:ClassName."
+            )
+        code = UserCode.named(text)
+        self._code[str(code)] = code
+        return str(code)
+
+    def _loaded(self, name: str) -> Any:
+        return self._code[name].load() if name in self._code else None
+
+    def value(self, name: str, written: Any, key: str) -> Any:
+        if name != "variant":
+            return super().value(name, written, key)
+        variant = self._named(written, key, VARIANTS, "variant")
+        with blaming(self._code.values()):
+            variant_of(replace(self.settings, variant=variant), self._loaded(variant))
+        return variant
+
+    def player(self, written: Any, key: str, beside: Path | None = None) -> str:
+        name = self._named(written, key, BOTS, "bot")
+        with blaming(self._code.values()):
+            mind_of(key, self._loaded(name) or name, self.settings, 0)
+        return name
+
+    def label(self, value: Any) -> Any:
+        return self._code[value].name if value in self._code else value
+
+    def changed(self, changes: Values) -> DuelSettings:
+        plain = {name: value for name, value in changes.items() if not name.startswith("deck.")}
+        if len(plain) < len(changes):
+            values = {**self.own, **changes}
+            names = (card.name for card in self.settings.deck.cards)
+            plain["deck"] = Deck(tuple(Card(n, *(values[f"deck.{n}.{stat}"] for stat in STATS)) for n in names))
+        return replace(self.settings, **plain)
+
+    def check(self, match: Match) -> None:
+        self.changed(match.changes)
+
+    def cost(self, match: Match) -> float:
+        stronks = match.players.count("stronk")
+        if match.changes.get("variant", self.settings.variant) in self._code:
+            return 250 + 12_000 * stronks
+        return (1000 if self._code.keys() & match.players else 2.5) + 100 * stronks
+
+    def _arguments(self, match: Match) -> tuple[DuelSettings, Any, Any, Seats, Any]:
+        settings = self.changed(match.changes)
+        white, black = (self._loaded(name) or name for name in match.players)
+        return settings, white, black, "swap" if match.swap else "fixed", self._loaded(settings.variant)
+
+    def _columns(self, outcomes: Any) -> Columns:
+        names = Outcome._fields
+        return {name: np.array(getattr(outcomes, name), bool if name in _FLAGS else int, ndmin=1) for name in names}
+
+    def play(self, match: Match) -> Columns:
+        settings, white, black, seats, variant = self._arguments(match)
+        with blaming(self._code.values()):
+            first, count = match.games.start, len(match.games)
+            return self._columns(play_batch(settings, white, black, match.key, first, count, seats, variant))
+
+    def tell(self, match: Match, number: int) -> Story:
+        settings, white, black, seats, variant = self._arguments(match)
+        with blaming(self._code.values()):
+            told = tell(settings, white, black, match.key, number, seats, variant)
+        return Story(schema.as_data(told.events), self._columns(told.outcome))
+
+    def usual(self, group: str, search: str) -> str:
+        return _SPACES[search] if group == "space" else "default"
+
+    def stored(self) -> dict[str, Any]:
+        return {"game": schema.as_data(self.settings), "deck": None}
+
+    def columns(self, changes: Values) -> dict[str, Any]:
+        settings = self.changed(changes)
+        cards = (f"{c.name} {c.attack}/{c.health} cost {c.cost} ×{c.share}" for c in settings.deck.cards)
+        return {**schema.as_data(settings), "variant": self.label(settings.variant), "deck": ", ".join(cards)}
+
+    def file_text(self, changes: Values, comment: str) -> str:
+        return settings_text(self.changed(changes), comment)
+
+    def command(self, path: Path, match: Match) -> list[str]:
+        variant = self.changed(match.changes).variant
+        named = {"game.variant": variant} if variant in self._code else {}
+        named |= {key: name for key, name in zip(("white", "black"), match.players, strict=True) if name != "normie"}
+        words = (f"{key}={short_reference(self._code[v]) if v in self._code else v}" for key, v in named.items())
+        return ["duel", f"game={short_path(path)}", *words]

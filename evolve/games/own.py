@@ -1,0 +1,99 @@
+"""A designer's own game: a plain Python class. `conformance` says what it must look like."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.files.user_code import UserCode
+from evolve.files.write import short_path, yaml_text
+from evolve.files.yaml_data import located
+from evolve.games import conformance
+from evolve.games.base import Duelled, Match, Story, Values, blaming, short_reference
+from evolve.games.card_files import GAME_VERSION
+from evolve.games.tally import RESULTS, Columns
+from evolve.suggest import find, suggestion
+
+
+class OwnGame(Duelled):
+    def __init__(self, code: UserCode, written: Mapping[str, Any]) -> None:
+        self.code, self.name, kind = code, code.name, code.load()
+        self.hints, self.own = conformance.settings_of(kind, code.name)
+        self.bots = conformance.bots_of(kind)
+        self.usual_player, self._tells = self.bots[0], conformance.tells(kind)
+        given, unknown = schema.take(written, self.own)
+        for key in unknown:
+            raise UserError(f"{located(key)}game.{key} is not a setting of {self.name}. {suggestion(key, self.own)}")
+        self.own |= {name: self.value(name, value, f"game.{name}") for name, value in given.items()}
+        self.check(Match({}, (self.usual_player, self.usual_player)))
+        with blaming([code]):
+            self.numbers = conformance.try_games(
+                self.name, self.bots, lambda players, number: self._outcome(Match({}, players), number)
+            )
+
+    def player(self, written: Any, key: str, beside: Path | None = None) -> str:
+        text = schema.read_value(str, written, key)
+        if (known := find(text, self.bots)) is None:
+            where = located(written)
+            raise UserError(f"{where}{key}: {text!r} is not a bot of {self.name}. {suggestion(text, self.bots)}")
+        return known
+
+    def check(self, match: Match) -> None:
+        with blaming([self.code]):
+            try:
+                self.code.load()(**{**self.own, **match.changes})
+            except ValueError as error:
+                raise UserError(f"{self.name} refuses these settings: {error}") from None
+
+    def cost(self, match: Match) -> float:
+        return 100
+
+    def _outcome(self, match: Match, number: int, say: Callable[[str], None] = lambda sentence: None) -> Any:
+        deal, swapped = divmod(number, 1 + match.swap)
+        # A new object for each game, so that nothing can leak from one game into the next.
+        game = self.code.load()(**{**self.own, **match.changes})
+        random = Random(match.key % 2**64 << 64 | deal)
+        return game.play(*match.players[:: -1 if swapped else 1], random, **({"say": say} if self._tells else {}))
+
+    def _columns(self, outcomes: list[Any]) -> Columns:
+        for outcome in outcomes:
+            conformance.check_outcome(self.name, outcome, self.numbers)
+        columns = {"result": np.array([RESULTS.index(each["result"]) for each in outcomes])}
+        for name, is_flag in self.numbers.items():
+            # Fractions are rounded, or their histogram would grow with the number of games.
+            values = [each[name] if each[name] % 1 == 0 else float(f"{each[name]:.4g}") for each in outcomes]
+            columns[name] = np.array(values, bool if is_flag else int if name == "rounds" else float)
+        return columns
+
+    def play(self, match: Match) -> Columns:
+        with blaming([self.code]):
+            return self._columns([self._outcome(match, number) for number in match.games])
+
+    def tell(self, match: Match, number: int) -> Story:
+        said: list[str] = []
+        with blaming([self.code]):
+            columns = self._columns([self._outcome(match, number, said.append)])
+        return Story([{"round": None, "sentence": schema.label(str(each))} for each in said], columns)
+
+    def usual(self, group: str, search: str) -> str | Mapping[str, Any]:
+        own = inspect.getattr_static(self.code.load(), group, None)
+        return schema.mapping(own, f"{self.name}.{group}") if own else "fair" if group == "ideal" else "none"
+
+    def stored(self) -> dict[str, Any]:
+        return {"game": {"class": str(self.code), **self.own}}
+
+    def columns(self, changes: Values) -> dict[str, Any]:
+        return {"class": self.name, **self.own, **changes}
+
+    def file_text(self, changes: Values, comment: str) -> str:
+        return yaml_text({"version": GAME_VERSION, "needs_class": self.name, **self.own, **changes}, comment)
+
+    def command(self, path: Path, match: Match) -> list[str]:
+        players = zip(("white", "black"), match.players, strict=True)
+        words = (f"{key}={name}" for key, name in players if name != self.usual_player)
+        return ["duel", f"game={short_path(path)}", f"game.class={short_reference(self.code)}", *words]
