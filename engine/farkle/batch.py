@@ -13,19 +13,20 @@ from numpy.typing import NDArray
 from engine.compiled import Ints, hot, inner, whole
 from engine.farkle.dice import FIRST_ROLL, coin, roll
 from engine.farkle.position import UNFINISHED, Position, Standing, is_over, position_of, result, settle, starting
-from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, decide, narrowed, plan
-from engine.farkle.tables import Tables, Throws
+from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, choose, narrowed, overrule, plan
+from engine.farkle.tables import Tables
 from engine.random import draw
 
-LANES = 264  # enough to hide each look-up's delay; not a power of two, or the columns would evict each other
+LANES = 136  # enough to hide each look-up's delay; not a power of two, or the columns would evict each other
 
 # One record of columns, so that the compiler sees that they cannot overlap and uses vector instructions.
 _LANES = np.dtype(
     [(name, np.int64, (2, LANES)) for name in ("score", "opened", "streak", "farkles")]
-    + [(name, np.int64, LANES) for name in ("game", "deal", "turn", "shift", "minimum", "win_at", "over")]
     + [
-        (name, np.uint32, LANES) for name in ("row", "throw", "throwing", "dice", "again", "next_throwing", "next_dice")
-    ],
+        (name, np.int64, LANES)
+        for name in ("game", "deal", "turn", "shift", "minimum", "win_at", "peak", "level", "over")
+    ]
+    + [(name, np.uint32, LANES) for name in ("row", "throw", "dice", "ticket", "queue")],
     align=True,
 )
 Lanes = Any
@@ -38,6 +39,15 @@ class Games(NamedTuple):
     turns: Ints
     scores: Ints
     farkles: Ints
+
+
+class Wish(NamedTuple):
+    """What a persona makes of a throw, before it is overruled."""
+
+    peak: int  # the turn with the most points on offer
+    total: int  # the turn with the set that it would keep
+    left: int
+    level: int  # at which it would bank
 
 
 def play_deals(tables: Tables, first: Style, second: Style, key: int, deals: range, turn_limit: int) -> Games:
@@ -63,10 +73,9 @@ def _play(
 
         turns = 0
         while playing and turns < limit:
-            any_over = _turn(tables, styles[turns & 1], turns, lanes, playing)
+            _turn(tables, styles[turns & 1], turns, lanes, playing)
             turns += 1
-            if any_over or turns == limit:
-                playing = _retire(tables, lanes, playing, turns, turns == limit, games)
+            playing = _retire(tables, lanes, playing, turns, turns == limit, games)
 
 
 @inner
@@ -81,36 +90,26 @@ def _store(lanes: Lanes, seat: int, lane: int, standing: Standing) -> None:
 
 
 @inner
-def _turn(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> bool:
-    """Play this turn in every lane, and tell whether some game is over."""
+def _turn(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """Play this turn in every lane. Each call is compiled for its own case."""
     seat = turn_index & 1
-    if style.keep == LOOK_UP or style.slope or style.reach:
+    if style.keep == LOOK_UP or style.reach:
         _plan(tables, style, seat, lanes, playing)
+    elif style.slope:
+        _plan(tables, narrowed(style, MOST_POINTS, 1.0, style.slope, 0), seat, lanes, playing)
     else:
         _plan(tables, narrowed(style, MOST_POINTS, 1.0, 0, 0), seat, lanes, playing)
 
-    for lane in range(playing):
-        lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
-    for lane in range(playing):
-        lanes.throw[lane] = tables.throws.class_of[lanes.throw[lane]]
-    throwing, throw_index = playing, 0
-    while throwing:
-        if style.keep != MOST_POINTS or style.bank_chance < 1:
-            _move(tables, style, lanes, throwing, turn_index, throw_index)
-        else:
-            _move(tables, narrowed(style, MOST_POINTS, 1.0, 0, 0), lanes, throwing, turn_index, throw_index)
-        throw_index += 1
-        throwing = _throw_again(tables.throws, lanes, throwing, turn_index, throw_index)
-
-    over = 0
-    for lane in range(playing):
-        position = _position(tables, lanes, seat, lane)
-        after = settle(tables, position.me, lanes.turn[lane])
-        _store(lanes, seat, lane, after)
-        lanes.farkles[seat, lane] += lanes.turn[lane] == 0
-        lanes.over[lane] = is_over(tables, position, after.score)
-        over += lanes.over[lane]
-    return over > 0
+    if style.keep != MOST_POINTS or style.bank_chance < 1 or style.reach:
+        _throws(tables, style, turn_index, lanes, playing)
+    else:
+        _throws(tables, narrowed(style, MOST_POINTS, 1.0, 0, 0), turn_index, lanes, playing)
+    if tables.penalty or tables.opening:
+        _settle(tables, seat, True, lanes, playing)
+    elif seat:
+        _settle(tables, 1, False, lanes, playing)
+    else:
+        _settle(tables, 0, False, lanes, playing)
 
 
 @inner
@@ -118,51 +117,107 @@ def _plan(tables: Tables, style: Style, seat: int, lanes: Lanes, playing: int) -
     for lane in range(playing):
         made = plan(tables, style, _position(tables, lanes, seat, lane))
         lanes.row[lane], lanes.shift[lane], lanes.minimum[lane], lanes.win_at[lane] = made
-        lanes.turn[lane], lanes.throwing[lane] = 0, lane
 
 
 @inner
-def _move(tables: Tables, style: Style, lanes: Lanes, throwing: int, turn_index: int, throw_index: int) -> None:
-    """Make the persona's moves. `lanes.turn` ends as what is banked, or 0 for a farkle."""
-    for index in range(throwing):
-        lane = lanes.throwing[index]
-        made = Plan(whole(lanes.row[lane]), lanes.shift[lane], lanes.minimum[lane], lanes.win_at[lane])
-        choice = decide(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
-        banks = choice.banks
-        if style.bank_chance < 1:
-            banks = choice.wins | (banks & (coin(lanes.deal[lane], turn_index, throw_index) < style.bank_chance))
-        left = tables.throws.left[choice.option]
-        lanes.turn[lane] = (lanes.turn[lane] + tables.throws.points[choice.option]) * (left > 0)
-        lanes.dice[index], lanes.again[index] = left, (left > 0) & (not banks)
+def _plan_in(style: Style, lanes: Lanes, lane: int) -> Plan:
+    row = whole(lanes.row[lane]) if style.reach or style.keep == LOOK_UP else 0
+    return Plan(row, lanes.shift[lane], lanes.minimum[lane], lanes.win_at[lane])
 
 
 @inner
-def _throw_again(throws: Throws, lanes: Lanes, threw: int, turn_index: int, throw_index: int) -> int:
-    """Drop the lanes whose turn has ended, throw in the others, and return their number."""
-    throwing = 0
+def _wish(tables: Tables, style: Style, made: Plan, throw: int, turn: int) -> Wish:
+    throws = tables.throws
+    option, level = choose(tables, style, made, throw, turn)
+    return Wish(turn + throws.points[throw], turn + throws.points[option], whole(throws.left[option]), level)
+
+
+@inner
+def _move(style: Style, made: Plan, wish: Wish, luck: float, lanes: Lanes, lane: int) -> int:
+    """Leave the turn in its lane, as 0 after a farkle, and return the lane's ticket."""
+    banks, wins = overrule(made, wish.peak, wish.total, wish.level)
+    stops = wins | (banks & ((style.bank_chance >= 1) | (luck < style.bank_chance)))
+    lanes.turn[lane] = (wish.peak if wins else wish.total) * (wish.left > 0)
+    return 16 * lane + 2 * wish.left + ((wish.left > 0) & (not stops))
+
+
+@inner
+def _first_throw(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """All lanes take part, so everything but the look-ups runs on vectors."""
+    for lane in range(playing):
+        lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
+    for lane in range(playing):
+        wish = _wish(tables, style, _plan_in(style, lanes, lane), whole(tables.throws.class_of[lanes.throw[lane]]), 0)
+        lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = wish
+    for lane in range(playing):
+        wish = Wish(lanes.peak[lane], lanes.turn[lane], whole(lanes.dice[lane]), lanes.level[lane])
+        luck = coin(lanes.deal[lane], turn_index, 0) if style.bank_chance < 1 else 0.0
+        lanes.ticket[lane] = _move(style, _plan_in(style, lanes, lane), wish, luck, lanes, lane)
+
+
+@inner
+def _throws(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """`lanes.turn` ends as what is banked. A ticket is 16 × lane + 2 × dice left + whether it throws again."""
+    _first_throw(tables, style, turn_index, lanes, playing)
+    throws, queued, throw_index = tables.throws, _queue_up(lanes, playing), 1
+    while queued:
+        for index in range(queued):
+            lane, dice = whole(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
+            rolled = roll(lanes.deal[lane], turn_index, throw_index, throws.ways[dice])
+            lanes.throw[index] = throws.class_of[throws.first_roll[dice] + rolled]
+        for index in range(queued):
+            lane = whole(lanes.queue[index]) >> 4
+            made = _plan_in(style, lanes, lane)
+            wish = _wish(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
+            luck = coin(lanes.deal[lane], turn_index, throw_index) if style.bank_chance < 1 else 0.0
+            lanes.ticket[index] = _move(style, made, wish, luck, lanes, lane)
+        queued, throw_index = _queue_up(lanes, queued), throw_index + 1
+
+
+@inner
+def _queue_up(lanes: Lanes, threw: int) -> int:
+    """Drop the lanes whose turn has ended, and count the others."""
+    count = 0
     for index in range(threw):
-        slot = np.uint16(throwing)
-        lanes.next_throwing[slot], lanes.next_dice[slot] = lanes.throwing[index], lanes.dice[index]
-        throwing += lanes.again[index]
-    for index in range(throwing):
-        lane, dice = lanes.next_throwing[index], lanes.next_dice[index]
-        rolled = roll(lanes.deal[lane], turn_index, throw_index, throws.ways[dice])
-        lanes.throwing[index], lanes.throw[index] = lane, throws.class_of[throws.first_roll[dice] + rolled]
-    return throwing
+        entry = lanes.queue[np.uint64(count)] = lanes.ticket[index]
+        count += entry & 1
+    return count
+
+
+@inner
+def _settle(tables: Tables, seat: int, remembers: bool, lanes: Lanes, playing: int) -> None:
+    """`remembers` is whether the rules look at more of a standing than its score."""
+    for lane in range(playing):
+        position = _position(tables, lanes, seat, lane)
+        after = settle(tables, position.me if remembers else Standing(position.me.score, True, 0), lanes.turn[lane])
+        if remembers:
+            _store(lanes, seat, lane, after)
+        lanes.score[seat, lane] = after.score
+        lanes.farkles[seat, lane] += lanes.turn[lane] == 0
+        lanes.over[lane] = is_over(tables, position, after.score)
 
 
 @inner
 def _retire(tables: Tables, lanes: Lanes, playing: int, turns: int, stop_all: bool, games: Games) -> int:
     """Record the games that are over, and fill their lanes from the end."""
-    for lane in range(playing - 1, -1, -1):
-        if lanes.over[lane] or stop_all:
-            game, playing = lanes.game[lane], playing - 1
-            outcome = result(lanes.score[0, lane], lanes.score[1, lane])
-            games.result[game], games.turns[game] = outcome if lanes.over[lane] else UNFINISHED, turns
-            lanes.game[lane], lanes.deal[lane] = lanes.game[playing], lanes.deal[playing]
-            for seat in range(2):
-                games.scores[seat, game] = lanes.score[seat, lane] * tables.unit
-                games.farkles[seat, game] = lanes.farkles[seat, lane]
-                _store(lanes, seat, lane, _position(tables, lanes, seat, playing).me)
-                lanes.farkles[seat, lane] = lanes.farkles[seat, playing]
+    ending = whole(stop_all)
+    for lane in range(playing):
+        ending |= lanes.over[lane]
+    if not ending:
+        return playing
+    count = 0
+    for lane in range(playing):
+        lanes.queue[np.uint64(count)] = lane
+        count += lanes.over[lane] | stop_all
+    for index in range(count - 1, -1, -1):
+        lane = lanes.queue[index]
+        game, playing = lanes.game[lane], playing - 1
+        outcome = result(lanes.score[0, lane], lanes.score[1, lane])
+        games.result[game], games.turns[game] = outcome if lanes.over[lane] else UNFINISHED, turns
+        lanes.game[lane], lanes.deal[lane] = lanes.game[playing], lanes.deal[playing]
+        for seat in range(2):
+            games.scores[seat, game] = lanes.score[seat, lane] * tables.unit
+            games.farkles[seat, game] = lanes.farkles[seat, lane]
+            _store(lanes, seat, lane, _position(tables, lanes, seat, playing).me)
+            lanes.farkles[seat, lane] = lanes.farkles[seat, playing]
     return playing

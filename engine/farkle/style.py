@@ -1,6 +1,6 @@
 """How any persona plays: `plan` once a turn, then `decide` for each throw.
 
-The told game, the batch kernel and the exact methods all call these two. A persona is compiled to a `Style`,
+The told game, the batch kernel and the exact methods all play through these. A persona is compiled to a `Style`,
 which is data only. Minimums and endgame sense wrap the persona's own `choose` in `overrule` and nowhere else.
 """
 
@@ -139,30 +139,35 @@ def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
 
 
 @inner
-def choose(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> tuple[int, bool]:
-    """The option that the persona would keep and whether it would bank, with `turn` gathered before."""
+def choose(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> tuple[int, int]:
+    """The option that the persona would keep with `turn` gathered before, and the level at which it would bank."""
     throws = tables.throws
     if style.keep == LOOK_UP:
-        return best_option(throws, style.policy, plan.row, plan.shift + turn, throw)
+        option, banks = best_option(throws, style.policy, plan.row, plan.shift + turn, throw)
+        return option, ALWAYS if banks else NEVER
     hunting = is_hunting(throws, style, throw)
     option = whole(throws.best_single[throw]) if hunting else throw
     if style.keep == WEIGH:
         option = _weigh(tables, style, plan, throw, turn)
-    enough = turn + throws.points[option] >= bank_level(style, plan, throws.left[option])
-    return option, enough & (not hunting)
+    return option, bank_level(style, plan, throws.left[option]) + 2 * (NEVER - ALWAYS) * hunting
 
 
 @inner
-def overrule(throws: Throws, plan: Plan, throw: int, turn: int, option: int, banks: bool) -> Choice:
-    """A wish, kept within the minimums and replaced by a win on the spot."""
-    allowed, wins = turn + throws.points[option] >= plan.minimum, turn + throws.points[throw] >= plan.win_at
-    return Choice(throw if wins else option, wins | (banks & allowed), wins)
+def overrule(plan: Plan, peak: int, total: int, level: int) -> tuple[bool, bool]:
+    """Whether to bank `total` within the minimums, and whether the most points on offer, `peak`, win on the spot."""
+    return total >= max(level, plan.minimum), peak >= plan.win_at
+
+
+@inner
+def final_choice(throws: Throws, plan: Plan, throw: int, turn: int, option: int, level: int) -> Choice:
+    banks, wins = overrule(plan, turn + throws.points[throw], turn + throws.points[option], level)
+    return Choice(throw if wins else option, wins | banks, wins)
 
 
 @inner
 def decide(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> Choice:
-    option, banks = choose(tables, style, plan, throw, turn)
-    return overrule(tables.throws, plan, throw, turn, option, banks)
+    option, level = choose(tables, style, plan, throw, turn)
+    return final_choice(tables.throws, plan, throw, turn, option, level)
 
 
 @inner

@@ -21,8 +21,8 @@ from engine.farkle.style import (
     bank_chance,
     bank_level,
     choose,
+    final_choice,
     is_hunting,
-    overrule,
     plan,
 )
 
@@ -44,10 +44,11 @@ class Seated:
         offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
         if self.bot:
             wanted, wishes = self._ask_bot(game, view)
-            option = throw + options.index(offers[game.keeps.index(wanted)])
+            option, level = throw + options.index(offers[game.keeps.index(wanted)]), ALWAYS if wishes else NEVER
         else:
-            option, wishes = choose(tables, self.style, made, throw, turn)
-        choice = overrule(throws, made, throw, turn, option, wishes)
+            option, level = choose(tables, self.style, made, throw, turn)
+            wishes = turn + throws.points[option] >= level
+        choice = final_choice(throws, made, throw, turn, option, level)
         keep = game.keeps[offers.index(options[choice.option - throw])]
         banks = bool(view.chance < bank_chance(self.style, choice))
         return Move(keep.dice, banks, self._why(game, made, throw, choice, wishes, banks))
