@@ -1,0 +1,19 @@
+# Watch, tune and compare personas in the browser. It works offline, and Ctrl-C stops it.
+# The game's settings below are only what each new browser tab starts with.
+#
+#   farkle lab
+#   farkle lab port=8123 p1=champs/target-5000.yaml rules=house.yaml
+defaults:
+  - _self_
+  - rules: default
+  - common/farkle
+  - common/personas
+  - common/store
+  - common/output
+
+port: null                # null: 8080, or a free port if that one is taken
+host: 127.0.0.1           # only this machine; 0.0.0.0 lets in everyone on your network, with no password
+p1: custom
+p2: greedy
+games: 100000             # in a batch
+seed: null                # fixes the dice; null draws one and shows it

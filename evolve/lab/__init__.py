@@ -1,0 +1,1 @@
+"""The browser lab. `page` lays out one browser tab, and `views` holds what it can show."""

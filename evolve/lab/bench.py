@@ -1,0 +1,91 @@
+"""What one browser tab has chosen. Nothing here is shared with another tab."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nicegui import Event
+
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Rules, Setup
+from evolve.files.persona_file import Player
+from evolve.lab.entries import CUSTOM, Entry, Lineup, enlist
+from evolve.lab.settings import Settings
+from evolve.matches.summary import Summary
+from evolve.settings.rules import preset
+from evolve.settings.shipped import options
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """All that the odds depend on. With a seed, it fixes every game."""
+
+    setup: Setup
+    entries: tuple[Entry, Entry]
+    swap: bool
+
+    @property
+    def players(self) -> list[Player]:
+        return [each.player for each in self.entries]
+
+    @property
+    def names(self) -> list[str]:
+        """By player, and never the same for both."""
+        one, two = (each.name for each in self.entries)
+        return [one, two] if one != two else [f"{one} (p1)", f"{two} (p2)"]
+
+    @property
+    def needs_solving(self) -> bool:
+        return any(isinstance(each.persona, Optimal) for each in self.players)
+
+
+class Bench:
+    def __init__(self, settings: Settings, lineup: Lineup) -> None:
+        self.entries, self.players = dict(lineup.entries), list(lineup.players)
+        self.setup, self.swap, self.seed = settings.setup, False, settings.fixed_seed
+        self.rule_sets: dict[str, Rules] = {name: preset(name) for name in options("rules")}
+        own, shipped = settings.rules, self.rule_sets.get(settings.rules.name)
+        is_preset = shipped is not None and own.differences(shipped) in ([], ["target"])
+        self.rule_set = own.name if is_preset or shipped is None else f"{own.name} (changed)"
+        self.rule_sets.setdefault(self.rule_set, own)
+        self.odds: dict[Matchup, Summary] = {}  # those worked out so far
+        self.changed: Event[[]] = Event()
+        self.enlisted: Event[[]] = Event()
+        self.odds_found: Event[[]] = Event()
+
+    @property
+    def matchup(self) -> Matchup:
+        return Matchup(self.setup, (self.entries[self.players[0]], self.entries[self.players[1]]), self.swap)
+
+    @property
+    def custom(self) -> Player:
+        return self.entries[CUSTOM].player
+
+    def seat(self, player: int, name: str) -> None:
+        self.players[player] = name
+        self.changed.emit()
+
+    def set_gene(self, gene: str, value: Any) -> None:
+        player = replace(self.custom, persona=replace(self.custom.persona, **{gene: value}))
+        self.entries[CUSTOM] = replace(self.entries[CUSTOM], player=player)
+        self.changed.emit()
+
+    def set_rules(self, rules: Rules) -> None:
+        self.setup = replace(self.setup, rules=rules)
+        self.changed.emit()
+
+    def set_endgame(self, endgame: bool) -> None:
+        self.setup = replace(self.setup, endgame=endgame)
+        self.changed.emit()
+
+    def set_swap(self, swap: bool) -> None:
+        self.swap = swap
+        self.changed.emit()
+
+    def set_seed(self, seed: int) -> None:
+        self.seed = seed
+        self.changed.emit()
+
+    def enlist(self, *entries: Entry) -> list[str]:
+        names = [enlist(self.entries, each) for each in entries]
+        self.enlisted.emit()
+        return names

@@ -1,0 +1,121 @@
+"""A game as it looks: the race toward the target, the log of throws and the chart of both scores."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from nicegui import ui
+
+from engine.farkle.game import Throw
+from evolve.lab.charts import Chart, score_chart
+from evolve.lab.sitting import Sitting
+from evolve.lab.widgets import box, monitor, panel
+
+# Where the target lies on a track, which leaves room for a score beyond it.
+_TARGET_HEIGHT = 88
+# A game under odd rules may have thousands of throws, and a page only so many rows.
+_MOST_THROWS = 400
+
+
+def kept_places(dice: Sequence[int], kept: Sequence[int]) -> set[int]:
+    left, places = Counter(kept), set()
+    for place, face in enumerate(dice):
+        if left[face]:
+            left[face] -= 1
+            places.add(place)
+    return places
+
+
+def draw_dice(dice: Sequence[int], kept: Sequence[int] = ()) -> None:
+    """One element for the throw, since a long log would be slow with one for each die. It holds only numbers."""
+    places = kept_places(dice, kept)
+    marks = [(int(face), " kept" if place in places else "") for place, face in enumerate(dice)]
+    faces = (f'<i class="die face-{face}{mark}" role="img" aria-label="{face}{mark}"></i>' for face, mark in marks)
+    ui.html("".join(faces), sanitize=False).classes("dice")
+
+
+class _Track:
+    def __init__(self, player: int) -> None:
+        with box(f"lane p{player + 1}"):
+            with box("track"):
+                self._at_risk, self._banked, self._marker = box("at-risk"), box("banked"), box("marker")
+            self.name = ui.label().classes("lane-name")
+
+    def show(self, score: int, at_risk: int, target: int) -> None:
+        low, high = (min(max(_TARGET_HEIGHT * points / target, 0), 100) for points in (score, score + at_risk))
+        self._at_risk.style(f"height: {high:.2f}%")
+        self._banked.style(f"height: {low:.2f}%")
+        self._marker.style(f"bottom: {low:.2f}%")
+
+
+class Board:
+    def __init__(self) -> None:
+        with box("monitors"):
+            self._scores = [monitor(f"Player {number} score", f"p{number}") for number in (1, 2)]
+            self._turn, self._turns, self._farkles = map(monitor, ("Turn points", "Total turns", "Total farkles"))
+        with box("board"):
+            with panel("Race"), box("race"):
+                with box("goal-place"), box("goal").style(f"bottom: {_TARGET_HEIGHT}%"):
+                    self._target = ui.label()
+                self._tracks = [_Track(player) for player in range(2)]
+            with panel("Throws", "log-panel"):
+                with box("log").props("role=log tabindex=0"):
+                    self._log = box()
+                self._status = ui.label().classes("status")
+            with panel("Scores", "score-panel"):
+                self._chart = Chart("Both scores, turn by turn")
+        self._sitting: Sitting | None = None
+        self._logged, self._charted = 0, -1
+
+    def show(self, sitting: Sitting) -> None:
+        if sitting is not self._sitting:
+            self._sitting, self._logged, self._charted = sitting, 0, -1
+            self._log.clear()
+        # The figures come from one copy of the throws, since the game may be going on in the background.
+        is_over, throws, target = sitting.is_over, list(sitting.throws), sitting.game.setup.rules.target
+        ends = [each for each in throws if each.action != "throw"]
+        history = [sitting.first_scores, *(sitting.by_player(each.scores) for each in ends)]
+        at_risk = throws[-1].turn if throws and throws[-1].action == "throw" else 0
+        self._turn.text, self._turns.text = f"{at_risk:,}", f"{len(ends):,}"
+        self._farkles.text = f"{sum(each.action == 'farkle' for each in ends):,}"
+        self._target.text = f"Target {target:,}"
+        for player, track in enumerate(self._tracks):
+            self._scores[player].text, track.name.text = f"{history[-1][player]:,}", sitting.names[player]
+            track.show(history[-1][player], at_risk * (player == sitting.mover), target)
+        self._extend_log(sitting, throws)
+        self._show_status(sitting, is_over)
+        if self._charted != len(ends):
+            self._charted = len(ends)
+            self._chart.draw(score_chart(sitting.names, history, target))
+
+    def _show_status(self, sitting: Sitting, is_over: bool) -> None:
+        last = ": the last turn" if not is_over and sitting.game.position.last_turn else ""
+        self._status.text = sitting.ending if is_over else f"{sitting.names[sitting.mover]} to throw{last}"
+        colour = "" if sitting.winner is None else f"p{sitting.winner + 1}"
+        self._status.classes(replace=f"status over {colour}" if is_over else "status")
+
+    def _extend_log(self, sitting: Sitting, throws: list[Throw]) -> None:
+        start = max(self._logged, len(throws) - _MOST_THROWS)
+        with self._log:
+            if start > self._logged:
+                ui.label(f"{start - self._logged:,} throws are left out; the CSV has them all.").classes("hint")
+            for index in range(start, len(throws)):
+                throw = throws[index]
+                if index == start > self._logged or not index or throws[index - 1].action != "throw":
+                    player = sitting.player_of(throw)
+                    ui.label(f"Turn {throw.turn_number} · {sitting.names[player]}").classes(f"turn p{player + 1}")
+                _log_throw(throw)
+        for row in list(self._log)[: -2 * _MOST_THROWS]:
+            row.delete()
+        self._logged = len(throws)
+
+
+def _log_throw(throw: Throw) -> None:
+    what = {
+        "throw": f"+{throw.points:,}, throws on at {throw.turn:,}",
+        "bank": f"+{throw.points:,}, banks {throw.turn:,}",
+        "farkle": f"Farkle, loses {throw.turn:,}" if throw.turn else "Farkle",
+    }
+    with box(f"throw did-{throw.action}"):
+        draw_dice(throw.dice, throw.kept)
+        ui.label(what[throw.action]).classes("what")
+        ui.label(throw.why).classes("why")

@@ -1,0 +1,153 @@
+"""The lab's charts, as options for ECharts.
+
+Users' names go only where ECharts treats them as text: series names, categories and the names of data. None goes
+into a formatter, which is a template or code.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from nicegui import ui
+
+from evolve.lab.batches import Mark
+
+Options = dict[str, Any]
+PLAYER_COLOURS = ("#2563eb", "#dc2626")
+_INK, _FAINT = "#55605b", "#e7e5df"
+_AS_PERCENT = "value => value.toFixed(2) + '%'"
+# A batch's first games swing so widely that they would flatten the rest.
+_DECADES_SHOWN = 3
+
+
+class Chart(ui.echart):
+    def __init__(self, description: str) -> None:
+        super().__init__({}, renderer="svg")
+        self.classes("chart").props("role=img").props["aria-label"] = description
+
+    def draw(self, options: Options) -> None:
+        self.options.clear()
+        self.options.update({"animation": False, "textStyle": {"fontFamily": "Roboto, sans-serif"}} | options)
+
+
+def _axis(name: str = "", **more: Any) -> Options:
+    lines = {"axisLine": {"show": False}, "axisTick": {"show": False}, "splitLine": {"lineStyle": {"color": _FAINT}}}
+    title = {"name": name, "nameLocation": "middle", "nameGap": 26, "nameTextStyle": {"color": _INK}}
+    return {"type": "value", "axisLabel": {"color": _INK, "hideOverlap": True}} | lines | title | more
+
+
+def _legend(names: Sequence[str]) -> Options:
+    text = {"width": 130, "overflow": "truncate"}
+    return {"data": list(names), "top": 0, "icon": "roundRect", "itemHeight": 4, "itemWidth": 16, "textStyle": text}
+
+
+def _level(value: float, label: str, colour: str, position: str = "insideStartTop") -> Options:
+    return {
+        "silent": True,
+        "symbol": "none",
+        "precision": 6,
+        "lineStyle": {"color": colour, "type": "dashed"},
+        "label": {"formatter": label, "position": position, "distance": [4, 8], "color": colour},
+        "data": [{"yAxis": value}],
+    }
+
+
+def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: int) -> Options:
+    """`history` holds both scores at the start and after each turn."""
+    series: list[Options] = [
+        {
+            "type": "line",
+            "name": name,
+            "color": PLAYER_COLOURS[player],
+            "step": "end",
+            "showSymbol": False,
+            "data": [[turn, scores[player]] for turn, scores in enumerate(history)],
+        }
+        for player, name in enumerate(names)
+    ]
+    series[0]["markLine"] = _level(target, "target", _INK)
+    top = 1.1 * max(target, *map(max, history))
+    heights = {"color": _INK, "showMaxLabel": False}
+    return {
+        "grid": {"left": 50, "right": 12, "top": 32, "bottom": 40},
+        "legend": _legend(names),
+        "tooltip": {"trigger": "axis", "confine": True, "axisPointer": {"label": {"precision": 0}}},
+        "xAxis": _axis("turn", minInterval=1, max=max(10, 5 * math.ceil((len(history) - 1) / 5))),
+        "yAxis": _axis(max=round(top), axisLabel=heights),
+        "series": series,
+    }
+
+
+def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exact: Sequence[float] | None) -> Options:
+    """Each player's running win rate in its 95% band, and the exact chance that it should come to."""
+    first = 10 ** max(math.ceil(math.log10(marks[-1].games)) - _DECADES_SHOWN, 0)
+    marks, series = [each for each in marks if each.games >= first], list[Options]()
+    for player, name in enumerate(names):
+        colour, rates = PLAYER_COLOURS[player], [(each.games, each.wins[player]) for each in marks]
+        line: Options = {"type": "line", "name": name, "color": colour}
+        # The band is one closed line, out along its upper edge and back along the lower.
+        edge = [[count, 100 * rate.high] for count, rate in rates]
+        edge += [[count, 100 * rate.low] for count, rate in reversed(rates)]
+        unseen = {"symbol": "none", "silent": True, "tooltip": {"show": False}, "lineStyle": {"width": 0}}
+        series.append(line | unseen | {"data": edge, "areaStyle": {"opacity": 0.14, "origin": "start"}})
+        line |= {"showSymbol": len(rates) == 1, "data": [[count, 100 * rate.value] for count, rate in rates]}
+        if exact:
+            side = "insideEndTop" if (exact[player], player) > (exact[1 - player], 1 - player) else "insideEndBottom"
+            line["markLine"] = _level(100 * exact[player], f"exact {exact[player]:.2%}", colour, side)
+        series.append(line)
+    return {
+        "grid": {"left": 46, "right": 34, "top": 34, "bottom": 42},
+        "legend": _legend(names),
+        "tooltip": {
+            "trigger": "axis",
+            "confine": True,
+            ":valueFormatter": _AS_PERCENT,
+            "axisPointer": {"label": {"precision": 0}},
+        },
+        "xAxis": _axis("games played", type="log", min=first, max=max(games, marks[-1].games, 2)),
+        "yAxis": _axis(scale=True, axisLabel={"color": _INK, "formatter": "{value}%"}),
+        "series": series,
+    }
+
+
+def heat_map(names: Sequence[str], matrix: Sequence[Sequence[float | None]]) -> Options:
+    """Each row's win share against each column."""
+    shares = [
+        (row, column, 100 * share)
+        for row, against in enumerate(matrix)
+        for column, share in enumerate(against)
+        if share is not None
+    ]
+    reach = max(1.0, *(abs(share - 50) for _, _, share in shares))
+    cells = [
+        {
+            "name": f"{names[row]} against {names[column]}",
+            "value": [column, row, share],
+            "label": {"color": "white" if abs(share - 50) > 0.65 * reach else "#1d2623"},
+        }
+        for row, column, share in shares
+    ]
+    labels = {"color": _INK, "interval": 0, "width": 104, "overflow": "truncate"}
+    axis = _axis(type="category", data=list(names), splitLine={"show": False})
+    return {
+        "grid": {"left": 112, "right": 4, "top": 4, "bottom": 90},
+        "tooltip": {"confine": True, ":valueFormatter": _AS_PERCENT},
+        "xAxis": axis | {"axisLabel": labels | {"rotate": 45}},
+        "yAxis": axis | {"axisLabel": labels, "inverse": True},
+        "visualMap": {
+            "show": False,
+            "min": 50 - reach,
+            "max": 50 + reach,
+            # Neither blue nor red, which stand for the two players elsewhere.
+            "inRange": {"color": ["#a6611a", "#e3c58b", "#f6f4ee", "#86cbbd", "#0b6b5a"]},
+        },
+        "series": [
+            {
+                "type": "heatmap",
+                "name": "win share",
+                "data": cells,
+                "itemStyle": {"borderColor": "white", "borderWidth": 2, "borderRadius": 4},
+                "label": {"show": len(names) <= 20, "fontSize": 11, ":formatter": "cell => cell.value[2].toFixed(1)"},
+            }
+        ],
+    }

@@ -1,0 +1,15 @@
+"""What all browser tabs share."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from evolve.lab.archive import Archive
+from evolve.lab.entries import Lineup
+from evolve.lab.settings import Settings
+
+
+class Lab(NamedTuple):
+    settings: Settings
+    lineup: Lineup
+    archive: Archive
+    scratch: Path  # for large downloads; removed when the lab stops

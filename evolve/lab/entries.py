@@ -1,0 +1,85 @@
+"""The personas on offer: built-in, named at the start, evolved or uploaded."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from engine.errors import UserError
+from engine.farkle.personas.base import Persona
+from evolve.files import schema
+from evolve.files.persona_file import Player, player_from
+from evolve.files.text import decode
+from evolve.files.write import file_name
+from evolve.files.yaml_data import parse, read_yaml
+from evolve.lab.settings import Settings
+from evolve.settings.players import Roster, check_playable
+from evolve.settings.shipped import CONF
+
+CUSTOM = "custom"
+
+
+@dataclass(frozen=True)
+class Entry:
+    player: Player
+    # What names it on a command line: a built-in's name or a path. Without one it is written out in full.
+    reference: str | None = None
+    source: str = field(default="", compare=False)  # shown beside its name
+    run_id: str | None = None  # of the tracked run that evolved it
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.source})" if self.source else self.name
+
+
+class Lineup(NamedTuple):
+    """The entries by name, and the names of both players."""
+
+    entries: dict[str, Entry]
+    players: tuple[str, str]
+
+
+def enlist(entries: dict[str, Entry], entry: Entry) -> str:
+    """Add an entry, and return the name that it goes by. A namesake that plays differently gets a number."""
+    taken = {file_name(name).casefold(): each for name, each in entries.items()}
+    name, number = entry.name, 1
+    while namesake := taken.get(file_name(name).casefold()):
+        if namesake.name == name != CUSTOM and namesake.player.persona == entry.player.persona:
+            return name
+        number += 1
+        name = f"{entry.name[:50]} {number}"
+    entries[name] = replace(entry, player=replace(entry.player, name=name))
+    return name
+
+
+def _shipped() -> dict[str, Persona]:
+    personas: dict[str, Any] = read_yaml(CONF / "common" / "personas.yaml")["personas"]
+    return {name: player_from(data, name).persona for name, data in personas.items()}
+
+
+def first_lineup(settings: Settings) -> Lineup:
+    roster, shipped = Roster(settings), _shipped()
+    entries = {CUSTOM: Entry(roster.named[CUSTOM], CUSTOM, "the sliders")}
+    for name, player in roster.named.items():
+        entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))
+    names = []
+    for key, given in (("p1", settings.p1), ("p2", settings.p2)):
+        player = roster.player(given, key)
+        check_playable([player], settings.rules, exact=False)
+        is_listed = roster.named.get(player.name) is player
+        names.append(
+            player.name if is_listed else enlist(entries, Entry(player, given if isinstance(given, str) else None))
+        )
+    return Lineup(entries, (names[0], names[1]))
+
+
+def uploaded(name: str, content: bytes) -> Entry:
+    """A persona file is read as data alone: it can name no class and no other file."""
+    name = schema.label(name)
+    data = parse(decode(content, name), name)
+    if not isinstance(data, dict):
+        raise UserError(f"{name}: this is not a persona file, which has lines such as `kind: custom`")
+    return Entry(player_from(data, PurePath(name).stem or "uploaded"), source="uploaded")

@@ -1,0 +1,80 @@
+"""Choosing a persona, or uploading one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nicegui import events, ui
+
+from engine.errors import UserError
+from evolve.files.text import MOST_BYTES
+from evolve.lab.bench import Bench
+from evolve.lab.entries import CUSTOM, uploaded
+from evolve.lab.widgets import FIELD, Notice, box, icon_button
+from evolve.settings.players import origin_notes
+
+
+def choices(bench: Bench) -> dict[str, str]:
+    return {name: entry.label for name, entry in bench.entries.items()}
+
+
+def upload_button(bench: Bench, purpose: str, use: Callable[[str], Any], complain: Callable[[str], None]) -> None:
+    """`use` gets the new persona's name. `complain` gets what is wrong with the file, or nothing."""
+
+    async def receive(event: events.UploadEventArguments) -> None:
+        upload.reset()
+        try:
+            (name,) = bench.enlist(uploaded(event.file.name, await event.file.read()))
+        except UserError as error:
+            complain(str(error))
+        else:
+            complain("")
+            use(name)
+
+    too_large = f"This file is larger than the limit of {MOST_BYTES:,} bytes. A persona file is a few lines of text."
+    upload = ui.upload(
+        auto_upload=True, max_file_size=MOST_BYTES, on_upload=receive, on_rejected=lambda: complain(too_large)
+    ).style("display: none")
+    # A browser opens its file dialog only from within the click itself.
+    icon_button(purpose, "upload_file").on("click", js_handler=f"() => getElement({upload.id}).$refs.qRef.pickFiles()")
+
+
+def run_link(run_id: str = "") -> ui.link:
+    return ui.link("Open its run in MLflow", f"/mlflow/{run_id}", new_tab=True).classes("run-link")
+
+
+class PersonaPicker:
+    def __init__(
+        self, bench: Bench, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
+    ) -> None:
+        self._bench, self._use = bench, use
+        with box(f"picker {classes}"):
+            with box("field-row"):
+                self._select = ui.select(choices(bench), label=role, value=name, on_change=self._chosen).props(FIELD)
+                upload_button(bench, f"Upload a persona file as {role}", self._select.set_value, self._complain)
+            self._problem = Notice("problem")
+            self._about = ui.label().classes("hint") if describe else None
+            self._origin, self._link = Notice(), run_link()
+        bench.enlisted.subscribe(lambda: self._select.set_options(choices(bench)))
+        bench.changed.subscribe(self._describe)
+        self._describe()
+
+    @property
+    def name(self) -> str:
+        return str(self._select.value)
+
+    def _complain(self, problem: str) -> None:
+        self._problem.show(problem)
+
+    def _chosen(self) -> None:
+        self._problem.show()
+        self._describe()
+        self._use(self.name)
+
+    def _describe(self) -> None:
+        entry, setup = self._bench.entries[self.name], self._bench.setup
+        if self._about:
+            # The sliders describe their own persona. Text that changed above them would move them under the hand.
+            self._about.text = entry.player.persona.describe(setup.rules) if self.name != CUSTOM else ""
+        self._origin.show(*origin_notes([entry.player], setup))
+        self._link.set_visibility(bool(entry.run_id))
+        self._link.props["href"] = f"/mlflow/{entry.run_id or ''}"

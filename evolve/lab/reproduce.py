@@ -1,0 +1,54 @@
+"""The command line that gives what a view shows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.farkle.rules import Setup
+from evolve.files import schema
+from evolve.files.write import file_name, shell_word
+from evolve.lab.bench import Matchup
+from evolve.lab.entries import CUSTOM, Entry
+from evolve.settings.overrides import override
+from evolve.settings.rules import rules_words, setup_fields
+
+
+def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
+    """Settings that are None are left out."""
+    own = [override(key, value) for key, value in settings.items() if value is not None]
+    return " ".join(["farkle", command, *map(shell_word, [*own, *words])])
+
+
+def _reference(entry: Entry) -> Any:
+    """An upload has no path that we know of, so its values go on the command line."""
+    written = {key: value for key, value in entry.player.as_data().items() if key != "origin"}
+    return entry.reference or written | {"name": file_name(entry.name)}
+
+
+def _farkle_line(command: str, settings: dict[str, Any], setup: Setup, entries: Sequence[Entry]) -> str:
+    words = rules_words(setup_fields(setup))
+    if setup.turn_limit != Setup.turn_limit:
+        words.append(f"turn_limit={setup.turn_limit}")
+    custom: Any = next((schema.as_data(each.player.persona) for each in entries if each.reference == CUSTOM), {})
+    genes = [f"custom.{gene}={value}" for gene, value in custom.items() if value is not None]
+    return command_line(command, settings, *words, *genes)
+
+
+def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
+    one, two = map(_reference, matchup.entries)
+    players = {"p1": one, "p2": two, "seats": "swap" if matchup.swap else None}
+    return _farkle_line(command, players | settings, matchup.setup, matchup.entries)
+
+
+def card_line(setup: Setup, entry: Entry) -> str:
+    return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry])
+
+
+def tournament_line(setup: Setup, entries: Sequence[Entry], **settings: Any) -> str:
+    # Every run calls its file champion.yaml, and a pool needs distinct names.
+    members = [
+        _reference(each)
+        if each.reference in (None, each.name)
+        else {"player": each.reference, "label": file_name(each.name)}
+        for each in entries
+    ]
+    return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries)

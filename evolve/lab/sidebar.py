@@ -1,0 +1,132 @@
+"""The settings that the Farkle views share: rules, the custom persona, both players and the seed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from nicegui import ui
+
+from evolve.files.persona_file import persona_text
+from evolve.files.yaml_data import read_yaml
+from evolve.lab.bench import Bench
+from evolve.lab.context import Lab
+from evolve.lab.pickers import PersonaPicker
+from evolve.lab.widgets import FIELD, Notice, WholeNumber, box, heading, icon_button, quiet_button, table
+from evolve.lab.work import in_background
+from evolve.settings.common import draw_seed
+from evolve.settings.shipped import CONF
+from evolve.wording import meld_rows, rule_sentences
+
+LOW_TARGET, HIGH_TARGET, _TARGET_STEP = 1000, 20_000, 500
+MOST_SEED = 2**63 - 1
+_GENES = {"threshold": "Threshold", "lead_modifier": "Lead modifier", "risk_dice": "Risk dice"}
+
+
+def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[[int], None]) -> ui.slider:
+    """Its ends give way to a starting value beyond them."""
+
+    def moved() -> None:
+        figure.text = f"{int(made.value or 0):,}"
+        use(int(made.value or 0))
+
+    with box("slider"):
+        ui.label(name)
+        figure = ui.label(f"{value:,}").classes("slider-figure")
+        made = ui.slider(min=min(low, value), max=max(high, value), step=step, value=value, on_change=moved)
+    made.props("dense").props["aria-label"] = name
+    return made
+
+
+class Sidebar:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._lab, self._bench = lab, bench
+        with box("group"):
+            self._rules()
+        with box("group"):
+            self._custom()
+        with box("group") as self.players:
+            self._players()
+        with box("group") as self.dice, box("field-row"):
+            seed = WholeNumber("Seed", bench.seed, 0, MOST_SEED, bench.set_seed)
+            icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
+        self._unread = Notice()
+
+    def _rules(self) -> None:
+        bench = self._bench
+
+        def choose(name: str) -> None:
+            rules = bench.rule_sets[name]
+            bench.set_rules(rules)
+            target.value = rules.target
+
+        def aim(points: int) -> None:
+            rules = bench.setup.rules
+            if points <= rules.head_start:  # the rules allow no target that player 2 has already reached
+                target.value = rules.target
+            else:
+                bench.set_rules(replace(rules, target=points))
+
+        with box("field-row"):
+            ui.select(
+                list(bench.rule_sets), label="Rules", value=bench.rule_set, on_change=lambda event: choose(event.value)
+            ).props(FIELD)
+            icon_button("Read these rules", "menu_book", self._tell_rules)
+        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, bench.setup.rules.target, aim)
+        ui.switch(
+            "Endgame sense", value=bench.setup.endgame, on_change=lambda event: bench.set_endgame(bool(event.value))
+        ).props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
+
+    def _tell_rules(self) -> None:
+        rules = self._bench.setup.rules
+        with ui.dialog(value=True) as dialog, box("panel rules-sheet"):
+            heading(f"The {rules.name} rules")
+            for sentence in rule_sentences(rules):
+                ui.label(sentence)
+            table(["Meld", "Points"], meld_rows(rules))
+            quiet_button("Close", "close", dialog.close)
+        dialog.on("hide", dialog.delete)
+
+    def _custom(self) -> None:
+        bench, bounds = self._bench, read_yaml(CONF / "genome" / "classic.yaml")["genes"]
+        with box("group-head"):
+            heading("The custom persona")
+            quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
+        for gene, name in _GENES.items():
+            low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
+            slider(name, low, high, step, getattr(bench.custom.persona, gene), partial(bench.set_gene, gene))
+        about = ui.label().classes("hint custom-about")
+
+        def describe() -> None:
+            about.text = bench.custom.persona.describe(bench.setup.rules)
+
+        bench.changed.subscribe(describe)
+        describe()
+
+    def _save(self) -> None:
+        player = self._bench.custom
+        genes = "_".join(str(getattr(player.persona, gene)) for gene in _GENES)
+        ui.download.content(persona_text(player, self._bench.setup.rules), f"custom_{genes}.yaml", "application/yaml")
+
+    def _players(self) -> None:
+        bench = self._bench
+        with box("group-head"):
+            heading("Players")
+            quiet_button("Find champions", "refresh", self._look_again).props(
+                'title="Look for personas that have evolved since this page was opened"'
+            )
+        for player, name in enumerate(bench.players):
+            PersonaPicker(bench, f"Player {player + 1}", name, partial(bench.seat, player), f"p{player + 1}")
+        ui.switch("Swap seats every other game", on_change=lambda event: bench.set_swap(bool(event.value))).props(
+            "dense"
+        )
+
+    async def find_champions(self, ask_store: bool = False) -> int:
+        entries, problems = await in_background(lambda: self._lab.archive.champions(ask_store))
+        if not self._unread.is_deleted:
+            self._bench.enlist(*entries)
+            self._unread.show(*problems[:3])
+        return len(entries)
+
+    async def _look_again(self) -> None:
+        count = await self.find_champions(ask_store=True)
+        ui.notify(f"Evolved personas on offer: {count}" if count else "None yet. `farkle evolve` makes one.")

@@ -1,0 +1,89 @@
+"""Optimal play and exact odds, as background work that reports its progress."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from engine.farkle.exact.solve import Solution, check_solvable
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Rules, Setup
+from evolve.files.persona_file import Player
+from evolve.grading.solutions import Solutions
+from evolve.lab.apart import Apart
+from evolve.lab.bench import Matchup
+from evolve.matches.exact import exact_match
+from evolve.matches.summary import Summary
+from evolve.matches.tournament import Tournament, play_tournament
+from evolve.session import Watcher
+from evolve.settings.players import check_playable
+from evolve.settings.pool import Member
+from evolve.workers import InProcess
+
+_solving: dict[Rules, threading.Lock] = {}
+
+
+@contextmanager
+def _alone(rules: Rules, watcher: Watcher) -> Iterator[None]:
+    """Several views may want one solution at once. One solves, and the others then find it in the cache."""
+    lock = _solving.setdefault(rules, threading.Lock())
+    while not lock.acquire(timeout=0.1):
+        watcher.progress("Solving the game", None)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
+    check_solvable(rules)
+    with _alone(rules, watcher):
+        return Solutions(outputs, watcher).optimal(rules)
+
+
+def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
+    check_playable([player], rules, exact=False)
+    if not isinstance(player.persona, Optimal):
+        return player
+    with _alone(rules, watcher):
+        watcher.progress("Loading optimal play", None)
+        return Solutions(outputs, watcher).ready(player, rules)
+
+
+def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
+    one, two = (Solutions(outputs, watcher).ready(each, matchup.setup.rules) for each in matchup.players)
+    return exact_match(matchup.setup, one, two, matchup.swap)
+
+
+def exact_odds(outputs: Path, matchup: Matchup, apart: Apart, watcher: Watcher) -> Summary:
+    check_playable(matchup.players, matchup.setup.rules, exact=True)
+    if not matchup.needs_solving:
+        watcher.progress("Working out the odds", None)
+        return _odds(outputs, matchup, watcher)
+    solution(outputs, matchup.setup.rules, watcher)
+    return apart.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
+
+
+def _tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    members = [Member(ready(outputs, each, setup.rules, watcher)) for each in players]
+    progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
+    return play_tournament(setup, members, games, seed, games is None, lambda small: InProcess(), progress)
+
+
+def tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    """Exact, if no number of games is given."""
+    check_playable(players, setup.rules, exact=games is None)
+    play = partial(_tournament, outputs, setup, players, games, seed)
+    if games or not any(isinstance(each.persona, Optimal) for each in players):
+        return play(watcher)
+    solution(outputs, setup.rules, watcher)
+    apart = Apart()
+    try:
+        return apart.call(play, watcher, "Working out the odds")
+    finally:
+        apart.close()

@@ -1,0 +1,149 @@
+"""Many games between the two players, with the win rates as they settle."""
+
+import contextlib
+import uuid
+from functools import partial
+
+from nicegui import ui
+
+from engine.errors import UserError
+from evolve.display import percent
+from evolve.lab.apart import Apart
+from evolve.lab.batches import Batch, Standing
+from evolve.lab.bench import Bench
+from evolve.lab.charts import Chart, win_rate_chart
+from evolve.lab.context import Lab
+from evolve.lab.reproduce import matchup_line
+from evolve.lab.solving import exact_odds
+from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
+from evolve.lab.work import Work
+from evolve.matches.summary import PLAYERS, Summary, sampled_summary, unfinished_note
+from evolve.session import Watcher
+from evolve.settings.common import MOST_GAMES
+
+_MOST_ROWS = 10_000_000  # about 1 GB
+
+
+class BatchView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._lab, self._bench = lab, bench
+        self._batch: Batch | None = None
+        self._shown: Standing | None = None
+        self._exact: Summary | None = None
+        with box("toolbar"):
+            self._games = WholeNumber("Games", lab.settings.games, 1, MOST_GAMES)
+            self._games.field.on("keydown.enter", self._run)
+            button("Run games", "play_arrow", self._run, main=True)
+            box("gap")
+            self._exports = [
+                button("Export CSV", "download", self._download_summary),
+                button("Export every game", "download", self._download_games),
+            ]
+        self._work, self._notes = Work(), Notice()
+        with box("monitors"):
+            self._wins, self._intervals = [], []
+            for number in (1, 2):
+                self._wins.append(figure := monitor(f"Player {number} wins", f"p{number}"))
+                with figure.parent_slot or box():
+                    self._intervals.append(ui.label().classes("hint"))
+            names = ("Draws", "Games", "Total turns", "Total farkles", "Farkles a game")
+            self._figures = [monitor(name) for name in names]
+        with panel("Cumulative win rate", "rate-panel"):
+            self._caption = ui.label().classes("hint")
+            self._empty = ui.label("Run some games to see the win rates settle on the exact odds.").classes("empty")
+            self._chart = Chart("Both players' win rates over the batch")
+        self._command = Command()
+        self._draw()
+        bench.changed.subscribe(self._note)
+        bench.odds_found.subscribe(self._add_exact)
+
+    async def _run(self) -> None:
+        if (games := self._games.value) is None:
+            return
+        bench, outputs = self._bench, self._lab.settings.root
+        batch = self._batch = Batch(outputs, bench.matchup, bench.seed, games)
+        self._exact, self._shown = bench.odds.get(batch.matchup), None
+        self._draw()
+
+        def play(watcher: Watcher) -> bool:
+            # Slow odds are left to the panel above, which announces them when it has them.
+            if not self._exact and not batch.matchup.needs_solving:
+                with contextlib.suppress(UserError):
+                    bench.odds[batch.matchup] = exact_odds(outputs, batch.matchup, Apart(), watcher)
+            return batch.play(watcher)
+
+        def catch_up() -> None:
+            if batch is self._batch and not self._chart.is_deleted:
+                self._exact, self._shown = self._exact or bench.odds.get(batch.matchup), batch.standing
+                self._draw()
+
+        await self._work.run(play, catch_up)
+        catch_up()
+        if batch is self._batch and not self._chart.is_deleted:
+            self._allow_exports(self._shown is not None)
+
+    def _allow_exports(self, allowed: bool) -> None:
+        for each in self._exports:
+            each.set_enabled(allowed)
+
+    def _add_exact(self) -> None:
+        if self._batch and not self._exact:
+            self._exact = self._bench.odds.get(self._batch.matchup)
+            if self._exact and self._shown:
+                self._draw()
+
+    def _draw(self) -> None:
+        batch, shown = self._batch, self._shown
+        self._empty.set_visibility(not shown)
+        self._chart.set_visibility(bool(shown))
+        self._note()
+        if not batch or not shown:
+            for label in (*self._wins, *self._figures):
+                label.text = "–"
+            for label in (*self._intervals, self._caption):
+                label.text = ""
+            self._command.show("")
+            self._allow_exports(False)
+            return
+        summary = sampled_summary(shown.tally)
+        for key, figure, interval in zip(PLAYERS, self._wins, self._intervals, strict=True):
+            figure.text = percent(summary[f"{key}_win"])
+            interval.text = f"{100 * summary[f'{key}_win_low']:.2f} to {percent(summary[f'{key}_win_high'])}"
+        counts = [f"{summary[key]:,}" for key in ("games", "turns", "farkles")]
+        texts = [percent(summary["draw"]), *counts, f"{summary['farkles_per_game']:.2f}"]
+        for figure, text in zip(self._figures, texts, strict=True):
+            figure.text = text
+        exact = [self._exact[f"{key}_win"] for key in PLAYERS] if self._exact else None
+        self._caption.text = "The bands are 95% intervals" + (
+            ", and the dashed lines are the exact chances." if exact else "."
+        )
+        self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
+        # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
+        self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))
+
+    def _note(self) -> None:
+        batch, notes = self._batch, []
+        if batch and self._shown:
+            notes += unfinished_note(batch.matchup.names, sampled_summary(self._shown.tally), batch.matchup.setup)
+            if (batch.matchup, batch.seed) != (self._bench.matchup, self._bench.seed):
+                notes.append("The settings have changed since this batch. Run games plays one with the new.")
+        self._notes.show(*notes)
+
+    def _download_summary(self) -> None:
+        if (batch := self._batch) and self._shown:
+            columns, seats = batch.columns(), "swap" if batch.matchup.swap else "fixed"
+            row = {"p1": columns["p1"], "p2": columns["p2"], "method": "simulate", "seats": seats}
+            download_csv("summary.csv", [row | sampled_summary(self._shown.tally) | columns], self._lab.settings.csv)
+
+    async def _download_games(self) -> None:
+        if not self._batch or not self._shown:
+            return
+        if (games := self._shown.tally.games) > _MOST_ROWS:
+            self._work.problem.show(
+                f"A download holds at most {_MOST_ROWS:,} games. Add per_game=true to the command below for more."
+            )
+            return
+        path = self._lab.scratch / f"{uuid.uuid4().hex}.csv"
+        ui.context.client.on_delete(lambda: path.unlink(missing_ok=True))
+        if await self._work.run(partial(self._batch.write_games, games, path, self._lab.settings.csv)):
+            ui.download.file(path, "games.csv", "text/csv")

@@ -1,0 +1,63 @@
+"""A persona's strategy card, fit to be printed."""
+
+from typing import Any
+
+from nicegui import ui
+
+from evolve.lab.bench import Bench
+from evolve.lab.context import Lab
+from evolve.lab.pickers import PersonaPicker
+from evolve.lab.reproduce import card_line
+from evolve.lab.widgets import Command, box, button, heading, table
+from evolve.lab.work import Work
+from evolve.session import Watcher
+from evolve.settings.players import check_playable
+from evolve.settings.rules import setup_fields, setup_line
+from evolve.wording import meld_rows, strategy_card
+
+
+class CardView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._bench = bench
+        with box("toolbar top-aligned"):
+            self._picker = PersonaPicker(
+                bench, "Persona", bench.players[0], lambda name: bench.changed.emit(), describe=False
+            )
+            button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
+        self._work = Work()
+        self._sheet = box("panel sheet", "article")
+        self._command = Command()
+        self._drawn: object = None
+        bench.changed.subscribe(self._update)
+        ui.timer(0, self._update, once=True)
+
+    async def _update(self) -> None:
+        setup, entry = wanted = self._bench.setup, self._bench.entries[self._picker.name]
+        if wanted == self._drawn:
+            return
+        self._drawn = wanted
+
+        def write(watcher: Watcher) -> dict[str, Any]:
+            check_playable([entry.player], setup.rules, exact=False)
+            return strategy_card(entry.player, setup)
+
+        card = await self._work.run(write)
+        if wanted != self._drawn or self._sheet.is_deleted:
+            return
+        self._sheet.set_visibility(bool(card))
+        self._command.show(card_line(setup, entry) if card else "")
+        if card:
+            with self._sheet.clear():
+                heading(f"How to play like {card['name']}", "title")
+                ui.label(setup_line(setup_fields(setup))).classes("hint")
+                ui.label(card["description"]).classes("lead")
+                with box("steps", "ol"):
+                    for step in card["instructions"]:
+                        with box(tag="li"):
+                            ui.label(step)
+                with box("sheet-tables"):
+                    charts = [(each["title"], each["columns"], each["rows"]) for each in card["charts"]]
+                    for title, columns, rows in [*charts, ("What scores", ["meld", "points"], meld_rows(setup.rules))]:
+                        with box():
+                            heading(title)
+                            table(columns, rows)

@@ -1,0 +1,102 @@
+"""The exact win chances, which follow the settings as they change."""
+
+from functools import partial
+
+from nicegui import background_tasks, ui
+
+from engine.farkle.exact.limits import SIMULATE
+from evolve.display import percent
+from evolve.lab.apart import Apart
+from evolve.lab.bench import Bench, Matchup
+from evolve.lab.context import Lab
+from evolve.lab.reproduce import matchup_line
+from evolve.lab.solving import exact_odds
+from evolve.lab.widgets import Command, box, panel, quiet_button
+from evolve.lab.work import Work
+from evolve.matches.summary import PLAYERS
+
+_MOST_REMEMBERED = 2000
+
+
+class OddsView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._outputs, self._bench, self._apart = lab.settings.root, bench, Apart()
+        self._watched, self._following = False, False
+        self._in_hand: Matchup | None = None
+        self._names: list[ui.label] = []
+        self._chances: list[ui.label] = []
+        with panel(classes="odds"):
+            with box("odds-row"):
+                for key in PLAYERS:
+                    with box(f"odds-side {key}"):
+                        self._chances.append(ui.label().classes("chance"))
+                        self._names.append(ui.label().classes("odds-name"))
+                with box("odds-middle"):
+                    ui.label("Exact win chance").classes("heading")
+                    self._detail = ui.label().classes("hint")
+            with box("odds-bar"):
+                self._shares = [box(key) for key in PLAYERS]
+            self._work = Work()
+            self._again = quiet_button("Work out the odds", "calculate", self._update)
+            self._command = Command()
+        bench.changed.subscribe(self._update)
+        ui.context.client.on_delete(self._apart.close)
+
+    def set_watched(self, watched: bool) -> None:
+        """Odds against `optimal` are too dear to work out while nobody looks."""
+        self._watched = watched
+        self._update()
+
+    def _update(self) -> None:
+        wanted, in_hand = self._bench.matchup, self._in_hand
+        # Quick work is left to finish, and so is slow work that the new odds need too.
+        if in_hand and in_hand.needs_solving and not (wanted.needs_solving and wanted.setup == in_hand.setup):
+            self._work.cancel()
+        if self._watched and not self._following:
+            self._following = True
+            background_tasks.create(self._follow())
+
+    async def _follow(self) -> None:
+        """While a slider moves, the values that it passed during one sum are skipped."""
+        bench, done = self._bench, None
+        try:
+            while (matchup := bench.matchup) != done and self._watched and not self._again.is_deleted:
+                self._again.set_visibility(False)
+                self._work.problem.show()
+                if matchup not in bench.odds:
+                    await self._work_out(matchup)
+                if not self._again.is_deleted:
+                    self._draw(matchup)
+                    self._again.set_visibility(matchup not in bench.odds and not self._work.problem.text)
+                done = matchup
+        finally:
+            self._following = False
+
+    async def _work_out(self, matchup: Matchup) -> None:
+        odds, self._in_hand = self._bench.odds, matchup
+        # Once the work proves slow, the old figures go: they would be taken for the new ones.
+        summary = await self._work.run(
+            partial(exact_odds, self._outputs, matchup, self._apart), lambda: self._draw(matchup)
+        )
+        self._in_hand = None
+        if summary:
+            odds[matchup] = summary
+            if len(odds) > _MOST_REMEMBERED:
+                del odds[next(iter(odds))]
+            self._bench.odds_found.emit()
+
+    def _draw(self, matchup: Matchup) -> None:
+        summary = self._bench.odds.get(matchup)
+        for player, key in enumerate(PLAYERS):
+            chance = summary[f"{key}_win"] if summary else None
+            self._names[player].text, self._chances[player].text = matchup.names[player], percent(chance)
+            self._shares[player].style(f"width: {100 * (chance or 0):.2f}%")
+        seats = "over both seats" if matchup.swap else "player 1 starts"
+        if summary:
+            self._detail.text = f"{seats} · draw {percent(summary['draw'])} · {summary['turns_per_game']:.1f} turns"
+        elif self._work.problem.text:
+            self._detail.text = "none for these settings"
+            self._work.problem.reword(SIMULATE, "A batch can still measure the chances.")
+        else:
+            self._detail.text = seats
+        self._command.show("" if self._work.problem.text else matchup_line("match", matchup, method="exact"))

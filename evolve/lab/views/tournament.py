@@ -1,0 +1,106 @@
+"""Everyone against everyone, as standings and a heat map."""
+
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from engine.farkle.exact.limits import SIMULATE
+from engine.farkle.rules import Setup
+from evolve.display import percent, with_interval
+from evolve.files.yaml_data import plain, read_yaml
+from evolve.lab.bench import Bench
+from evolve.lab.charts import Chart, heat_map
+from evolve.lab.context import Lab
+from evolve.lab.entries import CUSTOM, Entry
+from evolve.lab.pickers import choices, upload_button
+from evolve.lab.reproduce import tournament_line
+from evolve.lab.solving import tournament
+from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, table
+from evolve.lab.work import Work
+from evolve.matches.summary import unfinished_note
+from evolve.matches.tournament import Tournament
+from evolve.settings.common import MOST_GAMES
+from evolve.settings.rules import run_columns, setup_fields, setup_line
+from evolve.settings.shipped import CONF
+
+
+class TournamentView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._settings, self._bench = lab.settings, bench
+        self._pairs: list[dict[str, Any]] = []
+        self._played: tuple[Setup, list[Entry]] | None = None
+        pool = plain(read_yaml(CONF / "pool" / "default.yaml")["members"])
+        first = [name for name in dict.fromkeys([*pool, CUSTOM, *bench.players]) if name in bench.entries]
+        with box("field-row"):
+            self._members = ui.select(choices(bench), label="Personas", value=first, multiple=True)
+            self._members.props(f"{FIELD} use-chips").classes("members")
+            upload_button(bench, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
+        with box("toolbar"):
+            methods = {"exact": "exact odds", "simulate": "simulation"}
+            self._method = ui.select(methods, label="Method", value="exact").props(FIELD).classes("short")
+            self._games = WholeNumber("Games a pair", lab.settings.games, 1, MOST_GAMES)
+            self._games.field.bind_visibility_from(self._method, "value", value="simulate")
+            button("Run tournament", "play_arrow", self._run, main=True)
+            box("gap")
+            self._export = button("Export CSV", "download", self._download)
+            self._export.disable()
+        self._work, self._notes, self._stale = Work(), Notice(), Notice()
+        with box("results") as self._results, panel():
+            ui.label("Every pair meets from both seats. Run the tournament to see who beats whom.").classes("empty")
+        self._command = Command()
+        bench.enlisted.subscribe(lambda: self._members.set_options(choices(bench)))
+        bench.changed.subscribe(self._note_changes)
+
+    def _add(self, name: str) -> None:
+        self._members.value = list(dict.fromkeys([*self._members.value, name]))
+
+    def _note_changes(self) -> None:
+        bench, played = self._bench, self._played
+        is_stale = played and played != (bench.setup, [bench.entries[each.name] for each in played[1]])
+        self._stale.show("The settings have changed since this tournament." if is_stale else "")
+
+    async def _run(self) -> None:
+        bench, exact = self._bench, self._method.value == "exact"
+        setup, seed, entries = bench.setup, bench.seed, [bench.entries[name] for name in self._members.value or []]
+        if len(entries) < 2:
+            self._work.problem.show("A tournament needs at least two personas.")
+            return
+        if (games := None if exact else self._games.value) is None and not exact:
+            return
+        players = [each.player for each in entries]
+        if result := await self._work.run(partial(tournament, self._settings.root, setup, players, games, seed)):
+            columns = {"method": "exact" if exact else "simulate"} | run_columns(setup, None if exact else seed)
+            self._pairs, self._played = [row | columns for row in result.pairs], (setup, entries)
+            how: dict[str, Any] = {"method": "exact"} if exact else {"games": games, "seed": seed}
+            self._command.show(tournament_line(setup, entries, **how))
+            self._draw(result, setup, exact)
+        elif not self._export.is_deleted:
+            self._work.problem.reword(SIMULATE, "Choose the method simulation, and leave out optimal.")
+
+    def _draw(self, result: Tournament, setup: Setup, exact: bool) -> None:
+        names = [each["name"] for each in result.standings]
+        notes = [note for pair in result.pairs for note in unfinished_note([pair["p1"], pair["p2"]], pair, setup)]
+        self._notes.show(*notes[:3])
+        self._note_changes()
+        self._export.enable()
+        with self._results.clear():
+            with panel("Win share of the row against the column", "map-panel"):
+                ui.label(setup_line(setup_fields(setup))).classes("hint")
+                with box("sideways"):
+                    chart = Chart("Each persona's win share against each other")
+                    chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
+                    chart.draw(heat_map(names, result.matrix))
+            with panel("Standings", "standings"):
+                rows = (
+                    [
+                        each["rank"],
+                        each["name"],
+                        percent(each["win_share"]) if exact else with_interval(each, "win_share"),
+                    ]
+                    for each in result.standings
+                )
+                table(["", "Persona", "Win share" if exact else "Win share (95% interval)"], rows, left=2)
+
+    def _download(self) -> None:
+        download_csv("pairs.csv", self._pairs, self._settings.csv)

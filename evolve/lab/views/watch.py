@@ -1,0 +1,120 @@
+"""Two personas play one game, at the pace that the viewer likes."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from evolve.display import dice_text
+from evolve.lab.bench import Bench
+from evolve.lab.board import Board
+from evolve.lab.context import Lab
+from evolve.lab.reproduce import matchup_line
+from evolve.lab.sidebar import slider
+from evolve.lab.sitting import Sitting, Stretch
+from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, icon_button
+from evolve.lab.work import Work
+from evolve.matches.summary import PLAYERS, match_pairing
+from evolve.settings.common import MOST_GAMES
+from evolve.settings.rules import run_columns
+
+
+class WatchView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._settings, self._bench = lab.settings, bench
+        self._number, self._speed = 1, 3
+        self._playing: object | None = None  # stands for the run of `_play_on` that may go on
+        with box("toolbar"):
+            button("Set up", "restart_alt", self._set_up)
+            self._play_button = button("Play on", "play_arrow", self._play_or_pause, main=True).classes("steady")
+            self._moves = [
+                self._play_button,
+                button("One turn", "skip_next", partial(self._play, "turn")),
+                button("Whole game", "fast_forward", partial(self._play, "game")),
+            ]
+            slider("Throws a second", 1, 20, 1, self._speed, self._set_speed)
+            with box("field-row game-number"):
+                number = WholeNumber("Game", self._number, 1, MOST_GAMES, self._go_to)
+                icon_button("Next game", "navigate_next", lambda: number.set(self._number + 1))
+            self._export = button("Export CSV", "download", self._download)
+        self._work, self._stale = Work(), Notice()
+        self._board, self._command = Board(), Command()
+        self._set_up()
+        bench.changed.subscribe(self._follow_settings)
+
+    def _set_up(self) -> None:
+        self._pause()
+        self._work.cancel()
+        self._work.problem.show()
+        self._stale.show()
+        matchup, seed = self._dealt = self._bench.matchup, self._bench.seed
+        one, two = matchup.players
+        game, swapped = match_pairing(matchup.setup, one.persona, two.persona, matchup.swap, seed).game(self._number)
+        self._sitting = Sitting(game, swapped, matchup.players, matchup.names)
+        self._command.show(matchup_line("play", matchup, seed=seed, replay=self._number if self._number > 1 else None))
+        self._draw()
+
+    def _follow_settings(self) -> None:
+        """A game that has begun is not thrown away for a slider's move."""
+        if self._dealt == (self._bench.matchup, self._bench.seed):
+            self._stale.show()
+        elif self._sitting.throws:
+            self._stale.show("This game goes on with the settings that it began with. Set up starts it with the new.")
+        else:
+            self._set_up()
+
+    def _go_to(self, number: int) -> None:
+        self._number = number
+        self._set_up()
+
+    def _set_speed(self, speed: int) -> None:
+        self._speed = speed
+
+    def _draw(self) -> None:
+        self._board.show(self._sitting)
+        self._export.set_enabled(bool(self._sitting.throws))
+        for each in self._moves:
+            each.set_enabled(not self._sitting.is_over)
+
+    async def _advance(self, stretch: Stretch) -> bool:
+        went_on = await self._work.run(partial(self._sitting.advance, stretch, self._settings.root))
+        if self._export.is_deleted:
+            return False
+        self._draw()
+        return bool(went_on) and not self._sitting.is_over
+
+    async def _play(self, stretch: Stretch) -> None:
+        self._pause()
+        await self._advance(stretch)
+
+    def _pause(self) -> None:
+        self._playing = None
+        self._play_button.text, self._play_button.icon = "Play on", "play_arrow"
+
+    async def _play_or_pause(self) -> None:
+        if self._playing:
+            self._pause()
+            return
+        mine = self._playing = object()
+        self._play_button.text, self._play_button.icon = "Pause", "pause"
+        while self._playing is mine and not self._export.is_deleted and await self._advance("throw"):
+            await asyncio.sleep(1 / self._speed)
+        if self._playing is mine and not self._export.is_deleted:
+            self._pause()
+
+    def _download(self) -> None:
+        sitting, (matchup, seed) = self._sitting, self._dealt
+        ends: dict[str, Any] = {key: player.name for key, player in zip(PLAYERS, matchup.players, strict=True)}
+        ends |= {"game": self._number} | run_columns(matchup.setup, seed)
+        rows = (
+            {
+                "turn_number": throw.turn_number,
+                "player": PLAYERS[sitting.player_of(throw)],
+                "dice": dice_text(throw.dice),
+                "kept": dice_text(throw.kept),
+                **{key: getattr(throw, key) for key in ("points", "turn", "action", "why")},
+                **dict(zip(("p1_score", "p2_score"), sitting.by_player(throw.scores), strict=True)),
+                **ends,
+            }
+            for throw in list(sitting.throws)
+        )
+        download_csv("throws.csv", rows, self._settings.csv)

@@ -1,0 +1,140 @@
+"""Small parts that the views are made of. Text goes into labels and table cells, which never read it as markup."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from nicegui import ui
+
+from engine.errors import UserError
+from engine.limits import Range
+from evolve.files import schema
+from evolve.files.csv_file import Dialect, Row, row_writer
+
+Action = Callable[[], Any]
+FIELD = "outlined dense options-dense hide-bottom-space"
+
+
+def box(classes: str = "", tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def heading(text: str, classes: str = "") -> ui.label:
+    return ui.label(text).classes(f"heading {classes}").props("role=heading aria-level=2")
+
+
+@contextmanager
+def panel(title: str = "", classes: str = "") -> Iterator[ui.element]:
+    with box(f"panel {classes}", "section") as made:
+        if title:
+            heading(title)
+        yield made
+
+
+def button(text: str, icon: str, action: Action, main: bool = False) -> ui.button:
+    return ui.button(text, icon=icon, on_click=action).props(f"no-caps no-wrap {'unelevated' if main else 'outline'}")
+
+
+def quiet_button(text: str, icon: str, action: Action) -> ui.button:
+    return ui.button(text, icon=icon, on_click=action).props("no-caps no-wrap flat dense").classes("quiet")
+
+
+def icon_button(purpose: str, icon: str, action: Action | None = None) -> ui.button:
+    made = ui.button(icon=icon, on_click=action).props("flat dense round").classes("quiet")
+    made.props["aria-label"] = made.props["title"] = purpose
+    return made
+
+
+class Notice(ui.label):
+    """A message that takes up room only while there is one."""
+
+    def __init__(self, kind: str = "note") -> None:
+        super().__init__()
+        self.classes(f"notice {kind}").props("role=alert" if kind == "problem" else "role=status")
+        self.show()
+
+    def show(self, *lines: str) -> None:
+        self.text = "\n".join(lines)
+        self.set_visibility(bool(self.text))
+
+    def reword(self, advice: str, better: str) -> None:
+        """For advice that suits the command line but not a page."""
+        self.text = self.text.replace(advice, better)
+
+
+def monitor(name: str, classes: str = "") -> ui.label:
+    """A named figure. What comes back is the figure's label."""
+    with box(f"monitor {classes}"):
+        ui.label(name).classes("monitor-name")
+        figure = ui.label("–").classes("monitor-figure")
+    figure.props["data-monitor"] = name
+    return figure
+
+
+class Command:
+    """The command that reproduces a view, ready to be copied."""
+
+    def __init__(self, lead: str = "Reproduce") -> None:
+        with box("command") as self._row:
+            ui.label(lead).classes("command-lead")
+            self._line = ui.label().classes("command-line")
+            icon_button("Copy the command", "content_copy", self._copy)
+        self.show("")
+
+    def show(self, line: str) -> None:
+        self._line.text = line
+        self._row.set_visibility(bool(line))
+
+    def _copy(self) -> None:
+        ui.clipboard.write(self._line.text)
+        ui.notify("Copied", timeout=1000)
+
+
+class WholeNumber:
+    """A field that reads numbers as the command line does. It is text, since a browser would round a long seed."""
+
+    def __init__(
+        self, name: str, value: int, low: int, high: int, use: Callable[[int], Any] = lambda value: None
+    ) -> None:
+        self._name, self._range, self._use = name, Range(low, high), use
+        self.field = ui.input(name, value=str(value), on_change=self._typed).props(f"{FIELD} inputmode=numeric")
+        self.field.classes("number").props("no-error-icon")
+
+    @property
+    def value(self) -> int | None:
+        """None while what is typed is refused; the field then says why."""
+        try:
+            number: int = schema.read_value(int, self.field.value or None, self._name)
+            self._range.check(self._name, number)
+        except UserError as error:
+            self.field.props["error"], self.field.props["error-message"] = True, str(error)
+            return None
+        if self.field.props.get("error"):
+            self.field.props["error"] = False
+        return number
+
+    def set(self, value: int) -> None:
+        self.field.value = str(value)
+
+    def _typed(self) -> None:
+        if (value := self.value) is not None:
+            self._use(value)
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> ui.table:
+    """The first `left` columns hold words, and the others numbers."""
+    heads = [
+        {"name": str(index), "field": str(index), "label": name, "align": "left" if index < left else "right"}
+        for index, name in enumerate(columns)
+    ]
+    cells = [
+        {"id": number} | {str(index): str(cell) for index, cell in enumerate(row)} for number, row in enumerate(rows)
+    ]
+    return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom")
+
+
+def download_csv(name: str, rows: Iterable[Row], dialect: Dialect) -> None:
+    text = io.StringIO(newline="")
+    row_writer(text, dialect)(rows)
+    ui.download.content(text.getvalue().encode("utf-8-sig"), name, "text/csv")
