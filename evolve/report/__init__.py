@@ -1,0 +1,45 @@
+"""One self-contained HTML page for a sweep or run, with its CSVs and figures beside it."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from evolve.files.csv_file import Dialect, write_csv
+from evolve.files.write import shell_word, write_text
+from evolve.report.sections import sections
+from evolve.report.study import Study
+from evolve.runs.record import Record
+
+PAGE = "report.html"
+
+
+def _embedded(path: Path) -> str:
+    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def _command(record: Record) -> str:
+    words = ["farkle", record.command, *(["-m"] if record.sweep_id else []), *map(shell_word, record.overrides)]
+    drawn = not any(each.lstrip("+").startswith("seed=") for each in record.overrides)
+    return " ".join(words + [f"seed={record.settings.get('seed')}"] * drawn)
+
+
+def write_report(records: Sequence[Record], title: str, folder: Path, dialect: Dialect) -> Path:
+    """The records are runs of one command. Those that did not finish are listed, and left out."""
+    study = Study([each for each in records if each.status == "finished" and each.result])
+    write_csv(folder / "results.csv", study.result_rows(), dialect)
+    write_csv(folder / "summary.csv", study.summary_rows(), dialect)
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    page = pages.get_template("page.html").render(
+        title=title,
+        study=study,
+        sections=list(sections(study, folder)),
+        missing=[each for each in records if each not in study.records],
+        commands=dict.fromkeys(map(_command, study.records)),
+        versions=dict.fromkeys(f"{each.code.get('version')} (sources {each.code.get('sources')})" for each in records),
+        embedded=_embedded,
+    )
+    return write_text(folder / PAGE, page)
