@@ -13,8 +13,11 @@ _STATISTICS = ("best", "mean", "median", "worst", "std")
 
 
 def population_rows(space: Space, entry: Entry) -> list[dict[str, Any]]:
+    facts = entry.get("facts") or [{}] * len(entry["population"])
     return [
-        {"generation": entry["generation"], "rank": rank, "fitness": fitness, "games": games} | space.named(genes)
+        {"generation": entry["generation"], "rank": rank, "fitness": fitness, "games": games}
+        | space.named(genes)
+        | facts[rank - 1]
         for rank, (genes, fitness, games) in enumerate(entry["population"], 1)
     ]
 
@@ -42,7 +45,7 @@ def history_files(run: Run, space: Space, columns: Mapping[str, Any]) -> Iterato
 
         def add(entry: Entry) -> None:
             generations([{**_generation_row(space, entry), **columns}])
-            population({**row, **columns} for row in population_rows(space, entry))
+            population({**row, **columns, **row} for row in population_rows(space, entry))
             for file in files:
                 file.flush()
 

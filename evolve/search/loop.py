@@ -22,7 +22,7 @@ from evolve.search.space import Candidate
 MOST_GENERATIONS, MOST_POPULATION = 1_000_000, 10_000
 Generations = Annotated[int, Range(1, MOST_GENERATIONS)]
 Population = Annotated[int, Range(2, MOST_POPULATION)]
-# `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first.
+# `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
 Ending = Literal["generations", "seconds", "plateau"]
 _FINAL_GAMES = 4  # a final starts with this many times a generation's games
@@ -124,6 +124,8 @@ class Search:
             "metrics": self._statistics(population) | counts,
             "population": [[list(each.candidate), each.fitness, each.games] for each in population],
         }
+        if any(facts := [self.problem.facts(each.candidate) for each in population]):
+            entry["facts"] = facts
         self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - started})
         return entry
 

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.compiled import Ints
 from evolve.search.space import Candidate, Space
+
+Tally = Any  # counts that add up with +, such as an array of integers
 
 
 class Block(NamedTuple):
@@ -28,13 +29,17 @@ class Problem(ABC):
         """Called before each generation and the final, with the leader of every generation so far."""
 
     @abstractmethod
-    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Ints]:
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Tally]:
         """A tally for each candidate. Tallies of different blocks must add up."""
 
     @abstractmethod
-    def score(self, candidate: Candidate, tally: Ints) -> float:
+    def score(self, candidate: Candidate, tally: Tally) -> float:
         """Higher is better."""
 
     @abstractmethod
-    def games(self, tally: Ints) -> int:
+    def games(self, tally: Tally) -> int:
         """How many games a tally holds."""
+
+    def facts(self, candidate: Candidate) -> dict[str, Any]:
+        """What the history keeps of a candidate that was just scored, besides its fitness."""
+        return {}

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from engine.compiled import Ints
-from evolve.search.problem import Block, Problem
+from evolve.search.problem import Block, Problem, Tally
 from evolve.search.space import Candidate
 
 
@@ -25,7 +24,7 @@ def race(
 ) -> list[Measured]:
     """Best first: who lasted longer ranks higher. `block` is the first round, and `keep` of them last."""
     running, out = list(dict.fromkeys(candidates)), list[Measured]()
-    tallies: dict[Candidate, Ints] = {}
+    tallies: dict[Candidate, Tally] = {}
     first: dict[Candidate, float] = {}
     ranked: list[Measured] = []
     for done in range(rounds if problem.noisy and running else bool(running)):
