@@ -77,6 +77,14 @@ class Game(ABC):
     def play(self, match: Match) -> Columns:
         """A game depends only on the match's key and its own number."""
 
+    def set_up(self, match: Match) -> float:
+        """Roughly the microseconds before its first game."""
+        return 300
+
+    def exact_names(self, match: Match) -> tuple[str, ...]:
+        """The keys of `exact`, known without working anything out."""
+        return ()
+
     def exact(self, match: Match) -> dict[str, float]:
         """The shares and means that can be worked out without playing."""
         return {}

@@ -10,7 +10,7 @@ from evolve.workers import Workers
 
 # Work is counted in microseconds.
 SMALL_JOB = 10_000_000  # done in this process before Ray would have paid for its start
-_TASK_WORK, _SET_UP = 200_000, 300
+_TASK_WORK = 200_000
 _MOST_BLOCK = 50_000
 
 
@@ -26,7 +26,7 @@ def _play(game: Game, task: list[_Piece]) -> list[tuple[_Piece, Tally, Columns]]
 
 
 def work_of(game: Game, match: Match) -> float:
-    return _SET_UP + len(match.games) * game.cost(match)
+    return game.set_up(match) + len(match.games) * game.cost(match)
 
 
 def play_matches(

@@ -1,0 +1,40 @@
+# Search a game's rules for those that come nearest to your ideal, by letting bots play them.
+# space pins or frees settings: space.life=20, space.life=10..30..5 or "space.lead=[white,alternate]".
+# ideal says what you want: ideal.rounds.median=12. With auto, each is the game's usual one, and these amend it.
+# A game of your own is game=file.py:Name. rules, endgame, custom and personas are for game=farkle.
+#
+#   farkle balance game=gamma
+#   farkle balance game=beta search=mine ideal=levels budget.seconds=300
+#   farkle balance game=alpha search=grid space=my-space.yaml objective=similarity
+#   farkle balance game=farkle rules=basic players=optimal search=grid
+defaults:
+  - _self_
+  - game: alpha
+  - deck: null
+  - search: evolve
+  - space: auto
+  - ideal: auto
+  - objective: default
+  - common/recorded
+  - common/store
+  - common/output
+  - rules: default
+  - common/farkle
+  - common/personas
+
+players: null             # the bot in both seats; null: normie, max-score in Farkle, or your game's first
+white: null               # another bot for the first seat
+black: null               # another bot for the second seat
+budget:
+  seconds: null           # end with the round that passes this much search time
+  rounds: null            # end after this many rounds; with neither, evolve takes 60 and mine never ends
+population: 48            # combinations in a round of evolve or mine
+games: null               # for each combination at first; null: 1000, or 200 with stronk or a Python class
+racing: 3                 # heats in a round; after each, the better half goes on and doubles its games
+finalists: 32             # leaders that race for a place in the top
+top: 10                   # how many are measured on fresh games and reported
+fresh_games: null         # for each of those; null: 100000, or 5000 with stronk or a Python class
+slow_games: 0.1           # the share of the games that is played where the ideal names far slower bots
+screen: 4                 # those bots play only rules that are otherwise off by at most this many tolerances
+effects: 7                # values of each setting in the plots; 0 leaves them out
+exact: true               # Farkle: work out shares and means exactly where the rules and players allow

@@ -1,0 +1,3 @@
+# Every combination of the space, on the same games.
+name: grid
+batch: 256                # combinations between two checkpoints

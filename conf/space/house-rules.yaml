@@ -1,0 +1,10 @@
+# Farkle: the rules that tables most often change. Every key of a rules file can be freed.
+version: 1
+target: 2000..10000..500
+ending: [equal_turns, final_round, immediate]
+head_start: 0..500..50
+min_bank: [0, 300, 350]
+opening: [0, 500, 1000]
+triple_ones: [300, 1000]
+three_pairs: [0, 750, 1500]
+full_straight: 1000..3000..500

@@ -1,0 +1,2 @@
+# Nothing is free but what you free with space.<setting>=.
+version: 1

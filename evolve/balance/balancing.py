@@ -1,0 +1,187 @@
+"""One run of `balance`: search, final, fresh games, verdict, files."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from engine.random import STREAM_VERSION
+from evolve.balance.effects import Effect, effect_rows, hints, measure_effects
+from evolve.balance.goals import Trial
+from evolve.balance.problem import RulesProblem, is_small
+from evolve.balance.searches import Miner
+from evolve.balance.settings import Job
+from evolve.balance.verdict import verdict
+from evolve.files.write import shell_path, shell_word, write_text, yaml_text
+from evolve.search.history import history_files
+from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
+from evolve.search.problem import Block
+from evolve.search.space import Candidate
+from evolve.session import Result, Session
+
+BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
+# These say where and how a run went, and have no part in its result.
+_NOT_REPEATED = re.compile(r"\+*(format|outputs|csv|track|workers|seed|budget|mlflow|ray|hydra)\b")
+
+
+def _stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
+    """The columns that end a CSV row. Without a candidate, those that all candidates share."""
+    match = job.match(candidate or job.space.free.decode(job.space.start))
+    columns = job.game.columns(match.changes if candidate else {}) | job.space.pinned
+    columns |= dict(zip(("white", "black"), match.players, strict=True))
+    free = {gene.name for gene in job.space.free.genes}
+    varying = set() if candidate else free | ({"white", "black"} if "players" in free else set())
+    varying |= {name.partition(".")[0] for name in varying}
+    columns = {key: job.game.label(value) for key, value in columns.items() if key not in varying}
+    return columns | {"seed": job.settings.seed, "dice_version": STREAM_VERSION}
+
+
+def _search(job: Job, search: Search, session: Session) -> None:
+    run, algorithm = session.run, job.algorithm
+    if search.generations == MOST_GENERATIONS and job.settings.budget.seconds is None:
+        session.note(
+            f"This goes on until you stop it with Ctrl-C, and keeps its leader in {LEADER_FILE}. Then get the top "
+            f"{job.settings.top} with: farkle balance resume={shell_path(run.folder)} budget.seconds=0"
+        )
+    session.progress("Searching", 0.0)
+    with history_files(run, job.space.free, _stated(job)) as add:
+        for entry in search.entries():
+            add(entry)
+            number = entry["generation"]
+            if number < run.journal.generations or not entry["population"]:
+                continue
+            leader, score = next(iter(search.top.items())) if algorithm.exhaustive else entry["population"][0][:2]
+            comment = f"The leader after round {number}, which has not been measured on fresh games."
+            write_text(run.folder / LEADER_FILE, job.game.file_text(job.match(leader).changes, comment))
+            run.sync()
+            part = f" ({algorithm.part(job.space.free, number)[0]})" if isinstance(algorithm, Miner) else ""
+            session.progress("Searching", search.share_done(number), f"round {number}{part}, best {score:.3f}")
+
+
+def _entry(problem: RulesProblem, candidate: Candidate, trial: Trial) -> Result:
+    job = problem.job
+    readings = ((metric, trial.read(metric)) for metric in job.ideal.metrics)
+    metrics = {metric.name: metric.fields(reading) for metric, reading in readings if reading}
+    return {
+        "settings": {name: job.game.label(value) for name, value in job.space.values(candidate).items()},
+        "score": problem.score(candidate, trial),
+        "metrics": metrics,
+        "off": [name for name, metric in metrics.items() if metric["met"] is False],
+        "degenerate": job.objective.fault(trial.main),
+        "change": job.space.change(candidate),
+        "games": trial.main.games,
+    }
+
+
+def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, session: Session) -> list[Result]:
+    games = problem.job.settings.fresh_games
+    assert games
+    block = Block(purpose, 0, range(games + games % 2))
+    trials = problem.measure(candidates, block, lambda done: session.progress("Playing fresh games", done))
+    return [_entry(problem, *each) for each in zip(candidates, trials, strict=True)]
+
+
+def _found_by(job: Job, session: Session) -> str:
+    """The command that finds the same rules again, however this run was stopped and resumed."""
+    record, rounds = session.run.record, session.run.journal.generations
+    words = [each for each in record.overrides if not _NOT_REPEATED.match(each)]
+    words = [each for each in words if each.partition("=")[0].lstrip("+") not in record.swept]
+    words += [f"{key}={value}" for key, value in record.swept.items() if not _NOT_REPEATED.match(key)]
+    words += [] if job.algorithm.exhaustive else [f"budget.rounds={rounds}"]
+    return " ".join(["farkle balance", *map(shell_word, words), f"seed={job.settings.seed}"])
+
+
+def _write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:
+    run, rows = session.run, []
+    for rank, (candidate, entry) in enumerate(ranked, 1):
+        comment = f"Rank {rank} of: {_found_by(job, session)}"
+        text = job.game.file_text(job.match(candidate).changes, comment)
+        entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
+        if rank == 1:
+            write_text(run.folder / BEST_FILE, text)
+        row = {"rank": rank, "score": entry["score"], "goals_off": len(entry["off"]), "games": entry["games"]}
+        row |= entry["settings"]
+        for name, metric in entry["metrics"].items():
+            column = job.column(name)
+            row |= {column: metric["value"], f"{column}_low": metric["low"], f"{column}_high": metric["high"]}
+        rows.append(row | _stated(job, candidate) | row)
+    run.write_csv("top.csv", rows)
+    run.write_table("top", list(rows))
+
+
+def _draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
+    from evolve.balance.plots import draw_effects
+    from evolve.search.plots import convergence
+
+    session.progress("Drawing", None)
+    run = session.run
+    paths = draw_effects(run.folder, job, effects) if effects else []
+    if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
+        label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
+        path = run.folder / "convergence.png"
+        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks))
+    return paths
+
+
+def _metrics(winner: Result) -> dict[str, float]:
+    metrics = {"score": winner["score"], "goals_off": len(winner["off"])}
+    metrics |= {name: metric["value"] for name, metric in winner["metrics"].items()}
+    numbers = {name: value for name, value in winner["settings"].items() if isinstance(value, int | float)}
+    return metrics | {f"winner/{name}": value for name, value in numbers.items()}
+
+
+def balance(job: Job, session: Session) -> Result:
+    settings, run = job.settings, session.run
+    assert settings.games
+    for group in ("space", "ideal"):
+        write_text(run.folder / f"{group}.yaml", yaml_text(getattr(settings, group), f"The {group} that was used."))
+    problem = RulesProblem(job, session.workers(settings, is_small(job)))
+    how = SearchSettings(
+        racing=settings.racing, finalists=settings.finalists, stop=Stop(settings.budget.seconds, None, 0)
+    )
+    search = Search(
+        problem, job.algorithm, job.brief, how, run.journal,
+        seed=settings.fixed_seed, generations=job.rounds, games=settings.games,
+    )  # fmt: skip
+    _search(job, search, session)
+    if search.ending == "seconds" and job.algorithm.exhaustive:
+        session.note("Time was up before the end of the grid; resume it with a longer budget.seconds for the rest.")
+    finalists = search.final(settings.top, lambda done: session.progress("Racing the finalists", done))
+    if not (best := [each.candidate for each in finalists[: settings.top]]):
+        raise UserError("Every combination that the search tried is impossible. Narrow the space, or search longer.")
+
+    ranked = sorted(zip(best, _fresh(problem, best, "fresh", session), strict=True), key=lambda each: -each[1]["score"])
+    # The games that ranked the top flatter its first, so the verdict rests on others.
+    champion = ranked[0][0]
+    (winner,) = _fresh(problem, [champion], "verdict", session)
+    effects = measure_effects(problem, champion, lambda done: session.progress("Changing one setting at a time", done))
+    _write_top(job, ranked, session)
+    if effects:
+        stated = _stated(job, champion)
+        run.write_csv("effects.csv", (row | stated | row for row in effect_rows(job, effects)))
+    words = job.game.command(run.folder / BEST_FILE, job.match(champion))
+    words += [
+        each for each in run.record.overrides if words[0] == "match" and re.match(r"\+*(custom|personas)\.", each)
+    ]
+    run.record.metrics = _metrics(winner)
+    return {
+        "top": [entry for _, entry in ranked],
+        "best": str(run.folder / BEST_FILE),
+        "winner": winner,
+        "balanced": not winner["off"] and not winner["degenerate"],
+        "verdict": verdict(winner["metrics"], winner["degenerate"], hints(job, champion, effects, winner["off"])),
+        "command": " ".join(["farkle", *map(shell_word, words)]),
+        "plots": [str(path) for path in _draw(job, effects, winner["score"], session)],
+        "game": job.game.name,
+        "rules": job.game.columns(job.match(champion).changes),
+        "players": [job.game.label(name) for name in job.match(champion).players],
+        "own": {gene.name: job.game.label(job.space.own[gene.name]) for gene in job.space.free.genes},
+        "search": job.algorithm.name,
+        "objective": job.objective.name,
+        "search_rounds": run.journal.generations,
+        "stopped_by": "seconds" if search.ending == "seconds" else "rounds",
+        "measured": sum(len(entry["population"]) for entry in run.journal.entries()),
+        "skipped": search.skipped,
+        "games": search.played,
+        "seed": settings.seed,
+    }

@@ -1,0 +1,84 @@
+"""Metrics, what the designer wants of each, and how far off one is."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from evolve.games.tally import Reading, Tally
+
+_ROUNDING = 1e-9
+
+
+class Side(NamedTuple):
+    """A match besides the main one: other players under the same rules."""
+
+    players: tuple[str, str]
+    swap: bool
+
+
+class Metric(NamedTuple):
+    """What to read from which match. It is a goal if it has an `ideal`, `at_least` or `at_most`."""
+
+    name: str
+    number: str
+    statistic: str
+    is_share: bool
+    side: Side | None = None
+    ideal: float | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+    tolerance: float = 1.0
+
+    @property
+    def is_goal(self) -> bool:
+        return (self.ideal, self.at_least, self.at_most) != (None, None, None)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The values that meet the goal."""
+        if self.ideal is not None:
+            return self.ideal - self.tolerance, self.ideal + self.tolerance
+        return -math.inf if self.at_least is None else self.at_least, math.inf if self.at_most is None else self.at_most
+
+    def miss(self, value: float) -> float:
+        """How far off a value is, in tolerances. Up to 1 meets the goal."""
+        low, high = self.bounds
+        beyond = max(low - value, value - high) / self.tolerance
+        if beyond > _ROUNDING:
+            return 1 + beyond
+        # A mean that only just clears its bound may fail on the next games; a quantile may sit right on it.
+        return min(max(1 + beyond, 0), 1) if self.ideal is not None or self.statistic == "mean" else 0
+
+    def fields(self, reading: Reading) -> dict[str, Any]:
+        """For the result: the reading beside its ideal. `met` is None without a goal."""
+        goal = {"ideal": self.ideal, "at_least": self.at_least, "at_most": self.at_most}
+        goal["tolerance"] = None if self.ideal is None else self.tolerance
+        low, high = self.bounds
+        met = self.miss(reading.value) <= 1
+        if met:
+            sure = max(self.miss(reading.low), self.miss(reading.high)) <= 1
+        else:
+            sure = reading.high < low or reading.low > high
+        verdict = {"met": met, "sure": sure} if self.is_goal else {"met": None, "sure": None}
+        return {**reading._asdict(), "share": self.is_share, **goal, **verdict}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One candidate's games: the main match, and the side matches if it was worth them."""
+
+    main: Tally
+    sides: Mapping[Side, Tally]
+
+    def __add__(self, other: "Trial") -> "Trial":
+        both = {side: tally + other.sides[side] for side, tally in self.sides.items() if side in other.sides}
+        return Trial(self.main + other.main, {**self.sides, **other.sides, **both})
+
+    @property
+    def games(self) -> int:
+        return self.main.games + sum(tally.games for tally in self.sides.values())
+
+    def read(self, metric: Metric) -> Reading | None:
+        tally = self.sides.get(metric.side) if metric.side else self.main
+        return tally and tally.read(metric.number, metric.statistic)

@@ -1,0 +1,62 @@
+"""What space and ideal files have in common: each may extend a shipped one, and neither may name code."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.files.yaml_data import Text, located, plain, read_yaml
+from evolve.games.base import Game, refuse_code
+from evolve.games.card_files import read_sections
+from evolve.games.choose import with_lines
+from evolve.settings.shipped import CONF, options
+from evolve.suggest import find, fold, suggestion
+
+LAYER_VERSION = 1
+_FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}
+
+
+def file_option(group: str) -> Callable[[Path], dict[str, Any]]:
+    """What `space=<path>` or `ideal=<path>` puts into the config. Its keys are checked once the game is known."""
+
+    def option(path: Path) -> dict[str, Any]:
+        data = read_sections(path, *_FILES[group])
+        refuse_code(data, f"{group}.<key>=")
+        return {**plain(data), "file": str(path)}
+
+    return option
+
+
+class Layers(NamedTuple):
+    layers: list[Mapping[str, Any]]  # later ones win
+    beside: Path | None
+
+    def player(self, game: Game, written: Any, key: str) -> str:
+        return game.player(written, key, self.beside if isinstance(written, Text) else None)
+
+
+def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str, Any]) -> Layers:
+    """`usual` is what `extends: auto` stands for."""
+    data, beside = with_lines(config)
+    layers: list[Mapping[str, Any]] = []
+    while True:
+        head, rest = schema.take(data, ("version", "extends"))
+        schema.check_version(head.get("version"), LAYER_VERSION, f"{group} file")
+        layers.insert(0, rest)
+        if (name := schema.read_value(str | None, head.get("extends"), f"{group}.extends")) is None:
+            return Layers(layers, beside)
+        if (known := find(name, options(group))) is None:
+            where = located(head["extends"])
+            raise UserError(f"{where}{group}.extends: {name!r} is not shipped. {suggestion(name, options(group))}")
+        parent, usual = (usual, "none" if group == "space" else "fair") if known == "auto" else (known, usual)
+        data = dict(read_yaml(CONF / group / f"{parent}.yaml") if isinstance(parent, str) else parent)
+
+
+def leaves(data: Mapping[str, Any], inner: tuple[str, ...], prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+    """Each dotted name, its value and where it stands. A mapping with one of the `inner` keys is a value."""
+    for key, value in data.items():
+        if isinstance(value, Mapping) and value and not {fold(str(each)) for each in value} & set(map(fold, inner)):
+            yield from leaves(value, inner, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value, located(key, value)

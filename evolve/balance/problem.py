@@ -1,0 +1,121 @@
+"""Measuring rule sets by self-play, on the workers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from engine.random import stream
+from evolve.balance.goals import Side, Trial
+from evolve.balance.settings import Job
+from evolve.games.base import Game, Match
+from evolve.games.playing import SMALL_JOB, play_matches, work_of
+from evolve.games.tally import Tally
+from evolve.search.problem import Block, Problem
+from evolve.search.space import Candidate
+from evolve.workers import Workers
+
+Progress = Callable[[float], None]
+_SLOWER = 10  # a side match that costs this many times the main one is slow
+_MOST_KNOWN = 100_000
+_Pairing = tuple[Candidate, Side | None]
+
+
+def _work_out(game: Game, match: Match) -> dict[str, float]:
+    return game.exact(match)
+
+
+def is_small(job: Job) -> bool:
+    """Whether the whole search is done before Ray would have started."""
+    settings, free = job.settings, job.space.free
+    assert settings.games and settings.fresh_games
+    tried = free.grid_size if job.algorithm.exhaustive else job.rounds * min(settings.population, free.grid_size)
+    games = (tried * settings.racing + 32 * settings.finalists) * settings.games + settings.top * settings.fresh_games
+    match = job.match(free.decode(job.space.start))
+    work = work_of(job.game, match._replace(games=range(games))) + min(tried, free.grid_size) * job.game.set_up(match)
+    return work * (1 + 10 * len(job.ideal.sides)) < SMALL_JOB
+
+
+class RulesProblem(Problem):
+    def __init__(self, job: Job, workers: Workers) -> None:
+        self.job, self.game, self.workers, self.space = job, job.game, workers, job.space.free
+        start = self.space.decode(job.space.start)
+        self.noisy = not all(
+            goal.statistic == "mean" and goal.number in job.game.exact_names(job.match(start, goal.side))
+            for goal in job.ideal.goals
+        )
+        self._exact: dict[_Pairing, dict[str, float]] = {}
+        self._scored: dict[Candidate, Trial] = {}
+
+    def allows(self, candidate: Candidate) -> bool:
+        return self.job.obstacle(candidate) is None
+
+    def begin(self, leaders: Sequence[Candidate]) -> None:
+        self._scored = {}
+        self._exact = self._exact if len(self._exact) < _MOST_KNOWN else {}
+
+    def _is_slow(self, candidate: Candidate, side: Side | None) -> bool:
+        main, other = (self.game.cost(self.job.match(candidate, each)) for each in (None, side))
+        return other > _SLOWER * main
+
+    def _match(self, pairing: _Pairing, block: Block) -> Match:
+        settings, side = self.job.settings, pairing[1]
+        share = settings.slow_games if self._is_slow(*pairing) else 1
+        # Whole pairs, and at least one more each time that a race doubles the games.
+        ends = block.games.start, block.games.stop
+        start, stop = (2 * max(round(end * share / 2), (end // 2).bit_length()) for end in ends)
+        place = self.job.ideal.sides.index(side) + 1 if side else 0
+        key = stream(settings.fixed_seed, block.purpose, block.generation, place)
+        return self.job.match(*pairing)._replace(key=key, games=range(start, max(stop, start + 2)))
+
+    def _tallies(self, pairings: Sequence[_Pairing], block: Block, progress: Progress) -> dict[_Pairing, Tally]:
+        matches = {pairing: self._match(pairing, block) for pairing in pairings}
+        new = {key: match for key, match in matches.items() if key not in self._exact and self.game.exact_names(match)}
+        for done, (pairing, exact) in enumerate(
+            zip(new, self.workers.map(_work_out, self.game, new.values()), strict=True)
+        ):
+            self._exact[pairing] = exact
+            progress(done / len(new))
+        tallies = play_matches(self.game, list(matches.values()), self.workers, progress)
+        return {
+            key: replace(tally, exact=self._exact.get(key, {})) for key, tally in zip(matches, tallies, strict=True)
+        }
+
+    def _is_promising(self, main: Tally) -> bool:
+        goals = (goal for goal in self.job.ideal.goals if not goal.side)
+        return all(
+            goal.miss(main.read(goal.number, goal.statistic).value) <= self.job.settings.screen for goal in goals
+        )
+
+    def measure(
+        self, candidates: Sequence[Candidate], block: Block, progress: Progress = lambda done: None
+    ) -> list[Trial]:
+        """In the search's own rounds, slow side matches are kept for candidates whose main match shows promise."""
+        searching, sides = block.purpose in ("fitness", "final"), self.job.ideal.sides
+        sides = sides if self.job.objective.reads_sides or not searching else []
+        half = 0.5 if sides else 1
+        tallies = self._tallies([(each, None) for each in candidates], block, lambda done: progress(done * half))
+        more = [
+            (each, side)
+            for each in candidates
+            for side in sides
+            if block.purpose != "fitness" or not self._is_slow(each, side) or self._is_promising(tallies[each, None])
+        ]
+        tallies |= self._tallies(more, block, lambda done: progress((1 + done) / 2))
+        return [
+            Trial(tallies[each, None], {side: tallies[each, side] for side in sides if (each, side) in tallies})
+            for each in candidates
+        ]
+
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Trial]:
+        return self.measure(candidates, block)
+
+    def score(self, candidate: Candidate, tally: Trial) -> float:
+        self._scored[candidate] = tally
+        return self.job.objective.score(self.job.ideal, tally, self.job.space.change(candidate))
+
+    def games(self, tally: Trial) -> int:
+        return tally.games
+
+    def facts(self, candidate: Candidate) -> dict[str, Any]:
+        readings = {metric.name: self._scored[candidate].read(metric) for metric in self.job.ideal.metrics}
+        return {self.job.column(name): reading and round(reading.value, 6) for name, reading in readings.items()}

@@ -1,0 +1,83 @@
+"""The searches of `balance`, and among them the miner.
+
+The miner breeds the settings with the deck fixed, then the deck with the settings fixed, and so on without end.
+It never compares with a stored score: its leader is measured again in every round, on the same games as the
+challengers, so a lucky score cannot stall it. Now and then it starts afresh, and the final takes the best of all.
+"""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.search.algorithms import Algorithm, Brief, Genetic, Grid, State
+from evolve.search.loop import Generations
+from evolve.search.space import Point, Space
+
+_MOST_MOVES = 3
+
+
+@dataclass(frozen=True)
+class Evolution(Genetic):
+    rounds: Generations
+
+    def check(self, brief: Brief) -> None:
+        if self.elites >= brief.population:
+            raise UserError(f"population: {brief.population} must be more than search.elites, {self.elites}")
+
+
+@dataclass(frozen=True)
+class Miner(Genetic):
+    stay: Generations
+    restart: Generations | None
+    check = Evolution.check
+
+    def _age(self, generation: int) -> int:
+        """Rounds since it last started afresh."""
+        return (generation - 1) % self.restart if self.restart else generation - 1
+
+    def part(self, space: Space, generation: int) -> tuple[str, list[int]]:
+        """What this round mines, and the places of its genes."""
+        parts: dict[str, list[int]] = {"settings": [], "deck": []}
+        for place, gene in enumerate(space.genes):
+            parts["deck" if gene.name.startswith("deck.") else "settings"].append(place)
+        free = [part for part in parts.items() if part[1]]
+        return free[self._age(generation) // self.stay % len(free)]
+
+    def _neighbour(self, space: Space, point: Point) -> Point:
+        moved = point.copy()
+        for place in random.sample(range(len(point)), random.randint(1, min(_MOST_MOVES, len(point)))):
+            # At least to the next value, or a setting with few values would hardly ever move.
+            step = max(abs(random.gauss(0, self.sigma)), 1 / len(space.genes[place].values))
+            ways = [way for way in (moved[place] - step, moved[place] + step) if 0 <= way < 1]
+            moved[place] = random.choice(ways or [random.random()])
+        return moved
+
+    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+        age, (_, places) = self._age(generation), self.part(brief.space, generation)
+        leader = state["leader"] if age else brief.starts[0]
+        own = [leader[place] for place in places]
+        part = Brief(Space(tuple(brief.space.genes[place] for place in places)), brief.population, [own])
+        if not age:
+            points = super().ask(part, {}, generation)
+        elif age % self.stay == 0:
+            points = [own, *(self._neighbour(part.space, own) for _ in range(brief.population - 1))]
+        else:
+            parents = [[point[place] for place in places] for point in state["points"]]
+            points = super().ask(part, {"points": parents, "ranks": state["ranks"]}, generation)
+        changes = (dict(zip(places, point, strict=True)) for point in points)
+        return [[change.get(place, value) for place, value in enumerate(leader)] for change in changes]
+
+    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+        return {"points": points, "ranks": ranks, "leader": points[ranks.index(min(ranks))]}
+
+
+SEARCHES: dict[str, type[Algorithm]] = {"grid": Grid, "evolve": Evolution, "mine": Miner}
+
+
+def read_search(data: Mapping[str, Any]) -> Algorithm:
+    if str(data.get("name")) not in SEARCHES:
+        raise UserError(f"search.name: {data.get('name')!r} is no search; use {', '.join(SEARCHES)}")
+    return schema.read(SEARCHES[data["name"]], data, "search")

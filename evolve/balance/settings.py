@@ -1,0 +1,149 @@
+"""The settings of `balance`, checked and made independent of the files that they name."""
+
+import random
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, NamedTuple
+
+from engine.errors import UserError
+from engine.limits import Checked, Range
+from evolve.balance.goals import Side
+from evolve.balance.ideal import Ideal, read_ideal
+from evolve.balance.layers import read_layers
+from evolve.balance.objectives import Objective, read_objective
+from evolve.balance.searches import Evolution, read_search
+from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
+from evolve.files import schema
+from evolve.games.base import SLOW, Game, Match
+from evolve.games.choose import is_farkle, read_game
+from evolve.games.farkle import FarkleGame
+from evolve.search.algorithms import Algorithm, Brief, Grid
+from evolve.search.loop import MOST_GENERATIONS, Generations, Population
+from evolve.search.space import Candidate
+from evolve.settings.common import Config, Farkle, Games, Recorded
+from evolve.settings.rules import preset
+
+_SAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Budget(Checked):
+    seconds: Annotated[float, Range(0, 10**9)] | None
+    rounds: Generations | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Recorded, Farkle):
+    game: dict[str, Any]
+    deck: Any = None
+    search: dict[str, Any]
+    space: dict[str, Any]
+    ideal: dict[str, Any]
+    objective: dict[str, Any]
+    players: str | None
+    white: str | None
+    black: str | None
+    budget: Budget
+    population: Population
+    games: Games | None
+    fresh_games: Games | None
+    slow_games: Annotated[float, Range(0.0001, 1)]
+    screen: Annotated[float, Range(1, 10**9)]
+    racing: Annotated[int, Range(1, 12)]
+    finalists: Annotated[int, Range(1, 1000)]
+    top: Annotated[int, Range(1, 100)]
+    effects: Annotated[int, Range(0, 50)]
+    exact: bool
+
+
+class Job(NamedTuple):
+    settings: Settings
+    title: str
+    game: Game
+    space: RuleSpace
+    ideal: Ideal
+    objective: Objective
+    algorithm: Algorithm
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.space.free, self.settings.population, [self.space.start])
+
+    @property
+    def rounds(self) -> int:
+        budget, search = self.settings.budget, self.algorithm
+        usual = search.rounds if isinstance(search, Evolution) and budget.seconds is None else MOST_GENERATIONS
+        return search.generations(self.brief, budget.rounds or usual)
+
+    def match(self, candidate: Candidate, side: Side | None = None) -> Match:
+        main = self.space.match(candidate)
+        return main._replace(players=side.players, swap=side.swap) if side else main
+
+    def column(self, metric: str) -> str:
+        """A designer's game may have a metric and a setting of one name."""
+        return f"metric_{metric}" if metric in self.game.own else metric
+
+    def obstacle(self, candidate: Candidate) -> str | None:
+        """Why a combination is impossible."""
+        try:
+            for side in (None, *self.ideal.sides):
+                self.game.check(self.match(candidate, side))
+        except UserError as error:
+            return str(error)
+        return None
+
+
+def _game(settings: Settings) -> Game:
+    if not is_farkle(settings.game):
+        if settings.rules != preset("default"):
+            raise UserError("rules= is for game=farkle. Change another game's settings with game.<setting>=.")
+        return read_game(settings.game, settings.deck)
+    for key in settings.game.keys() - {"farkle"}:
+        raise UserError(f"game.{key} is not a setting. Farkle's own rules are changed with rules.{key}=.")
+    if settings.deck is not None:
+        raise UserError("deck= is for the card duel, and Farkle has no cards. Leave it out.")
+    return FarkleGame(settings, settings.root.absolute(), settings.exact)
+
+
+def _possible(job: Job) -> Candidate:
+    """Some combination that can be played: the designer's own, if the space allows."""
+    free, luck = job.space.free, random.Random(0)
+    start, size = free.decode(job.space.start), free.grid_size
+    numbers = range(size) if size <= _SAMPLES else [luck.randrange(size) for _ in range(_SAMPLES)]
+    if not (obstacle := job.obstacle(start)):
+        return start
+    for number in numbers:
+        if not job.obstacle(candidate := free.decode(free.grid_point(number))):
+            return candidate
+    which = "every combination" if size <= _SAMPLES else f"each of {_SAMPLES:,} sampled combinations"
+    raise UserError(f"space: {which} is impossible. For one of them, {obstacle}")
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    game, algorithm, objective = _game(settings), read_search(settings.search), read_objective(settings.objective)
+    given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
+    players = {key: name and game.player(name, key) for key, name in given.items()}
+    space = read_space(game, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
+    ideal = read_ideal(game, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
+    objective.check(ideal)
+    if not space.free.genes and not space.pinned:
+        example = next(iter(game.own), "<setting>")
+        raise UserError(f"space: nothing is free. Give space=<file>, or free a setting as in space.{example}=[a,b].")
+    if algorithm.exhaustive and settings.budget.rounds:
+        raise UserError("budget.rounds is for search=evolve and search=mine. A grid stops at budget.seconds.")
+    # With every setting pinned there is one combination to measure.
+    algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
+
+    job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
+    algorithm.check(job.brief)
+    quick = game.cost(job.match(_possible(job))) < SLOW
+    settings = replace(
+        settings,
+        games=settings.games or (1000 if quick else 200),
+        fresh_games=settings.fresh_games or (100_000 if quick else 5000),
+        finalists=max(settings.finalists, settings.top),
+        space=space.stored(),
+        ideal=ideal.stored(),
+        **{"personas": {}, "custom": {}} | players | game.stored(),
+    )
+    return job._replace(settings=settings)

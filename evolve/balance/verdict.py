@@ -1,0 +1,50 @@
+"""Metrics, their ideals and the verdict in plain words. All of it works on a result's own fields."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Fields = Mapping[str, Any]
+
+
+def amount(value: float, metric: Fields) -> str:
+    if not metric["share"]:
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{100 * value:.{4 if metric['exact'] else 2}f}".rstrip("0").rstrip(".") + "%"
+
+
+def measured(metric: Fields) -> str:
+    value, low, high = (amount(metric[key], metric) for key in ("value", "low", "high"))
+    return f"{value} (exact)" if metric["exact"] else value if low == high else f"{value} ({low.rstrip('%')}–{high})"
+
+
+def wanted(metric: Fields) -> str:
+    ideal, tolerance, least, most = (
+        None if metric[key] is None else amount(metric[key], metric)
+        for key in ("ideal", "tolerance", "at_least", "at_most")
+    )
+    if ideal:
+        return f"at most {tolerance}" if metric["share"] and not metric["ideal"] else f"{ideal} ± {tolerance}"
+    return (
+        f"{least} to {most}" if least and most else f"at least {least}" if least else f"at most {most}" if most else ""
+    )
+
+
+def mark(metric: Fields) -> str:
+    return (
+        "" if metric["met"] is None else ("met" if metric["met"] else "off") + ("" if metric["sure"] else ", narrowly")
+    )
+
+
+def verdict(metrics: Mapping[str, Fields], fault: str | None, hints: Sequence[str]) -> str:
+    """A sentence a line. `hints` say what to try, and are given only if something is off."""
+    goals = {name: metric for name, metric in metrics.items() if metric["met"] is not None}
+    off = {name: metric for name, metric in goals.items() if not metric["met"]}
+    lines = [f"These rules are degenerate: {fault}."] if fault else []
+    if off:
+        lines.append(f"Not balanced yet: it misses {len(off)} of {len(goals)} goal{'s' * (len(goals) > 1)}.")
+        lines += [f"{name} is {measured(each)}, and should be {wanted(each)}." for name, each in off.items()]
+    elif not fault:
+        lines.append("Balanced: every goal is met.")
+    if close := [name for name, metric in goals.items() if not metric["sure"]]:
+        lines.append(f"Too close to be sure of: {', '.join(close)}. More fresh_games would narrow the intervals.")
+    return "\n".join([*lines, *(hints if off or fault else ())])

@@ -1,0 +1,76 @@
+"""`farkle balance`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from evolve.balance.balancing import balance as run
+from evolve.balance.layers import file_option
+from evolve.balance.settings import check
+from evolve.balance.verdict import amount, mark, measured, wanted
+from evolve.display import heading, table
+from evolve.files.write import short_path
+from evolve.games.card_files import deck_option, game_option
+from evolve.session import Result
+from evolve.settings.rules import rules_option
+
+__all__ = ["FILE_GROUPS", "check", "run", "show"]
+FILE_GROUPS = {
+    "game": game_option,
+    "deck": deck_option,
+    "rules": rules_option,
+    "space": file_option("space"),
+    "ideal": file_option("ideal"),
+}
+_MOST_DIFFERENCES = 6
+
+
+def _value(value: Any) -> str:
+    return "null" if value is None else str(value)
+
+
+def _settings(entry: Result, first: Result, free: list[str]) -> str:
+    """Few settings are listed in full. Of many, only those that differ from the first of the top."""
+    names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
+    words = [f"{name.removeprefix('deck.')}={_value(entry['settings'][name])}" for name in names]
+    more = f" and {len(words) - _MOST_DIFFERENCES} more" if len(words) > _MOST_DIFFERENCES else ""
+    return (
+        "the winner" if not words else ("" if len(free) <= 4 else "but ") + " ".join(words[:_MOST_DIFFERENCES]) + more
+    )
+
+
+def show(result: Result) -> Iterator[Any]:
+    top, winner, own = result["top"], result["winner"], result["own"]
+    yield heading(f"Balancing {result['game']} by {result['search']}, seed {result['seed']}")
+    yield (
+        f"Measured {result['measured']:,} combinations in {result['games']:,} games, "
+        f"and skipped {result['skipped']:,} impossible ones."
+    )
+    yield heading(f"\nThe top {len(top)}, on {winner['games']:,} fresh games each (95% intervals)")
+    rows = [
+        [
+            rank,
+            _settings(entry, top[0], list(own)),
+            "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "nothing",
+            f"{entry['score']:.3f}",
+            measured(entry["metrics"]["first_share"]),
+            amount((median := entry["metrics"]["rounds_median"])["value"], median),
+        ]
+        for rank, entry in enumerate(top, 1)
+    ]
+    yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)
+    yield heading("The winner, on yet other games: {} against {}".format(*result["players"]))
+    yield ", ".join(f"{key} {_value(value)}" for key, value in result["rules"].items())
+    changes = [
+        f"{name} {_value(was)} → {_value(winner['settings'][name])}"
+        for name, was in own.items()
+        if was != winner["settings"][name] and not name.startswith("deck.")
+    ]
+    yield from [f"Changed: {', '.join(changes)}"] if changes else []
+    rows = [[name, measured(metric), wanted(metric), mark(metric)] for name, metric in winner["metrics"].items()]
+    yield table(["metric", "measured", "ideal", ""], rows, left=4)
+    yield heading(result["verdict"].partition("\n")[0])
+    yield from result["verdict"].splitlines()[1:]
+    plots = ", ".join(Path(path).name for path in result["plots"])
+    yield f"\nFiles: {short_path(Path(result['output_dir']))}" + (f" (plots: {plots})" if plots else "")
+    yield f"Play the winner:\n  {result['command']}"
