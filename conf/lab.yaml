@@ -16,4 +16,5 @@ host: 127.0.0.1           # only this machine; 0.0.0.0 lets in everyone on your 
 p1: custom
 p2: greedy
 games: 100000             # in a batch
+duel: alpha               # the card duel to step through: alpha, beta, gamma or a settings file
 seed: null                # fixes the dice; null draws one and shows it

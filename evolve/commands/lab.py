@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evolve.files import schema
+from evolve.games.card_files import duel_settings
 from evolve.lab.entries import Lineup, first_lineup
 from evolve.lab.settings import Settings
 from evolve.ports import LOOPBACK, free_port
@@ -28,6 +29,7 @@ class Job:
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     store.store_uri(settings)
+    duel_settings(settings.duel)
     return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host))
 
 

@@ -48,6 +48,8 @@ class Bench:
         self.rule_set = own.name if is_preset or shipped is None else f"{own.name} (changed)"
         self.rule_sets.setdefault(self.rule_set, own)
         self.odds: dict[Matchup, Summary] = {}  # those worked out so far
+        self.duel = settings.duel
+        self.duel_chosen: Event[[]] = Event()
         self.changed: Event[[]] = Event()
         self.enlisted: Event[[]] = Event()
         self.odds_found: Event[[]] = Event()
@@ -84,6 +86,10 @@ class Bench:
     def set_seed(self, seed: int) -> None:
         self.seed = seed
         self.changed.emit()
+
+    def choose_duel(self, game: str) -> None:
+        self.duel = game
+        self.duel_chosen.emit()
 
     def enlist(self, *entries: Entry) -> list[str]:
         names = [enlist(self.entries, each) for each in entries]

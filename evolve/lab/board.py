@@ -64,12 +64,13 @@ class Board:
             with panel("Scores", "score-panel"):
                 self._chart = Chart("Both scores, turn by turn")
         self._sitting: Sitting | None = None
-        self._logged, self._charted = 0, -1
+        self._logged = 0
 
     def show(self, sitting: Sitting) -> None:
         if sitting is not self._sitting:
-            self._sitting, self._logged, self._charted = sitting, 0, -1
-            self._log.clear()
+            if self._logged:
+                self._log.clear()
+            self._sitting, self._logged = sitting, 0
         # The figures come from one copy of the throws, since the game may be going on in the background.
         is_over, throws, target = sitting.is_over, list(sitting.throws), sitting.game.setup.rules.target
         ends = [each for each in throws if each.action != "throw"]
@@ -83,9 +84,7 @@ class Board:
             track.show(history[-1][player], at_risk * (player == sitting.mover), target)
         self._extend_log(sitting, throws)
         self._show_status(sitting, is_over)
-        if self._charted != len(ends):
-            self._charted = len(ends)
-            self._chart.draw(score_chart(sitting.names, history, target))
+        self._chart.draw(score_chart(sitting.names, history, target))
 
     def _show_status(self, sitting: Sitting, is_over: bool) -> None:
         last = ": the last turn" if not is_over and sitting.game.position.last_turn else ""

@@ -26,8 +26,10 @@ class Chart(ui.echart):
         self.classes("chart").props("role=img").props["aria-label"] = description
 
     def draw(self, options: Options) -> None:
-        self.options.clear()
-        self.options.update({"animation": False, "textStyle": {"fontFamily": "Roboto, sans-serif"}} | options)
+        """The browser merges these with the last options, so a part that should go must be given as empty."""
+        options = {"animation": False, "textStyle": {"fontFamily": "Roboto, sans-serif"}} | options
+        if options != self.options:
+            self.options.update(options)
 
 
 def _axis(name: str = "", **more: Any) -> Options:
@@ -91,6 +93,7 @@ def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exac
         unseen = {"symbol": "none", "silent": True, "tooltip": {"show": False}, "lineStyle": {"width": 0}}
         series.append(line | unseen | {"data": edge, "areaStyle": {"opacity": 0.14, "origin": "start"}})
         line |= {"showSymbol": len(rates) == 1, "data": [[count, 100 * rate.value] for count, rate in rates]}
+        line["markLine"] = {"data": []}
         if exact:
             side = "insideEndTop" if (exact[player], player) > (exact[1 - player], 1 - player) else "insideEndBottom"
             line["markLine"] = _level(100 * exact[player], f"exact {exact[player]:.2%}", colour, side)

@@ -11,6 +11,7 @@ from evolve.lab.context import Lab
 from evolve.lab.sidebar import Sidebar
 from evolve.lab.views.batch import BatchView
 from evolve.lab.views.card import CardView
+from evolve.lab.views.duel import DuelView
 from evolve.lab.views.odds import OddsView
 from evolve.lab.views.play import PlayView
 from evolve.lab.views.tournament import TournamentView
@@ -34,6 +35,7 @@ _VIEWS = {
     "play": _View("Play", PlayView),
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
+    "duel": _View("Duel", DuelView, settings=False),
 }
 
 

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
 from evolve.lab.bench import Bench
 from evolve.lab.entries import CUSTOM, uploaded
-from evolve.lab.widgets import FIELD, Notice, box, icon_button
+from evolve.lab.widgets import FIELD, Notice, box, icon_button, island
 from evolve.settings.players import origin_notes
 
 
@@ -47,7 +47,7 @@ class PersonaPicker:
         self, bench: Bench, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
     ) -> None:
         self._bench, self._use = bench, use
-        with box(f"picker {classes}"):
+        with island(f"picker {classes}"):
             with box("field-row"):
                 self._select = ui.select(choices(bench), label=role, value=name, on_change=self._chosen).props(FIELD)
                 upload_button(bench, f"Upload a persona file as {role}", self._select.set_value, self._complain)
@@ -77,4 +77,5 @@ class PersonaPicker:
             self._about.text = entry.player.persona.describe(setup.rules) if self.name != CUSTOM else ""
         self._origin.show(*origin_notes([entry.player], setup))
         self._link.set_visibility(bool(entry.run_id))
-        self._link.props["href"] = f"/mlflow/{entry.run_id or ''}"
+        if entry.run_id:
+            self._link.props["href"] = f"/mlflow/{entry.run_id}"

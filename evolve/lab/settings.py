@@ -14,3 +14,4 @@ class Settings(Store, Seeded, Farkle):
     p1: Any
     p2: Any
     games: Games
+    duel: str

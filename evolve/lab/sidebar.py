@@ -11,7 +11,7 @@ from evolve.files.yaml_data import read_yaml
 from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
-from evolve.lab.widgets import FIELD, Notice, WholeNumber, box, heading, icon_button, quiet_button, table
+from evolve.lab.widgets import FIELD, Notice, WholeNumber, box, heading, icon_button, island, quiet_button, table
 from evolve.lab.work import in_background
 from evolve.settings.common import draw_seed
 from evolve.settings.shipped import CONF
@@ -29,7 +29,7 @@ def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[
         figure.text = f"{int(made.value or 0):,}"
         use(int(made.value or 0))
 
-    with box("slider"):
+    with island("slider"):
         ui.label(name)
         figure = ui.label(f"{value:,}").classes("slider-figure")
         made = ui.slider(min=min(low, value), max=max(high, value), step=step, value=value, on_change=moved)
@@ -94,7 +94,8 @@ class Sidebar:
         for gene, name in _GENES.items():
             low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
             slider(name, low, high, step, getattr(bench.custom.persona, gene), partial(bench.set_gene, gene))
-        about = ui.label().classes("hint custom-about")
+        with island():
+            about = ui.label().classes("hint custom-about")
 
         def describe() -> None:
             about.text = bench.custom.persona.describe(bench.setup.rules)

@@ -1,7 +1,8 @@
 """Small parts that the views are made of. Text goes into labels and table cells, which never read it as markup."""
 
+import asyncio
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,13 +21,18 @@ def box(classes: str = "", tag: str = "div") -> ui.element:
     return ui.element(tag).classes(classes)
 
 
+def island(classes: str = "", tag: str = "div") -> ui.element:
+    """A box that is a component of its own. A change inside a plain box has the browser redraw the whole page."""
+    return ui.element("q-card-section").classes(classes).props(f"tag={tag}")
+
+
 def heading(text: str, classes: str = "") -> ui.label:
     return ui.label(text).classes(f"heading {classes}").props("role=heading aria-level=2")
 
 
 @contextmanager
 def panel(title: str = "", classes: str = "") -> Iterator[ui.element]:
-    with box(f"panel {classes}", "section") as made:
+    with island(f"panel {classes}", "section") as made:
         if title:
             heading(title)
         yield made
@@ -65,7 +71,7 @@ class Notice(ui.label):
 
 def monitor(name: str, classes: str = "") -> ui.label:
     """A named figure. What comes back is the figure's label."""
-    with box(f"monitor {classes}"):
+    with island(f"monitor {classes}"):
         ui.label(name).classes("monitor-name")
         figure = ui.label("–").classes("monitor-figure")
     figure.props["data-monitor"] = name
@@ -76,7 +82,7 @@ class Command:
     """The command that reproduces a view, ready to be copied."""
 
     def __init__(self, lead: str = "Reproduce") -> None:
-        with box("command") as self._row:
+        with island("command") as self._row:
             ui.label(lead).classes("command-lead")
             self._line = ui.label().classes("command-line")
             icon_button("Copy the command", "content_copy", self._copy)
@@ -89,6 +95,30 @@ class Command:
     def _copy(self) -> None:
         ui.clipboard.write(self._line.text)
         ui.notify("Copied", timeout=1000)
+
+
+class PlayButton:
+    """Plays on until it is pressed again. `step` says whether there is more to come."""
+
+    def __init__(self, step: Callable[[], Awaitable[bool]], seconds: Callable[[], float]) -> None:
+        self._step, self._seconds = step, seconds
+        self._run: object | None = None  # stands for the loop that may go on, so a quick second start leaves one
+        self.button = button("Play on", "play_arrow", self._pressed, main=True).classes("steady")
+
+    def pause(self) -> None:
+        self._run = None
+        self.button.text, self.button.icon = "Play on", "play_arrow"
+
+    async def _pressed(self) -> None:
+        if self._run:
+            self.pause()
+            return
+        mine = self._run = object()
+        self.button.text, self.button.icon = "Pause", "pause"
+        while self._run is mine and not self.button.is_deleted and await self._step():
+            await asyncio.sleep(self._seconds())
+        if self._run is mine and not self.button.is_deleted:
+            self.pause()
 
 
 class WholeNumber:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from nicegui import ui
 
 from engine.errors import UserError
-from evolve.lab.widgets import Notice, box, quiet_button
+from evolve.lab.widgets import Notice, island, quiet_button
 from evolve.runs.run import cause
 from evolve.session import Watcher
 
@@ -65,7 +65,7 @@ class Work:
     """One piece of work at a time. What goes wrong is shown in `problem`."""
 
     def __init__(self) -> None:
-        with box("work") as self._row:
+        with island("work") as self._row:
             self._task = ui.label().classes("work-task")
             self._bar = ui.linear_progress(show_value=False, size="6px").props("rounded instant-feedback")
             quiet_button("Cancel", "close", self.cancel)

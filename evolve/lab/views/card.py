@@ -8,7 +8,7 @@ from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
-from evolve.lab.widgets import Command, box, button, heading, table
+from evolve.lab.widgets import Command, box, button, heading, island, table
 from evolve.lab.work import Work
 from evolve.session import Watcher
 from evolve.settings.players import check_playable
@@ -25,7 +25,7 @@ class CardView:
             )
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
-        self._sheet = box("panel sheet", "article")
+        self._sheet = island("panel sheet", "article")
         self._command = Command()
         self._drawn: object = None
         bench.changed.subscribe(self._update)

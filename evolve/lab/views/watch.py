@@ -1,6 +1,5 @@
 """Two personas play one game, at the pace that the viewer likes."""
 
-import asyncio
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from evolve.lab.context import Lab
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.sidebar import slider
 from evolve.lab.sitting import Sitting, Stretch
-from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, icon_button
+from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button
 from evolve.lab.work import Work
 from evolve.matches.summary import PLAYERS, match_pairing
 from evolve.settings.common import MOST_GAMES
@@ -22,12 +21,11 @@ class WatchView:
     def __init__(self, lab: Lab, bench: Bench) -> None:
         self._settings, self._bench = lab.settings, bench
         self._number, self._speed = 1, 3
-        self._playing: object | None = None  # stands for the run of `_play_on` that may go on
         with box("toolbar"):
             button("Set up", "restart_alt", self._set_up)
-            self._play_button = button("Play on", "play_arrow", self._play_or_pause, main=True).classes("steady")
+            self._play_on = PlayButton(partial(self._advance, "throw"), lambda: 1 / self._speed)
             self._moves = [
-                self._play_button,
+                self._play_on.button,
                 button("One turn", "skip_next", partial(self._play, "turn")),
                 button("Whole game", "fast_forward", partial(self._play, "game")),
             ]
@@ -42,7 +40,7 @@ class WatchView:
         bench.changed.subscribe(self._follow_settings)
 
     def _set_up(self) -> None:
-        self._pause()
+        self._play_on.pause()
         self._work.cancel()
         self._work.problem.show()
         self._stale.show()
@@ -83,23 +81,8 @@ class WatchView:
         return bool(went_on) and not self._sitting.is_over
 
     async def _play(self, stretch: Stretch) -> None:
-        self._pause()
+        self._play_on.pause()
         await self._advance(stretch)
-
-    def _pause(self) -> None:
-        self._playing = None
-        self._play_button.text, self._play_button.icon = "Play on", "play_arrow"
-
-    async def _play_or_pause(self) -> None:
-        if self._playing:
-            self._pause()
-            return
-        mine = self._playing = object()
-        self._play_button.text, self._play_button.icon = "Pause", "pause"
-        while self._playing is mine and not self._export.is_deleted and await self._advance("throw"):
-            await asyncio.sleep(1 / self._speed)
-        if self._playing is mine and not self._export.is_deleted:
-            self._pause()
 
     def _download(self) -> None:
         sitting, (matchup, seed) = self._sitting, self._dealt

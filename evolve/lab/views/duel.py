@@ -1,0 +1,152 @@
+"""One card duel, a step at a time."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from nicegui import background_tasks, ui
+
+from engine.duel.bots import BOTS
+from engine.duel.variants import VARIANTS
+from evolve.commands import duel
+from evolve.files.yaml_data import read_yaml
+from evolve.lab.bench import Bench
+from evolve.lab.context import Lab
+from evolve.lab.duel_table import Event, draw_table
+from evolve.lab.reproduce import command_line
+from evolve.lab.sidebar import MOST_SEED
+from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
+from evolve.lab.work import Work
+from evolve.launch import prepare
+from evolve.session import Watcher
+from evolve.settings.common import MOST_GAMES
+from evolve.settings.compose import Launch
+from evolve.settings.overrides import override
+from evolve.settings.shipped import CONF, options
+
+_STEP_SECONDS = 0.7
+_OWN_DECK = "the game's own"
+_MOST_TOLD = 60  # sentences beside the table
+
+
+class _Told(NamedTuple):
+    events: list[Event]
+    bots: tuple[str, str]
+    rules: dict[str, Any]
+
+
+def _tell(settings: dict[str, Any], watcher: Watcher) -> _Told:
+    """From the very settings that the shown command has."""
+    watcher.progress("Playing the duel", None)
+    words = [override(key, value) for key, value in settings.items() if value is not None]
+    job: duel.Job = prepare(Launch("duel", words)).jobs[0].job
+    story = job.game.tell(job.match, settings["replay"] - 1)
+    return _Told(list(story.events), (settings["white"], settings["black"]), job.game.columns({}))
+
+
+def _shipped_games() -> list[str]:
+    own = [name for name in options("game") if "farkle" not in read_yaml(CONF / "game" / f"{name}.yaml")]
+    return list(dict.fromkeys([*VARIANTS, *own]))
+
+
+class DuelView:
+    def __init__(self, lab: Lab, bench: Bench) -> None:
+        self._bench, self._at = bench, 0
+        self._told: _Told | None = None
+        with box("toolbar"):
+            self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), bench.duel])), bench.duel)
+            self._game.classes("long")
+            self._deck = self._select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
+            self._bots = [self._select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            self._seed = WholeNumber("Seed", bench.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
+            with box("field-row game-number"):
+                self._number = WholeNumber("Number", 1, 1, MOST_GAMES, lambda number: self._deal_soon())
+                icon_button("Next game", "navigate_next", lambda: self._number.set((self._number.value or 0) + 1))
+        with box("toolbar"):
+            self._play_on = PlayButton(self._step_on, lambda: _STEP_SECONDS)
+            self._back = button("Back", "chevron_left", partial(self._step, lambda: self._at - 1))
+            self._forward = [
+                self._play_on.button,
+                button("Step", "chevron_right", partial(self._step, lambda: self._at + 1)),
+                button("One round", "skip_next", partial(self._step, self._end_of_round)),
+                button("Whole game", "fast_forward", partial(self._step, lambda: len(self._events))),
+            ]
+            with island("slider"):
+                self._place = ui.label()
+                self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub).props("dense aria-label=Step")
+        self._work = Work()
+        with box("duel-board") as self._board:
+            self._table = island("panel felt duel-table")
+            with panel("So far", "story"), box("log").props("role=log tabindex=0"):
+                self._log = box()
+        self._rules, self._command = ui.label().classes("hint"), Command()
+        self._board.set_visibility(False)
+        bench.duel_chosen.subscribe(self._adopt)
+        self._deal_soon()
+
+    def _select(self, name: str, choices: list[str], value: str) -> ui.select:
+        return ui.select(choices, label=name, value=value, on_change=self._deal_soon).props(FIELD).classes("short")
+
+    def _adopt(self) -> None:
+        """Another view has chosen the game."""
+        self._deck.value = _OWN_DECK
+        self._game.set_options(list(dict.fromkeys([*self._game.options, self._bench.duel])), value=self._bench.duel)
+
+    def _deal_soon(self) -> None:
+        background_tasks.create(self._deal())
+
+    async def _deal(self) -> None:
+        seed, number = self._seed.value, self._number.value
+        if seed is None or number is None:
+            return
+        self._play_on.pause()
+        deck = None if self._deck.value == _OWN_DECK else self._deck.value
+        settings = {"game": self._game.value, "deck": deck, "white": self._bots[0].value, "black": self._bots[1].value}
+        settings |= {"seed": seed, "replay": number}
+        if told := await self._work.run(partial(_tell, settings)):
+            self._told = told
+            self._slider.props["max"] = len(told.events) - 1
+            rules = (f"{key} {'unlimited' if value is None else value}" for key, value in told.rules.items())
+            self._rules.text = ", ".join(rules)
+            self._command.show(command_line("duel", settings))
+            self._board.set_visibility(True)
+            self._go_to(0)
+
+    @property
+    def _events(self) -> list[Event]:
+        return self._told.events if self._told else []
+
+    def _end_of_round(self) -> int:
+        later = [each["round"] for each in self._events[self._at + 1 :]]
+        return self._at + later.count(later[0]) if later else self._at
+
+    def _step(self, where: Callable[[], int]) -> None:
+        self._play_on.pause()
+        self._go_to(where())
+
+    def _scrub(self) -> None:
+        if (place := int(self._slider.value or 0)) != self._at:
+            self._step(lambda: place)
+
+    def _go_to(self, place: int) -> None:
+        if not self._told:
+            return
+        events = self._told.events
+        self._at = at = min(max(place, 0), len(events) - 1)
+        self._slider.value = at
+        self._place.text = f"Step {at + 1:,} of {len(events):,}"
+        self._back.set_enabled(at > 0)
+        for each in self._forward:
+            each.set_enabled(at < len(events) - 1)
+        with self._table.clear():
+            draw_table(events[at], self._told.bots)
+        with self._log.clear():
+            number = 0
+            for event in events[max(at + 1 - _MOST_TOLD, 0) : at + 1]:
+                if event["round"] != number:
+                    ui.label(f"Round {(number := event['round'])}").classes("turn")
+                ui.label(event["sentence"]).classes("happening")
+
+    async def _step_on(self) -> bool:
+        self._go_to(self._at + 1)
+        return self._at < len(self._events) - 1
