@@ -31,6 +31,8 @@ def _headline(record: Record) -> str:
     result = record.result or {}
     if "standings" in result:
         return f"{result['standings'][0]['name']} leads"
+    if "verdict" in result:
+        return str(result["verdict"]).partition("\n")[0]
     labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
     shares = (f"{label} {percent(result[key])}" for key, label in labels.items() if key in result)
     return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
