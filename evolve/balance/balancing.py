@@ -175,7 +175,7 @@ def balance(job: Job, session: Session) -> Result:
         "game": job.game.name,
         "rules": job.game.columns(job.match(champion).changes),
         "players": [job.game.label(name) for name in job.match(champion).players],
-        "own": {gene.name: job.game.label(job.space.own[gene.name]) for gene in job.space.free.genes},
+        "own": {gene.name: job.game.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
         "search": job.algorithm.name,
         "objective": job.objective.name,
         "search_rounds": run.journal.generations,

@@ -81,4 +81,4 @@ class Trial:
 
     def read(self, metric: Metric) -> Reading | None:
         tally = self.sides.get(metric.side) if metric.side else self.main
-        return tally and tally.read(metric.number, metric.statistic)
+        return tally.read(metric.number, metric.statistic) if tally else None

@@ -65,9 +65,9 @@ class Ideal:
             name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
             metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
         for each in self.skill:
-            name, side = f"skill_{label(each['strong'])}_over_{label(each['weak'])}", (each["strong"], each["weak"])
-            bounds = each["at_least"], each["at_most"], _SIDE_TOLERANCE
-            metrics.append(Metric(name, "white_share", "mean", True, Side(side, True), None, *bounds))
+            strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], _SIDE_TOLERANCE)
+            name, side = f"skill_{label(strong)}_over_{label(weak)}", Side((strong, weak), True)
+            metrics.append(Metric(name, "white_share", "mean", True, side, None, *bounds))
         return metrics
 
     @cached_property

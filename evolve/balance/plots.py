@@ -25,7 +25,7 @@ def _short(text: Any) -> str:
 def _readings(effects: Sequence[Effect], metric: Metric) -> Floats:
     """Value, low and high, each with an entry for every effect. Shares are in percent."""
     readings = [reading[:3] for each in effects if (reading := each.trial.read(metric))]
-    return np.array(readings, float).T * (100 if metric.is_share else 1)
+    return np.asarray(np.transpose(readings) * (100.0 if metric.is_share else 1.0))
 
 
 def _label(metric: Metric) -> str:
@@ -40,7 +40,7 @@ def _overview(path: Path, names: Sequence[str], metrics: Sequence[Metric], spans
         axes.set_yticks(range(len(names)), map(_short, names))
         for place, span in np.ndenumerate(spans):
             colour, text = "white" if relative[place] > 0.6 else "black", f"{span:.{0 if span >= 10 else 1}f}"
-            axes.text(*place[::-1], text, ha="center", va="center", color=colour, fontsize=7, in_layout=False)
+            axes.text(place[1], place[0], text, ha="center", va="center", color=colour, fontsize=7, in_layout=False)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
         made.suptitle("How far each setting moves each metric over its range,\nwith the others at the winner's", size=9)

@@ -137,6 +137,7 @@ def check(config: Config) -> Job:
     job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
     algorithm.check(job.brief)
     quick = game.cost(job.match(_possible(job))) < SLOW
+    named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
     settings = replace(
         settings,
         games=settings.games or (1000 if quick else 200),
@@ -144,6 +145,6 @@ def check(config: Config) -> Job:
         finalists=max(settings.finalists, settings.top),
         space=space.stored(),
         ideal=ideal.stored(),
-        **{"personas": {}, "custom": {}} | players | game.stored(),
+        **named,
     )
     return job._replace(settings=settings)

@@ -9,7 +9,7 @@ from typing import Any
 from engine.errors import UserError
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
-from evolve.files.yaml_data import Text, located
+from evolve.files.yaml_data import located
 from evolve.games.base import Game, Match, Values
 from evolve.search.space import Candidate, Gene, Point, Space
 from evolve.suggest import find, fold, suggestion
@@ -37,8 +37,11 @@ class RuleSpace:
         both, white, black = (values.pop(key, self.own[key]) for key in PLAYER_KEYS)
         return Match(values, (white or both, black or both))
 
+    def own_value(self, name: str) -> Any:
+        return self.own[name] or self.own["players"] if name in PLAYER_KEYS else self.own[name]
+
     def _own_place(self, gene: Gene) -> int:
-        own = self.own[gene.name]
+        own = self.own_value(gene.name)
         places = range(len(gene.values))
         return min(places, key=lambda place: _gap(gene, gene.values[place], own))
 
@@ -50,7 +53,9 @@ class RuleSpace:
     def change(self, candidate: Candidate) -> float:
         """From 0 for the designer's own rules to 1: the mean share of its range by which a free setting has moved."""
         genes = self.free.genes
-        gaps = (min(_gap(gene, value, self.own[gene.name]), 1) for gene, value in zip(genes, candidate, strict=True))
+        gaps = (
+            min(_gap(gene, value, self.own_value(gene.name)), 1) for gene, value in zip(genes, candidate, strict=True)
+        )
         return math.fsum(gaps) / max(len(genes), 1)
 
     def stored(self) -> dict[str, Any]:
@@ -79,18 +84,20 @@ def _bounds(written: Any, key: str) -> dict[str, Any] | None:
             raise UserError(f"{located(name)}{key}.{name} is not part of a range, which has min, max and step")
         return given
     if isinstance(written, str) and re.fullmatch(r"[-+−\d][\d\s.,+−-]*\d", written) and ".." in written:
-        parts = [Text(part) if isinstance(written, Text) else part for part in written.split("..", 2)]
-        for part in parts:
-            if isinstance(part, Text) and isinstance(written, Text):
-                part.where = written.where
-        return dict(zip(_BOUNDS, parts, strict=False))
+        return dict(zip(_BOUNDS, written.split("..", 2), strict=False))
     return None
+
+
+def _value(game: Game, name: str, written: Any, key: str, where: str) -> Any:
+    return game.value(name, written, key if located(written) else where + key)
 
 
 def _range(game: Game, name: str, bounds: Values, key: str, where: str) -> Sequence[Any]:
     if missing := [part for part in ("min", "max") if bounds.get(part) is None]:
         raise UserError(f"{where}{key}: a range needs {' and '.join(missing)}, as in {{min: 1, max: 5}} or 1..5")
-    low, high = (game.value(name, bounds[end], f"{key}.{end}") if name in game.own else None for end in _BOUNDS[:2])
+    low, high = (
+        _value(game, name, bounds[end], f"{key}.{end}", where) if name in game.own else None for end in ("min", "max")
+    )
     if low is None or high is None or not _is_number(low):
         raise UserError(f"{where}{key} is not a number, so it has no range; write a list such as [a, b]")
     if low > high:
@@ -110,7 +117,12 @@ def _list(game: Game, layers: Layers, name: str, items: Sequence[Any], key: str,
     for item in items[1:]:
         if isinstance(item, str) and re.fullmatch(r"0\d\d", item):
             raise UserError(f"{where}{key}: a comma before {item} is ambiguous in a list; write 1000, not 1,000")
-    values = [layers.player(game, item, key) if name in PLAYER_KEYS else game.value(name, item, key) for item in items]
+    values = [
+        layers.player(game, item, key if located(item) else where + key)
+        if name in PLAYER_KEYS
+        else _value(game, name, item, key, where)
+        for item in items
+    ]
     values = list(dict.fromkeys(values))
     return sorted(values) if all(map(_is_number, values)) else values
 
@@ -144,10 +156,8 @@ def read_space(game: Game, layers: Layers, players: Values) -> RuleSpace:
         if isinstance(value, dict):
             values = _range(game, name, value, key, where)
         else:
-            try:
-                values = _list(game, layers, name, value if isinstance(value, list | tuple) else [value], key, where)
-            except UserError as error:
-                raise UserError(str(error) if str(error).startswith(where) or value else f"{where}{error}") from None
+            items = value if isinstance(value, list | tuple | range) else [value]
+            values = _list(game, layers, name, items, key, where)
         if len(values) > 1:
             genes.append(Gene(name, values, values))
         else:

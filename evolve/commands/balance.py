@@ -26,7 +26,7 @@ _MOST_DIFFERENCES = 6
 
 
 def _value(value: Any) -> str:
-    return "null" if value is None else str(value)
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _settings(entry: Result, first: Result, free: list[str]) -> str:

@@ -33,7 +33,11 @@ class Reading(NamedTuple):
 
 
 def _histogram(column: NDArray[Any]) -> Counter[float]:
-    values, counts = np.unique(column.astype(np.int64) if column.dtype == bool else column, return_counts=True)
+    if column.dtype != float and column.min() >= 0 and column.max() < len(column):
+        values = np.flatnonzero(counts := np.bincount(column))  # far quicker than sorting
+        counts = counts[values]
+    else:
+        values, counts = np.unique(column.astype(np.int64) if column.dtype == bool else column, return_counts=True)
     return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
 
@@ -45,6 +49,7 @@ class Tally:
     numbers: dict[str, Counter[float]]
     flags: frozenset[str]
     exact: Mapping[str, float] = field(default_factory=dict)  # shares and means that are known without noise
+    _readings: dict[tuple[str, str], Reading] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, columns: Columns, swap: bool) -> "Tally":
@@ -63,6 +68,11 @@ class Tally:
 
     def read(self, name: str, statistic: str = "mean") -> Reading:
         """A share of BY_SEAT or BY_PLAYER, or one of a number's STATISTICS."""
+        if (name, statistic) not in self._readings:
+            self._readings[name, statistic] = self._read(name, statistic)
+        return self._readings[name, statistic]
+
+    def _read(self, name: str, statistic: str) -> Reading:
         if statistic == "mean" and name in self.exact:
             return Reading(self.exact[name], self.exact[name], self.exact[name], exact=True)
         if name not in self.numbers:
