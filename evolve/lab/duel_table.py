@@ -9,11 +9,12 @@ from evolve.lab.widgets import box
 
 SEATS = ("White", "Black")
 Event = Mapping[str, Any]
+_ICONS = {"attack": "bolt", "health": "favorite", "cost": "local_fire_department"}
 
 
-def _figure(icon: str, meaning: str, value: int) -> None:
-    with box(f"figure {meaning.replace(' ', '-')}").props(f'title="{meaning}"'):
-        ui.icon(icon)
+def _figure(meaning: str, value: object) -> None:
+    with box(f"figure {meaning}").props(f"title={meaning}"):
+        ui.icon(_ICONS[meaning])
         ui.label(str(value))
 
 
@@ -21,9 +22,8 @@ def _card(card: Mapping[str, Any], mark: str = "") -> None:
     with box(f"card {mark}"):
         ui.label(card["name"]).classes("card-name")
         with box("card-figures"):
-            _figure("bolt", "attack", card["attack"])
-            _figure("favorite", "health", card["health"])
-            _figure("local_fire_department", "cost", card["cost"])
+            for meaning in _ICONS:
+                _figure(meaning, card[meaning])
 
 
 def _mark(event: Event, seat: int, slot: int) -> str:
@@ -64,3 +64,6 @@ def draw_table(event: Event, bots: tuple[str, str]) -> None:
         ui.label(event["sentence"]).classes("sentence").props("role=status")
         ui.label(f"Bank: {'unlimited' if bank is None else bank}").classes("aside")
     _side(event, 0, bots[0])
+    with box("key"):
+        for meaning in _ICONS:
+            _figure(meaning, meaning)

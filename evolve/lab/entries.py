@@ -16,6 +16,7 @@ from evolve.settings.players import Roster, check_playable
 from evolve.settings.shipped import CONF
 
 CUSTOM = "custom"
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,14 @@ class Lineup(NamedTuple):
 
 def enlist(entries: dict[str, Entry], entry: Entry) -> str:
     """Add an entry, and return the name that it goes by. A namesake that plays differently gets a number."""
+    # Names are compared as a command line will have them, where they must differ too.
     taken = {file_name(name).casefold(): each for name, each in entries.items()}
-    name, number = entry.name, 1
+    name, number = entry.name[:_LONGEST_NAME], 1
     while namesake := taken.get(file_name(name).casefold()):
         if namesake.name == name != CUSTOM and namesake.player.persona == entry.player.persona:
             return name
         number += 1
-        name = f"{entry.name[:50]} {number}"
+        name = f"{entry.name[: _LONGEST_NAME - 10]} {number}"
     entries[name] = replace(entry, player=replace(entry.player, name=name))
     return name
 

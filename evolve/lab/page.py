@@ -9,6 +9,7 @@ from nicegui import ui
 from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.sidebar import Sidebar
+from evolve.lab.views.balance import BalanceView
 from evolve.lab.views.batch import BatchView
 from evolve.lab.views.card import CardView
 from evolve.lab.views.duel import DuelView
@@ -36,6 +37,7 @@ _VIEWS = {
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
     "duel": _View("Duel", DuelView, settings=False),
+    "balance": _View("Balance", BalanceView, settings=False),
 }
 
 
@@ -54,7 +56,8 @@ class _Page:
                 box("die face-5")
                 ui.label("Farkle lab")
             with ui.tabs() as tabs:
-                tabs.value = {name: ui.tab(name, view.title) for name, view in _VIEWS.items()}[first]
+                named = {name: ui.tab(name, view.title) for name, view in _VIEWS.items()}
+            tabs.value = named[first]
             tabs.on_value_change(lambda event: self._open(str(event.value)))
             tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
         with box("frame") as self._frame:
@@ -65,6 +68,7 @@ class _Page:
                 button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
                 self.sidebar = Sidebar(lab, self._bench)
             self._main = box("main")
+        self._bench.duel_chosen.subscribe(lambda: tabs.set_value(named["duel"]))
         self._open(first)
 
     def _open(self, name: str) -> None:
@@ -81,6 +85,7 @@ class _Page:
         self.sidebar.players.set_visibility(view.players)
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
+        ui.run_javascript("scrollTo(0, 0)")
         ui.navigate.history.replace(f"/?view={name}")
 
 

@@ -9,6 +9,7 @@ from evolve.files.write import file_name, shell_word
 from evolve.lab.bench import Matchup
 from evolve.lab.entries import CUSTOM, Entry
 from evolve.settings.overrides import override
+from evolve.settings.players import stored
 from evolve.settings.rules import rules_words, setup_fields
 
 
@@ -20,7 +21,7 @@ def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
 
 def _reference(entry: Entry) -> Any:
     """An upload has no path that we know of, so its values go on the command line."""
-    written = {key: value for key, value in entry.player.as_data().items() if key != "origin"}
+    written = {key: value for key, value in stored(entry.player).items() if key != "origin"}
     return entry.reference or written | {"name": file_name(entry.name)}
 
 

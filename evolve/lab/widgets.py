@@ -128,21 +128,25 @@ class WholeNumber:
         self, name: str, value: int, low: int, high: int, use: Callable[[int], Any] = lambda value: None
     ) -> None:
         self._name, self._range, self._use = name, Range(low, high), use
-        self.field = ui.input(name, value=str(value), on_change=self._typed).props(f"{FIELD} inputmode=numeric")
-        self.field.classes("number").props("no-error-icon")
+        self.field = ui.input(name, value=str(value), on_change=self._typed, validation=self._refusal)
+        self.field.classes("number").props(f"{FIELD} inputmode=numeric no-error-icon")
+
+    def _read(self, text: str | None) -> int:
+        number: int = schema.read_value(int, text or None, self._name)
+        self._range.check(self._name, number)
+        return number
+
+    def _refusal(self, text: str | None) -> str | None:
+        try:
+            self._read(text)
+        except UserError as error:
+            return str(error)
+        return None
 
     @property
     def value(self) -> int | None:
         """None while what is typed is refused; the field then says why."""
-        try:
-            number: int = schema.read_value(int, self.field.value or None, self._name)
-            self._range.check(self._name, number)
-        except UserError as error:
-            self.field.props["error"], self.field.props["error-message"] = True, str(error)
-            return None
-        if self.field.props.get("error"):
-            self.field.props["error"] = False
-        return number
+        return None if self._refusal(self.field.value) else self._read(self.field.value)
 
     def set(self, value: int) -> None:
         self.field.value = str(value)

@@ -103,15 +103,16 @@ class Work:
             while not (await asyncio.wait([future], timeout=_REDRAW_SECONDS))[0] and not progress.cancelled:
                 self._draw(progress, time.monotonic() - started)
                 meanwhile()
-            error = None if future.cancelled() else future.exception()
-            if progress.cancelled or isinstance(error, _CancelledError):
-                return None
-            if error is None:
-                return future.result()
-            if not isinstance(error, UserError | OSError):
-                logging.getLogger(__name__).error("Background work failed", exc_info=error)
-            self.problem.show(cause(error))
+        except BaseException:
+            self._abandon()  # the lab is stopping, and a change to the page would hold that up
+            raise
+        error = None if future.cancelled() else future.exception()
+        if progress.cancelled or isinstance(error, _CancelledError):
             return None
-        finally:
-            if not progress.cancelled:
-                self.cancel()
+        self.cancel()
+        if error is None:
+            return future.result()
+        if not isinstance(error, UserError | OSError):
+            logging.getLogger(__name__).error("Background work failed", exc_info=error)
+        self.problem.show(cause(error))
+        return None

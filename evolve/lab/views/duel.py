@@ -25,7 +25,7 @@ from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options
 
 _STEP_SECONDS = 0.7
-_OWN_DECK = "the game's own"
+_OWN_DECK = "its own"
 _MOST_TOLD = 60  # sentences beside the table
 
 

@@ -44,8 +44,9 @@ class OddsView:
 
     def set_watched(self, watched: bool) -> None:
         """Odds against `optimal` are too dear to work out while nobody looks."""
-        self._watched = watched
-        self._update()
+        if watched != self._watched:
+            self._watched = watched
+            self._update()
 
     def _update(self) -> None:
         wanted, in_hand = self._bench.matchup, self._in_hand

@@ -1,0 +1,103 @@
+"""How long the lab's exact odds take to follow a slider, in a real browser.
+
+    python benchmarks/lab_slider.py
+
+The clock runs in the page: from the click on a slider's track until the frame with the new odds has been drawn.
+Each click picks a value that the lab has not seen, so no answer comes from its memory.
+"""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+MOVES = 20
+# Without these Chromium calls home.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+# The panel's command holds every slider's value, and changes in the same message as the odds.
+STOPWATCH = """() => {
+    const line = document.querySelector(".odds .command-line");
+    let pressed;
+    addEventListener("mousedown", event => { pressed = event.timeStamp; }, true);
+    window.lap = new Promise(done => {
+        const watcher = new MutationObserver(() => {
+            if (document.querySelector(".odds .chance").textContent.endsWith("%")) {
+                watcher.disconnect();
+                requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
+            }
+        });
+        watcher.observe(line.closest(".odds"), {characterData: true, childList: true, subtree: true});
+    });
+}"""
+
+
+def _click(page: Page, slider: str, place: float) -> float:
+    track = page.get_by_role("slider", name=slider).bounding_box()
+    assert track
+    page.evaluate(STOPWATCH)
+    page.mouse.click(track["x"] + place * track["width"], track["y"] + track["height"] / 2)
+    milliseconds = float(page.evaluate("window.lap"))
+    page.wait_for_timeout(300)
+    return milliseconds
+
+
+def _series(page: Page, slider: str) -> dict[str, float]:
+    # Far enough apart to be different values on every slider, and none of them is where a slider starts.
+    places = [(step + 0.9) / (MOVES + 1) for step in range(MOVES)]
+    random.Random(1).shuffle(places)
+    times = [_click(page, slider, place) for place in places]
+    return {"median_ms": round(statistics.median(times), 1), "max_ms": round(max(times), 1)}
+
+
+def _time_page(page: Page, address: str) -> dict[str, dict[str, float]]:
+    page.goto(address)
+    expect(page.locator(".odds .chance").first).to_contain_text("%", timeout=120_000)
+    page.wait_for_timeout(1000)
+    found = {"threshold, target 10000": _series(page, "Threshold"), "target": _series(page, "Target")}
+    _click(page, "Target", 0.999)
+    found["lead modifier, target 20000"] = _series(page, "Lead modifier")
+    page.get_by_role("button", name="Whole game").click()
+    expect(page.locator(".status.over")).to_be_visible(timeout=120_000)
+    found["threshold, target 20000, a whole game in the log"] = _series(page, "Threshold")
+    return found
+
+
+def measure() -> dict[str, object]:
+    """For `custom` against `greedy`: the median and the worst of each slider's moves, and the worst of each."""
+    browser = os.environ.get("FARKLE_BROWSER") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not browser:
+        raise SystemExit("No browser was found. Install chromium, or set FARKLE_BROWSER to its path.")
+    command = [str(Path(sys.executable).with_name("farkle")), "lab", "port=0", "seed=1", "format=json"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as lab,
+    ):
+        try:
+            assert lab.stdout
+            address = json.loads(lab.stdout.readline())["url"]
+            with sync_playwright() as playwright:
+                chromium = playwright.chromium.launch(executable_path=browser, args=FLAGS)
+                sliders = _time_page(chromium.new_page(viewport={"width": 1366, "height": 768}), address)
+                chromium.close()
+        finally:
+            lab.terminate()
+    worst = {key: max(each[key] for each in sliders.values()) for key in ("median_ms", "max_ms")}
+    return worst | {"moves": MOVES * len(sliders), "sliders": sliders}
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(), indent=1))

@@ -1,0 +1,39 @@
+"""A finished run of `balance`, read from its folder or from the MLflow store."""
+
+import contextlib
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import UserError
+from evolve.balance.balancing import BEST_FILE
+from evolve.files.text import read_text
+from evolve.games.card_files import duel_settings
+from evolve.runs.catalog import Catalog
+from evolve.runs.record import Record
+from evolve.session import Result
+
+
+class Balancing(NamedTuple):
+    record: Record
+    result: Result
+    files: list[Path]  # the settings of each of the top
+    plots: list[Path]
+    found_by: str  # the command that repeats the search
+    is_plain_duel: bool  # the card duel, with no class of the designer's own
+
+
+def read_balancing(catalog: Catalog, record: Record) -> Balancing:
+    """Files are looked up by name, since the paths in a result are those of the machine that ran it."""
+
+    def file(stored: str, folder: str = "") -> Path:
+        return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
+
+    result, best = record.result or {}, file(BEST_FILE)
+    found_by = re.match(r"#.*?: (farkle balance .*)", read_text(best)) if best.exists() else None
+    files = [file(entry["file"], "top/") for entry in result["top"]]
+    is_plain_duel = False
+    with contextlib.suppress(UserError):
+        is_plain_duel = bool(duel_settings(files[0]))
+    plots = [path for path in map(file, result["plots"]) if path.exists()]
+    return Balancing(record, result, files, plots, found_by[1] if found_by else "", is_plain_duel)

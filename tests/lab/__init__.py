@@ -1,0 +1,1 @@
+"""A package, so that the lab and the browser stop when these tests are done."""

@@ -1,0 +1,115 @@
+"""Starting a server, and working the lab as a person would."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from evolve import api
+from tests.support import FARKLE
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# Without these Chromium calls home.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE = 180_000  # ms; only a failing test waits this long
+SEED, TARGET = 7, 2000
+
+
+def browser_path():
+    return os.environ.get("FARKLE_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextmanager
+def serving(command, folder, *settings, env=None):
+    """The process of `farkle <command>` and the address that it printed. Its standard error goes to `server.log`."""
+    with (folder / "server.log").open("w") as log:
+        words = [FARKLE, command, "port=0", *settings]
+        process = subprocess.Popen(words, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=log, text=True)
+    with process:
+        try:
+            line = process.stdout.readline()
+            assert line.startswith("Open http://127.0.0.1:"), (folder / "server.log").read_text()
+            yield process, line.split()[1]
+        finally:
+            process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
+
+
+class Tab:
+    """One browser tab on the lab. Views that are not shown stay in the page, so it looks only at what is visible."""
+
+    def __init__(self, page, address, view="watch"):
+        self.page, self.requests, self.errors = page, [], []
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", lambda socket: self.requests.append(socket.url))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.goto(f"{address}?view={view}")
+        page.wait_for_function("window.did_handshake")
+
+    def find(self, selector):
+        return self.page.locator(selector).locator("visible=true")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def press(self, name):
+        self.button(name).click()
+
+    def go(self, title):
+        self.page.get_by_role("tab", name=title).click()
+        expect(self.find(f".view.{title.lower()}")).to_be_visible()
+
+    def field(self, label):
+        named = self.page.locator(".q-field__label", has_text=re.compile(f"^{label}$"))
+        return self.find(".q-field").filter(has=named)
+
+    def type(self, label, value):
+        self.field(label).locator("input").fill(str(value))
+
+    def choose(self, label, option):
+        self.field(label).click()
+        self.page.get_by_role("option", name=option, exact=isinstance(option, str)).click()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+
+    def switch(self, name):
+        self.page.get_by_role("switch", name=name).click()
+
+    def slide(self, name, key):
+        self.page.get_by_role("slider", name=name).locator("xpath=descendant-or-self::*[@tabindex='0']").press(key)
+
+    def upload(self, role, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(f"Upload a persona file as {role}" if role else "Upload a persona file")
+        data = content if isinstance(content, bytes) else content.encode()
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path()
+
+    def monitor(self, name):
+        return self.find(f"[data-monitor='{name}']")
+
+    def command(self, within=".view"):
+        return self.find(f"{within} .command-line")
+
+    def rerun(self, within=".view", *more):
+        """The result of the command that is shown, split into words as a shell would."""
+        program, command, *settings = shlex.split(self.command(within).first.inner_text())
+        assert program == "farkle"
+        return api.run(command, *settings, *more)

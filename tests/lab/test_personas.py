@@ -1,0 +1,128 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.errors import UserError
+from evolve import api
+from evolve.display import percent, with_interval
+from evolve.lab.entries import enlist, uploaded
+from tests.lab.support import TARGET
+from tests.support import TINY, read_csv
+
+GENES = "kind: custom\nthreshold: 350\nlead_modifier: -100\nrisk_dice: 1\n"
+ODD_NAME = "=<img src=x onerror=alert(1)> $(x) ${y} 'š', {a|b}"
+
+
+def test_a_bad_upload_gets_a_clear_message_and_changes_nothing(open_tab):
+    tab = open_tab()
+    cases = [
+        ("typo.yaml", GENES.replace("threshold", "treshold"), "typo.yaml, line 2: treshold is not a setting"),
+        ("photo.png", b"\x89PNG\r\n\x1a\n\x01\x02", "photo.png: this is not a text file"),
+        ("huge.yaml", b"#" * 1_000_001, "larger than the limit of 1,000,000 bytes"),
+        ("<b>list.yaml", "- greedy", "<b>list.yaml: this is not a persona file"),
+    ]
+    for name, content, message in cases:
+        tab.upload("Player 2", name, content)
+        expect(tab.find(".side .problem")).to_contain_text(message)
+    expect(tab.command()).to_contain_text("p2=greedy")
+    tab.upload("Player 2", "typo.yaml", GENES.encode("utf-16"))
+    expect(tab.field("Player 2")).to_contain_text("typo (uploaded)")
+    expect(tab.find(".side .problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bot.py:Bot",
+        "name: x\nclass: bot.py:Bot",
+        "kind: python\ncode: bot.py:Bot",
+        "!!python/object/apply:pathlib.Path.touch [ran]",
+    ],
+)
+def test_an_upload_runs_no_code(text, tmp_path):
+    (tmp_path / "bot.py").write_text("open('ran', 'w').close()")
+    with pytest.raises(UserError, match=r"mine\.yaml"):
+        uploaded("mine.yaml", text.encode())
+    assert not (tmp_path / "ran").exists()
+
+
+def test_namesakes_get_numbers_unless_they_play_alike():
+    entries = {}
+    files = [("a b", GENES), ("a b", GENES), ("a b", "kind: optimal"), ("A-B", GENES), ("a b", "kind: optimal")]
+    names = [enlist(entries, uploaded(f"{name}.yaml", text.encode())) for name, text in files]
+    assert names == ["a b", "a b", "a b 2", "A-B 3", "a b 2"]
+
+
+def test_a_name_in_a_file_stays_text_everywhere(open_tab):
+    tab = open_tab()
+    tab.upload("Player 1", "odd.yaml", f'name: "{ODD_NAME}"\n{GENES}')
+    for place in (".odds-side.p1", ".lane.p1", ".side .picker.p1"):
+        expect(tab.find(place)).to_contain_text(ODD_NAME)
+    tab.press("Whole game")
+    expect(tab.find(".turn").first).to_have_text(f"Turn 1 · {ODD_NAME}")
+    expect(tab.monitor("Player 1 score")).to_have_text(f"{tab.rerun()['scores'][0]:,}")
+    assert read_csv(tab.download("Export CSV"))[0]["p1"] == f"'{ODD_NAME}"
+    tab.find(".score-panel .chart").hover()
+    expect(tab.find(".score-panel .chart > div").last).to_contain_text(ODD_NAME)
+
+    tab.go("Tournament")
+    tab.press("Run tournament")
+    expect(tab.find(".standings")).to_contain_text(ODD_NAME)
+    standings = tab.rerun()["standings"]
+    expect(tab.find(".standings td:last-child")).to_have_text([percent(each["win_share"]) for each in standings])
+    row = tab.find(".standings td:nth-child(2)").all_inner_texts().index(ODD_NAME)
+    tab.find(".map-panel .chart").hover(position={"x": 400, "y": 24 + 40 * row})
+    expect(tab.find(".map-panel .chart > div").last).to_contain_text(f"{ODD_NAME} against")
+
+    tab.go("Card")
+    expect(tab.find(".sheet .title")).to_have_text(f"How to play like {ODD_NAME}")
+    assert tab.page.locator("img").count() == 0
+
+
+def test_an_uploaded_expert_is_written_out_in_its_command(open_tab, tmp_path):
+    tiny = [*TINY, f"rules.target={TARGET}", f"outputs={tmp_path}"]
+    champion = api.run("evolve", *tiny, genome="expert", workers=0, seed=1, track=False)["champion"]
+    tab = open_tab()
+
+    tab.upload("Player 1", "expert.yaml", Path(champion).read_bytes())
+    expect(tab.command(".odds")).to_contain_text("kind:expert")
+    exact = api.run("match", f"rules.target={TARGET}", p1=champion, method="exact")
+    assert tab.rerun(".odds")["p1_win"] == exact["p1_win"]
+    expect(tab.find(".chance").first).to_have_text(percent(exact["p1_win"]))
+
+
+def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab, runs):
+    tab, names = open_tab(), [f"champion-{run['run_id'][:8]}" for run in (runs.evolved, runs.only_stored)]
+    for role, name in zip(("Player 1", "Player 2"), names, strict=True):
+        tab.choose(role, f"{name} (evolved, default to {TARGET})")
+    tab.slide("Target", "ArrowRight")
+    expect(tab.find(".side .p2 .note")).to_contain_text(f"evolved for other rules: target {TARGET}")
+
+    tab.go("Tournament")
+    tab.choose("Method", "simulation")
+    tab.type("Games a pair", 200)
+    tab.press("Run tournament")
+    result = tab.rerun()
+    assert set(names) <= {each["name"] for each in result["standings"]}
+    cells = [[str(each["rank"]), each["name"], with_interval(each, "win_share")] for each in result["standings"]]
+    expect(tab.find(".standings td")).to_have_text([cell for row in cells for cell in row])
+    shares = [f"{100 * share:.2f}" for row in result["matrix"] for share in row if share is not None]
+    drawn = [text for text in tab.find(".map-panel svg text").all_text_contents() if re.fullmatch(r"[\d.]+", text)]
+    assert list(map(float, drawn)) == pytest.approx(list(map(float, shares)), abs=0.051)
+    assert read_csv(tab.download("Export CSV")) == read_csv(f"{result['output_dir']}/pairs.csv")
+
+
+def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
+    tab = open_tab("card")
+    tab.choose("Persona", "max-score")
+    expect(tab.command()).to_contain_text("persona=max-score")
+    card = tab.rerun()
+    expect(tab.find(".sheet .lead")).to_have_text(card["description"])
+    expect(tab.find(".sheet li")).to_have_text(card["instructions"])
+    cells = [cell for row in card["charts"][0]["rows"] for cell in row]
+    expect(tab.find(".sheet table").first.locator("td")).to_have_text(cells)
+    tab.page.emulate_media(media="print")
+    expect(tab.find(".top, .side, .toolbar")).to_have_count(0)
+    expect(tab.find(".sheet")).to_be_visible()

@@ -1,0 +1,67 @@
+import re
+
+from playwright.sync_api import expect
+
+from evolve.display import dice_text, percent
+
+
+def make(tab, move):
+    """Pick the dice of one of `advise`'s moves, and throw on or bank."""
+    for face in move["keep"]:
+        picked = tab.find(".hand [aria-pressed=true]").count()
+        tab.find(f".hand .face-{face}[aria-pressed=false]").first.click()
+        expect(tab.find(".hand [aria-pressed=true]")).to_have_count(picked + 1)
+    throws = tab.find(".throw").count()
+    tab.press(re.compile(r"Bank [\d,]+" if move["bank"] else r"Throw \d"))
+    expect(tab.find(".throw").nth(throws)).to_be_attached()
+
+
+def test_the_best_move_and_the_cost_of_ones_own_are_those_of_farkle_advise(open_tab):
+    tab = open_tab("play")
+    expect(tab.find(".best, .costs")).to_have_count(0)
+    moves = tab.rerun()["moves"]
+    worst = moves[-1]
+    assert worst["cost"] > 0.001
+    make(tab, worst)
+    tab.switch("Cost of my moves")
+    expect(tab.find(".costs .heading")).to_have_text(f"Your moves have cost {100 * worst['cost']:.2f}")
+    expect(tab.find(".costs td").nth(2)).to_contain_text(f"keep {dice_text(moves[0]['keep'])},")
+
+    tab.press("Best move")
+    advice = tab.rerun()
+    expect(tab.find(".best td:nth-child(2)")).to_have_text([percent(move["win_share"]) for move in advice["moves"]])
+    expect(tab.find(".hand [aria-pressed=true]")).to_have_count(len(advice["keep"]))
+
+
+def test_a_person_plays_a_game_to_its_end_from_the_second_seat(open_tab):
+    tab = open_tab("play")
+    tab.choose("Opponent", "cautious")
+    tab.slide("Target", "PageDown")
+    tab.choose("You play", "second")
+    expect(tab.find(".turn").first).to_have_text("Turn 1 · cautious")
+    while True:
+        expect(tab.find(".hand button, .status.over").first).to_be_visible()
+        if tab.find(".status.over").count():
+            break
+        expect(tab.command()).to_contain_text("seat=2")
+        make(tab, tab.rerun())
+    mine, theirs = (tab.monitor(f"Player {number} score").inner_text() for number in (1, 2))
+    points = [int(each.replace(",", "")) for each in (mine, theirs)]
+    assert max(points) >= 1000
+    winner = "You win" if points[0] > points[1] else "cautious wins"
+    expect(tab.find(".prompt")).to_contain_text(f"{winner}, {mine} : {theirs}")
+
+
+def test_illegal_moves_are_not_offered_and_zilch_has_no_best_move(open_tab):
+    tab = open_tab("play")
+    tab.choose("Rules", "zilch")
+    expect(tab.find(".goal")).to_have_text("Target 10,000")
+    tab.find(".hand .face-1").first.click()
+    expect(tab.find(".prompt")).to_contain_text("You need 300 to bank")
+    expect(tab.button("Bank 100")).to_be_disabled()
+    expect(tab.button("Throw 5 dice")).to_be_enabled()
+    tab.find(".hand .face-2").first.click()
+    expect(tab.find(".prompt")).to_have_text("Every die that you keep must score.")
+    expect(tab.button("Throw on")).to_be_disabled()
+    tab.press("Best move")
+    expect(tab.find(".view .problem")).to_contain_text("no best move to show")

@@ -1,0 +1,113 @@
+import contextlib
+import os
+import signal
+import socket
+import time
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from engine.errors import UserError
+from evolve import api
+from evolve.lab.apart import Apart
+from evolve.session import Watcher
+from tests.lab.errands import never_end, own_process, refuse
+from tests.lab.support import TARGET, Tab, serving
+
+
+def all_end(processes):
+    """An orphan that has ended may stay a zombie, where nothing adopts it."""
+    for _ in range(600):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes):
+                return True
+        time.sleep(0.1)
+    return False
+
+
+def test_it_listens_on_loopback_and_answers_only_to_local_names(lab):
+    process, address = lab
+    listening = [each.laddr.ip for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with pytest.raises(urllib.error.HTTPError, match="400"):
+        direct.open(urllib.request.Request(address, headers={"Host": "example.invalid"}))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals to a child")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_stops_in_the_middle_of_work_and_leaves_nothing_behind(stop, window, tmp_path):
+    (scratch := tmp_path / "temporary").mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    settings = ["games=100000000000", f"rules.target={TARGET}", *["p2=optimal"] * (stop == signal.SIGTERM)]
+    with serving("lab", tmp_path, *settings, env=environment) as (process, address), window.new_page() as page:
+        tab = Tab(page, address, "batch")
+        expect(tab.find(".chance").first).to_contain_text("%")
+        tab.press("Run games")
+        expect(tab.find(".rate-panel svg")).to_be_visible()
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(stop)
+        assert process.wait(60) == 128 + stop
+    assert bool(children) == (stop == signal.SIGTERM)
+    assert all_end(children)
+    log = (tmp_path / "server.log").read_text()
+    assert [line for line in log.splitlines() if line != "Starting the lab"] == []
+    # Only the solved game is kept, in the cache that the commands use.
+    kept = {"outputs", "solutions"} if stop == signal.SIGTERM else set()
+    assert {each.name for each in tmp_path.rglob("*") if each.suffix != ".npz"} == {"server.log", "temporary", *kept}
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("p1=gredy", "p1: 'gredy' is no persona"), ("duel=delta", "'delta' is no option"), ("games=0", "games: 0 is out")],
+)
+def test_bad_settings_are_refused_before_it_starts(setting, message):
+    with pytest.raises(UserError, match=message):
+        api.run("lab", setting, "port=0")
+
+
+def test_a_port_in_use_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UserError, match=r"port: \d+ cannot be used"):
+        api.run("lab", port=taken.getsockname()[1])
+
+
+def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
+    tab, run_id = open_tab(), runs.evolved["run_id"]
+    tab.choose("Player 1", f"champion-{run_id[:8]} (evolved, default to {TARGET})")
+    with window.expect_page() as opened:
+        tab.page.get_by_role("link", name="Open its run in MLflow").click()
+    expect(opened.value.get_by_text(run_id).first).to_be_visible()
+    assert f"/runs/{run_id}" in opened.value.url
+
+
+def test_the_link_of_farkle_ui_lists_an_evolved_run(window, runs, tmp_path):
+    listed = api.run("runs", outputs=str(runs.folder / "outputs"))["runs"]
+    name = next(each["name"] for each in listed if runs.evolved["run_id"] in each.values())
+    settings = f"outputs={runs.folder / 'outputs'}", "mlflow.experiment=farkle-evolve"
+    with serving("ui", tmp_path, *settings) as (_, address), window.new_page() as page:
+        page.goto(address)
+        expect(page.locator(f"a[href*='{runs.evolved['run_id']}']").first).to_contain_text(name)
+
+
+class CancelledError(Exception):
+    pass
+
+
+class Canceller(Watcher):
+    def progress(self, task, done, detail=""):
+        if (task, done) == ("Stuck", 0.5):
+            raise CancelledError
+
+
+def test_work_in_a_process_apart_keeps_it_until_it_is_cancelled():
+    apart = Apart()
+    first = apart.call(own_process, Watcher(), "")
+    with pytest.raises(UserError, match="too large"):
+        apart.call(refuse, Watcher(), "")
+    assert apart.call(own_process, Watcher(), "") == first != os.getpid()
+    with pytest.raises(CancelledError):
+        apart.call(never_end, Canceller(), "")
+    assert not psutil.pid_exists(first)
