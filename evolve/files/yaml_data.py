@@ -146,6 +146,8 @@ def parse(text: str, source: str) -> Any:
             f"{source}, line {line}: this is not valid YAML ({error.problem}). Write one `key: value` a line, "
             "indent evenly, and quote text that holds a colon or starts with a symbol."
         ) from None
+    except UserError:
+        raise
     except (yaml.YAMLError, ValueError):
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
     if len(found) != 1:
