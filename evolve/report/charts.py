@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
@@ -13,6 +14,7 @@ from evolve.report.study import GENE, METRIC, Point, Study
 
 _MOST_PANELS, _MOST_LINES = 24, 16
 _MARKERS = "osD^v"
+_BESIDE: Any = "outside right upper"  # which matplotlib's type hints lack
 
 
 def _short(text: object) -> str:
@@ -39,7 +41,7 @@ def _bars(points: Sequence[Point], scale: int) -> tuple[list[float], list[list[f
 def _lines(axes: Axes, study: Study, lines: dict[str, list[Point]], order: Sequence[str], scale: int) -> None:
     values = list(dict.fromkeys(each.setting[0] for each in study.points))
     place = {value: value if study.numeric else index for index, value in enumerate(values)}
-    for name in lines.keys() & order:
+    for name in (name for name in order if name in lines):
         index, (heights, reach) = order.index(name), _bars(lines[name], scale)
         aside = 0 if study.numeric else 0.5 * (index + 0.5) / len(order) - 0.25
         axes.errorbar(
@@ -98,7 +100,7 @@ def chart(path: Path, study: Study, quantity: str, label: str) -> Path | None:
     columns = 1 if len(panels) == 1 else 2 if len(panels) <= 4 else 3
     rows = math.ceil(len(panels) / columns)
     with figure(path, (7.5, 4.2) if len(panels) == 1 else (9, 2.5 * rows + 0.4)) as made:
-        handles = {}
+        handles: dict[int, Any] = {}
         for index, (title, within) in enumerate(panels):
             axes = made.add_subplot(rows, columns, index + 1, title=title if len(panels) > 1 or own_panels else "")
             _lines(axes, study, _grouped(within, line_of), order, 1 if own_panels else 100)
@@ -110,7 +112,5 @@ def chart(path: Path, study: Study, quantity: str, label: str) -> Path | None:
             }
         if len(order) > 1:
             shown = sorted(handles)
-            made.legend(
-                [handles[at] for at in shown], [f" {_short(order[at])}" for at in shown], loc="outside right upper"
-            )
+            made.legend([handles[at] for at in shown], [f" {_short(order[at])}" for at in shown], loc=_BESIDE)
     return path

@@ -1,0 +1,82 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from tests.support import farkle
+
+BAD = [
+    ("evolve rules.targt=5", "Did you mean rules.target?"),
+    ("evolve +targt=5", "targt is not a setting"),
+    ("evolve target=5", "Did you mean rules.target?"),
+    ("evolve rules.target=0", "rules.target: 0 is out of range; use 1 to 1000000"),
+    ("evolve rules.head_start=10000", "must be below the target"),
+    ("evolve pool.members=[]", "the pool is empty"),
+    ("evolve pool.members=[gredy]", "Did you mean greedy?"),
+    ("evolve pool.members=[greedy,greedy]", "two members are called greedy"),
+    ("evolve pool.add=[missing.yaml]", "there is no file missing.yaml"),
+    ("evolve population=10001", "use 2 to 10000"),
+    ("evolve genome=expret", "Did you mean expert?"),
+    ("evolve genome=expert algorithm=grid", "the limit is 1,000,000"),
+    ("evolve genome.genes.risk_dice.high=7", "risk_dice: 7 is out of range"),
+    ("evolve genome.genes.threshold.low=2000", "is above high"),
+    ("evolve holdout=[greedy]", "would be trained on"),
+    ("evolve start=[random]", "cannot express"),
+    ("evolve start=[risky]", "Widen genome.genes.risk_dice"),
+    ("evolve rules=zilch fitness=exact", "rules.farkle_penalty=500"),
+    ("evolve resume=nowhere", "there is no evolve run or sweep"),
+    ("evolve mlflow.uri=mlruns", "folder store"),
+    ("match games=1000000000000", "games: 1000000000000 is out of range"),
+    ("match games=1,000", "Add -m to sweep"),
+    ("match seats=both", "fixed, swap"),
+    ("match custom.risk_dice=9", "custom.risk_dice: 9 is out of range"),
+    ("match rules=zilch method=exact", "rules.farkle_penalty=500"),
+    ("match rules=zilch p1=optimal", "rules.farkle_penalty=500"),
+    ("match rules.target=100000 method=exact", "method=simulate"),
+    ("solve rules.target=30000", "the limit is 500 (25000 points)"),
+    ("solve rules.single_five=49", "steps of 1"),
+    ("solve rules=zilch against=greedy", "rules.farkle_penalty=500"),
+    ("grade rules=zilch", "rules.farkle_penalty=500"),
+    ("advise rules=zilch dice=[1]", "rules.farkle_penalty=500"),
+    ("advise", "give the throw"),
+    ("advise dice=[1] me=75", "steps of 50"),
+    ("score dice=[1,7]", "is not a throw"),
+    ("play games=10 replay=11", "past the batch"),
+    ("tournament pool.members=[greedy]", "2 are needed"),
+    ("export", "there is no evolve run"),
+    ("report", "there is no run or sweep"),
+]
+
+
+@pytest.mark.parametrize(("words", "message"), BAD)
+def test_a_bad_setting_names_its_cause_and_leaves_nothing(words, message):
+    with pytest.raises(api.UserError, match=re.escape(message)):
+        api.run(*words.split())
+    assert not list(Path().iterdir())
+
+
+def test_a_bad_job_stops_a_sweep_before_the_first_runs():
+    assert "rules.target=0" in farkle("evolve", "-m", "rules.target=2000,0", code=2).stderr
+    assert not list(Path().iterdir())
+
+
+def test_heavy_libraries_wait_until_the_settings_are_checked():
+    script = (
+        "import sys; from evolve.cli.main import main; sys.argv = ['farkle', 'evolve', 'holdout=[greedy]']; main();"
+        "print(sorted({'ray', 'mlflow', 'matplotlib', 'deap', 'nicegui', 'pandas'} & set(sys.modules)))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "holdout" in done.stderr
+    assert done.stdout.strip() == "[]"
+
+
+def test_a_named_file_is_replaced_only_on_request():
+    Path("mine.yaml").write_text("precious")
+    with pytest.raises(api.UserError, match="overwrite=true"):
+        api.run("rules", out="mine.yaml")
+    assert Path("mine.yaml").read_text() == "precious"
+    api.run("rules", out="mine.yaml", overwrite=True)
+    assert "target: 10000" in Path("mine.yaml").read_text()

@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from tests.support import TINY
+
+BOTS = """
+from pathlib import Path
+Path("loaded").touch()
+
+class Greedy:
+    def choose(self, view):
+        keep = view.keeps[0]
+        return keep, view.turn + keep.points >= 700 or (len(view.dice) - len(keep.dice) or 6) <= 2
+
+class Cheat:
+    def choose(self, view):
+        return [1] * 7, True
+"""
+
+
+@pytest.fixture(autouse=True)
+def bots(in_empty_folder):
+    Path("bots.py").write_text(f"{BOTS}# {Path.cwd()}\n")
+
+
+def test_a_class_plays_the_very_games_of_the_persona_that_it_copies():
+    mine, built_in = (
+        api.run("match", "rules.target=2000", "rules.opening=500", p1=name, p2="random", seats="swap", games=60, seed=2)
+        for name in ("bots.py:Greedy", "greedy")
+    )
+    assert (mine["p1"], mine["turns"], mine["p1_mean_score"]) == (
+        "Greedy",
+        built_in["turns"],
+        built_in["p1_mean_score"],
+    )
+
+
+def test_a_class_joins_tournaments_and_pools():
+    settings = ["rules.target=500", "pool.add=[bots.py:Greedy]"]
+    assert "Greedy" in [
+        each["name"] for each in api.run("tournament", *settings, "pool.members=[random]", games=10)["standings"]
+    ]
+    result = api.run("evolve", *TINY, "pool.members=[random]", *settings, workers=0, track=False)
+    assert [each["exact_win_share"] is None for each in result["opponents"]] == [False, True]
+    with pytest.raises(api.UserError, match="trust_code=true"):
+        api.run("evolve", resume="latest")
+
+
+def test_an_illegal_move_is_reported_with_the_position():
+    with pytest.raises(
+        api.UserError, match=r"Cheat: keeping .* is illegal \(throw \[.*own score 0, opponent 0, seat 1"
+    ):
+        api.run("match", p1="bots.py:Cheat", seed=1)
+
+
+@pytest.mark.parametrize("words", ["match method=exact p1=", "grade persona=", "solve against="])
+def test_exact_methods_refuse_it_by_name(words):
+    with pytest.raises(api.UserError, match="Python class Greedy"):
+        api.run(*f"{words}bots.py:Greedy".split())
+
+
+@pytest.mark.parametrize(
+    "member", ["bots.py:Greedy", "{player: 'bots.py:Greedy'}", "{player: {name: a, class: 'bots.py:Greedy'}}"]
+)
+def test_a_data_file_runs_no_code(member):
+    Path("pool.yaml").write_text(f"members:\n  - greedy\n  - {member}\n")
+    with pytest.raises(api.UserError, match=r"pool\.yaml, line 3"):
+        api.run("tournament", pool="pool.yaml")
+    assert not Path("loaded").exists()
+
+
+def test_the_users_own_config_folder_may_name_a_class():
+    Path("conf/pool").mkdir(parents=True)
+    Path("conf/pool/mine.yaml").write_text("name: mine\nmembers: [random, 'bots.py:Greedy']\n")
+    result = api.run("tournament", "rules.target=500", pool="mine", games=10, config_dir=Path("conf"))
+    assert len(result["standings"]) == 2

@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from evolve.files.persona_file import read_player
+from tests.support import TINY, read_csv
+
+SHORT = "rules.target=1000"
+
+
+def evolve(*words):
+    return api.run("evolve", *TINY, SHORT, "seed=1", "workers=0", "track=false", *words)
+
+
+def exact(player, opponent):
+    return api.run("match", SHORT, p1=player, p2=opponent, method="exact", seats="swap")["p1_share"]
+
+
+def rows(result, name):
+    return read_csv(Path(result["output_dir"], name))
+
+
+def test_the_reported_result_is_from_fresh_games_that_match_can_repeat():
+    result = evolve("pool.members=[{player:greedy,weight:3},random]", "holdout=[risky]", "grade=true")
+    greedy, random, risky = result["opponents"]
+    again = api.run(
+        "match", SHORT, p1=result["champion"], p2="greedy", seats="swap", games=400, seed=greedy["match_seed"]
+    )
+    assert again["p1_share"] == greedy["win_share"]
+    assert result["win_share"] == pytest.approx(0.75 * greedy["win_share"] + 0.25 * random["win_share"])
+    assert result["exact_win_share"] == pytest.approx(result["grade"]["pool_win_share"])
+    assert (
+        result["holdout_exact_win_share"]
+        == risky["exact_win_share"]
+        == pytest.approx(exact(result["champion"], "risky"))
+    )
+    assert rows(result, "population.csv") == rows(
+        evolve("pool.members=[{player:greedy,weight:3},random]"), "population.csv"
+    )
+
+
+@pytest.mark.parametrize(("objective", "combine"), [("mean", lambda shares: sum(shares) / 2), ("worst", min)])
+def test_exact_fitness_is_the_objective(objective, combine):
+    result = evolve("fitness=exact", f"objective={objective}")
+    best = api.run("export", generation=2, out="best.yaml")["path"]
+    assert float(rows(result, "generations.csv")[1]["fitness_best"]) == pytest.approx(
+        combine([exact(best, "greedy"), exact(best, "random")])
+    )
+
+
+def test_past_leaders_join_the_league():
+    result = evolve("fitness=exact", "league=true", "league_every=1", "league_size=1", "pool.members=[random]")
+    second, third = (api.run("export", generation=generation)["path"] for generation in (2, 3))
+    assert float(rows(result, "generations.csv")[2]["fitness_best"]) == pytest.approx(
+        (exact(third, "random") + exact(third, second)) / 2
+    )
+    assert [each["name"] for each in result["opponents"]] == ["random"]
+
+
+@pytest.mark.parametrize("genome", ["classic", "expert"])
+def test_a_search_that_starts_from_a_champion_ends_no_worse(genome):
+    first = evolve(f"genome={genome}", "fitness=exact")
+    second = evolve(f"genome={genome}", "fitness=exact", "seed=2", "generations=2", f"start=[{first['champion']}]")
+    assert second["exact_win_share"] >= first["exact_win_share"]
+    assert read_player(Path(second["champion"])).persona.kind == {"classic": "custom"}.get(genome, genome)
+
+
+def test_the_grid_draws_its_landscape_and_finds_its_best():
+    result = evolve(
+        "algorithm=grid", "fitness=exact", "genome.genes.threshold.grid=500", "genome.genes.lead_modifier.grid=1000"
+    )
+    points = rows(result, "population.csv")
+    assert len(points) == 3 * 3 * 6
+    assert result["exact_win_share"] == pytest.approx(max(float(row["fitness"]) for row in points))
+    assert Path(result["output_dir"], "landscape.svg").exists()
+
+
+def test_zilch_evolves_and_says_why_it_has_no_exact_share():
+    result = evolve("rules=zilch")
+    assert result["exact_win_share"] is None
+    assert "farkle_penalty" in result["notes"][0]
+
+
+def test_a_finished_run_goes_on_for_more_generations():
+    evolve("generations=2")
+    longer, unbroken = api.run("evolve", resume="latest", generations=3, workers=0), evolve()
+    assert Path(longer["champion"]).read_text() == Path(unbroken["champion"]).read_text()
+    with pytest.raises(api.UserError, match="cannot change on resuming"):
+        api.run("evolve", "rules.target=2000", resume="latest")
+
+
+def test_an_export_says_where_it_came_from_and_notes_other_rules():
+    result = evolve()
+    api.run("export", run=result["run_id"][:8], out="mine.yaml")
+    assert read_player(Path("mine.yaml")).origin["run_id"] == result["run_id"]
+    assert api.run("play", SHORT, p1="mine.yaml")["notes"] == []
+    assert "target 1000 (now 2000)" in api.run("play", "rules.target=2000", p1="mine.yaml")["notes"][0]
+    for words, message in [("out=mine.yaml", "overwrite=true"), ("generation=9", "generations 1 to 3")]:
+        with pytest.raises(api.UserError, match=message):
+            api.run("export", words)

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from engine.errors import UserError
+from engine.farkle.batch import Games
+from engine.farkle.game import Game, Move
+from engine.farkle.pairing import Pairing
+from engine.farkle.personas.classic import Fixed
+from engine.farkle.position import UNFINISHED
+from engine.farkle.told import tell, tell_deals
+from evolve.matches.summary import sampled_summary
+from tests.farkle import strategies
+from tests.support import PERSONAS, setup
+
+EVERYONE = PERSONAS | {"expert": strategies.EXPERT}
+
+
+def assert_told_as_in_the_batch(game_setup, one, two, deals):
+    batch = Pairing(game_setup, (one, two), False, 7).play(range(300))[0]
+    told = tell_deals(game_setup, one, two, 7, deals)
+    for kernel, python in zip(batch, told, strict=True):
+        assert (kernel[..., deals.start : deals.stop] == python).all()
+    return batch
+
+
+@pytest.mark.parametrize("name", EVERYONE)
+def test_a_told_game_is_the_game_of_the_batch(name):
+    assert_told_as_in_the_batch(setup(target=1500), EVERYONE[name], PERSONAS["random"], range(130, 150))
+    assert_told_as_in_the_batch(setup("playmonster", target=1500), PERSONAS["greedy"], EVERYONE[name], range(20))
+
+
+@settings(max_examples=40)
+@given(strategies.setups(), strategies.personas, strategies.personas)
+def test_any_rules_play_to_an_end_within_the_minimums(game_setup, one, two):
+    assert (assert_told_as_in_the_batch(game_setup, one, two, range(3)).result != UNFINISHED).all()
+    rules = game_setup.rules
+    opened = [False, rules.head_start > 0]
+    for throw in tell(Game(game_setup, 7, 0), one, two):
+        if throw.action == "bank":
+            assert throw.turn >= max(rules.min_bank, 0 if opened[throw.seat] else rules.opening)
+            opened[throw.seat] = True
+
+
+@pytest.mark.parametrize("name", [name for name in EVERYONE if name != "optimal"])
+def test_zilch_takes_the_penalty_at_every_third_farkle_in_a_row(name):
+    zilch, penalties = setup("zilch", target=3000), 0
+    assert_told_as_in_the_batch(zilch, EVERYONE[name], PERSONAS["risky"], range(10))
+    for deal in range(10):
+        scores, streaks = [0, 0], [0, 0]
+        for throw in tell(Game(zilch, 7, deal), EVERYONE[name], PERSONAS["risky"]):
+            if throw.action == "bank":
+                assert throw.turn >= 300
+                scores[throw.seat], streaks[throw.seat] = scores[throw.seat] + throw.turn, 0
+            elif throw.action == "farkle":
+                streaks[throw.seat] += 1
+                if streaks[throw.seat] == 3:
+                    scores[throw.seat], streaks[throw.seat], penalties = scores[throw.seat] - 500, 0, penalties + 1
+            assert list(throw.scores) == scores
+    assert penalties
+
+
+def test_tallies_do_not_depend_on_how_the_games_are_split():
+    pairing = Pairing(setup(target=2000), (PERSONAS["random"], PERSONAS["risk-averse"]), True, 3)
+    whole, first, rest = (pairing.tally(pairing.play(deals)) for deals in (range(999), range(137), range(137, 999)))
+    assert all((a == b).all() for a, b in zip(whole, first.plus(rest), strict=True))
+
+
+def test_one_different_decision_does_not_shift_later_turns():
+    def first_throws(persona):
+        throws = list(tell(Game(setup(), 5, 0), persona, PERSONAS["greedy"]))
+        return [next(each.dice for each in throws if each.turn_number == turn) for turn in range(1, 11)]
+
+    assert first_throws(PERSONAS["cautious"]) == first_throws(PERSONAS["random"]) == first_throws(PERSONAS["risky"])
+
+
+def test_farkled_turns_count_in_the_mean_turn():
+    # The first player's three turns were 500, a farkle and 300.
+    game = Games(np.array([0], np.int8), np.array([5]), np.array([[800], [250]]), np.array([[1], [0]]))
+    pairing = Pairing(setup(target=800, ending="immediate", head_start=50), (Fixed(0, 0), Fixed(0, 0)), False, 0)
+    summary = sampled_summary(pairing.tally([game]))
+    assert summary["p1_mean_turn"] == pytest.approx(266.67, abs=0.005)
+    assert summary["p2_mean_turn"] == 100
+
+
+def test_illegal_moves_are_refused_and_change_nothing():
+    game = next(game for deal in range(99) if (game := Game(setup(min_bank=9000), 1, deal)).keeps)
+    before = game.view
+    with pytest.raises(UserError, match="is illegal"):
+        game.play(Move([7], False))
+    with pytest.raises(UserError, match="the minimum is 9000"):
+        game.play(Move(game.keeps[0].dice, True))
+    assert game.view == before
+
+
+def test_intervals_cover_the_exact_share_95_times_in_100():
+    exact = 0.4686220567  # greedy starting against conservative, from reference.json
+    pairing = Pairing(setup(target=2000), (PERSONAS["greedy"], PERSONAS["conservative"]), False, 11)
+    mirror = Pairing(setup(target=2000, endgame=False), (PERSONAS["random"], PERSONAS["greedy"]), True, 11)
+    truth = mirror.tally(mirror.play(range(10**6, 2 * 10**6))).share(0).value
+    for each, value in ((pairing, exact), (mirror, truth)):
+        shares = [each.tally(each.play(range(at, at + 200))).share(0) for at in range(0, 200_000, 200)]
+        assert 0.93 < np.mean([share.low <= value <= share.high for share in shares]) < 0.97
