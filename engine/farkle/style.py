@@ -30,9 +30,10 @@ class Moods(NamedTuple):
     # By whether it would win on reaching the target, and by the leader's distance to the target.
     stage: NDArray[np.uint16] = _NO_ROWS
     last_turn: int = 0
-    # When the opponent is this near to winning on the spot, it banks only for a lead of `margin`.
+    # When the opponent is this near to winning on the spot, it banks only for a lead of `margin`, or at `enough`.
     closing: int = 0
     margin: int = 0
+    enough: int = 0
 
 
 class Style(NamedTuple):
@@ -103,7 +104,7 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
     elif style.reach:
         row = _mood(tables, style, position)
         closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= style.moods.closing)
-        own_least = max(least, (style.moods.margin - lead) * closing)
+        own_least = max(least, min(style.moods.margin - lead, style.moods.enough) * closing)
 
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))

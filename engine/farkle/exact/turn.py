@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, hot, kernel, whole
+from engine.compiled import Floats, Ints, hot, inner, kernel, whole
 from engine.errors import UserError
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.style import NEVER, Plan, Style, bank_chance, decide, most_forgone
@@ -42,43 +42,57 @@ class _Pass(NamedTuple):
     banked: Floats  # by level and excess
     depth: Ints  # by level: one more than the greatest excess
     ended: Floats  # by FARKLED, CUT or BANKED, and by peak
+    running: Floats  # by excess: the sum up to it, of what is about to be thrown
+
+
+@inner
+def _throw(tables: Tables, style: Style, plan: Plan, level: int, dice: int, space: _Pass) -> tuple[float, float, int]:
+    """Throw these dice at this level. Returns the chance banked, the chance farkled and the levels touched."""
+    throws, (throwing, banked, depth, ended, running) = tables.throws, space
+    masses, deepest, watch_peak = throwing[level, dice], depth[level] - 1, banked.shape[1] > 1
+    safe, farkled, levels, throw = 0.0, 0.0, 0, whole(throws.first_class[dice])
+    while throw < throws.first_class[dice + 1]:
+        chance, most = throws.chance[throw], throws.points[throw]
+        if throws.left[throw]:
+            choice = decide(tables, style, plan, throw, level)
+            kept, left, banks = throws.points[choice.option], throws.left[choice.option], bank_chance(style, choice)
+            # Every excess that this throw's own offer passes comes to the same peak, so they go as one.
+            lumped = min(most, deepest)
+            for excess in range(lumped, deepest + 1):
+                share = chance * (running[excess] if excess == lumped else masses[excess])
+                if share:
+                    to, beyond = level + kept, (max(excess, most) - kept) * watch_peak
+                    throwing[to, left, beyond] += share - share * banks
+                    banked[to, beyond] += share * banks
+                    depth[to], levels = max(depth[to], beyond + 1), max(levels, to + beyond + 1)
+            safe += chance * running[deepest] * banks
+        else:
+            for excess in range(deepest + 1):
+                ended[FARKLED, level + excess] += chance * masses[excess]
+            farkled += chance * running[deepest]
+        throw = whole(throws.end[throw])
+    return safe, farkled, levels
 
 
 @hot
 def _follow(tables: Tables, style: Style, plan: Plan, stop: int, space: _Pass) -> int:
     """Follow a turn up to level `stop`, and return how many levels it touched."""
-    throws, (throwing, banked, depth, ended) = tables.throws, space
-    watch_peak = banked.shape[1] > 1
+    throwing, banked, depth, ended, running = space
     throwing[0, 6, 0], depth[0] = 1.0, 1
     in_play, safe, level, levels = 1.0, 0.0, 0, 1
     while level < levels:
         follow = level < stop and in_play > CUT_OFF * safe
         for dice in range(1, 7):
+            total = 0.0
             for excess in range(depth[level]):
-                mass = throwing[level, dice, excess]
-                if not mass:
-                    continue
+                total += throwing[level, dice, excess]
+                running[excess] = total
+            if total and follow:
+                banks, farkles, touched = _throw(tables, style, plan, level, dice, space)
+                in_play, safe, levels = in_play - banks - farkles, safe + banks, max(levels, touched)
+            for excess in range(depth[level] * (total > 0)):
+                ended[CUT, level + excess] += throwing[level, dice, excess] * (not follow)
                 throwing[level, dice, excess] = 0.0
-                levels = max(levels, level + excess + 1)
-                if not follow:
-                    ended[CUT, level + excess] += mass
-                    continue
-                throw = whole(throws.first_class[dice])
-                while throw < throws.first_class[dice + 1]:
-                    share = mass * throws.chance[throw]
-                    if throws.left[throw]:
-                        choice = decide(tables, style, plan, throw, level)
-                        kept = throws.points[choice.option]
-                        beyond = max(excess, throws.points[throw]) - kept if watch_peak else 0
-                        to, banks = level + kept, share * bank_chance(style, choice)
-                        throwing[to, throws.left[choice.option], beyond] += share - banks
-                        banked[to, beyond] += banks
-                        depth[to], levels = max(depth[to], beyond + 1), max(levels, to + beyond + 1)
-                        in_play, safe = in_play - banks, safe + banks
-                    else:
-                        ended[FARKLED, level + excess] += share
-                        in_play -= share
-                    throw = whole(throws.end[throw])
         for excess in range(depth[level]):
             ended[BANKED, level + excess] += banked[level, excess]
         level += 1
@@ -90,7 +104,13 @@ def _distributions(tables: Tables, style: Style, plans: Ints, passes: Ints, hori
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
     most = tables.throws.points.max()
     size, count = horizon + most + 1, passes[-1] - passes[0]
-    space = _Pass(np.zeros((size, 7, width)), np.zeros((size, width)), np.zeros(size, np.int64), np.zeros((3, size)))
+    space = _Pass(
+        np.zeros((size, 7, width)),
+        np.zeros((size, width)),
+        np.zeros(size, np.int64),
+        np.zeros((3, size)),
+        np.zeros(width),
+    )
     totals, least, start = np.zeros((4, count)), np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
     banks, used = np.empty(64 * count + size), 0
     for group in range(len(passes) - 1):

@@ -26,6 +26,7 @@ Offset = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
 # These are part of the persona file's meaning: a change needs a new format version.
 LINES, LINE_RATIO = range(-8, 13), 1.15
 LEADS = (-4000, -3000, -2250, -1750, -1250, -750, -250, 250, 750, 1250, 1750, 2250, 3000, 4000)  # where bands start
+ENOUGH = 2000  # a turn that the closing rule always lets it bank
 STAGES = (500, 1000, 2000, 4000)  # the leader's greatest distance to the target in each stage but the first
 
 
@@ -82,6 +83,7 @@ class Expert(Persona):
             last_turn=self.last_turn - LINES[0],
             closing=self.closing // unit,
             margin=steps(self.margin, unit),
+            enough=steps(ENOUGH, unit),
         )
         levels = np.pad(-(-self.thresholds // unit), ((0, 0), (1, 0)))
         return Style(frozen(levels), moods, reach, keep=WEIGH, pull=frozen([0, *self.pull]))
@@ -105,7 +107,7 @@ class Expert(Persona):
             who = "" if wins_at_target(tables, 0) else "you started the game and "
             steps.append(
                 f"But if {who}the opponent is within {self.closing} of the target, bank only if that gives you "
-                f"a lead of at least {self.margin}."
+                f"a lead of at least {self.margin}, or if the turn is worth {ENOUGH}."
             )
         return steps
 
