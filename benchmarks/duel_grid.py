@@ -1,60 +1,47 @@
-"""The speed of the card duel on one core: the grid of 3,388 settings, and each bot against itself.
+"""The wall time of `farkle balance search=grid`: 3,388 settings at 1,000 games each, between normies, on two workers.
 
-Run it as `python benchmarks/duel_grid.py`. Times are CPU seconds, so a busy machine changes them little.
+Run it as `python benchmarks/duel_grid.py [variant ...]`. The time is the whole command's, with the start of Ray and
+MLflow, the final, the fresh games and the plots. Compiling, which happens once after an install, is left out.
 """
 
-import itertools
+import json
+import subprocess
+import sys
+import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
-import yaml
-
-from engine.duel.batch import play_batch
-from engine.duel.bots import BOTS
-from engine.duel.settings import Card, Deck, DuelSettings
-from engine.duel.variants import VARIANTS
-from engine.random import stream
-
-GAMES = 1000
-GRID = list(itertools.product(range(3, 7), range(11), range(10, 41, 5), range(0, 51, 5)))
+FARKLE = str(Path(sys.executable).with_name("farkle"))
+SETTINGS, GAMES, WORKERS, GOAL_SECONDS = 3388, 1000, 2, 60
 
 
-def defaults(variant: str) -> DuelSettings:
-    path = Path(__file__).parents[1] / "conf" / "game" / f"{variant}.yaml"
-    fields = yaml.safe_load(path.read_text(encoding="utf-8"))
-    return DuelSettings(**{**fields, "deck": Deck(tuple(Card(**card) for card in fields["deck"]["cards"]))})
+def _farkle(folder: str, *words: str) -> dict:
+    command = [FARKLE, *words, "seed=1", "format=json"]
+    return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=True).stdout)
 
 
-def grid_seconds(base: DuelSettings, games: int) -> float:
-    start = time.process_time()
-    for slots, hand, deck_size, matches in GRID:
-        settings = replace(base, slots=slots, hand=hand, deck_size=deck_size, matches=matches)
-        play_batch(settings, "normie", "normie", stream(1, "grid"), 0, games)
-    return time.process_time() - start
-
-
-def games_a_second(settings: DuelSettings, bot: str) -> float:
-    start, games = time.process_time(), 0
-    while (seconds := time.process_time() - start) < 0.5:
-        play_batch(settings, bot, bot, stream(1, "speed"), games, GAMES)
-        games += GAMES
-    return games / seconds
-
-
-def main() -> None:
-    start = time.process_time()
-    play_batch(defaults("alpha"), "idiot", "idiot", 0, 0, 1)
-    print(f"compiling or loading the kernel: {time.process_time() - start:.1f} s")
-    print(f"set-up: {grid_seconds(defaults('alpha'), 0) / len(GRID) * 1e6:.0f} microseconds a setting")
-    for variant in VARIANTS:
-        settings = defaults(variant)
-        seconds = grid_seconds(settings, GAMES)
-        each = seconds / len(GRID) / GAMES * 1e6
-        print(f"{variant}: the grid in {seconds:.1f} s, {each:.1f} microseconds a game")
-        for bot in BOTS:
-            print(f"  {bot} against {bot}: {games_a_second(settings, bot):,.0f} games a second")
+def measure(variant: str = "alpha") -> dict:
+    """Alpha is the slowest variant."""
+    grid = ["search=grid", "space=articles", "players=normie", f"games={GAMES}", f"workers={WORKERS}"]
+    with tempfile.TemporaryDirectory() as folder:
+        _farkle(folder, "duel", "games=2")
+        started = time.perf_counter()
+        result = _farkle(folder, "balance", f"game={variant}", *grid)
+        seconds = time.perf_counter() - started
+        checkpoint = json.loads(Path(result["output_dir"], "checkpoint.json").read_text(encoding="utf-8"))
+    if result["measured"] != SETTINGS:
+        raise RuntimeError(f"the grid had {result['measured']} settings, not {SETTINGS}")
+    return {
+        "variant": variant,
+        "settings": SETTINGS,
+        "games_each": GAMES,
+        "workers": WORKERS,
+        "seconds": seconds,
+        "search_seconds": checkpoint["state"]["seconds"],
+        "goal_seconds": GOAL_SECONDS,
+    }
 
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or ["alpha", "beta", "gamma"]:
+        print("{variant}: {seconds:.1f} s, of which the grid itself {search_seconds:.1f} s".format(**measure(name)))

@@ -64,6 +64,9 @@ class Ideal:
         for each in self.also_fair:
             name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
             metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
+            if each["draws"] is not None:
+                bound = {"at_most": each["draws"], "tolerance": _TOLERANCES["draw"]}
+                metrics.append(Metric(f"draw_{label(each['player'])}", "draw", "mean", True, side, **bound))
         for each in self.skill:
             strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], _SIDE_TOLERANCE)
             name, side = f"skill_{label(strong)}_over_{label(weak)}", Side((strong, weak), True)
@@ -158,11 +161,12 @@ def _items(written: Any, key: str) -> list[Any]:
 
 
 def _fair(game: Game, layers: Layers, item: Any, key: str = "ideal.also_fair") -> dict[str, Any]:
-    parts = _parts(item, ("player", "tolerance"), key) if isinstance(item, Mapping) else {"player": item}
+    parts = _parts(item, ("player", "tolerance", "draws"), key) if isinstance(item, Mapping) else {"player": item}
     tolerance = _amount(parts.get("tolerance", _SIDE_TOLERANCE), f"{key}.tolerance", located(item), True)
     if parts.get("player") is None:
         raise UserError(f"{located(item)}{key}.player is missing; add it")
-    return {"player": layers.player(game, parts["player"], key), "tolerance": tolerance}
+    draws = _amount(parts["draws"], f"{key}.draws", located(item), True) if "draws" in parts else None
+    return {"player": layers.player(game, parts["player"], key), "tolerance": tolerance, "draws": draws}
 
 
 def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> dict[str, Any]:

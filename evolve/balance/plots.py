@@ -18,7 +18,7 @@ _LONGEST = 26
 
 
 def _short(text: Any) -> str:
-    name = "none" if text is None else str(text).removeprefix("deck.")
+    name = "unlimited" if text is None else str(text).removeprefix("deck.")
     return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
 
 

@@ -11,6 +11,7 @@ from evolve.balance.verdict import amount, mark, measured, wanted
 from evolve.display import heading, table
 from evolve.files.write import short_path
 from evolve.games.card_files import deck_option, game_option
+from evolve.games.summary import rules_line
 from evolve.session import Result
 from evolve.settings.rules import rules_option
 
@@ -60,7 +61,7 @@ def show(result: Result) -> Iterator[Any]:
     ]
     yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)
     yield heading("The winner, on yet other games: {} against {}".format(*result["players"]))
-    yield ", ".join(f"{key} {_value(value)}" for key, value in result["rules"].items())
+    yield rules_line(result["rules"])
     changes = [
         f"{name} {_value(was)} → {_value(winner['settings'][name])}"
         for name, was in own.items()

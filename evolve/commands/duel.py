@@ -18,7 +18,7 @@ from evolve.games.base import SLOW, Duelled, Match
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.choose import is_farkle, read_game
 from evolve.games.playing import SMALL_JOB, play_matches, work_of
-from evolve.games.summary import PLAYERS, game_rows, summary, summary_row
+from evolve.games.summary import PLAYERS, game_rows, rules_line, summary, summary_row
 from evolve.games.tally import Columns, Tally
 from evolve.session import Result, Session
 from evolve.settings.common import Config, Games, Recorded
@@ -163,7 +163,7 @@ def show(result: Result) -> Iterator[Any]:
     seats = "both seats" if result["seats"] == "swap" else "white starts"
     what = f"game {result['replay']}" if "replay" in result else f"{result['games']:,} games"
     yield heading(f"{result['white']} against {result['black']}: {what}, seed {result['seed']}, {seats}")
-    yield ", ".join(f"{key} {'unlimited' if value is None else value}" for key, value in result["settings"].items())
+    yield rules_line(result["settings"])
     if outcome := result.get("outcome"):
         if outcome["starter"] == "black":
             yield f"Seats are swapped in this game: {result['black']} sits first, as White."

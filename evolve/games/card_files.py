@@ -1,6 +1,7 @@
 """Deck files and game settings files."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def read_deck(written: Any, key: str = "deck", beside: Path | None = None) -> De
         raise UserError(f"{located(written)}{prefix}cards must be a list of cards, each like `{example}`")
     cards = (schema.read(Card, card, f"{prefix}cards[{at}]", {"share": 1}) for at, card in enumerate(head["cards"]))
     try:
-        return Deck(tuple(cards))
+        return Deck(tuple(replace(card, name=schema.label(card.name)) for card in cards))
     except SettingError as error:
         raise UserError(f"{located(written)}{prefix}{error}") from None
 

@@ -30,6 +30,12 @@ def summary(tally: Tally) -> dict[str, Any]:
     return fields | {"rounds": numbers["rounds"], "numbers": numbers, "histogram": histogram}
 
 
+def rules_line(rules: dict[str, Any]) -> str:
+    """From a game's `columns`. Only a bank can be None."""
+    words = {key: str(value).lower() if isinstance(value, bool) else value for key, value in rules.items()}
+    return ", ".join(f"{key} {'unlimited' if value is None else value}" for key, value in words.items())
+
+
 def summary_row(tally: Tally) -> dict[str, float]:
     fields = summary(tally)
     row = {name: value for name, value in fields.items() if isinstance(value, int | float)}

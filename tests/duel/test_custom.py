@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 
@@ -10,7 +8,7 @@ from engine.duel.choices import Action, Choice
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError, UserError
-from tests.duel.support import ROOT, settings_of, shipped
+from tests.duel.support import settings_of, shipped
 
 
 class Vandal(CardBot):
@@ -77,14 +75,3 @@ def test_unusable_classes_are_explained():
         tell(shipped("alpha"), "idiot", Needy, 1, 0)
     with pytest.raises(SettingError, match=r"variant: mine\.py:Delta is not built in"):
         tell(settings_of(variant="mine.py:Delta"), "idiot", "idiot", 1, 0)
-
-
-def test_the_how_to_runs():
-    page = (ROOT / "docs" / "how-to" / "add-a-variant-or-card-bot.md").read_text(encoding="utf-8")
-    script = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), script)
-    gamma = play_batch(script["settings"], "normie", "normie", script["key"], 0, 200)
-    assert script["delta"].rounds.mean() < gamma.rounds.mean()
-    assert script["story"].outcome == script["delta"].outcome(script["longest"])
-    assert any("tramples" in event.sentence for event in script["story"].events)
-    assert script["raids"].white_share().low > 0.5

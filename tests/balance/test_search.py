@@ -1,0 +1,169 @@
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from evolve.balance import balancing
+from evolve.games.card_files import duel_settings
+from evolve.runs import store
+from evolve.runs.journal import Journal
+from evolve.settings.rules import read_rules
+from tests.balance.support import QUICK, job_of, quick, write
+from tests.support import ROOT, farkle_json, read_csv
+
+SAMPLES = ROOT / "tests" / "samples" / "v1"
+MINE = ["game=gamma", "search=mine", "search.stay=2", "population=8"]
+
+
+@pytest.fixture(autouse=True)
+def without_pictures(monkeypatch):
+    """Drawing takes seconds. The test of the real command looks at the plots."""
+    monkeypatch.setattr(balancing, "_draw", lambda *_: [])
+
+
+def outcome(result):
+    return [entry | {"file": None} for entry in result["top"]], result["winner"], Path(result["best"]).read_text()
+
+
+def play(result, *more):
+    _, command, *words = shlex.split(result["command"])
+    return api.run(command, *words, "workers=0", "seed=5", *more)
+
+
+class StopAt(api.Watcher):
+    def __init__(self, text):
+        self.text = text
+
+    def progress(self, task, done, detail=""):
+        if detail.startswith(self.text):
+            raise KeyboardInterrupt
+
+
+def test_the_real_command_on_ray_with_mlflow():
+    words = ["search=grid", "space=none", "space.hand=[2,11]", "space.life=15..25..5", "effects=3", "csv=semicolon"]
+    alone = quick(*words)
+    result = farkle_json("balance", *QUICK[2:-1], *words, "workers=2")
+    assert outcome(result)[:2] == outcome(alone)[:2]
+    assert (result["measured"], result["skipped"]) == (3, 3)
+    assert [entry["score"] for entry in result["top"]] == sorted(
+        (each["score"] for each in result["top"]), reverse=True
+    )
+    assert all(Path(path).read_bytes().startswith(b"\x89PNG") for path in result["plots"]) and result["plots"]
+    folder = Path(result["output_dir"])
+    effects = [row for row in read_csv(folder / "effects.csv", ";") if row["metric"] == "rounds_mean"]
+    means = [float(row["value"].replace(",", ".")) for row in effects if row["setting"] == "life"]
+    assert len(means) == 3 and means == sorted(means)
+    assert [int(row["life"]) for row in read_csv(folder / "top.csv", ";")] == [
+        entry["settings"]["life"] for entry in result["top"]
+    ]
+
+    client = store.connect(json.loads((folder / "run.json").read_text())["mlflow"]["uri"])
+    logged = client.get_run(result["run_id"])
+    assert logged.info.status == "FINISHED"
+    assert logged.data.metrics["first_share"] == result["winner"]["metrics"]["first_share"]["value"]
+    assert {"best.yaml", "top.csv", "effects.png"} <= {each.path for each in client.list_artifacts(result["run_id"])}
+
+    assert not result["balanced"]
+    assert "first_share is " in result["verdict"] and "should be 50% ± 1%" in result["verdict"]
+
+
+def test_evolution_mends_gamma_and_duel_agrees():
+    result = quick("game=gamma", "budget.rounds=12", "population=24", "games=300", "fresh_games=4000")
+    fresh, metric = play(result, "games=4000"), result["winner"]["metrics"]["first_share"]
+    assert abs(fresh["white_share"] - 0.5) < 0.05 and 9 <= fresh["rounds"]["median"] <= 11
+    assert fresh["white_share_low"] < metric["high"] and metric["low"] < fresh["white_share_high"]
+    assert result["winner"]["settings"] == result["top"][0]["settings"]
+    assert result["winner"]["metrics"] != result["top"][0]["metrics"]
+
+
+def test_the_miner_alternates_and_measures_its_leader_again():
+    result = quick(*MINE, "budget.rounds=6")
+    free, leader = job_of(*MINE).space.free, None
+    for entry in Journal(Path(result["output_dir"])).entries():
+        candidates = [genes for genes, _, _ in entry["population"]]
+        columns = zip(free.genes, zip(*candidates, strict=True), strict=True)
+        varied = {gene.name.startswith("deck.") for gene, values in columns if len(set(values)) > 1}
+        assert varied == {entry["generation"] in (3, 4)}
+        assert leader is None or leader in candidates
+        leader = candidates[0]
+    assert duel_settings(result["best"]).deck.cards[0].attack == result["winner"]["settings"]["deck.Rat.attack"]
+
+
+def test_a_stopped_miner_resumes_where_it_was():
+    write("space.yaml", "extends: everything\nlife: 20..30")
+    words = [*MINE, "space=space.yaml", "search.restart=4"]
+    whole = quick(*words, "budget.rounds=5", "outputs=whole")
+    with pytest.raises(KeyboardInterrupt):
+        quick(*words, watcher=StopAt("round 3"))
+    Path("space.yaml").unlink()
+    assert duel_settings(next(Path("outputs").rglob("leader.yaml"))).variant == "gamma"
+    assert api.run("balance", "resume=latest", "workers=0", "budget.seconds=0")["search_rounds"] == 3
+    resumed = api.run("balance", "resume=latest", "workers=0", "budget.seconds=null", "budget.rounds=5")
+    assert outcome(resumed) == outcome(whole)
+    for name in ("population.csv", "top.csv"):
+        assert Path(resumed["output_dir"], name).read_bytes() == Path(whole["output_dir"], name).read_bytes()
+
+
+def test_the_command_in_the_winners_file_finds_it_again():
+    first = quick("game=beta", "population=6", "budget.seconds=0")
+    _, command, *words = shlex.split(Path(first["best"]).read_text().splitlines()[0].partition(": ")[2])
+    assert outcome(api.run(command, *words, "workers=0", "track=false")) == outcome(first)
+
+
+def test_bots_are_searched_and_slow_bots_play_only_promising_rules():
+    words = ["search=grid", "space=none", "game=beta", "ideal=fair", "ideal.also_fair=[stronk]", "screen=10"]
+    result = quick(*words, "space.black=[idiot,normie]", "games=400", "fresh_games=100")
+    rows = {row["black"]: row for row in read_csv(Path(result["output_dir"], "population.csv"))}
+    assert (rows["idiot"]["games"], rows["idiot"]["first_share_stronk"]) == ("400", "")
+    assert rows["normie"]["games"] == "440"
+    assert all("first_share_stronk" in entry["metrics"] for entry in result["top"])
+    assert "black=idiot" in quick("space=none", "space.black=idiot")["command"]
+
+
+def test_farkles_exact_metrics_are_those_of_match():
+    write("people/bold.yaml", "kind: custom\nthreshold: 600\nlead_modifier: 200\nrisk_dice: 1")
+    write("people/ideal.yaml", "first_share: 0.5\nskill: {strong: max-score, weak: bold.yaml, at_least: 0.5}")
+    words = ["game=farkle", "rules.target=1500", "search=grid", "players=people/bold.yaml", "ideal=people/ideal.yaml"]
+    space = ["space.head_start=[25,100,1500]", "space.ending=[immediate,final_round]", "space.triple_ones=300"]
+    result = quick(*words, *space, "fresh_games=20000")
+    metrics, exact = result["winner"]["metrics"], play(result, "method=exact")
+    assert result["skipped"] == 2 and exact["rules"]["triple_ones"] == 300
+    assert metrics["first_share"]["exact"] and metrics["first_share"]["value"] == pytest.approx(exact["p1_share"])
+    skill = play(result, "method=exact", "p1=max-score", "seats=swap")["p1_share"]
+    assert metrics["skill_max-score_over_bold"]["value"] == pytest.approx(skill)
+
+    pinned = [f"space.{name}={value}" for name, value in result["winner"]["settings"].items()]
+    sampled = quick(*words, *pinned, "exact=false", "fresh_games=20000")["winner"]["metrics"]
+    for name in ("first_share", "second_wins", "rounds_mean", "farkles", "skill_max-score_over_bold"):
+        assert abs(sampled[name]["value"] - metrics[name]["value"]) < sampled[name]["high"] - sampled[name]["low"]
+
+
+def test_optimal_players_agree_with_the_solver_on_the_head_start():
+    words = ["rules=basic", "rules.target=2000"]
+    result = quick("game=farkle", "players=optimal", "search=grid", "space.head_start=0..300..50", *words)
+    best, shares = result["winner"]["settings"]["head_start"], {}
+    for start in (best - 50, best, best + 50):
+        shares[start] = api.run("solve", *words, f"rules.head_start={start}")["first_player_win"]
+    assert min(shares, key=lambda start: abs(shares[start] - 0.5)) == best
+    assert result["winner"]["metrics"]["first_share"]["value"] == pytest.approx(shares[best])
+
+
+def test_farkle_is_simulated_where_no_exact_method_covers_the_rules():
+    result = quick("game=farkle", "rules=zilch", "players=greedy", "search=grid", "space.head_start=[0,100]")
+    assert not result["winner"]["metrics"]["first_share"]["exact"]
+
+
+def test_version_1_files_still_open():
+    shutil.copytree(SAMPLES / "miner", "miner")
+    before = Path("miner/history.jsonl").read_text().splitlines()
+    result = api.run("balance", "resume=miner", "workers=0", "budget.rounds=4")
+    entries = list(Journal(Path("miner")).entries())
+    assert result["search_rounds"] == 4 and entries[:3] == [json.loads(line) for line in before]
+    assert entries[2]["population"][0][0] in [genes for genes, _, _ in entries[3]["population"]]
+
+    settings = duel_settings(SAMPLES / "balanced-duel.yaml")
+    assert (settings.variant, settings.lead, len(settings.deck.cards)) == ("gamma", "alternate", 6)
+    assert read_rules(SAMPLES / "balanced-farkle.yaml").head_start == 200

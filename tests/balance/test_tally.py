@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.duel.batch import play_batch
+from evolve.games.base import Match
+from evolve.games.cards import CardDuel
+from evolve.games.tally import QUANTILES, Tally
+from tests.duel.support import shipped
+
+
+def tally_of(rounds):
+    return Tally.of({"result": np.zeros(len(rounds), int), "rounds": np.array(rounds)}, swap=False)
+
+
+@given(st.lists(st.integers(-5, 30), min_size=2, max_size=120), st.integers(0, 1000))
+def test_statistics_are_numpys_however_the_games_were_split(rounds, cut):
+    cut = 1 + cut % (len(rounds) - 1)
+    tally = tally_of(rounds[:cut]) + tally_of(rounds[cut:])
+    assert tally == tally_of(rounds)
+    for name, share in QUANTILES.items():
+        value, low, high, _ = tally.read("rounds", name)
+        assert low <= value == np.percentile(rounds, round(100 * share), method="averaged_inverted_cdf") <= high
+    assert (tally.read("rounds", "min").value, tally.read("rounds", "max").value) == (min(rounds), max(rounds))
+    assert tally.read("rounds").value == pytest.approx(np.mean(rounds))
+
+
+@pytest.mark.parametrize(("statistic", "truth"), [("mean", 499.5), ("median", 499.5), ("p95", 949.5)])
+def test_intervals_cover_the_truth_about_95_times_in_100(statistic, truth):
+    luck = np.random.default_rng(1)
+    readings = [tally_of(luck.integers(0, 1000, 300)).read("rounds", statistic) for _ in range(400)]
+    assert 0.92 <= np.mean([each.low <= truth <= each.high for each in readings]) <= 0.985
+
+
+@pytest.mark.parametrize("seats", ["fixed", "swap"])
+def test_shares_follow_the_player_or_the_seat_as_named(seats):
+    batch = play_batch(shipped("beta"), "normie", "idiot", 3, 0, 600, seats)
+    match = Match({}, ("normie", "idiot"), seats == "swap", 3, range(600))
+    tally = Tally.of(CardDuel(shipped("beta")).play(match), match.swap)
+    assert tally.read("white_share")[:3] == pytest.approx(batch.white_share()[:3])
+    assert tally.read("white_win").value == pytest.approx(batch.white_won.mean())
+    assert tally.read("black_win").value == pytest.approx(batch.black_won.mean())
+    assert tally.read("first_wins").value == pytest.approx((batch.result == 0).mean())
+    assert tally.read("comeback").value == pytest.approx(batch.comeback.mean())

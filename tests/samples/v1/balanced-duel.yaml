@@ -1,0 +1,46 @@
+# Rank 1 of: farkle balance game=gamma budget.rounds=60 seed=1
+version: 1
+variant: gamma
+slots: 3
+deck_size: 35
+hand: 4
+matches: 5
+bank: 10
+life: 33
+round_limit: 200
+lead: alternate
+black_extra_cards: 0
+black_extra_matches: -1
+black_extra_life: -1
+deck:
+  cards:
+  - name: Rat
+    attack: 1
+    health: 1
+    cost: 1
+    share: 2
+  - name: Viper
+    attack: 4
+    health: 2
+    cost: 2
+    share: 2
+  - name: Wolf
+    attack: 3
+    health: 4
+    cost: 3
+    share: 2
+  - name: Boar
+    attack: 2
+    health: 5
+    cost: 3
+    share: 2
+  - name: Bear
+    attack: 3
+    health: 5
+    cost: 4
+    share: 1
+  - name: Mammoth
+    attack: 2
+    health: 8
+    cost: 5
+    share: 1

@@ -1,0 +1,24 @@
+# Rank 1 of: farkle balance game=farkle rules=basic players=optimal search=grid seed=1
+version: 1
+single_one: 100
+single_five: 50
+triple_ones: 1000
+triple_per_pip: 100
+of_a_kind: none
+flat_four: 1000
+flat_five: 2000
+flat_six: 3000
+low_straight: 0
+high_straight: 0
+full_straight: 0
+three_pairs: 0
+four_plus_pair: 0
+two_triples: 0
+no_meld: 0
+name: basic-balanced
+target: 10000
+ending: immediate
+min_bank: 0
+opening: 0
+head_start: 200
+farkle_penalty: 0
