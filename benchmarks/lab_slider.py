@@ -31,11 +31,12 @@ FLAGS = [
 # The panel's command holds every slider's value, and changes in the same message as the odds.
 STOPWATCH = """() => {
     const line = document.querySelector(".odds .command-line");
+    const before = line.textContent;
     let pressed;
     addEventListener("mousedown", event => { pressed = event.timeStamp; }, true);
     window.lap = new Promise(done => {
         const watcher = new MutationObserver(() => {
-            if (document.querySelector(".odds .chance").textContent.endsWith("%")) {
+            if (line.textContent != before && document.querySelector(".odds .chance").textContent.endsWith("%")) {
                 watcher.disconnect();
                 requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
             }

@@ -15,9 +15,9 @@ from evolve.lab.batches import Mark
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626")
 _INK, _FAINT = "#55605b", "#e7e5df"
-_AS_PERCENT = "value => value.toFixed(2) + '%'"
+_AS_PERCENT = "value => typeof value == 'number' ? value.toFixed(2) + '%' : ''"
 # A batch's first games swing so widely that they would flatten the rest.
-_DECADES_SHOWN = 3
+_MOST_SKIPPED = 100
 
 
 class Chart(ui.echart):
@@ -82,7 +82,7 @@ def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: 
 
 def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exact: Sequence[float] | None) -> Options:
     """Each player's running win rate in its 95% band, and the exact chance that it should come to."""
-    first = 10 ** max(math.ceil(math.log10(marks[-1].games)) - _DECADES_SHOWN, 0)
+    first = min(10 ** max(math.ceil(math.log10(marks[-1].games)) - 3, 0), _MOST_SKIPPED)
     marks, series = [each for each in marks if each.games >= first], list[Options]()
     for player, name in enumerate(names):
         colour, rates = PLAYER_COLOURS[player], [(each.games, each.wins[player]) for each in marks]
@@ -99,7 +99,7 @@ def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exac
             line["markLine"] = _level(100 * exact[player], f"exact {exact[player]:.2%}", colour, side)
         series.append(line)
     return {
-        "grid": {"left": 46, "right": 34, "top": 34, "bottom": 42},
+        "grid": {"left": 46, "right": 44, "top": 34, "bottom": 42},
         "legend": _legend(names),
         "tooltip": {
             "trigger": "axis",

@@ -15,7 +15,9 @@ from evolve.settings.rules import rules_words, setup_fields
 
 def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
     """Settings that are None are left out."""
-    own = [override(key, value) for key, value in settings.items() if value is not None]
+    given = {key: value for key, value in settings.items() if value is not None}
+    # A name or a path stays as a person would type it, since the command line quotes those by itself.
+    own = [f"{key}={value}" if isinstance(value, str) else override(key, value) for key, value in given.items()]
     return " ".join(["farkle", command, *map(shell_word, [*own, *words])])
 
 

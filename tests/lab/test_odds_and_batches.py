@@ -69,6 +69,9 @@ def test_a_batch_is_that_of_farkle_match_with_the_exact_odds_drawn_in(open_tab):
     for name, figure in figures.items():
         expect(tab.monitor(name)).to_have_text(figure)
     expect(tab.find(".rate-panel svg")).to_contain_text(f"exact {percent(tab.rerun('.odds')['p1_win'])}")
+    chart = tab.find(".rate-panel .chart")
+    chart.hover(position={"x": chart.bounding_box()["width"] - 45, "y": 60})
+    expect(chart.locator("> div").last).to_contain_text(f"custom{percent(match['p1_win'])}")
     for button, name in (("Export CSV", "summary.csv"), ("Export every game", "games.csv")):
         assert tab.download(button).read_bytes() == Path(match["output_dir"], name).read_bytes()
 

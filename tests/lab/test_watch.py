@@ -83,7 +83,7 @@ def test_a_game_goes_a_turn_at_a_time_pauses_and_keeps_its_settings(open_tab):
     tab.press("Pause")
     expect(tab.button("Play on")).to_be_enabled()
     tab.slide("Threshold", "PageUp")
-    expect(tab.find(".view .note")).to_contain_text("goes on with the settings that it began with")
+    expect(tab.find(".view .note")).to_contain_text("keeps the settings that it began with")
     paused = drawn_throws(tab)
     last = told["throws"][len(paused) - 1]
     expect(tab.monitor("Turn points")).to_have_text(f"{last['turn'] * (last['action'] == 'throw'):,}")

@@ -126,7 +126,7 @@ class BatchView:
         if batch and self._shown:
             notes += unfinished_note(batch.matchup.names, sampled_summary(self._shown.tally), batch.matchup.setup)
             if (batch.matchup, batch.seed) != (self._bench.matchup, self._bench.seed):
-                notes.append("The settings have changed since this batch. Run games plays one with the new.")
+                notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)
 
     def _download_summary(self) -> None:

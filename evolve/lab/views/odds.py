@@ -94,7 +94,7 @@ class OddsView:
             self._shares[player].style(f"width: {100 * (chance or 0):.2f}%")
         seats = "over both seats" if matchup.swap else "player 1 starts"
         if summary:
-            self._detail.text = f"{seats} · draw {percent(summary['draw'])} · {summary['turns_per_game']:.1f} turns"
+            self._detail.text = f"{seats} · draw {percent(summary['draw'])} · {summary['turns_per_game']:.3g} turns"
         elif self._work.problem.text:
             self._detail.text = "none for these settings"
             self._work.problem.reword(SIMULATE, "A batch can still measure the chances.")

@@ -89,7 +89,7 @@ class PlayView:
         if self._dealt == self._wanted():
             self._stale.show()
         elif self._sitting.own_moves:
-            self._stale.show("This game goes on with the settings that it began with. New game uses the new.")
+            self._stale.show("This game keeps the settings that it began with. Press New game to use the new ones.")
         else:
             self._set_up()
 

@@ -56,7 +56,7 @@ class WatchView:
         if self._dealt == (self._bench.matchup, self._bench.seed):
             self._stale.show()
         elif self._sitting.throws:
-            self._stale.show("This game goes on with the settings that it began with. Set up starts it with the new.")
+            self._stale.show("This game keeps the settings that it began with. Press Set up to use the new ones.")
         else:
             self._set_up()
 
