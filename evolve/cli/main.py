@@ -32,7 +32,7 @@ def _arguments(command: str, words: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(words)
 
 
-def _dispatch(words: list[str]) -> int:
+def dispatch(words: list[str]) -> int:
     if words[:1] == ["help"]:
         words = [*words[1:2], "--help"]
     if not words or words[0] in ("-h", "--help"):
@@ -60,7 +60,7 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     catch_signals()
     try:
-        return _dispatch(sys.argv[1:])
+        return dispatch(sys.argv[1:])
     except UserError as error:
         print(f"Error: {error}".strip(), file=sys.stderr)
         return 2

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.cli.main import dispatch
 from evolve.commands import COMMANDS
 from tests.support import farkle, read_csv
 
@@ -86,9 +87,7 @@ def test_a_tournament_agrees_with_its_matches():
     ],
 )
 def test_each_table_states_the_rules(words, shown, capsys):
-    from evolve.cli.main import _dispatch
-
-    assert _dispatch([*words.split(), "rules.target=600"]) == 0
+    assert dispatch([*words.split(), "rules.target=600"]) == 0
     printed = capsys.readouterr().out
     assert shown in printed
     assert "target 600, equal_turns, endgame sense on" in printed

@@ -1,0 +1,1 @@
+"""Measurements of speed and of what evolution finds. Run them on an otherwise idle machine."""

@@ -1,0 +1,34 @@
+"""Every headline figure beside its baseline or goal: `python -m benchmarks [part ...]`."""
+
+import contextlib
+import platform
+import sys
+import tempfile
+
+from benchmarks import duel_grid, lab_slider, speed
+from benchmarks.support import Figure, farkle
+from engine.threads import cores
+
+
+def duel():
+    yield Figure("balance: the 3,388-setting grid", duel_grid.measure()["seconds"], "s", most=60)
+
+
+def lab():
+    measured = lab_slider.measure()
+    yield Figure("lab: from a slider's move to the odds, median", measured["median_ms"], "ms", most=200)
+
+
+PARTS = {part.__name__: part for part in (*speed.PARTS, duel, lab)}
+
+if unknown := set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"{', '.join(unknown)}: no such part. Choose from {', '.join(PARTS)}.")
+print(f"{platform.system()} {platform.machine()}, {cores()} cores, Python {platform.python_version()}\n")
+print("| figure | measured | goal | met |\n|---|---|---|---|")
+for name in sys.argv[1:] or PARTS:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        # Compiling happens once after an install, and is left out.
+        farkle("match", "p1=optimal", "rules.target=500", "games=2")
+        farkle("match", "method=exact", "rules.target=500")
+        for figure in PARTS[name]():
+            print(figure.row(), flush=True)

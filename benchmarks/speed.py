@@ -1,0 +1,141 @@
+"""The speed of simulation, the exact methods and evolution. Rates are medians of interleaved rounds."""
+
+import itertools
+import shutil
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks import baseline
+from benchmarks.support import Figure, farkle
+from engine.farkle.exact.meeting import load_kernels, new_seats
+from engine.farkle.exact.odds import odds
+from engine.farkle.pairing import Pairing
+from evolve import api
+from tests.farkle.strategies import EXPERT
+from tests.support import FIXED, PERSONAS, setup
+
+_CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
+
+
+def _seconds(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def _rate(result):
+    return result["games"] / result["seconds"]
+
+
+def simulation():
+    rounds = [(baseline.games_per_second(500), _rate(api.run("match", games=500_000, workers=0))) for _ in range(15)]
+    yield Figure("baseline.py, plain Python", median(plain for plain, _ in rounds), "games/s")
+    yield Figure("conservative against greedy, one core", median(ours for _, ours in rounds), "games/s")
+    yield Figure("the same, against the baseline", median(ours / plain for plain, ours in rounds), "×", least=600)
+    yield Figure(
+        "custom against greedy, one core", _rate(api.run("match", p1="custom", games=10**6, workers=0)), "games/s"
+    )
+    expert = Pairing(setup(), (EXPERT, PERSONAS["greedy"]), False, 1)
+    yield Figure("an expert against greedy, one core", 200_000 / _seconds(expert.play, range(200_000)), "games/s")
+    Path("bot.py").write_text(_CLASS)
+    yield Figure(
+        "a Python class against greedy, one core",
+        _rate(api.run("match", p1="bot.py:Timid", games=200, workers=0)),
+        "games/s",
+    )
+
+
+def workers():
+    jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=5000000", "track=false")["jobs"]
+    ratios = [one["seconds"] / two["seconds"] for one, two in zip(jobs[::2], jobs[1::2], strict=True)]
+    yield Figure("two Ray workers against one core", median(ratios), "×", least=1.7)
+    few, many = (farkle("match", f"games={games}", "workers=0", memory=True)["peak"] for games in (10**6, 10**8))
+    yield Figure("memory for 1 million games", few, "MB")
+    yield Figure("memory for 100 million games, against that", many / few, "×", most=1.1)
+
+
+def start():
+    yield Figure("`--help`", median(farkle("evolve", "--help")["wall"] for _ in range(5)), "s", most=1)
+    yield Figure(
+        "a `match` of 1,000 games", median(farkle("match", "games=1000")["wall"] for _ in range(5)), "s", most=2
+    )
+    refusals = (farkle("evolve", "pool.members=[gredy]", code=2)["wall"] for _ in range(5))
+    yield Figure("refusing a bad setting", median(refusals), "s", most=2)
+
+
+def exact():
+    def from_scratch(names):
+        one, two = (new_seats(PERSONAS[name], setup()) for name in names)
+        odds(one[0], two[1])
+
+    load_kernels()
+    from_scratch(FIXED[:2])
+    times = [median(_seconds(from_scratch, pair) for _ in range(3)) for pair in itertools.permutations(FIXED, 2)]
+    yield Figure("exact match, median pair of built-in personas", 1000 * median(times), "ms", most=15)
+    yield Figure("exact match, slowest pair", 1000 * max(times), "ms", most=15)
+    times = [farkle("match", "p1=custom", "method=exact")["seconds"] for _ in range(5)]
+    yield Figure("exact match of `custom`", 1000 * median(times), "ms", most=50)
+    solved = farkle("solve", memory=True)
+    yield Figure("`solve`", solved["seconds"], "s", most=15)
+    yield Figure("its memory", solved["peak"], "MB", most=1000)
+    yield Figure(
+        "`optimal` against itself, one core",
+        _rate(farkle("match", "p1=optimal", "p2=optimal", "workers=0")),
+        "games/s",
+        least=20_000,
+    )
+    yield Figure("`solve rules=basic`", farkle("solve", "rules=basic")["seconds"], "s", most=8)
+    yield Figure("`solve against=greedy`", farkle("solve", "against=greedy")["seconds"], "s", most=20)
+    times = [farkle("solve", "rules=cardgames", "rules.target=2000", f"outputs=new{n}")["seconds"] for n in range(5)]
+    yield Figure("`solve rules=cardgames rules.target=2000`", median(times), "s", most=0.3)
+
+
+class _Clock(api.Watcher):
+    def __init__(self):
+        self.times = []
+
+    def progress(self, task, done, detail=""):
+        self.times += [time.perf_counter()] * detail.startswith("generation")
+
+
+def evolution():
+    yield Figure("the default `evolve`, with start-up", farkle("evolve", "seed=1")["wall"], "s", most=60)
+    # With almost no games, all that is left is Ray, MLflow, files and the algorithm itself.
+    clock = _Clock()
+    api.run("evolve", games=2, generations=160, fresh_games=2, seed=1, watcher=clock, algorithm="random")
+    yield Figure("Ray, MLflow and files, for each generation", (clock.times[-1] - clock.times[9]) / 150, "s", most=0.1)
+
+
+def scale():
+    """Ten times each size in turn, on a short game. Random search keeps the work a generation constant."""
+    Path("pool").mkdir()
+    for number in range(80):
+        Path(f"pool/{number}.yaml").write_text(f"kind: fixed\nthreshold: {300 + 10 * number}\nrisk_dice: 2\n")
+    usual = {"population": 32, "generations": 20, "games": 1000, "pool": 8}
+
+    def per_game(**changes):
+        sizes = usual | changes
+        members = ",".join(f"pool/{number}.yaml" for number in range(0, 80, 80 // sizes.pop("pool")))
+        words = [f"{key}={value}" for key, value in sizes.items()]
+        result = farkle(
+            "evolve",
+            *words,
+            f"pool.members=[{members}]",
+            "algorithm=random",
+            "rules.target=1000",
+            "seed=1",
+            memory=True,
+        )
+        shutil.rmtree(result["output_dir"])
+        return result["wall"] / result["games"], result["peak"]
+
+    base, peaks = per_game()[0], []
+    for key, value in usual.items():
+        seconds, peak = per_game(**{key: 10 * value})
+        peaks.append(peak)
+        yield Figure(f"time for each game at ten times the {key}", seconds / base, "×", most=1)
+    yield Figure("the most memory among those, Ray included", max(peaks), "MB", most=2000)
+
+
+PARTS = (simulation, workers, start, exact, evolution, scale)

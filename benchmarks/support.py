@@ -1,0 +1,58 @@
+"""Running the real command, and reporting a figure."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+FARKLE = str(Path(sys.executable).with_name("farkle"))
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    least: float | None = None
+    most: float | None = None
+
+    def row(self) -> str:
+        value = f"{self.value:,.0f}" if abs(self.value) >= 100 else f"{self.value:.3g}"
+        if self.least is None and self.most is None:
+            return f"| {self.name} | {value} {self.unit} | | |"
+        goal = f"≥ {self.least:,}" if self.most is None else f"≤ {self.most:,}"
+        met = self.value >= self.least if self.most is None else self.value <= self.most
+        return f"| {self.name} | {value} {self.unit} | {goal} | {'yes' if met else '**no**'} |"
+
+
+def _megabytes(pid: int) -> float:
+    """Of a process and its children. Where the system tells, a shared page counts once."""
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        for each in (process := psutil.Process(pid), *process.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                memory = each.memory_full_info()
+                total += getattr(memory, "pss", memory.uss)
+    return total / 1e6
+
+
+def farkle(*words: str, memory: bool = False, code: int = 0) -> dict:
+    """The command's result, with its `wall` seconds and, on request, its `peak` megabytes."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started, peak = time.perf_counter(), 0.0
+        process = subprocess.Popen([FARKLE, *words, "format=json"], stdout=output, stderr=errors)
+        while memory and process.poll() is None:
+            peak = max(peak, _megabytes(process.pid))
+            time.sleep(min(0.05 + (time.perf_counter() - started) / 10, 2))
+        failed, wall = process.wait() != code, time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if failed:
+            raise RuntimeError(f"farkle {' '.join(words)}: {errors.read()}")
+        text = output.read()
+    return (json.loads(text) if text.startswith("{") else {}) | {"wall": wall, "peak": peak}

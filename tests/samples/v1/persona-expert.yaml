@@ -1,0 +1,16 @@
+# On line 0 of its card it banks at 350 with 1, 250 with 2, 450 with 3, 1100 with 4, 3400 with 5,
+# 12000 with 6 dice left. It wants more when behind and less when ahead, most of all near the end. It
+# weighs points against dice to throw.
+version: 1
+kind: expert
+bank_at: [350, 250, 450, 1100, 3400, 12000]
+pull: [60, 45, 30, 17, 10, 4]
+behind: 80
+ahead: 70
+calm: 2000
+many_dice: 120
+edge: -300
+finisher_edge: 700
+last_turn: 2
+closing: 500
+margin: 400

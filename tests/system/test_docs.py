@@ -1,0 +1,62 @@
+"""The commands and files that the docs show, run at a small size."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from evolve.cli.main import dispatch
+from evolve.files.write import write_text
+from tests.support import ROOT
+
+PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md"] + [
+    f"docs/how-to/{name}.md" for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution")
+]
+SMALL = {
+    "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
+    "match": "games=100 track=false",
+    "tournament": "games=100 workers=0 track=false",
+    "balance": "games=20 fresh_games=40 budget.rounds=1 workers=0 track=false",
+}
+
+
+def shrunk(line):
+    """A tenth of every target, two seeds, and few games."""
+    line = re.sub(r"(?<=target[=-])[\d,]+", lambda found: re.sub(r"0\b", "", found[0]), line)
+    words = shlex.split(re.sub(r"seed=1,2[\d,]*", "seed=1,2", line), comments=True)[1:]
+    if "resume=latest" in words:
+        return words
+    has_rules = words[0] in ("evolve", "match", "tournament", "solve", "grade", "play", "card")
+    return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page):
+    ran = 0
+    for language, text in re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S):
+        if named := re.match(r"# (\S+\.(?:py|yaml))\n", text):
+            write_text(Path(named[1]), text)
+        elif language == "python":
+            exec(text, {})
+            ran += 1
+        for line in re.findall(r"(?m)(?:^|\.venv/bin/)(farkle .*)$", text) if language == "sh" else ():
+            # The two servers have tests of their own, in a browser.
+            assert (
+                dispatch([*shrunk(line), "--cfg", "job"] if line.split()[1] in ("ui", "lab") else shrunk(line)) == 0
+            ), line
+            ran += 1
+    assert ran
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            path = page.parent / target if target else page
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+                assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+                    page,
+                    anchor,
+                )

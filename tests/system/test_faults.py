@@ -1,0 +1,93 @@
+import json
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+from evolve import api
+from tests.support import farkle, farkle_json
+from tests.system.support import LONG, SMALL, alive, all_runs, end, mlflow, results, started, steps, wait_for_generation
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda each: each.name)
+def test_a_stopped_run_resumes_to_the_unbroken_result(stop, unbroken):
+    with started("evolve", *LONG, "workers=1") as process:
+        folder = wait_for_generation(process, 4)
+        family = process.children(recursive=True)
+        assert family
+        process.send_signal(stop)
+        process.wait()
+        if stop == signal.SIGKILL:
+            end(psutil.wait_procs(family, timeout=1)[1])
+        _, errors = process.communicate()
+    assert not (folder / "champion.yaml").exists()
+    if stop == signal.SIGKILL:
+        assert api.run("runs")["runs"][0]["status"] == "interrupted"
+    else:
+        assert (process.returncode, alive(family)) == (128 + stop, [])
+        assert "Continue with: farkle evolve resume=" in errors
+    client = mlflow()
+    (run,) = all_runs(client)
+    assert run.info.status == "KILLED"
+
+    assert api.run("evolve", resume=folder, workers=0)["run_id"] == run.info.run_id
+    assert results(folder) == unbroken
+    assert [each.info.status for each in all_runs(client)] == ["FINISHED"]
+    assert steps(client, run.info.run_id) == list(range(1, 26))
+
+
+def test_a_stopped_sweep_resumes_and_skips_its_finished_jobs(unbroken):
+    words = [each for each in LONG if each != "seed=1"]
+    with started("evolve", "-m", *words, "seed=2,1,3", "workers=0") as process:
+        second = wait_for_generation(process, 3, "outputs/evolve/*/2_*")
+        process.terminate()
+        process.communicate()
+    first = second.with_name("1_seed-2") / "champion.yaml"
+    written = first.stat().st_mtime_ns
+    assert sorted(each.info.status for each in all_runs(mlflow())) == ["FINISHED", "KILLED", "KILLED"]
+    sweep = api.run("evolve", resume="latest", workers=0)
+    assert ([job["seed"] for job in sweep["jobs"]], first.stat().st_mtime_ns) == ([2, 1, 3], written)
+    assert results(second) == unbroken
+    assert [each.info.status for each in all_runs(mlflow())] == ["FINISHED"] * 4
+
+
+def test_a_sweep_names_every_failed_job_and_finishes_the_others():
+    done = farkle("evolve", "-m", *SMALL, "workers=0", "turn_limit=1,1000,2", code=1)
+    assert "job 1 (turn_limit=1)" in done.stderr
+    assert "job 3 (turn_limit=2)" in done.stderr
+    statuses = {each.data.params.get("turn_limit"): each.info.status for each in all_runs(mlflow())}
+    assert statuses == {"1": "FAILED", "1000": "FINISHED", "2": "FAILED", None: "FAILED"}
+    exported = api.run("export", sweep="latest")
+    assert (len(exported["files"]), len(exported["notes"])) == (1, 2)
+
+
+def test_commands_started_at_once_in_a_new_folder_all_succeed():
+    commands = [["evolve", *SMALL, "workers=1"], ["evolve", *SMALL, "workers=1"], ["match", "track=true", "games=100"]]
+    with ExitStack() as stack:
+        processes = [stack.enter_context(started(*words, "format=json")) for words in commands]
+        outputs = [json.loads(each.communicate()[0]) for each in processes]
+    assert [each["notes"] for each in outputs] == [[], [], []]
+    assert {each.info.run_id: each.info.status for each in all_runs(mlflow())} == {
+        each["run_id"]: "FINISHED" for each in outputs
+    }
+
+
+def test_a_store_that_fails_in_mid_run_loses_nothing(unbroken):
+    with started("evolve", *LONG, "workers=0") as process:
+        folder = wait_for_generation(process, 2)
+        process.suspend()
+        database = Path("outputs/mlflow.db")
+        database.write_bytes(b"no database any more" * 1000)
+        process.resume()
+        _, errors = process.communicate()
+    assert process.returncode == 0
+    assert "Log it later with: farkle log run=outputs/evolve/" in errors
+    assert results(folder) == unbroken
+
+    (logged,) = farkle_json("log", f"run={folder}", "mlflow.uri=sqlite:///new.db")["runs"]
+    client = mlflow("new.db")
+    assert client.get_run(logged["run_id"]).info.status == "FINISHED"
+    assert steps(client, logged["run_id"]) == list(range(1, 26))
+    assert "champion.yaml" in [each.path for each in client.list_artifacts(logged["run_id"])]

@@ -1,0 +1,73 @@
+import ipaddress
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+
+from tests.support import farkle_json
+from tests.system.support import LONG, alive, end, results, started, wait_for_generation
+
+
+def test_ray_stays_on_loopback_and_one_worker_gives_the_same_files(unbroken):
+    with started("evolve", *LONG, "workers=1", "track=false") as process:
+        folder = wait_for_generation(process, 1)
+        family = [process, *process.children(recursive=True)]
+        assert any("raylet" in each.name() for each in family)
+        assert not any("dashboard.py" in " ".join(each.cmdline()) for each in family)
+        sockets = [socket for each in family for socket in each.net_connections()]
+        assert sockets
+        for place in (place for socket in sockets for place in (socket.laddr, socket.raddr) if place):
+            address = ipaddress.ip_address(place.ip)
+            assert (getattr(address, "ipv4_mapped", None) or address).is_loopback, place
+        process.communicate()
+    assert (process.returncode, alive(family)) == (0, [])
+    assert results(folder) == unbroken
+
+
+def test_two_workers_give_the_same_files_and_play_classes_and_optimal(unbroken):
+    assert results(farkle_json("evolve", *LONG, "workers=2", "track=false")["output_dir"]) == unbroken
+    Path("bot.py").write_text("class Timid:\n    def choose(self, view):\n        return view.keeps[-1], True\n")
+    words = ["-m", "workers=0,2", "pool.members=[bot.py:Timid,optimal,random]", "games=100", "rules.target=500"]
+    here, there = (
+        Path(job["output_dir"], "pairs.csv") for job in farkle_json("tournament", *words, "track=false")["jobs"]
+    )
+    assert here.read_bytes() == there.read_bytes()
+
+
+def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
+    nodes = psutil.Popen(
+        [sys.executable, Path(__file__).with_name("two_nodes.py")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    family = []
+    try:
+        address, token = nodes.stdout.readline().split()
+        ray = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+        with started("evolve", *LONG, f"ray.address={address}", "track=false", env=os.environ | ray) as process:
+            folder = wait_for_generation(process, 3)
+            family = nodes.children(recursive=True)
+            # Both nodes work, and on the code that was shipped to them.
+            assert (
+                sum(
+                    "py_modules_files" in each.environ().get("PYTHONPATH", "") or "ray::" in each.name()
+                    for each in alive(family)
+                )
+                >= 2
+            )
+            assert list(
+                Path(nodes.stdout.readline().strip()).glob("**/py_modules_files/*/engine/farkle/__pycache__/batch*")
+            )
+            print("kill", file=nodes.stdin, flush=True)
+            assert nodes.stdout.readline().strip() == "killed"
+            assert not (folder / "champion.yaml").exists()
+            _, errors = process.communicate()
+        assert process.returncode == 0, errors
+        assert results(folder) == unbroken
+    finally:
+        family += nodes.children(recursive=True)
+        nodes.communicate("")
+        end(family)
