@@ -18,7 +18,7 @@ from tests.support import FIXED, PERSONAS, read_csv, setup
 RECIPES = {
     "classic": [],
     "expert": ["genome=expert"],
-    "optimal": ["genome=expert", "pool=optimal", "fitness=exact", "population=16", "generations=60"],
+    "optimal": ["genome=expert", "pool=optimal", "fitness=exact", "population=16", "generations=120"],
 }
 # Four standard errors of a difference between two points of the simulated grid.
 _CLOSE = 0.0125

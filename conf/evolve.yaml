@@ -9,7 +9,7 @@ defaults:
   - common/search
   - common/pool
   - genome: classic
-  - algorithm: ga
+  - algorithm: cma
   - pool: default
   - rules: default
   - common/farkle

@@ -1,4 +1,4 @@
 # CMA-ES, which learns how genes act together.
 name: cma
-sigma: 0.25               # the first step size, as a share of each gene's range
+sigma: 0.15               # the first step size, as a share of each gene's range
 start_sigma: 0.05         # the same, when it starts from persona files

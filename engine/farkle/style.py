@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Ints, frozen, inner, whole
+from engine.compiled import Floats, Ints, frozen, inner, whole
 from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
 from engine.farkle.position import Position, minimum, wins_at_target
 from engine.farkle.tables import NO_OPTION, Tables, Throws
@@ -19,6 +19,7 @@ ALWAYS, NEVER = -(2**52), 2**52
 # Ways to pick the dice to keep.
 MOST_POINTS, HUNT, WEIGH, LOOK_UP = range(4)
 
+_TIE = 1e-7  # so that rounding cannot break a tie, which goes to more points
 _NO_ROWS = frozen(np.zeros((2, 1)), np.uint16)
 
 
@@ -30,10 +31,8 @@ class Moods(NamedTuple):
     # By whether it would win on reaching the target, and by the leader's distance to the target.
     stage: NDArray[np.uint16] = _NO_ROWS
     last_turn: int = 0
-    # When the opponent is this near to winning on the spot, it banks only for a lead of `margin`, or at `enough`.
-    closing: int = 0
-    margin: int = 0
-    enough: int = 0
+    closing: int = 0  # when the opponent is this near to winning on the spot ...
+    floor: Ints = frozen([0, 0, 0])  # ... it banks no less than this, by lead
 
 
 class Style(NamedTuple):
@@ -49,8 +48,8 @@ class Style(NamedTuple):
     bank_chance: float = 1.0
     keep: int = MOST_POINTS
     hunt_dice: int = 0
-    # By dice left: WEIGH adds to a set this many hundredths of what it is short of banking.
-    pull: Ints = frozen([0] * 7)
+    # By row and dice left: WEIGH adds to a set this share of what it is short of banking.
+    pull: Floats = frozen([[0] * 7], np.float64)
     policy: Policy = NO_POLICY
     endgame: bool = False
 
@@ -81,14 +80,16 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
 
 
 @inner
-def _mood(tables: Tables, style: Style, position: Position) -> int:
+def _mood(tables: Tables, style: Style, position: Position) -> tuple[int, int]:
+    """The row, and the least that the persona itself would bank."""
     moods, me = style.moods, position.me.score
     if position.last_turn:
-        return moods.last_turn
-    lead = min(max(me - position.opponent, -style.reach), style.reach)
+        return moods.last_turn, 0
+    lead = min(max(me - position.opponent, -style.reach), style.reach) + style.reach
     distance = min(tables.target - max(me, position.opponent), moods.stage.shape[1] - 1)
     stage = moods.stage[whole(wins_at_target(tables, position.seat)), distance]
-    return whole(moods.rows[stage, moods.band[lead + style.reach]])
+    closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= moods.closing)
+    return whole(moods.rows[stage, moods.band[lead]]), whole(moods.floor[lead] * closing)
 
 
 @inner
@@ -96,21 +97,22 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
     """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
     least = minimum(tables, position.me.opened)
     lead = position.me.score - position.opponent
-    row, shift, own_least = 0, style.base, least
+    row, shift, floor = 0, style.base, 0
     if style.keep == LOOK_UP:
         row, shift = locate(tables, style.policy, position, least)
     elif style.slope:
         shift = -((style.slope * lead - style.base) // style.divisor)
     elif style.reach:
-        row = _mood(tables, style, position)
-        closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= style.moods.closing)
-        own_least = max(least, min(style.moods.margin - lead, style.moods.enough) * closing)
+        row, floor = _mood(tables, style, position)
 
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
     needed = 1 - lead if must_win else tables.target - position.me.score
     return Plan(
-        row, 0 if must_win else shift, NEVER if must_win else own_least, max(least, needed) if may_win else NEVER
+        row,
+        0 if must_win else shift,
+        NEVER if must_win else max(least, floor),
+        max(least, needed) if may_win else NEVER,
     )
 
 
@@ -122,12 +124,12 @@ def bank_level(style: Style, plan: Plan, left: int) -> int:
 @inner
 def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> int:
     throws = tables.throws
-    best, best_worth = throw, ALWAYS
+    best, best_worth = throw, -1.0
     counted = 0 if plan.minimum == NEVER else turn  # on a last turn, nothing gathered so far can be kept
     for option in range(throw, whole(throws.end[throw])):
         total, left = counted + throws.points[option], throws.left[option]
-        worth = 100 * total + style.pull[left] * max(bank_level(style, plan, left) - total, 0)
-        if worth > best_worth:
+        worth = total + style.pull[plan.row, left] * max(bank_level(style, plan, left) - total, 0)
+        if worth > best_worth + _TIE:
             best, best_worth = option, worth
     return best
 
@@ -183,5 +185,5 @@ def most_forgone(tables: Tables, style: Style) -> int:
         hunted = np.flatnonzero(single != NO_OPTION)
         return int((points[hunted] - points[single[hunted]]).max(initial=0))
     if style.keep == WEIGH:
-        return min(int(points.max()), int((style.pull * style.bank_at).max()) // 100)
+        return min(int(points.max()), int((style.pull * style.bank_at).max()) + 1)
     return 0 if style.keep == MOST_POINTS else int(points.max())

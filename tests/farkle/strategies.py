@@ -7,7 +7,9 @@ from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.solved import MaxScore
 from engine.farkle.rules import Rules, Setup
 
-EXPERT = Expert((350, 250, 450, 1100, 3400, 12000), (60, 45, 30, 17, 10, 4), 80, 70, 2000, 120, -300, 700, 2, 500, 400)
+EXPERT = Expert(
+    (350, 250, 450, 1100, 3400, 12000), (210, 110, 135, 190, 340, 540), 80, 70, 2000, 120, -300, 700, 2, 500, 400
+)
 
 
 def multiples(unit, low, high):
@@ -46,7 +48,7 @@ personas = st.one_of(
     st.builds(
         Expert,
         st.tuples(*[st.integers(0, 200 * dice) for dice in range(1, 7)]),
-        st.tuples(*[st.integers(0, 100)] * 6),
+        st.tuples(*[st.integers(0, 600)] * 6),
         *[st.integers(0, 100)] * 2,
         st.integers(2000, 5000),
         st.integers(0, 150),

@@ -1,5 +1,6 @@
 """Each persona against its description, written out a second time in the plainest way."""
 
+import math
 from fractions import Fraction
 
 import pytest
@@ -48,16 +49,18 @@ def by_the_card(view):
     line, so_far = (f"{EXPERT.last_turn:+}", 0) if view.last_turn else (row[column], view.turn)
 
     def threshold(keep):
-        return -(-int(lines[line][left_after(view, keep) - 1]) // 50) * 50
+        return int(lines[line][left_after(view, keep) - 1])
 
     def worth(keep):
-        pull = Fraction(int(lines["pull"][left_after(view, keep) - 1][:-1]), 100)
-        return so_far + keep.points + pull * max(threshold(keep) - so_far - keep.points, 0)
+        short = Fraction(max(threshold(keep) - so_far - keep.points, 0), threshold(keep))
+        return so_far + keep.points + short * int(lines["worth"][left_after(view, keep) - 1])
 
     keep = max(view.keeps, key=worth)
     closing = view.seat == 1 and view.rules.target - view.opponent <= EXPERT.closing
     turn = view.turn + keep.points
-    return keep, turn >= threshold(keep) and not (closing and lead + turn < EXPERT.margin and turn < 2000)
+    return keep, turn >= threshold(keep) and not (
+        closing and turn < min(math.ceil((EXPERT.margin - lead) / 250) * 250, 2000)
+    )
 
 
 DESCRIBED = {

@@ -26,7 +26,7 @@ Offset = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
 # These are part of the persona file's meaning: a change needs a new format version.
 LINES, LINE_RATIO = range(-8, 13), 1.15
 LEADS = (-4000, -3000, -2250, -1750, -1250, -750, -250, 250, 750, 1250, 1750, 2250, 3000, 4000)  # where bands start
-ENOUGH = 2000  # a turn that the closing rule always lets it bank
+FLOOR_STEP, MOST_FLOOR = 250, 2000  # of the closing rule; every further value costs the exact methods a pass
 STAGES = (500, 1000, 2000, 4000)  # the leader's greatest distance to the target in each stage but the first
 
 
@@ -36,7 +36,7 @@ class Expert(Persona):
 
     kind = "expert"
     bank_at: tuple[Threshold, ...]  # on line 0, for 1 to 6 dice left
-    pull: tuple[Annotated[int, Range(0, 100)], ...]  # the same: the percent of a shortfall that throwing makes up
+    dice_worth: tuple[Threshold, ...]  # the same: what those dice are worth while the turn is still empty
     behind: Percent = 0  # how strongly a deficit raises the thresholds
     ahead: Percent = 0  # how strongly a lead lowers them
     calm: Annotated[int, Range(1, MAX_TARGET)] = 2000  # the greater, the less the end of the game sharpens both
@@ -45,20 +45,19 @@ class Expert(Persona):
     finisher_edge: Offset = 0  # added to it where reaching the target wins
     last_turn: Annotated[int, Range(LINES[0], LINES[-1])] = 0  # the line for a last turn
     closing: Threshold = 0  # an opponent this near to winning on the spot ...
-    margin: Offset = 0  # ... must be passed by this much before it banks
+    margin: Annotated[int, Range(-2000, 4000)] = 0  # ... must be passed by this much before it banks
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for key in ("bank_at", "pull"):
+        for key in ("bank_at", "dice_worth"):
             if len(getattr(self, key)) != 6:
                 raise SettingError(key, "give six numbers, for 1 to 6 dice left, as in [1, 2, 3, 4, 5, 6]")
 
     @cached_property
     def thresholds(self) -> Ints:
-        """By line and dice left - 1, to the nearest 10 points."""
+        """By line and dice left - 1."""
         powers = np.outer(LINES, np.linspace(1, self.many_dice / 100, 6))
-        exact = np.minimum(np.array(self.bank_at) * LINE_RATIO**powers, MAX_TARGET)
-        return frozen(np.where(powers == 0, exact, 10 * np.round(exact / 10)))
+        return frozen(np.minimum(np.array(self.bank_at) * LINE_RATIO**powers, MAX_TARGET).round())
 
     def _line(self, lead: float, distance: float) -> int:
         ahead = lead / (distance + self.calm)
@@ -76,17 +75,19 @@ class Expert(Persona):
     def style(self, rules: Rules, unit: int) -> Style:
         reach = steps(LEADS[-1], unit) + 1
         stage = np.searchsorted(STAGES, unit * np.arange(STAGES[-1] // unit + 2))
+        leads = unit * np.arange(-reach, reach + 1)
+        floors = np.clip(-((leads - self.margin) // FLOOR_STEP) * FLOOR_STEP, 0, MOST_FLOOR)
         moods = Moods(
             rows=frozen(self.lines.reshape(-1, len(LEADS) + 1) - LINES[0], np.uint16),
-            band=frozen(np.searchsorted(LEADS, unit * np.arange(-reach, reach + 1), "right"), np.uint16),
+            band=frozen(np.searchsorted(LEADS, leads, "right"), np.uint16),
             stage=frozen([stage, stage + len(STAGES) + 1], np.uint16),
             last_turn=self.last_turn - LINES[0],
             closing=self.closing // unit,
-            margin=steps(self.margin, unit),
-            enough=steps(ENOUGH, unit),
+            floor=frozen(-(-floors // unit)),
         )
         levels = np.pad(-(-self.thresholds // unit), ((0, 0), (1, 0)))
-        return Style(frozen(levels), moods, reach, keep=WEIGH, pull=frozen([0, *self.pull]))
+        pull = np.array([0, *self.dice_worth]) / (unit * np.maximum(levels, 1))
+        return Style(frozen(levels), moods, reach, keep=WEIGH, pull=frozen(pull, np.float64))
 
     def describe(self, rules: Rules) -> str:
         levels = ", ".join(f"{points} with {dice}" for dice, points in enumerate(self.bank_at, 1))
@@ -100,14 +101,14 @@ class Expert(Persona):
             steps[0] += f" On a last turn use line {self.last_turn:+}, and weigh each set as if the turn were new."
         steps += [
             "For each set that you could keep, take the turn's points with it. If they are short of the threshold "
-            "for the dice that it leaves, add the pull's share of the shortfall. Keep the set that comes out highest.",
+            "for the dice that it leaves, add their worth × shortfall / threshold. Keep the set that comes out highest.",
             "Bank if the turn's points reach that threshold.",
         ]
         if self.closing and wins_at_target(tables, 1):
             who = "" if wins_at_target(tables, 0) else "you started the game and "
             steps.append(
-                f"But if {who}the opponent is within {self.closing} of the target, bank only if that gives you "
-                f"a lead of at least {self.margin}, or if the turn is worth {ENOUGH}."
+                f"But if {who}the opponent is within {self.closing} of the target, bank no less than you need for a "
+                f"lead of {self.margin}. Round that up to a multiple of {FLOOR_STEP}; {MOST_FLOOR} is always enough."
             )
         return steps
 
@@ -134,9 +135,10 @@ class Expert(Persona):
             for finish, title in titles.items()
         ]
         used = {self.last_turn, *self.lines[finishes][:, stages].ravel().tolist()}
-        rows = [[f"{line:+}", *map(str, self.thresholds[line - LINES[0]])] for line in sorted(used)]
+        reached = -(-self.thresholds // tables.unit) * tables.unit
+        rows = [[f"{line:+}", *map(str, reached[line - LINES[0]])] for line in sorted(used)]
         columns = ["line", "1 die", *(f"{dice} dice" for dice in range(2, 7))]
         return [
             *charts,
-            Chart("Thresholds, by the dice left", columns, [*rows, ["pull", *(f"{each}%" for each in self.pull)]]),
+            Chart("Thresholds, by the dice left", columns, [*rows, ["worth", *map(str, self.dice_worth)]]),
         ]

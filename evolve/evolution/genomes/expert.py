@@ -6,7 +6,7 @@ from engine.farkle.personas.base import Persona
 from engine.farkle.personas.expert import Expert
 from evolve.files import schema
 
-_BY_DICE = ("bank_at", "pull")
+_BY_DICE = ("bank_at", "dice_worth")
 
 
 class ExpertGenome:

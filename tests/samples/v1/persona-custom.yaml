@@ -6,12 +6,12 @@ threshold: 950
 lead_modifier: 100
 risk_dice: 2
 origin:
-  run_id: 8bef8d7f7b1f4cc09b1a1edb901e115d
+  run_id: db3916a10a094870b11512ea9c94caec
   generations: 3
   win_share: 0.56
   exact_win_share: 0.566819
   genome: classic
-  algorithm: ga
+  algorithm: cma
   objective: mean
   pool:
     greedy: 1.0

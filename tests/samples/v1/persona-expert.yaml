@@ -4,7 +4,7 @@
 version: 1
 kind: expert
 bank_at: [350, 250, 450, 1100, 3400, 12000]
-pull: [60, 45, 30, 17, 10, 4]
+dice_worth: [210, 110, 135, 190, 340, 540]
 behind: 80
 ahead: 70
 calm: 2000
