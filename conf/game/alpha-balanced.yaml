@@ -1,17 +1,17 @@
-# Rank 1 of: farkle balance game=alpha ideal=levels top=5 effects=0 budget.rounds=40 seed=1
+# Rank 1 of: farkle balance game=alpha ideal=strict top=5 effects=0 budget.rounds=40 seed=1
 version: 1
 variant: alpha
 slots: 6
 deck_size: 25
-hand: 1
+hand: 0
 matches: 2
 bank: null
-life: 23
+life: 22
 round_limit: 200
 lead: white
 black_extra_cards: 0
 black_extra_matches: 2
-black_extra_life: -3
+black_extra_life: 0
 deck:
   cards:
   - name: Rat
