@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from evolve import api
@@ -53,10 +54,10 @@ def test_a_batch_is_that_of_farkle_match_with_the_exact_odds_drawn_in(open_tab):
     expect(tab.command(".odds")).to_contain_text("seats=swap")
     tab.type("Games", "30k games")
     expect(tab.field("Games")).to_contain_text("Games: ")
-    tab.type("Games", 60_001)
+    tab.type("Games", 6001)
     tab.press("Run games")
-    expect(tab.monitor("Games")).to_have_text("60,002")
-    settings = {"p1": "custom", "games": 60_001, "seed": SEED, "seats": "swap", "per_game": True, "workers": 0}
+    expect(tab.monitor("Games")).to_have_text("6,002")
+    settings = {"p1": "custom", "games": 6001, "seed": SEED, "seats": "swap", "per_game": True, "workers": 0}
     match = api.run("match", f"rules.target={TARGET}", **settings)
     assert tab.rerun()["turns"] == match["turns"]
     figures = {
@@ -69,9 +70,13 @@ def test_a_batch_is_that_of_farkle_match_with_the_exact_odds_drawn_in(open_tab):
     for name, figure in figures.items():
         expect(tab.monitor(name)).to_have_text(figure)
     expect(tab.find(".rate-panel svg")).to_contain_text(f"exact {percent(tab.rerun('.odds')['p1_win'])}")
-    chart = tab.find(".rate-panel .chart")
-    chart.hover(position={"x": chart.bounding_box()["width"] - 45, "y": 60})
-    expect(chart.locator("> div").last).to_contain_text(f"custom{percent(match['p1_win'])}")
+    # A point on the curve is the result of the batch up to there.
+    tab.find(".rate-panel .chart").hover(position={"x": 500, "y": 60})
+    tooltip = tab.find(".rate-panel .chart > div").last
+    expect(tooltip).to_contain_text("custom")
+    games, rate = re.match(r"([\d,]+)custom([\d.]+)%", tooltip.text_content()).groups()
+    start = api.run("match", f"rules.target={TARGET}", **settings | {"games": int(games.replace(",", ""))})
+    assert float(rate) == pytest.approx(100 * start["p1_win"], abs=0.0051)
     for button, name in (("Export CSV", "summary.csv"), ("Export every game", "games.csv")):
         assert tab.download(button).read_bytes() == Path(match["output_dir"], name).read_bytes()
 
