@@ -15,8 +15,8 @@ def duel():
 
 
 def lab():
-    measured = lab_slider.measure()
-    yield Figure("lab: from a slider's move to the odds, median", measured["median_ms"], "ms", most=200)
+    for slider, times in lab_slider.measure()["sliders"].items():
+        yield Figure(f"lab, slider to odds: {slider}", times["median_ms"], "ms", most=200)
 
 
 PARTS = {part.__name__: part for part in (*speed.PARTS, duel, lab)}

@@ -10,7 +10,8 @@ private_ray()
 from ray.cluster_utils import Cluster  # noqa: E402
 
 folder, node = short_folder(), {"num_cpus": 1, "object_store_memory": 100_000_000}
-cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False, "temp_dir": str(folder)})
+os.environ["RAY_TMPDIR"] = str(folder)
+cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
 try:
     second = cluster.add_node(**node)
     print(cluster.address, os.environ["RAY_AUTH_TOKEN"], flush=True)
