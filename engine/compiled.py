@@ -7,12 +7,13 @@ another file would silently return old results. Here the cache is keyed on all o
 import hashlib
 import inspect
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
@@ -31,12 +32,20 @@ def _fingerprint(game: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
+def _load(store: Any, signature: Any, context: Any) -> Any:
+    """numba would first import all that its compiler needs, which takes a second. Cached code needs only this."""
+    rtsys.initialize(context)
+    with store._guard_against_spurious_io_errors():
+        return store._load_overload(signature, context)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     if not numba.config.DISABLE_JIT:
         folder = Path(inspect.getfile(function)).parent
         game = next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder)
         compiled._cache._cache_file._source_stamp = _fingerprint(game)
+        compiled._cache.load_overload = partial(_load, compiled._cache)
     return cast(Function, compiled)
 
 

@@ -1,6 +1,7 @@
 """Two personas over many games, and the integer tallies that come of it."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from engine.statistics import Estimate, mean_share
 
 # By seat and result: the half wins of whoever sits there. An unfinished game gives nobody any.
 HALF_WINS = np.array([[2, 0, 1, 0], [0, 2, 1, 0]])
+_BLOCK = 16_320
 
 
 class Tally(NamedTuple):
@@ -107,6 +109,11 @@ class Pairing:
             )
             sums += by_seat[:, ::-1] if swapped else by_seat
         return Tally(results, *sums)
+
+    def tally_of(self, deals: range) -> Tally:
+        """In small blocks, whose arrays stay in the processor's cache."""
+        parts = (self.tally(self.play(deals[at : at + _BLOCK])) for at in range(0, len(deals), _BLOCK))
+        return reduce(Tally.plus, parts)
 
     def game(self, number: int) -> tuple[Game, bool]:
         """Game `number` of the batch, counted from 1 and ready to be told, and whether its seats are swapped."""

@@ -125,7 +125,10 @@ def _draw(job: Job, effects: list[Effect], score: float, session: Session) -> li
 
 def _metrics(winner: Result) -> dict[str, float]:
     metrics = {"score": winner["score"], "goals_off": len(winner["off"])}
-    metrics |= {name: metric["value"] for name, metric in winner["metrics"].items()}
+    for name, metric in winner["metrics"].items():
+        metrics |= {name: metric["value"]} | {
+            f"{name}_{end}": metric[end] for end in ("low", "high") if metric[end] is not None
+        }
     numbers = {name: value for name, value in winner["settings"].items() if isinstance(value, int | float)}
     return metrics | {f"winner/{name}": value for name, value in numbers.items()}
 

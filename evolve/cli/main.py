@@ -1,6 +1,8 @@
 """The `farkle` command. Nothing heavy is imported until the arguments have been read."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -59,6 +61,9 @@ def main() -> int:
     # Our matrices are tiny, and idle threads of the linear algebra library would take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     catch_signals()
+    # Collecting while large libraries are imported, and again at exit, would be a quarter of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         return dispatch(sys.argv[1:])
     except UserError as error:

@@ -18,6 +18,7 @@ from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import rules_option, setup_fields, setup_line
 
 FILE_GROUPS = {"rules": rules_option}
+IGNORED = ("per_game", "method", "track", "ray", "mlflow")  # so that a batch's command line replays as it is
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ class Evolved(NamedTuple):
 def evolved(catalog: Catalog, record: Record, generation: int | None = None, rank: int = 1) -> Evolved:
     """A run's champion, or one of the best of a generation."""
     path = catalog.file(record, strategy_file(generation, rank) if generation else CHAMPION_FILE)
-    if not path.exists():
+    if not path.exists() or (not generation and record.status != "finished"):
         run = f"run {record.id[:8]} ({record.name})"
         if generation and rank > 1 and catalog.file(record, strategy_file(generation, 1)).exists():
             raise UserError(

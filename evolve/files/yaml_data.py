@@ -148,8 +148,6 @@ def parse(text: str, source: str) -> Any:
         ) from None
     except UserError:
         raise
-    except UserError:
-        raise
     except (yaml.YAMLError, ValueError):
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
     if len(found) != 1:

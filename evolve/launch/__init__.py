@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from engine.errors import UserError
 from evolve.commands import Command, load
+from evolve.files import schema
+from evolve.files.write import write_text, yaml_text
 from evolve.launch.plan import Plan, Planned, new_plan
 from evolve.launch.resume import resumed_plan
 from evolve.runs.record import Record
@@ -36,9 +38,9 @@ def _run_job(command: Command, planned: Planned, plan: Plan, session: Session) -
     if record.status == "finished" and record.result is not None:
         return record.result
     session.run = Run(record, planned.job.settings, plan.tracks(planned), session.note)
-    record.sweep_id = plan.sweep.id if plan.sweep else record.sweep_id
     record.metrics, record.result = {}, None
     with session.run.running():
+        write_text(record.folder / "config.yaml", yaml_text(schema.as_data(record.config)))
         result = command.run(planned.job, session)
         record.result = result | {"run_id": record.id, "output_dir": str(record.folder), "notes": session.notes}
     return record.result
@@ -63,6 +65,10 @@ def _run_sweep(command: Command, plan: Plan, session: Session) -> Launched:
     run = sweep and Run(sweep, plan.jobs[0].job.settings, any(map(plan.tracks, plan.jobs)), session.watcher.note)
     try:
         with run.running() if run else nullcontext():
+            for record in (each.record for each in plan.jobs):
+                if sweep and record and record.sweep_id != sweep.id:  # the sweep has just got MLflow's id
+                    record.sweep_id = sweep.id
+                    record.save()
             for number, planned in enumerate(plan.jobs, 1):
                 session.watcher.job(number, len(plan.jobs), planned.label)
                 try:

@@ -8,7 +8,7 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.commands import Command
 from evolve.files import schema
-from evolve.files.write import file_name, write_text, yaml_text
+from evolve.files.write import file_name
 from evolve.runs.catalog import new_folder
 from evolve.runs.record import Record
 from evolve.runs.store import store_uri, without_password
@@ -79,6 +79,11 @@ class Plan:
 
     def create_folders(self) -> None:
         """Every job gets its folder at once, so that a sweep can be resumed from whatever point."""
+        for record in (each.record for each in self.jobs):
+            if record and record.status == "finished" and record.result is None:
+                # Its end was moved. If the sweep is stopped before its turn, it must not pass for finished.
+                record.status = "waiting"
+                record.save()
         if self.record or not all(isinstance(each.job.settings, Recorded) for each in self.jobs):
             return
         top = new_folder(self.output.root, self.launch.command, self.launch.folder)
@@ -96,7 +101,6 @@ class Plan:
             worked_out = {key: record.settings.get(key) for key, value in planned.config.items() if value is None}
             record.config, record.swept = _without_passwords(planned.config | worked_out), planned.swept
             record.sweep_id = self.sweep.id if self.sweep else None
-            write_text(record.folder / "config.yaml", yaml_text(schema.as_data(record.config)))
             record.save()
         if self.sweep:
             self.sweep.save()
@@ -105,6 +109,7 @@ class Plan:
 def new_plan(launch: Launch, command: Command) -> Plan:
     plan, seed = Plan(launch), draw_seed()
     launch.file_groups = getattr(command, "FILE_GROUPS", {})
+    launch.ignored = ("seed", "workers", *getattr(command, "IGNORED", ()))
 
     def add(composed: Composed) -> None:
         config, swept = composed

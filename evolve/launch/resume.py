@@ -10,15 +10,18 @@ from evolve.files import schema
 from evolve.files.user_code import is_shipped, names_code
 from evolve.launch.plan import Plan, Planned
 from evolve.runs.catalog import Catalog, with_store_of
+from evolve.runs.journal import Journal
 from evolve.runs.record import Record
 from evolve.settings.common import Config, Store
 from evolve.settings.compose import flatten
 from evolve.version import code_version
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
-_PLACE = ("format", "outputs", "workers", "ray", "trust_code")
-_OPTIONAL = ("track", "mlflow", "csv")
+_PLACE = ("format", "outputs", "trust_code")
+_OPTIONAL = ("workers", "ray", "track", "mlflow", "csv")
 _END = ("generations", "stop", "budget", "grade")
+# A limit that is given replaces all the stored ones, or the one that ended the search would end it again.
+_LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "budget.rounds"}
 
 
 def _named_code(data: Any) -> list[str]:
@@ -27,9 +30,10 @@ def _named_code(data: Any) -> list[str]:
     return [data] if isinstance(data, str) and names_code(data) and not is_shipped(data) else []
 
 
-def _settings(record: Record, config: Config, given: set[str], store: Store) -> Config:
+def _settings(record: Record, top_record: Record, config: Config, given: set[str], store: Store) -> Config:
     """The stored settings, with the changes that resuming allows."""
     then, settings = flatten(record.config), record.settings | {key: config[key] for key in _PLACE}
+    given = given | _LIMITS if given & _LIMITS else given
     for key, value in flatten(config).items():
         top, _, inner = key.partition(".")
         if not any(key == each or key.startswith(f"{each}.") for each in given) or key in record.swept:
@@ -40,8 +44,9 @@ def _settings(record: Record, config: Config, given: set[str], store: Store) -> 
             raise UserError(
                 f"{key}={value} cannot change on resuming; the run has {then.get(key)}. Leave it out, or start anew."
             )
-    uri = with_store_of(record, store).mlflow.uri
-    return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if record.mlflow else settings
+    logged = record if record.mlflow else top_record
+    uri = with_store_of(logged, store).mlflow.uri
+    return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if logged.mlflow else settings
 
 
 def resumed_plan(asked: Plan) -> Plan:
@@ -65,10 +70,16 @@ def resumed_plan(asked: Plan) -> Plan:
     for record in top.runs():
         if (code := _named_code(record.settings)) and not schema.read_value(bool, config["trust_code"], "trust_code"):
             raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
-        job = load(launch.command).check(_settings(record, config, given, store))
+        job = load(launch.command).check(_settings(record, top, config, given, store))
+        done = Journal(record.folder).generations
+        if "generations" in given and (job.settings.generations or done) < done:
+            raise UserError(f"generations: {record.name} has {done} already. Export an earlier one with generation=.")
         ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
         if any(record.settings[key] != value for key, value in ends.items()):
             record.settings, record.config, record.result = record.settings | ends, record.config | ends, None
+            typed = [each for each in launch.overrides if each.partition("=")[0].split(".")[0] in _END]
+            replaced = {each.partition("=")[0] for each in typed} | (_LIMITS if given & _LIMITS else set())
+            record.overrides = [each for each in record.overrides if each.partition("=")[0] not in replaced] + typed
         plan.jobs.append(Planned(job, record.config, record.swept, record))
     if not plan.jobs:
         raise UserError(f"resume: the folders of the jobs of {top.folder} are gone")

@@ -50,8 +50,9 @@ def blocks(deals: range, size: float) -> Iterator[range]:
 def _play(pairings: Sequence[Pairing], task: list[_Piece]) -> list[tuple[_Piece, Tally, list[Games]]]:
     done = []
     for piece in task:
-        games = pairings[piece.pairing].play(piece.deals)
-        done.append((piece, pairings[piece.pairing].tally(games), games if piece.with_games else []))
+        pairing = pairings[piece.pairing]
+        games = pairing.play(piece.deals) if piece.with_games else []
+        done.append((piece, pairing.tally(games) if games else pairing.tally_of(piece.deals), games))
     return done
 
 

@@ -11,6 +11,7 @@ from evolve.files.write import shell_word, write_text
 from evolve.report.sections import sections
 from evolve.report.study import Study
 from evolve.runs.record import Record
+from evolve.settings.overrides import override
 
 PAGE = "report.html"
 
@@ -20,9 +21,15 @@ def _embedded(path: Path) -> str:
 
 
 def _command(record: Record) -> str:
-    words = ["farkle", record.command, *(["-m"] if record.sweep_id else []), *map(shell_word, record.overrides)]
-    drawn = not any(each.lstrip("+").startswith("seed=") for each in record.overrides)
-    return " ".join(words + [f"seed={record.settings.get('seed')}"] * drawn)
+    result, words, in_sweep = record.result or {}, list(record.overrides), bool(record.sweep_id)
+    if result.get("stopped_by") == "seconds":
+        # Time does not repeat, so this job gets a command of its own.
+        words = [each for each in words if each.partition("=")[0] not in (*record.swept, "stop.seconds", "generations")]
+        words += [override(*each) for each in record.swept.items() if each[0] != "stop.seconds"]
+        words, in_sweep = [*words, f"generations={result['generations']}"], False
+    drawn = not any(each.lstrip("+").startswith("seed=") for each in words)
+    words += [f"seed={record.settings.get('seed')}"] * drawn
+    return " ".join(["farkle", record.command, *["-m"] * in_sweep, *map(shell_word, words)])
 
 
 def write_report(records: Sequence[Record], title: str, folder: Path, dialect: Dialect) -> Path:

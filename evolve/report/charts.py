@@ -75,6 +75,7 @@ def _dots(path: Path, points: Sequence[Point], label: str) -> Path:
         axes = made.subplots()
         axes.errorbar(values, range(len(ranked)), xerr=reach, fmt="o", capsize=2, markersize=4)
         axes.set_yticks(range(len(ranked)), [_short(each.series) for each in ranked])
+        axes.set_title(f"The best {len(ranked)} of {len(points)}" * (len(ranked) < len(points)))
         axes.set(xlabel=label, ylim=(-0.6, len(ranked) - 0.4))
         axes.grid()
     return path
@@ -110,6 +111,8 @@ def chart(path: Path, study: Study, quantity: str, label: str) -> Path | None:
             handles |= {
                 int(name.split()[1]): handle for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)
             }
+        if len(order) < len(lines) or len(panels) < len(_grouped(points, panel_of)):
+            made.suptitle(f"Only {len(order)} of {len(lines)} lines and {len(panels)} panels fit; summary.csv has all")
         if len(order) > 1:
             shown = sorted(handles)
             made.legend([handles[at] for at in shown], [f" {_short(order[at])}" for at in shown], loc=_BESIDE)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.statistics import Estimate
 from evolve.display import estimate_fields, percent, with_interval
 from evolve.report.charts import chart
-from evolve.report.study import AGAINST, EXACT, GENE, METRIC, SHARE, Point, Study
+from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, METRIC, SHARE, WORST, Point, Study
 
 _MOST_PICTURES, _MOST_GENE_COLUMNS = 12, 4
 
@@ -81,7 +81,10 @@ def _best_run(point: Point) -> dict[str, Any]:
 def _champions(study: Study, folder: Path) -> Section:
     exact, against, rows = study.by_setting(EXACT), study.by_setting(AGAINST), []
     for point in study.of(SHARE):
-        toughest = min(against[point.setting], key=lambda each: each.estimate.value)
+        toughest = min(
+            (each for each in against[point.setting] if not each.series.endswith(HELD_OUT)),
+            key=lambda each: each.estimate.value,
+        )
         sure = _share(exact[point.setting][0].estimate) if point.setting in exact else "–"
         rival = f"{toughest.series}: {percent(toughest.estimate.value)}"
         rows.append([*point.setting, _best_run(point)["description"], _share(point.estimate), sure, rival])
@@ -128,6 +131,9 @@ def _genes(study: Study, folder: Path) -> Section:
 def sections(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
         yield _champions(study, folder)
+        if study.of(WORST):
+            figure = chart(folder / "worst_win_share.png", study, WORST, "the champion's worst win share (%)")
+            yield _wide(study, WORST, "The worst case, which it evolved for", "", figure)
         yield _genes(study, folder)
         figure = chart(folder / "opponents.png", study, AGAINST, "the champion's win share (%)")
         yield _wide(study, AGAINST, "The champion against each opponent", "", figure)

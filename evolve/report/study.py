@@ -1,6 +1,7 @@
 """Finished runs as tidy data: each quantity by the swept settings, summed up over seeds."""
 
 import json
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,7 +18,9 @@ from evolve.settings.rules import setup_columns, setup_line
 
 SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share against", "gene", "metric"
 # These cannot change a result, or are its repetitions.
-_NO_AXES = ("seed", "format", "outputs", "csv", "workers", "track", "ray", "mlflow", "hydra", "resume")
+_NO_AXES = ("seed", "format", "outputs", "csv", "workers", "track", "ray", "mlflow", "hydra", "resume", "trust_code")
+WORST, HELD_OUT = "worst win share", " (held out)"
+_STORED = "stored "
 Setting = tuple[Any, ...]
 
 
@@ -32,7 +35,24 @@ class Point(NamedTuple):
 def _value(record: Record, key: str) -> Any:
     config = flatten(record.config)
     value = record.swept.get(key, config.get(key, config.get(f"{key}.name")))
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool | None) else value
+    if key.startswith(_STORED):
+        value = flatten(record.settings).get(key.removeprefix(_STORED))
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool | None) else value
+    return f"{text[:60]}… {zlib.crc32(text.encode()):08x}" if isinstance(text, str) and len(text) > 120 else text
+
+
+def _hidden_keys(records: Sequence[Record], keys: Sequence[str]) -> list[str]:
+    """What else tells the runs apart, such as an edited file. Only repetitions may be averaged."""
+    stored, found = [flatten(each.settings) for each in records], list[str]()
+    groups = [tuple(_value(each, key) for key in keys) for each in records]
+    for key in sorted({key for each in stored for key in each}, key=lambda key: (key != "rules.target", key)):
+        finer = [(group, json.dumps(each.get(key))) for group, each in zip(groups, stored, strict=True)]
+        if key.split(".")[0] not in _NO_AXES and ".origin." not in key and len(set(finer)) > len(set(groups)):
+            found, groups = (
+                [*found, key if key.startswith("rules.") and key in flatten(records[0].config) else _STORED + key],
+                finer,
+            )
+    return found
 
 
 def _estimate(fields: dict[str, Any], name: str) -> Estimate:
@@ -68,6 +88,7 @@ class Study:
             for key in named
             if key.split(".")[0] not in _NO_AXES and len({_value(each, key) for each in records}) > 1
         ]
+        keys += _hidden_keys(records, keys)
         # A swept first player is what is compared, not where.
         self.compares_p1 = self.command == "match" and "p1" in keys
         keys = [key for key in keys if key != "p1"] if self.compares_p1 else keys
@@ -82,10 +103,13 @@ class Study:
         result = record.result or {}
         if self.command == "evolve":
             yield SHARE, "champion", _estimate(result, "win_share")
+            if record.settings["objective"] == "worst":
+                pool = (each for each in result["opponents"] if each["role"] == "pool")
+                yield WORST, "champion", _estimate(min(pool, key=lambda each: each["win_share"]), "win_share")
             if result["exact_win_share"] is not None:
                 yield EXACT, "champion", _estimate(result, "exact_win_share")
             for each in result["opponents"]:
-                yield AGAINST, each["name"] + " (held out)" * (each["role"] == "holdout"), _estimate(each, "win_share")
+                yield AGAINST, each["name"] + HELD_OUT * (each["role"] == "holdout"), _estimate(each, "win_share")
             yield from ((GENE, name, Estimate.exact(value)) for name, value in result["genes"].items())
         elif self.command == "match" and self.compares_p1:
             yield SHARE, self._first_players[_value(record, "p1")], _estimate(result, "p1_share")
@@ -142,7 +166,12 @@ class Study:
         row = {f"swept {key}": value for key, value in zip(self.keys, self.setting(record), strict=True)}
         row |= {"quantity": quantity, "of": series, "value": estimate.value, "low": estimate.low, "high": estimate.high}
         if not _is_farkle(record):
-            return row
+            result = record.result or {}
+            return row | {
+                key: value if isinstance(value, str | bool) else json.dumps(value)
+                for key in ("game", "rules", "endgame")
+                if (value := result.get(key)) is not None
+            }
         return row | setup_columns(Setup(schema.read(Rules, record.settings["rules"]), record.settings["endgame"]))
 
     def result_rows(self) -> Iterator[dict[str, Any]]:

@@ -136,7 +136,7 @@ class Catalog:
             each
             for each in self.records
             if command in (None, each.command)
-            and each.status != "waiting"
+            and not (each.sweep_id and each.status == "waiting")
             and {"run": not each.jobs, "sweep": bool(each.jobs), "any": not each.sweep_id}[kind]
         ]
         return sorted(wanted, key=lambda each: datetime.fromisoformat(each.created))[-1:]

@@ -90,6 +90,7 @@ class Mirror:
             "id": record.id,
             "folder": str(record.folder),
             "sweep": record.sweep_id,
+            "overrides": " ".join(record.overrides)[:4000],  # parameters cannot change, but a resumed run's end can
             "code_version": f"{record.code.get('version')}+{record.code.get('sources')}",
             "dice_version": str(record.dice_version),
             "error": record.error and record.error[:1000],

@@ -1,10 +1,12 @@
 """Settings that several commands share. Their defaults and explanations are in `conf/common/`."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from engine.errors import SettingError
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Checked, Range
 from evolve.files.csv_file import Dialect
@@ -44,6 +46,12 @@ class Seeded(Checked):
 @dataclass(frozen=True)
 class RaySettings(Checked):
     address: str | None
+
+    def __post_init__(self) -> None:
+        if self.address and not re.fullmatch(r"auto|\S+:\d{1,5}", self.address):
+            raise SettingError(
+                "address", f"{self.address!r} is no address; use host:port of the cluster's head, or auto"
+            )
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ class Launch:
     config_dir: Path | None = None
     config_name: str | None = None
     file_groups: Mapping[str, FileReader] = field(default_factory=dict)
+    ignored: Sequence[str] = ()  # settings that are accepted although they have no bearing
     folder: Path | None = None  # from hydra.run.dir or hydra.sweep.dir
 
 
@@ -87,6 +88,7 @@ class _Composer:
         self.parser = OverridesParser.create(GlobalHydra.instance().config_loader())
         self.bases: dict[tuple[str, ...], DictConfig] = {}
         self.files: dict[tuple[str, Path], str] = {}
+        self.own_keys = re.findall(r"(?m)^(\w+): +[^#\s]", read_text(CONF / f"{launch.command}.yaml"))
         if launch.config_dir:
             self.register_folder(launch.config_dir)
 
@@ -140,6 +142,8 @@ class _Composer:
 
     def is_group(self, override: Override) -> bool:
         key = override.key_or_group
+        if key in self.own_keys:
+            return False  # `objective` is a value of one command, and a group of another
         return bool(self.options(key) or key in self.launch.file_groups) and not isinstance(override.value(), dict)
 
     def base(self, overrides: Sequence[Override], with_hydra: bool = False) -> DictConfig:
@@ -176,6 +180,8 @@ class _Composer:
         config = copy.deepcopy(self.base([each for each in everything if each not in values]))
         for each in values:
             group = each.key_or_group.partition(".")[0]
+            if group in self.launch.ignored and group not in config:
+                continue
             try:
                 if group in _OPEN_GROUPS and group in config:
                     OmegaConf.update(config, each.key_or_group, each.value(), merge=False, force_add=True)

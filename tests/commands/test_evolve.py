@@ -99,3 +99,33 @@ def test_an_export_says_where_it_came_from_and_notes_other_rules():
     for words, message in [("out=mine.yaml", "overwrite=true"), ("generation=9", "generations 1 to 3")]:
         with pytest.raises(api.UserError, match=message):
             api.run("export", words)
+
+
+class StopAt(api.Watcher):
+    def __init__(self, generation):
+        self.start = f"generation {generation},"
+
+    def progress(self, task, done, detail=""):
+        if detail.startswith(self.start):
+            raise KeyboardInterrupt
+
+
+def test_a_sweep_that_is_extended_and_then_stopped_ends_with_equal_jobs():
+    api.sweep("evolve", *TINY, SHORT, "seed=1,2", "stop.plateau=50", workers=0, track=False)
+    with pytest.raises(KeyboardInterrupt):
+        api.run("evolve", resume="latest", generations=5, watcher=StopAt(4))
+    with pytest.raises(api.UserError, match="has no champion"):
+        api.run("export", sweep="latest")
+    sweep = api.run("evolve", resume="latest")
+    assert [job["generations"] for job in sweep["jobs"]] == [5, 5]
+    assert "generations: 5" in Path(sweep["jobs"][1]["output_dir"], "config.yaml").read_text()
+    assert "track=false generations=5</pre>" in Path(sweep["report"]).read_text(encoding="utf-8")
+    with pytest.raises(api.UserError, match="has 5 already"):
+        api.run("evolve", resume="latest", generations=2)
+
+
+def test_a_timed_stop_names_the_generations_that_repeat_it():
+    timed = evolve("stop.seconds=0")
+    assert "generations=1 seed=1 repeats" in timed["notes"][0]
+    assert Path(timed["champion"]).read_text() == Path(evolve("generations=1")["champion"]).read_text()
+    assert api.run("evolve", resume=timed["output_dir"], generations=2)["generations"] == 2

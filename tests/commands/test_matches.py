@@ -17,7 +17,7 @@ def test_any_game_of_a_batch_can_be_replayed():
     rows = read_csv(Path(result["output_dir"], "games.csv"))
     assert [int(row["game"]) for row in rows] == list(range(1, 303))
     for row in (rows[0], rows[1], rows[200], rows[301]):
-        told = api.run("play", SHORT, replay=row["game"], **batch)
+        told = api.run("play", SHORT, replay=row["game"], per_game=True, workers=0, **batch)
         assert told["scores"] == [int(row["p1_score"]), int(row["p2_score"])] == told["throws"][-1]["scores"]
         assert (told["turns"], told["result"], told["starter"]) == (int(row["turns"]), row["result"], row["starter"])
     assert result["p1_win"] == pytest.approx(sum(row["result"] == "p1" for row in rows) / 302)

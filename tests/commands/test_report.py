@@ -39,3 +39,15 @@ def test_separate_runs_are_compared_by_what_differs():
     assert thresholds == [each["genes"]["threshold"] for each in runs]
     with pytest.raises(api.UserError, match="overwrite=true"):
         api.run("report", out="figures")
+
+
+@pytest.mark.parametrize(
+    ("key", "text"), [("rules", "target: {}"), ("p1", "{{kind: fixed, threshold: {}, risk_dice: 0}}")]
+)
+def test_runs_of_an_edited_file_are_not_averaged_like_seeds(key, text):
+    ids = []
+    for number in (500, 1000):
+        Path("edited.yaml").write_text(text.format(number))
+        ids.append(api.run("match", games=100, **{key: "edited.yaml"})["run_id"])
+    api.run("report", runs=ids, out="figures")
+    assert [row["seeds"] for row in read_csv("figures/summary.csv")] == ["1"] * 4

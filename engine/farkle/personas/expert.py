@@ -107,8 +107,8 @@ class Expert(Persona):
         if self.closing and wins_at_target(tables, 1):
             who = "" if wins_at_target(tables, 0) else "you started the game and "
             steps.append(
-                f"But if {who}the opponent is within {self.closing} of the target, bank no less than you need for a "
-                f"lead of {self.margin}. Round that up to a multiple of {FLOOR_STEP}; {MOST_FLOOR} is always enough."
+                f"But if {who}the opponent is within {self.closing} of the target, bank no less than you need "
+                f"for a lead of {self.margin}. Round that up to a multiple of {FLOOR_STEP}; {MOST_FLOOR} is enough."
             )
         return steps
 
