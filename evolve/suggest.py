@@ -4,8 +4,10 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which names are compared: letter case, spaces, `-` and `_` do not count."""
     return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFC", name).casefold())

@@ -85,22 +85,38 @@ def _classify(throw: Dice, keeps: tuple[Keep, ...], melds: dict[Dice, int]) -> _
     return _Class(len(throw), options or ((0, 0),), best_single)
 
 
+@lru_cache(maxsize=32)
+def _classes(melds: Melds) -> dict[int, _Class]:
+    """By a throw's code, whose digits in base 7 are its face counts."""
+    values, throws = meld_values(melds), keeps_by_throw(melds).items()
+    return {sum(7 ** (face - 1) for face in throw): _classify(throw, keeps, values) for throw, keeps in throws}
+
+
+def _without_lesser(kind: _Class) -> _Class:
+    most = {left: points for points, left in reversed(kind.options)}
+    return _Class(kind.thrown, tuple(sorted(((points, left) for left, points in most.items()), reverse=True)), -1)
+
+
+@lru_cache(maxsize=64)
+def leading_throws(rules: Rules) -> Throws:
+    """With only the most points for each number of dice left: enough wherever more points cannot harm."""
+    return _compile_throws(rules.melds, score_unit(rules), leading=True)
+
+
 NO_OPTION = 0xFFFF
 
 
 @lru_cache(maxsize=32)
-def _compile_throws(melds: Melds, unit: int) -> Throws:
-    values = meld_values(melds)
+def _compile_throws(melds: Melds, unit: int, leading: bool = False) -> Throws:
     starts: dict[_Class, int] = {}
     owners: list[_Class] = []
-    # A throw's face counts are the digits of its code in base 7.
     class_by_code = np.zeros(7**6, np.uint16)
-    for throw, keeps in keeps_by_throw(melds).items():
-        kind = _classify(throw, keeps, values)
+    for code, whole_kind in _classes(melds).items():
+        kind = _without_lesser(whole_kind) if leading else whole_kind
         if kind not in starts:
             starts[kind] = len(owners)
             owners += [kind] * len(kind.options)
-        class_by_code[sum(7 ** (face - 1) for face in throw)] = starts[kind]
+        class_by_code[code] = starts[kind]
 
     codes, ordered = np.zeros(1, np.int64), []
     for _ in range(6):

@@ -107,7 +107,7 @@ class PoolProblem(Problem):
                 )
             )
         total = len(candidates) * sum(len(deals) * work for _, _, deals, work in rounds)
-        most = min(TASK_WORK, total / (4 * self.workers.count))
+        most = min(TASK_WORK, total / (2 * self.workers.count))
 
         def trials() -> Iterator[tuple[_Trial, float]]:
             for index, persona in enumerate(map(self.settings.genome.persona, candidates)):

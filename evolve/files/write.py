@@ -43,17 +43,17 @@ def write_json(path: Path, data: Any) -> Path:
     return path
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     """Short lists of numbers stay on one line, and text that our reader would tidy is quoted."""
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
-    def represent_list(self, data: Any) -> yaml.SequenceNode:
+    def represent_list(self, data: Any) -> Any:
         numbers = all(isinstance(item, int | float) for item in data)
         return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=numbers)
 
-    def represent_str(self, data: str) -> yaml.ScalarNode:
+    def represent_str(self, data: str) -> Any:
         quoted = re.search("^[“„«‘‚]|^(?i:null)$", data)
         return self.represent_scalar("tag:yaml.org,2002:str", data, style='"' if quoted else None)
 

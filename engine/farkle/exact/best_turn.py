@@ -12,12 +12,13 @@ import numpy as np
 from engine.compiled import Floats, Ints, frozen, hot, inner, kernel, whole
 from engine.farkle.policy import Policy, Stakes, bank_worth
 from engine.farkle.rules import Rules
-from engine.farkle.tables import Throws, compile_rules
+from engine.farkle.tables import Throws, compile_rules, leading_throws
 from engine.threads import in_threads
 
 # No way of playing gathers more than the horizon in one turn with a greater chance than this.
 NEGLIGIBLE = 1e-16
 _SURE = 1e-14
+_NOISE = 1e-11  # what the solver's own tolerance leaves
 _LANES = 64
 
 
@@ -99,10 +100,25 @@ def _batches(rows: Ints) -> list[Ints]:
     return np.array_split(rows, count + count % 2 if len(rows) > _LANES // 2 else 1)
 
 
-def best_turns(throws: Throws, stakes: Stakes, rows: Ints, ceiling: float = 1.0) -> Floats:
+@hot
+def _only_rises(stakes: Stakes, rows: Ints) -> bool:
+    """Whether a greater bank is never worth less. More points for the same dice can then never harm."""
+    for row in rows:
+        highest = 0.0
+        for level in range(1, stakes.horizon + 1):
+            worth = bank_worth(stakes, row, level)
+            if worth < highest - _NOISE:
+                return False
+            highest = _larger(highest, worth)
+    return True
+
+
+def best_turns(rules: Rules, stakes: Stakes, rows: Ints, ceiling: float = 1.0) -> Floats:
     """What each row's turn is worth at its start."""
+    every, leading = compile_rules(rules).throws, leading_throws(rules)
 
     def solve(batch: Ints) -> Floats:
+        throws = leading if _only_rises(stakes, batch) else every
         return turn_worth(throws, stakes, batch, ceiling)[0, 5, : len(batch)].copy()
 
     return np.concatenate(in_threads(solve, _batches(rows)))

@@ -46,7 +46,7 @@ def best_mean_turn(rules: Rules) -> MeanTurn:
         banked = np.tile(floor + np.arange(top + 1.0), (3, 1))
         banked[:, 0] += [after.score + relative[after.streak] for after in farkled]
         stakes = Stakes(frozen(banked.ravel(), np.float64), frozen(np.tile(np.arange(3) * (top + 1), 2)), least, top)
-        worth = best_turns(tables.throws, stakes, np.arange(3, 6), floor + top) - floor
+        worth = best_turns(rules, stakes, np.arange(3, 6), floor + top) - floor
         change = worth - worth[0] - relative
         if abs(change).max() <= 1e-12 * (1 + floor):
             return MeanTurn(float(worth[0]) * tables.unit, make_policy(tables.throws, stakes, False, floor + top))

@@ -106,7 +106,7 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
 
 class _Solver:
     def __init__(self, rules: Rules, against: tuple[Seat, Seat] | None) -> None:
-        self.tables, self.against = compile_rules(rules), against
+        self.rules, self.tables = rules, compile_rules(rules)
         target = self.tables.target
         width = target + horizon(rules) + 1
         best_last = _last_turn_shares(rules, width)
@@ -125,7 +125,7 @@ class _Solver:
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
         self.waiting[seat, other, mine] = farkled
         rows = position_row(self.tables.target, seat, mine, other)  # type: ignore[arg-type]
-        shares = self.to_move[seat, mine, other] = best_turns(self.tables.throws, self.stakes, np.asarray(rows))
+        shares = self.to_move[seat, mine, other] = best_turns(self.rules, self.stakes, np.asarray(rows))
         return shares
 
     def guess(self, seat: int, mine: Ints, other: Ints) -> Floats:

@@ -4,9 +4,9 @@ A genome is a class with `persona(genes)`. It may also have `genes(persona)`, wh
 persona files, and returns None for a persona that it cannot express. Its config file names the class.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
 from engine.errors import SettingError, UserError
@@ -60,7 +60,11 @@ class Genome(Checked):
     def source(self) -> UserCode:
         return UserCode.named(self.code)
 
-    def persona(self, candidate: Candidate) -> Persona:
+    @cached_property
+    def persona(self) -> Callable[[Candidate], Persona]:
+        return lru_cache(maxsize=1024)(self._build)
+
+    def _build(self, candidate: Candidate) -> Persona:
         genes = self.space.named(candidate)
         try:
             made = self.source.load()().persona(self.fixed | genes)

@@ -9,7 +9,9 @@ from evolve.files import schema
 
 class Classic:
     def persona(self, genes: dict[str, Any]) -> Persona:
-        return schema.read(Custom, genes)
+        return Custom(
+            **genes | {"lead_divisor": schema.read_value(int | None, genes.get("lead_divisor"), "lead_divisor")}
+        )
 
     def genes(self, persona: Persona) -> dict[str, Any] | None:
         return {"lead_modifier": 0, **schema.as_data(persona)} if type(persona) in (Custom, Fixed) else None

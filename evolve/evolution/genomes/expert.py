@@ -12,8 +12,8 @@ _BY_DICE = ("bank_at", "dice_worth")
 class ExpertGenome:
     def persona(self, genes: dict[str, Any]) -> Persona:
         rest = dict(genes)
-        lists = {name: [rest.pop(f"{name}_{dice}") for dice in range(1, 7)] for name in _BY_DICE}
-        return schema.read(Expert, lists | rest)
+        lists: dict[str, Any] = {name: tuple(rest.pop(f"{name}_{dice}") for dice in range(1, 7)) for name in _BY_DICE}
+        return Expert(**lists, **rest)
 
     def genes(self, persona: Persona) -> dict[str, Any] | None:
         if not isinstance(persona, Expert):
