@@ -24,7 +24,7 @@ from evolve.search.problem import Block
 from evolve.settings.compose import Launch
 from evolve.workers import InProcess
 
-BUDGETS, SEEDS = {"classic": 3_000_000, "expert": 6_000_000}, {"classic": range(1, 11), "expert": range(1, 6)}
+BUDGETS, SEEDS = {"classic": 3_000_000, "expert": 4_000_000}, range(1, 6)
 GAMES, OPPONENTS = 250, 8
 FINAL = 4 * GAMES * OPPONENTS * (16 + 8 + 8 + 8)  # 16 finalists, halved three times
 
@@ -85,7 +85,7 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(cores()) as processes:
         for genome in sys.argv[1:] or BUDGETS:
             names = ["cma", "ga", *["grid"] * (genome == "classic"), "random", "eaSimple"]
-            runs = {name: [processes.submit(grade, genome, name, seed) for seed in SEEDS[genome]] for name in names}
+            runs = {name: [processes.submit(grade, genome, name, seed) for seed in SEEDS] for name in names}
             for name, futures in runs.items():
                 grades, games = zip(*(each.result() for each in futures), strict=True)
                 half = stdtrit(len(grades) - 1, 0.975) * statistics.stdev(grades) / len(grades) ** 0.5

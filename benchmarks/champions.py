@@ -6,20 +6,21 @@ Each part is one sweep over seeds 1 to 5 under default rules, from random starts
 import contextlib
 import sys
 import tempfile
+import time
 from datetime import datetime
 from pathlib import Path
 
 from benchmarks.support import farkle
 from engine.farkle.exact.meeting import exact_share, new_seats, seats_of
 from engine.farkle.personas.classic import Custom
+from evolve.launch import execute, prepare
 from evolve.runs.record import Record
+from evolve.session import Session, Watcher
+from evolve.settings.compose import Launch
 from tests.support import FIXED, PERSONAS, read_csv, setup
 
-RECIPES = {
-    "classic": [],
-    "expert": ["genome=expert"],
-    "optimal": ["genome=expert", "pool=optimal", "fitness=exact", "population=16", "generations=120"],
-}
+RECIPE = ["genome=expert", "pool=optimal", "fitness=exact", "population=16", "stop.seconds=480"]
+GOAL, SEEDS = 0.493, range(1, 6)
 # Four standard errors of a difference between two points of the simulated grid.
 _CLOSE = 0.0125
 
@@ -39,20 +40,40 @@ def best_in_grid():
     print(f"grid: {share:.3%} for {best}, the best of {len(close)} graded among {len(rows)}")
 
 
-def measure(name):
-    sweep = farkle("evolve", "-m", *RECIPES[name], "seed=1,2,3,4,5")
+def against_the_pool(genome):
+    sweep = farkle("evolve", "-m", f"genome={genome}", f"seed={','.join(map(str, SEEDS))}")
     records = [Record.read(Path(job["output_dir"])) for job in sweep["jobs"]]
     moments = [datetime.fromisoformat(each) for each in (records[0].created, *(each.ended for each in records))]
     for job, start, end in zip(sweep["jobs"], moments, moments[1:], strict=False):
-        print(
-            f"{name}, seed {job['seed']}: {job['exact_win_share']:.3%} in {(end - start).total_seconds():.0f} s",
-            flush=True,
-        )
-    if name == "classic":
+        seconds = (end - start).total_seconds()
+        print(f"{genome}, seed {job['seed']}: {job['exact_win_share']:.3%} in {seconds:.0f} s", flush=True)
+    if genome == "classic":
         best_in_grid()
 
 
+class _AtTheGoal(Watcher):
+    """Exact fitness is the grade itself, and the champion is never worse than the best so far."""
+
+    def progress(self, task, done, detail=""):
+        if detail.startswith("generation"):
+            journal = self.session.run.journal
+            (self.last,) = journal.entries(journal.generations - 1)
+            if self.last["metrics"]["fitness_best"] >= GOAL:
+                raise KeyboardInterrupt
+
+
+def against_optimal():
+    with Session(watcher := _AtTheGoal()) as watcher.session:
+        for seed in SEEDS:
+            started = time.perf_counter()
+            with contextlib.suppress(KeyboardInterrupt):
+                execute(prepare(Launch("evolve", [*RECIPE, f"seed={seed}"])), watcher.session)
+            last, seconds = watcher.last, time.perf_counter() - started
+            share = last["metrics"]["fitness_best"]
+            print(f"optimal, seed {seed}: {share:.3%} in generation {last['generation']}, {seconds:.0f} s", flush=True)
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or RECIPES:
+    for part in sys.argv[1:] or ["classic", "expert", "optimal"]:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            measure(part)
+            against_optimal() if part == "optimal" else against_the_pool(part)

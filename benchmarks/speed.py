@@ -47,7 +47,7 @@ def simulation():
 
 
 def workers():
-    jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=5000000", "track=false")["jobs"]
+    jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=4000000", "track=false")["jobs"]
     ratios = [one["seconds"] / two["seconds"] for one, two in zip(jobs[::2], jobs[1::2], strict=True)]
     yield Figure("two Ray workers against one core", median(ratios), "×", least=1.7)
     few, many = (farkle("match", f"games={games}", "workers=0", memory=True)["peak"] for games in (10**6, 10**8))

@@ -1,7 +1,7 @@
 # Every number of the `expert` persona; docs/reference/personas.md explains each.
 name: expert
 code: evolve.evolution.genomes.expert:ExpertGenome
-generations: 60
+generations: 50
 population: 32
 games: 1000
 genes:

@@ -109,6 +109,7 @@ class Genetic(Algorithm):
 class Cma(Algorithm):
     sigma: Step
     start_sigma: Step
+    separable: bool
     _ARRAYS: ClassVar[tuple[str, ...]] = ("centroid", "pc", "ps", "C", "B", "diagD", "BD")
 
     def _strategy(self, brief: Brief, state: State) -> Any:
@@ -116,6 +117,10 @@ class Cma(Algorithm):
 
         sigma = self.start_sigma if brief.starts else self.sigma
         strategy = cma.Strategy([0.5] * len(brief.space.genes), state.get("sigma", sigma), lambda_=brief.population)
+        if self.separable:
+            # A diagonal has far fewer numbers to learn, and so may learn this much faster.
+            faster = min((strategy.dim + 2) / 3, 1 / (strategy.ccov1 + strategy.ccovmu))
+            strategy.ccov1, strategy.ccovmu = faster * strategy.ccov1, faster * strategy.ccovmu
         for name in state.keys() & self._ARRAYS:
             setattr(strategy, name, np.array(state[name]))
         strategy.update_count = state.get("updates", 0)
@@ -134,6 +139,10 @@ class Cma(Algorithm):
         strategy = self._strategy(brief, state)
         with np.errstate(invalid="ignore"):
             strategy.update(_individuals(points, ranks))
+            if self.separable:
+                strategy.C, strategy.B = np.diag(np.diag(strategy.C)), np.eye(strategy.dim)
+                strategy.BD = np.sqrt(strategy.C)
+                strategy.diagD = np.diag(strategy.BD)
         # Once every candidate is the same, rounding ruins the matrix; start afresh from the same centre.
         if not 1e-7 < strategy.sigma * strategy.diagD.min() <= strategy.sigma * strategy.diagD.max() < 1e3:
             return {"centroid": state["centroid"], "sigma": self.start_sigma}

@@ -34,6 +34,7 @@ MOST_JOBS = 10_000
 _OPEN_GROUPS = ("game", "space", "ideal")
 # Reads a user's file as an option of a config group.
 FileReader = Callable[[Path], Mapping[str, Any]]
+_shipped_bases: dict[str, dict[tuple[str, ...], DictConfig]] = {}
 _hydra = threading.RLock()  # Hydra's state is global
 
 
@@ -149,15 +150,17 @@ class _Composer:
     def base(self, overrides: Sequence[Override], with_hydra: bool = False) -> DictConfig:
         lines = tuple(self.choose(each) if self.is_group(each) else str(each.input_line) for each in overrides)
         name = self.launch.config_name or self.launch.command
-        if with_hydra or lines not in self.bases:
+        # Composing takes most of a short call's time, so what only shipped files went into is kept.
+        bases = self.bases if self.files or self.launch.config_dir else _shipped_bases.setdefault(name, {})
+        if with_hydra or lines not in bases:
             try:
                 made = compose(name, list(lines), return_hydra_config=with_hydra)
             except HydraException as error:
                 raise self.explain(error, overrides) from None
             if with_hydra:
                 return made
-            self.bases[lines] = made
-        return self.bases[lines]
+            bases[lines] = made
+        return bases[lines]
 
     def explain(self, error: HydraException, overrides: Sequence[Override]) -> UserError:
         if match := re.match(r"Could not override '([^']*)'", str(error)):

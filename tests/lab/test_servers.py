@@ -74,6 +74,7 @@ def test_a_port_in_use_is_refused():
         api.run("lab", port=taken.getsockname()[1])
 
 
+@pytest.mark.full
 def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
     tab, run_id = open_tab(), runs.evolved["run_id"]
     tab.choose("Player 1", f"champion-{run_id[:8]} (evolved, default to {TARGET})")
