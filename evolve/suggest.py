@@ -9,8 +9,8 @@ from functools import lru_cache
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """The form in which names are compared: letter case, spaces, `-` and `_` do not count."""
-    return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFC", name).casefold())
+    """The form in which names are compared: letter case and width, spaces, `-` and `_` do not count."""
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def find(name: str, known: Iterable[str]) -> str | None:

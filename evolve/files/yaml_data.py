@@ -132,6 +132,7 @@ class _Builder:
 
 
 def parse(text: str, source: str) -> Any:
+    text = re.sub(r"(?m)^```\w* *$", "", text)  # pasted from a page, with its fence
     # Tabs and no-break spaces look like spaces, and people leave out the space after a colon.
     text = re.sub("[\t\u00a0\u202f]", lambda gap: "    " if gap[0] == "\t" else " ", text)
     text = re.sub(r"(?m)^( *(?:- +)?[A-Za-z][\w-]+):(?=[-+]?\d|[A-Za-z][\w-]* *$)", r"\1: ", text)

@@ -26,6 +26,8 @@ SAVED_AS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be without a mark": lambda text: text.encode("utf-16-be"),
     "upper case": lambda text: text.upper().encode(),
+    "fenced": lambda text: f"```yaml\n{text}```\n".encode(),
+    "full width": lambda text: text.replace("kcd", "ｋｃｄ").encode(),
     "dashes": lambda text: text.replace("_", "-").encode(),
     "quoted numbers": lambda text: re.sub(r"[\d.]+", r'"\g<0>"', text).encode(),
     "spaced thousands": lambda text: text.replace("10000", "10 000").encode(),

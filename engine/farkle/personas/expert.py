@@ -101,7 +101,7 @@ class Expert(Persona):
             steps[0] += f" On a last turn use line {self.last_turn:+}, and weigh each set as if the turn were new."
         steps += [
             "For each set that you could keep, take the turn's points with it. If they are short of the threshold "
-            "for the dice that it leaves, add their worth × shortfall / threshold. Keep the set that comes out highest.",
+            "for the dice that it leaves, add their worth × shortfall / threshold. Keep the highest.",
             "Bank if the turn's points reach that threshold.",
         ]
         if self.closing and wins_at_target(tables, 1):
