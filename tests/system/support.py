@@ -13,7 +13,7 @@ from tests.support import FARKLE, TINY
 
 SMALL = [*TINY, "rules.target=1000", "seed=1"]
 # Long enough for a signal to arrive in mid-search.
-LONG = [*SMALL, "generations=25", "games=4000"]
+LONG = [*SMALL, "generations=25", "games=20000"]
 RESULT_FILES = ("champion.yaml", "generations.csv", "population.csv", "finalists.csv", "opponents.csv")
 
 

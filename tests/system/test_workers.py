@@ -49,6 +49,7 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
         ray = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
         with started("evolve", *LONG, f"ray.address={address}", "track=false", env=os.environ | ray) as process:
             folder = wait_for_generation(process, 3)
+            process.suspend()
             family = nodes.children(recursive=True)
             # Both nodes work, and on the code that was shipped to them.
             assert (
@@ -64,6 +65,7 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
             print("kill", file=nodes.stdin, flush=True)
             assert nodes.stdout.readline().strip() == "killed"
             assert not (folder / "champion.yaml").exists()
+            process.resume()
             _, errors = process.communicate()
         assert process.returncode == 0, errors
         assert results(folder) == unbroken
