@@ -110,6 +110,7 @@ class Cma(Algorithm):
     sigma: Step
     start_sigma: Step
     separable: bool
+    restart: Step
     _ARRAYS: ClassVar[tuple[str, ...]] = ("centroid", "pc", "ps", "C", "B", "diagD", "BD")
 
     def _strategy(self, brief: Brief, state: State) -> Any:
@@ -143,9 +144,10 @@ class Cma(Algorithm):
                 strategy.C, strategy.B = np.diag(np.diag(strategy.C)), np.eye(strategy.dim)
                 strategy.BD = np.sqrt(strategy.C)
                 strategy.diagD = np.diag(strategy.BD)
-        # Once every candidate is the same, rounding ruins the matrix; start afresh from the same centre.
-        if not 1e-7 < strategy.sigma * strategy.diagD.min() <= strategy.sigma * strategy.diagD.max() < 1e3:
-            return {"centroid": state["centroid"], "sigma": self.start_sigma}
+        # A search that has closed in on one top may have missed a higher one, so it opens up again from there.
+        steps = strategy.sigma * strategy.diagD
+        if not (1e-7 < steps.min() <= steps.max() < 1e3 and np.log(steps).mean() > np.log(self.restart)):
+            return {"centroid": state["centroid"], "sigma": self.sigma}
         arrays = {name: getattr(strategy, name).tolist() for name in self._ARRAYS}
         return arrays | {"sigma": float(strategy.sigma), "updates": strategy.update_count}
 

@@ -104,9 +104,12 @@ def test_it_stops_on_a_plateau_or_when_time_is_up(tmp_path):
     assert (len(list(timed.entries())), timed.ending, flat.ending) == (1, "seconds", "plateau")
 
 
-def test_cma_survives_long_after_it_has_converged(tmp_path):
-    made = search(tmp_path, "cma", 400)
-    assert list(made.entries())[-1]["metrics"]["fitness_best"] > -10
+def test_cma_opens_up_again_after_it_has_converged_and_keeps_its_best(tmp_path):
+    made = search(tmp_path, "cma", 100)
+    means = [entry["metrics"]["fitness_mean"] for entry in made.entries()]
+    assert max(means[:40]) > -20
+    assert min(means[40:]) < -200
+    assert made.final()[0].candidate == (70, -20)
 
 
 @pytest.mark.parametrize("name", ["ga", "cma", "random"])

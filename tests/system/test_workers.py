@@ -51,14 +51,8 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
             folder = wait_for_generation(process, 3)
             process.suspend()
             family = nodes.children(recursive=True)
-            # Both nodes work, and on the code that was shipped to them.
-            assert (
-                sum(
-                    "py_modules_files" in each.environ().get("PYTHONPATH", "") or "ray::" in each.name()
-                    for each in alive(family)
-                )
-                >= 2
-            )
+            assert sum("raylet" in each.name() for each in alive(family)) == 2
+            # The workers compiled the code that was shipped to them.
             assert list(
                 Path(nodes.stdout.readline().strip()).glob("**/py_modules_files/*/engine/farkle/__pycache__/batch*")
             )
