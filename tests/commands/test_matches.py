@@ -40,11 +40,11 @@ def test_a_drawn_seed_is_shown_and_repeats_the_result():
 
 def test_a_pairing_that_never_finishes_is_stopped_and_is_no_draw():
     Path("never.yaml").write_text("kind: random\nbank_chance: 0\n")
-    result = api.run("match", p1="never.yaml", p2="never.yaml", games=10**9)
+    result = api.run("match", p1="never.yaml", p2="never.yaml", endgame=False, games=10**9)
     assert (result["unfinished"], result["draw"], result["p1_share"], result["p2_share"]) == (1, 0, 0, 0)
     assert "the batch was stopped" in result["notes"][0]
     with pytest.raises(api.UserError, match="never against never: This pairing never finishes"):
-        api.run("match", SHORT, p1="never.yaml", p2="never.yaml", method="exact")
+        api.run("match", SHORT, p1="never.yaml", p2="never.yaml", endgame=False, method="exact")
     with pytest.raises(api.UserError, match="unfinished"):
         api.run("evolve", "rules.min_bank=900000", workers=0, track=False)
 
@@ -108,6 +108,7 @@ def test_a_sweep_prints_one_json_object_and_names_its_failed_jobs():
         SHORT,
         "p1=greedy,never.yaml,risky",
         "p2=never.yaml",
+        "endgame=false",
         "method=exact",
         "track=false",
         "format=json",
