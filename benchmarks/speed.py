@@ -50,6 +50,9 @@ def workers():
     jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=4000000", "track=false")["jobs"]
     ratios = [one["seconds"] / two["seconds"] for one, two in zip(jobs[::2], jobs[1::2], strict=True)]
     yield Figure("two Ray workers against one core", median(ratios), "×", least=1.7)
+
+
+def memory():
     few, many = (farkle("match", f"games={games}", "workers=0", memory=True)["peak"] for games in (10**6, 10**8))
     yield Figure("memory for 1 million games", few, "MB")
     yield Figure("memory for 100 million games, against that", many / few, "×", most=1.1)
@@ -138,4 +141,4 @@ def scale():
     yield Figure("the most memory among those, Ray included", max(peaks), "MB", most=2000)
 
 
-PARTS = (simulation, workers, start, exact, evolution, scale)
+PARTS = (simulation, workers, memory, start, exact, evolution, scale)
