@@ -34,7 +34,10 @@ def _megabytes(pid: int) -> float:
     """Of a process and its children. Where the system tells, a shared page counts once."""
     total = 0
     with contextlib.suppress(psutil.Error):
-        for each in (process := psutil.Process(pid), *process.children(recursive=True)):
+        process = psutil.Process(pid)
+        if not (children := process.children(recursive=True)):
+            return process.memory_info().rss / 1e6  # which, unlike a share, no other program can change
+        for each in (process, *children):
             with contextlib.suppress(psutil.Error):
                 memory = each.memory_full_info()
                 total += getattr(memory, "pss", memory.uss)
