@@ -11,7 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-FARKLE = str(Path(sys.executable).with_name("farkle"))
+from benchmarks.support import FARKLE
+
 SETTINGS, GAMES, WORKERS, GOAL_SECONDS = 3388, 1000, 2, 60
 
 

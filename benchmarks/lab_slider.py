@@ -12,22 +12,14 @@ import random
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
+from benchmarks.support import FARKLE
+from tests.lab.support import FLAGS
+
 MOVES = 20
-# Without these Chromium calls home.
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 # The panel's command holds every slider's value, and changes in the same message as the odds.
 STOPWATCH = """() => {
     const line = document.querySelector(".odds .command-line");
@@ -82,7 +74,7 @@ def measure() -> dict[str, object]:
     browser = os.environ.get("FARKLE_BROWSER") or shutil.which("chromium") or shutil.which("google-chrome")
     if not browser:
         raise SystemExit("No browser was found. Install chromium, or set FARKLE_BROWSER to its path.")
-    command = [str(Path(sys.executable).with_name("farkle")), "lab", "port=0", "seed=1", "format=json"]
+    command = [FARKLE, "lab", "port=0", "seed=1", "format=json"]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as lab,
