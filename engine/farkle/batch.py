@@ -17,16 +17,16 @@ from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, choose, narro
 from engine.farkle.tables import Tables
 from engine.random import draw
 
-LANES = 136  # enough to hide each look-up's delay; not a power of two, or the columns would evict each other
+LANES = 1032  # so that late throws still fill their passes; not a power of two, or the columns would evict each other
 
 # One record of columns, so that the compiler sees that they cannot overlap and uses vector instructions.
 _LANES = np.dtype(
     [(name, np.int64, (2, LANES)) for name in ("score", "opened", "streak", "farkles")]
     + [
         (name, np.int64, LANES)
-        for name in ("game", "deal", "turn", "shift", "minimum", "win_at", "peak", "level", "over")
+        for name in ("game", "deal", "key", "turn", "shift", "minimum", "win_at", "peak", "level", "over")
     ]
-    + [(name, np.uint32, LANES) for name in ("row", "throw", "dice", "ticket", "queue")],
+    + [(name, np.uint32, LANES) for name in ("row", "throw", "dice", "ways", "ticket", "queue")],
     align=True,
 )
 Lanes = Any
@@ -50,32 +50,47 @@ class Wish(NamedTuple):
     level: int  # at which it would bank
 
 
-def play_deals(tables: Tables, first: Style, second: Style, key: int, deals: range, turn_limit: int) -> Games:
-    """Play one game on each deal of the stream `key`."""
-    count = len(deals)
-    games = Games(np.empty(count, np.int8), np.empty(count, np.int64), *np.empty((2, 2, count), np.int64))
-    _play(tables, (first, second), key, deals.start, turn_limit, np.zeros(1, _LANES), games)
-    return games
+def play_deals(
+    tables: Tables, styles: tuple[Style, Style], swap: bool, key: int, deals: range, turn_limit: int
+) -> list[Games]:
+    """One game on each deal of the stream `key`, and the return games too if seats swap."""
+    shape = 1 + swap, len(deals)
+    columns = np.empty(shape, np.int8), np.empty(shape, np.int64), *np.empty((2, 1 + swap, 2, len(deals)), np.int64)
+    played = [Games(*parts) for parts in zip(*columns, strict=True)]
+    # One call for both, since handing over the tables takes as long as fifty games.
+    _play(tables, styles, 1 + swap, key, deals.start, turn_limit, np.empty(1, _LANES), (played[0], played[-1]))
+    return played
 
 
 @hot
 def _play(
-    tables: Tables, styles: tuple[Style, Style], key: int, first_deal: int, limit: int, space: Any, games: Games
+    tables: Tables,
+    styles: tuple[Style, Style],
+    orders: int,
+    key: int,
+    first_deal: int,
+    limit: int,
+    space: Any,
+    played: tuple[Games, Games],
 ) -> None:
-    lanes = space[0]
-    for start in range(0, len(games.result), LANES):
-        playing = min(LANES, len(games.result) - start)
-        for lane in range(playing):
-            lanes.game[lane], lanes.deal[lane] = start + lane, draw(key, first_deal + start + lane)
-            for seat in range(2):
-                _store(lanes, seat, lane, starting(tables, seat))
-                lanes.farkles[seat, lane] = 0
+    lanes, count = space[0], len(played[0].result)
+    for swapped in range(orders):
+        for start in range(0, count, LANES):
+            playing, turns = min(LANES, count - start), 0
+            _deal(tables, key, first_deal, start, lanes, playing)
+            while playing and turns < limit:
+                _turn(tables, styles[(turns + swapped) & 1], turns, lanes, playing)
+                turns += 1
+                playing = _retire(tables, lanes, playing, turns, turns == limit, played[swapped])
 
-        turns = 0
-        while playing and turns < limit:
-            _turn(tables, styles[turns & 1], turns, lanes, playing)
-            turns += 1
-            playing = _retire(tables, lanes, playing, turns, turns == limit, games)
+
+@inner
+def _deal(tables: Tables, key: int, first_deal: int, start: int, lanes: Lanes, playing: int) -> None:
+    for lane in range(playing):
+        lanes.game[lane], lanes.deal[lane] = start + lane, draw(key, first_deal + start + lane)
+        for seat in range(2):
+            _store(lanes, seat, lane, starting(tables, seat))
+            lanes.farkles[seat, lane] = 0
 
 
 @inner
@@ -104,12 +119,7 @@ def _turn(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: 
         _throws(tables, style, turn_index, lanes, playing)
     else:
         _throws(tables, narrowed(style, MOST_POINTS, 1.0, 0, 0), turn_index, lanes, playing)
-    if tables.penalty or tables.opening:
-        _settle(tables, seat, True, lanes, playing)
-    elif seat:
-        _settle(tables, 1, False, lanes, playing)
-    else:
-        _settle(tables, 0, False, lanes, playing)
+    _settle(tables, turn_index, lanes, playing)
 
 
 @inner
@@ -147,7 +157,9 @@ def _first_throw(tables: Tables, style: Style, turn_index: int, lanes: Lanes, pl
     for lane in range(playing):
         lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
     for lane in range(playing):
-        wish = _wish(tables, style, _plan_in(style, lanes, lane), whole(tables.throws.class_of[lanes.throw[lane]]), 0)
+        lanes.throw[lane] = tables.throws.class_of[lanes.throw[lane]]
+    for lane in range(playing):
+        wish = _wish(tables, style, _plan_in(style, lanes, lane), whole(lanes.throw[lane]), 0)
         lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = wish
     for lane in range(playing):
         wish = Wish(lanes.peak[lane], lanes.turn[lane], whole(lanes.dice[lane]), lanes.level[lane])
@@ -156,43 +168,45 @@ def _first_throw(tables: Tables, style: Style, turn_index: int, lanes: Lanes, pl
 
 
 @inner
-def _throws(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> None:
-    """`lanes.turn` ends as what is banked. A ticket is 16 × lane + 2 × dice left + whether it throws again."""
-    _first_throw(tables, style, turn_index, lanes, playing)
-    throws, queued, throw_index = tables.throws, _queue_up(lanes, playing), 1
-    while queued:
-        for index in range(queued):
-            lane, dice = whole(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
-            rolled = roll(lanes.deal[lane], turn_index, throw_index, throws.ways[dice])
-            lanes.throw[index] = throws.class_of[throws.first_roll[dice] + rolled]
-        for index in range(queued):
-            lane = whole(lanes.queue[index]) >> 4
-            made = _plan_in(style, lanes, lane)
-            wish = _wish(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
-            luck = coin(lanes.deal[lane], turn_index, throw_index) if style.bank_chance < 1 else 0.0
-            lanes.ticket[index] = _move(style, made, wish, luck, lanes, lane)
-        queued, throw_index = _queue_up(lanes, queued), throw_index + 1
-
-
-@inner
-def _queue_up(lanes: Lanes, threw: int) -> int:
-    """Drop the lanes whose turn has ended, and count the others."""
-    count = 0
-    for index in range(threw):
-        entry = lanes.queue[np.uint64(count)] = lanes.ticket[index]
-        count += entry & 1
+def _later_throw(tables: Tables, style: Style, turn_index: int, throw_index: int, lanes: Lanes, queued: int) -> int:
+    """For the lanes in the queue, which keeps those that throw yet again. Returns how many they are."""
+    throws, count = tables.throws, 0
+    for index in range(queued):
+        lane, dice = whole(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
+        lanes.key[index], lanes.ways[index] = lanes.deal[lane], throws.ways[dice]
+    for index in range(queued):
+        lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, whole(lanes.ways[index]))
+    for index in range(queued):
+        lanes.throw[index] = throws.class_of[throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]]
+    for index in range(queued):
+        lane = whole(lanes.queue[index]) >> 4
+        made = _plan_in(style, lanes, lane)
+        wish = _wish(tables, style, made, whole(lanes.throw[index]), lanes.turn[lane])
+        luck = coin(lanes.deal[lane], turn_index, throw_index) if style.bank_chance < 1 else 0.0
+        ticket = lanes.queue[np.uint64(count)] = _move(style, made, wish, luck, lanes, lane)
+        count += ticket & 1
     return count
 
 
 @inner
-def _settle(tables: Tables, seat: int, remembers: bool, lanes: Lanes, playing: int) -> None:
-    """`remembers` is whether the rules look at more of a standing than its score."""
+def _throws(tables: Tables, style: Style, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """`lanes.turn` ends as what is banked. A ticket is 16 × lane + 2 × dice left + whether it throws again."""
+    _first_throw(tables, style, turn_index, lanes, playing)
+    queued, throw_index = 0, 1
+    for lane in range(playing):
+        ticket = lanes.queue[np.uint64(queued)] = lanes.ticket[lane]
+        queued += ticket & 1
+    while queued:
+        queued, throw_index = _later_throw(tables, style, turn_index, throw_index, lanes, queued), throw_index + 1
+
+
+@inner
+def _settle(tables: Tables, turn_index: int, lanes: Lanes, playing: int) -> None:
+    seat = turn_index & 1  # worked out here: the loop runs on vectors only if the compiler sees that it is 0 or 1
     for lane in range(playing):
         position = _position(tables, lanes, seat, lane)
-        after = settle(tables, position.me if remembers else Standing(position.me.score, True, 0), lanes.turn[lane])
-        if remembers:
-            _store(lanes, seat, lane, after)
-        lanes.score[seat, lane] = after.score
+        after = settle(tables, position.me, lanes.turn[lane])
+        _store(lanes, seat, lane, after)
         lanes.farkles[seat, lane] += lanes.turn[lane] == 0
         lanes.over[lane] = is_over(tables, position, after.score)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Ints
-from engine.farkle.batch import Games, play_deals
+from engine.farkle.batch import LANES, Games, play_deals
 from engine.farkle.game import Game
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
@@ -20,7 +20,7 @@ from engine.statistics import Estimate, mean_share
 
 # By seat and result: the half wins of whoever sits there. An unfinished game gives nobody any.
 HALF_WINS = np.array([[2, 0, 1, 0], [0, 2, 1, 0]])
-_BLOCK = 16_320
+_BLOCK = 16 * LANES
 
 
 class Tally(NamedTuple):
@@ -87,14 +87,12 @@ class Pairing:
 
     def play(self, deals: range) -> list[Games]:
         """The games of these deals, and their return games if seats swap."""
-        setup = self.setup
-        orders = [self.players, self.players[::-1]][: self.games_per_deal]
+        setup, (one, two) = self.setup, self.players
         if not self.compiled:
-            return [tell_deals(setup, one, two, self.key, deals) for one, two in orders]
-        tables, styles = compile_rules(setup.rules), [compile_persona(each, setup) for each in self.players]
-        return [
-            play_deals(tables, styles[i], styles[1 - i], self.key, deals, setup.turn_limit) for i in range(len(orders))
-        ]
+            orders = [(one, two), (two, one)][: self.games_per_deal]
+            return [tell_deals(setup, *order, self.key, deals) for order in orders]
+        styles = compile_persona(one, setup), compile_persona(two, setup)
+        return play_deals(compile_rules(setup.rules), styles, self.swap, self.key, deals, setup.turn_limit)
 
     def tally(self, played: list[Games]) -> Tally:
         codes = played[0].result * 4 + played[1].result if self.swap else played[0].result

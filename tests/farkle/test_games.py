@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 
 from engine.errors import UserError
-from engine.farkle.batch import Games
+from engine.farkle.batch import LANES, Games
 from engine.farkle.game import Game, Move
 from engine.farkle.pairing import Pairing
 from engine.farkle.personas.classic import Fixed
@@ -17,7 +17,7 @@ EVERYONE = PERSONAS | {"expert": strategies.EXPERT}
 
 
 def assert_told_as_in_the_batch(game_setup, one, two, deals):
-    batch = Pairing(game_setup, (one, two), False, 7).play(range(300))[0]
+    batch = Pairing(game_setup, (one, two), False, 7).play(range(LANES + 50))[0]
     told = tell_deals(game_setup, one, two, 7, deals)
     for kernel, python in zip(batch, told, strict=True):
         assert (kernel[..., deals.start : deals.stop] == python).all()
@@ -26,7 +26,7 @@ def assert_told_as_in_the_batch(game_setup, one, two, deals):
 
 @pytest.mark.parametrize("name", EVERYONE)
 def test_a_told_game_is_the_game_of_the_batch(name):
-    assert_told_as_in_the_batch(setup(target=1500), EVERYONE[name], PERSONAS["random"], range(130, 150))
+    assert_told_as_in_the_batch(setup(target=1500), EVERYONE[name], PERSONAS["random"], range(LANES - 10, LANES + 10))
     assert_told_as_in_the_batch(setup("playmonster", target=1500), PERSONAS["greedy"], EVERYONE[name], range(20))
 
 
