@@ -92,6 +92,7 @@ def _classes(melds: Melds) -> dict[int, _Class]:
     return {sum(7 ** (face - 1) for face in throw): _classify(throw, keeps, values) for throw, keeps in throws}
 
 
+@lru_cache(maxsize=1024)  # many throws are of one class
 def _without_lesser(kind: _Class) -> _Class:
     most = {left: points for points, left in reversed(kind.options)}
     return _Class(kind.thrown, tuple(sorted(((points, left) for left, points in most.items()), reverse=True)), -1)

@@ -97,7 +97,7 @@ def turn_worth(throws: Throws, stakes: Stakes, rows: Ints, ceiling: float) -> Fl
 
 def _batches(rows: Ints) -> list[Ints]:
     count = -(-len(rows) // _LANES)
-    return np.array_split(rows, count + count % 2 if len(rows) > _LANES // 2 else 1)
+    return np.array_split(rows, count + count % 2) if len(rows) > _LANES // 2 else [rows]
 
 
 @hot

@@ -22,12 +22,12 @@ def new_seats(persona: Persona, setup: Setup) -> Seats:
 
 
 @lru_cache(maxsize=1)  # those of `optimal` are large, so a sweep drops them when it moves on
-def _seats_under(setup: Setup) -> Callable[[Persona], Seats]:
-    return lru_cache(maxsize=64)(lambda persona: new_seats(persona, setup))
+def _seats_under(rules: Rules) -> Callable[[Persona, bool], Seats]:
+    return lru_cache(maxsize=64)(lambda persona, endgame: new_seats(persona, Setup(rules, endgame)))
 
 
 def seats_of(persona: Persona, setup: Setup) -> Seats:
-    return _seats_under(setup)(persona)
+    return _seats_under(setup.rules)(persona, setup.endgame and persona.takes_endgame_sense)
 
 
 def load_kernels() -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, hot, inner
+from engine.compiled import Floats, hot, inner, whole
 from engine.errors import UserError
 from engine.farkle.exact.seat import Board, Seat
 from engine.farkle.position import wins_at_target
@@ -35,11 +35,36 @@ _WINS, _TURNS, _FARKLES, _LOST = range(4)
 
 
 @inner
+def _add(visits: float, banks: Floats, arrivals: Floats) -> None:
+    for entry in range(len(banks)):
+        arrivals[entry] += visits * banks[entry]
+
+
+@inner
+def _first_huge(board: Board, row: int) -> int:
+    """Where this turn's entries start that bank the whole target or more."""
+    turns = board.turns
+    return whole(min(turns.start[row] + max(len(board.turn_at) - turns.least[row], 0), turns.start[row + 1]))
+
+
+@hot
+def _spread_huge(board: Board, visits: Floats, last_visits: Floats) -> None:
+    """Of a huge bank only the gap that it leaves counts, so positions with the same lead and turn go as one."""
+    turns, target = board.turns, len(board.turn_at)
+    for lead in range(1 - target, target):
+        total, end = 0.0, min(target, target - lead)
+        for other in range(max(0, -lead), end):
+            row, total = board.turn_at[other + lead, other], total + visits[other + lead, other]
+            if other == 0 or other == end - 1 or board.turn_at[other + lead + 1, other + 1] != row:
+                banks = turns.banks[_first_huge(board, row) : turns.start[row + 1]]
+                _add(total, banks, last_visits[min(other, 1), lead + max(target, turns.least[row]) :])
+                total = 0.0
+
+
+@inner
 def _spread(board: Board, row: int, visits: float, score: int, arrivals: Floats, sums: Floats) -> None:
     turns = board.turns
-    banks, target = turns.banks[turns.start[row] : turns.start[row + 1]], arrivals[score + turns.least[row] :]
-    for entry in range(len(banks)):
-        target[entry] += visits * banks[entry]
+    _add(visits, turns.banks[turns.start[row] : _first_huge(board, row)], arrivals[score + turns.least[row] :])
     sums[_WINS] += visits * turns.wins[row]
     sums[_TURNS] += visits
     sums[_FARKLES] += visits * turns.farkle[row]
@@ -50,8 +75,9 @@ def _spread(board: Board, row: int, visits: float, score: int, arrivals: Floats,
 def _sweep(first: Board, second: Board, mass: Floats, last_visits: Floats, sums: Floats) -> None:
     """`mass[seat, own score, opponent's]` comes in as arrivals and leaves as visits."""
     target = len(first.turn_at)
-    for one in range(target):
-        for two in range(target):
+    # In this order the first player's banks, which run on past the target, all land in one row of the cache.
+    for two in range(target):
+        for one in range(target):
             if not (mass[0, one, two] or mass[1, two, one]):
                 continue
             row, other = first.turn_at[one, two], second.turn_at[two, one]
@@ -70,9 +96,13 @@ def _sweep(first: Board, second: Board, mass: Floats, last_visits: Floats, sums:
 def odds(first: Seat, second: Seat) -> Odds:
     tables, seats = first.tables, (first, second)
     width = tables.target + max(first.longest, second.longest)
-    mass, last_visits, sums = np.zeros((2, tables.target, width)), np.zeros((2, 2, width)), np.zeros((2, 4))
+    mass = np.zeros((2, tables.target, min(width, 2 * tables.target)))
+    last_visits, sums = np.zeros((2, 2, width)), np.zeros((2, 4))
     mass[0, 0, tables.head_start] = 1.0
     _sweep(first.board, second.board, mass, last_visits, sums)
+    for seat, each in enumerate(seats):
+        if each.longest > tables.target:
+            _spread_huge(each.board, mass[seat], last_visits[1 - seat])
 
     draw = 0.0
     for seat, reached in enumerate(last_visits):

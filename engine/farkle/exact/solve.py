@@ -2,7 +2,8 @@
 
 A bank raises the sum of both scores, so positions are solved from the greatest sum down, a whole diagonal at a
 time. One unknown is left in each position: what a farkle is worth, which depends on the opponent's farkle
-leading back here. That fixed point is found by secant steps, kept inside a shrinking bracket.
+leading back here. That fixed point is found by secant steps, kept inside a shrinking bracket. Under an ending
+that treats both seats alike, each position is solved once and serves both.
 """
 
 from collections.abc import Callable
@@ -107,6 +108,7 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
 class _Solver:
     def __init__(self, rules: Rules, against: tuple[Seat, Seat] | None) -> None:
         self.rules, self.tables = rules, compile_rules(rules)
+        self.seats_alike = wins_at_target(self.tables, 0) == wins_at_target(self.tables, 1)
         target = self.tables.target
         width = target + horizon(rules) + 1
         best_last = _last_turn_shares(rules, width)
@@ -123,9 +125,10 @@ class _Solver:
         self.waiting.setflags(write=True)
 
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
-        self.waiting[seat, other, mine] = farkled
+        seats = slice(None) if self.seats_alike else slice(seat, seat + 1)
+        self.waiting[seats, other, mine] = farkled
         rows = position_row(self.tables.target, seat, mine, other)  # type: ignore[arg-type]
-        shares = self.to_move[seat, mine, other] = best_turns(self.rules, self.stakes, np.asarray(rows))
+        shares = self.to_move[seats, mine, other] = best_turns(self.rules, self.stakes, np.asarray(rows))
         return shares
 
     def guess(self, seat: int, mine: Ints, other: Ints) -> Floats:
@@ -135,6 +138,9 @@ class _Solver:
         return np.asarray(waiting[other, mine + 1] + rise)
 
     def solve_both(self, one: Ints, two: Ints) -> None:
+        if self.seats_alike:
+            one, two = one[one <= two], two[one <= two]
+
         def step(lanes: Ints, farkled: Floats) -> Floats:
             share = self.play_best(0, one[lanes], two[lanes], farkled)
             return 1 - self.play_best(1, two[lanes], one[lanes], 1 - share)
@@ -159,7 +165,7 @@ def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Prog
     for total in range(2 * target - 2, -1, -1):
         one = np.arange(max(0, total - target + 1), min(total, target - 1) + 1)
         if against:
-            for persona in against:
+            for persona in against[: 1 if solver.seats_alike else 2]:
                 solver.answer(persona, one, total - one)
         else:
             solver.solve_both(one, total - one)
