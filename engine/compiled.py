@@ -6,6 +6,7 @@ another file would silently return old results. Here the cache is keyed on all o
 
 import hashlib
 import inspect
+import pickle
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -36,7 +37,12 @@ def _load(store: Any, signature: Any, context: Any) -> Any:
     """numba would first import all that its compiler needs, which takes a second. Cached code needs only this."""
     rtsys.initialize(context)
     with store._guard_against_spurious_io_errors():
-        return store._load_overload(signature, context)
+        try:
+            return store._load_overload(signature, context)
+        except (AttributeError, ImportError, EOFError, pickle.UnpicklingError):
+            # Its index is damaged, or is from older sources and names a class that is gone.
+            store.flush()
+            return None
 
 
 def _compile(function: Function, **options: bool) -> Function:
