@@ -1,6 +1,7 @@
-"""How good the champions are, by exact grade: `python -m benchmarks.champions [classic] [expert] [optimal]`.
+"""How good the champions are, by exact grade: `python -m benchmarks.champions [classic] [expert] [optimal] [seed ...]`.
 
-Each part is one sweep over seeds 1 to 5 under default rules, from random starts and with an empty cache.
+Each part is one sweep under default rules, from random starts and with an empty cache. The seeds are 1 to 5 unless
+you give others.
 """
 
 import contextlib
@@ -20,7 +21,7 @@ from evolve.settings.compose import Launch
 from tests.support import FIXED, PERSONAS, read_csv, setup
 
 RECIPE = ["genome=expert", "pool=optimal", "fitness=exact", "population=16", "stop.seconds=480"]
-GOAL, SEEDS = 0.493, range(1, 6)
+GOAL = 0.493
 # Four standard errors of a difference between two points of the simulated grid.
 _CLOSE = 0.0125
 
@@ -40,8 +41,8 @@ def best_in_grid():
     print(f"grid: {share:.3%} for {best}, the best of {len(close)} graded among {len(rows)}")
 
 
-def against_the_pool(genome):
-    sweep = farkle("evolve", "-m", f"genome={genome}", f"seed={','.join(map(str, SEEDS))}")
+def against_the_pool(genome, seeds):
+    sweep = farkle("evolve", "-m", f"genome={genome}", f"seed={','.join(map(str, seeds))}")
     records = [Record.read(Path(job["output_dir"])) for job in sweep["jobs"]]
     moments = [datetime.fromisoformat(each) for each in (records[0].created, *(each.ended for each in records))]
     for job, start, end in zip(sweep["jobs"], moments, moments[1:], strict=False):
@@ -62,9 +63,9 @@ class _AtTheGoal(Watcher):
                 raise KeyboardInterrupt
 
 
-def against_optimal():
+def against_optimal(seeds):
     with Session(watcher := _AtTheGoal()) as watcher.session:
-        for seed in SEEDS:
+        for seed in seeds:
             started = time.perf_counter()
             with contextlib.suppress(KeyboardInterrupt):
                 execute(prepare(Launch("evolve", [*RECIPE, f"seed={seed}"])), watcher.session)
@@ -74,6 +75,7 @@ def against_optimal():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["classic", "expert", "optimal"]:
+    seeds = [int(each) for each in sys.argv[1:] if each.isdigit()] or range(1, 6)
+    for part in [each for each in sys.argv[1:] if not each.isdigit()] or ["classic", "expert", "optimal"]:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            against_optimal() if part == "optimal" else against_the_pool(part)
+            against_optimal(seeds) if part == "optimal" else against_the_pool(part, seeds)

@@ -11,16 +11,15 @@ Z = 1.959963984540054
 
 
 class Estimate(NamedTuple):
-    """A share, its 95% interval and its standard error."""
+    """A share and its 95% interval."""
 
     value: float
     low: float
     high: float
-    error: float
 
     @classmethod
     def exact(cls, value: float) -> "Estimate":
-        return cls(float(value), float(value), float(value), 0.0)
+        return cls(float(value), float(value), float(value))
 
 
 def wilson(share: float, trials: float) -> Estimate:
@@ -29,7 +28,7 @@ def wilson(share: float, trials: float) -> Estimate:
     centre = (share + pull / 2) / (1 + pull)
     error = math.sqrt(max(share * (1 - share), 0) / trials)
     half = math.hypot(Z * error, pull / 2) / (1 + pull)
-    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)), error)
+    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
 
 
 def mean_share(worth: ArrayLike, counts: ArrayLike) -> Estimate:
@@ -54,4 +53,4 @@ def weighted_mean(estimates: Sequence[Estimate], weights: Sequence[float]) -> Es
     value = math.fsum(each.value * weight for each, weight in parts)
     down = math.hypot(*((each.value - each.low) * weight for each, weight in parts))
     up = math.hypot(*((each.high - each.value) * weight for each, weight in parts))
-    return Estimate(value, value - down, value + up, math.hypot(*(each.error * w for each, w in parts)))
+    return Estimate(value, value - down, value + up)

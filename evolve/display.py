@@ -7,12 +7,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from engine.statistics import Estimate
 
-
-def estimate_fields(name: str, estimate: Estimate) -> dict[str, float]:
+def estimate_fields(name: str, estimate: Sequence[float]) -> dict[str, float]:
     """A share and its 95% interval, as JSON fields and CSV columns."""
-    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+    value, low, high = estimate[:3]
+    return {name: value, f"{name}_low": low, f"{name}_high": high}
 
 
 def percent(share: float | None, digits: int = 2) -> str:

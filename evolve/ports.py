@@ -1,5 +1,6 @@
 """Finding a port on loopback for a server."""
 
+import errno
 import os
 import socket
 from typing import Annotated
@@ -8,6 +9,7 @@ from engine.errors import UserError
 from engine.limits import Range
 
 LOOPBACK = "127.0.0.1"
+LOCAL_HOSTS = (LOOPBACK, "localhost", "::1")
 Port = Annotated[int, Range(0, 65535)]
 
 
@@ -24,6 +26,8 @@ def free_port(wanted: int | None, usual: int, host: str = LOOPBACK) -> int:
     try:
         return _bind(usual if wanted is None else wanted, host)
     except OSError as error:
+        if isinstance(error, socket.gaierror) or error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+            raise UserError(f"host: {host!r} is no address of this machine. Use {LOOPBACK}, or leave it out.") from None
         if wanted is None:
             return free_port(0, usual, host)
         raise UserError(

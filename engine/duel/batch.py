@@ -1,6 +1,5 @@
 """Many games as columns: compiled if all is built in, and otherwise the same rules in plain Python."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +14,9 @@ from engine.duel.metrics import Outcome
 from engine.duel.portable import copy_of, pack
 from engine.duel.settings import DuelSettings
 from engine.duel.setup import Player, Seats, empty_hands, lay_table, mind_of, swaps, variant_of
-from engine.duel.table import Hand, Result, Table
+from engine.duel.table import Hand, Table
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError
-from engine.statistics import Estimate, mean_share
 
 
 class Batch(NamedTuple):
@@ -35,33 +33,6 @@ class Batch(NamedTuple):
     empty_rounds: Ints
     first_life: Ints
     second_life: Ints
-
-    @classmethod
-    def join(cls, blocks: Sequence["Batch"]) -> "Batch":
-        return cls(*(np.concatenate(column) for column in zip(*blocks, strict=True)))
-
-    def outcome(self, row: int) -> Outcome:
-        return Outcome(*(int(getattr(self, name)[row]) for name in Outcome._fields))
-
-    @property
-    def white_won(self) -> NDArray[np.bool_]:
-        """The games that the player `white` won, in whichever seat."""
-        winning = np.where(self.swapped, Result.SECOND_WINS, Result.FIRST_WINS)
-        won: NDArray[np.bool_] = self.result == winning
-        return won
-
-    @property
-    def black_won(self) -> NDArray[np.bool_]:
-        return (self.result < Result.DRAW) & ~self.white_won
-
-    def white_share(self) -> Estimate:
-        """The win share of the player `white`, where a game that nobody won counts half.
-
-        Two games on the same shuffles are one trial of the interval.
-        """
-        worth = (1.0 + self.white_won - self.black_won) / 2
-        _, deal, games = np.unique(self.game - self.swapped, return_inverse=True, return_counts=True)
-        return mean_share(np.bincount(deal, worth) / games, games / games.max())
 
 
 def play_batch(

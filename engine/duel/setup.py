@@ -38,6 +38,7 @@ def lay_table(settings: DuelSettings, variant: Variant) -> Table:
         round_limit=settings.round_limit,
         lead_alternates=settings.lead == "alternate",
         aimed=variant.aimed,
+        slots_alike=variant.slots_alike,
         bank=UNLIMITED if settings.bank is None else settings.bank,
     )
 

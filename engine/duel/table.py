@@ -82,6 +82,7 @@ class Table:
     lead_alternates: bool
     # Whether a striker picks an attacker and a victim.
     aimed: bool
+    slots_alike: bool
     bank: int
     round: int = 1
     # The state within the round, its phase, who acts in it, and who leads this round.

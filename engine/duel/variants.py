@@ -14,6 +14,8 @@ class Variant(ABC):
 
     # If true, a striker that has a card must pick an attacker and a victim, which arrive as `choice`.
     aimed: ClassVar[bool] = False
+    # If true, a slot counts only through the card opposite (not at all, if aimed), and `stronk` tries fewer.
+    slots_alike: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
@@ -24,7 +26,7 @@ class Variant(ABC):
 class Alpha(Variant):
     """One attacker hits one victim, and a victim that survives hits back."""
 
-    aimed = True
+    aimed = slots_alike = True
 
     @staticmethod
     @portable
@@ -39,6 +41,8 @@ class Alpha(Variant):
 class Beta(Variant):
     """Once a round, all cards hit the slot opposite at the same moment."""
 
+    slots_alike = True
+
     @staticmethod
     @portable
     def strike(table: Table, choice: Choice) -> None:
@@ -49,6 +53,8 @@ class Beta(Variant):
 
 class Gamma(Variant):
     """All of the leader's cards hit the slot opposite, then the other side's survivors do."""
+
+    slots_alike = True
 
     @staticmethod
     @portable

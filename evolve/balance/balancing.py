@@ -1,13 +1,9 @@
 """One run of `balance`: search, final, fresh games, verdict, files."""
 
-import re
-from pathlib import Path
-from typing import Any
-
 from engine.errors import UserError
-from engine.random import STREAM_VERSION
-from evolve.balance.effects import Effect, effect_rows, hints, measure_effects
+from evolve.balance.effects import effect_rows, hints, measure_effects
 from evolve.balance.goals import Trial
+from evolve.balance.outputs import BEST_FILE, LEADER_FILE, draw, found_by, stated, write_leader, write_top
 from evolve.balance.problem import RulesProblem, is_small
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
@@ -19,22 +15,6 @@ from evolve.search.problem import Block
 from evolve.search.space import Candidate
 from evolve.session import Result, Session
 
-BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
-# These say where and how a run went, and have no part in its result.
-_NOT_REPEATED = re.compile(r"\+*(format|outputs|csv|track|workers|seed|budget|mlflow|ray|hydra)\b")
-
-
-def _stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
-    """The columns that end a CSV row. Without a candidate, those that all candidates share."""
-    match = job.match(candidate or job.space.free.decode(job.space.start))
-    columns = job.game.columns(match.changes if candidate else {}) | job.space.pinned
-    columns |= dict(zip(("white", "black"), match.players, strict=True))
-    free = {gene.name for gene in job.space.free.genes}
-    varying = set() if candidate else free | ({"white", "black"} if "players" in free else set())
-    varying |= {name.partition(".")[0] for name in varying}
-    columns = {key: job.game.label(value) for key, value in columns.items() if key not in varying}
-    return columns | {"seed": job.settings.seed, "dice_version": STREAM_VERSION}
-
 
 def _search(job: Job, search: Search, session: Session) -> None:
     run, algorithm = session.run, job.algorithm
@@ -44,15 +24,14 @@ def _search(job: Job, search: Search, session: Session) -> None:
             f"{job.settings.top} with: farkle balance resume={shell_path(run.folder)} budget.seconds=0"
         )
     session.progress("Searching", 0.0)
-    with history_files(run, job.space.free, _stated(job)) as add:
+    with history_files(run, job.space.free, stated(job)) as add:
         for entry in search.entries():
             add(entry)
             number = entry["generation"]
             if number < run.journal.generations or not entry["population"]:
                 continue
             leader, score = next(iter(search.top.items())) if algorithm.exhaustive else entry["population"][0][:2]
-            comment = f"The leader after round {number}, which has not been measured on fresh games."
-            write_text(run.folder / LEADER_FILE, job.game.file_text(job.match(leader).changes, comment))
+            write_leader(job, leader, number, run)
             run.sync()
             part = f" ({algorithm.part(job.space.free, number)[0]})" if isinstance(algorithm, Miner) else ""
             session.progress("Searching", search.share_done(number), f"round {number}{part}, best {score:.3f}")
@@ -79,48 +58,6 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     block = Block(purpose, 0, range(games + games % 2))
     trials = problem.measure(candidates, block, lambda done: session.progress("Playing fresh games", done))
     return [_entry(problem, *each) for each in zip(candidates, trials, strict=True)]
-
-
-def _found_by(job: Job, session: Session) -> str:
-    """The command that finds the same rules again, however this run was stopped and resumed."""
-    record, rounds = session.run.record, session.run.journal.generations
-    words = [each for each in record.overrides if not _NOT_REPEATED.match(each)]
-    words = [each for each in words if each.partition("=")[0].lstrip("+") not in record.swept]
-    words += [f"{key}={value}" for key, value in record.swept.items() if not _NOT_REPEATED.match(key)]
-    words += [] if job.algorithm.exhaustive else [f"budget.rounds={rounds}"]
-    return " ".join(["farkle balance", *map(shell_word, words), f"seed={job.settings.seed}"])
-
-
-def _write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:
-    run, rows = session.run, []
-    for rank, (candidate, entry) in enumerate(ranked, 1):
-        comment = f"Rank {rank} of: {_found_by(job, session)}"
-        text = job.game.file_text(job.match(candidate).changes, comment)
-        entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
-        if rank == 1:
-            write_text(run.folder / BEST_FILE, text)
-        row = {"rank": rank, "score": entry["score"], "goals_off": len(entry["off"]), "games": entry["games"]}
-        row |= entry["settings"]
-        for name, metric in entry["metrics"].items():
-            column = job.column(name)
-            row |= {column: metric["value"], f"{column}_low": metric["low"], f"{column}_high": metric["high"]}
-        rows.append(row | _stated(job, candidate) | row)
-    run.write_csv("top.csv", rows)
-    run.write_table("top", list(rows))
-
-
-def _draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
-    from evolve.balance.plots import draw_effects
-    from evolve.search.plots import convergence
-
-    session.progress("Drawing", None)
-    run = session.run
-    paths = draw_effects(run.folder, job, effects) if effects else []
-    if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
-        label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
-        path = run.folder / "convergence.png"
-        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks))
-    return paths
 
 
 def _metrics(winner: Result) -> dict[str, float]:
@@ -151,21 +88,22 @@ def balance(job: Job, session: Session) -> Result:
         session.note("Time was up before the end of the grid; resume it with a longer budget.seconds for the rest.")
     finalists = search.final(settings.top, lambda done: session.progress("Racing the finalists", done))
     if not (best := [each.candidate for each in finalists[: settings.top]]):
-        raise UserError("Every combination that the search tried is impossible. Narrow the space, or search longer.")
+        why = job.obstacle(job.space.free.decode(job.space.start))
+        raise UserError(
+            "Every combination that the search tried is impossible. Narrow the space, or search longer."
+            + (f" For the one nearest to your own rules, {why}" if why else "")
+        )
 
     ranked = sorted(zip(best, _fresh(problem, best, "fresh", session), strict=True), key=lambda each: -each[1]["score"])
     # The games that ranked the top flatter its first, so the verdict rests on others.
     champion = ranked[0][0]
     (winner,) = _fresh(problem, [champion], "verdict", session)
     effects = measure_effects(problem, champion, lambda done: session.progress("Changing one setting at a time", done))
-    _write_top(job, ranked, session)
+    write_top(job, ranked, session)
     if effects:
-        stated = _stated(job, champion)
-        run.write_csv("effects.csv", (row | stated | row for row in effect_rows(job, effects)))
-    words = job.game.command(run.folder / BEST_FILE, job.match(champion))
-    words += [
-        each for each in run.record.overrides if words[0] == "match" and re.match(r"\+*(custom|personas)\.", each)
-    ]
+        ends = stated(job, champion)
+        run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
+    words = job.game.command(run.folder / BEST_FILE, job.match(champion), run.record.overrides)
     run.record.metrics = _metrics(winner)
     return {
         "top": [entry for _, entry in ranked],
@@ -174,7 +112,8 @@ def balance(job: Job, session: Session) -> Result:
         "balanced": not winner["off"] and not winner["degenerate"],
         "verdict": verdict(winner["metrics"], winner["degenerate"], hints(job, champion, effects, winner["off"])),
         "command": " ".join(["farkle", *map(shell_word, words)]),
-        "plots": [str(path) for path in _draw(job, effects, winner["score"], session)],
+        "found_by": found_by(job, run),
+        "plots": [str(path) for path in draw(job, effects, winner["score"], session)],
         "game": job.game.name,
         "rules": job.game.columns(job.match(champion).changes),
         "players": [job.game.label(name) for name in job.match(champion).players],
@@ -183,7 +122,7 @@ def balance(job: Job, session: Session) -> Result:
         "objective": job.objective.name,
         "search_rounds": run.journal.generations,
         "stopped_by": "seconds" if search.ending == "seconds" else "rounds",
-        "measured": sum(len(entry["population"]) for entry in run.journal.entries()),
+        "measured": sum(len({tuple(genes) for genes, _, _ in each["population"]}) for each in run.journal.entries()),
         "skipped": search.skipped,
         "games": search.played,
         "seed": settings.seed,

@@ -50,16 +50,16 @@ class Metric(NamedTuple):
         # A mean that only just clears its bound may fail on the next games; a quantile may sit right on it.
         return min(max(1 + beyond, 0), 1) if self.ideal is not None or self.statistic == "mean" else 0
 
+    def may_be_met(self, reading: Reading) -> bool:
+        low, high = self.bounds
+        return reading.high >= low and reading.low <= high
+
     def fields(self, reading: Reading) -> dict[str, Any]:
         """For the result: the reading beside its ideal. `met` is None without a goal."""
         goal = {"ideal": self.ideal, "at_least": self.at_least, "at_most": self.at_most}
         goal["tolerance"] = None if self.ideal is None else self.tolerance
-        low, high = self.bounds
         met = self.miss(reading.value) <= 1
-        if met:
-            sure = max(self.miss(reading.low), self.miss(reading.high)) <= 1
-        else:
-            sure = reading.high < low or reading.low > high
+        sure = max(self.miss(reading.low), self.miss(reading.high)) <= 1 if met else not self.may_be_met(reading)
         verdict = {"met": met, "sure": sure} if self.is_goal else {"met": None, "sure": None}
         return {**reading._asdict(), "share": self.is_share, **goal, **verdict}
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, plain, read_yaml
-from evolve.games.base import Game, refuse_code
-from evolve.games.card_files import read_sections
-from evolve.games.choose import with_lines
+from evolve.games.base import Game
+from evolve.settings.option_files import read_sections, with_lines
 from evolve.settings.shipped import CONF, options
 from evolve.suggest import find, fold, suggestion
 

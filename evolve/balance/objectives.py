@@ -4,36 +4,18 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.balance.goals import Trial
 from evolve.balance.ideal import Ideal
-from evolve.files import schema
 from evolve.games.tally import RESULTS, Tally
 
 Share = Annotated[float, Range(0, 1)]
 Weight = Annotated[float, Range(0, 1000)]
 _UNPLAYED = 50.0  # the miss of a side match that was not worth playing; no share is this far off
 _WORST_LOSS, _DEGENERATE = 98.0, 0.01
-
-
-@dataclass(frozen=True)
-class Objective(Checked, ABC):
-    name: str
-    reads_sides: ClassVar[bool] = True
-
-    def check(self, ideal: Ideal) -> None:
-        """Refuse an ideal that it cannot score."""
-
-    def fault(self, tally: Tally) -> str | None:
-        """Why these games are no game at all."""
-        return None
-
-    @abstractmethod
-    def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
-        """`change` runs from 0, for the designer's own rules, to 1."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +27,16 @@ class Degenerate(Checked):
 
 
 @dataclass(frozen=True)
-class Tolerances(Objective):
-    """Three bands that never overlap: 0.5 and up meets every goal, below that one is off, under 0.01 is degenerate."""
-
-    small_change: Share
+class Objective(Checked, ABC):
+    name: str
     degenerate: Degenerate
+    reads_sides: ClassVar[bool] = True
+
+    def check(self, ideal: Ideal) -> None:
+        """Refuse an ideal that it cannot score."""
 
     def fault(self, tally: Tally) -> str | None:
+        """Why these games are no game at all."""
         limits, (first, second, draw, infinite) = self.degenerate, (tally.read(name).value for name in RESULTS)
         unfinished = infinite + (tally.read("stalemate").value if "stalemate" in tally.flags else 0)
         if unfinished > limits.unfinished:
@@ -63,6 +48,17 @@ class Tolerances(Objective):
         if tally.read("rounds", "median").value < limits.rounds:
             return f"most games end before round {limits.rounds}"
         return None
+
+    @abstractmethod
+    def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
+        """`change` runs from 0, for the designer's own rules, to 1."""
+
+
+@dataclass(frozen=True)
+class Tolerances(Objective):
+    """Three bands that never overlap: 0.5 and up meets every goal, below that one is off, under 0.01 is degenerate."""
+
+    small_change: Share
 
     def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
         misses = [goal.miss(reading.value) if (reading := trial.read(goal)) else _UNPLAYED for goal in ideal.goals]
@@ -137,9 +133,3 @@ class Similarity(Objective):
 
 
 OBJECTIVES: dict[str, type[Objective]] = {"default": Tolerances, "similarity": Similarity}
-
-
-def read_objective(data: Mapping[str, Any]) -> Objective:
-    if str(data.get("name")) not in OBJECTIVES:
-        raise UserError(f"objective.name: {data.get('name')!r} is no objective; use {', '.join(OBJECTIVES)}")
-    return schema.read(OBJECTIVES[data["name"]], data, "objective")

@@ -12,13 +12,14 @@ from evolve.balance.effects import Effect
 from evolve.balance.goals import Metric
 from evolve.balance.settings import Job
 from evolve.figures import COLOURS, figure
+from evolve.games.wording import value_text
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26
 
 
 def _short(text: Any) -> str:
-    name = "unlimited" if text is None else str(text).removeprefix("deck.")
+    name = value_text(text).removeprefix("deck.")
     return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
 
 

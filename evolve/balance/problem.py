@@ -38,13 +38,15 @@ def is_small(job: Job) -> bool:
 class RulesProblem(Problem):
     def __init__(self, job: Job, workers: Workers) -> None:
         self.job, self.game, self.workers, self.space = job, job.game, workers, job.space.free
-        start = self.space.decode(job.space.start)
-        self.noisy = not all(
-            goal.statistic == "mean" and goal.number in job.game.exact_names(job.match(start, goal.side))
-            for goal in job.ideal.goals
-        )
         self._exact: dict[_Pairing, dict[str, float]] = {}
         self._scored: dict[Candidate, Trial] = {}
+
+    def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
+        return not all(
+            goal.statistic == "mean" and goal.number in self.game.exact_names(self.job.match(each, goal.side))
+            for each in candidates
+            for goal in self.job.ideal.goals
+        )
 
     def allows(self, candidate: Candidate) -> bool:
         return self.job.obstacle(candidate) is None
@@ -81,9 +83,10 @@ class RulesProblem(Problem):
         }
 
     def _is_promising(self, main: Tally) -> bool:
-        goals = (goal for goal in self.job.ideal.goals if not goal.side)
+        """With few games, bad luck alone could put a fair game beyond the screen."""
+        readings = ((goal, main.read(goal.number, goal.statistic)) for goal in self.job.ideal.goals if not goal.side)
         return all(
-            goal.miss(main.read(goal.number, goal.statistic).value) <= self.job.settings.screen for goal in goals
+            goal.miss(each.value) <= self.job.settings.screen or goal.may_be_met(each) for goal, each in readings
         )
 
     def measure(

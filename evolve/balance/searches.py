@@ -6,12 +6,8 @@ challengers, so a lucky score cannot stall it. Now and then it starts afresh, an
 """
 
 import random
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from engine.errors import UserError
-from evolve.files import schema
 from evolve.search.algorithms import Algorithm, Brief, Genetic, Grid, State
 from evolve.search.loop import Generations
 from evolve.search.space import Point, Space
@@ -21,22 +17,22 @@ _MOST_MOVES = 3
 
 @dataclass(frozen=True)
 class Evolution(Genetic):
+    group = "search"
     rounds: Generations
-
-    def check(self, brief: Brief) -> None:
-        if self.elites >= brief.population:
-            raise UserError(f"population: {brief.population} must be more than search.elites, {self.elites}")
 
 
 @dataclass(frozen=True)
 class Miner(Genetic):
+    group = "search"
     stay: Generations
     restart: Generations | None
-    check = Evolution.check
 
     def _age(self, generation: int) -> int:
         """Rounds since it last started afresh."""
         return (generation - 1) % self.restart if self.restart else generation - 1
+
+    def is_last_before_restart(self, generation: int) -> bool:
+        return self._age(generation + 1) == 0
 
     def part(self, space: Space, generation: int) -> tuple[str, list[int]]:
         """What this round mines, and the places of its genes."""
@@ -75,9 +71,3 @@ class Miner(Genetic):
 
 
 SEARCHES: dict[str, type[Algorithm]] = {"grid": Grid, "evolve": Evolution, "mine": Miner}
-
-
-def read_search(data: Mapping[str, Any]) -> Algorithm:
-    if str(data.get("name")) not in SEARCHES:
-        raise UserError(f"search.name: {data.get('name')!r} is no search; use {', '.join(SEARCHES)}")
-    return schema.read(SEARCHES[data["name"]], data, "search")

@@ -7,12 +7,14 @@ from typing import Annotated, Any, NamedTuple
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.balance.goals import Side
-from evolve.balance.ideal import Ideal, read_ideal
+from evolve.balance.ideal import Ideal
+from evolve.balance.ideal_file import read_ideal
 from evolve.balance.layers import read_layers
-from evolve.balance.objectives import Objective, read_objective
-from evolve.balance.searches import Evolution, read_search
+from evolve.balance.objectives import OBJECTIVES, Objective
+from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
+from evolve.files.user_code import CodeError
 from evolve.games.base import SLOW, Game, Match
 from evolve.games.choose import is_farkle, read_game
 from evolve.games.farkle import FarkleGame
@@ -87,9 +89,25 @@ class Job(NamedTuple):
         try:
             for side in (None, *self.ideal.sides):
                 self.game.check(self.match(candidate, side))
+        except CodeError:
+            raise
         except UserError as error:
             return str(error)
         return None
+
+    @property
+    def possible(self) -> Candidate:
+        """Some combination that can be played: the designer's own, if the space allows."""
+        free, luck = self.space.free, random.Random(0)
+        start, size = free.decode(self.space.start), free.grid_size
+        numbers = range(size) if size <= _SAMPLES else [luck.randrange(size) for _ in range(_SAMPLES)]
+        if not (obstacle := self.obstacle(start)):
+            return start
+        for number in numbers:
+            if not self.obstacle(candidate := free.decode(free.grid_point(number))):
+                return candidate
+        which = "every combination" if size <= _SAMPLES else f"each of {_SAMPLES:,} sampled combinations"
+        raise UserError(f"space: {which} is impossible. For one of them, {obstacle}")
 
 
 def _game(settings: Settings) -> Game:
@@ -104,23 +122,10 @@ def _game(settings: Settings) -> Game:
     return FarkleGame(settings, settings.root.absolute(), settings.exact)
 
 
-def _possible(job: Job) -> Candidate:
-    """Some combination that can be played: the designer's own, if the space allows."""
-    free, luck = job.space.free, random.Random(0)
-    start, size = free.decode(job.space.start), free.grid_size
-    numbers = range(size) if size <= _SAMPLES else [luck.randrange(size) for _ in range(_SAMPLES)]
-    if not (obstacle := job.obstacle(start)):
-        return start
-    for number in numbers:
-        if not job.obstacle(candidate := free.decode(free.grid_point(number))):
-            return candidate
-    which = "every combination" if size <= _SAMPLES else f"each of {_SAMPLES:,} sampled combinations"
-    raise UserError(f"space: {which} is impossible. For one of them, {obstacle}")
-
-
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    game, algorithm, objective = _game(settings), read_search(settings.search), read_objective(settings.objective)
+    game, algorithm = _game(settings), schema.read_named(SEARCHES, settings.search, "search")
+    objective = schema.read_named(OBJECTIVES, settings.objective, "objective")
     given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
     players = {key: name and game.player(name, key) for key, name in given.items()}
     space = read_space(game, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
@@ -136,7 +141,7 @@ def check(config: Config) -> Job:
 
     job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
     algorithm.check(job.brief)
-    quick = game.cost(job.match(_possible(job))) < SLOW
+    quick = game.cost(job.match(job.possible)) < SLOW
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
     settings = replace(
         settings,

@@ -42,6 +42,8 @@ class RuleSpace:
 
     def _own_place(self, gene: Gene) -> int:
         own = self.own_value(gene.name)
+        if own in gene.values:
+            return gene.values.index(own)
         places = range(len(gene.values))
         return min(places, key=lambda place: _gap(gene, gene.values[place], own))
 
@@ -67,8 +69,12 @@ class RuleSpace:
 
 
 def _gap(gene: Gene, value: Any, own: Any) -> float:
-    if all(map(_is_number, (value, own, gene.values[0], gene.values[-1]))):
-        return float(abs(value - own) / (gene.values[-1] - gene.values[0]))
+    # A list that holds null is not sorted.
+    numbers = (
+        [gene.values[0], gene.values[-1]] if isinstance(gene.values, range) else [*filter(_is_number, gene.values)]
+    )
+    if _is_number(value) and _is_number(own) and len(numbers) > 1:
+        return float(abs(value - own) / (max(numbers) - min(numbers)))
     return 0.0 if value == own else math.inf
 
 

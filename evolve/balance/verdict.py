@@ -35,6 +35,13 @@ def mark(metric: Fields) -> str:
     )
 
 
+def top_cells(entry: Fields) -> list[str]:
+    """What is off, the score, the first seat's share and the median rounds."""
+    off = "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "nothing"
+    share, median = entry["metrics"]["first_share"], entry["metrics"]["rounds_median"]
+    return [off, f"{entry['score']:.3f}", measured(share), amount(median["value"], median)]
+
+
 def verdict(metrics: Mapping[str, Fields], fault: str | None, hints: Sequence[str]) -> str:
     """A sentence a line. `hints` say what to try, and are given only if something is off."""
     goals = {name: metric for name, metric in metrics.items() if metric["met"] is not None}

@@ -7,11 +7,11 @@ from typing import Any
 from evolve.balance.balancing import balance as run
 from evolve.balance.layers import file_option
 from evolve.balance.settings import check
-from evolve.balance.verdict import amount, mark, measured, wanted
+from evolve.balance.verdict import mark, measured, top_cells, wanted
 from evolve.display import heading, table
 from evolve.files.write import short_path
 from evolve.games.card_files import deck_option, game_option
-from evolve.games.summary import rules_line
+from evolve.games.wording import rules_line, value_text
 from evolve.session import Result
 from evolve.settings.rules import rules_option
 
@@ -26,14 +26,10 @@ FILE_GROUPS = {
 _MOST_DIFFERENCES = 6
 
 
-def _value(value: Any) -> str:
-    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _settings(entry: Result, first: Result, free: list[str]) -> str:
     """Few settings are listed in full. Of many, only those that differ from the first of the top."""
     names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
-    words = [f"{name.removeprefix('deck.')}={_value(entry['settings'][name])}" for name in names]
+    words = [f"{name.removeprefix('deck.')}={value_text(entry['settings'][name])}" for name in names]
     more = f" and {len(words) - _MOST_DIFFERENCES} more" if len(words) > _MOST_DIFFERENCES else ""
     return (
         "the winner" if not words else ("" if len(free) <= 4 else "but ") + " ".join(words[:_MOST_DIFFERENCES]) + more
@@ -48,22 +44,12 @@ def show(result: Result) -> Iterator[Any]:
         f"and skipped {result['skipped']:,} impossible ones."
     )
     yield heading(f"\nThe top {len(top)}, on {winner['games']:,} fresh games each (95% intervals)")
-    rows = [
-        [
-            rank,
-            _settings(entry, top[0], list(own)),
-            "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "nothing",
-            f"{entry['score']:.3f}",
-            measured(entry["metrics"]["first_share"]),
-            amount((median := entry["metrics"]["rounds_median"])["value"], median),
-        ]
-        for rank, entry in enumerate(top, 1)
-    ]
+    rows = [[rank, _settings(entry, top[0], list(own)), *top_cells(entry)] for rank, entry in enumerate(top, 1)]
     yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)
     yield heading("The winner, on yet other games: {} against {}".format(*result["players"]))
     yield rules_line(result["rules"])
     changes = [
-        f"{name} {_value(was)} → {_value(winner['settings'][name])}"
+        f"{name} {value_text(was)} → {value_text(winner['settings'][name])}"
         for name, was in own.items()
         if was != winner["settings"][name] and not name.startswith("deck.")
     ]

@@ -1,7 +1,5 @@
 """`farkle duel`"""
 
-import itertools
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -18,13 +16,13 @@ from evolve.games.base import SLOW, Duelled, Match
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.choose import is_farkle, read_game
 from evolve.games.playing import SMALL_JOB, play_matches, work_of
-from evolve.games.summary import PLAYERS, game_rows, rules_line, summary, summary_row
+from evolve.games.summary import PLAYERS, game_rows, summary, summary_row
 from evolve.games.tally import Columns, Tally
+from evolve.games.wording import histogram_text, rules_line, story_text
 from evolve.session import Result, Session
 from evolve.settings.common import Config, Games, Recorded
 
 FILE_GROUPS = {"game": game_option, "deck": deck_option}
-_MOST_BARS, _LONGEST_BAR = 30, 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +52,7 @@ def check(config: Config) -> Job:
     white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
     match = Match({}, (white, black), swap, stream(settings.fixed_seed, "duel"))
     games = settings.games or max(10_000 if game.cost(match) < SLOW else 1000, settings.replay or 0)
+    settings = replace(settings, replay=settings.replay or (1 if games == 1 else None))
     games += games % 2 * swap
     if settings.replay and settings.replay > games:
         raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
@@ -96,9 +95,9 @@ def run(job: Job, session: Session) -> Result:
     settings, _, game, match = job
     named = dict(zip(PLAYERS, map(game.label, match.players), strict=True)) | {"seats": settings.seats}
     stated = named | game.columns({}) | {"seed": settings.seed, "dice_version": STREAM_VERSION}
-    if number := settings.replay or (settings.games == 1 and 1):
+    if number := settings.replay:
         tally, told = _story(job, number)
-        write_text(session.run.folder / "game.txt", _story_text(told["events"]) + "\n")
+        write_text(session.run.folder / "game.txt", story_text(told["events"]) + "\n")
     else:
         tally, told = _batch(job, stated, session), {}
         if match.swap and settings.white == settings.black:
@@ -108,34 +107,6 @@ def run(job: Job, session: Session) -> Result:
     session.run.write_csv("summary.csv", [_stating(session.run.record.metrics, stated)])
     session.run.write_csv("rounds.csv", (_stating(row, stated) for row in result["histogram"]))
     return result | told | named | {"game": game.name, "settings": game.columns({}), "seed": settings.seed}
-
-
-def _side_text(name: str, side: dict[str, Any]) -> str:
-    row = " | ".join(f"{card['name']} {card['attack']}/{card['health']}" if card else "·" for card in side["row"])
-    return f"    {name}: life {side['life']}, matches {side['matches']}, hand {len(side['hand'])}  [{row}]"
-
-
-def _story_text(events: list[dict[str, Any]]) -> str:
-    lines = []
-    for number, group in itertools.groupby(events, lambda event: event["round"]):
-        happened = list(group)
-        lines += [f"\nRound {number}"] if number else []
-        lines += [f"  {event['sentence']}" for event in happened]
-        if "table" in happened[-1]:
-            lines += map(_side_text, ("White", "Black"), happened[-1]["table"]["sides"])
-    return "\n".join(lines)
-
-
-def _histogram_text(histogram: list[dict[str, int]]) -> str:
-    low, high = histogram[0]["rounds"], histogram[-1]["rounds"]
-    width, bars = (high - low) // _MOST_BARS + 1, Counter[int]()
-    for row in histogram:
-        bars[row["rounds"] - (row["rounds"] - low) % width] += row["games"]
-    lines = ["  rounds"]
-    for start in range(low, high + 1, width):
-        label = f"{start}–{start + width - 1}" if width > 1 else str(start)
-        lines.append(f"{label:>8} {'█' * round(_LONGEST_BAR * bars[start] / max(bars.values()))} {bars[start]:,}")
-    return "\n".join(lines)
 
 
 def _show_batch(result: Result) -> Iterator[Any]:
@@ -156,7 +127,7 @@ def _show_batch(result: Result) -> Iterator[Any]:
         if name not in flags
     ]
     yield table(["", "mean (95% interval)", "min", "5%", "median", "95%", "max"], rows)
-    yield _histogram_text(result["histogram"])
+    yield histogram_text(result["histogram"])
 
 
 def show(result: Result) -> Iterator[Any]:
@@ -167,7 +138,7 @@ def show(result: Result) -> Iterator[Any]:
     if outcome := result.get("outcome"):
         if outcome["starter"] == "black":
             yield f"Seats are swapped in this game: {result['black']} sits first, as White."
-        yield _story_text(result["events"])
+        yield story_text(result["events"])
         winner = outcome["winner"]
         ending = f"{result[winner]} ({winner}) wins" if winner else outcome["result"].capitalize()
         yield heading(f"\n{ending} after {outcome['rounds']} rounds.")

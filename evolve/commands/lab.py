@@ -9,7 +9,7 @@ from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.entries import Lineup, first_lineup
 from evolve.lab.settings import Settings
-from evolve.ports import LOOPBACK, free_port
+from evolve.ports import LOCAL_HOSTS, LOOPBACK, free_port
 from evolve.runs import store
 from evolve.session import Result, Session
 from evolve.settings.common import Config
@@ -42,7 +42,7 @@ def run(job: Job, session: Session) -> Result:
     from evolve.lab.server import warm_up
 
     warm_up()
-    if host not in (LOOPBACK, "localhost", "::1"):
+    if host not in LOCAL_HOSTS:
         session.note(f"Everyone who can reach {host} can use the lab and see your runs. It has no password.")
     shown = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if is_ipv6 else host)
     return {"url": f"http://{shown}:{job.port}/", "host": host, "port": job.port}

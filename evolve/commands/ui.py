@@ -49,6 +49,7 @@ def run(job: Job, session: Session) -> Result:
     if job.uri.startswith(("http://", "https://")):
         return {"url": store.runs_page(shown, experiment), "port": None, "store": shown}
     job.server = UiServer(job.uri, job.port)
+    job.server.wait_until_ready()
     return {"url": store.runs_page(job.server.address, experiment), "port": job.port, "store": shown}
 
 

@@ -16,25 +16,36 @@ from engine.farkle.rules import Setup
 from engine.random import stream
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
-from evolve.matches.playing import CLASS_COST, TASK_WORK, blocks, packed
+from evolve.matches.playing import CLASS_COST, TASK_WORK
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
 from evolve.workers import Workers
+from evolve.workers.tasks import blocks, packed
 
 # A tally has a row for each opponent, with the half wins that were won and that were possible.
 _WON, _POSSIBLE = range(2)
 _EXACT_SCALE = 10**12
 _USUAL_TURN = 450  # points; only for sizing tasks
 _MOST_DEALS = 100_000
+_LEAST_TO_SPLIT = 1_000_000  # below this work, a second task costs a worker more than it evens out
 Shared = tuple[Setup, tuple[Persona, ...]]
+
+
+class _Meeting(NamedTuple):
+    """What each candidate plays against one opponent."""
+
+    opponent: int | Persona  # a place in the shared pool, or a member of the league
+    key: int
+    deals: range
+    work: float  # in each deal
 
 
 class _Trial(NamedTuple):
     candidate: int
     row: int
     persona: Persona
-    opponent: int | Persona  # a place in the shared pool, or a member of the league
+    opponent: int | Persona
     key: int
     deals: range
 
@@ -44,12 +55,12 @@ def _opponent(pool: Sequence[Persona], opponent: int | Persona) -> Persona:
 
 
 def _simulate(shared: Shared, trials: list[_Trial]) -> Ints:
-    (setup, pool), rows = shared, []
+    (setup, pool), counts = shared, []
     for trial in trials:
         played = Pairing(setup, (trial.persona, _opponent(pool, trial.opponent)), True, trial.key).play(trial.deals)
-        counts = np.array([np.bincount(games.result, minlength=4) for games in played])
-        rows.append([trial.candidate, trial.row, (counts * HALF_WINS).sum(), 2 * counts.sum()])
-    return np.array(rows)
+        counts.append([np.bincount(games.result, minlength=4) for games in played])
+    won, possible = (np.array(counts) * HALF_WINS).sum(axis=(1, 2)), 2 * np.sum(counts, axis=(1, 2))
+    return np.column_stack([[trial[:2] for trial in trials], won, possible])
 
 
 def _work_out(shared: Shared, task: tuple[Persona, list[int | Persona]]) -> Ints:
@@ -67,6 +78,9 @@ class PoolProblem(Problem):
         self._shared: Shared = job.settings.setup, tuple(each.player.persona for each in pool)
         self._known: dict[Candidate, Ints] = {}
 
+    def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
+        return self.noisy
+
     def begin(self, leaders: Sequence[Candidate]) -> None:
         settings = self.settings
         joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[-settings.league_size :]
@@ -82,41 +96,38 @@ class PoolProblem(Problem):
         return [*range(len(self.pool)), *(each.player.persona for each in self.league)]
 
     def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Ints]:
-        if not self.noisy:
-            new = [each for each in candidates if each not in self._known]
-            tasks = ((self.settings.genome.persona(each), self._opponents) for each in new)
-            self._known.update(zip(new, self.workers.map(_work_out, self._shared, tasks), strict=True))
-            return [self._known[each] for each in candidates]
+        return self._play(candidates, block) if self.noisy else self._work_out(candidates)
 
-        members, turns = (
-            [*self.pool, *self.league],
-            min(2 + 2 * self.settings.rules.target / _USUAL_TURN, self.settings.turn_limit),
-        )
-        rounds = []
-        for row, ((player, _), opponent) in enumerate(zip(members, self._opponents, strict=True)):
-            start, stop = (
-                self.job.games_against(player, games) // 2 for games in (block.games.start, block.games.stop)
-            )
+    def _work_out(self, candidates: Sequence[Candidate]) -> list[Ints]:
+        new = [each for each in candidates if each not in self._known]
+        tasks = ((self.settings.genome.persona(each), self._opponents) for each in new)
+        self._known.update(zip(new, self.workers.map(_work_out, self._shared, tasks), strict=True))
+        return [self._known[each] for each in candidates]
+
+    def _meetings(self, block: Block) -> Iterator[_Meeting]:
+        turns = min(2 + 2 * self.settings.rules.target / _USUAL_TURN, self.settings.turn_limit)
+        for row, ((player, _), opponent) in enumerate(zip([*self.pool, *self.league], self._opponents, strict=True)):
+            ends = (self.job.games_against(player, games) // 2 for games in (block.games.start, block.games.stop))
             key = stream(self.settings.fixed_seed, block.purpose, block.generation, row)
-            rounds.append(
-                (
-                    opponent,
-                    key,
-                    range(start, stop),
-                    2 * turns * (CLASS_COST if isinstance(player.persona, Scripted) else 1),
-                )
-            )
-        total = len(candidates) * sum(len(deals) * work for _, _, deals, work in rounds)
-        most = min(TASK_WORK, total / (2 * self.workers.count))
+            work = 2 * turns * (CLASS_COST if isinstance(player.persona, Scripted) else 1)
+            yield _Meeting(opponent, key, range(*ends), work)
 
-        def trials() -> Iterator[tuple[_Trial, float]]:
-            for index, persona in enumerate(map(self.settings.genome.persona, candidates)):
-                for row, (opponent, key, deals, work) in enumerate(rounds):
-                    for part in blocks(deals, min(most / work, _MOST_DEALS)):
-                        yield _Trial(index, row, persona, opponent, key, part), len(part) * work
-
-        tallies = np.zeros((len(candidates), len(members), 2), np.int64)
-        for rows in self.workers.map(_simulate, self._shared, packed(trials(), 0.999 * most)):
+    def _play(self, candidates: Sequence[Candidate], block: Block) -> list[Ints]:
+        meetings = list(self._meetings(block))
+        each_worker = len(candidates) * sum(len(each.deals) * each.work for each in meetings) / self.workers.count
+        most = min(TASK_WORK, each_worker / (2 if each_worker > _LEAST_TO_SPLIT else 1))
+        parts = [
+            (row, opponent, key, part, len(part) * work)
+            for row, (opponent, key, deals, work) in enumerate(meetings)
+            for part in blocks(deals, min(most / work, _MOST_DEALS))
+        ]
+        trials = (
+            (_Trial(index, row, persona, opponent, key, part), work)
+            for index, persona in enumerate(map(self.settings.genome.persona, candidates))
+            for row, opponent, key, part, work in parts
+        )
+        tallies = np.zeros((len(candidates), len(meetings), 2), np.int64)
+        for rows in self.workers.map(_simulate, self._shared, packed(trials, 0.999 * most)):
             np.add.at(tallies, (rows[:, 0], rows[:, 1]), rows[:, 2:])
         return list(tallies)
 

@@ -10,7 +10,7 @@ from engine.limits import Range
 from evolve.evolution.genomes import Genome
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.search.algorithms import Algorithm, Brief, read_algorithm
+from evolve.search.algorithms import ALGORITHMS, Algorithm, Brief
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable
@@ -72,7 +72,7 @@ def check(config: Config) -> Job:
     if settings.grade:
         check_solvable(settings.rules)
 
-    algorithm = read_algorithm(settings.algorithm)
+    algorithm = schema.read_named(ALGORITHMS, settings.algorithm, "algorithm")
     population = settings.population or genome.population
     brief = Brief(genome.space, population, [genome.point(each.player) for each in starts])
     algorithm.check(brief)

@@ -2,7 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from engine.errors import UserError
@@ -46,11 +46,14 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
     return Player(schema.label(name), schema.read(KINDS[known], genes, key), plain(origin or {}))
 
 
-def read_player(path: Path) -> Player:
-    data = read_yaml(path)
+def player_in_file(data: Any, path: PurePath) -> Player:
     if not isinstance(data, dict):
         raise UserError(f"{path}: this is not a persona file, which has lines such as `kind: custom`")
-    return player_from(data, path.stem)
+    return player_from(data, path.stem or "unnamed")
+
+
+def read_player(path: Path) -> Player:
+    return player_in_file(read_yaml(path), path)
 
 
 def persona_text(player: Player, rules: Rules) -> str:

@@ -84,6 +84,13 @@ def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, A
         raise UserError(f"{where}{_dotted(prefix, error.key)}: {error.problem}") from None
 
 
+def read_named(kinds: Mapping[str, type[Kind]], data: Mapping[str, Any], key: str) -> Kind:
+    """The one of `kinds` that the mapping's `name` picks."""
+    if str(data.get("name")) not in kinds:
+        raise UserError(f"{key}.name: {data.get('name')!r} is no {key}; use {', '.join(kinds)}")
+    return read(kinds[data["name"]], data, key)
+
+
 def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     origin, parts = get_origin(hint), get_args(hint)
     where = located(value) or where

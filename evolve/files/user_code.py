@@ -6,9 +6,13 @@ A file's text travels with the reference, so a worker on another machine runs th
 
 import hashlib
 import importlib
+import inspect
 import re
 import sys
+import traceback
 import types
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,9 +20,15 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files.text import exists, read_text, user_path
+from evolve.files.write import short_path
+from evolve.files.yaml_data import located
 from evolve.suggest import suggestion
 
 _REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d]\w*)")
+
+
+class CodeError(UserError):
+    """The user's code crashed, which no search may take for an impossible setting."""
 
 
 def names_code(text: str) -> bool:
@@ -73,3 +83,36 @@ def _module(origin: str, source: str | None) -> types.ModuleType:
         sys.path.append(folder)
     exec(compile(source, origin, "exec"), vars(module))
     return module
+
+
+def short_reference(code: UserCode) -> str:
+    return f"{short_path(Path(code.origin))}:{code.name}" if code.source is not None else str(code)
+
+
+def refuse_code(written: Any, instead: str) -> None:
+    """For what was read from a data file. `instead` is the setting that may name a class."""
+    if isinstance(written, Mapping | list):
+        for item in written.values() if isinstance(written, Mapping) else written:
+            refuse_code(item, instead)
+    elif isinstance(written, str) and names_code(written):
+        raise UserError(
+            f"{located(written)}{written} names a class, but a file is data and runs no code. "
+            f"Name it on the command line, with {instead}"
+        )
+
+
+@contextmanager
+def blaming(codes: Iterable[UserCode]) -> Iterator[None]:
+    """Turn a failure in a designer's code into a message that names the line."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        if not (known := list(codes)):
+            raise
+        files = {inspect.getfile(_module(code.origin, code.source)) for code in known}
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [each for each in frames if each.filename in files]
+        frame, whose = (own[-1], "") if own else (frames[-1], f" (while playing {', '.join(map(str, known))})")
+        raise CodeError(f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}{whose}") from None

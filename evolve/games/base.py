@@ -1,16 +1,12 @@
 """What batches and searches need to know about a game."""
 
-import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from engine.errors import SettingError, UserError
 from evolve.files import schema
-from evolve.files.user_code import UserCode, names_code
-from evolve.files.write import short_path
 from evolve.files.yaml_data import located
 from evolve.games.tally import Columns
 
@@ -106,8 +102,8 @@ class Game(ABC):
         """A settings file, which is data and so names no code."""
 
     @abstractmethod
-    def command(self, path: Path, match: Match) -> list[str]:
-        """The words after `farkle` that play this match from such a file."""
+    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
+        """The words after `farkle` that play this match from such a file, after a run with these overrides."""
 
 
 class Duelled(Game):
@@ -116,35 +112,3 @@ class Duelled(Game):
     @abstractmethod
     def tell(self, match: Match, number: int) -> Story:
         """Game `number`, counted from 0."""
-
-
-def short_reference(code: UserCode) -> str:
-    return f"{short_path(Path(code.origin))}:{code.name}" if code.source is not None else str(code)
-
-
-def refuse_code(written: Any, instead: str) -> None:
-    """For what was read from a data file. `instead` is the setting that may name a class."""
-    if isinstance(written, Mapping | list):
-        for item in written.values() if isinstance(written, Mapping) else written:
-            refuse_code(item, instead)
-    elif isinstance(written, str) and names_code(written):
-        raise UserError(
-            f"{located(written)}{written} names a class, but a file is data and runs no code. "
-            f"Name it on the command line, with {instead}"
-        )
-
-
-@contextmanager
-def blaming(codes: Iterable[UserCode]) -> Iterator[None]:
-    """Turn a failure in a designer's code into a message that names the line."""
-    try:
-        yield
-    except UserError:
-        raise
-    except Exception as error:
-        if not (known := list(codes)):
-            raise
-        files = {code.origin for code in known}
-        frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in files]
-        where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else ", ".join(map(str, known))
-        raise UserError(f"{where}: {type(error).__name__}: {error}") from None

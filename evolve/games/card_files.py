@@ -9,34 +9,14 @@ from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError, UserError
 from evolve.files import schema
-from evolve.files.text import exists, user_path
-from evolve.files.user_code import names_code
+from evolve.files.user_code import names_code, refuse_code
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, plain, read_yaml
-from evolve.games.base import refuse_code
-from evolve.settings.shipped import CONF, options
+from evolve.settings.option_files import option_path, read_sections
+from evolve.settings.shipped import CONF
 from evolve.suggest import find, suggestion
 
 GAME_VERSION = DECK_VERSION = 1
-
-
-def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
-    """The file behind a shipped option's name, or a path relative to `beside`."""
-    text = schema.read_value(str, written, key)
-    if known := find(text, options(group)):
-        return CONF / group / f"{known}.yaml"
-    if not exists(path := user_path(text, beside)):
-        raise UserError(
-            f"{located(written)}{key}: {text!r} is no option and no file. {suggestion(text, options(group))}"
-        )
-    return path
-
-
-def read_sections(path: Path, what: str, example: str) -> Mapping[str, Any]:
-    data = read_yaml(path)
-    if not isinstance(data, dict):
-        raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
-    return data
 
 
 def read_deck(written: Any, key: str = "deck", beside: Path | None = None) -> Deck:

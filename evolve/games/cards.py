@@ -1,6 +1,6 @@
 """The card duel as a game to play and to balance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,10 @@ from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.user_code import UserCode, names_code
+from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
-from evolve.games.base import Duelled, Match, Story, Values, blaming, short_reference
+from evolve.games.base import Duelled, Match, Story, Values
 from evolve.games.card_files import settings_text
 from evolve.games.tally import Columns
 from evolve.suggest import find, suggestion
@@ -130,7 +130,7 @@ class CardDuel(Duelled):
     def file_text(self, changes: Values, comment: str) -> str:
         return settings_text(self.changed(changes), comment)
 
-    def command(self, path: Path, match: Match) -> list[str]:
+    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
         variant = self.changed(match.changes).variant
         named = {"game.variant": variant} if variant in self._code else {}
         named |= {key: name for key, name in zip(("white", "black"), match.players, strict=True) if name != "normie"}

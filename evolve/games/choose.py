@@ -2,31 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.user_code import UserCode
-from evolve.files.yaml_data import plain, read_yaml
 from evolve.games.base import Duelled
 from evolve.games.card_files import GAME_VERSION, read_deck, read_settings
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
-
-
-def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
-    """A group's config and its `file`. Hydra drops line numbers, so what is unchanged is read from the file again."""
-    rest = {key: value for key, value in config.items() if key != "file"}
-    if config.get("file") is None:
-        return rest, None
-    path = Path(schema.read_value(str, config["file"], "file"))
-    written = {key: (key, value) for key, value in schema.mapping(read_yaml(path)).items()}
-    pairs = (
-        written[key] if key in written and plain(written[key][1]) == value else (key, value)
-        for key, value in rest.items()
-    )
-    return dict(pairs), path.parent
+from evolve.settings.option_files import with_lines
 
 
 def is_farkle(game: Mapping[str, Any]) -> bool:

@@ -1,6 +1,8 @@
 """Farkle as a game to balance. A round is a turn of each player."""
 
 import copy
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -143,7 +145,8 @@ class FarkleGame(Game):
         rules = self._setup(changes).rules
         return rules_text(replace(rules, name=f"{rules.name.removesuffix('-balanced')}-balanced"), comment)
 
-    def command(self, path: Path, match: Match) -> list[str]:
+    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
         one, two = (short_path(Path(name)) if self._is_path(name) else name for name in match.players)
         words = ["match", f"rules={short_path(path)}", f"p1={one}", f"p2={two}"]
-        return words + ["endgame=false"] * (not self.setup.endgame)
+        words += ["endgame=false"] * (not self.setup.endgame)
+        return words + [each for each in overrides if re.match(r"\+*(custom\.|personas\.|turn_limit=)", each)]

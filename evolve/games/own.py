@@ -1,7 +1,8 @@
 """A designer's own game: a plain Python class. `conformance` says what it must look like."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -10,11 +11,11 @@ import numpy as np
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.user_code import UserCode
+from evolve.files.user_code import UserCode, blaming, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
 from evolve.games import conformance
-from evolve.games.base import Duelled, Match, Story, Values, blaming, short_reference
+from evolve.games.base import Duelled, Match, Story, Values
 from evolve.games.card_files import GAME_VERSION
 from evolve.games.tally import RESULTS, Columns
 from evolve.suggest import find, suggestion
@@ -35,6 +36,10 @@ class OwnGame(Duelled):
             self.numbers = conformance.try_games(
                 self.name, self.bots, lambda players, number: self._outcome(Match({}, players), number)
             )
+            started = time.perf_counter()
+            self._outcome(Match({}, (self.usual_player, self.usual_player)), 0)
+            # Never below SLOW, so that no default number of games depends on the clock.
+            self._cost = max(1e6 * (time.perf_counter() - started), 100)
 
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
         text = schema.read_value(str, written, key)
@@ -51,7 +56,7 @@ class OwnGame(Duelled):
                 raise UserError(f"{self.name} refuses these settings: {error}") from None
 
     def cost(self, match: Match) -> float:
-        return 100
+        return self._cost
 
     def _outcome(self, match: Match, number: int, say: Callable[[str], None] = lambda sentence: None) -> Any:
         deal, swapped = divmod(number, 1 + match.swap)
@@ -93,7 +98,7 @@ class OwnGame(Duelled):
     def file_text(self, changes: Values, comment: str) -> str:
         return yaml_text({"version": GAME_VERSION, "needs_class": self.name, **self.own, **changes}, comment)
 
-    def command(self, path: Path, match: Match) -> list[str]:
+    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
         players = zip(("white", "black"), match.players, strict=True)
         words = (f"{key}={name}" for key, name in players if name != self.usual_player)
         return ["duel", f"game={short_path(path)}", f"game.class={short_reference(self.code)}", *words]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from evolve.games.base import Game, Match
 from evolve.games.tally import Columns, Tally
-from evolve.matches.playing import blocks, packed
 from evolve.workers import Workers
+from evolve.workers.tasks import blocks, packed
 
 # Work is counted in microseconds.
 SMALL_JOB = 10_000_000  # done in this process before Ray would have paid for its start

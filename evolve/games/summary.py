@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evolve.games.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Reading, Tally
+from evolve.display import estimate_fields
+from evolve.games.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
 
 PLAYERS = ("white", "black")
-
-
-def _fields(name: str, reading: Reading) -> dict[str, float]:
-    return {name: reading.value, f"{name}_low": reading.low, f"{name}_high": reading.high}
 
 
 def _statistics(tally: Tally, number: str) -> dict[str, float]:
     fields: dict[str, float] = {}
     for statistic in STATISTICS:
         reading = tally.read(number, statistic)
-        fields |= {statistic: reading.value} if statistic in ("min", "max") else _fields(statistic, reading)
+        fields |= {statistic: reading.value} if statistic in ("min", "max") else estimate_fields(statistic, reading)
     return fields
 
 
@@ -24,16 +21,10 @@ def summary(tally: Tally) -> dict[str, Any]:
     """Every share with its interval; `rounds`; and under `numbers`, the statistics of all that was measured."""
     fields: dict[str, Any] = {"games": tally.games}
     for name in (*BY_PLAYER, *BY_SEAT, *(each for each in tally.numbers if each in tally.flags)):
-        fields |= _fields(name, tally.read(name))
+        fields |= estimate_fields(name, tally.read(name))
     numbers = {name: _statistics(tally, name) for name in tally.numbers}
     histogram = [{"rounds": rounds, "games": games} for rounds, games in sorted(tally.numbers["rounds"].items())]
     return fields | {"rounds": numbers["rounds"], "numbers": numbers, "histogram": histogram}
-
-
-def rules_line(rules: dict[str, Any]) -> str:
-    """From a game's `columns`. Only a bank can be None."""
-    words = {key: str(value).lower() if isinstance(value, bool) else value for key, value in rules.items()}
-    return ", ".join(f"{key} {'unlimited' if value is None else value}" for key, value in words.items())
 
 
 def summary_row(tally: Tally) -> dict[str, float]:

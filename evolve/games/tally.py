@@ -88,14 +88,14 @@ class Tally:
         worth = BY_SEAT[name] if name in BY_SEAT else BY_PLAYER[name]
         if self.swap:
             worth = np.add.outer(worth, worth if name in BY_SEAT else worth[[1, 0, 2, 3]]) / 2
-        return Reading(*mean_share(worth, [self.trials[code] for code in range(worth.size)])[:3])
+        return Reading(*mean_share(worth, [self.trials[code] for code in range(worth.size)]))
 
     def _mean(self, name: str) -> Reading:
         """The two games of a deal count as one trial, which errs on the wide side."""
         counts, trials = self.numbers[name], self.trials.total()
         mean = math.fsum(value * count for value, count in counts.items()) / self.games
         if name in self.flags:
-            return Reading(*wilson(mean, trials)[:3])
+            return Reading(*wilson(mean, trials))
         variance = math.fsum((value - mean) ** 2 * count for value, count in counts.items()) / self.games
         half = Z * math.sqrt(variance / max(trials - 1, 1))
         return Reading(mean, mean - half, mean + half)

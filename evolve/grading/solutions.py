@@ -3,12 +3,13 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from engine.compiled import Floats
 from engine.farkle.exact.meeting import seats_of
@@ -34,24 +35,50 @@ def _key(rules: Rules, **more: Any) -> str:
     return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
 
 
+def _stored(path: Path, key: str) -> Sequence[Floats]:
+    # The archive's checksums find damage, which can surface as almost any exception.
+    with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
+        if stored["key"] == key:
+            return stored["first"], stored["second"]
+    return ()
+
+
 class Solutions:
     def __init__(self, outputs: Path, watcher: Watcher | None = None) -> None:
         self.folder, self.watcher = outputs / "solutions", watcher or Watcher()
         self.solved = 0  # how many were not in the cache
 
+    @contextlib.contextmanager
+    def _alone(self, path: Path) -> Iterator[None]:
+        """Several workers or lab views may want one solution at once. One solves, and the others then read it."""
+        lock = FileLock(path.with_suffix(".lock"), timeout=0.1)
+        while True:
+            try:
+                lock.acquire()
+                break
+            except Timeout:
+                self.watcher.progress("Waiting for a solution that is being worked out", None)
+            except OSError:
+                break  # a folder that cannot be written, which the attempt to cache reports
+        try:
+            yield
+        finally:
+            lock.release()
+
     def _cached(self, key: str, work: Callable[[], Sequence[Floats]]) -> Sequence[Floats]:
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.npz"
-        # The archive's checksums find damage, which can surface as almost any exception.
-        with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
-            if stored["key"] == key:
-                return stored["first"], stored["second"]
-        first, second = work()
-        self.solved += 1
-        try:
-            with replacing(path) as temporary, temporary.open("wb") as new:
-                np.savez(new, key=key, first=first, second=second)
-        except OSError as error:
-            self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
+        if stored := _stored(path, key):
+            return stored
+        with self._alone(path):
+            if stored := _stored(path, key):
+                return stored
+            first, second = work()
+            self.solved += 1
+            try:
+                with replacing(path) as temporary, temporary.open("wb") as new:
+                    np.savez(new, key=key, first=first, second=second)
+            except OSError as error:
+                self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
         return first, second
 
     def _progress(self, task: str) -> Callable[[float], None]:

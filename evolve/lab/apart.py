@@ -5,6 +5,7 @@ the quick odds of every tab. The process lives on between calls, so what it has 
 """
 
 import contextlib
+import logging
 import multiprocessing
 import signal
 import threading
@@ -28,6 +29,9 @@ class _Reporter(Watcher):
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
         self._pipe.send(("progress", (task, done)))
 
+    def note(self, text: str) -> None:
+        self._pipe.send(("note", text))
+
 
 def _answer(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the lab too, which ends this process
@@ -37,6 +41,8 @@ def _answer(pipe: Connection) -> None:
             try:
                 pipe.send(("found", function(_Reporter(pipe))))
             except Exception as error:
+                if not isinstance(error, UserError | OSError):
+                    logging.getLogger(__name__).exception("Background work failed")
                 pipe.send(("failed", cause(error)))
 
 
@@ -58,23 +64,26 @@ class Apart:
     def call(self, function: Callable[[Watcher], Found], watcher: Watcher, task: str) -> Found:
         """`function` must pickle. If the watcher cancels, the process is ended."""
         with self._one_call:
-            state: Any = task, None
+            state: tuple[str, float | None] = task, None
             watcher.progress(*state)
+            pipe = self._pipe()
             try:
-                (pipe := self._pipe()).send(function)
-                kind = "progress"
-                while kind == "progress":
+                pipe.send(function)
+                kind, content = "progress", cast(Any, state)
+                while kind not in ("found", "failed"):
+                    if kind == "note":
+                        watcher.note(content)
+                    state = content if kind == "progress" else state
                     watcher.progress(*state)
-                    if pipe.poll(_POLL_SECONDS):
-                        kind, state = pipe.recv()
+                    kind, content = pipe.recv() if pipe.poll(_POLL_SECONDS) else ("quiet", None)
             except BaseException as error:
                 self.close()
-                if isinstance(error, EOFError | OSError):
+                if isinstance(error, EOFError | ConnectionError):
                     raise UserError("The work ended early, perhaps for lack of memory. Try a lower target.") from None
                 raise
         if kind == "failed":
-            raise UserError(state)
-        return cast(Found, state)
+            raise UserError(content)
+        return cast(Found, content)
 
     def close(self) -> None:
         child, self._child = self._child, None

@@ -1,20 +1,21 @@
-"""Past runs as the lab sees them: their champions, and the MLflow UI that shows them."""
+"""Past runs as the lab sees them: their records and their champions."""
 
 import threading
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from engine.errors import UserError
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import evolved
 from evolve.files.write import short_path
 from evolve.lab.entries import Entry
-from evolve.ports import free_port
-from evolve.runs import store
-from evolve.runs.catalog import Catalog, with_store_of
+from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.server import UiServer
 from evolve.settings.common import Store
+
+# The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
+Reach = Literal["folders", "store", "afresh"]
 
 
 class Archive:
@@ -22,28 +23,31 @@ class Archive:
 
     def __init__(self, settings: Store) -> None:
         self._settings = settings
-        self._only_stored: list[Record] | None = None
+        self._stored: tuple[list[Record], list[str]] | None = None  # the runs that only the store has, and problems
         self._champions: dict[tuple[str, str | None], Entry] = {}
-        self._servers: dict[str, UiServer] = {}
-        self._reading, self._starting = threading.Lock(), threading.Lock()
+        self._reading = threading.Lock()
 
-    def catalog(self, ask_store: bool = False) -> Catalog:
-        """The folders are read each time. The store is slow, and is read once unless it is asked for."""
-        with self._reading:
-            catalog = Catalog(self._settings)
-            if ask_store or self._only_stored is None:
-                self._only_stored = list(filter(catalog.is_fetched, catalog.with_store().records))
-            else:
-                catalog.records += self._only_stored
-            return catalog
+    def catalog(self, reach: Reach = "store") -> Catalog:
+        catalog = Catalog(self._settings)
+        if reach != "folders":
+            with self._reading:
+                if reach == "afresh" or self._stored is None:
+                    whole = Catalog(self._settings).with_store()
+                    self._stored = (
+                        list(filter(whole.is_fetched, whole.records)),
+                        whole.problems[len(catalog.problems) :],
+                    )
+                catalog.records += self._stored[0]
+                catalog.problems += self._stored[1]
+        return catalog
 
-    def finished(self, command: str, ask_store: bool = False) -> tuple[Catalog, list[Record]]:
-        catalog = self.catalog(ask_store)
+    def finished(self, command: str, reach: Reach) -> tuple[Catalog, list[Record]]:
+        catalog = self.catalog(reach)
         return catalog, [each for each in catalog.records if each.command == command and each.result and not each.jobs]
 
-    def champions(self, ask_store: bool = False) -> tuple[list[Entry], list[str]]:
+    def champions(self, reach: Reach) -> tuple[list[Entry], list[str]]:
         """Newest first, and what could not be read."""
-        catalog, records = self.finished("evolve", ask_store)
+        catalog, records = self.finished("evolve", reach)
         entries = []
         for record in records:
             try:
@@ -53,28 +57,6 @@ class Archive:
             except UserError as error:
                 catalog.problems.append(str(error))
         return entries, catalog.problems
-
-    def run_page(self, run_id: str) -> str:
-        """The address of a run in the MLflow UI, which is started when it is first needed."""
-        record = next((each for each in self.catalog().records if each.id == run_id and each.mlflow), None)
-        if record is None:
-            raise UserError(f"No run with the id {run_id} was logged to MLflow. `farkle runs` lists what there is.")
-        uri = store.store_uri(with_store_of(record, self._settings))
-        if uri.startswith(("http://", "https://")):
-            address = store.without_password(uri)
-        elif (database := store.database_file(uri)) and not database.exists():
-            raise UserError(f"The MLflow store {database} is gone. `farkle log` logs a run's folder again.")
-        else:
-            with self._starting:
-                if uri not in self._servers:
-                    self._servers[uri] = UiServer(uri, free_port(0, 0))
-                address = self._servers[uri].address
-        return store.runs_page(address, record.mlflow["experiment_id"], record.mlflow["run_id"])
-
-    def close(self) -> None:
-        with self._starting:
-            while self._servers:
-                self._servers.popitem()[1].stop()
 
 
 def _champion(catalog: Catalog, record: Record) -> Entry:

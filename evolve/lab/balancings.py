@@ -2,12 +2,13 @@
 
 import contextlib
 import re
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import UserError
-from evolve.balance.balancing import BEST_FILE
-from evolve.files.text import read_text
+from evolve.balance.outputs import BEST_FILE
+from evolve.files.write import shell_word, short_path
 from evolve.games.card_files import duel_settings
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
@@ -19,7 +20,7 @@ class Balancing(NamedTuple):
     result: Result
     files: list[Path]  # the settings of each of the top
     plots: list[Path]
-    found_by: str  # the command that repeats the search
+    command: str  # that plays the winner
     is_plain_duel: bool  # the card duel, with no class of the designer's own
 
 
@@ -30,10 +31,11 @@ def read_balancing(catalog: Catalog, record: Record) -> Balancing:
         return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
 
     result, best = record.result or {}, file(BEST_FILE)
-    found_by = re.match(r"#.*?: (farkle balance .*)", read_text(best)) if best.exists() else None
+    program, name, settings, *rest = shlex.split(result["command"].replace("\\", "/"))
+    words = [program, name, f"{settings.partition('=')[0]}={short_path(best.absolute())}", *rest]
     files = [file(entry["file"], "top/") for entry in result["top"]]
     is_plain_duel = False
     with contextlib.suppress(UserError):
         is_plain_duel = bool(duel_settings(files[0]))
     plots = [path for path in map(file, result["plots"]) if path.exists()]
-    return Balancing(record, result, files, plots, found_by[1] if found_by else "", is_plain_duel)
+    return Balancing(record, result, files, plots, " ".join(map(shell_word, words)), is_plain_duel)

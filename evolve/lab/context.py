@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evolve.lab.archive import Archive
 from evolve.lab.entries import Lineup
+from evolve.lab.run_pages import RunPages
 from evolve.lab.settings import Settings
 
 
@@ -12,4 +13,5 @@ class Lab(NamedTuple):
     settings: Settings
     lineup: Lineup
     archive: Archive
+    run_pages: RunPages
     scratch: Path  # for large downloads; removed when the lab stops

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from engine.errors import UserError
 from engine.farkle.personas.base import Persona
 from evolve.files import schema
-from evolve.files.persona_file import Player, player_from
+from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
 from evolve.files.write import file_name
 from evolve.files.yaml_data import parse, read_yaml
@@ -81,7 +80,4 @@ def first_lineup(settings: Settings) -> Lineup:
 def uploaded(name: str, content: bytes) -> Entry:
     """A persona file is read as data alone: it can name no class and no other file."""
     name = schema.label(name)
-    data = parse(decode(content, name), name)
-    if not isinstance(data, dict):
-        raise UserError(f"{name}: this is not a persona file, which has lines such as `kind: custom`")
-    return Entry(player_from(data, PurePath(name).stem or "uploaded"), source="uploaded")
+    return Entry(player_in_file(parse(decode(content, name), name), PurePath(name)), source="uploaded")

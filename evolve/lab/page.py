@@ -75,7 +75,7 @@ class _Page:
         """A view is built when it is first opened, and keeps its game or result while another is shown."""
         view = _VIEWS[name]
         if name not in self._built:
-            with self._main, box(f"view {name}") as self._built[name]:
+            with self._main, box(f"view {name}-view") as self._built[name]:
                 view.build(self._lab, self._bench)
         for each, built in self._built.items():
             built.set_visibility(each == name)
@@ -104,7 +104,7 @@ def add_pages(lab: Lab) -> None:
             work = Work()
 
         async def go() -> None:
-            if address := await work.run(lambda watcher: lab.archive.run_page(run_id)):
+            if address := await work.run(lambda watcher: lab.run_pages.address(run_id)):
                 ui.navigate.to(address)
 
         ui.timer(0, go, once=True)

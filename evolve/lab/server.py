@@ -18,10 +18,11 @@ from evolve.lab.archive import Archive
 from evolve.lab.context import Lab
 from evolve.lab.entries import Lineup
 from evolve.lab.page import add_pages
+from evolve.lab.run_pages import RunPages
 from evolve.lab.settings import Settings
 from evolve.lab.work import stop_all
 from evolve.matches.summary import match_pairing
-from evolve.ports import LOOPBACK
+from evolve.ports import LOCAL_HOSTS, LOOPBACK
 from evolve.settings.rules import preset
 from evolve.signals import uninterrupted
 
@@ -40,11 +41,12 @@ def warm_up() -> None:
 
 def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> None:
     site, archive = FastAPI(openapi_url=None), Archive(settings)
-    if settings.host in (LOOPBACK, "localhost"):
+    run_pages = RunPages(settings, archive)
+    if settings.host in LOCAL_HOSTS:
         # Otherwise a web page could reach the lab by pointing a name of its own at this machine.
-        site.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+        site.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", "[::1]"])
     with listener, tempfile.TemporaryDirectory(prefix="farkle-lab-", ignore_cleanup_errors=True) as scratch:
-        add_pages(Lab(settings, lineup, archive, Path(scratch)))
+        add_pages(Lab(settings, lineup, archive, run_pages, Path(scratch)))
         ui.run_with(
             site,
             title="Farkle lab",
@@ -63,4 +65,4 @@ def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> No
         finally:
             with uninterrupted():
                 stop_all()
-                archive.close()
+                run_pages.close()

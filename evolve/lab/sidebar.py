@@ -1,6 +1,5 @@
 """The settings that the Farkle views share: rules, the custom persona, both players and the seed."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,31 +9,27 @@ from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
+from evolve.lab.entries import Entry
 from evolve.lab.pickers import PersonaPicker
-from evolve.lab.widgets import FIELD, Notice, WholeNumber, box, heading, icon_button, island, quiet_button, table
-from evolve.lab.work import in_background
-from evolve.settings.common import draw_seed
+from evolve.lab.widgets import (
+    FIELD,
+    Notice,
+    WholeNumber,
+    box,
+    heading,
+    icon_button,
+    island,
+    quiet_button,
+    slider,
+    table,
+)
+from evolve.lab.work import Work, in_background
+from evolve.settings.common import MOST_SEED, draw_seed
 from evolve.settings.shipped import CONF
 from evolve.wording import meld_rows, rule_sentences
 
 LOW_TARGET, HIGH_TARGET, _TARGET_STEP = 1000, 20_000, 500
-MOST_SEED = 2**63 - 1
 _GENES = {"threshold": "Threshold", "lead_modifier": "Lead modifier", "risk_dice": "Risk dice"}
-
-
-def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[[int], None]) -> ui.slider:
-    """Its ends give way to a starting value beyond them."""
-
-    def moved() -> None:
-        figure.text = f"{int(made.value or 0):,}"
-        use(int(made.value or 0))
-
-    with island("slider"):
-        ui.label(name)
-        figure = ui.label(f"{value:,}").classes("slider-figure")
-        made = ui.slider(min=min(low, value), max=max(high, value), step=step, value=value, on_change=moved)
-    made.props("dense").props["aria-label"] = name
-    return made
 
 
 class Sidebar:
@@ -115,19 +110,26 @@ class Sidebar:
             quiet_button("Find champions", "refresh", self._look_again).props(
                 'title="Look for personas that have evolved since this page was opened"'
             )
+        self._looking = Work()
         for player, name in enumerate(bench.players):
             PersonaPicker(bench, f"Player {player + 1}", name, partial(bench.seat, player), f"p{player + 1}")
         ui.switch("Swap seats every other game", on_change=lambda event: bench.set_swap(bool(event.value))).props(
             "dense"
         )
 
-    async def find_champions(self, ask_store: bool = False) -> int:
-        entries, problems = await in_background(lambda: self._lab.archive.champions(ask_store))
+    def _offer(self, entries: list[Entry], problems: list[str]) -> None:
         if not self._unread.is_deleted:
             self._bench.enlist(*entries)
             self._unread.show(*problems[:3])
-        return len(entries)
+
+    async def find_champions(self) -> None:
+        """Those in the folders come first, since the store may be slow to answer."""
+        for reach in ("folders", "store"):
+            self._offer(*await in_background(partial(self._lab.archive.champions, reach)))
 
     async def _look_again(self) -> None:
-        count = await self.find_champions(ask_store=True)
-        ui.notify(f"Evolved personas on offer: {count}" if count else "None yet. `farkle evolve` makes one.")
+        if found := await self._looking.run(lambda watcher: self._lab.archive.champions("afresh")):
+            self._offer(*found)
+            ui.notify(
+                f"Evolved personas on offer: {len(found[0])}" if found[0] else "None yet. `farkle evolve` makes one."
+            )

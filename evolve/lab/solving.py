@@ -1,8 +1,6 @@
 """Optimal play and exact odds, as background work that reports its progress."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,34 +19,17 @@ from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
 from evolve.workers import InProcess
 
-_solving: dict[Rules, threading.Lock] = {}
-
-
-@contextmanager
-def _alone(rules: Rules, watcher: Watcher) -> Iterator[None]:
-    """Several views may want one solution at once. One solves, and the others then find it in the cache."""
-    lock = _solving.setdefault(rules, threading.Lock())
-    while not lock.acquire(timeout=0.1):
-        watcher.progress("Solving the game", None)
-    try:
-        yield
-    finally:
-        lock.release()
-
 
 def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
     check_solvable(rules)
-    with _alone(rules, watcher):
-        return Solutions(outputs, watcher).optimal(rules)
+    return Solutions(outputs, watcher).optimal(rules)
 
 
 def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
     check_playable([player], rules, exact=False)
-    if not isinstance(player.persona, Optimal):
-        return player
-    with _alone(rules, watcher):
+    if isinstance(player.persona, Optimal):
         watcher.progress("Loading optimal play", None)
-        return Solutions(outputs, watcher).ready(player, rules)
+    return Solutions(outputs, watcher).ready(player, rules)
 
 
 def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
@@ -56,11 +37,17 @@ def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
     return exact_match(matchup.setup, one, two, matchup.swap)
 
 
-def exact_odds(outputs: Path, matchup: Matchup, apart: Apart, watcher: Watcher) -> Summary:
+def quick_odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
+    """For a matchup without `optimal`."""
     check_playable(matchup.players, matchup.setup.rules, exact=True)
+    watcher.progress("Working out the odds", None)
+    return _odds(outputs, matchup, watcher)
+
+
+def exact_odds(outputs: Path, matchup: Matchup, apart: Apart, watcher: Watcher) -> Summary:
     if not matchup.needs_solving:
-        watcher.progress("Working out the odds", None)
-        return _odds(outputs, matchup, watcher)
+        return quick_odds(outputs, matchup, watcher)
+    check_playable(matchup.players, matchup.setup.rules, exact=True)
     solution(outputs, matchup.setup.rules, watcher)
     return apart.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
 

@@ -78,6 +78,21 @@ def monitor(name: str, classes: str = "") -> ui.label:
     return figure
 
 
+def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[[int], None]) -> ui.slider:
+    """Its ends give way to a starting value beyond them."""
+
+    def moved() -> None:
+        figure.text = f"{int(made.value or 0):,}"
+        use(int(made.value or 0))
+
+    with island("slider"):
+        ui.label(name)
+        figure = ui.label(f"{value:,}").classes("slider-figure")
+        made = ui.slider(min=min(low, value), max=max(high, value), step=step, value=value, on_change=moved)
+    made.props("dense").props["aria-label"] = name
+    return made
+
+
 class Command:
     """The command that reproduces a view, ready to be copied."""
 

@@ -30,11 +30,15 @@ class _Progress(Watcher):
     def __init__(self) -> None:
         self.cancelled = False
         self.state: tuple[str, float | None] = "Working", None
+        self.notes: list[str] = []
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
         if self.cancelled or _stopping.is_set():
             raise _CancelledError
         self.state = task, done
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
 
 
 def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
@@ -70,9 +74,13 @@ class Work:
             self._bar = ui.linear_progress(show_value=False, size="6px").props("rounded instant-feedback")
             quiet_button("Cancel", "close", self.cancel)
         self._row.set_visibility(False)
-        self.problem = Notice("problem")
+        self.problem, self._notes = Notice("problem"), Notice()
         self._running: tuple[_Progress, asyncio.Future[Any]] | None = None
         ui.context.client.on_delete(self._abandon)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
 
     def _abandon(self) -> None:
         running, self._running = self._running, None
@@ -110,6 +118,7 @@ class Work:
         if progress.cancelled or isinstance(error, _CancelledError):
             return None
         self.cancel()
+        self._notes.show(*dict.fromkeys(progress.notes))
         if error is None:
             return future.result()
         if not isinstance(error, UserError | OSError):

@@ -72,10 +72,12 @@ class Plan:
         return (self.launch.multirun or in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
 
     def _record(self, folder: Path, name: str) -> Record:
-        overrides = [without_password(each) for each in self.launch.overrides]
-        return Record(
-            folder, self.launch.command, name, code=code_version(), dice_version=STREAM_VERSION, overrides=overrides
-        )
+        launch = self.launch
+        record = Record(folder, launch.command, name, code=code_version(), dice_version=STREAM_VERSION)
+        record.overrides = [without_password(each) for each in launch.overrides]
+        record.options = ["--config-dir", str(launch.config_dir)] if launch.config_dir else []
+        record.options += ["--config-name", launch.config_name] if launch.config_name else []
+        return record
 
     def create_folders(self) -> None:
         """Every job gets its folder at once, so that a sweep can be resumed from whatever point."""

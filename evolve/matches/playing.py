@@ -1,14 +1,14 @@
 """Playing pairings in blocks, so that memory stays flat however many games there are."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from engine.farkle.batch import Games
 from engine.farkle.pairing import Pairing, Tally
 from evolve.workers import Workers
+from evolve.workers.tasks import blocks, packed
 
-Item = TypeVar("Item")
 # Work is counted in compiled turns. One turn of a Python class costs about as much as this many.
 CLASS_COST = 8000
 TASK_WORK = 4_000_000  # about a tenth of a second, so that no worker waits long for the last task
@@ -26,25 +26,6 @@ class _Piece(NamedTuple):
 class Played(NamedTuple):
     tallies: list[Tally]
     seconds: float
-
-
-def packed(items: Iterable[tuple[Item, float]], most: float) -> Iterator[list[Item]]:
-    """Neighbouring items joined into tasks of about `most` work."""
-    task: list[Item] = []
-    total = 0.0
-    for item, work in items:
-        task.append(item)
-        if (total := total + work) >= most:
-            yield task
-            task, total = [], 0.0
-    if task:
-        yield task
-
-
-def blocks(deals: range, size: float) -> Iterator[range]:
-    """Even parts of at most about `size` deals."""
-    step = -(-len(deals) // -(-len(deals) // max(int(size), 1))) if deals else 1
-    return (deals[start : start + step] for start in range(0, len(deals), step))
 
 
 def _play(pairings: Sequence[Pairing], task: list[_Piece]) -> list[tuple[_Piece, Tally, list[Games]]]:

@@ -72,8 +72,7 @@ def exact_summary(games: Sequence[Odds]) -> Summary:
 
 
 def share_of(summary: Summary, player: int) -> Estimate:
-    value, low, high = (summary[f"{PLAYERS[player]}_share{end}"] for end in ("", "_low", "_high"))
-    return Estimate(value, low, high, (high - low) / 3.92)
+    return Estimate(*(summary[f"{PLAYERS[player]}_share{end}"] for end in ("", "_low", "_high")))
 
 
 def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:

@@ -57,7 +57,7 @@ def _hidden_keys(records: Sequence[Record], keys: Sequence[str]) -> list[str]:
 
 def _estimate(fields: dict[str, Any], name: str) -> Estimate:
     value = fields[name]
-    return Estimate(value, fields.get(f"{name}_low", value), fields.get(f"{name}_high", value), 0.0)
+    return Estimate(value, fields.get(f"{name}_low", value), fields.get(f"{name}_high", value))
 
 
 def _over_seeds(estimates: Sequence[Estimate], is_share: bool) -> Estimate:
@@ -69,9 +69,8 @@ def _over_seeds(estimates: Sequence[Estimate], is_share: bool) -> Estimate:
 
     mean, error = float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values)))
     half = float(stdtrit(len(values) - 1, 0.975)) * error
-    return Estimate(
-        mean, *((max(mean - half, 0), min(mean + half, 1)) if is_share else (mean - half, mean + half)), error
-    )
+    low, high = mean - half, mean + half
+    return Estimate(mean, max(low, 0), min(high, 1)) if is_share else Estimate(mean, low, high)
 
 
 def _is_farkle(record: Record) -> bool:

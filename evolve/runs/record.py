@@ -47,6 +47,7 @@ class Record:
     code: dict[str, str] = field(default_factory=dict)
     dice_version: int = 0
     overrides: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)  # --config-dir and --config-name, with their values
     swept: dict[str, Any] = field(default_factory=dict)
     sweep_id: str | None = None
     jobs: list[str] = field(default_factory=list)  # the names of their folders

@@ -31,20 +31,29 @@ class UiServer:
         command += ["--default-artifact-root", store.artifact_root(database)] if database else []
         environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1"}
         self._process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=subprocess.STDOUT)
-        try:
-            self._wait_until_ready()
-        except BaseException:
-            self.stop()
-            raise
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
 
     def _failure(self) -> UserError:
+        if self._log.closed:
+            return UserError("The MLflow UI was stopped.")
         self._log.seek(0)
         last = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
         return UserError(f"The MLflow UI stopped: {store.without_password(''.join(last))}")
 
-    def _wait_until_ready(self) -> None:
+    def wait_until_ready(self) -> None:
+        """If that fails or is interrupted, the server is stopped."""
+        try:
+            self._wait()
+        except BaseException:
+            self.stop()
+            raise
+
+    def _wait(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while self._process.poll() is None and time.monotonic() < deadline:
+        while self.is_alive and time.monotonic() < deadline:
             connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=2)
             with contextlib.suppress(OSError, http.client.HTTPException), contextlib.closing(connection):
                 connection.request("GET", "/health")
@@ -62,9 +71,9 @@ class UiServer:
             self.stop()
 
     def stop(self) -> None:
-        with uninterrupted(), self._log:
+        with uninterrupted(), contextlib.closing(self._log):
             family = []
-            if self._process.poll() is None:
+            if self.is_alive:
                 with contextlib.suppress(psutil.Error):
                     family = [parent := psutil.Process(self._process.pid), *parent.children(recursive=True)]
             for process in family:

@@ -6,7 +6,7 @@ from the global generators, as DEAP does; the loop seeds those. DEAP is imported
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -14,7 +14,6 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
-from evolve.files import schema
 from evolve.search.space import Point, Space
 
 MOST_GRID = 1_000_000
@@ -82,10 +81,11 @@ class Genetic(Algorithm):
     crossover: Chance
     mutation: Chance
     sigma: Step
+    group: ClassVar[str] = "algorithm"  # of the config
 
     def check(self, brief: Brief) -> None:
         if self.elites >= brief.population:
-            raise UserError(f"population: {brief.population} must be more than algorithm.elites, {self.elites}")
+            raise UserError(f"population: {brief.population} must be more than {self.group}.elites, {self.elites}")
 
     def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
         from deap import algorithms, base, tools
@@ -182,9 +182,3 @@ class RandomSearch(Algorithm):
 
 
 ALGORITHMS: dict[str, type[Algorithm]] = {"ga": Genetic, "cma": Cma, "grid": Grid, "random": RandomSearch}
-
-
-def read_algorithm(data: Mapping[str, Any], key: str = "algorithm") -> Algorithm:
-    if data.get("name") not in ALGORITHMS:
-        raise UserError(f"{key}.name: {data.get('name')!r} is no algorithm; use {', '.join(ALGORITHMS)}")
-    return schema.read(ALGORITHMS[data["name"]], data, key)

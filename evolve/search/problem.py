@@ -19,7 +19,10 @@ class Block(NamedTuple):
 
 class Problem(ABC):
     space: Space
-    noisy: bool = True  # if not, one measurement is the truth and nothing is raced
+
+    def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
+        """If none of them is, one measurement is the truth and nothing is raced."""
+        return True
 
     def allows(self, candidate: Candidate) -> bool:
         """Candidates that are not allowed are skipped, counted and ranked last."""

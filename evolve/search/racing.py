@@ -27,7 +27,7 @@ def race(
     tallies: dict[Candidate, Tally] = {}
     first: dict[Candidate, float] = {}
     ranked: list[Measured] = []
-    for done in range(rounds if problem.noisy and running else bool(running)):
+    for done in range(rounds if running and problem.is_noisy(running) else bool(running)):
         if done:
             stay = max(keep, -(-len(ranked) // 2))
             if stay < 2:

@@ -12,9 +12,9 @@ from engine.limits import Checked, Range
 from evolve.files.csv_file import Dialect
 from evolve.files.text import user_path
 
-MOST_GAMES = 10**11
+MOST_GAMES, MOST_SEED = 10**11, 2**63 - 1
 Games = Annotated[int, Range(1, MOST_GAMES)]
-Seed = Annotated[int, Range(0, 2**63 - 1)]
+Seed = Annotated[int, Range(0, MOST_SEED)]
 Config = dict[str, Any]
 
 

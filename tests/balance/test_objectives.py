@@ -92,3 +92,29 @@ def test_other_levels_and_skill_count():
     words, pair = ["ideal.skill.strong=stronk", "ideal.skill.weak=normie"], Side(("stronk", "normie"), True)
     assert score(*words, sides={pair: replace(tally(), exact={"white_share": 0.59})}) < 0.5
     assert score(*words, sides={pair: replace(tally(), exact={"white_share": 0.7})}) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("game=farkle", "ideal.result.first_wins=0.55", "ideal.result.second_wins=0.45"),
+        ("ideal.first_share=0.55",),
+        ("ideal.result=null", "ideal.first_share=0.55"),
+    ],
+)
+def test_the_later_way_to_say_how_fair_counts(words):
+    goals = {goal.name: goal.ideal for goal in checked(*words).ideal.goals}
+    assert goals["first_share"] == 0.55
+    assert ("draw" in goals) == (len(words) == 1)
+
+
+def test_similarity_aims_at_the_share_of_the_verdict_and_knows_a_degenerate_game():
+    words = "objective=similarity", "ideal.first_share=0.6"
+    assert score(*words, first=1194, second=796) > score(*words)
+    assert checked(*words).objective.fault(tally(first=0, second=0, draws=GAMES)) == "100.0% of games are draws"
+
+
+def test_a_list_with_null_measures_change_by_its_numbers():
+    space = checked("space=none", "game.bank=12", "space.bank=[20,null,10]").space
+    assert space.free.decode(space.start) == (10,)
+    assert [space.change((bank,)) for bank in (10, 20, None)] == [0.2, 0.8, 1]

@@ -76,7 +76,7 @@ def test_the_balancing_how_to_is_valid():
     text = (ROOT / "docs" / "how-to" / "balance-a-game.md").read_text(encoding="utf-8")
     for name, content in re.findall(r"`([\w-]+\.yaml)`[^`]*?:\n\n```yaml\n(.*?)```", text, re.DOTALL):
         write(name, content)
-    commands = [words for words in commands_of("balance-a-game.md") if not re.search("resume=|best", " ".join(words))]
+    commands = [words for words in commands_of("balance-a-game.md") if "resume=latest" not in words]
     assert len([job_of(*words, command=command) for command, *words in commands]) >= 4
 
 
@@ -92,6 +92,17 @@ def test_a_fraction_is_searched_and_a_config_folder_may_name_the_class():
     write("conf/game/coin.yaml", "class: coin.py:Coin\nbias: 0.9")
     result = quick("game=coin", "search=grid", "space.bias=0.1..0.9..0.2", config_dir=Path("conf"))
     assert (result["own"], result["winner"]["settings"], result["measured"]) == ({"bias": 0.9}, {"bias": 0.5}, 5)
+    assert result["found_by"].startswith("farkle balance --config-dir conf ")
+
+
+def test_a_crash_for_some_setting_is_no_impossible_combination():
+    write("coin.py", COIN.replace("self.bias = bias", "self.bias = bias * bias / bias"))
+    with pytest.raises(UserError, match=r"coin\.py, line 8: ZeroDivisionError"):
+        quick("game=coin.py:Coin", "search=grid", "space.bias=[0,0.5]")
+
+
+def test_one_game_is_told_although_seats_swap():
+    assert api.run("duel", f"game={PIG}", "games=1", "seats=swap")["events"]
 
 
 def test_combinations_that_the_class_refuses_are_skipped():

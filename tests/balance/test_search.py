@@ -7,10 +7,12 @@ import pytest
 
 from evolve import api
 from evolve.balance import balancing
+from evolve.balance.problem import RulesProblem
 from evolve.games.card_files import duel_settings
 from evolve.runs import store
 from evolve.runs.journal import Journal
 from evolve.settings.rules import read_rules
+from evolve.workers import InProcess
 from tests.balance.support import QUICK, job_of, quick, write
 from tests.support import ROOT, farkle_json, read_csv
 
@@ -21,7 +23,7 @@ MINE = ["game=gamma", "search=mine", "search.stay=2", "population=8"]
 @pytest.fixture(autouse=True)
 def without_pictures(monkeypatch):
     """Drawing takes seconds. The test of the real command looks at the plots."""
-    monkeypatch.setattr(balancing, "_draw", lambda *_: [])
+    monkeypatch.setattr(balancing, "draw", lambda *_: [])
 
 
 def outcome(result):
@@ -103,13 +105,15 @@ def test_a_stopped_miner_resumes_where_it_was():
     assert api.run("balance", "resume=latest", "workers=0", "budget.seconds=0")["search_rounds"] == 3
     resumed = api.run("balance", "resume=latest", "workers=0", "budget.seconds=null", "budget.rounds=5")
     assert outcome(resumed) == outcome(whole)
+    assert "after round 4" in Path(resumed["output_dir"], "leader-4.yaml").read_text()
     for name in ("population.csv", "top.csv"):
         assert Path(resumed["output_dir"], name).read_bytes() == Path(whole["output_dir"], name).read_bytes()
 
 
 def test_the_command_in_the_winners_file_finds_it_again():
     first = quick("game=beta", "population=6", "budget.seconds=0")
-    _, command, *words = shlex.split(Path(first["best"]).read_text().splitlines()[0].partition(": ")[2])
+    assert Path(first["best"]).read_text().startswith(f"# Rank 1 of: {first['found_by']}\n")
+    _, command, *words = shlex.split(first["found_by"])
     assert outcome(api.run(command, *words, "workers=0", "track=false")) == outcome(first)
 
 
@@ -167,3 +171,23 @@ def test_version_1_files_still_open():
     settings = duel_settings(SAMPLES / "balanced-duel.yaml")
     assert (settings.variant, settings.lead, len(settings.deck.cards)) == ("gamma", "alternate", 6)
     assert read_rules(SAMPLES / "balanced-farkle.yaml").head_start == 200
+
+
+def test_a_slow_bot_is_not_kept_from_fair_rules_by_the_noise_of_few_games():
+    words = ["game=beta-balanced", "search=grid", "space=none", "space.round_limit=100..139", "ideal=fair"]
+    result = quick(*words, "ideal.also_fair=[stronk]", "games=20", "fresh_games=20", "screen=1", "seed=2")
+    rows = read_csv(Path(result["output_dir"], "population.csv"))
+    assert all(abs(float(row["first_share"]) - 0.5) > 0.01 and row["first_share_stronk"] for row in rows)
+
+
+def test_simulated_rules_are_raced_although_the_start_is_exact():
+    words = ["game=farkle", "rules.target=1000", "players=greedy", "search=grid", "space.farkle_penalty=[0,500]"]
+    problem = RulesProblem(job_of(*words, "space.head_start=0"), InProcess())
+    assert (problem.is_noisy([(0,)]), problem.is_noisy([(0,), (500,)])) == (False, True)
+
+
+def test_rows_state_a_pinned_card_and_a_repeated_candidate_counts_once():
+    result = quick("space=none", "space.deck.Rat.attack=5", "space.life=[19,20]", "budget.rounds=2", "population=8")
+    rows = read_csv(Path(result["output_dir"], "population.csv"))
+    assert result["measured"] == len({(row["generation"], row["life"]) for row in rows}) < len(rows)
+    assert all("Rat 5/1" in row["deck"] for row in rows)

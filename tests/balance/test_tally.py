@@ -33,13 +33,24 @@ def test_intervals_cover_the_truth_about_95_times_in_100(statistic, truth):
     assert 0.92 <= np.mean([each.low <= truth <= each.high for each in readings]) <= 0.985
 
 
+def test_the_interval_of_a_share_covers_the_truth_when_a_pair_shares_its_luck():
+    luck, covered = np.random.default_rng(1), []
+    for _ in range(400):
+        # The shuffles favour a seat, and white is 10 points better in either.
+        first_wins = luck.uniform(0.1, 0.9, (150, 1)) + np.array([0.1, -0.1])
+        results = (luck.random((150, 1)) > first_wins).ravel()
+        reading = Tally.of({"result": results}, swap=True).read("white_share")
+        covered.append(reading.low <= 0.6 <= reading.high)
+    assert 0.92 <= np.mean(covered) <= 0.985
+
+
 @pytest.mark.parametrize("seats", ["fixed", "swap"])
 def test_shares_follow_the_player_or_the_seat_as_named(seats):
     batch = play_batch(shipped("beta"), "normie", "idiot", 3, 0, 600, seats)
     match = Match({}, ("normie", "idiot"), seats == "swap", 3, range(600))
     tally = Tally.of(CardDuel(shipped("beta")).play(match), match.swap)
-    assert tally.read("white_share")[:3] == pytest.approx(batch.white_share()[:3])
-    assert tally.read("white_win").value == pytest.approx(batch.white_won.mean())
-    assert tally.read("black_win").value == pytest.approx(batch.black_won.mean())
+    white, black = ((batch.result == seat ^ batch.swapped).mean() for seat in (0, 1))
+    assert (tally.read("white_win").value, tally.read("black_win").value) == pytest.approx((white, black))
+    assert tally.read("white_share").value == pytest.approx((1 + white - black) / 2)
     assert tally.read("first_wins").value == pytest.approx((batch.result == 0).mean())
     assert tally.read("comeback").value == pytest.approx(batch.comeback.mean())

@@ -3,21 +3,30 @@
 import random
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
+from engine.duel.metrics import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.setup import lay_table
 from engine.duel.table import Slot
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
 from evolve.games.card_files import duel_settings
+from evolve.games.tally import Tally
 
-ROOT = Path(__file__).parents[2]
 shipped = cache(duel_settings)
 
 
 def settings_of(base="alpha", **changes):
     return replace(shipped(base), **changes)
+
+
+def outcome_in(batch, row):
+    return Outcome(*(int(getattr(batch, name)[row]) for name in Outcome._fields))
+
+
+def tally_of(batch):
+    """As the commands read a batch."""
+    return Tally.of({"result": batch.result}, swap=bool(batch.swapped.any()))
 
 
 def one_card(attack, health, cost):

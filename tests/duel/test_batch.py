@@ -4,17 +4,17 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from engine.duel.batch import Batch, play_batch
+from engine.duel.batch import play_batch
 from engine.duel.told import tell
 from engine.errors import SettingError
-from tests.duel.support import one_card, settings_of, shipped
+from tests.duel.support import one_card, settings_of, shipped, tally_of
 
 
 @pytest.mark.parametrize("seats", ["fixed", "swap"])
 def test_blocks_do_not_matter(seats):
     duel = shipped("beta"), "stronk", "idiot", -7
     blocks = [play_batch(*duel, first, count, seats) for first, count in [(0, 7), (7, 0), (7, 1), (8, 52)]]
-    assert np.array_equal(Batch.join(blocks), play_batch(*duel, 0, 60, seats))
+    assert np.array_equal(np.concatenate(blocks, axis=1), play_batch(*duel, 0, 60, seats))
 
 
 def test_another_key_plays_other_games():
@@ -40,15 +40,17 @@ def test_wins_follow_the_player_and_results_the_seat():
     settings = settings_of("gamma", deck=one_card(20, 1, 1))
     batch = play_batch(settings, "normie", "normie", 1, 0, 4, "swap")
     assert batch.result.tolist() == [0, 0, 0, 0]
-    assert batch.white_won.tolist() == [True, False, True, False]
-    assert batch.black_won.tolist() == [False, True, False, True]
-    assert batch.white_share().value == 0.5
+    shares = {
+        name: tally_of(batch).read(name).value for name in ("first_wins", "white_win", "black_win", "white_share")
+    }
+    assert shares == {"first_wins": 1, "white_win": 0.5, "black_win": 0.5, "white_share": 0.5}
 
 
 def test_the_interval_counts_a_pair_as_one_trial():
     fixed, swap = (play_batch(shipped("beta"), "normie", "normie", 1, 0, 400, s) for s in ("fixed", "swap"))
-    assert fixed.white_share().error == pytest.approx(0.5 / 20, rel=0.1)
-    assert swap.white_share().error < fixed.white_share().error / 5
+    alone, paired = (tally_of(batch).read("white_share") for batch in (fixed, swap))
+    assert alone.high - alone.low == pytest.approx(2 * 1.96 * 0.5 / 20, rel=0.1)
+    assert paired.high - paired.low < (alone.high - alone.low) / 5
 
 
 def test_a_game_in_words():

@@ -12,19 +12,19 @@ from engine.duel.table import Hand, Phase
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.random import draw
-from tests.duel.support import position, random_settings, settings_of, shipped
+from tests.duel.support import position, random_settings, settings_of, shipped, tally_of
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize(("better", "worse"), [("stronk", "normie"), ("normie", "idiot")])
 def test_skill_pays(variant, better, worse):
-    assert play_batch(shipped(variant), better, worse, 1, 0, 2000, "swap").white_share().low > 0.63
+    assert tally_of(play_batch(shipped(variant), better, worse, 1, 0, 2000, "swap")).read("white_share").low > 0.63
 
 
 def test_the_metrics_expose_the_known_faults():
     batches = {variant: play_batch(shipped(variant), "normie", "normie", 1, 0, 5000) for variant in VARIANTS}
     empty = {variant: batch.empty_rounds.sum() / batch.rounds.sum() for variant, batch in batches.items()}
-    first = {variant: batch.white_won.mean() for variant, batch in batches.items()}
+    first = {variant: (batch.result == 0).mean() for variant, batch in batches.items()}
     assert empty["beta"] > 0.12 > 0.01 > max(empty["alpha"], empty["gamma"])
     assert first["gamma"] > 0.95 > 0.7 > max(first["alpha"], first["beta"])
 

@@ -8,7 +8,7 @@ from engine.duel.choices import Action, Choice
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError, UserError
-from tests.duel.support import settings_of, shipped
+from tests.duel.support import outcome_in, settings_of, shipped
 
 
 class Vandal(CardBot):
@@ -44,7 +44,7 @@ def test_a_python_variant_plays_the_same_game(variant):
 def test_a_random_python_bot_can_be_replayed():
     batch = play_batch(shipped("beta"), Gambler, Gambler, 2, 0, 10)
     for game in range(10):
-        assert tell(shipped("beta"), Gambler, Gambler, 2, game).outcome == batch.outcome(game)
+        assert tell(shipped("beta"), Gambler, Gambler, 2, game).outcome == outcome_in(batch, game)
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,14 @@ def test_unusable_classes_are_explained():
         tell(shipped("alpha"), "idiot", Needy, 1, 0)
     with pytest.raises(SettingError, match=r"variant: mine\.py:Delta is not built in"):
         tell(settings_of(variant="mine.py:Delta"), "idiot", "idiot", 1, 0)
+
+
+def test_stronk_tries_every_slot_under_a_variant_that_tells_them_apart():
+    class Corner(Variant):
+        @staticmethod
+        def strike(table, choice):
+            table.sides[1 - table.seat].life -= table.sides[table.seat].row[table.slots - 1].attack
+
+    settings = settings_of("gamma", slots=4)
+    events = tell(settings, "stronk", "normie", 1, 0, variant=Corner).events
+    assert next(event.slot for event in events if event.what == "play" and event.seat == 0) == 3

@@ -9,7 +9,7 @@ import pytest
 from engine.duel.batch import play_batch
 from engine.duel.table import Result
 from engine.duel.told import tell
-from tests.duel.support import random_settings
+from tests.duel.support import outcome_in, random_settings
 
 PAIRS = [("idiot", "idiot"), ("normie", "idiot"), ("normie", "normie")] * 5 + [("stronk", "idiot")]
 
@@ -29,7 +29,7 @@ def test_the_sample_reaches_every_ending(games):
 
 def test_a_told_game_is_the_compiled_game(games):
     for plan, told in games:
-        assert told.outcome == play_batch(*plan, 0, 5, "swap").outcome(3)
+        assert told.outcome == outcome_in(play_batch(*plan, 0, 5, "swap"), 3)
 
 
 def test_cards_are_conserved(games):

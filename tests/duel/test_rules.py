@@ -10,7 +10,7 @@ from engine.duel.setup import empty_hands
 from engine.duel.table import NONE, Hand, Phase, Result
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
-from tests.duel.support import one_card, position, settings_of
+from tests.duel.support import one_card, outcome_in, position, settings_of
 
 PASS = Choice(Action.PASS)
 
@@ -90,7 +90,7 @@ def test_the_legal_choices():
 @pytest.mark.parametrize(("extra", "result"), [(-1, Result.FIRST_WINS), (0, Result.DRAW), (1, Result.SECOND_WINS)])
 def test_a_stalemate_goes_to_more_life(extra, result):
     settings = settings_of("beta", deck=one_card(1, 1, 1), deck_size=2, black_extra_life=extra)
-    outcome = play_batch(settings, "normie", "normie", 1, 0, 1).outcome(0)
+    outcome = outcome_in(play_batch(settings, "normie", "normie", 1, 0, 1), 0)
     assert outcome == (2, result, 1, 1, 0, 0, 2, 18, 18 + extra)
 
 
@@ -103,7 +103,7 @@ def test_cards_beyond_the_whole_bank_are_a_stalemate(bank, stalemate):
 
 
 def test_a_game_that_cannot_end_is_infinite():
-    outcome = play_batch(settings_of(deck=one_card(0, 1, 1)), "normie", "stronk", 1, 0, 1).outcome(0)
+    outcome = outcome_in(play_batch(settings_of(deck=one_card(0, 1, 1)), "normie", "stronk", 1, 0, 1), 0)
     assert (outcome.result, outcome.rounds, outcome.stalemate) == (Result.INFINITE, 200, 0)
 
 

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,8 @@ class Runs(NamedTuple):
 @pytest.fixture(scope="package")
 def browser():
     if not (path := browser_path()):
-        pytest.skip(f"no browser: none of {', '.join(BROWSERS)} is on PATH, and FARKLE_BROWSER is not set")
+        stop = pytest.fail if os.environ.get("FARKLE_NEED_BROWSER") else pytest.skip
+        stop(f"no browser: none of {', '.join(BROWSERS)} is on PATH, and FARKLE_BROWSER is not set")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
@@ -41,7 +43,7 @@ def runs(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def lab(browser, runs):
+def lab(runs):
     """The process and the address of the lab that the tests share."""
     with serving("lab", runs.folder, f"seed={SEED}", f"rules.target={TARGET}", "games=2000") as served:
         yield served
@@ -60,7 +62,8 @@ def window(browser):
 def open_tab(window, lab, runs, in_empty_folder, monkeypatch):
     """Whatever a test does in its tabs, they ask only the lab itself, and neither side has an error."""
     monkeypatch.chdir(runs.folder)  # the shown commands are for the lab's folder
-    address, tabs = lab[1], []
+    address, tabs, log = lab[1], [], runs.folder / "server.log"
+    logged = len(log.read_text())
 
     def opened(view="watch"):
         tabs.append(Tab(window.new_page(), address, view))
@@ -74,4 +77,4 @@ def open_tab(window, lab, runs, in_empty_folder, monkeypatch):
         assert tab.requests
         assert [url for url in tab.requests if not url.startswith(own)] == []
         assert tab.errors == []
-    assert "Traceback" not in (runs.folder / "server.log").read_text()
+    assert "Traceback" not in log.read_text()[logged:]

@@ -71,7 +71,7 @@ class Tab:
 
     def go(self, title):
         self.page.get_by_role("tab", name=title).click()
-        expect(self.find(f".view.{title.lower()}")).to_be_visible()
+        expect(self.find(f".{title.lower()}-view")).to_be_visible()
 
     def field(self, label):
         named = self.page.locator(".q-field__label", has_text=re.compile(f"^{label}$"))

@@ -39,6 +39,8 @@ def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):
     again = tab.rerun(".verdict", "workers=0", "track=false", "outputs=again")
     assert again["winner"] == result["winner"]
 
+    expect(tab.command(".verdict").last).to_have_text(result["command"])
+
     tab.find(".ranks tbody tr").nth(1).click()
     second = result["top"][1]
     expect(tab.find(".metrics .heading")).to_contain_text("Rank 2")
@@ -47,8 +49,8 @@ def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):
     assert tab.download("Download").read_bytes() == Path(second["file"]).read_bytes()
 
     tab.press("Step through a duel")
-    expect(tab.command(".duel")).to_contain_text("rank-02.yaml")
-    told = tab.rerun(".duel")
+    expect(tab.command(".duel-view")).to_contain_text("rank-02.yaml")
+    told = tab.rerun(".duel-view")
     assert second["settings"].items() <= told["settings"].items()
     expect_table(tab, told["events"][0])
 

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,7 @@ from evolve import api
 from evolve.display import percent, with_interval
 from evolve.lab.entries import enlist, uploaded
 from tests.lab.support import TARGET
-from tests.support import TINY, read_csv
+from tests.support import ROOT, read_csv
 
 GENES = "kind: custom\nthreshold: 350\nlead_modifier: -100\nrisk_dice: 1\n"
 ODD_NAME = "=<img src=x onerror=alert(1)> $(x) ${y} 'š', {a|b}"
@@ -81,12 +80,9 @@ def test_a_name_in_a_file_stays_text_everywhere(open_tab):
     assert tab.page.locator("img").count() == 0
 
 
-def test_an_uploaded_expert_is_written_out_in_its_command(open_tab, tmp_path):
-    tiny = [*TINY, f"rules.target={TARGET}", f"outputs={tmp_path}"]
-    champion = api.run("evolve", *tiny, genome="expert", workers=0, seed=1, track=False)["champion"]
-    tab = open_tab()
-
-    tab.upload("Player 1", "expert.yaml", Path(champion).read_bytes())
+def test_an_uploaded_expert_is_written_out_in_its_command(open_tab):
+    tab, champion = open_tab(), ROOT / "tests" / "samples" / "v1" / "persona-expert.yaml"
+    tab.upload("Player 1", "expert.yaml", champion.read_bytes())
     expect(tab.command(".odds")).to_contain_text("kind:expert")
     exact = api.run("match", f"rules.target={TARGET}", p1=champion, method="exact")
     assert tab.rerun(".odds")["p1_win"] == exact["p1_win"]
@@ -112,6 +108,8 @@ def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab
     drawn = [text for text in tab.find(".map-panel svg text").all_text_contents() if re.fullmatch(r"[\d.]+", text)]
     assert list(map(float, drawn)) == pytest.approx(list(map(float, shares)), abs=0.051)
     assert read_csv(tab.download("Export CSV")) == read_csv(f"{result['output_dir']}/pairs.csv")
+    tab.type("Seed", 8)
+    expect(tab.find(".view .note")).to_contain_text("settings have changed")
 
 
 def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
@@ -123,6 +121,7 @@ def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
     expect(tab.find(".sheet li")).to_have_text(card["instructions"])
     cells = [cell for row in card["charts"][0]["rows"] for cell in row]
     expect(tab.find(".sheet table").first.locator("td")).to_have_text(cells)
+    expect(tab.find(".sheet li").first).to_have_css("text-align", re.compile("start|left"))
     tab.page.emulate_media(media="print")
     expect(tab.find(".top, .side, .toolbar")).to_have_count(0)
     expect(tab.find(".sheet")).to_be_visible()

@@ -65,3 +65,18 @@ def test_illegal_moves_are_not_offered_and_zilch_has_no_best_move(open_tab):
     expect(tab.button("Throw on")).to_be_disabled()
     tab.press("Best move")
     expect(tab.find(".view .problem")).to_contain_text("no best move to show")
+
+
+def test_moves_made_while_the_game_is_solved_do_not_start_the_solving_again(open_tab):
+    tab = open_tab("play")
+    for _ in range(10):
+        tab.slide("Target", "PageUp")
+    expect(tab.find(".goal")).to_have_text("Target 20,000")
+    tab.switch("Cost of my moves")
+    tab.press("Best move")
+    task = tab.find(".view .work-task")
+    expect(task).to_have_text(re.compile(r"Solving the game, ([2-9]|\d\d)%"))
+    before = int(re.search(r"\d+", task.inner_text())[0])
+    make(tab, {"keep": [1], "bank": False})
+    assert int(re.search(r"\d+", task.inner_text(timeout=200))[0]) >= before
+    tab.find(".view").get_by_role("button", name="Cancel").click()

@@ -57,7 +57,11 @@ def test_it_stops_in_the_middle_of_work_and_leaves_nothing_behind(stop, window, 
     assert [line for line in log.splitlines() if line != "Starting the lab"] == []
     # Only the solved game is kept, in the cache that the commands use.
     kept = {"outputs", "solutions"} if stop == signal.SIGTERM else set()
-    assert {each.name for each in tmp_path.rglob("*") if each.suffix != ".npz"} == {"server.log", "temporary", *kept}
+    assert {each.name for each in tmp_path.rglob("*") if each.suffix not in (".npz", ".lock")} == {
+        "server.log",
+        "temporary",
+        *kept,
+    }
 
 
 @pytest.mark.parametrize(

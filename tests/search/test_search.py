@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from engine.random import stream
+from evolve.files import schema
 from evolve.files.yaml_data import read_yaml
 from evolve.runs.journal import Journal
-from evolve.search.algorithms import Brief, read_algorithm
+from evolve.search.algorithms import ALGORITHMS, Brief
 from evolve.search.loop import Search, SearchSettings, Stop
 from evolve.search.problem import Block, Problem
 from evolve.search.racing import race
@@ -43,8 +44,8 @@ class Hill(Problem):
 
 def search(folder, name, generations=25, starts=(), **stop):
     folder.mkdir(exist_ok=True)
-    algorithm = read_algorithm(
-        read_yaml(CONF / "algorithm" / f"{name}.yaml") | ({"batch": 10} if name == "grid" else {})
+    algorithm = schema.read(
+        ALGORITHMS[name], read_yaml(CONF / "algorithm" / f"{name}.yaml") | ({"batch": 10} if name == "grid" else {})
     )
     settings = SearchSettings(racing=3, finalists=8, stop=Stop(stop.get("seconds"), stop.get("plateau"), 0.5))
     return Search(

@@ -52,7 +52,7 @@ def _is_worth_a_thought(table: Table, choice: Choice) -> bool:
     if choice.action != Action.PLAY:
         return choice.action != Action.PASS or table.phase != Phase.TAKE
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
-    for slot in range(choice.slot):
+    for slot in range(choice.slot * table.slots_alike):
         both_open = foe.row[slot].kind == NONE and foe.row[choice.slot].kind == NONE
         if me.row[slot].kind == NONE and (table.aimed or both_open):
             return False

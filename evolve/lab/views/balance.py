@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from nicegui import ui
 
-from evolve.balance.verdict import amount, mark, measured, wanted
+from evolve.balance.verdict import mark, measured, top_cells, wanted
 from evolve.files.write import short_path
+from evolve.games.wording import value_text
+from evolve.lab.archive import Reach
 from evolve.lab.balancings import Balancing, read_balancing
 from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
@@ -16,7 +17,6 @@ from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, ico
 from evolve.lab.work import Work
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.session import Result
 
 _PLOTS = {
     "effects": "Which setting moves which metric",
@@ -30,35 +30,28 @@ def _title(record: Record) -> str:
     return f"{record.name} · {datetime.fromisoformat(record.created):%Y-%m-%d %H:%M} · {record.id[:8]}"
 
 
-def _value(value: Any) -> str:
-    return "unlimited" if value is None else str(value)
-
-
-def _top_row(rank: int, entry: Result) -> list[Any]:
-    off = "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "none"
-    share, median = entry["metrics"]["first_share"], entry["metrics"]["rounds_median"]
-    return [rank, off, f"{entry['score']:.3f}", measured(share), amount(median["value"], median)]
-
-
 class BalanceView:
     def __init__(self, lab: Lab, bench: Bench) -> None:
         self._archive, self._bench = lab.archive, bench
         self._runs: dict[str, tuple[Catalog, Record]] = {}
         with box("field-row"):
             self._select = ui.select({}, label="Run", on_change=self._open).props(FIELD)
-            icon_button("Look for new runs", "refresh", lambda: self._list(ask_store=True))
+            icon_button("Look for new runs", "refresh", lambda: self._list("afresh"))
         self._work, self._unread = Work(), Notice()
         self._result = box("stack")
         ui.timer(0, self._list, once=True)
 
-    async def _list(self, ask_store: bool = False) -> None:
-        if not (found := await self._work.run(lambda watcher: self._archive.finished("balance", ask_store))):
+    async def _list(self, reach: Reach = "store") -> None:
+        if not (found := await self._work.run(lambda watcher: self._archive.finished("balance", reach))):
             return
         catalog, records = found
         self._runs = {each.id: (catalog, each) for each in records}
         self._unread.show(*catalog.problems[:3])
         chosen = self._select.value if self._select.value in self._runs else next(iter(self._runs), None)
+        unchanged = chosen == self._select.value
         self._select.set_options({each.id: _title(each) for each in records}, value=chosen)
+        if unchanged and not list(self._result):
+            await self._open()  # its loading was cancelled or failed
         if not records:
             with self._result.clear(), panel():
                 ui.label("No search for balanced rules has finished in this folder yet.").classes("empty")
@@ -92,8 +85,8 @@ class BalanceView:
             ).classes("hint")
             if balancing.record.mlflow:
                 run_link(balancing.record.id)
-            Command().show(balancing.found_by)
-            Command("Play the winner").show(result["command"])
+            Command().show(result["found_by"])
+            Command("Play the winner").show(balancing.command)
 
     def _draw_top(self, balancing: Balancing) -> None:
         top = balancing.result["top"]
@@ -106,7 +99,7 @@ class BalanceView:
         with panel(f"The top {len(top)}", "ranks"):
             ui.label(f"On {top[0]['games']:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
             columns = ["Rank", "Goals missed", "Score", "First seat's win share", "Median rounds"]
-            ranks = table(columns, (_top_row(*each) for each in enumerate(top, 1)), left=2)
+            ranks = table(columns, ([rank, *top_cells(each)] for rank, each in enumerate(top, 1)), left=2)
             ranks.on("rowClick", lambda event: choose(int(event.args)), js_handler="(event, row) => emit(row.id)")
         detail = box("results entry")
         choose(0)
@@ -118,7 +111,7 @@ class BalanceView:
             table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
         with panel(f"Rank {place + 1}: its settings", "settings"):
             rows = (
-                [name, _value(value), _value(own[name]) if own.get(name, value) != value else ""]
+                [name, value_text(value), value_text(own[name]) if own.get(name, value) != value else ""]
                 for name, value in entry["settings"].items()
             )
             table(["Setting", "Value", "Was"], rows)

@@ -8,13 +8,12 @@ from nicegui import ui
 
 from engine.errors import UserError
 from evolve.display import percent
-from evolve.lab.apart import Apart
 from evolve.lab.batches import Batch, Standing
 from evolve.lab.bench import Bench
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.context import Lab
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.solving import exact_odds
+from evolve.lab.solving import quick_odds
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
 from evolve.matches.summary import PLAYERS, Summary, sampled_summary, unfinished_note
@@ -30,6 +29,8 @@ class BatchView:
         self._batch: Batch | None = None
         self._shown: Standing | None = None
         self._exact: Summary | None = None
+        self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
+        ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
         with box("toolbar"):
             self._games = WholeNumber("Games", lab.settings.games, 1, MOST_GAMES)
             self._games.field.on("keydown.enter", self._run)
@@ -62,19 +63,21 @@ class BatchView:
             return
         bench, outputs = self._bench, self._lab.settings.root
         batch = self._batch = Batch(outputs, bench.matchup, bench.seed, games)
-        self._exact, self._shown = bench.odds.get(batch.matchup), None
+        exact = self._exact = bench.odds.get(batch.matchup)
+        self._shown = None
         self._draw()
 
         def play(watcher: Watcher) -> bool:
+            nonlocal exact
             # Slow odds are left to the panel above, which announces them when it has them.
-            if not self._exact and not batch.matchup.needs_solving:
+            if not exact and not batch.matchup.needs_solving:
                 with contextlib.suppress(UserError):
-                    bench.odds[batch.matchup] = exact_odds(outputs, batch.matchup, Apart(), watcher)
+                    exact = quick_odds(outputs, batch.matchup, watcher)
             return batch.play(watcher)
 
         def catch_up() -> None:
             if batch is self._batch and not self._chart.is_deleted:
-                self._exact, self._shown = self._exact or bench.odds.get(batch.matchup), batch.standing
+                self._exact, self._shown = exact or bench.odds.get(batch.matchup), batch.standing
                 self._draw()
 
         await self._work.run(play, catch_up)
@@ -143,7 +146,6 @@ class BatchView:
                 f"A download holds at most {_MOST_ROWS:,} games. Add per_game=true to the command below for more."
             )
             return
-        path = self._lab.scratch / f"{uuid.uuid4().hex}.csv"
-        ui.context.client.on_delete(lambda: path.unlink(missing_ok=True))
+        path = self._games_file
         if await self._work.run(partial(self._batch.write_games, games, path, self._lab.settings.csv)):
             ui.download.file(path, "games.csv", "text/csv")

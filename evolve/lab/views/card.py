@@ -8,7 +8,7 @@ from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
-from evolve.lab.widgets import Command, box, button, heading, island, table
+from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
 from evolve.session import Watcher
 from evolve.settings.players import check_playable
@@ -25,6 +25,7 @@ class CardView:
             )
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
+        self._again = quiet_button("Write the card", "refresh", self._update)
         self._sheet = island("panel sheet", "article")
         self._command = Command()
         self._drawn: object = None
@@ -36,6 +37,7 @@ class CardView:
         if wanted == self._drawn:
             return
         self._drawn = wanted
+        self._again.set_visibility(False)
 
         def write(watcher: Watcher) -> dict[str, Any]:
             check_playable([entry.player], setup.rules, exact=False)
@@ -44,6 +46,8 @@ class CardView:
         card = await self._work.run(write)
         if wanted != self._drawn or self._sheet.is_deleted:
             return
+        self._drawn = wanted if card else None
+        self._again.set_visibility(not card and not self._work.problem.text)
         self._sheet.set_visibility(bool(card))
         self._command.show(card_line(setup, entry) if card else "")
         if card:

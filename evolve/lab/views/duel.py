@@ -10,16 +10,16 @@ from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
 from evolve.commands import duel
 from evolve.files.yaml_data import read_yaml
+from evolve.games.wording import rules_line
 from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.duel_table import Event, draw_table
 from evolve.lab.reproduce import command_line
-from evolve.lab.sidebar import MOST_SEED
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
 from evolve.lab.work import Work
 from evolve.launch import prepare
 from evolve.session import Watcher
-from evolve.settings.common import MOST_GAMES
+from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options
@@ -106,11 +106,15 @@ class DuelView:
         if told := await self._work.run(partial(_tell, settings)):
             self._told = told
             self._slider.props["max"] = len(told.events) - 1
-            rules = (f"{key} {'unlimited' if value is None else value}" for key, value in told.rules.items())
-            self._rules.text = ", ".join(rules)
+            self._rules.text = rules_line(told.rules)
             self._command.show(command_line("duel", settings))
             self._board.set_visibility(True)
             self._go_to(0)
+        elif not self._work.is_busy and not self._board.is_deleted:
+            # The duel before would be taken for that of the new settings.
+            self._told, self._rules.text = None, ""
+            self._board.set_visibility(False)
+            self._command.show("")
 
     @property
     def _events(self) -> list[Event]:

@@ -51,7 +51,11 @@ class OddsView:
     def _update(self) -> None:
         wanted, in_hand = self._bench.matchup, self._in_hand
         # Quick work is left to finish, and so is slow work that the new odds need too.
-        if in_hand and in_hand.needs_solving and not (wanted.needs_solving and wanted.setup == in_hand.setup):
+        if (
+            in_hand
+            and in_hand.needs_solving
+            and not (wanted.needs_solving and wanted.setup.rules == in_hand.setup.rules)
+        ):
             self._work.cancel()
         if self._watched and not self._following:
             self._following = True

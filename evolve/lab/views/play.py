@@ -5,8 +5,10 @@ from functools import partial
 
 from nicegui import background_tasks, ui
 
+from engine.errors import UserError
 from engine.farkle.exact.advice import Advice
 from engine.farkle.exact.limits import SIMULATE
+from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, dice_left
 from evolve.display import dice_text, percent
 from evolve.lab.bench import Bench
@@ -176,31 +178,42 @@ class PlayView:
 
     def _advise_line(self, decision: Decision) -> str:
         game = self._sitting.game
-        if game.setup.rules.farkle_penalty:
-            return ""  # optimal play does not cover such rules
+        try:
+            check_solvable(game.setup.rules)
+        except UserError:
+            return ""
         view = game.view
         place = {"dice": decision.dice, "turn": view.turn, "me": view.me, "opponent": view.opponent, "seat": view.seat}
         return command_line("advise", place, *rules_words(setup_fields(game.setup)))
 
     async def _show_best(self) -> None:
-        decision = self._hinted = self._sitting.decision
+        self._hinted = self._sitting.decision
+        self._pick_best()
         await self._ask()
-        if decision and decision == self._hinted and decision in self._ranked:
+
+    def _pick_best(self) -> None:
+        if (decision := self._hinted) and decision in self._ranked and not self._dice.is_deleted:
             self._picked = kept_places(decision.dice, self._ranked[decision][0].keep)
             self._draw_choice(decision)
 
     async def _ask(self) -> None:
         """Rank the moves of each decision that the viewer has asked about."""
         sitting, ranked, rules = self._sitting, self._ranked, self._sitting.game.setup.rules
-        asked = [each for each, _ in sitting.own_moves if self._judging.value] + [self._hinted]
-        missing = [each for each in asked if each and each not in ranked]
 
-        def rank(watcher: Watcher) -> dict[Decision, list[Advice]]:
+        def missing() -> list[Decision]:
+            asked = [each for each, _ in sitting.own_moves if self._judging.value] + [self._hinted]
+            return [each for each in asked if each and each not in ranked and sitting is self._sitting]
+
+        def rank(decisions: list[Decision], watcher: Watcher) -> dict[Decision, list[Advice]]:
             solved = solution(self._outputs, rules, watcher)
-            return {each: each.ranked(rules, solved) for each in missing}
+            return {each: each.ranked(rules, solved) for each in decisions}
 
-        if missing:
-            ranked |= await self._advice_work.run(rank) or {}
+        # Work in hand is left to finish, or each move would start the solving again. It then takes up the new ones.
+        while not self._advice_work.is_busy and missing():
+            if not (found := await self._advice_work.run(partial(rank, missing()))):
+                break
+            ranked |= found
+            self._pick_best()
         if not self._advice.is_deleted:
             self._advice_work.problem.reword(SIMULATE, "So there is no best move to show.")
             self._draw_advice()

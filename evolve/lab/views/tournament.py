@@ -12,7 +12,7 @@ from evolve.files.yaml_data import plain, read_yaml
 from evolve.lab.bench import Bench
 from evolve.lab.charts import Chart, heat_map
 from evolve.lab.context import Lab
-from evolve.lab.entries import CUSTOM, Entry
+from evolve.lab.entries import CUSTOM
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.solving import tournament
@@ -29,7 +29,7 @@ class TournamentView:
     def __init__(self, lab: Lab, bench: Bench) -> None:
         self._settings, self._bench = lab.settings, bench
         self._pairs: list[dict[str, Any]] = []
-        self._played: tuple[Setup, list[Entry]] | None = None
+        self._played: object = None
         pool = plain(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *bench.players]) if name in bench.entries]
         with box("field-row"):
@@ -51,13 +51,19 @@ class TournamentView:
         self._command = Command()
         bench.enlisted.subscribe(lambda: self._members.set_options(choices(bench)))
         bench.changed.subscribe(self._note_changes)
+        for control in (self._members, self._method, self._games.field):
+            control.on_value_change(self._note_changes)
 
     def _add(self, name: str) -> None:
         self._members.value = list(dict.fromkeys([*self._members.value, name]))
 
+    def _wanted(self) -> object:
+        bench, exact = self._bench, self._method.value == "exact"
+        entries = [bench.entries[name] for name in self._members.value or []]
+        return bench.setup, entries, None if exact else (self._games.value, bench.seed)
+
     def _note_changes(self) -> None:
-        bench, played = self._bench, self._played
-        is_stale = played and played != (bench.setup, [bench.entries[each.name] for each in played[1]])
+        is_stale = self._played and self._played != self._wanted()
         self._stale.show("The settings have changed since this tournament." if is_stale else "")
 
     async def _run(self) -> None:
@@ -68,10 +74,10 @@ class TournamentView:
             return
         if (games := None if exact else self._games.value) is None and not exact:
             return
-        players = [each.player for each in entries]
+        players, wanted = [each.player for each in entries], self._wanted()
         if result := await self._work.run(partial(tournament, self._settings.root, setup, players, games, seed)):
             columns = {"method": "exact" if exact else "simulate"} | run_columns(setup, None if exact else seed)
-            self._pairs, self._played = [row | columns for row in result.pairs], (setup, entries)
+            self._pairs, self._played = [row | columns for row in result.pairs], wanted
             how: dict[str, Any] = {"method": "exact"} if exact else {"games": games, "seed": seed}
             self._command.show(tournament_line(setup, entries, **how))
             self._draw(result, setup, exact)

@@ -8,9 +8,8 @@ from evolve.lab.bench import Bench
 from evolve.lab.board import Board
 from evolve.lab.context import Lab
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.sidebar import slider
 from evolve.lab.sitting import Sitting, Stretch
-from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button
+from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button, slider
 from evolve.lab.work import Work
 from evolve.matches.summary import PLAYERS, match_pairing
 from evolve.settings.common import MOST_GAMES

@@ -1,0 +1,132 @@
+"""Reading an ideal from its layers of files and settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.errors import UserError
+from evolve.balance.ideal import SIDE_TOLERANCE, Aim, Ideal, Place, metric_of
+from evolve.balance.layers import Layers, leaves
+from evolve.files import schema
+from evolve.files.yaml_data import located
+from evolve.games.base import Game
+from evolve.games.tally import BY_SEAT, RESULTS, STATISTICS
+from evolve.suggest import find, fold, suggestion
+
+MOST_SIDES = 20
+_PARTS = ("value", "tolerance", "at_least", "at_most")
+_SKILL = 0.6
+_SHARE, _WINS = ("first_share", "mean"), (("first_wins", "mean"), ("second_wins", "mean"))
+
+
+def _amount(written: Any, key: str, where: str, is_share: bool) -> float:
+    """A share may be written as 0.5 or as 50%."""
+    percent = is_share and isinstance(written, str) and written.rstrip().endswith("%")
+    value: float = schema.read_value(float, written.rstrip()[:-1] if percent else written, key, where)
+    value = round(value / 100, 14) if percent else value
+    if is_share and not 0 <= value <= 1:
+        raise UserError(f"{where}{key}: {written} is not a share; write 0 to 1, or a percentage such as 50%")
+    if abs(value) > 1e12 or (key.endswith(".tolerance") and value < 1e-9):
+        raise UserError(f"{where}{key}: {written} is out of range; a tolerance is above 0, and nothing above 1e12")
+    return value
+
+
+def _parts(written: Any, names: tuple[str, ...], key: str) -> dict[str, Any]:
+    given, unknown = schema.take(schema.mapping(written, key), names)
+    for name in unknown:
+        raise UserError(f"{located(name)}{key}.{name} is not allowed here. {suggestion(str(name), names)}")
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _places(game: Game) -> dict[str, Place]:
+    places = {f"result.{name}": (name, "mean") for name in RESULTS}
+    places |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers)}
+    # `fold` lets a result's own names, such as rounds_median, match too.
+    pairs = ((number, statistic) for number in game.numbers for statistic in STATISTICS)
+    return places | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
+
+
+def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Place, Aim]) -> None:
+    places = _places(game)
+    for written, value, where in leaves(layer, _PARTS):
+        key = f"ideal.{written}"
+        if fold(written) == "result":
+            if value is not None:
+                raise UserError(f"{where}{key} is a table: give some of {', '.join(RESULTS)}, or null to drop them")
+            for name in RESULTS:
+                aims.pop((name, "mean"), None)
+            continue
+        if (known := find(written, places)) is None:
+            guess = suggestion(written, places, listed=False)
+            raise UserError(
+                f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
+                f"It has {', '.join(['result', 'first_share', *game.numbers, 'also_fair', 'skill'])}; "
+                f"a number has {', '.join(STATISTICS)}."
+            )
+        if value is None:
+            for place in [each for each in aims if each == places[known] or each[0] == known]:
+                del aims[place]
+            continue
+        parts = _parts(value, _PARTS, key) if isinstance(value, Mapping) else {"value": value}
+        is_share = metric_of(game, places[known], {}).is_share
+        names = {part: key if each is value else f"{key}.{part}" for part, each in parts.items()}
+        aim = {part: _amount(each, names[part], located(each) or where, is_share) for part, each in parts.items()}
+        aim = aims.get(places[known], {}) | aim if aim.keys() == {"tolerance"} else aim
+        if ("value" in aim) == bool(aim.keys() & {"at_least", "at_most"}):
+            raise UserError(f"{where}{key} needs either a value, or at_least and at_most (one or both)")
+        if aim.get("at_least", -1e12) > aim.get("at_most", 1e12):
+            raise UserError(f"{where}{key}: at_least is above at_most, so nothing could meet it")
+        aims[places[known]] = aim
+        # These are two ways to say how fair the game is, and the later one counts.
+        if places[known] in (_SHARE, *_WINS) and all("value" in aims.get(each, {}) for each in _WINS):
+            for place in _WINS if places[known] == _SHARE else [_SHARE]:
+                aims.pop(place, None)
+
+
+def _items(written: Any, key: str) -> list[Any]:
+    items = list(written) if isinstance(written, list | tuple) else [] if written is None else [written]
+    if len(items) > MOST_SIDES:
+        raise UserError(f"{located(*items)}{key} has {len(items)} entries, and the limit is {MOST_SIDES}")
+    return items
+
+
+def _fair(game: Game, layers: Layers, item: Any, key: str = "ideal.also_fair") -> dict[str, Any]:
+    parts = _parts(item, ("player", "tolerance", "draws"), key) if isinstance(item, Mapping) else {"player": item}
+    tolerance = _amount(parts.get("tolerance", SIDE_TOLERANCE), f"{key}.tolerance", located(item), True)
+    if parts.get("player") is None:
+        raise UserError(f"{located(item)}{key}.player is missing; add it")
+    draws = _amount(parts["draws"], f"{key}.draws", located(item), True) if "draws" in parts else None
+    return {"player": layers.player(game, parts["player"], key), "tolerance": tolerance, "draws": draws}
+
+
+def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> dict[str, Any]:
+    parts, where = _parts(item, ("strong", "weak", "at_least", "at_most"), key), located(item)
+    if not parts.keys() >= {"strong", "weak"}:
+        raise UserError(f"{where}{key} needs two players, as in {{strong: stronk, weak: normie}}")
+    players = {role: layers.player(game, parts[role], f"{key}.{role}") for role in ("strong", "weak")}
+    least = _amount(parts.get("at_least", _SKILL), f"{key}.at_least", where, True)
+    most = _amount(parts["at_most"], f"{key}.at_most", where, True) if "at_most" in parts else None
+    if players["strong"] == players["weak"] or (most is not None and most < least):
+        raise UserError(f"{where}{key} could never be met; name two different players, and at_most above at_least")
+    return players | {"at_least": least, "at_most": most}
+
+
+def read_ideal(game: Game, layers: Layers) -> Ideal:
+    aims: dict[Place, Aim] = {}
+    sides: dict[str, Any] = {}
+    for layer in layers.layers:
+        head, rest = schema.take(layer, ("also_fair", "skill"))
+        sides |= head
+        _read_aims(game, rest, aims)
+    also_fair = [_fair(game, layers, item) for item in _items(sides.get("also_fair"), "ideal.also_fair")]
+    ideal = Ideal(game, aims, also_fair, [_skill(game, layers, it) for it in _items(sides.get("skill"), "ideal.skill")])
+    if (total := sum(ideal.value(name) or 0 for name in RESULTS)) > 1.001:
+        raise UserError(f"ideal.result: the shares add up to {total:g}; make them add up to 1")
+    for number in game.numbers:
+        ordered = [value for each in ("min", "median", "max") if (value := ideal.value(number, each)) is not None]
+        if ordered != sorted(ordered):
+            raise UserError(f"ideal.{number}: its min, median and max are {ordered}; put them in rising order")
+    if len({metric.name for metric in ideal.metrics}) < len(ideal.metrics):
+        raise UserError("ideal: two metrics would have the same name; name each player or pair once")
+    if not ideal.goals:
+        raise UserError("ideal: it asks for nothing. Give at least one metric a value, such as first_share: 0.5")
+    return ideal

@@ -1,0 +1,78 @@
+"""What a run of `balance` leaves in its folder."""
+
+from pathlib import Path
+from typing import Any
+
+from engine.random import STREAM_VERSION
+from evolve.balance.effects import Effect
+from evolve.balance.searches import Miner
+from evolve.balance.settings import Job
+from evolve.files.write import write_text
+from evolve.runs.repeating import job_command
+from evolve.runs.run import Run
+from evolve.search.space import Candidate
+from evolve.session import Result, Session
+
+BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
+
+
+def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
+    """The columns that end a CSV row. Without a candidate, those that all candidates share."""
+    match = job.match(candidate or job.possible)
+    columns = job.game.columns(match.changes) | job.space.pinned
+    columns |= dict(zip(("white", "black"), match.players, strict=True))
+    free = {gene.name for gene in job.space.free.genes}
+    varying = set() if candidate else free | ({"white", "black"} if "players" in free else set())
+    varying |= {name.partition(".")[0] for name in varying}
+    varying |= {"rules"} if not candidate and free - {*columns, "players"} else set()  # it spells out Farkle's melds
+    columns = {key: job.game.label(value) for key, value in columns.items() if key not in varying}
+    return columns | {"seed": job.settings.seed, "dice_version": STREAM_VERSION}
+
+
+def write_leader(job: Job, leader: Candidate, number: int, run: Run) -> None:
+    comment = f"The leader after round {number}, which has not been measured on fresh games."
+    text = job.game.file_text(job.match(leader).changes, comment)
+    write_text(run.folder / LEADER_FILE, text)
+    if isinstance(job.algorithm, Miner) and job.algorithm.is_last_before_restart(number):
+        write_text(run.folder / f"leader-{number}.yaml", text)
+
+
+def found_by(job: Job, run: Run) -> str:
+    """The command that finds the same rules again, however this run was stopped and resumed."""
+    rounds = run.journal.generations
+    if not job.algorithm.exhaustive:
+        return job_command(run.record, "budget", [f"budget.rounds={rounds}"])
+    part = f"  # this run was stopped after {rounds} of its {job.rounds} rounds" * (rounds < job.rounds)
+    return job_command(run.record, "budget", []) + part
+
+
+def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:
+    run, rows = session.run, []
+    for rank, (candidate, entry) in enumerate(ranked, 1):
+        comment = f"Rank {rank} of: {found_by(job, run)}"
+        text = job.game.file_text(job.match(candidate).changes, comment)
+        entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
+        if rank == 1:
+            write_text(run.folder / BEST_FILE, text)
+        row = {"rank": rank, "score": entry["score"], "goals_off": len(entry["off"]), "games": entry["games"]}
+        row |= entry["settings"]
+        for name, metric in entry["metrics"].items():
+            column = job.column(name)
+            row |= {column: metric["value"], f"{column}_low": metric["low"], f"{column}_high": metric["high"]}
+        rows.append(row | stated(job, candidate) | row)
+    run.write_csv("top.csv", rows)
+    run.write_table("top", list(rows))
+
+
+def draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
+    from evolve.balance.plots import draw_effects
+    from evolve.search.plots import convergence
+
+    session.progress("Drawing", None)
+    run = session.run
+    paths = draw_effects(run.folder, job, effects) if effects else []
+    if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
+        label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
+        path = run.folder / "convergence.png"
+        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks))
+    return paths
