@@ -5,19 +5,11 @@ import platform
 import sys
 import tempfile
 
-from benchmarks import duel_grid, lab_slider, speed
-from benchmarks.support import Figure, farkle
+from benchmarks import speed
+from benchmarks.duel import duel
+from benchmarks.lab import lab
+from benchmarks.support import farkle
 from engine.threads import cores
-
-
-def duel():
-    yield Figure("balance: the 3,388-setting grid", duel_grid.measure()["seconds"], "s", most=60)
-
-
-def lab():
-    for slider, times in lab_slider.measure()["sliders"].items():
-        yield Figure(f"lab, slider to odds: {slider}", times["median_ms"], "ms", most=200)
-
 
 PARTS = {part.__name__: part for part in (*speed.PARTS, duel, lab)}
 

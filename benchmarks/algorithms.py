@@ -1,6 +1,7 @@
 """Each algorithm beside random search and a textbook `eaSimple`: `python -m benchmarks.algorithms [genome ...]`.
 
-All get the same number of games against the default pool, their final included. The table gives the mean exact
+All get the same budget of games against the default pool, their final included, and stop before a generation that
+might pass it. The table gives the mean exact
 grade of the champions over the seeds, with a 95% interval.
 """
 
@@ -45,7 +46,7 @@ def ours(genome, name, seed):
             problem, job.algorithm, job.brief, job.settings, journal, seed=seed, generations=10**6, games=games
         )
         for entry in search.entries():
-            if search.played + entry["metrics"]["games"] / 2 > budget and name != "grid":
+            if search.played + entry["metrics"]["games"] > budget and name != "grid":
                 break
         search.games = GAMES
         return job.settings.genome.persona(search.final()[0].candidate), search.played
@@ -70,7 +71,7 @@ def textbook(genome, name, seed):
     toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.15, indpb=max(0.2, 1 / len(space.genes)))
     toolbox.register("select", tools.selTournament, tournsize=3)
     population = [creator.Individual(point) for point in job.brief.random_points(job.brief.population)]
-    while len(measured) * games * OPPONENTS < BUDGETS[genome]:
+    while (len(measured) + len(population)) * games * OPPONENTS <= BUDGETS[genome]:
         population, _ = algorithms.eaSimple(population, toolbox, 0.5, 0.2, 1, halloffame=famous, verbose=False)
     return job.settings.genome.persona(space.decode(famous[0])), len(measured) * games * OPPONENTS
 

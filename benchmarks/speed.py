@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import baseline
-from benchmarks.support import Figure, farkle
+from benchmarks.support import Figure, farkle, seconds_of
 from engine.farkle.exact.meeting import load_kernels, new_seats
 from engine.farkle.exact.odds import odds
 from engine.farkle.pairing import Pairing
@@ -16,12 +16,6 @@ from tests.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
 
 _CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
-
-
-def _seconds(work, *arguments):
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
 
 
 def _rate(result):
@@ -37,7 +31,7 @@ def simulation():
         "custom against greedy, one core", _rate(api.run("match", p1="custom", games=10**6, workers=0)), "games/s"
     )
     expert = Pairing(setup(), (EXPERT, PERSONAS["greedy"]), False, 1)
-    yield Figure("an expert against greedy, one core", 200_000 / _seconds(expert.play, range(200_000)), "games/s")
+    yield Figure("an expert against greedy, one core", 200_000 / seconds_of(expert.play, range(200_000)), "games/s")
     Path("bot.py").write_text(_CLASS)
     yield Figure(
         "a Python class against greedy, one core",
@@ -74,7 +68,7 @@ def exact():
 
     load_kernels()
     from_scratch(FIXED[:2])
-    times = [median(_seconds(from_scratch, pair) for _ in range(3)) for pair in itertools.permutations(FIXED, 2)]
+    times = [median(seconds_of(from_scratch, pair) for _ in range(3)) for pair in itertools.permutations(FIXED, 2)]
     yield Figure("exact match, median pair of built-in personas", 1000 * median(times), "ms", most=15)
     yield Figure("exact match, slowest pair", 1000 * max(times), "ms", most=15)
     times = [farkle("match", "p1=custom", "method=exact")["seconds"] for _ in range(5)]
@@ -104,10 +98,14 @@ class _Clock(api.Watcher):
 
 def evolution():
     yield Figure("the default `evolve`, with start-up", farkle("evolve", "seed=1")["wall"], "s", most=60)
-    # With almost no games, all that is left is Ray, MLflow, files and the algorithm itself.
-    clock = _Clock()
-    api.run("evolve", games=2, generations=160, fresh_games=2, seed=1, watcher=clock, algorithm="random")
-    yield Figure("Ray, MLflow and files, for each generation", (clock.times[-1] - clock.times[9]) / 150, "s", most=0.1)
+    for name, most, settings in (
+        ("a generation of 448 two-game matches, on Ray and logged", 0.1, {}),
+        ("the same in one process and not logged", None, {"workers": 0, "track": False}),
+    ):
+        # With almost no games, the first figure is all that Ray, MLflow and files can add, and more.
+        clock = _Clock()
+        api.run("evolve", games=2, generations=160, fresh_games=2, algorithm="random", watcher=clock, **settings)
+        yield Figure(name, (clock.times[-1] - clock.times[9]) / 150, "s", most=most)
 
 
 def scale():

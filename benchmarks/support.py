@@ -30,6 +30,12 @@ class Figure(NamedTuple):
         return f"| {self.name} | {value} {self.unit} | {goal} | {'yes' if met else '**no**'} |"
 
 
+def seconds_of(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
 def _megabytes(pid: int) -> float:
     """Of a process and its children. Where the system tells, a shared page counts once."""
     total = 0

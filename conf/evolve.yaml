@@ -1,4 +1,5 @@
 # Evolve a persona against a pool of opponents, and log every generation to MLflow.
+# genome=expert makes cma the default algorithm.
 #
 #   farkle evolve
 #   farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3
@@ -8,8 +9,8 @@ defaults:
   - _self_
   - common/search
   - common/pool
+  - algorithm: ga
   - genome: classic
-  - algorithm: cma
   - pool: default
   - rules: default
   - common/farkle

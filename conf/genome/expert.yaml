@@ -1,4 +1,6 @@
 # Every number of the `expert` persona; docs/reference/personas.md explains each.
+defaults:
+  - override /algorithm@_global_.algorithm: cma
 name: expert
 code: evolve.evolution.genomes.expert:ExpertGenome
 generations: 50

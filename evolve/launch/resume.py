@@ -25,8 +25,10 @@ _LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "bud
 
 
 def _named_code(data: Any) -> list[str]:
-    if isinstance(data, dict | list):
-        return [name for item in (data.values() if isinstance(data, dict) else data) for name in _named_code(item)]
+    if isinstance(data, dict):
+        data = [value for key, value in data.items() if key != "name"]  # a card may be called Elf:Archer
+    if isinstance(data, list):
+        return [name for item in data for name in _named_code(item)]
     return [data] if isinstance(data, str) and names_code(data) and not is_shipped(data) else []
 
 

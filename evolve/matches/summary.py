@@ -76,6 +76,11 @@ def share_of(summary: Summary, player: int) -> Estimate:
 
 
 def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:
+    if summary["games"] is None and summary["turns_per_game"] > setup.turn_limit:
+        return [
+            f"{names[0]} against {names[1]}: a game lasts {summary['turns_per_game']:.3g} turns on average. Exact odds "
+            f"follow it to its end, where a simulation would stop at turn_limit={setup.turn_limit}."
+        ]
     if not summary["unfinished"]:
         return []
     count, games = round(summary["unfinished"] * summary["games"]), summary["games"]

@@ -191,3 +191,9 @@ def test_rows_state_a_pinned_card_and_a_repeated_candidate_counts_once():
     rows = read_csv(Path(result["output_dir"], "population.csv"))
     assert result["measured"] == len({(row["generation"], row["life"]) for row in rows}) < len(rows)
     assert all("Rat 5/1" in row["deck"] for row in rows)
+
+
+def test_a_card_named_like_a_class_needs_no_trust_to_resume():
+    write("deck.yaml", "cards:\n- {name: 'Elf:Archer', attack: 2, health: 2, cost: 1}")
+    quick("deck=deck.yaml", "population=6", "budget.rounds=1")
+    assert api.run("balance", "resume=latest", "workers=0", "budget.rounds=2")["search_rounds"] == 2

@@ -4,6 +4,8 @@ import pytest
 
 from evolve import api
 from evolve.files.persona_file import read_player
+from evolve.launch import prepare
+from evolve.settings.compose import Launch
 from tests.support import TINY, read_csv
 
 SHORT = "rules.target=1000"
@@ -129,3 +131,10 @@ def test_a_timed_stop_names_the_generations_that_repeat_it():
     assert "generations=1 seed=1 repeats" in timed["notes"][0]
     assert Path(timed["champion"]).read_text() == Path(evolve("generations=1")["champion"]).read_text()
     assert api.run("evolve", resume=timed["output_dir"], generations=2)["generations"] == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "name"), [([], "ga"), (["genome=expert"], "cma"), (["algorithm=ga", "genome=expert"], "ga")]
+)
+def test_each_genome_has_its_own_default_algorithm(words, name):
+    assert prepare(Launch("evolve", words)).jobs[0].job.algorithm.name == name

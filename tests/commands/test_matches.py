@@ -116,3 +116,12 @@ def test_a_sweep_prints_one_json_object_and_names_its_failed_jobs():
     done = farkle(*words, code=1)
     assert ["error" in job for job in json.loads(done.stdout)["jobs"]] == [False, True, False]
     assert "job 2 (p1=never.yaml)" in done.stderr
+
+
+def test_exact_odds_say_when_a_game_outlasts_the_turn_limit():
+    rare, usual = (
+        api.run("match", "rules.target=1000", f"rules.min_bank={least}", rules="basic", method="exact")
+        for least in (10_000, 300)
+    )
+    assert "turns on average" in rare["notes"][0]
+    assert usual["notes"] == []

@@ -1,23 +1,17 @@
 """How long the lab's exact odds take to follow a slider, in a real browser.
 
-    python benchmarks/lab_slider.py
-
 The clock runs in the page: from the click on a slider's track until the frame with the new odds has been drawn.
 Each click picks a value that the lab has not seen, so no answer comes from its memory.
 """
 
-import json
-import os
 import random
-import shutil
 import statistics
-import subprocess
-import tempfile
+from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.support import FARKLE
-from tests.lab.support import FLAGS
+from benchmarks.support import Figure
+from tests.lab.support import FLAGS, browser_path, serving
 
 MOVES = 20
 # The panel's command holds every slider's value, and changes in the same message as the odds.
@@ -48,15 +42,14 @@ def _click(page: Page, slider: str, place: float) -> float:
     return milliseconds
 
 
-def _series(page: Page, slider: str) -> dict[str, float]:
+def _series(page: Page, slider: str) -> float:
     # Far enough apart to be different values on every slider, and none of them is where a slider starts.
     places = [(step + 0.9) / (MOVES + 1) for step in range(MOVES)]
     random.Random(1).shuffle(places)
-    times = [_click(page, slider, place) for place in places]
-    return {"median_ms": round(statistics.median(times), 1), "max_ms": round(max(times), 1)}
+    return statistics.median(_click(page, slider, place) for place in places)
 
 
-def _time_page(page: Page, address: str) -> dict[str, dict[str, float]]:
+def _time_page(page: Page, address: str) -> dict[str, float]:
     page.goto(address)
     expect(page.locator(".odds .chance").first).to_contain_text("%", timeout=120_000)
     page.wait_for_timeout(1000)
@@ -69,28 +62,13 @@ def _time_page(page: Page, address: str) -> dict[str, dict[str, float]]:
     return found
 
 
-def measure() -> dict[str, object]:
-    """For `custom` against `greedy`: the median and the worst of each slider's moves, and the worst of each."""
-    browser = os.environ.get("FARKLE_BROWSER") or shutil.which("chromium") or shutil.which("google-chrome")
-    if not browser:
+def lab():
+    """For `custom` against `greedy`: the median of each slider's moves."""
+    if not (browser := browser_path()):
         raise SystemExit("No browser was found. Install chromium, or set FARKLE_BROWSER to its path.")
-    command = [FARKLE, "lab", "port=0", "seed=1", "format=json"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as lab,
-    ):
-        try:
-            assert lab.stdout
-            address = json.loads(lab.stdout.readline())["url"]
-            with sync_playwright() as playwright:
-                chromium = playwright.chromium.launch(executable_path=browser, args=FLAGS)
-                sliders = _time_page(chromium.new_page(viewport={"width": 1366, "height": 768}), address)
-                chromium.close()
-        finally:
-            lab.terminate()
-    worst = {key: max(each[key] for each in sliders.values()) for key in ("median_ms", "max_ms")}
-    return worst | {"moves": MOVES * len(sliders), "sliders": sliders}
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(), indent=1))
+    with serving("lab", Path(), "seed=1") as (_, address), sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=browser, args=FLAGS)
+        sliders = _time_page(chromium.new_page(viewport={"width": 1366, "height": 768}), address)
+        chromium.close()
+    for slider, milliseconds in sliders.items():
+        yield Figure(f"lab, slider to odds: {slider}", milliseconds, "ms", most=200)
