@@ -1,17 +1,17 @@
 # Rank 1 of: farkle balance game=alpha ideal=strict top=5 effects=0 budget.rounds=40 seed=1
 version: 1
 variant: alpha
-slots: 6
+slots: 4
 deck_size: 25
-hand: 0
+hand: 1
 matches: 2
 bank: null
-life: 22
+life: 23
 round_limit: 200
 lead: white
 black_extra_cards: 0
 black_extra_matches: 2
-black_extra_life: 0
+black_extra_life: -2
 deck:
   cards:
   - name: Rat

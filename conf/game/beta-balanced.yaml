@@ -2,11 +2,11 @@
 version: 1
 variant: beta
 slots: 3
-deck_size: 25
-hand: 5
-matches: 7
+deck_size: 30
+hand: 6
+matches: 8
 bank: null
-life: 27
+life: 26
 round_limit: 200
 lead: alternate
 black_extra_cards: 0
@@ -25,22 +25,22 @@ deck:
     cost: 1
     share: 3
   - name: Wolf
-    attack: 2
+    attack: 3
     health: 5
     cost: 2
-    share: 1
+    share: 2
   - name: Boar
     attack: 3
     health: 8
-    cost: 1
-    share: 2
+    cost: 2
+    share: 1
   - name: Bear
     attack: 3
-    health: 4
+    health: 5
     cost: 3
-    share: 2
+    share: 1
   - name: Mammoth
     attack: 2
-    health: 7
+    health: 6
     cost: 3
     share: 1

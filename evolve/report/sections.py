@@ -1,5 +1,6 @@
 """What the page says. The first section answers the question; the others support it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,8 +29,11 @@ def _share(estimate: Estimate) -> str:
 
 
 def _number(estimate: Estimate) -> str:
-    half = (estimate.high - estimate.low) / 2
-    return f"{estimate.value:.5g}" + (f" ± {float(f'{half:.2g}'):g}" if half else "")
+    """With no more digits than its interval leaves meaning."""
+    if not (half := (estimate.high - estimate.low) / 2):
+        return f"{estimate.value:.5g}"
+    digits = max(1 - math.floor(math.log10(half)), 0)
+    return f"{estimate.value:.{digits}f} ± {half:.{digits}f}"
 
 
 def _where(study: Study) -> str:
@@ -111,7 +115,8 @@ def _movements(study: Study) -> str:
         else:
             unsure = study.seeds > 1 and first.low <= last.high and last.low <= first.high
             moves.append(
-                f"{name} goes from {first.value:.5g} to {last.value:.5g}" + " (within the noise of seeds)" * unsure
+                f"{name} goes from {_number(first).split()[0]} to {_number(last).split()[0]}"
+                + " (within the noise of seeds)" * unsure
             )
     return f"From {study.keys[0]} {settings[0][0]} to {settings[-1][0]}: {'; '.join(moves)}. "
 

@@ -90,7 +90,8 @@ class Expert(Persona):
         return Style(frozen(levels), moods, reach, keep=WEIGH, pull=frozen(pull, np.float64))
 
     def describe(self, rules: Rules) -> str:
-        levels = ", ".join(f"{points} with {dice}" for dice, points in enumerate(self.bank_at, 1))
+        unit = compile_rules(rules).unit  # as on the card, which shows the turns that can occur
+        levels = ", ".join(f"{steps(points, unit) * unit} with {dice}" for dice, points in enumerate(self.bank_at, 1))
         moods = ["more when behind"] * bool(self.behind) + ["less when ahead"] * bool(self.ahead)
         reacts = f" It wants {' and '.join(moods)}, most of all near the end." if moods else ""
         return f"On line 0 of its card it banks at {levels} dice left.{reacts} It weighs points against dice to throw."
