@@ -26,10 +26,16 @@ _LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "bud
 
 def _named_code(data: Any) -> list[str]:
     if isinstance(data, dict):
-        data = [value for key, value in data.items() if key != "name"]  # a card may be called Elf:Archer
+        data = list(data.values())
     if isinstance(data, list):
         return [name for item in data for name in _named_code(item)]
     return [data] if isinstance(data, str) and names_code(data) and not is_shipped(data) else []
+
+
+def _without_deck(settings: Config) -> Config:
+    """A deck names no code, but a card may be called Elf:Archer."""
+    game = settings.get("game")
+    return settings | {"game": game | {"deck": None}} if isinstance(game, dict) else settings
 
 
 def _settings(record: Record, top_record: Record, config: Config, given: set[str], store: Store) -> Config:
@@ -70,7 +76,9 @@ def resumed_plan(asked: Plan) -> Plan:
     if top.code.get("sources") != code_version()["sources"]:
         plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
     for record in top.runs():
-        if (code := _named_code(record.settings)) and not schema.read_value(bool, config["trust_code"], "trust_code"):
+        if (code := _named_code(_without_deck(record.settings))) and not schema.read_value(
+            bool, config["trust_code"], "trust_code"
+        ):
             raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
         job = load(launch.command).check(_settings(record, top, config, given, store))
         done = Journal(record.folder).generations

@@ -11,7 +11,7 @@ from evolve.workers.tasks import blocks, packed
 
 # Work is counted in compiled turns. One turn of a Python class costs about as much as this many.
 CLASS_COST = 8000
-TASK_WORK = 4_000_000  # about a tenth of a second, so that no worker waits long for the last task
+TASK_WORK = 12_000_000  # about 0.15 s: long beside sending it, yet no worker waits long for the last task
 _SMALL_JOB = 600_000_000  # done in this process before Ray would have paid for its start
 _MOST_BLOCK = 250_000
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
@@ -59,7 +59,7 @@ def play_pairings(
         probed.append(_probe(pairing, -(-count // pairing.games_per_deal)))
     total = sum(deals * work for deals, work in probed)
     workers = hire(total < _SMALL_JOB)
-    most = min(TASK_WORK, total / (4 * workers.count))
+    most = min(TASK_WORK, total / (8 * workers.count))
     pieces = (
         (_Piece(index, block, bool(each_block)), len(block) * work)
         for index, (deals, work) in enumerate(probed)
