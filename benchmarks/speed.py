@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import time
+from datetime import datetime
 from pathlib import Path
 from statistics import median
 
@@ -12,6 +13,7 @@ from engine.farkle.exact.meeting import load_kernels, new_seats
 from engine.farkle.exact.odds import odds
 from engine.farkle.pairing import Pairing
 from evolve import api
+from evolve.runs.record import Record
 from tests.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
 
@@ -41,7 +43,7 @@ def simulation():
 
 
 def workers():
-    jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=4000000", "track=false")["jobs"]
+    jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=8000000", "track=false")["jobs"]
     ratios = [one["seconds"] / two["seconds"] for one, two in zip(jobs[::2], jobs[1::2], strict=True)]
     yield Figure("two Ray workers against one core", median(ratios), "×", least=1.7)
 
@@ -109,7 +111,7 @@ def evolution():
 
 
 def scale():
-    """Ten times each size in turn, on a short game. Random search keeps the work a generation constant."""
+    """Ten times each size in turn, then three of them at once. Random search keeps a generation's work constant."""
     Path("pool").mkdir()
     for number in range(80):
         Path(f"pool/{number}.yaml").write_text(f"kind: fixed\nthreshold: {300 + 10 * number}\nrisk_dice: 2\n")
@@ -118,24 +120,21 @@ def scale():
     def per_game(**changes):
         sizes = usual | changes
         members = ",".join(f"pool/{number}.yaml" for number in range(0, 80, 80 // sizes.pop("pool")))
-        words = [f"{key}={value}" for key, value in sizes.items()]
-        result = farkle(
-            "evolve",
-            *words,
-            f"pool.members=[{members}]",
-            "algorithm=random",
-            "rules.target=1000",
-            "seed=1",
-            memory=True,
-        )
-        shutil.rmtree(result["output_dir"])
-        return result["wall"] / result["games"], result["peak"]
+        words = [f"{key}={value}" for key, value in sizes.items()] + [f"pool.members=[{members}]"]
+        # The first job starts Ray and MLflow, which would flatter the larger sizes.
+        sweep = farkle("evolve", "-m", "rules.target=500,1000", "algorithm=random", "seed=1", *words, memory=True)
+        first, second = (Record.read(Path(job["output_dir"])) for job in sweep["jobs"])
+        seconds = (datetime.fromisoformat(second.ended) - datetime.fromisoformat(first.ended)).total_seconds()
+        shutil.rmtree("outputs")
+        return seconds / second.result["games"], sweep["peak"]
 
     base, peaks = per_game()[0], []
-    for key, value in usual.items():
-        seconds, peak = per_game(**{key: 10 * value})
+    cases = {key: {key: 10 * value} for key, value in usual.items()}
+    cases["population, games and pool"] = cases["population"] | cases["games"] | cases["pool"] | {"generations": 2}
+    for name, changes in cases.items():
+        seconds, peak = per_game(**changes)
         peaks.append(peak)
-        yield Figure(f"time for each game at ten times the {key}", seconds / base, "×", most=1)
+        yield Figure(f"time for each game at ten times the {name}", seconds / base, "×", most=1)
     yield Figure("the most memory among those, Ray included", max(peaks), "MB", most=2000)
 
 

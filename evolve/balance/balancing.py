@@ -9,6 +9,7 @@ from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
+from evolve.runs.repeating import own_words
 from evolve.search.history import history_files
 from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
 from evolve.search.problem import Block
@@ -103,7 +104,7 @@ def balance(job: Job, session: Session) -> Result:
     if effects:
         ends = stated(job, champion)
         run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
-    words = job.game.command(run.folder / BEST_FILE, job.match(champion), run.record.overrides)
+    words = job.game.command(run.folder / BEST_FILE, job.match(champion), own_words(run.record))
     run.record.metrics = _metrics(winner)
     return {
         "top": [entry for _, entry in ranked],

@@ -110,7 +110,9 @@ class Similarity(Objective):
             elif given:
                 raise UserError(f"objective=similarity needs a min, a median and a max, from 0 up, in ideal.{number}")
         table = {name: value for name in RESULTS if (value := ideal.value(name)) is not None}
-        if (first := ideal.value("first_share")) is not None:
+        aim = ideal.aims.get(("first_share", "mean"), {})
+        if ends := [aim[part] for part in ("value", "at_least", "at_most") if part in aim]:
+            first = aim.get("value", sum(ends) / len(ends))
             table = {"first_wins": first, "second_wins": 1 - first} | table
         parts |= {"result": table} if table else {}
         return {name: part for name, part in parts.items() if getattr(self.weights, name)}

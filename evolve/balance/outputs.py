@@ -39,11 +39,10 @@ def write_leader(job: Job, leader: Candidate, number: int, run: Run) -> None:
 
 def found_by(job: Job, run: Run) -> str:
     """The command that finds the same rules again, however this run was stopped and resumed."""
-    rounds = run.journal.generations
-    if not job.algorithm.exhaustive:
-        return job_command(run.record, "budget", [f"budget.rounds={rounds}"])
-    part = f"  # this run was stopped after {rounds} of its {job.rounds} rounds" * (rounds < job.rounds)
-    return job_command(run.record, "budget", []) + part
+    rounds, exhaustive = run.journal.generations, job.algorithm.exhaustive
+    command = job_command(run.record, "budget.seconds", "budget.rounds", None if exhaustive else rounds)
+    is_cut_short = exhaustive and rounds < job.rounds
+    return command + f"  # this run was stopped after {rounds} of its {job.rounds} rounds" * is_cut_short
 
 
 def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:

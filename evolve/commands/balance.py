@@ -13,6 +13,7 @@ from evolve.files.write import short_path
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.wording import rules_line, value_text
 from evolve.session import Result
+from evolve.settings.overrides import override
 from evolve.settings.rules import rules_option
 
 __all__ = ["FILE_GROUPS", "check", "run", "show"]
@@ -29,7 +30,7 @@ _MOST_DIFFERENCES = 6
 def _settings(entry: Result, first: Result, free: list[str]) -> str:
     """Few settings are listed in full. Of many, only those that differ from the first of the top."""
     names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
-    words = [f"{name.removeprefix('deck.')}={value_text(entry['settings'][name])}" for name in names]
+    words = [override(name.removeprefix("deck."), entry["settings"][name]) for name in names]
     more = f" and {len(words) - _MOST_DIFFERENCES} more" if len(words) > _MOST_DIFFERENCES else ""
     return (
         "the winner" if not words else ("" if len(free) <= 4 else "but ") + " ".join(words[:_MOST_DIFFERENCES]) + more

@@ -76,9 +76,8 @@ def resumed_plan(asked: Plan) -> Plan:
     if top.code.get("sources") != code_version()["sources"]:
         plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
     for record in top.runs():
-        if (code := _named_code(_without_deck(record.settings))) and not schema.read_value(
-            bool, config["trust_code"], "trust_code"
-        ):
+        code = _named_code(_without_deck(record.settings))
+        if code and not schema.read_value(bool, config["trust_code"], "trust_code"):
             raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
         job = load(launch.command).check(_settings(record, top, config, given, store))
         done = Journal(record.folder).generations

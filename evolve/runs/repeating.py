@@ -19,12 +19,19 @@ def _line(record: Record, words: Iterable[str]) -> str:
     return " ".join(["farkle", record.command, *map(shell_word, [*record.options, *words])])
 
 
-def job_command(record: Record, limits: str, instead: Iterable[str]) -> str:
-    """For this job alone, without the settings that match the pattern `limits`, and with `instead`."""
+def own_words(record: Record) -> list[str]:
+    """What was typed, with this job's value for each swept setting."""
     typed = [each for each in record.overrides if _key(each) not in record.swept]
-    words = [*typed, *(override(*each) for each in record.swept.items())]
-    kept = [each for each in words if not re.fullmatch(rf"({_PLACE}|seed|{limits})(\..*)?", _key(each))]
-    return _line(record, [*kept, *instead, f"seed={record.settings.get('seed')}"])
+    return [*typed, *(override(*each) for each in record.swept.items())]
+
+
+def job_command(record: Record, clock: str, count: str, done: int | None) -> str:
+    """For this job alone. The setting `count` ends it after `done` steps, and the time limit `clock` is left out."""
+    left_out = rf"({_PLACE}|seed|{re.escape(clock)}|{re.escape(count)})(\..*)?"
+    words = [each for each in own_words(record) if not re.fullmatch(left_out, _key(each))]
+    words += [f"{clock}=null"] * bool(record.options)  # the user's own config may set it
+    words += [f"{count}={done}"] * (done is not None)
+    return _line(record, [*words, f"seed={record.settings.get('seed')}"])
 
 
 def repeating_command(record: Record) -> str:
@@ -33,6 +40,6 @@ def repeating_command(record: Record) -> str:
     if result.get("found_by"):
         return str(result["found_by"])
     if result.get("stopped_by") == "seconds" and "generations" in result:
-        return job_command(record, r"stop\.seconds|generations", [f"generations={result['generations']}"])
+        return job_command(record, "stop.seconds", "generations", result["generations"])
     seed = [] if "seed" in {*map(_key, record.overrides), *record.swept} else [f"seed={record.settings.get('seed')}"]
     return _line(record, [*["-m"] * bool(record.sweep_id), *record.overrides, *seed])

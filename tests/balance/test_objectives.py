@@ -114,6 +114,11 @@ def test_similarity_aims_at_the_share_of_the_verdict_and_knows_a_degenerate_game
     assert checked(*words).objective.fault(tally(first=0, second=0, draws=GAMES)) == "100.0% of games are draws"
 
 
+def test_similarity_aims_at_the_middle_of_a_bounded_share():
+    words = "objective=similarity", "ideal.first_share.at_least=0.58", "ideal.first_share.at_most=0.62"
+    assert score(*words, first=1194, second=796) > max(score(*words), score(*words, first=1400, second=590))
+
+
 def test_a_list_with_null_measures_change_by_its_numbers():
     space = checked("space=none", "game.bank=12", "space.bank=[20,null,10]").space
     assert space.free.decode(space.start) == (10,)

@@ -117,6 +117,13 @@ def test_the_command_in_the_winners_file_finds_it_again():
     assert outcome(api.run(command, *words, "workers=0", "track=false")) == outcome(first)
 
 
+def test_the_commands_of_a_sweeps_job_are_its_own():
+    words = ["game=farkle", "rules.target=500", "search=grid", "space.head_start=[0,50]", "players=custom", *QUICK]
+    _, second = api.sweep("balance", *words, "custom.threshold=300,400")["jobs"]
+    for command in (second["command"], second["found_by"]):
+        assert [each for each in shlex.split(command) if "custom." in each] == ["custom.threshold=400"]
+
+
 def test_bots_are_searched_and_slow_bots_play_only_promising_rules():
     words = ["search=grid", "space=none", "game=beta", "ideal=fair", "ideal.also_fair=[stronk]", "screen=10"]
     result = quick(*words, "space.black=[idiot,normie]", "games=400", "fresh_games=100")

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from tests.balance.support import quick
 from tests.support import TINY
 
 BOTS = """
@@ -46,6 +47,23 @@ def test_a_class_joins_tournaments_and_pools():
     assert [each["exact_win_share"] is None for each in result["opponents"]] == [False, True]
     with pytest.raises(api.UserError, match="trust_code=true"):
         api.run("evolve", resume="latest")
+
+
+def test_resuming_asks_for_trust_in_a_class_but_not_in_a_cards_name():
+    Path("deck.yaml").write_text("cards:\n- {name: 'Elf:Archer', attack: 2, health: 2, cost: 1, share: 1}\n")
+    quick("deck=deck.yaml", "search=grid", "space=none", "space.life=[5,6]")
+    assert api.run("balance", resume="latest")["measured"] == 2
+    quick(
+        "game=farkle",
+        "rules.target=500",
+        "search=grid",
+        "space.head_start=[0]",
+        "players=bots.py:Greedy",
+        "games=4",
+        "fresh_games=4",
+    )
+    with pytest.raises(api.UserError, match="trust_code=true"):
+        api.run("balance", resume="latest")
 
 
 def test_an_illegal_move_is_reported_with_the_position():

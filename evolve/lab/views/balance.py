@@ -17,6 +17,7 @@ from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, ico
 from evolve.lab.work import Work
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
+from evolve.runs.repeating import repeating_command
 
 _PLOTS = {
     "effects": "Which setting moves which metric",
@@ -85,7 +86,7 @@ class BalanceView:
             ).classes("hint")
             if balancing.record.mlflow:
                 run_link(balancing.record.id)
-            Command().show(result["found_by"])
+            Command().show(repeating_command(balancing.record))
             Command("Play the winner").show(balancing.command)
 
     def _draw_top(self, balancing: Balancing) -> None:
