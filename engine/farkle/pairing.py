@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Ints
-from engine.farkle.batch import LANES, Games, play_deals
+from engine.farkle.batch import Games, play_deals
 from engine.farkle.game import Game
+from engine.farkle.lanes import LANES
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
@@ -20,7 +21,7 @@ from engine.statistics import Estimate, mean_share
 
 # By seat and result: the half wins of whoever sits there. An unfinished game gives nobody any.
 HALF_WINS = np.array([[2, 0, 1, 0], [0, 2, 1, 0]])
-_BLOCK = 16 * LANES
+_BLOCK = 64 * LANES
 
 
 class Tally(NamedTuple):
@@ -109,7 +110,7 @@ class Pairing:
         return Tally(results, *sums)
 
     def tally_of(self, deals: range) -> Tally:
-        """In small blocks, whose arrays stay in the processor's cache."""
+        """In blocks, so that memory stays flat."""
         parts = (self.tally(self.play(deals[at : at + _BLOCK])) for at in range(0, len(deals), _BLOCK))
         return reduce(Tally.plus, parts)
 

@@ -11,7 +11,7 @@ from evolve.workers.tasks import blocks, packed
 
 # Work is counted in compiled turns. One turn of a Python class costs about as much as this many.
 CLASS_COST = 8000
-TASK_WORK = 12_000_000  # about 0.15 s: long beside sending it, yet no worker waits long for the last task
+TASK_WORK = 16_000_000  # about 0.15 s: long beside sending it, yet no worker waits long for the last task
 _SMALL_JOB = 600_000_000  # done in this process before Ray would have paid for its start
 _MOST_BLOCK = 250_000
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3

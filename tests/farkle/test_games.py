@@ -2,12 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from engine.compiled import frozen
 from engine.errors import UserError
-from engine.farkle.batch import LANES, Games
+from engine.farkle.batch import Games
 from engine.farkle.game import Game, Move
+from engine.farkle.lanes import LANES
 from engine.farkle.pairing import Pairing
-from engine.farkle.personas.classic import Fixed
+from engine.farkle.personas.classic import Custom, Fixed
 from engine.farkle.position import UNFINISHED
+from engine.farkle.style import Style
 from engine.farkle.told import tell, tell_deals
 from evolve.matches.summary import sampled_summary
 from tests.farkle import strategies
@@ -28,6 +31,19 @@ def assert_told_as_in_the_batch(game_setup, one, two, deals):
 def test_a_told_game_is_the_game_of_the_batch(name):
     assert_told_as_in_the_batch(setup(target=1500), EVERYONE[name], PERSONAS["random"], range(LANES - 10, LANES + 10))
     assert_told_as_in_the_batch(setup("playmonster", target=1500), PERSONAS["greedy"], EVERYONE[name], range(20))
+
+
+class Stretched(Fixed):
+    """Its levels lie outside those that a listed wish can hold."""
+
+    def style(self, rules, unit):
+        return Style(frozen([[0, -1, -1, 2**21, 2**21 + 5, 900_000, 2**30]]))
+
+
+@pytest.mark.parametrize("persona", [Fixed(1_000_000, 2), Custom(900_000, -1_000_000, 1, 1), Stretched(0, 0)])
+def test_the_greatest_points_and_levels_play_as_told(persona):
+    huge = setup(target=1_000_000, single_one=99_999, single_five=50_000, triple_ones=100_000, triple_per_pip=10_000)
+    assert_told_as_in_the_batch(huge, persona, Fixed(300_000, 3), range(60))
 
 
 @settings(max_examples=40)

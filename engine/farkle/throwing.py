@@ -1,0 +1,144 @@
+"""One turn in every lane.
+
+Each pass is a short loop in which the same persona moves in every lane and lanes drop out by arithmetic, so the
+processor has almost no branch to guess. The passes are separate loops because a store whose address waits for a
+look-up would stall the loads behind it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compiled import Ints, inner, whole
+from engine.farkle.dice import FIRST_ROLL, coin, roll
+from engine.farkle.lanes import Lanes, position_in
+from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, narrowed, overrule, plan
+from engine.farkle.tables import Tables
+from engine.farkle.wishes import Wish, unpacked, wish_for
+
+
+class Mover(NamedTuple):
+    style: Style
+    is_listed: bool
+    wishes: Ints  # if they are listed
+
+
+@inner
+def _restated(mover: Mover, is_listed: bool, slope: int) -> Mover:
+    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), is_listed, mover.wishes)
+
+
+@inner
+def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """`lanes.turn` ends as what is banked. Each call below is compiled for its own case."""
+    style, seat = mover.style, turn_index & 1
+    if not mover.is_listed:
+        if style.keep == LOOK_UP or style.reach or style.slope:
+            _plan(tables, mover, seat, lanes, playing)
+        else:
+            _plan(tables, _restated(mover, False, 0), seat, lanes, playing)
+        _throws(tables, Mover(style, False, mover.wishes), turn_index, lanes, playing)
+    elif style.slope:
+        _plan(tables, _restated(mover, True, style.slope), seat, lanes, playing)
+        _throws(tables, _restated(mover, True, style.slope), turn_index, lanes, playing)
+    else:
+        _plan(tables, _restated(mover, True, 0), seat, lanes, playing)
+        _throws(tables, _restated(mover, True, 0), turn_index, lanes, playing)
+
+
+@inner
+def _plan(tables: Tables, mover: Mover, seat: int, lanes: Lanes, playing: int) -> None:
+    """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
+    for lane in range(playing):
+        made = plan(tables, mover.style, position_in(tables, lanes, seat, lane))
+        lanes.minimum[lane], lanes.win_at[lane] = made.minimum, made.win_at
+        if not mover.is_listed:
+            lanes.row[lane] = made.row
+        if mover.style.slope or not mover.is_listed:
+            lanes.shift[lane] = made.shift
+
+
+@inner
+def _plan_in(mover: Mover, lanes: Lanes, lane: int) -> Plan:
+    row = 0 if mover.is_listed else whole(lanes.row[lane])
+    shift = lanes.shift[lane] if mover.style.slope or not mover.is_listed else mover.style.base
+    return Plan(row, shift, lanes.minimum[lane], lanes.win_at[lane])
+
+
+@inner
+def _found(tables: Tables, mover: Mover, rolled: int) -> int:
+    """The listed wish for this ordered throw, or else its class."""
+    throw = tables.throws.class_of[rolled]
+    return whole(mover.wishes[throw] if mover.is_listed else whole(throw))
+
+
+@inner
+def _wish(tables: Tables, mover: Mover, made: Plan, found: int, turn: int) -> Wish:
+    if mover.is_listed:
+        return unpacked(found, made, turn)
+    return wish_for(tables, mover.style, made, whole(np.uint16(found)), turn)
+
+
+@inner
+def _move(style: Style, made: Plan, wish: Wish, luck: float, lanes: Lanes, lane: int) -> int:
+    """Leave the turn in its lane, as 0 after a farkle, and return the lane's ticket."""
+    banks, wins = overrule(made, wish.peak, wish.total, wish.level)
+    stops = wins | (banks & ((style.bank_chance >= 1) | (luck < style.bank_chance)))
+    lanes.turn[lane] = (wish.peak if wins else wish.total) * (wish.left > 0)
+    return 16 * lane + 2 * wish.left + ((wish.left > 0) & (not stops))
+
+
+@inner
+def _first_throw(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """All lanes take part, so everything but the look-ups runs on vectors."""
+    for lane in range(playing):
+        lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
+    for lane in range(playing):
+        lanes.found[lane] = _found(tables, mover, lanes.throw[lane])
+    if mover.is_listed:
+        for lane in range(playing):
+            made = _plan_in(mover, lanes, lane)
+            lanes.ticket[lane] = _move(mover.style, made, unpacked(lanes.found[lane], made, 0), 0.0, lanes, lane)
+        return
+    for lane in range(playing):
+        wish = _wish(tables, mover, _plan_in(mover, lanes, lane), lanes.found[lane], 0)
+        lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = wish
+    for lane in range(playing):
+        wish = Wish(lanes.peak[lane], lanes.turn[lane], whole(lanes.dice[lane]), lanes.level[lane])
+        luck = coin(lanes.deal[lane], turn_index, 0) if mover.style.bank_chance < 1 else 0.0
+        lanes.ticket[lane] = _move(mover.style, _plan_in(mover, lanes, lane), wish, luck, lanes, lane)
+
+
+@inner
+def _later_throw(tables: Tables, mover: Mover, turn_index: int, throw_index: int, lanes: Lanes, queued: int) -> int:
+    """For the lanes in the queue, which keeps those that throw yet again. Returns how many they are."""
+    throws, count = tables.throws, 0
+    for index in range(queued):
+        lane, dice = whole(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
+        lanes.key[index], lanes.ways[index] = lanes.deal[lane], throws.ways[dice]
+    for index in range(queued):
+        lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, whole(lanes.ways[index]))
+    for index in range(queued):
+        lanes.found[index] = _found(
+            tables, mover, throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
+        )
+    for index in range(queued):
+        lane = whole(lanes.queue[index]) >> 4
+        made = _plan_in(mover, lanes, lane)
+        wish = _wish(tables, mover, made, lanes.found[index], lanes.turn[lane])
+        luck = coin(lanes.deal[lane], turn_index, throw_index) if mover.style.bank_chance < 1 else 0.0
+        ticket = lanes.queue[np.uint64(count)] = _move(mover.style, made, wish, luck, lanes, lane)
+        count += ticket & 1
+    return count
+
+
+@inner
+def _throws(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
+    """A ticket is 16 × lane + 2 × dice left + whether it throws again."""
+    _first_throw(tables, mover, turn_index, lanes, playing)
+    queued, throw_index = 0, 1
+    for lane in range(playing):
+        ticket = lanes.queue[np.uint64(queued)] = lanes.ticket[lane]
+        queued += ticket & 1
+    while queued:
+        queued, throw_index = _later_throw(tables, mover, turn_index, throw_index, lanes, queued), throw_index + 1
