@@ -70,7 +70,8 @@ def exact():
 
     load_kernels()
     from_scratch(FIXED[:2])
-    times = [median(seconds_of(from_scratch, pair) for _ in range(3)) for pair in itertools.permutations(FIXED, 2)]
+    rounds = [[seconds_of(from_scratch, pair) for pair in itertools.permutations(FIXED, 2)] for _ in range(9)]
+    times = [median(each) for each in zip(*rounds, strict=True)]
     yield Figure("exact match, median pair of built-in personas", 1000 * median(times), "ms", most=15)
     yield Figure("exact match, slowest pair", 1000 * max(times), "ms", most=15)
     times = [farkle("match", "p1=custom", "method=exact")["seconds"] for _ in range(5)]
