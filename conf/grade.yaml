@@ -1,5 +1,6 @@
 # Grade a persona exactly: against a pool beside the ceiling, against optimal play and against its worst
-# enemy, with its costliest habits. The first grade under new rules takes minutes; later ones use the cache.
+# enemy, with its costliest habits. At target 10000 the first grade under new rules takes about two
+# minutes, and later ones under a minute.
 #
 #   farkle grade persona=champs/target-5000.yaml rules.target=5000
 defaults:

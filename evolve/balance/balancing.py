@@ -35,7 +35,7 @@ def _search(job: Job, search: Search, session: Session) -> None:
             write_leader(job, leader, number, run)
             run.sync()
             part = f" ({algorithm.part(job.space.free, number)[0]})" if isinstance(algorithm, Miner) else ""
-            session.progress("Searching", search.share_done(number), f"round {number}{part}, best {score:.3f}")
+            session.progress("Searching", search.share_done(number), f"round {number}{part}, its leader {score:.3f}")
 
 
 def _entry(problem: RulesProblem, candidate: Candidate, trial: Trial) -> Result:
@@ -57,7 +57,8 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     games = problem.job.settings.fresh_games
     assert games
     block = Block(purpose, 0, range(games + games % 2))
-    trials = problem.measure(candidates, block, lambda done: session.progress("Playing fresh games", done))
+    task = "Measuring the winner again" if purpose == "verdict" else "Playing fresh games"
+    trials = problem.measure(candidates, block, lambda done: session.progress(task, done))
     return [_entry(problem, *each) for each in zip(candidates, trials, strict=True)]
 
 
@@ -111,7 +112,7 @@ def balance(job: Job, session: Session) -> Result:
         "best": str(run.folder / BEST_FILE),
         "winner": winner,
         "balanced": not winner["off"] and not winner["degenerate"],
-        "verdict": verdict(winner["metrics"], winner["degenerate"], hints(job, champion, effects, winner["off"])),
+        "verdict": verdict(winner, ranked[0][1], hints(job, champion, effects, winner["off"])),
         "command": " ".join(["farkle", *map(shell_word, words)]),
         "found_by": found_by(job, run),
         "plots": [str(path) for path in draw(job, effects, winner["score"], session)],
@@ -119,6 +120,7 @@ def balance(job: Job, session: Session) -> Result:
         "rules": job.game.columns(job.match(champion).changes),
         "players": [job.game.label(name) for name in job.match(champion).players],
         "own": {gene.name: job.game.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
+        "own_pinned": {name: job.game.label(job.space.own_value(name)) for name in job.space.pinned},
         "search": job.algorithm.name,
         "objective": job.objective.name,
         "search_rounds": run.journal.generations,

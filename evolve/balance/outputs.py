@@ -73,5 +73,5 @@ def draw(job: Job, effects: list[Effect], score: float, session: Session) -> lis
     if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
         label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
         path = run.folder / "convergence.png"
-        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks))
+        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks, "round"))
     return paths

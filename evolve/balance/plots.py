@@ -54,7 +54,8 @@ def _panel(axes: Any, job: Job, effects: Sequence[Effect], metrics: Sequence[Met
     x = values if numeric else list(range(len(values)))
     for metric, colour in zip(metrics, COLOURS, strict=False):
         value, low, high = _readings(effects, metric)
-        axes.plot(x, value, ".-" if numeric else "o", color=colour, linewidth=1, label=metric.name)
+        band = " (green band)" * (metric.is_goal and metric.bounds == metrics[0].bounds)
+        axes.plot(x, value, ".-" if numeric else "o", color=colour, linewidth=1, label=metric.name + band)
         axes.vlines(x, low, high, color=colour, linewidth=0.8)
     axes.axvline(x[[each.is_winner for each in effects].index(True)], color=COLOURS[-1], linestyle=":", linewidth=1)
     if numeric:

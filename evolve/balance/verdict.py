@@ -42,16 +42,30 @@ def top_cells(entry: Fields) -> list[str]:
     return [off, f"{entry['score']:.3f}", measured(share), amount(median["value"], median)]
 
 
-def verdict(metrics: Mapping[str, Fields], fault: str | None, hints: Sequence[str]) -> str:
-    """A sentence a line. `hints` say what to try, and are given only if something is off."""
-    goals = {name: metric for name, metric in metrics.items() if metric["met"] is not None}
+def own_values(result: Fields) -> dict[str, Any]:
+    """The designer's own value of every setting in the space."""
+    return {**result["own"], **result.get("own_pinned", {})}
+
+
+def verdict(winner: Fields, ranked: Fields, hints: Sequence[str]) -> str:
+    """A sentence a line. `ranked` is the winner's entry in the top. `hints` are given only if something is off."""
+    goals, fault = (
+        {name: each for name, each in winner["metrics"].items() if each["met"] is not None},
+        winner["degenerate"],
+    )
     off = {name: metric for name, metric in goals.items() if not metric["met"]}
+    earlier = {name: each for name, each in ranked["metrics"].items() if name in goals and each["met"] == (name in off)}
     lines = [f"These rules are degenerate: {fault}."] if fault else []
     if off:
         lines.append(f"Not balanced yet: it misses {len(off)} of {len(goals)} goal{'s' * (len(goals) > 1)}.")
         lines += [f"{name} is {measured(each)}, and should be {wanted(each)}." for name, each in off.items()]
     elif not fault:
-        lines.append("Balanced: every goal is met.")
-    if close := [name for name, metric in goals.items() if not metric["sure"]]:
+        lines.append(f"Balanced{', but only just' * bool(earlier)}: every goal is met.")
+    lines += [
+        f"On the games that ranked the top, {name} was {measured(each)} and so {'met' if each['met'] else 'off'}. "
+        "This verdict rests on later games."
+        for name, each in earlier.items()
+    ]
+    if close := [name for name, metric in goals.items() if not metric["sure"] or name in earlier]:
         lines.append(f"Too close to be sure of: {', '.join(close)}. More fresh_games would narrow the intervals.")
     return "\n".join([*lines, *(hints if off or fault else ())])

@@ -7,9 +7,9 @@ from typing import Any
 from evolve.balance.balancing import balance as run
 from evolve.balance.layers import file_option
 from evolve.balance.settings import check
-from evolve.balance.verdict import mark, measured, top_cells, wanted
+from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.display import heading, table
-from evolve.files.write import short_path
+from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.wording import rules_line, value_text
 from evolve.session import Result
@@ -44,15 +44,15 @@ def show(result: Result) -> Iterator[Any]:
         f"Measured {result['measured']:,} combinations in {result['games']:,} games, "
         f"and skipped {result['skipped']:,} impossible ones."
     )
-    yield heading(f"\nThe top {len(top)}, on {winner['games']:,} fresh games each (95% intervals)")
+    yield heading(f"\nThe top {len(top)}, on {winner['games']:,} fresh games each (95% intervals, unless exact)")
     rows = [[rank, _settings(entry, top[0], list(own)), *top_cells(entry)] for rank, entry in enumerate(top, 1)]
     yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)
     yield heading("The winner, on yet other games: {} against {}".format(*result["players"]))
     yield rules_line(result["rules"])
     changes = [
-        f"{name} {value_text(was)} → {value_text(winner['settings'][name])}"
-        for name, was in own.items()
-        if was != winner["settings"][name] and not name.startswith("deck.")
+        f"{name.removeprefix('deck.')} {value_text(was)} → {value_text(winner['settings'][name])}"
+        for name, was in own_values(result).items()
+        if was != winner["settings"][name]
     ]
     yield from [f"Changed: {', '.join(changes)}"] if changes else []
     rows = [[name, measured(metric), wanted(metric), mark(metric)] for name, metric in winner["metrics"].items()]
@@ -61,4 +61,7 @@ def show(result: Result) -> Iterator[Any]:
     yield from result["verdict"].splitlines()[1:]
     plots = ", ".join(Path(path).name for path in result["plots"])
     yield f"\nFiles: {short_path(Path(result['output_dir']))}" + (f" (plots: {plots})" if plots else "")
+    if not result["balanced"] and result["search"] != "grid":
+        folder, rounds = shell_path(Path(result["output_dir"])), 2 * result["search_rounds"]
+        yield f"Search longer:\n  farkle balance resume={folder} budget.rounds={rounds}"
     yield f"Play the winner:\n  {result['command']}"

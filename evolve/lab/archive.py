@@ -64,6 +64,7 @@ def _champion(catalog: Catalog, record: Record) -> Entry:
     return Entry(
         replace(player, name=f"champion-{record.id[:8]}"),
         Path(short_path((record.folder / CHAMPION_FILE).absolute())).as_posix(),
-        f"evolved, {setup.rules.name} to {setup.rules.target}",
+        f"{setup.rules.name} rules",
         record.id if record.mlflow else None,
+        setup.rules.target,
     )

@@ -25,6 +25,7 @@ class Entry:
     reference: str | None = None
     source: str = field(default="", compare=False)  # shown beside its name
     run_id: str | None = None  # of the tracked run that evolved it
+    target: int | None = None  # that it evolved for
 
     @property
     def name(self) -> str:
@@ -32,7 +33,8 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.source})" if self.source else self.name
+        """The target comes first, since a narrow picker cuts off the end."""
+        return f"target {self.target}: " * bool(self.target) + self.name + f" ({self.source})" * bool(self.source)
 
 
 class Lineup(NamedTuple):

@@ -49,7 +49,8 @@ def _wide(study: Study, quantity: str, title: str, text: str, figure: Path | Non
         rows = [[*setting, *(cells.get((name, setting), "") for name in names)] for setting in settings]
         return Section(title, text, [*study.keys, *names], rows, figure)
     rows = [[name, *(cells.get((name, setting), "") for setting in settings)] for name in names]
-    columns = [", ".join(study.keys), *(", ".join(map(str, setting)) or quantity for setting in settings)]
+    corner = ", ".join(study.keys) + " →" * bool(study.keys)  # it names the columns, not the rows
+    columns = [corner, *(", ".join(map(str, setting)) or quantity for setting in settings)]
     return Section(title, text, columns, rows, figure)
 
 
@@ -95,6 +96,7 @@ def _champions(study: Study, folder: Path) -> Section:
     text = (
         "The evolved champion's win share against its pool, over both seats, on games that had no part in choosing it."
     )
+    text += " A share under 50% in the last column means that this opponent beats it."
     text += " Shares are means over the seeds; the words describe the best seed's champion." * (study.seeds > 1)
     columns = [*study.keys, "how the champion plays", "win share", "exact", "its share against the toughest opponent"]
     figure = chart(folder / "win_share.png", study, SHARE, "the champion's win share (%)")

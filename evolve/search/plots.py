@@ -15,7 +15,13 @@ _MOST_GENE_PANELS, _MOST_PANELS = 4, 12
 
 
 def convergence(
-    path: Path, space: Space, entries: Iterable[Entry], label: str, caption: str, marks: Mapping[str, float]
+    path: Path,
+    space: Space,
+    entries: Iterable[Entry],
+    label: str,
+    caption: str,
+    marks: Mapping[str, float],
+    step: str = "generation",
 ) -> Path:
     """Fitness by generation, and below it the best genes if they are few. `marks` are level lines."""
     rows = [entry["metrics"] | {"generation": entry["generation"]} for entry in entries if entry["population"]]
@@ -26,16 +32,16 @@ def convergence(
     with figure(path, (7, 5.2 if genes else 3.8)) as made:
         cells = made.add_gridspec(2 if genes else 1, max(len(genes), 1), height_ratios=[2, 1] if genes else None)
         axes, mean, std = made.add_subplot(cells[0, :]), series["fitness_mean"], series["fitness_std"]
-        axes.plot(x, series["fitness_best"], marker=dots, label="the generation's leader")
+        axes.plot(x, series["fitness_best"], marker=dots, label=f"the {step}'s leader")
         axes.plot(x, mean, marker=dots, label="population mean ± standard deviation")
         axes.fill_between(x, mean - std, mean + std, color=COLOURS[1], alpha=0.15, linewidth=0)
         for (name, value), colour in zip(marks.items(), COLOURS[2:], strict=False):
             axes.axhline(value, color=colour, linestyle="--", linewidth=1, label=name)
-        axes.set(ylabel=label, xlabel="generation")
+        axes.set(ylabel=label, xlabel=step)
         axes.set_title(caption, wrap=True)
-        axes.legend(loc="lower right")
+        axes.legend(loc="best")
         for column, name in enumerate(genes):
-            panel = made.add_subplot(cells[1, column], title=f"leader's {name}", xlabel="generation")
+            panel = made.add_subplot(cells[1, column], title=f"leader's {name}", xlabel=step)
             panel.plot(x, series[f"best/{name}"], marker=dots)
             panel.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         for each in made.axes:

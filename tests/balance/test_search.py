@@ -7,8 +7,12 @@ import pytest
 
 from evolve import api
 from evolve.balance import balancing
+from evolve.balance.goals import Metric
 from evolve.balance.problem import RulesProblem
+from evolve.balance.verdict import verdict
+from evolve.commands.balance import show
 from evolve.games.card_files import duel_settings
+from evolve.games.tally import Reading
 from evolve.runs import store
 from evolve.runs.journal import Journal
 from evolve.settings.rules import read_rules
@@ -122,6 +126,27 @@ def test_the_commands_of_a_sweeps_job_are_its_own():
     _, second = api.sweep("balance", *words, "custom.threshold=300,400")["jobs"]
     for command in (second["command"], second["found_by"]):
         assert [each for each in shlex.split(command) if "custom." in each] == ["custom.threshold=400"]
+
+
+def test_every_change_is_shown_and_a_longer_search_is_offered():
+    result = quick("game=gamma", "space=none", "space.deck_size=20", "space.deck.Rat.attack=[2,3]", "budget.rounds=1")
+    lines = [each for each in show(result) if isinstance(each, str)]
+    assert f"Changed: Rat.attack 1 → {result['winner']['settings']['deck.Rat.attack']}, deck_size 10 → 20" in lines
+    (offer,) = (each for each in lines if each.startswith("Search longer"))
+    assert api.run(*shlex.split(offer.splitlines()[1])[1:], "workers=0")["search_rounds"] == 2
+
+
+def test_the_verdict_says_where_it_disagrees_with_the_top():
+    goal = Metric("first_share", "first_share", "mean", True, ideal=0.5, tolerance=0.01)
+    met, off = (
+        {"metrics": {goal.name: goal.fields(Reading(share, share - 0.001, share + 0.001))}, "degenerate": None}
+        for share in (0.505, 0.515)
+    )
+    assert verdict(met, met, []) == "Balanced: every goal is met."
+    assert verdict(met, off, []).startswith("Balanced, but only just")
+    assert "first_share was 51.5% (51.4–51.6%) and so off" in verdict(met, off, [])
+    assert "first_share was 50.5% (50.4–50.6%) and so met" in verdict(off, met, [])
+    assert "ranked" not in verdict(off, off, [])
 
 
 def test_bots_are_searched_and_slow_bots_play_only_promising_rules():

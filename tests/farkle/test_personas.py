@@ -102,3 +102,8 @@ def test_a_persona_plays_as_described(name, endgame):
                 assert (move.keep, move.bank) == (keep.dice, banks), game.view
                 assert move.why
             game.play(move)
+
+
+def test_the_card_of_custom_shows_turns_that_can_occur():
+    (chart,) = Custom(951, 39, 2).charts(setup().rules)
+    assert [row[1] for row in chart.rows] == ["1000"] * 5 + ["950"] * 4

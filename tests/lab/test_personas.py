@@ -92,7 +92,7 @@ def test_an_uploaded_expert_is_written_out_in_its_command(open_tab):
 def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab, runs):
     tab, names = open_tab(), [f"champion-{run['run_id'][:8]}" for run in (runs.evolved, runs.only_stored)]
     for role, name in zip(("Player 1", "Player 2"), names, strict=True):
-        tab.choose(role, f"{name} (evolved, default to {TARGET})")
+        tab.choose(role, f"target {TARGET}: {name} (default rules)")
     tab.slide("Target", "ArrowRight")
     expect(tab.find(".side .p2 .note")).to_contain_text(f"evolved for other rules: target {TARGET}")
 

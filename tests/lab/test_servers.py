@@ -81,7 +81,7 @@ def test_a_port_in_use_is_refused():
 @pytest.mark.full
 def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
     tab, run_id = open_tab(), runs.evolved["run_id"]
-    tab.choose("Player 1", f"champion-{run_id[:8]} (evolved, default to {TARGET})")
+    tab.choose("Player 1", f"target {TARGET}: champion-{run_id[:8]} (default rules)")
     with window.expect_page() as opened:
         tab.page.get_by_role("link", name="Open its run in MLflow").click()
     expect(opened.value.get_by_text(run_id).first).to_be_visible()

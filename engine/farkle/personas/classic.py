@@ -7,7 +7,7 @@ from engine.compiled import frozen
 from engine.farkle.personas.base import Chart, Persona, RiskDice, Threshold, bank_levels, banks_when
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import HUNT, NEVER, Moods, Style
-from engine.farkle.tables import steps
+from engine.farkle.tables import score_unit, steps
 from engine.limits import Range
 
 
@@ -125,5 +125,7 @@ class Custom(Persona):
             return []
         leads = [rules.target * fifths // 5 for fifths in range(-4, 5)]
         divisor = self.lead_divisor or rules.target
-        rows = [[f"{lead:+}", str(max(self.threshold - self.lead_modifier * lead // divisor, 0))] for lead in leads]
+        unit = score_unit(rules)  # the card shows the turns that can occur
+        thresholds = (max(self.threshold - self.lead_modifier * lead // divisor, 0) for lead in leads)
+        rows = [[f"{lead:+}", str(steps(points, unit) * unit)] for lead, points in zip(leads, thresholds, strict=True)]
         return [Chart("Its threshold at some leads", ["lead", "bank at"], rows)]

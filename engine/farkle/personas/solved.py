@@ -40,7 +40,7 @@ class Optimal(Persona):
         return "It makes the move with the greatest win share against a perfect opponent."
 
     def instructions(self, rules: Rules) -> list[str]:
-        return ["Its moves depend on both scores and fit on no card; `farkle advise` gives any one of them."]
+        return ["Its moves depend on both scores and fit on no card; the command farkle advise gives any one of them."]
 
 
 @dataclass(frozen=True)

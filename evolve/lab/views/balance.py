@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nicegui import ui
 
-from evolve.balance.verdict import mark, measured, top_cells, wanted
+from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
 from evolve.games.wording import value_text
 from evolve.lab.archive import Reach
@@ -106,7 +106,7 @@ class BalanceView:
         choose(0)
 
     def _draw_entry(self, balancing: Balancing, place: int) -> None:
-        entry, own, file = balancing.result["top"][place], balancing.result["own"], balancing.files[place]
+        entry, own, file = balancing.result["top"][place], own_values(balancing.result), balancing.files[place]
         with panel(f"Rank {place + 1}: its metrics", "metrics"):
             rows = ([name, measured(each), wanted(each), mark(each)] for name, each in entry["metrics"].items())
             table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
