@@ -1,8 +1,7 @@
 """Each algorithm beside random search and a textbook `eaSimple`: `python -m benchmarks.algorithms [genome ...]`.
 
 All get the same budget of games against the default pool, their final included, and stop before a generation that
-might pass it. The table gives the mean exact
-grade of the champions over the seeds, with a 95% interval.
+might pass it. The table gives the mean exact grade of the champions over the seeds, with a 95% interval.
 """
 
 import random

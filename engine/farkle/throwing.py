@@ -96,6 +96,7 @@ def _first_throw(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, pl
     for lane in range(playing):
         lanes.found[lane] = _found(tables, mover, lanes.throw[lane])
     if mover.is_listed:
+        # A loop of its own: shared with the last one below, it does not run on vectors.
         for lane in range(playing):
             made = _plan_in(mover, lanes, lane)
             lanes.ticket[lane] = _move(mover.style, made, unpacked(lanes.found[lane], made, 0), 0.0, lanes, lane)

@@ -112,7 +112,7 @@ class Similarity(Objective):
         table = {name: value for name in RESULTS if (value := ideal.value(name)) is not None}
         aim = ideal.aims.get(("first_share", "mean"), {})
         if ends := [aim[part] for part in ("value", "at_least", "at_most") if part in aim]:
-            first = aim.get("value", sum(ends) / len(ends))
+            first = sum(ends) / len(ends)  # an aim has a value or bounds, never both
             table = {"first_wins": first, "second_wins": 1 - first} | table
         parts |= {"result": table} if table else {}
         return {name: part for name, part in parts.items() if getattr(self.weights, name)}

@@ -46,9 +46,9 @@ def found_by(job: Job, run: Run) -> str:
 
 
 def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:
-    run, rows = session.run, []
+    run, rows, command = session.run, [], found_by(job, session.run)
     for rank, (candidate, entry) in enumerate(ranked, 1):
-        comment = f"Rank {rank} of: {found_by(job, run)}"
+        comment = f"Rank {rank} of: {command}"
         text = job.game.file_text(job.match(candidate).changes, comment)
         entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
         if rank == 1:

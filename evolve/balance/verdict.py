@@ -49,12 +49,10 @@ def own_values(result: Fields) -> dict[str, Any]:
 
 def verdict(winner: Fields, ranked: Fields, hints: Sequence[str]) -> str:
     """A sentence a line. `ranked` is the winner's entry in the top. `hints` are given only if something is off."""
-    goals, fault = (
-        {name: each for name, each in winner["metrics"].items() if each["met"] is not None},
-        winner["degenerate"],
-    )
+    goals = {name: each for name, each in winner["metrics"].items() if each["met"] is not None}
+    fault, before = winner["degenerate"], ranked["metrics"]
     off = {name: metric for name, metric in goals.items() if not metric["met"]}
-    earlier = {name: each for name, each in ranked["metrics"].items() if name in goals and each["met"] == (name in off)}
+    earlier = {name: each for name, each in before.items() if name in goals and each["met"] != goals[name]["met"]}
     lines = [f"These rules are degenerate: {fault}."] if fault else []
     if off:
         lines.append(f"Not balanced yet: it misses {len(off)} of {len(goals)} goal{'s' * (len(goals) > 1)}.")

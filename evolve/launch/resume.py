@@ -14,6 +14,7 @@ from evolve.runs.journal import Journal
 from evolve.runs.record import Record
 from evolve.settings.common import Config, Store
 from evolve.settings.compose import flatten
+from evolve.settings.overrides import key_of
 from evolve.version import code_version
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
@@ -71,7 +72,7 @@ def resumed_plan(asked: Plan) -> Plan:
         raise UserError(
             f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}"
         )
-    given = {each.partition("=")[0].lstrip("+~") for each in launch.overrides} - swept.keys()
+    given = set(map(key_of, launch.overrides)) - swept.keys()
     plan = Plan(replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
     if top.code.get("sources") != code_version()["sources"]:
         plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")

@@ -14,6 +14,7 @@ from engine.statistics import Estimate
 from evolve.files import schema
 from evolve.runs.record import Record
 from evolve.settings.compose import flatten
+from evolve.settings.overrides import key_of
 from evolve.settings.rules import setup_columns, setup_line
 
 SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share against", "gene", "metric"
@@ -80,7 +81,7 @@ def _is_farkle(record: Record) -> bool:
 class Study:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records, self.command = records, records[0].command
-        typed = (each.partition("=")[0].lstrip("+~") for record in records for each in record.overrides)
+        typed = (key_of(each) for record in records for each in record.overrides)
         named = dict.fromkeys([*(key for record in records for key in record.swept), *typed])
         keys = [
             key

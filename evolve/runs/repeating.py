@@ -5,14 +5,10 @@ from collections.abc import Iterable
 
 from evolve.files.write import shell_word
 from evolve.runs.record import Record
-from evolve.settings.overrides import override
+from evolve.settings.overrides import key_of, override
 
 # These say where and how a run went, and have no part in its result.
 _PLACE = r"format|outputs|csv|track|workers|mlflow|ray|hydra"
-
-
-def _key(word: str) -> str:
-    return word.partition("=")[0].lstrip("+~")
 
 
 def _line(record: Record, words: Iterable[str]) -> str:
@@ -21,14 +17,14 @@ def _line(record: Record, words: Iterable[str]) -> str:
 
 def own_words(record: Record) -> list[str]:
     """What was typed, with this job's value for each swept setting."""
-    typed = [each for each in record.overrides if _key(each) not in record.swept]
+    typed = [each for each in record.overrides if key_of(each) not in record.swept]
     return [*typed, *(override(*each) for each in record.swept.items())]
 
 
 def job_command(record: Record, clock: str, count: str, done: int | None) -> str:
     """For this job alone. The setting `count` ends it after `done` steps, and the time limit `clock` is left out."""
     left_out = rf"({_PLACE}|seed|{re.escape(clock)}|{re.escape(count)})(\..*)?"
-    words = [each for each in own_words(record) if not re.fullmatch(left_out, _key(each))]
+    words = [each for each in own_words(record) if not re.fullmatch(left_out, key_of(each))]
     words += [f"{clock}=null"] * bool(record.options)  # the user's own config may set it
     words += [f"{count}={done}"] * (done is not None)
     return _line(record, [*words, f"seed={record.settings.get('seed')}"])
@@ -41,5 +37,5 @@ def repeating_command(record: Record) -> str:
         return str(result["found_by"])
     if result.get("stopped_by") == "seconds" and "generations" in result:
         return job_command(record, "stop.seconds", "generations", result["generations"])
-    seed = [] if "seed" in {*map(_key, record.overrides), *record.swept} else [f"seed={record.settings.get('seed')}"]
+    seed = [] if "seed" in {*map(key_of, record.overrides), *record.swept} else [f"seed={record.settings.get('seed')}"]
     return _line(record, [*["-m"] * bool(record.sweep_id), *record.overrides, *seed])

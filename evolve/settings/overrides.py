@@ -67,6 +67,11 @@ def safe_override(override: str) -> str:
     return key + equals + _value(value, key.lstrip("+") in _TEXT_KEYS)
 
 
+def key_of(word: str) -> str:
+    """The setting that an override names."""
+    return word.partition("=")[0].lstrip("+~")
+
+
 def _written(value: object) -> str:
     if isinstance(value, Mapping):
         return "{" + ",".join(f"{key}:{_written(item)}" for key, item in value.items()) + "}"

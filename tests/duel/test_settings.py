@@ -4,12 +4,18 @@ import pytest
 from engine.duel.batch import play_batch
 from engine.duel.settings import Card, Deck
 from engine.duel.told import tell
+from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
-from tests.duel.support import one_card, random_settings, settings_of
+from tests.duel.support import one_card, random_settings, settings_of, shipped
 
 
 def deck_of(*shares):
     return Deck(tuple(Card(f"c{n}", 1, 1, 1, share) for n, share in enumerate(shares)))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_shipped_files_load(variant):
+    assert shipped(variant).variant == variant
 
 
 @pytest.mark.parametrize(
