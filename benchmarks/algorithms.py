@@ -19,10 +19,10 @@ from engine.threads import cores
 from evolve.evolution.fitness import PoolProblem
 from evolve.launch import prepare
 from evolve.runs.journal import Journal
+from evolve.runtime.workers import InProcess
 from evolve.search.loop import Search
 from evolve.search.problem import Block
 from evolve.settings.compose import Launch
-from evolve.workers import InProcess
 
 BUDGETS, SEEDS = {"classic": 3_000_000, "expert": 4_000_000}, range(1, 6)
 GAMES, OPPONENTS = 250, 8
@@ -38,11 +38,11 @@ def _job(genome, name, seed):
 
 def ours(genome, name, seed):
     job, budget = _job(genome, name, seed), BUDGETS[genome] - FINAL
-    games = budget // OPPONENTS // job.brief.space.grid_size if name == "grid" else GAMES
+    games = budget // OPPONENTS // job.spec.space.grid_size if name == "grid" else GAMES
     with tempfile.TemporaryDirectory() as folder:
         problem, journal = PoolProblem(job, job.pool, InProcess()), Journal(Path(folder))
         search = Search(
-            problem, job.algorithm, job.brief, job.settings, journal, seed=seed, generations=10**6, games=games
+            problem, job.algorithm, job.spec, job.settings, journal, seed=seed, generations=10**6, games=games
         )
         for entry in search.entries():
             if search.played + entry["metrics"]["games"] > budget and name != "grid":
@@ -54,7 +54,7 @@ def ours(genome, name, seed):
 def textbook(genome, name, seed):
     """Each new individual is measured once on its own dice, and the hall of fame keeps the best score."""
     job, measured = _job(genome, "ga", seed), []
-    problem, space = PoolProblem(job, job.pool, InProcess()), job.brief.space
+    problem, space = PoolProblem(job, job.pool, InProcess()), job.spec.space
     games = 2 * GAMES  # what a raced candidate gets on average
 
     def evaluate(individual):
@@ -69,7 +69,7 @@ def textbook(genome, name, seed):
     toolbox.register("mate", tools.cxBlend, alpha=0.5)
     toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.15, indpb=max(0.2, 1 / len(space.genes)))
     toolbox.register("select", tools.selTournament, tournsize=3)
-    population = [creator.Individual(point) for point in job.brief.random_points(job.brief.population)]
+    population = [creator.Individual(point) for point in job.spec.random_points(job.spec.population)]
     while (len(measured) + len(population)) * games * OPPONENTS <= BUDGETS[genome]:
         population, _ = algorithms.eaSimple(population, toolbox, 0.5, 0.2, 1, halloffame=famous, verbose=False)
     return job.settings.genome.persona(space.decode(famous[0])), len(measured) * games * OPPONENTS

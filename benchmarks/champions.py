@@ -12,11 +12,11 @@ from datetime import datetime
 from pathlib import Path
 
 from benchmarks.support import farkle
-from engine.farkle.exact.meeting import exact_share, new_seats, seats_of
 from engine.farkle.personas.classic import Custom
+from engine.farkle.personas.seats import exact_share, new_seats, seats_of
 from evolve.launch import execute, prepare
 from evolve.runs.record import Record
-from evolve.session import Session, Watcher
+from evolve.runs.session import Session, Watcher
 from evolve.settings.compose import Launch
 from tests.support import FIXED, PERSONAS, read_csv, setup
 

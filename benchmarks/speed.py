@@ -9,9 +9,9 @@ from statistics import median
 
 from benchmarks import baseline
 from benchmarks.support import Figure, farkle, seconds_of
-from engine.farkle.exact.meeting import load_kernels, new_seats
 from engine.farkle.exact.odds import odds
-from engine.farkle.pairing import Pairing
+from engine.farkle.personas.seats import load_kernels, new_seats
+from engine.farkle.simulate.pairing import Pairing
 from evolve import api
 from evolve.runs.record import Record
 from tests.farkle.strategies import EXPERT

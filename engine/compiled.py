@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 # Widens a value read from a narrow or unsigned array, so that numba gives its variable one type.
-whole = cast(Callable[[Any], int], np.int64)
+as_int64 = cast(Callable[[Any], int], np.int64)
 
 _ENGINE = Path(__file__).parent
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.commands import COMMANDS
+from evolve.files.names import suggestion
 from evolve.launch import execute, prepare
-from evolve.session import Result, Session, Watcher
+from evolve.runs.session import Result, Session, Watcher
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
-from evolve.suggest import suggestion
 
 __all__ = ["UserError", "Watcher", "run", "sweep"]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, frozen, inner, whole
+from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.position import Position
 from engine.farkle.tables import Tables, Throws
 
@@ -72,8 +72,8 @@ def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tu
 def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int) -> tuple[int, bool]:
     """The option to keep and whether to bank. Ties go to more points, and to banking."""
     best, best_worth, best_gain = throw, -np.inf, 0.0
-    for option in range(throw, whole(throws.end[throw])):
-        reached, left = level + throws.points[option], whole(throws.left[option])
+    for option in range(throw, as_int64(throws.end[throw])):
+        reached, left = level + throws.points[option], as_int64(throws.left[option])
         gain = advantage(policy, row, reached, left) if left else 0.0
         worth = bank_worth(policy.stakes, row, reached) + gain
         if worth > best_worth:

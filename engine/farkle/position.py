@@ -10,7 +10,7 @@ FIRST_WINS, SECOND_WINS, DRAW, UNFINISHED = range(4)
 RESULT_NAMES = ("first", "second", "draw", "unfinished")
 
 
-class Standing(NamedTuple):
+class PlayerState(NamedTuple):
     """What one player carries from turn to turn."""
 
     score: int
@@ -22,19 +22,19 @@ class Position(NamedTuple):
     """The start of a turn, as the player to move sees it."""
 
     seat: int
-    me: Standing
+    me: PlayerState
     opponent: int
     last_turn: bool
 
 
 @inner
-def starting(tables: Tables, seat: int) -> Standing:
+def starting(tables: Tables, seat: int) -> PlayerState:
     score = tables.head_start * seat
-    return Standing(score, score > 0, 0)
+    return PlayerState(score, score > 0, 0)
 
 
 @inner
-def position_of(tables: Tables, seat: int, me: Standing, opponent: int) -> Position:
+def position_of(tables: Tables, seat: int, me: PlayerState, opponent: int) -> Position:
     return Position(seat, me, opponent, opponent >= tables.target)
 
 
@@ -51,11 +51,11 @@ def wins_at_target(tables: Tables, seat: int) -> bool:
 
 
 @inner
-def settle(tables: Tables, me: Standing, banked: int) -> Standing:
-    """The standing after a turn that banked this much; 0 is a farkle."""
+def settle(tables: Tables, me: PlayerState, banked: int) -> PlayerState:
+    """The player's state after a turn that banked this much; 0 is a farkle."""
     streak = me.streak + 1 if (banked == 0) & (tables.penalty > 0) else 0
     score = me.score + banked - (tables.penalty if streak == 3 else 0)
-    return Standing(score, me.opened | (banked > 0), 0 if streak == 3 else streak)
+    return PlayerState(score, me.opened | (banked > 0), 0 if streak == 3 else streak)
 
 
 @inner

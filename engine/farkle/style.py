@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, frozen, inner, whole
+from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
 from engine.farkle.position import Position, minimum, wins_at_target
 from engine.farkle.tables import NO_OPTION, Tables, Throws
@@ -54,7 +54,7 @@ class Style(NamedTuple):
     endgame: bool = False
 
 
-class Plan(NamedTuple):
+class TurnPlan(NamedTuple):
     """All that a persona takes from the position. Equal plans play equal turns."""
 
     row: int
@@ -74,8 +74,8 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
     """The style with these fields restated. Where they are constants, the compiler drops the other paths."""
     s = style
     return Style(
-        s.bank_at, s.moods, whole(reach), s.base, whole(slope), s.divisor,
-        bank_chance, whole(keep), s.hunt_dice, s.pull, s.policy, s.endgame,
+        s.bank_at, s.moods, as_int64(reach), s.base, as_int64(slope), s.divisor,
+        bank_chance, as_int64(keep), s.hunt_dice, s.pull, s.policy, s.endgame,
     )  # fmt: skip
 
 
@@ -87,13 +87,13 @@ def _mood(tables: Tables, style: Style, position: Position) -> tuple[int, int]:
         return moods.last_turn, 0
     lead = min(max(me - position.opponent, -style.reach), style.reach) + style.reach
     distance = min(tables.target - max(me, position.opponent), moods.stage.shape[1] - 1)
-    stage = moods.stage[whole(wins_at_target(tables, position.seat)), distance]
+    stage = moods.stage[as_int64(wins_at_target(tables, position.seat)), distance]
     closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= moods.closing)
-    return whole(moods.rows[stage, moods.band[lead]]), whole(moods.floor[lead] * closing)
+    return as_int64(moods.rows[stage, moods.band[lead]]), as_int64(moods.floor[lead] * closing)
 
 
 @inner
-def plan(tables: Tables, style: Style, position: Position) -> Plan:
+def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
     least = minimum(tables, position.me.opened)
     lead = position.me.score - position.opponent
@@ -108,7 +108,7 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
     must_win = style.endgame & position.last_turn
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
     needed = 1 - lead if must_win else tables.target - position.me.score
-    return Plan(
+    return TurnPlan(
         row,
         0 if must_win else shift,
         NEVER if must_win else max(least, floor),
@@ -117,16 +117,16 @@ def plan(tables: Tables, style: Style, position: Position) -> Plan:
 
 
 @inner
-def bank_level(style: Style, plan: Plan, left: int) -> int:
-    return whole(style.bank_at[plan.row, left] + plan.shift)
+def bank_level(style: Style, plan: TurnPlan, left: int) -> int:
+    return as_int64(style.bank_at[plan.row, left] + plan.shift)
 
 
 @inner
-def _weigh(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> int:
+def _weigh(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> int:
     throws = tables.throws
     best, best_worth = throw, -1.0
     counted = 0 if plan.minimum == NEVER else turn  # on a last turn, nothing gathered so far can be kept
-    for option in range(throw, whole(throws.end[throw])):
+    for option in range(throw, as_int64(throws.end[throw])):
         total, left = counted + throws.points[option], throws.left[option]
         worth = total + style.pull[plan.row, left] * max(bank_level(style, plan, left) - total, 0)
         if worth > best_worth + _TIE:
@@ -142,33 +142,33 @@ def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
 
 
 @inner
-def choose(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> tuple[int, int]:
+def choose(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> tuple[int, int]:
     """The option that the persona would keep with `turn` gathered before, and the level at which it would bank."""
     throws = tables.throws
     if style.keep == LOOK_UP:
         option, banks = best_option(throws, style.policy, plan.row, plan.shift + turn, throw)
         return option, ALWAYS if banks else NEVER
     hunting = is_hunting(throws, style, throw)
-    option = whole(throws.best_single[throw]) if hunting else throw
+    option = as_int64(throws.best_single[throw]) if hunting else throw
     if style.keep == WEIGH:
         option = _weigh(tables, style, plan, throw, turn)
     return option, bank_level(style, plan, throws.left[option]) + 2 * (NEVER - ALWAYS) * hunting
 
 
 @inner
-def overrule(plan: Plan, peak: int, total: int, level: int) -> tuple[bool, bool]:
+def overrule(plan: TurnPlan, peak: int, total: int, level: int) -> tuple[bool, bool]:
     """Whether to bank `total` within the minimums, and whether the most points on offer, `peak`, win on the spot."""
     return total >= max(level, plan.minimum), peak >= plan.win_at
 
 
 @inner
-def final_choice(throws: Throws, plan: Plan, throw: int, turn: int, option: int, level: int) -> Choice:
+def final_choice(throws: Throws, plan: TurnPlan, throw: int, turn: int, option: int, level: int) -> Choice:
     banks, wins = overrule(plan, turn + throws.points[throw], turn + throws.points[option], level)
     return Choice(throw if wins else option, wins | banks, wins)
 
 
 @inner
-def decide(tables: Tables, style: Style, plan: Plan, throw: int, turn: int) -> Choice:
+def decide(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> Choice:
     option, level = choose(tables, style, plan, throw, turn)
     return final_choice(tables.throws, plan, throw, turn, option, level)
 

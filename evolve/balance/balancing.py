@@ -1,8 +1,9 @@
 """One run of `balance`: search, final, fresh games, verdict, files."""
 
 from engine.errors import UserError
+from evolve.analysis.history import history_files
 from evolve.balance.effects import effect_rows, hints, measure_effects
-from evolve.balance.goals import Trial
+from evolve.balance.goals import Evaluation
 from evolve.balance.outputs import BEST_FILE, LEADER_FILE, draw, found_by, stated, write_leader, write_top
 from evolve.balance.problem import RulesProblem, is_small
 from evolve.balance.searches import Miner
@@ -10,11 +11,10 @@ from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
 from evolve.runs.repeating import own_words
-from evolve.search.history import history_files
+from evolve.runs.session import Result, Session
 from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
 from evolve.search.problem import Block
 from evolve.search.space import Candidate
-from evolve.session import Result, Session
 
 
 def _search(job: Job, search: Search, session: Session) -> None:
@@ -38,18 +38,18 @@ def _search(job: Job, search: Search, session: Session) -> None:
             session.progress("Searching", search.share_done(number), f"round {number}{part}, its leader {score:.3f}")
 
 
-def _entry(problem: RulesProblem, candidate: Candidate, trial: Trial) -> Result:
+def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) -> Result:
     job = problem.job
-    readings = ((metric, trial.read(metric)) for metric in job.ideal.metrics)
+    readings = ((metric, evaluation.read(metric)) for metric in job.ideal.metrics)
     metrics = {metric.name: metric.fields(reading) for metric, reading in readings if reading}
     return {
         "settings": {name: job.game.label(value) for name, value in job.space.values(candidate).items()},
-        "score": problem.score(candidate, trial),
+        "score": problem.score(candidate, evaluation),
         "metrics": metrics,
         "off": [name for name, metric in metrics.items() if metric["met"] is False],
-        "degenerate": job.objective.fault(trial.main),
+        "degenerate": job.objective.fault(evaluation.main),
         "change": job.space.change(candidate),
-        "games": trial.main.games,
+        "games": evaluation.main.games,
     }
 
 
@@ -58,8 +58,8 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     assert games
     block = Block(purpose, 0, range(games + games % 2))
     task = "Measuring the winner again" if purpose == "verdict" else "Playing fresh games"
-    trials = problem.measure(candidates, block, lambda done: session.progress(task, done))
-    return [_entry(problem, *each) for each in zip(candidates, trials, strict=True)]
+    evaluations = problem.measure(candidates, block, lambda done: session.progress(task, done))
+    return [_entry(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 
 def _metrics(winner: Result) -> dict[str, float]:
@@ -82,7 +82,7 @@ def balance(job: Job, session: Session) -> Result:
         racing=settings.racing, finalists=settings.finalists, stop=Stop(settings.budget.seconds, None, 0)
     )
     search = Search(
-        problem, job.algorithm, job.brief, how, run.journal,
+        problem, job.algorithm, job.spec, how, run.journal,
         seed=settings.fixed_seed, generations=job.rounds, games=settings.games,
     )  # fmt: skip
     _search(job, search, session)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolve.balance.goals import Trial
+from evolve.balance.goals import Evaluation
 from evolve.balance.problem import Progress, RulesProblem
 from evolve.balance.settings import Job
 from evolve.search.problem import Block
@@ -18,7 +18,7 @@ class Effect(NamedTuple):
     setting: str
     value: Any
     is_winner: bool
-    trial: Trial
+    evaluation: Evaluation
 
 
 def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress) -> list[Effect]:
@@ -31,14 +31,14 @@ def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress
                 tried.append((gene.name, gene.values[place], candidate))
     distinct = list(dict.fromkeys(candidate for _, _, candidate in tried))
     block = Block("effects", 0, range(_GAMES * settings.games))
-    trials = dict(zip(distinct, problem.measure(distinct, block, progress), strict=True))
-    return [Effect(name, value, candidate == winner, trials[candidate]) for name, value, candidate in tried]
+    evaluations = dict(zip(distinct, problem.measure(distinct, block, progress), strict=True))
+    return [Effect(name, value, candidate == winner, evaluations[candidate]) for name, value, candidate in tried]
 
 
 def effect_rows(job: Job, effects: Sequence[Effect]) -> Iterator[dict[str, Any]]:
-    for setting, value, is_winner, trial in effects:
+    for setting, value, is_winner, evaluation in effects:
         for metric in job.ideal.metrics:
-            reading = trial.read(metric)
+            reading = evaluation.read(metric)
             assert reading
             row = {"setting": setting, "setting_value": job.game.label(value), "winner": is_winner}
             yield row | {"metric": metric.name, **reading._asdict()}
@@ -50,7 +50,7 @@ def hints(job: Job, winner: Candidate, effects: Sequence[Effect], off: Sequence[
     for metric in (each for each in job.ideal.goals if each.name in off):
         readings: dict[str, list[Any]] = {}
         for effect in effects:
-            readings.setdefault(effect.setting, []).append(effect.trial.read(metric))
+            readings.setdefault(effect.setting, []).append(effect.evaluation.read(metric))
         # Only what the intervals leave of a span counts, so that noise is never taken for an effect.
         spans = {name: max(r.low for r in each) - min(r.high for r in each) for name, each in readings.items()}
         if spans and max(spans.values()) > 0:

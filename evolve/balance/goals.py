@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evolve.games.tally import Reading, Tally
+from evolve.matches.tally import Reading, Tally
 
 _ROUNDING = 1e-9
 
@@ -65,15 +65,15 @@ class Metric(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     """One candidate's games: the main match, and the side matches if it was worth them."""
 
     main: Tally
     sides: Mapping[Side, Tally]
 
-    def __add__(self, other: "Trial") -> "Trial":
+    def __add__(self, other: "Evaluation") -> "Evaluation":
         both = {side: tally + other.sides[side] for side, tally in self.sides.items() if side in other.sides}
-        return Trial(self.main + other.main, {**self.sides, **other.sides, **both})
+        return Evaluation(self.main + other.main, {**self.sides, **other.sides, **both})
 
     @property
     def games(self) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from evolve.balance.goals import Metric, Side
 from evolve.balance.layers import LAYER_VERSION
 from evolve.games.base import Game
-from evolve.games.tally import BY_SEAT, RESULTS
+from evolve.matches.tally import BY_SEAT, RESULTS
 
 _TOLERANCES = {"infinite": 0.001, "stalemate": 0.001, "draw": 0.02}
 _SHARE_TOLERANCE, SIDE_TOLERANCE, _NUMBER_TOLERANCE = 0.01, 0.03, 0.1

@@ -7,10 +7,10 @@ from engine.errors import UserError
 from evolve.balance.ideal import SIDE_TOLERANCE, Aim, Ideal, Place, metric_of
 from evolve.balance.layers import Layers, leaves
 from evolve.files import schema
+from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
 from evolve.games.base import Game
-from evolve.games.tally import BY_SEAT, RESULTS, STATISTICS
-from evolve.suggest import find, fold, suggestion
+from evolve.matches.tally import BY_SEAT, RESULTS, STATISTICS
 
 MOST_SIDES = 20
 _PARTS = ("value", "tolerance", "at_least", "at_most")

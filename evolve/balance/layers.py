@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.files.names import find, fold, suggestion
 from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, plain, read_yaml
 from evolve.games.base import Game
 from evolve.settings.option_files import read_sections, with_lines
 from evolve.settings.shipped import CONF, options
-from evolve.suggest import find, fold, suggestion
 
 LAYER_VERSION = 1
 _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}

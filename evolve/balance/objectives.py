@@ -8,9 +8,9 @@ from typing import Annotated, ClassVar
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
-from evolve.balance.goals import Trial
+from evolve.balance.goals import Evaluation
 from evolve.balance.ideal import Ideal
-from evolve.games.tally import RESULTS, Tally
+from evolve.matches.tally import RESULTS, Tally
 
 Share = Annotated[float, Range(0, 1)]
 Weight = Annotated[float, Range(0, 1000)]
@@ -50,7 +50,7 @@ class Objective(Checked, ABC):
         return None
 
     @abstractmethod
-    def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
+    def score(self, ideal: Ideal, evaluation: Evaluation, change: float) -> float:
         """`change` runs from 0, for the designer's own rules, to 1."""
 
 
@@ -60,15 +60,15 @@ class Tolerances(Objective):
 
     small_change: Share
 
-    def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
-        misses = [goal.miss(reading.value) if (reading := trial.read(goal)) else _UNPLAYED for goal in ideal.goals]
+    def score(self, ideal: Ideal, evaluation: Evaluation, change: float) -> float:
+        misses = [goal.miss(reading.value) if (reading := evaluation.read(goal)) else _UNPLAYED for goal in ideal.goals]
         slack = math.fsum(min(miss, 1) ** 2 for miss in misses) / len(misses)
         if max(misses) <= 1:
             loss = (1 - self.small_change) * slack + self.small_change * change
         else:
             # Logarithms, since a tolerance of 0.1% is missed a hundredfold as easily as one of 10% twofold.
             loss = 1 + slack + math.hypot(*(math.log(max(miss, 1)) for miss in misses))
-        return (_DEGENERATE if self.fault(trial.main) else 1) / (1 + min(loss, _WORST_LOSS))
+        return (_DEGENERATE if self.fault(evaluation.main) else 1) / (1 + min(loss, _WORST_LOSS))
 
 
 def number_similarity(one: float, other: float) -> float:
@@ -123,8 +123,8 @@ class Similarity(Objective):
                 "objective=similarity needs rounds, result or exhausted in the ideal, with a weight above 0"
             )
 
-    def score(self, ideal: Ideal, trial: Trial, change: float) -> float:
-        tally, parts, total = trial.main, self._parts(ideal), 0.0
+    def score(self, ideal: Ideal, evaluation: Evaluation, change: float) -> float:
+        tally, parts, total = evaluation.main, self._parts(ideal), 0.0
         for name, wanted in parts.items():
             if name == "result":
                 likeness = table_similarity(wanted, {each: tally.read(each).value for each in RESULTS})

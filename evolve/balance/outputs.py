@@ -10,8 +10,8 @@ from evolve.balance.settings import Job
 from evolve.files.write import write_text
 from evolve.runs.repeating import job_command
 from evolve.runs.run import Run
+from evolve.runs.session import Result, Session
 from evolve.search.space import Candidate
-from evolve.session import Result, Session
 
 BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
 
@@ -64,8 +64,8 @@ def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session
 
 
 def draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
+    from evolve.analysis.search_plots import convergence
     from evolve.balance.plots import draw_effects
-    from evolve.search.plots import convergence
 
     session.progress("Drawing", None)
     run = session.run

@@ -11,8 +11,8 @@ from engine.compiled import Floats
 from evolve.balance.effects import Effect
 from evolve.balance.goals import Metric
 from evolve.balance.settings import Job
-from evolve.figures import COLOURS, figure
-from evolve.games.wording import value_text
+from evolve.output.duel_text import value_text
+from evolve.output.figures import COLOURS, figure
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26
@@ -25,7 +25,7 @@ def _short(text: Any) -> str:
 
 def _readings(effects: Sequence[Effect], metric: Metric) -> Floats:
     """Value, low and high, each with an entry for every effect. Shares are in percent."""
-    readings = [reading[:3] for each in effects if (reading := each.trial.read(metric))]
+    readings = [reading[:3] for each in effects if (reading := each.evaluation.read(metric))]
     return np.asarray(np.transpose(readings) * (100.0 if metric.is_share else 1.0))
 
 

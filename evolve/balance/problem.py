@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from engine.random import stream
-from evolve.balance.goals import Side, Trial
+from evolve.balance.goals import Evaluation, Side
 from evolve.balance.settings import Job
 from evolve.games.base import Game, Match
-from evolve.games.playing import SMALL_JOB, play_matches, work_of
-from evolve.games.tally import Tally
+from evolve.matches.scheduler import SMALL_JOB, play_matches, work_of
+from evolve.matches.tally import Tally
+from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
-from evolve.workers import Workers
 
 Progress = Callable[[float], None]
 _SLOWER = 10  # a side match that costs this many times the main one is slow
@@ -39,7 +39,7 @@ class RulesProblem(Problem):
     def __init__(self, job: Job, workers: Workers) -> None:
         self.job, self.game, self.workers, self.space = job, job.game, workers, job.space.free
         self._exact: dict[_Pairing, dict[str, float]] = {}
-        self._scored: dict[Candidate, Trial] = {}
+        self._scored: dict[Candidate, Evaluation] = {}
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return not all(
@@ -91,7 +91,7 @@ class RulesProblem(Problem):
 
     def measure(
         self, candidates: Sequence[Candidate], block: Block, progress: Progress = lambda done: None
-    ) -> list[Trial]:
+    ) -> list[Evaluation]:
         """In the search's own rounds, slow side matches are kept for candidates whose main match shows promise."""
         searching, sides = block.purpose in ("fitness", "final"), self.job.ideal.sides
         sides = sides if self.job.objective.reads_sides or not searching else []
@@ -105,18 +105,18 @@ class RulesProblem(Problem):
         ]
         tallies |= self._tallies(more, block, lambda done: progress((1 + done) / 2))
         return [
-            Trial(tallies[each, None], {side: tallies[each, side] for side in sides if (each, side) in tallies})
+            Evaluation(tallies[each, None], {side: tallies[each, side] for side in sides if (each, side) in tallies})
             for each in candidates
         ]
 
-    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Trial]:
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Evaluation]:
         return self.measure(candidates, block)
 
-    def score(self, candidate: Candidate, tally: Trial) -> float:
+    def score(self, candidate: Candidate, tally: Evaluation) -> float:
         self._scored[candidate] = tally
         return self.job.objective.score(self.job.ideal, tally, self.job.space.change(candidate))
 
-    def games(self, tally: Trial) -> int:
+    def games(self, tally: Evaluation) -> int:
         return tally.games
 
     def facts(self, candidate: Candidate) -> dict[str, Any]:

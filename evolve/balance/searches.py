@@ -8,7 +8,7 @@ challengers, so a lucky score cannot stall it. Now and then it starts afresh, an
 import random
 from dataclasses import dataclass
 
-from evolve.search.algorithms import Algorithm, Brief, Genetic, Grid, State
+from evolve.search.algorithms import Algorithm, Genetic, Grid, SearchSpec, State
 from evolve.search.loop import Generations
 from evolve.search.space import Point, Space
 
@@ -51,22 +51,22 @@ class Miner(Genetic):
             moved[place] = random.choice(ways or [random.random()])
         return moved
 
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
-        age, (_, places) = self._age(generation), self.part(brief.space, generation)
-        leader = state["leader"] if age else brief.starts[0]
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
+        age, (_, places) = self._age(generation), self.part(spec.space, generation)
+        leader = state["leader"] if age else spec.starts[0]
         own = [leader[place] for place in places]
-        part = Brief(Space(tuple(brief.space.genes[place] for place in places)), brief.population, [own])
+        part = SearchSpec(Space(tuple(spec.space.genes[place] for place in places)), spec.population, [own])
         if not age:
             points = super().ask(part, {}, generation)
         elif age % self.stay == 0:
-            points = [own, *(self._neighbour(part.space, own) for _ in range(brief.population - 1))]
+            points = [own, *(self._neighbour(part.space, own) for _ in range(spec.population - 1))]
         else:
             parents = [[point[place] for place in places] for point in state["points"]]
             points = super().ask(part, {"points": parents, "ranks": state["ranks"]}, generation)
         changes = (dict(zip(places, point, strict=True)) for point in points)
         return [[change.get(place, value) for place, value in enumerate(leader)] for change in changes]
 
-    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
         return {"points": points, "ranks": ranks, "leader": points[ranks.index(min(ranks))]}
 
 

@@ -18,7 +18,7 @@ from evolve.files.user_code import CodeError
 from evolve.games.base import SLOW, Game, Match
 from evolve.games.choose import is_farkle, read_game
 from evolve.games.farkle import FarkleGame
-from evolve.search.algorithms import Algorithm, Brief, Grid
+from evolve.search.algorithms import Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Farkle, Games, Recorded
@@ -67,14 +67,14 @@ class Job(NamedTuple):
     algorithm: Algorithm
 
     @property
-    def brief(self) -> Brief:
-        return Brief(self.space.free, self.settings.population, [self.space.start])
+    def spec(self) -> SearchSpec:
+        return SearchSpec(self.space.free, self.settings.population, [self.space.start])
 
     @property
     def rounds(self) -> int:
         budget, search = self.settings.budget, self.algorithm
         usual = search.rounds if isinstance(search, Evolution) and budget.seconds is None else MOST_GENERATIONS
-        return search.generations(self.brief, budget.rounds or usual)
+        return search.generations(self.spec, budget.rounds or usual)
 
     def match(self, candidate: Candidate, side: Side | None = None) -> Match:
         main = self.space.match(candidate)
@@ -140,7 +140,7 @@ def check(config: Config) -> Job:
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
     job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
-    algorithm.check(job.brief)
+    algorithm.check(job.spec)
     quick = game.cost(job.match(job.possible)) < SLOW
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
     settings = replace(

@@ -9,10 +9,10 @@ from typing import Any
 from engine.errors import UserError
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
+from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
 from evolve.games.base import Game, Match, Values
 from evolve.search.space import Candidate, Gene, Point, Space
-from evolve.suggest import find, fold, suggestion
 
 MOST_VALUES = 10_000
 PLAYER_KEYS = ("players", "white", "black")

@@ -10,7 +10,7 @@ from evolve.commands import load
 from evolve.files.schema import as_data
 from evolve.files.write import shell_path, yaml_text
 from evolve.launch import execute, prepare
-from evolve.session import Session
+from evolve.runs.session import Session
 from evolve.settings.compose import Launch, each_job
 
 

@@ -13,8 +13,8 @@ from typing import NoReturn
 from engine.errors import UserError
 from evolve.cli.help import command_help, overview
 from evolve.commands import COMMANDS
-from evolve.signals import catch_signals
-from evolve.suggest import suggestion
+from evolve.files.names import suggestion
+from evolve.runtime.signals import catch_signals
 
 
 class _Parser(argparse.ArgumentParser):

@@ -13,7 +13,7 @@ from rich.text import Text
 from evolve.commands import Command
 from evolve.files.write import shell_path, short_path
 from evolve.launch.plan import swept_label
-from evolve.session import Result, Watcher
+from evolve.runs.session import Result, Watcher
 
 _SECONDS_BETWEEN_LINES = 3.0
 

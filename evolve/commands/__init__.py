@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
-    from evolve.session import Result, Session
+    from evolve.runs.session import Result, Session
     from evolve.settings.common import Config
 
 COMMANDS = {

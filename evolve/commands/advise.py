@@ -11,10 +11,10 @@ from engine.farkle.position import Position
 from engine.farkle.rules import Points
 from engine.farkle.scoring import legal_keeps
 from engine.limits import Range
-from evolve.display import dice_text, heading, percent, table
 from evolve.files import schema
-from evolve.grading.solutions import Solutions
-from evolve.session import Result, Session
+from evolve.games.solutions import Solutions
+from evolve.output.terminal import dice_text, heading, percent, table
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Ruled
 from evolve.settings.rules import rules_option, setup_fields, setup_line
 

@@ -8,11 +8,11 @@ from evolve.balance.balancing import balance as run
 from evolve.balance.layers import file_option
 from evolve.balance.settings import check
 from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
-from evolve.display import heading, table
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
-from evolve.games.wording import rules_line, value_text
-from evolve.session import Result
+from evolve.output.duel_text import rules_line, value_text
+from evolve.output.terminal import heading, table
+from evolve.runs.session import Result
 from evolve.settings.overrides import override
 from evolve.settings.rules import rules_option
 

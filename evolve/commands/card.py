@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evolve.display import heading, table
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.session import Result, Session
+from evolve.output.rules_text import strategy_card
+from evolve.output.terminal import heading, table
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Output
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import rules_option, setup_fields, setup_line
-from evolve.wording import strategy_card
 
 FILE_GROUPS = {"rules": rules_option}
 

@@ -8,18 +8,18 @@ from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION, stream
-from evolve.display import heading, table, with_interval
 from evolve.files import schema
-from evolve.files.csv_file import open_csv
 from evolve.files.write import short_path, write_text
-from evolve.games.base import SLOW, Duelled, Match
+from evolve.games.base import SLOW, Match, NarratedGame
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.choose import is_farkle, read_game
-from evolve.games.playing import SMALL_JOB, play_matches, work_of
-from evolve.games.summary import PLAYERS, game_rows, summary, summary_row
-from evolve.games.tally import Columns, Tally
-from evolve.games.wording import histogram_text, rules_line, story_text
-from evolve.session import Result, Session
+from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
+from evolve.matches.scheduler import SMALL_JOB, play_matches, work_of
+from evolve.matches.tally import Columns, Tally
+from evolve.output.csv_file import open_csv
+from evolve.output.duel_text import histogram_text, rules_line, story_text
+from evolve.output.terminal import heading, table, with_interval
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games, Recorded
 
 FILE_GROUPS = {"game": game_option, "deck": deck_option}
@@ -40,7 +40,7 @@ class Settings(Recorded):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    game: Duelled
+    game: NarratedGame
     match: Match
 
 

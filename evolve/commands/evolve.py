@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from evolve.display import heading, percent, table, with_interval
+from evolve.analysis.grade import show_grade
 from evolve.evolution.evolving import evolve as run
 from evolve.evolution.settings import check
 from evolve.files.write import shell_word, short_path
-from evolve.grading.grade import show_grade
-from evolve.session import Result
+from evolve.output.terminal import heading, percent, table, with_interval
+from evolve.runs.session import Result
 from evolve.settings.pool import pool_option
 from evolve.settings.rules import rules_option, rules_words, setup_line
 

@@ -7,14 +7,14 @@ from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Range
-from evolve.display import table
 from evolve.evolution.exporting import Evolved, evolved
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.launch.plan import swept_slug
+from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 from evolve.settings.rules import rules_words, setup_fields
 

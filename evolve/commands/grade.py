@@ -6,12 +6,12 @@ from typing import Annotated, Any, NamedTuple
 
 from engine.farkle.exact.solve import check_solvable
 from engine.limits import Range
-from evolve.display import heading
+from evolve.analysis.grade import grade, show_grade
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.grading.grade import grade, show_grade
-from evolve.grading.solutions import Solutions
-from evolve.session import Result, Session
+from evolve.games.solutions import Solutions
+from evolve.output.terminal import heading
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Output
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool

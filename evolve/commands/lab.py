@@ -9,9 +9,9 @@ from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.entries import Lineup, first_lineup
 from evolve.lab.settings import Settings
-from evolve.ports import LOCAL_HOSTS, LOOPBACK, free_port
 from evolve.runs import store
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
+from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK, free_port
 from evolve.settings.common import Config
 from evolve.settings.rules import rules_option
 

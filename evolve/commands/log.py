@@ -10,8 +10,8 @@ from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.mirror import Mirror
 from evolve.runs.record import Record
 from evolve.runs.run import cause
+from evolve.runs.session import Result, Session
 from evolve.runs.store import store_uri, without_password
-from evolve.session import Result, Session
 from evolve.settings.common import Config, Store
 
 

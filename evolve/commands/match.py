@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
-from engine.farkle.batch import Games as Played
-from engine.farkle.exact.meeting import load_kernels
-from evolve.display import heading, table, with_interval
+from engine.farkle.personas.seats import load_kernels
+from engine.farkle.simulate.batch import Games as Played
 from evolve.files import schema
-from evolve.files.csv_file import open_csv
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
-from evolve.grading.solutions import Solutions
+from evolve.games.farkle_summary import PLAYERS, Summary, game_rows, match_pairing, sampled_summary, unfinished_note
+from evolve.games.solutions import Solutions
+from evolve.games.tournament import default_games
 from evolve.matches.exact import exact_match
 from evolve.matches.playing import play_pairings
-from evolve.matches.summary import PLAYERS, Summary, game_rows, match_pairing, sampled_summary, unfinished_note
-from evolve.matches.tournament import default_games
-from evolve.session import Result, Session
+from evolve.output.csv_file import open_csv
+from evolve.output.terminal import heading, table, with_interval
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable, origin_notes, stored
 from evolve.settings.rules import rules_option, run_columns, setup_fields, setup_line

@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.position import FIRST_WINS, RESULT_NAMES, SECOND_WINS
-from engine.farkle.told import tell
-from evolve.display import dice_text, heading
+from engine.farkle.simulate.told import tell
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.grading.solutions import Solutions
-from evolve.matches.summary import PLAYERS, match_pairing
-from evolve.session import Result, Session
+from evolve.games.farkle_summary import PLAYERS, match_pairing
+from evolve.games.solutions import Solutions
+from evolve.output.terminal import dice_text, heading
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Output, Seeded
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import rules_option, setup_fields, setup_line

@@ -13,7 +13,7 @@ from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, short_path
 from evolve.runs.catalog import Catalog, new_folder
 from evolve.runs.record import Record
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.farkle.scoring import farkle_counts
-from evolve.display import heading, percent, table
 from evolve.files import schema
 from evolve.files.text import user_path
 from evolve.files.write import refuse_to_replace, write_text
-from evolve.session import Result, Session
+from evolve.output.rules_text import meld_rows, rule_sentences
+from evolve.output.terminal import heading, percent, table
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Ruled
 from evolve.settings.rules import rules_option, rules_text, setup_fields, setup_line
-from evolve.wording import meld_rows, rule_sentences
 
 FILE_GROUPS = {"rules": rules_option}
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.limits import Range
-from evolve.display import percent, table
 from evolve.files import schema
+from evolve.output.terminal import percent, table
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.farkle.scoring import all_throws, dice_left, legal_keeps
-from evolve.display import dice_text, heading, table
 from evolve.files import schema
-from evolve.session import Result, Session
+from evolve.output.terminal import dice_text, heading, table
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Ruled
 from evolve.settings.rules import rules_option, setup_fields, setup_line
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.farkle.exact.mean_turn import best_mean_turn, check_mean_turn
-from engine.farkle.exact.meeting import load_kernels
 from engine.farkle.exact.solve import check_solvable, fairest_head_start, opening_shares
-from evolve.display import heading, percent
+from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.grading.solutions import Solutions
-from evolve.session import Result, Session
+from evolve.games.solutions import Solutions
+from evolve.output.terminal import heading, percent
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Output
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import rules_option, setup_fields, setup_line

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from evolve.display import heading, table, with_interval
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.grading.solutions import Solutions
-from evolve.matches.summary import unfinished_note
-from evolve.matches.tournament import play_tournament
-from evolve.session import Result, Session
+from evolve.games.farkle_summary import unfinished_note
+from evolve.games.solutions import Solutions
+from evolve.games.tournament import play_tournament
+from evolve.output.terminal import heading, table, with_interval
+from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool, stored_pool
@@ -71,7 +71,7 @@ def run(job: Job, session: Session) -> Result:
     result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
     result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | setup_fields(setup)
 
-    from evolve.figures import heat_map
+    from evolve.output.figures import heat_map
 
     return result | {"heat_map": str(heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result)))}
 

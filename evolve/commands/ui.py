@@ -6,12 +6,12 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.ports import Port, free_port
 from evolve.runs import store
 from evolve.runs.catalog import Catalog
 from evolve.runs.run import cause
 from evolve.runs.server import UiServer
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
+from evolve.runtime.ports import Port, free_port
 from evolve.settings.common import Config, Store
 
 

@@ -11,16 +11,16 @@ from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.random import stream
 from engine.statistics import weighted_mean
-from evolve.display import estimate_fields
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player, persona_text
+from evolve.games.farkle_summary import match_pairing, sampled_summary, unfinished_note
 from evolve.matches.exact import exact_matches
 from evolve.matches.playing import play_pairings
-from evolve.matches.summary import match_pairing, sampled_summary, unfinished_note
-from evolve.session import Result, Session
+from evolve.output.terminal import estimate_fields
+from evolve.runs.session import Result, Session
+from evolve.runs.version import code_version
 from evolve.settings.pool import Member
 from evolve.settings.rules import setup_fields
-from evolve.version import code_version
 
 CHAMPION_FILE = "champion.yaml"
 

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.farkle.personas.classic import Custom
+from evolve.analysis.grade import SHARES, grade
+from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.champion import CHAMPION_FILE, evolved_text, measure, strategy_file
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
 from evolve.files.write import write_json, write_text
-from evolve.grading.grade import SHARES, grade
-from evolve.grading.solutions import Solutions
-from evolve.search.history import history_files, population_rows
+from evolve.games.solutions import Solutions
+from evolve.runs.session import Result, Session
 from evolve.search.loop import Search
-from evolve.session import Result, Session
 from evolve.settings.players import origin_notes
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 
@@ -33,7 +33,7 @@ def _save_strategies(job: Job, rows: list[dict[str, Any]], session: Session) -> 
 
 
 def _search(job: Job, search: Search, session: Session) -> None:
-    settings, run, space = job.settings, session.run, job.brief.space
+    settings, run, space = job.settings, session.run, job.spec.space
     strategies: list[Mapping[str, Any]] = []
     session.progress("Evolving", 0.0)
     try:
@@ -56,10 +56,10 @@ def _search(job: Job, search: Search, session: Session) -> None:
 
 
 def _draw(job: Job, result: Result, session: Session) -> None:
-    from evolve.search.plots import convergence, landscape
+    from evolve.analysis.search_plots import convergence, landscape
 
     session.progress("Drawing", None)
-    run, space, worst = session.run, job.brief.space, job.settings.objective == "worst"
+    run, space, worst = session.run, job.spec.space, job.settings.objective == "worst"
     label, caption = f"{'worst' if worst else 'mean'} win share against the pool", setup_line(result)
     marks = (
         {}
@@ -92,7 +92,7 @@ def evolve(job: Job, session: Session) -> Result:
     problem = PoolProblem(job, pool, session.workers(settings))
     problem.check_finishing()
     search = Search(
-        problem, job.algorithm, job.brief, settings, run.journal,
+        problem, job.algorithm, job.spec, settings, run.journal,
         seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
     )  # fmt: skip
     _search(job, search, session)
@@ -106,7 +106,7 @@ def evolve(job: Job, session: Session) -> Result:
         session.note(f"Time was up after generation {generations}; {again}.")
 
     finalists = search.final(progress=lambda done: session.progress("Racing the finalists", done))
-    persona, genes = (settings.genome.persona(finalists[0].candidate), job.brief.space.named(finalists[0].candidate))
+    persona, genes = (settings.genome.persona(finalists[0].candidate), job.spec.space.named(finalists[0].candidate))
     measured = measure(job, persona, pool, holdout, session)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
     text = evolved_text(
@@ -129,7 +129,7 @@ def evolve(job: Job, session: Session) -> Result:
     columns = run_columns(setup, settings.seed)
     run.write_csv("opponents.csv", (row | columns for row in measured["opponents"]))
     rows = (
-        {"rank": rank, "fitness": each.fitness, "games": each.games} | job.brief.space.named(each.candidate)
+        {"rank": rank, "fitness": each.fitness, "games": each.games} | job.spec.space.named(each.candidate)
         for rank, each in enumerate(finalists, 1)
     )
     run.write_csv("finalists.csv", (row | columns for row in rows))

@@ -7,21 +7,21 @@ import numpy as np
 
 from engine.compiled import Ints
 from engine.errors import UserError
-from engine.farkle.exact.meeting import exact_share, new_seats, seats_of
-from engine.farkle.pairing import HALF_WINS, Pairing
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
+from engine.farkle.personas.seats import exact_share, new_seats, seats_of
 from engine.farkle.position import UNFINISHED
 from engine.farkle.rules import Setup
+from engine.farkle.simulate.pairing import HALF_WINS, Pairing
 from engine.random import stream
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
 from evolve.matches.playing import CLASS_COST, TASK_WORK
+from evolve.matches.tasks import blocks, packed
+from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
-from evolve.workers import Workers
-from evolve.workers.tasks import blocks, packed
 
 # A tally has a row for each opponent, with the half wins that were won and that were possible.
 _WON, _POSSIBLE = range(2)
@@ -73,7 +73,7 @@ def _work_out(shared: Shared, task: tuple[Persona, list[int | Persona]]) -> Ints
 class PoolProblem(Problem):
     def __init__(self, job: Job, pool: Sequence[Member], workers: Workers) -> None:
         self.job, self.settings, self.pool, self.workers = job, job.settings, pool, workers
-        self.space, self.noisy = job.brief.space, job.settings.fitness == "simulate"
+        self.space, self.noisy = job.spec.space, job.settings.fitness == "simulate"
         self.league: list[Member] = []
         self._shared: Shared = job.settings.setup, tuple(each.player.persona for each in pool)
         self._known: dict[Candidate, Ints] = {}

@@ -10,7 +10,7 @@ from engine.limits import Range
 from evolve.evolution.genomes import Genome
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.search.algorithms import ALGORITHMS, Algorithm, Brief
+from evolve.search.algorithms import ALGORITHMS, Algorithm, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable
@@ -44,7 +44,7 @@ class Job(NamedTuple):
     pool: tuple[Member, ...]
     holdout: tuple[Member, ...]
     algorithm: Algorithm
-    brief: Brief
+    spec: SearchSpec
 
     def games_against(self, player: Player, games: int) -> int:
         slow = isinstance(player.persona, Scripted)
@@ -74,8 +74,8 @@ def check(config: Config) -> Job:
 
     algorithm = schema.read_named(ALGORITHMS, settings.algorithm, "algorithm")
     population = settings.population or genome.population
-    brief = Brief(genome.space, population, [genome.point(each.player) for each in starts])
-    algorithm.check(brief)
+    spec = SearchSpec(genome.space, population, [genome.point(each.player) for each in starts])
+    algorithm.check(spec)
     if settings.league and algorithm.exhaustive:
         raise UserError("league=true changes the pool as it goes, so a grid's points could not be compared. Drop one.")
     open_ended = stop.seconds is not None or stop.plateau is not None
@@ -92,4 +92,4 @@ def check(config: Config) -> Job:
         custom={},
     )
     title = f"{genome.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
-    return Job(settings, title, pool, holdout, algorithm, brief)
+    return Job(settings, title, pool, holdout, algorithm, spec)

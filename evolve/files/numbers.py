@@ -6,12 +6,12 @@ import re
 _GROUP = "[ _'’\u00a0\u2009\u202f]"
 
 
-def _number(text: str, whole: bool) -> float | int:
+def _number(text: str, integer: bool) -> float | int:
     bare = re.sub("^[−–]", "-", text.strip())
     if re.fullmatch(rf"[-+]?\d{{1,3}}({_GROUP}\d{{3}})+([.,]\d+)?", bare):
         bare = re.sub(_GROUP, "", bare)
     elif match := re.fullmatch(r"([-+]?[1-9]\d{0,2})([.,])(\d{3})", bare):
-        if whole or match[2] == ",":
+        if integer or match[2] == ",":
             small = f"{float(f'{match[1]}.{match[3]}'):g}"
             raise ValueError(f"{text} is ambiguous: it could be {match[1]}{match[3]} or {small}; write one of these")
     elif match := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", bare):
@@ -23,13 +23,13 @@ def _number(text: str, whole: bool) -> float | int:
     raise ValueError(f"{text[:60]!r} is not a number")
 
 
-def number(value: object, whole: bool = False) -> float | int:
+def number(value: object, integer: bool = False) -> float | int:
     """Raises ValueError with a message for the user."""
     if isinstance(value, str):
-        value = _number(value, whole)
+        value = _number(value, integer)
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < math.inf:
         raise ValueError(f"{value!r} is not a number")
-    if not whole:
+    if not integer:
         return float(value)
     if value != int(value):
         raise ValueError(f"{value} is not a whole number")

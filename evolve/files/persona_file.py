@@ -10,9 +10,9 @@ from engine.farkle.personas import KINDS
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, plain, read_yaml
-from evolve.suggest import find, suggestion
 
 PERSONA_VERSION = 1
 

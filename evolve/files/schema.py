@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 from engine.errors import SettingError, UserError
 from engine.limits import field_types
+from evolve.files.names import find, fold, suggestion
 from evolve.files.numbers import number
 from evolve.files.yaml_data import Section, located
-from evolve.suggest import find, fold, suggestion
 
 Kind = TypeVar("Kind")
 MOST_LETTERS = 4096
@@ -121,7 +121,7 @@ def _scalar(hint: Any, value: Any) -> Any:
     if isinstance(value, list | Mapping):
         raise ValueError("expected one value, found several; quote text that holds brackets")
     if hint in (int, float):
-        return number(value, whole=hint is int)
+        return number(value, integer=hint is int)
     text = str(value)
     if hint is bool:
         if fold(text) not in _TRUTHS:

@@ -19,10 +19,10 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
+from evolve.files.names import suggestion
 from evolve.files.text import exists, read_text, user_path
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
-from evolve.suggest import suggestion
 
 _REFERENCE = re.compile(r"(.+\.py|[^\W\d][\w.]*):([^\W\d]\w*)")
 

@@ -12,8 +12,8 @@ from typing import Any
 import yaml
 
 from engine.errors import UserError
+from evolve.files.names import fold
 from evolve.files.text import UNREADABLE, read_text
-from evolve.suggest import fold
 
 MOST_DEPTH, MOST_ALIASES, MOST_VALUES = 20, 200, 50_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 from engine.errors import SettingError, UserError
 from evolve.files import schema
 from evolve.files.yaml_data import located
-from evolve.games.tally import Columns
+from evolve.matches.tally import Columns
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
@@ -106,7 +106,7 @@ class Game(ABC):
         """The words after `farkle` that play this match from such a file, after a run with these overrides."""
 
 
-class Duelled(Game):
+class NarratedGame(Game):
     """A game that `duel` plays. Farkle has commands of its own."""
 
     @abstractmethod

@@ -9,12 +9,12 @@ from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError, UserError
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.user_code import names_code, refuse_code
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, plain, read_yaml
 from evolve.settings.option_files import option_path, read_sections
 from evolve.settings.shipped import CONF
-from evolve.suggest import find, suggestion
 
 GAME_VERSION = DECK_VERSION = 1
 

@@ -17,20 +17,20 @@ from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from engine.limits import field_types
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
-from evolve.games.base import Duelled, Match, Story, Values
+from evolve.games.base import Match, NarratedGame, Story, Values
 from evolve.games.card_files import settings_text
-from evolve.games.tally import Columns
-from evolve.suggest import find, suggestion
+from evolve.matches.tally import Columns
 
 STATS = ("attack", "health", "cost", "share")
 _FLAGS = ("exhausted", "stalemate", "comeback")
 _SPACES = {"grid": "articles", "evolve": "settings", "mine": "everything"}
 
 
-class CardDuel(Duelled):
+class CardDuel(NarratedGame):
     usual_player = "normie"
 
     def __init__(self, settings: DuelSettings) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.user_code import UserCode
-from evolve.games.base import Duelled
+from evolve.games.base import NarratedGame
 from evolve.games.card_files import GAME_VERSION, read_deck, read_settings
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
@@ -18,7 +18,7 @@ def is_farkle(game: Mapping[str, Any]) -> bool:
     return game.get("farkle") is True
 
 
-def read_game(game: Mapping[str, Any], deck: Any) -> Duelled:
+def read_game(game: Mapping[str, Any], deck: Any) -> NarratedGame:
     """The card duel, or a designer's own game."""
     head, values = schema.take(with_lines(game)[0], ("version", "class", "needs_class", "needs_variant"))
     schema.check_version(head.get("version"), GAME_VERSION, "game settings file")

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import UserError
-from evolve.games.tally import BY_PLAYER, BY_SEAT, RESULTS
+from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS
 
 MOST_METRICS, MOST_BOTS, MOST_SECONDS = 32, 100, 10.0
 _TYPES = {"int": int, "float": float, "bool": bool, "str": str}

@@ -10,27 +10,27 @@ from typing import Any
 import numpy as np
 
 from engine.errors import UserError
-from engine.farkle.exact.meeting import seats_of
 from engine.farkle.exact.odds import Odds, odds
-from engine.farkle.pairing import Pairing
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
+from engine.farkle.personas.seats import seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.position import DRAW, FIRST_WINS, SECOND_WINS, UNFINISHED
 from engine.farkle.rules import Rules, Setup
+from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.tables import compile_rules
 from engine.limits import field_types
 from evolve.files import schema
+from evolve.files.names import find
 from evolve.files.persona_file import Player
 from evolve.files.text import user_path
 from evolve.files.write import short_path
 from evolve.games.base import Game, Match, Values
-from evolve.games.tally import BY_PLAYER, BY_SEAT, Columns
-from evolve.grading.solutions import Solutions
+from evolve.games.solutions import Solutions
+from evolve.matches.tally import BY_PLAYER, BY_SEAT, Columns
 from evolve.settings.common import Farkle
 from evolve.settings.players import ClassPersona, Roster, check_playable, stored
 from evolve.settings.rules import rules_text, setup_columns
-from evolve.suggest import find
 
 _PLACES = np.argsort([FIRST_WINS, SECOND_WINS, DRAW, UNFINISHED])  # from Farkle's codes to those of a tally
 

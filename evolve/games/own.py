@@ -11,17 +11,17 @@ import numpy as np
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.user_code import UserCode, blaming, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
 from evolve.games import conformance
-from evolve.games.base import Duelled, Match, Story, Values
+from evolve.games.base import Match, NarratedGame, Story, Values
 from evolve.games.card_files import GAME_VERSION
-from evolve.games.tally import RESULTS, Columns
-from evolve.suggest import find, suggestion
+from evolve.matches.tally import RESULTS, Columns
 
 
-class OwnGame(Duelled):
+class OwnGame(NarratedGame):
     def __init__(self, code: UserCode, written: Mapping[str, Any]) -> None:
         self.code, self.name, kind = code, code.name, code.load()
         self.hints, self.own = conformance.settings_of(kind, code.name)

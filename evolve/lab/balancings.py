@@ -12,7 +12,7 @@ from evolve.files.write import shell_word, short_path
 from evolve.games.card_files import duel_settings
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.session import Result
+from evolve.runs.session import Result
 
 
 class Balancing(NamedTuple):

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.farkle.batch import Games
-from engine.farkle.pairing import Pairing, Tally
+from engine.farkle.simulate.batch import Games
+from engine.farkle.simulate.pairing import Pairing, Tally
 from engine.statistics import Estimate
-from evolve.files.csv_file import Dialect, open_csv
-from evolve.lab.bench import Matchup
+from evolve.games.farkle_summary import game_rows, match_pairing
 from evolve.lab.solving import ready
+from evolve.lab.tab_state import Matchup
 from evolve.matches.playing import play_pairings
-from evolve.matches.summary import game_rows, match_pairing
-from evolve.session import Watcher
+from evolve.output.csv_file import Dialect, open_csv
+from evolve.runs.session import Watcher
+from evolve.runtime.workers import InProcess
 from evolve.settings.rules import run_columns
-from evolve.workers import InProcess
 
 _MARKS_A_DECADE = 40
 
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
     wins: tuple[Estimate, Estimate]
 
 
-class Standing(NamedTuple):
+class RunningResult(NamedTuple):
     tally: Tally
     marks: tuple[Mark, ...]
 
@@ -46,7 +46,7 @@ class Batch:
     def __init__(self, outputs: Path, matchup: Matchup, seed: int, games: int) -> None:
         self._outputs, self.matchup, self.seed, self.games = outputs, matchup, seed, games
         # Replaced whole after each block, so that a page may read it while the games go on.
-        self.standing: Standing | None = None
+        self.so_far: RunningResult | None = None
 
     def _play(
         self, games: int, task: str, watcher: Watcher, each_block: Callable[[Pairing, range, list[Games]], None]
@@ -62,7 +62,7 @@ class Batch:
         marks: list[Mark] = []
 
         def count(pairing: Pairing, deals: range, played: list[Games]) -> None:
-            tally, done = self.standing.tally if self.standing else None, deals.start
+            tally, done = self.so_far.tally if self.so_far else None, deals.start
             while done < deals.stop:
                 mark = _next_mark(done)
                 part = slice(done - deals.start, mark - deals.start)
@@ -71,7 +71,7 @@ class Batch:
                 marks.extend([_mark(tally)] if done == mark else [])
             assert tally
             latest = [] if marks[-1].games == tally.games else [_mark(tally)]
-            self.standing = Standing(tally, (*marks, *latest))
+            self.so_far = RunningResult(tally, (*marks, *latest))
 
         self._play(self.games, "Playing", watcher, count)
         return True

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from nicegui import ui
 
-from engine.farkle.game import Throw
+from engine.farkle.simulate.game import Throw
 from evolve.lab.charts import Chart, score_chart
-from evolve.lab.sitting import Sitting
+from evolve.lab.live_game import LiveGame
 from evolve.lab.widgets import box, monitor, panel
 
 # Where the target lies on a track, which leaves room for a score beyond it.
@@ -63,36 +63,36 @@ class Board:
                 self._status = ui.label().classes("status")
             with panel("Scores", "score-panel"):
                 self._chart = Chart("Both scores, turn by turn")
-        self._sitting: Sitting | None = None
+        self._live: LiveGame | None = None
         self._logged = 0
 
-    def show(self, sitting: Sitting) -> None:
-        if sitting is not self._sitting:
+    def show(self, live: LiveGame) -> None:
+        if live is not self._live:
             if self._logged:
                 self._log.clear()
-            self._sitting, self._logged = sitting, 0
+            self._live, self._logged = live, 0
         # The figures come from one copy of the throws, since the game may be going on in the background.
-        is_over, throws, target = sitting.is_over, list(sitting.throws), sitting.game.setup.rules.target
+        is_over, throws, target = live.is_over, list(live.throws), live.game.setup.rules.target
         ends = [each for each in throws if each.action != "throw"]
-        history = [sitting.first_scores, *(sitting.by_player(each.scores) for each in ends)]
+        history = [live.first_scores, *(live.by_player(each.scores) for each in ends)]
         at_risk = throws[-1].turn if throws and throws[-1].action == "throw" else 0
         self._turn.text, self._turns.text = f"{at_risk:,}", f"{len(ends):,}"
         self._farkles.text = f"{sum(each.action == 'farkle' for each in ends):,}"
         self._target.text = f"Target {target:,}"
         for player, track in enumerate(self._tracks):
-            self._scores[player].text, track.name.text = f"{history[-1][player]:,}", sitting.names[player]
-            track.show(history[-1][player], at_risk * (player == sitting.mover), target)
-        self._extend_log(sitting, throws)
-        self._show_status(sitting, is_over)
-        self._chart.draw(score_chart(sitting.names, history, target))
+            self._scores[player].text, track.name.text = f"{history[-1][player]:,}", live.names[player]
+            track.show(history[-1][player], at_risk * (player == live.mover), target)
+        self._extend_log(live, throws)
+        self._show_status(live, is_over)
+        self._chart.draw(score_chart(live.names, history, target))
 
-    def _show_status(self, sitting: Sitting, is_over: bool) -> None:
-        last = ": the last turn" if not is_over and sitting.game.position.last_turn else ""
-        self._status.text = sitting.ending if is_over else f"{sitting.names[sitting.mover]} to throw{last}"
-        colour = "" if sitting.winner is None else f"p{sitting.winner + 1}"
+    def _show_status(self, live: LiveGame, is_over: bool) -> None:
+        last = ": the last turn" if not is_over and live.game.position.last_turn else ""
+        self._status.text = live.ending if is_over else f"{live.names[live.mover]} to throw{last}"
+        colour = "" if live.winner is None else f"p{live.winner + 1}"
         self._status.classes(replace=f"status over {colour}" if is_over else "status")
 
-    def _extend_log(self, sitting: Sitting, throws: list[Throw]) -> None:
+    def _extend_log(self, live: LiveGame, throws: list[Throw]) -> None:
         start = max(self._logged, len(throws) - _MOST_THROWS)
         with self._log:
             if start > self._logged:
@@ -100,8 +100,8 @@ class Board:
             for index in range(start, len(throws)):
                 throw = throws[index]
                 if index == start > self._logged or not index or throws[index - 1].action != "throw":
-                    player = sitting.player_of(throw)
-                    ui.label(f"Turn {throw.turn_number} · {sitting.names[player]}").classes(f"turn p{player + 1}")
+                    player = live.player_of(throw)
+                    ui.label(f"Turn {throw.turn_number} · {live.names[player]}").classes(f"turn p{player + 1}")
                 _log_throw(throw)
         for row in list(self._log)[: -2 * _MOST_THROWS]:
             row.delete()

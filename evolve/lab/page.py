@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from nicegui import ui
 
-from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.sidebar import Sidebar
+from evolve.lab.tab_state import TabState
 from evolve.lab.views.balance import BalanceView
 from evolve.lab.views.batch import BatchView
 from evolve.lab.views.card import CardView
@@ -23,7 +23,7 @@ from evolve.lab.work import Work
 
 class _View(NamedTuple):
     title: str
-    build: Callable[[Lab, Bench], object]
+    build: Callable[[Lab, TabState], object]
     # Which of the shared parts go with it.
     settings: bool = True
     players: bool = False
@@ -49,7 +49,7 @@ def _dress() -> None:
 
 class _Page:
     def __init__(self, lab: Lab, first: str) -> None:
-        self._lab, self._bench = lab, Bench(lab.settings, lab.lineup)
+        self._lab, self._state = lab, TabState(lab.settings, lab.lineup)
         self._built: dict[str, ui.element] = {}
         with box("top", "header"):
             with box("brand"):
@@ -62,13 +62,13 @@ class _Page:
             tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
         with box("frame") as self._frame:
             with box("odds-place") as self._odds_place:
-                self.odds = OddsView(lab, self._bench)
+                self.odds = OddsView(lab, self._state)
             with box("side panel", "aside") as self._side:
                 # On a phone the settings fold away, so that the game comes first.
                 button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
-                self.sidebar = Sidebar(lab, self._bench)
+                self.sidebar = Sidebar(lab, self._state)
             self._main = box("main")
-        self._bench.duel_chosen.subscribe(lambda: tabs.set_value(named["duel"]))
+        self._state.duel_chosen.subscribe(lambda: tabs.set_value(named["duel"]))
         self._open(first)
 
     def _open(self, name: str) -> None:
@@ -76,7 +76,7 @@ class _Page:
         view = _VIEWS[name]
         if name not in self._built:
             with self._main, box(f"view {name}-view") as self._built[name]:
-                view.build(self._lab, self._bench)
+                view.build(self._lab, self._state)
         for each, built in self._built.items():
             built.set_visibility(each == name)
         self._frame.classes(replace="frame" if view.settings else "frame wide")

@@ -7,23 +7,23 @@ from nicegui import events, ui
 
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
-from evolve.lab.bench import Bench
 from evolve.lab.entries import CUSTOM, uploaded
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Notice, box, icon_button, island
 from evolve.settings.players import origin_notes
 
 
-def choices(bench: Bench) -> dict[str, str]:
-    return {name: entry.label for name, entry in bench.entries.items()}
+def choices(tab: TabState) -> dict[str, str]:
+    return {name: entry.label for name, entry in tab.entries.items()}
 
 
-def upload_button(bench: Bench, purpose: str, use: Callable[[str], Any], complain: Callable[[str], None]) -> None:
+def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], complain: Callable[[str], None]) -> None:
     """`use` gets the new persona's name. `complain` gets what is wrong with the file, or nothing."""
 
     async def receive(event: events.UploadEventArguments) -> None:
         upload.reset()
         try:
-            (name,) = bench.enlist(uploaded(event.file.name, await event.file.read()))
+            (name,) = tab.enlist(uploaded(event.file.name, await event.file.read()))
         except UserError as error:
             complain(str(error))
         else:
@@ -44,18 +44,18 @@ def run_link(run_id: str = "") -> ui.link:
 
 class PersonaPicker:
     def __init__(
-        self, bench: Bench, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
+        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
     ) -> None:
-        self._bench, self._use = bench, use
+        self._tab, self._use = tab, use
         with island(f"picker {classes}"):
             with box("field-row"):
-                self._select = ui.select(choices(bench), label=role, value=name, on_change=self._chosen).props(FIELD)
-                upload_button(bench, f"Upload a persona file as {role}", self._select.set_value, self._complain)
+                self._select = ui.select(choices(tab), label=role, value=name, on_change=self._chosen).props(FIELD)
+                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._complain)
             self._problem = Notice("problem")
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()
-        bench.enlisted.subscribe(lambda: self._select.set_options(choices(bench)))
-        bench.changed.subscribe(self._describe)
+        tab.enlisted.subscribe(lambda: self._select.set_options(choices(tab)))
+        tab.changed.subscribe(self._describe)
         self._describe()
 
     @property
@@ -71,7 +71,7 @@ class PersonaPicker:
         self._use(self.name)
 
     def _describe(self) -> None:
-        entry, setup = self._bench.entries[self.name], self._bench.setup
+        entry, setup = self._tab.entries[self.name], self._tab.setup
         if self._about:
             # The sliders describe their own persona. Text that changed above them would move them under the hand.
             self._about.text = entry.player.persona.describe(setup.rules) if self.name != CUSTOM else ""

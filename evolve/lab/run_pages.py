@@ -4,10 +4,10 @@ import threading
 
 from engine.errors import UserError
 from evolve.lab.archive import Archive
-from evolve.ports import free_port
 from evolve.runs import store
 from evolve.runs.catalog import with_store_of
 from evolve.runs.server import UiServer
+from evolve.runtime.ports import free_port
 from evolve.settings.common import Store
 
 

@@ -10,10 +10,11 @@ from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from nicegui import ui
 
-from engine.farkle.exact.meeting import load_kernels
 from engine.farkle.personas.classic import Fixed
+from engine.farkle.personas.seats import load_kernels
 from engine.farkle.rules import Setup
-from engine.farkle.told import tell
+from engine.farkle.simulate.told import tell
+from evolve.games.farkle_summary import match_pairing
 from evolve.lab.archive import Archive
 from evolve.lab.context import Lab
 from evolve.lab.entries import Lineup
@@ -21,10 +22,9 @@ from evolve.lab.page import add_pages
 from evolve.lab.run_pages import RunPages
 from evolve.lab.settings import Settings
 from evolve.lab.work import stop_all
-from evolve.matches.summary import match_pairing
-from evolve.ports import LOCAL_HOSTS, LOOPBACK
+from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
+from evolve.runtime.signals import uninterrupted
 from evolve.settings.rules import preset
-from evolve.signals import uninterrupted
 
 # How long a tab may be out of touch before its game is dropped and its work is cancelled.
 _RECONNECT_SECONDS = 20

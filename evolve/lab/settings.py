@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evolve.ports import Port
+from evolve.runtime.ports import Port
 from evolve.settings.common import Farkle, Games, Seeded, Store
 
 

@@ -7,10 +7,10 @@ from nicegui import ui
 
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
-from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.entries import Entry
 from evolve.lab.pickers import PersonaPicker
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import (
     FIELD,
     Notice,
@@ -24,17 +24,17 @@ from evolve.lab.widgets import (
     table,
 )
 from evolve.lab.work import Work, in_background
+from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.settings.common import MOST_SEED, draw_seed
 from evolve.settings.shipped import CONF
-from evolve.wording import meld_rows, rule_sentences
 
 LOW_TARGET, HIGH_TARGET, _TARGET_STEP = 1000, 20_000, 500
 _GENES = {"threshold": "Threshold", "lead_modifier": "Lead modifier", "risk_dice": "Risk dice"}
 
 
 class Sidebar:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._lab, self._bench = lab, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._lab, self._tab = lab, tab
         with box("group"):
             self._rules()
         with box("group"):
@@ -42,37 +42,37 @@ class Sidebar:
         with box("group") as self.players:
             self._players()
         with box("group") as self.dice, box("field-row"):
-            seed = WholeNumber("Seed", bench.seed, 0, MOST_SEED, bench.set_seed)
+            seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, tab.set_seed)
             icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
         self._unread = Notice()
 
     def _rules(self) -> None:
-        bench = self._bench
+        tab = self._tab
 
         def choose(name: str) -> None:
-            rules = bench.rule_sets[name]
-            bench.set_rules(rules)
+            rules = tab.rule_sets[name]
+            tab.set_rules(rules)
             target.value = rules.target
 
         def aim(points: int) -> None:
-            rules = bench.setup.rules
+            rules = tab.setup.rules
             if points <= rules.head_start:  # the rules allow no target that player 2 has already reached
                 target.value = rules.target
             else:
-                bench.set_rules(replace(rules, target=points))
+                tab.set_rules(replace(rules, target=points))
 
         with box("field-row"):
             ui.select(
-                list(bench.rule_sets), label="Rules", value=bench.rule_set, on_change=lambda event: choose(event.value)
+                list(tab.rule_sets), label="Rules", value=tab.rule_set, on_change=lambda event: choose(event.value)
             ).props(FIELD)
             icon_button("Read these rules", "menu_book", self._tell_rules)
-        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, bench.setup.rules.target, aim)
+        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, aim)
         ui.switch(
-            "Endgame sense", value=bench.setup.endgame, on_change=lambda event: bench.set_endgame(bool(event.value))
+            "Endgame sense", value=tab.setup.endgame, on_change=lambda event: tab.set_endgame(bool(event.value))
         ).props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
 
     def _tell_rules(self) -> None:
-        rules = self._bench.setup.rules
+        rules = self._tab.setup.rules
         with ui.dialog(value=True) as dialog, box("panel rules-sheet"):
             heading(f"The {rules.name} rules")
             for sentence in rule_sentences(rules):
@@ -82,44 +82,42 @@ class Sidebar:
         dialog.on("hide", dialog.delete)
 
     def _custom(self) -> None:
-        bench, bounds = self._bench, read_yaml(CONF / "genome" / "classic.yaml")["genes"]
+        tab, bounds = self._tab, read_yaml(CONF / "genome" / "classic.yaml")["genes"]
         with box("group-head"):
             heading("The custom persona")
             quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
         for gene, name in _GENES.items():
             low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
-            slider(name, low, high, step, getattr(bench.custom.persona, gene), partial(bench.set_gene, gene))
+            slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
         with island():
             about = ui.label().classes("hint custom-about")
 
         def describe() -> None:
-            about.text = bench.custom.persona.describe(bench.setup.rules)
+            about.text = tab.custom.persona.describe(tab.setup.rules)
 
-        bench.changed.subscribe(describe)
+        tab.changed.subscribe(describe)
         describe()
 
     def _save(self) -> None:
-        player = self._bench.custom
+        player = self._tab.custom
         genes = "_".join(str(getattr(player.persona, gene)) for gene in _GENES)
-        ui.download.content(persona_text(player, self._bench.setup.rules), f"custom_{genes}.yaml", "application/yaml")
+        ui.download.content(persona_text(player, self._tab.setup.rules), f"custom_{genes}.yaml", "application/yaml")
 
     def _players(self) -> None:
-        bench = self._bench
+        tab = self._tab
         with box("group-head"):
             heading("Players")
             quiet_button("Find champions", "refresh", self._look_again).props(
                 'title="Look for personas that have evolved since this page was opened"'
             )
         self._looking = Work()
-        for player, name in enumerate(bench.players):
-            PersonaPicker(bench, f"Player {player + 1}", name, partial(bench.seat, player), f"p{player + 1}")
-        ui.switch("Swap seats every other game", on_change=lambda event: bench.set_swap(bool(event.value))).props(
-            "dense"
-        )
+        for player, name in enumerate(tab.players):
+            PersonaPicker(tab, f"Player {player + 1}", name, partial(tab.seat, player), f"p{player + 1}")
+        ui.switch("Swap seats every other game", on_change=lambda event: tab.set_swap(bool(event.value))).props("dense")
 
     def _offer(self, entries: list[Entry], problems: list[str]) -> None:
         if not self._unread.is_deleted:
-            self._bench.enlist(*entries)
+            self._tab.enlist(*entries)
             self._unread.show(*problems[:3])
 
     async def find_champions(self) -> None:

@@ -8,16 +8,16 @@ from engine.farkle.exact.solve import Solution, check_solvable
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
-from evolve.grading.solutions import Solutions
-from evolve.lab.apart import Apart
-from evolve.lab.bench import Matchup
+from evolve.games.farkle_summary import Summary
+from evolve.games.solutions import Solutions
+from evolve.games.tournament import Tournament, play_tournament
+from evolve.lab.child_process import ChildProcess
+from evolve.lab.tab_state import Matchup
 from evolve.matches.exact import exact_match
-from evolve.matches.summary import Summary
-from evolve.matches.tournament import Tournament, play_tournament
-from evolve.session import Watcher
+from evolve.runs.session import Watcher
+from evolve.runtime.workers import InProcess
 from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
-from evolve.workers import InProcess
 
 
 def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
@@ -44,12 +44,12 @@ def quick_odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
     return _odds(outputs, matchup, watcher)
 
 
-def exact_odds(outputs: Path, matchup: Matchup, apart: Apart, watcher: Watcher) -> Summary:
+def exact_odds(outputs: Path, matchup: Matchup, child: ChildProcess, watcher: Watcher) -> Summary:
     if not matchup.needs_solving:
         return quick_odds(outputs, matchup, watcher)
     check_playable(matchup.players, matchup.setup.rules, exact=True)
     solution(outputs, matchup.setup.rules, watcher)
-    return apart.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
+    return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
 
 
 def _tournament(
@@ -69,8 +69,8 @@ def tournament(
     if games or not any(isinstance(each.persona, Optimal) for each in players):
         return play(watcher)
     solution(outputs, setup.rules, watcher)
-    apart = Apart()
+    child = ChildProcess()
     try:
-        return apart.call(play, watcher, "Working out the odds")
+        return child.call(play, watcher, "Working out the odds")
     finally:
-        apart.close()
+        child.close()

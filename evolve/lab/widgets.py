@@ -11,7 +11,7 @@ from nicegui import ui
 from engine.errors import UserError
 from engine.limits import Range
 from evolve.files import schema
-from evolve.files.csv_file import Dialect, Row, row_writer
+from evolve.output.csv_file import Dialect, Row, row_writer
 
 Action = Callable[[], Any]
 FIELD = "outlined dense options-dense hide-bottom-space"

@@ -13,7 +13,7 @@ from nicegui import ui
 from engine.errors import UserError
 from evolve.lab.widgets import Notice, island, quiet_button
 from evolve.runs.run import cause
-from evolve.session import Watcher
+from evolve.runs.session import Watcher
 
 Found = TypeVar("Found")
 # Also the time before the bar appears, so that quick work does not flicker.

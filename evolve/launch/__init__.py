@@ -11,7 +11,7 @@ from evolve.launch.plan import Plan, Planned, new_plan
 from evolve.launch.resume import resumed_plan
 from evolve.runs.record import Record
 from evolve.runs.run import Run, cause
-from evolve.session import Result, Session
+from evolve.runs.session import Result, Session
 from evolve.settings.compose import Launch
 
 

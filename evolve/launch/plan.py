@@ -12,9 +12,9 @@ from evolve.files.write import file_name
 from evolve.runs.catalog import new_folder
 from evolve.runs.record import Record
 from evolve.runs.store import store_uri, without_password
+from evolve.runs.version import code_version
 from evolve.settings.common import Config, Output, Recorded, draw_seed
 from evolve.settings.compose import Composed, Launch, each_job
-from evolve.version import code_version
 
 SEARCHES = ("evolve", "balance")
 

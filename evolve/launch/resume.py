@@ -12,10 +12,10 @@ from evolve.launch.plan import Plan, Planned
 from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.journal import Journal
 from evolve.runs.record import Record
+from evolve.runs.version import code_version
 from evolve.settings.common import Config, Store
 from evolve.settings.compose import flatten
 from evolve.settings.overrides import key_of
-from evolve.version import code_version
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from engine.errors import UserError
-from engine.farkle.exact.meeting import seats_of
 from engine.farkle.exact.odds import odds
+from engine.farkle.personas.seats import seats_of
 from engine.farkle.rules import Setup
 from engine.farkle.tables import compile_rules
 from evolve.files.persona_file import Player
-from evolve.matches.summary import Summary, exact_summary
-from evolve.workers import Workers
+from evolve.games.farkle_summary import Summary, exact_summary
+from evolve.runtime.workers import Workers
 
 _SMALL_JOB = 500 * 200**3  # pairs × the cube of the target's steps
 

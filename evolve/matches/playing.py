@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from engine.farkle.batch import Games
-from engine.farkle.pairing import Pairing, Tally
-from evolve.workers import Workers
-from evolve.workers.tasks import blocks, packed
+from engine.farkle.simulate.batch import Games
+from engine.farkle.simulate.pairing import Pairing, Tally
+from evolve.matches.tasks import blocks, packed
+from evolve.runtime.workers import Workers
 
 # Work is counted in compiled turns. One turn of a Python class costs about as much as this many.
 CLASS_COST = 8000

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jinja2
 
-from evolve.files.csv_file import Dialect, write_csv
 from evolve.files.write import write_text
+from evolve.output.csv_file import Dialect, write_csv
 from evolve.report.sections import sections
 from evolve.report.study import Study
 from evolve.runs.record import Record

@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from evolve.figures import COLOURS, figure
+from evolve.output.figures import COLOURS, figure
 from evolve.report.study import GENE, METRIC, Point, Study
 
 _MOST_PANELS, _MOST_LINES = 24, 16

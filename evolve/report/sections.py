@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.statistics import Estimate
-from evolve.display import estimate_fields, percent, with_interval
+from evolve.output.terminal import estimate_fields, percent, with_interval
 from evolve.report.charts import chart
 from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, METRIC, SHARE, WORST, Point, Study
 

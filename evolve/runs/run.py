@@ -9,14 +9,14 @@ from typing import Any
 from filelock import Timeout
 
 from engine.errors import UserError
-from evolve.files.csv_file import Row, write_csv
 from evolve.files.write import shell_path, write_json
+from evolve.output.csv_file import Row, write_csv
 from evolve.runs.journal import Journal
 from evolve.runs.mirror import TABLE_SUFFIX, Mirror
 from evolve.runs.record import Record, now
 from evolve.runs.store import without_password
+from evolve.runtime.signals import uninterrupted
 from evolve.settings.common import Store
-from evolve.signals import uninterrupted
 
 # Syncs in mid-run are this far apart, and take at most this share of the time.
 _SYNC_SECONDS, _SYNC_SHARE = 2.0, 0.02

@@ -11,9 +11,9 @@ import time
 import psutil
 
 from engine.errors import UserError
-from evolve.ports import LOOPBACK
 from evolve.runs import store
-from evolve.signals import uninterrupted
+from evolve.runtime.ports import LOOPBACK
+from evolve.runtime.signals import uninterrupted
 
 _START_SECONDS = 180
 # Its job runner and further workers take 25 s and 2 GB, and browsing needs neither.

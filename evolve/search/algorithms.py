@@ -22,7 +22,7 @@ Chance = Annotated[float, Range(0, 1)]
 Step = Annotated[float, Range(0.0001, 1)]
 
 
-class Brief(NamedTuple):
+class SearchSpec(NamedTuple):
     """What an algorithm is set to work on."""
 
     space: Space
@@ -39,17 +39,17 @@ class Algorithm(Checked, ABC):
     # An exhaustive one measures every candidate once, all on the same dice.
     exhaustive: ClassVar[bool] = False
 
-    def check(self, brief: Brief) -> None:
+    def check(self, spec: SearchSpec) -> None:
         """Refuse what it cannot do."""
 
-    def generations(self, brief: Brief, asked: int) -> int:
+    def generations(self, spec: SearchSpec, asked: int) -> int:
         return asked
 
     @abstractmethod
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         """The points to measure. `state` is empty in generation 1."""
 
-    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
         """The next state. Rank 0 is the best."""
         return state
 
@@ -83,25 +83,25 @@ class Genetic(Algorithm):
     sigma: Step
     group: ClassVar[str] = "algorithm"  # of the config
 
-    def check(self, brief: Brief) -> None:
-        if self.elites >= brief.population:
-            raise UserError(f"population: {brief.population} must be more than {self.group}.elites, {self.elites}")
+    def check(self, spec: SearchSpec) -> None:
+        if self.elites >= spec.population:
+            raise UserError(f"population: {spec.population} must be more than {self.group}.elites, {self.elites}")
 
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         from deap import algorithms, base, tools
 
         if not state:
-            return [*brief.starts, *brief.random_points(brief.population - len(brief.starts))]
+            return [*spec.starts, *spec.random_points(spec.population - len(spec.starts))]
         parents = _individuals(state["points"], state["ranks"])
         toolbox = base.Toolbox()
         toolbox.register("mate", tools.cxBlend, alpha=0.5)
-        chance = max(1 / max(len(brief.space.genes), 1), 0.2)
+        chance = max(1 / max(len(spec.space.genes), 1), 0.2)
         toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=self.sigma, indpb=chance)
-        chosen = tools.selTournament(parents, brief.population - self.elites, self.tournament)
+        chosen = tools.selTournament(parents, spec.population - self.elites, self.tournament)
         children = algorithms.varAnd(chosen, toolbox, self.crossover, self.mutation)
         return [[1 - abs(x % 2 - 1) for x in each] for each in [*tools.selBest(parents, self.elites), *children]]
 
-    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
         return {"points": points, "ranks": ranks}
 
 
@@ -113,11 +113,11 @@ class Cma(Algorithm):
     restart: Step
     _ARRAYS: ClassVar[tuple[str, ...]] = ("centroid", "pc", "ps", "C", "B", "diagD", "BD")
 
-    def _strategy(self, brief: Brief, state: State) -> Any:
+    def _strategy(self, spec: SearchSpec, state: State) -> Any:
         from deap import cma
 
-        sigma = self.start_sigma if brief.starts else self.sigma
-        strategy = cma.Strategy([0.5] * len(brief.space.genes), state.get("sigma", sigma), lambda_=brief.population)
+        sigma = self.start_sigma if spec.starts else self.sigma
+        strategy = cma.Strategy([0.5] * len(spec.space.genes), state.get("sigma", sigma), lambda_=spec.population)
         if self.separable:
             # A diagonal has far fewer numbers to learn, and so may learn this much faster.
             faster = min((strategy.dim + 2) / 3, 1 / (strategy.ccov1 + strategy.ccovmu))
@@ -127,17 +127,17 @@ class Cma(Algorithm):
         strategy.update_count = state.get("updates", 0)
         return strategy
 
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         if not state:
             # The best of a first generation that covers the whole space, or of the starts, becomes the centre.
-            return list(brief.starts) or brief.random_points(brief.population)
-        return [[float(x) for x in point] for point in self._strategy(brief, state).generate(list)]
+            return list(spec.starts) or spec.random_points(spec.population)
+        return [[float(x) for x in point] for point in self._strategy(spec, state).generate(list)]
 
-    def tell(self, brief: Brief, state: State, points: list[Point], ranks: list[int]) -> State:
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
         if not state:
-            best = np.argsort(ranks, kind="stable")[: 1 if brief.starts else max(len(points) // 4, 1)]
+            best = np.argsort(ranks, kind="stable")[: 1 if spec.starts else max(len(points) // 4, 1)]
             return {"centroid": np.array(points)[best].mean(axis=0).tolist()}
-        strategy = self._strategy(brief, state)
+        strategy = self._strategy(spec, state)
         with np.errstate(invalid="ignore"):
             strategy.update(_individuals(points, ranks))
             if self.separable:
@@ -160,25 +160,25 @@ class Grid(Algorithm):
     exhaustive = True
     batch: Annotated[int, Range(1, 100_000)]
 
-    def check(self, brief: Brief) -> None:
-        if (size := brief.space.grid_size) > MOST_GRID:
+    def check(self, spec: SearchSpec) -> None:
+        if (size := spec.space.grid_size) > MOST_GRID:
             raise UserError(
                 f"The grid has {size:,} points, and the limit is {MOST_GRID:,}. "
                 "Use coarser steps or fewer free settings, or evolve instead."
             )
 
-    def generations(self, brief: Brief, asked: int) -> int:
-        return -(-brief.space.grid_size // self.batch)
+    def generations(self, spec: SearchSpec, asked: int) -> int:
+        return -(-spec.space.grid_size // self.batch)
 
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
-        numbers = range(brief.space.grid_size)[(generation - 1) * self.batch : generation * self.batch]
-        return [brief.space.grid_point(number) for number in numbers]
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
+        numbers = range(spec.space.grid_size)[(generation - 1) * self.batch : generation * self.batch]
+        return [spec.space.grid_point(number) for number in numbers]
 
 
 @dataclass(frozen=True)
 class RandomSearch(Algorithm):
-    def ask(self, brief: Brief, state: State, generation: int) -> list[Point]:
-        return brief.random_points(brief.population)
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
+        return spec.random_points(spec.population)
 
 
 ALGORITHMS: dict[str, type[Algorithm]] = {"ga": Genetic, "cma": Cma, "grid": Grid, "random": RandomSearch}

@@ -14,7 +14,7 @@ import numpy as np
 from engine.limits import Checked, Range
 from engine.random import stream
 from evolve.runs.journal import Journal
-from evolve.search.algorithms import Algorithm, Brief
+from evolve.search.algorithms import Algorithm, SearchSpec
 from evolve.search.problem import Block, Problem
 from evolve.search.racing import Measured, race
 from evolve.search.space import Candidate
@@ -62,7 +62,7 @@ class Search:
         self,
         problem: Problem,
         algorithm: Algorithm,
-        brief: Brief,
+        spec: SearchSpec,
         settings: SearchSettings,
         journal: Journal,
         *,
@@ -70,9 +70,9 @@ class Search:
         generations: int,
         games: int,
     ) -> None:
-        self.problem, self.algorithm, self.brief, self.settings = problem, algorithm, brief, settings
+        self.problem, self.algorithm, self.spec, self.settings = problem, algorithm, spec, settings
         self.journal, self.seed, self.games = journal, seed, games + games % 2
-        self.generations = algorithm.generations(brief, generations)
+        self.generations = algorithm.generations(spec, generations)
         self.leaders: list[Candidate] = []
         self.top: dict[Candidate, float] = {}  # the highest fitness ever measured, luck included
         self.played = self.skipped = self._stale = 0
@@ -107,7 +107,7 @@ class Search:
         started, algorithm, space = time.monotonic(), self.algorithm, self.problem.space
         state = self.journal.state.get("algorithm", {})
         with _seeded(stream(self.seed, "ask", generation)):
-            points = algorithm.ask(self.brief, state, generation)
+            points = algorithm.ask(self.spec, state, generation)
         candidates = [space.decode(point) for point in points]
         allowed = [each for each in candidates if self.problem.allows(each)]
         self.problem.begin(self.leaders)
@@ -115,7 +115,7 @@ class Search:
         ranked = race(self.problem, allowed, block, 1 if algorithm.exhaustive else self.settings.racing)
         places = {each.candidate: place for place, each in enumerate(ranked)}
         with _seeded(stream(self.seed, "tell", generation)):
-            state = algorithm.tell(self.brief, state, points, [places.get(each, len(ranked)) for each in candidates])
+            state = algorithm.tell(self.spec, state, points, [places.get(each, len(ranked)) for each in candidates])
 
         population = [ranked[place] for place in sorted(places[each] for each in allowed)]
         counts = {"games": sum(each.games for each in ranked), "skipped": len(candidates) - len(allowed)}
@@ -160,7 +160,7 @@ class Search:
         """Race the finalists on new dice, since the best score ever seen is mostly the luckiest."""
         space, count = self.problem.space, self.settings.finalists
         favourites = self.algorithm.favourites(self.journal.state.get("algorithm", {}))
-        seeded = [space.decode(point) for point in [*favourites, *self.brief.starts]]
+        seeded = [space.decode(point) for point in [*favourites, *self.spec.starts]]
         recent = [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
         field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
         self.problem.begin(self.leaders)

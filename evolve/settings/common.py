@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 from engine.errors import SettingError
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Checked, Range
-from evolve.files.csv_file import Dialect
 from evolve.files.text import user_path
+from evolve.output.csv_file import Dialect
 
 MOST_GAMES, MOST_SEED = 10**11, 2**63 - 1
 Games = Annotated[int, Range(1, MOST_GAMES)]

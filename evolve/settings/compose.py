@@ -22,12 +22,12 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from engine.errors import UserError
+from evolve.files.names import find, suggestion
 from evolve.files.text import exists, read_text, user_path
 from evolve.files.user_code import names_code
 from evolve.settings.common import Config
 from evolve.settings.overrides import literal, safe_override
 from evolve.settings.shipped import CONF, options
-from evolve.suggest import find, suggestion
 
 MOST_JOBS = 10_000
 # Their keys depend on the game, so the command checks them, and a value replaces whatever was there.

@@ -6,10 +6,10 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import located, plain, read_yaml
 from evolve.settings.shipped import CONF, options
-from evolve.suggest import find, suggestion
 
 
 def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:

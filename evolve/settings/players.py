@@ -14,12 +14,12 @@ from engine.farkle.personas.scripted import Bot, Scripted
 from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, names_code
 from evolve.files.yaml_data import located
 from evolve.settings.common import Farkle
-from evolve.suggest import find, suggestion
 
 
 @dataclass(frozen=True)

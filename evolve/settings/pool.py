@@ -9,11 +9,11 @@ from typing import Annotated, Any, NamedTuple
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.files import schema
+from evolve.files.names import find, fold
 from evolve.files.persona_file import Player
 from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import located, read_yaml
 from evolve.settings.players import Roster, stored
-from evolve.suggest import find, fold
 
 POOL_VERSION = 1
 MOST_MEMBERS = 500

@@ -8,11 +8,11 @@ from engine.errors import UserError
 from engine.farkle.rules import Rules, Setup
 from engine.random import STREAM_VERSION
 from evolve.files import schema
+from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
 from evolve.settings.shipped import CONF, options
-from evolve.suggest import find, suggestion
 
 RULES_VERSION = 1
 _MOST_EXTENDS = 10

@@ -4,9 +4,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from evolve.balance.goals import Side, Trial
+from evolve.balance.goals import Evaluation, Side
 from evolve.balance.objectives import number_similarity, range_similarity, table_similarity
-from evolve.games.tally import Tally
+from evolve.matches.tally import Tally
 from tests.balance.support import job_of
 
 GAMES = 2000
@@ -27,7 +27,7 @@ def tally(first=995, second=995, draws=10, rounds=IDEAL_ROUNDS, exhausted=0):
 
 def score(*words, change=0.0, sides=None, **games):
     job = checked(*words)
-    return job.objective.score(job.ideal, Trial(tally(**games), sides or {}), change)
+    return job.objective.score(job.ideal, Evaluation(tally(**games), sides or {}), change)
 
 
 def test_the_articles_formulas():

@@ -12,11 +12,11 @@ from evolve.balance.problem import RulesProblem
 from evolve.balance.verdict import verdict
 from evolve.commands.balance import show
 from evolve.games.card_files import duel_settings
-from evolve.games.tally import Reading
+from evolve.matches.tally import Reading
 from evolve.runs import store
 from evolve.runs.journal import Journal
+from evolve.runtime.workers import InProcess
 from evolve.settings.rules import read_rules
-from evolve.workers import InProcess
 from tests.balance.support import QUICK, job_of, quick, write
 from tests.support import ROOT, farkle_json, read_csv
 

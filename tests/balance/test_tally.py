@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from engine.duel.batch import play_batch
 from evolve.games.base import Match
 from evolve.games.cards import CardDuel
-from evolve.games.tally import QUANTILES, Tally
+from evolve.matches.tally import QUANTILES, Tally
 from tests.duel.support import shipped
 
 

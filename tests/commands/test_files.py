@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from engine.farkle.personas.classic import Custom
 from evolve import api
-from evolve.files.csv_file import write_csv
 from evolve.files.persona_file import Player, persona_text, read_player
 from evolve.files.write import write_text
+from evolve.output.csv_file import write_csv
 from evolve.settings.rules import preset, read_rules, rules_text
 from tests.farkle import strategies
 from tests.support import farkle_json, read_csv

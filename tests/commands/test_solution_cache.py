@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.grading import solutions
+from evolve.games import solutions
 from tests.support import setup
 
 

@@ -11,7 +11,7 @@ from engine.duel.table import Slot
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
 from evolve.games.card_files import duel_settings
-from evolve.games.tally import Tally
+from evolve.matches.tally import Tally
 
 shipped = cache(duel_settings)
 

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given, settings
 
 from engine.farkle.exact.habits import habits
-from engine.farkle.exact.meeting import both_games, exact_share, new_seats
 from engine.farkle.exact.solve import opening_shares, solve
-from engine.farkle.game import Game
-from engine.farkle.pairing import Pairing
+from engine.farkle.personas.seats import both_games, exact_share, new_seats
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.told import tell
+from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.pairing import Pairing
+from engine.farkle.simulate.told import tell
 from evolve import api
-from evolve.matches.summary import exact_summary, sampled_summary
+from evolve.games.farkle_summary import exact_summary, sampled_summary
 from tests.farkle import strategies
 from tests.support import PERSONAS, setup
 
@@ -55,7 +55,7 @@ def test_the_costs_of_habits_add_up_to_the_shortfall(persona):
 def test_advice_is_what_optimal_plays():
     compared = 0
     for deal in range(3):
-        game = Game(setup(target=1000), 4, deal)
+        game = GameState(setup(target=1000), 4, deal)
         view = game.view
         for throw in tell(game, Optimal(), Optimal()):
             position = {

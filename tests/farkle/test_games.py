@@ -4,15 +4,15 @@ from hypothesis import given, settings
 
 from engine.compiled import frozen
 from engine.errors import UserError
-from engine.farkle.batch import Games
-from engine.farkle.game import Game, Move
-from engine.farkle.lanes import LANES
-from engine.farkle.pairing import Pairing
 from engine.farkle.personas.classic import Custom, Fixed
 from engine.farkle.position import UNFINISHED
+from engine.farkle.simulate.batch import Games
+from engine.farkle.simulate.game import GameState, Move
+from engine.farkle.simulate.lanes import LANES
+from engine.farkle.simulate.pairing import Pairing
+from engine.farkle.simulate.told import tell, tell_deals
 from engine.farkle.style import Style
-from engine.farkle.told import tell, tell_deals
-from evolve.matches.summary import sampled_summary
+from evolve.games.farkle_summary import sampled_summary
 from tests.farkle import strategies
 from tests.support import PERSONAS, setup
 
@@ -52,7 +52,7 @@ def test_any_rules_play_to_an_end_within_the_minimums(game_setup, one, two):
     assert (assert_told_as_in_the_batch(game_setup, one, two, range(3)).result != UNFINISHED).all()
     rules = game_setup.rules
     opened = [False, rules.head_start > 0]
-    for throw in tell(Game(game_setup, 7, 0), one, two):
+    for throw in tell(GameState(game_setup, 7, 0), one, two):
         if throw.action == "bank":
             assert throw.turn >= max(rules.min_bank, 0 if opened[throw.seat] else rules.opening)
             opened[throw.seat] = True
@@ -64,7 +64,7 @@ def test_zilch_takes_the_penalty_at_every_third_farkle_in_a_row(name):
     assert_told_as_in_the_batch(zilch, EVERYONE[name], PERSONAS["risky"], range(10))
     for deal in range(10):
         scores, streaks = [0, 0], [0, 0]
-        for throw in tell(Game(zilch, 7, deal), EVERYONE[name], PERSONAS["risky"]):
+        for throw in tell(GameState(zilch, 7, deal), EVERYONE[name], PERSONAS["risky"]):
             if throw.action == "bank":
                 assert throw.turn >= 300
                 scores[throw.seat], streaks[throw.seat] = scores[throw.seat] + throw.turn, 0
@@ -84,7 +84,7 @@ def test_tallies_do_not_depend_on_how_the_games_are_split():
 
 def test_one_different_decision_does_not_shift_later_turns():
     def first_throws(persona):
-        throws = list(tell(Game(setup(), 5, 0), persona, PERSONAS["greedy"]))
+        throws = list(tell(GameState(setup(), 5, 0), persona, PERSONAS["greedy"]))
         return [next(each.dice for each in throws if each.turn_number == turn) for turn in range(1, 11)]
 
     assert first_throws(PERSONAS["cautious"]) == first_throws(PERSONAS["random"]) == first_throws(PERSONAS["risky"])
@@ -100,7 +100,7 @@ def test_farkled_turns_count_in_the_mean_turn():
 
 
 def test_illegal_moves_are_refused_and_change_nothing():
-    game = next(game for deal in range(99) if (game := Game(setup(min_bank=9000), 1, deal)).keeps)
+    game = next(game for deal in range(99) if (game := GameState(setup(min_bank=9000), 1, deal)).keeps)
     before = game.view
     with pytest.raises(UserError, match="is illegal"):
         game.play(Move([7], False))

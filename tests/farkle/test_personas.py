@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from engine.farkle.game import Game
 from engine.farkle.personas.classic import Custom
-from engine.farkle.told import Seated
+from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
-from evolve.wording import strategy_card
+from evolve.output.rules_text import strategy_card
 from tests.farkle.strategies import EXPERT
 from tests.support import PERSONAS, setup
 
@@ -94,7 +94,7 @@ def test_a_persona_plays_as_described(name, endgame):
     game_setup = setup(target=5000, endgame=endgame)
     seated = Seated((PERSONAS | {"custom": Custom(450, 333, 2), "expert": EXPERT})[name], game_setup)
     for deal in range(25):
-        game = Game(game_setup, 9, deal)
+        game = GameState(game_setup, 9, deal)
         while game.result is None:
             if move := seated.move(game):
                 keep, banks = DESCRIBED[name](game.view)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evolve import api
-from evolve.display import percent
+from evolve.output.terminal import percent
 from tests.lab.support import SEED, TARGET
 
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
-from evolve.display import percent, with_interval
 from evolve.lab.entries import enlist, uploaded
+from evolve.output.terminal import percent, with_interval
 from tests.lab.support import TARGET
 from tests.support import ROOT, read_csv
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from evolve.display import dice_text, percent
+from evolve.output.terminal import dice_text, percent
 
 
 def make(tab, move):

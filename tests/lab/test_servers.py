@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
-from evolve.lab.apart import Apart
-from evolve.session import Watcher
+from evolve.lab.child_process import ChildProcess
+from evolve.runs.session import Watcher
 from tests.lab.errands import never_end, own_process, refuse
 from tests.lab.support import TARGET, Tab, serving
 
@@ -108,11 +108,11 @@ class Canceller(Watcher):
 
 
 def test_work_in_a_process_apart_keeps_it_until_it_is_cancelled():
-    apart = Apart()
-    first = apart.call(own_process, Watcher(), "")
+    child = ChildProcess()
+    first = child.call(own_process, Watcher(), "")
     with pytest.raises(UserError, match="too large"):
-        apart.call(refuse, Watcher(), "")
-    assert apart.call(own_process, Watcher(), "") == first != os.getpid()
+        child.call(refuse, Watcher(), "")
+    assert child.call(own_process, Watcher(), "") == first != os.getpid()
     with pytest.raises(CancelledError):
-        apart.call(never_end, Canceller(), "")
+        child.call(never_end, Canceller(), "")
     assert not psutil.pid_exists(first)

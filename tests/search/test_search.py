@@ -9,7 +9,7 @@ from engine.random import stream
 from evolve.files import schema
 from evolve.files.yaml_data import read_yaml
 from evolve.runs.journal import Journal
-from evolve.search.algorithms import ALGORITHMS, Brief
+from evolve.search.algorithms import ALGORITHMS, SearchSpec
 from evolve.search.loop import Search, SearchSettings, Stop
 from evolve.search.problem import Block, Problem
 from evolve.search.racing import race
@@ -51,7 +51,7 @@ def search(folder, name, generations=25, starts=(), **stop):
     return Search(
         Hill(),
         algorithm,
-        Brief(Hill.space, 20, starts),
+        SearchSpec(Hill.space, 20, starts),
         settings,
         Journal(folder),
         seed=3,

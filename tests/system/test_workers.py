@@ -54,7 +54,9 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
             assert sum("raylet" in each.name() for each in alive(family)) == 2
             # The workers compiled the code that was shipped to them.
             assert list(
-                Path(nodes.stdout.readline().strip()).glob("**/py_modules_files/*/engine/farkle/__pycache__/batch*")
+                Path(nodes.stdout.readline().strip()).glob(
+                    "**/py_modules_files/*/engine/farkle/simulate/__pycache__/batch*"
+                )
             )
             print("kill", file=nodes.stdin, flush=True)
             assert nodes.stdout.readline().strip() == "killed"

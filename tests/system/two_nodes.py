@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 
-from evolve.workers.cluster import private_ray, short_folder
+from evolve.runtime.cluster import private_ray, short_folder
 
 private_ray()
 from ray.cluster_utils import Cluster  # noqa: E402

@@ -9,7 +9,7 @@ from engine.errors import SettingError
 from engine.farkle.exact.best_turn import turn_worth
 from engine.farkle.exact.solve import Solution, stakes_of
 from engine.farkle.policy import NO_POLICY, bank_worth, locate
-from engine.farkle.position import Position, Standing, minimum, position_of, wins_at_target
+from engine.farkle.position import PlayerState, Position, minimum, position_of, wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import Dice, dice_left, legal_keeps
 from engine.farkle.tables import compile_rules
@@ -35,7 +35,7 @@ def checked_position(rules: Rules, seat: int, me: int, opponent: int, turn: int)
         raise SettingError(
             "opponent", f"{opponent} has already won: seat {seat + 1} has no last turn under {rules.ending}"
         )
-    return position_of(tables, seat, Standing(me // tables.unit, me > 0, 0), opponent // tables.unit)
+    return position_of(tables, seat, PlayerState(me // tables.unit, me > 0, 0), opponent // tables.unit)
 
 
 def after_farkle(solution: Solution, position: Position) -> float:

@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, frozen, hot, inner, kernel, whole
+from engine.compiled import Floats, Ints, as_int64, frozen, hot, inner, kernel
 from engine.farkle.policy import Policy, Stakes, bank_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import Throws, compile_rules, leading_throws
@@ -42,9 +42,9 @@ def _throw_on(
     """Put into `total` the worth of throwing `dice` at `level`."""
     lanes = range(len(total))
     total[:] = 0.0
-    throw = whole(throws.first_class[dice])
+    throw = as_int64(throws.first_class[dice])
     while throw < throws.first_class[dice + 1]:
-        end, chance = whole(throws.end[throw]), throws.chance[throw]
+        end, chance = as_int64(throws.end[throw]), throws.chance[throw]
         leader = worth[level + throws.points[throw], throws.left[throw] - 1] if throws.left[throw] else farkled
         for option in range(throw + 1, end, 3):
             # Three rivals a pass, the last one repeated if need be: passes cost more than comparisons.

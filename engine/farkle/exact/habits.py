@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, hot, whole
+from engine.compiled import Floats, as_int64, hot
 from engine.farkle.exact.odds import Odds
 from engine.farkle.exact.seat import Seat, position_at
 from engine.farkle.policy import Policy, advantage, bank_worth, best_option, locate
@@ -47,7 +47,7 @@ def _charge(
                     often, mass[level, dice] = mass[level, dice], 0.0
                     if often < _TOO_RARE or level >= stakes.horizon:
                         continue
-                    thrown_worth, throw = 0.0, whole(throws.first_class[dice])
+                    thrown_worth, throw = 0.0, as_int64(throws.first_class[dice])
                     while throw < throws.first_class[dice + 1]:
                         right_worth = stakes.banked[stakes.start[row]]
                         if throws.left[throw]:
@@ -65,7 +65,7 @@ def _charge(
                                 mass[to, left] += share - banks
                                 levels = max(levels, to + 1)
                         thrown_worth += throws.chance[throw] * right_worth
-                        throw = whole(throws.end[throw])
+                        throw = as_int64(throws.end[throw])
                     if level and not advantage(best, row, start + level, dice):
                         costs.throwing[dice, level] += often * (bank_worth(stakes, row, start + level) - thrown_worth)
                 level += 1

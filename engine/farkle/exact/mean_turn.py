@@ -13,7 +13,7 @@ from engine.compiled import frozen
 from engine.errors import UserError
 from engine.farkle.exact.best_turn import best_turns, horizon, make_policy
 from engine.farkle.policy import Policy, Stakes
-from engine.farkle.position import Standing, minimum, settle
+from engine.farkle.position import PlayerState, minimum, settle
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
 
@@ -39,7 +39,7 @@ def best_mean_turn(rules: Rules) -> MeanTurn:
     check_mean_turn(rules)
     tables, top = compile_rules(rules), horizon(rules)
     least = frozen(np.repeat([max(minimum(tables, opened), 1) for opened in (False, True)], 3))
-    farkled = [settle(tables, Standing(0, True, streak), 0) for streak in range(3)]
+    farkled = [settle(tables, PlayerState(0, True, streak), 0) for streak in range(3)]
     floor = 2.0 * tables.penalty  # keeps every worth above 0, which is what a forbidden bank gets
     relative = np.zeros(3)
     while True:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, hot, inner, whole
+from engine.compiled import Floats, as_int64, hot, inner
 from engine.errors import UserError
 from engine.farkle.exact.seat import Board, Seat
 from engine.farkle.position import wins_at_target
@@ -44,7 +44,7 @@ def _add(visits: float, banks: Floats, arrivals: Floats) -> None:
 def _first_huge(board: Board, row: int) -> int:
     """Where this turn's entries start that bank the whole target or more."""
     turns = board.turns
-    return whole(min(turns.start[row] + max(len(board.turn_at) - turns.least[row], 0), turns.start[row + 1]))
+    return as_int64(min(turns.start[row] + max(len(board.turn_at) - turns.least[row], 0), turns.start[row + 1]))
 
 
 @hot

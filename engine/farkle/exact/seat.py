@@ -8,9 +8,9 @@ import numpy as np
 from engine.compiled import Floats, Ints, inner, kernel
 from engine.farkle.exact.best_turn import horizon
 from engine.farkle.exact.turn import Turns, distributions
-from engine.farkle.position import Position, Standing
+from engine.farkle.position import PlayerState, Position
 from engine.farkle.rules import Rules
-from engine.farkle.style import Plan, Style, plan
+from engine.farkle.style import Style, TurnPlan, plan
 from engine.farkle.tables import Tables, compile_rules
 
 
@@ -31,14 +31,14 @@ class LastTurns(NamedTuple):
 @inner
 def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
     """For a last turn, `mine` says whether the player has opened and `other` is the gap."""
-    return Position(seat, Standing(mine, mine > 0, 0), other + mine * last_turn, last_turn)
+    return Position(seat, PlayerState(mine, mine > 0, 0), other + mine * last_turn, last_turn)
 
 
 @kernel
 def _plans(tables: Tables, style: Style, seat: int, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
     """The plan for each cell of a grid of positions. Neighbours with the same plan share an entry."""
     index, plans = np.empty((rows, columns), np.int64), np.empty((rows * columns, 4), np.int64)
-    count, previous = 0, Plan(-1, 0, 0, 0)
+    count, previous = 0, TurnPlan(-1, 0, 0, 0)
     for mine in range(rows):
         for other in range(columns):
             made = plan(tables, style, position_at(seat, mine, other, last_turn))

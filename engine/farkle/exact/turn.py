@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, hot, inner, kernel, whole
+from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.errors import UserError
 from engine.farkle.exact.limits import SIMULATE
-from engine.farkle.style import NEVER, Plan, Style, bank_chance, decide, most_forgone
+from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, decide, most_forgone
 from engine.farkle.tables import Tables
 from engine.threads import in_threads
 
@@ -46,11 +46,13 @@ class _Pass(NamedTuple):
 
 
 @inner
-def _throw(tables: Tables, style: Style, plan: Plan, level: int, dice: int, space: _Pass) -> tuple[float, float, int]:
+def _throw(
+    tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, space: _Pass
+) -> tuple[float, float, int]:
     """Throw these dice at this level. Returns the chance banked, the chance farkled and the levels touched."""
     throws, (throwing, banked, depth, ended, running) = tables.throws, space
     masses, deepest, watch_peak = throwing[level, dice], depth[level] - 1, banked.shape[1] > 1
-    safe, farkled, levels, throw = 0.0, 0.0, 0, whole(throws.first_class[dice])
+    safe, farkled, levels, throw = 0.0, 0.0, 0, as_int64(throws.first_class[dice])
     while throw < throws.first_class[dice + 1]:
         chance, most = throws.chance[throw], throws.points[throw]
         if throws.left[throw]:
@@ -70,12 +72,12 @@ def _throw(tables: Tables, style: Style, plan: Plan, level: int, dice: int, spac
             for excess in range(deepest + 1):
                 ended[FARKLED, level + excess] += chance * masses[excess]
             farkled += chance * running[deepest]
-        throw = whole(throws.end[throw])
+        throw = as_int64(throws.end[throw])
     return safe, farkled, levels
 
 
 @hot
-def _follow(tables: Tables, style: Style, plan: Plan, stop: int, space: _Pass) -> int:
+def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, space: _Pass) -> int:
     """Follow a turn up to level `stop`, and return how many levels it touched."""
     throwing, banked, depth, ended, running = space
     throwing[0, 6, 0], depth[0] = 1.0, 1
@@ -115,7 +117,7 @@ def _distributions(tables: Tables, style: Style, plans: Ints, passes: Ints, hori
     banks, used = np.empty(64 * count + size), 0
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
-        levels = _follow(tables, style, Plan(row, shift, minimum, NEVER), min(furthest, horizon), space)
+        levels = _follow(tables, style, TurnPlan(row, shift, minimum, NEVER), min(furthest, horizon), space)
         low, high = 0, levels
         while high and not space.ended[BANKED, high - 1]:
             high -= 1

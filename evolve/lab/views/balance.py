@@ -7,14 +7,14 @@ from nicegui import ui
 
 from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
-from evolve.games.wording import value_text
 from evolve.lab.archive import Reach
 from evolve.lab.balancings import Balancing, read_balancing
-from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.pickers import run_link
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, icon_button, panel, table
 from evolve.lab.work import Work
+from evolve.output.duel_text import value_text
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_command
@@ -32,8 +32,8 @@ def _title(record: Record) -> str:
 
 
 class BalanceView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._archive, self._bench = lab.archive, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._archive, self._tab = lab.archive, tab
         self._runs: dict[str, tuple[Catalog, Record]] = {}
         with box("field-row"):
             self._select = ui.select({}, label="Run", on_change=self._open).props(FIELD)
@@ -123,4 +123,4 @@ class BalanceView:
                         button("Step through a duel", "play_arrow", lambda: self._duel(file), main=True)
 
     def _duel(self, file: Path) -> None:
-        self._bench.choose_duel(Path(short_path(file.absolute())).as_posix())
+        self._tab.choose_duel(Path(short_path(file.absolute())).as_posix())

@@ -7,27 +7,27 @@ from functools import partial
 from nicegui import ui
 
 from engine.errors import UserError
-from evolve.display import percent
-from evolve.lab.batches import Batch, Standing
-from evolve.lab.bench import Bench
+from evolve.games.farkle_summary import PLAYERS, Summary, sampled_summary, unfinished_note
+from evolve.lab.batches import Batch, RunningResult
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.context import Lab
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.solving import quick_odds
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
-from evolve.matches.summary import PLAYERS, Summary, sampled_summary, unfinished_note
-from evolve.session import Watcher
+from evolve.output.terminal import percent
+from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
 
 _MOST_ROWS = 10_000_000  # about 1 GB
 
 
 class BatchView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._lab, self._bench = lab, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._lab, self._tab = lab, tab
         self._batch: Batch | None = None
-        self._shown: Standing | None = None
+        self._shown: RunningResult | None = None
         self._exact: Summary | None = None
         self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
         ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
@@ -55,15 +55,15 @@ class BatchView:
             self._chart = Chart("Both players' win rates over the batch")
         self._command = Command()
         self._draw()
-        bench.changed.subscribe(self._note)
-        bench.odds_found.subscribe(self._add_exact)
+        tab.changed.subscribe(self._note)
+        tab.odds_found.subscribe(self._add_exact)
 
     async def _run(self) -> None:
         if (games := self._games.value) is None:
             return
-        bench, outputs = self._bench, self._lab.settings.root
-        batch = self._batch = Batch(outputs, bench.matchup, bench.seed, games)
-        exact = self._exact = bench.odds.get(batch.matchup)
+        tab, outputs = self._tab, self._lab.settings.root
+        batch = self._batch = Batch(outputs, tab.matchup, tab.seed, games)
+        exact = self._exact = tab.odds.get(batch.matchup)
         self._shown = None
         self._draw()
 
@@ -77,7 +77,7 @@ class BatchView:
 
         def catch_up() -> None:
             if batch is self._batch and not self._chart.is_deleted:
-                self._exact, self._shown = exact or bench.odds.get(batch.matchup), batch.standing
+                self._exact, self._shown = exact or tab.odds.get(batch.matchup), batch.so_far
                 self._draw()
 
         await self._work.run(play, catch_up)
@@ -91,7 +91,7 @@ class BatchView:
 
     def _add_exact(self) -> None:
         if self._batch and not self._exact:
-            self._exact = self._bench.odds.get(self._batch.matchup)
+            self._exact = self._tab.odds.get(self._batch.matchup)
             if self._exact and self._shown:
                 self._draw()
 
@@ -128,7 +128,7 @@ class BatchView:
         batch, notes = self._batch, []
         if batch and self._shown:
             notes += unfinished_note(batch.matchup.names, sampled_summary(self._shown.tally), batch.matchup.setup)
-            if (batch.matchup, batch.seed) != (self._bench.matchup, self._bench.seed):
+            if (batch.matchup, batch.seed) != (self._tab.matchup, self._tab.seed):
                 notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)
 

@@ -4,24 +4,24 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
-from evolve.session import Watcher
+from evolve.output.rules_text import meld_rows, strategy_card
+from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 from evolve.settings.rules import setup_fields, setup_line
-from evolve.wording import meld_rows, strategy_card
 
 
 class CardView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._tab = tab
         with box("toolbar top-aligned"):
             self._picker = PersonaPicker(
-                bench, "Persona", bench.players[0], lambda name: bench.changed.emit(), describe=False
+                tab, "Persona", tab.players[0], lambda name: tab.changed.emit(), describe=False
             )
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
@@ -29,11 +29,11 @@ class CardView:
         self._sheet = island("panel sheet", "article")
         self._command = Command()
         self._drawn: object = None
-        bench.changed.subscribe(self._update)
+        tab.changed.subscribe(self._update)
         ui.timer(0, self._update, once=True)
 
     async def _update(self) -> None:
-        setup, entry = wanted = self._bench.setup, self._bench.entries[self._picker.name]
+        setup, entry = wanted = self._tab.setup, self._tab.entries[self._picker.name]
         if wanted == self._drawn:
             return
         self._drawn = wanted

@@ -10,15 +10,15 @@ from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
 from evolve.commands import duel
 from evolve.files.yaml_data import read_yaml
-from evolve.games.wording import rules_line
-from evolve.lab.bench import Bench
 from evolve.lab.context import Lab
 from evolve.lab.duel_table import Event, draw_table
 from evolve.lab.reproduce import command_line
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
 from evolve.lab.work import Work
 from evolve.launch import prepare
-from evolve.session import Watcher
+from evolve.output.duel_text import rules_line
+from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
@@ -50,15 +50,15 @@ def _shipped_games() -> list[str]:
 
 
 class DuelView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._bench, self._at = bench, 0
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._tab, self._at = tab, 0
         self._told: _Told | None = None
         with box("toolbar"):
-            self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), bench.duel])), bench.duel)
+            self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel)
             self._game.classes("long")
             self._deck = self._select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
             self._bots = [self._select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
-            self._seed = WholeNumber("Seed", bench.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
+            self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
             with box("field-row game-number"):
                 self._number = WholeNumber("Number", 1, 1, MOST_GAMES, lambda number: self._deal_soon())
                 icon_button("Next game", "navigate_next", lambda: self._number.set((self._number.value or 0) + 1))
@@ -81,7 +81,7 @@ class DuelView:
                 self._log = box()
         self._rules, self._command = ui.label().classes("hint"), Command()
         self._board.set_visibility(False)
-        bench.duel_chosen.subscribe(self._adopt)
+        tab.duel_chosen.subscribe(self._adopt)
         self._deal_soon()
 
     def _select(self, name: str, choices: list[str], value: str) -> ui.select:
@@ -90,7 +90,7 @@ class DuelView:
     def _adopt(self) -> None:
         """Another view has chosen the game."""
         self._deck.value = _OWN_DECK
-        self._game.set_options(list(dict.fromkeys([*self._game.options, self._bench.duel])), value=self._bench.duel)
+        self._game.set_options(list(dict.fromkeys([*self._game.options, self._tab.duel])), value=self._tab.duel)
 
     def _deal_soon(self) -> None:
         background_tasks.create(self._deal())

@@ -5,22 +5,22 @@ from functools import partial
 from nicegui import background_tasks, ui
 
 from engine.farkle.exact.limits import SIMULATE
-from evolve.display import percent
-from evolve.lab.apart import Apart
-from evolve.lab.bench import Bench, Matchup
+from evolve.games.farkle_summary import PLAYERS
+from evolve.lab.child_process import ChildProcess
 from evolve.lab.context import Lab
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.solving import exact_odds
+from evolve.lab.tab_state import Matchup, TabState
 from evolve.lab.widgets import Command, box, panel, quiet_button
 from evolve.lab.work import Work
-from evolve.matches.summary import PLAYERS
+from evolve.output.terminal import percent
 
 _MOST_REMEMBERED = 2000
 
 
 class OddsView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._outputs, self._bench, self._apart = lab.settings.root, bench, Apart()
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._outputs, self._tab, self._child = lab.settings.root, tab, ChildProcess()
         self._watched, self._following = False, False
         self._in_hand: Matchup | None = None
         self._names: list[ui.label] = []
@@ -39,8 +39,8 @@ class OddsView:
             self._work = Work()
             self._again = quiet_button("Work out the odds", "calculate", self._update)
             self._command = Command()
-        bench.changed.subscribe(self._update)
-        ui.context.client.on_delete(self._apart.close)
+        tab.changed.subscribe(self._update)
+        ui.context.client.on_delete(self._child.close)
 
     def set_watched(self, watched: bool) -> None:
         """Odds against `optimal` are too dear to work out while nobody looks."""
@@ -49,7 +49,7 @@ class OddsView:
             self._update()
 
     def _update(self) -> None:
-        wanted, in_hand = self._bench.matchup, self._in_hand
+        wanted, in_hand = self._tab.matchup, self._in_hand
         # Quick work is left to finish, and so is slow work that the new odds need too.
         if (
             in_hand
@@ -63,35 +63,35 @@ class OddsView:
 
     async def _follow(self) -> None:
         """While a slider moves, the values that it passed during one sum are skipped."""
-        bench, done = self._bench, None
+        tab, done = self._tab, None
         try:
-            while (matchup := bench.matchup) != done and self._watched and not self._again.is_deleted:
+            while (matchup := tab.matchup) != done and self._watched and not self._again.is_deleted:
                 self._again.set_visibility(False)
                 self._work.problem.show()
-                if matchup not in bench.odds:
+                if matchup not in tab.odds:
                     await self._work_out(matchup)
                 if not self._again.is_deleted:
                     self._draw(matchup)
-                    self._again.set_visibility(matchup not in bench.odds and not self._work.problem.text)
+                    self._again.set_visibility(matchup not in tab.odds and not self._work.problem.text)
                 done = matchup
         finally:
             self._following = False
 
     async def _work_out(self, matchup: Matchup) -> None:
-        odds, self._in_hand = self._bench.odds, matchup
+        odds, self._in_hand = self._tab.odds, matchup
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
         summary = await self._work.run(
-            partial(exact_odds, self._outputs, matchup, self._apart), lambda: self._draw(matchup)
+            partial(exact_odds, self._outputs, matchup, self._child), lambda: self._draw(matchup)
         )
         self._in_hand = None
         if summary:
             odds[matchup] = summary
             if len(odds) > _MOST_REMEMBERED:
                 del odds[next(iter(odds))]
-            self._bench.odds_found.emit()
+            self._tab.odds_found.emit()
 
     def _draw(self, matchup: Matchup) -> None:
-        summary = self._bench.odds.get(matchup)
+        summary = self._tab.odds.get(matchup)
         for player, key in enumerate(PLAYERS):
             chance = summary[f"{key}_win"] if summary else None
             self._names[player].text, self._chances[player].text = matchup.names[player], percent(chance)

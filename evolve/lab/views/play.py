@@ -10,18 +10,18 @@ from engine.farkle.exact.advice import Advice
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, dice_left
-from evolve.display import dice_text, percent
-from evolve.lab.bench import Bench
+from evolve.games.farkle_summary import match_pairing
 from evolve.lab.board import Board, draw_dice, kept_places
 from evolve.lab.context import Lab
+from evolve.lab.live_game import Decision, LiveGame
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
-from evolve.lab.sitting import Decision, Sitting
 from evolve.lab.solving import solution
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, panel, table
 from evolve.lab.work import Work
-from evolve.matches.summary import match_pairing
-from evolve.session import Watcher
+from evolve.output.terminal import dice_text, percent
+from evolve.runs.session import Watcher
 from evolve.settings.rules import rules_words, setup_fields
 
 # Long enough to see a throw that the viewer has no say in.
@@ -38,13 +38,13 @@ def _cost(moves: list[Advice], move: Advice) -> float:
 
 
 class PlayView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._outputs, self._bench = lab.settings.root, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._outputs, self._tab = lab.settings.root, tab
         self._number, self._picked = 1, set[int]()
         self._hinted: Decision | None = None
         with box("toolbar top-aligned"):
             self._opponent = PersonaPicker(
-                bench, "Opponent", bench.players[1], lambda name: self._follow_settings(), "p2", describe=False
+                tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2", describe=False
             )
             self._seat = ui.select({0: "first", 1: "second"}, label="You play", value=0).props(FIELD).classes("short")
             self._seat.on_value_change(self._follow_settings)
@@ -63,46 +63,46 @@ class PlayView:
         self._advice = box("advice")
         self._board, self._command = Board(), Command("Rank this throw")
         self._set_up()
-        bench.changed.subscribe(self._follow_settings)
+        tab.changed.subscribe(self._follow_settings)
 
     def _wanted(self) -> tuple[object, ...]:
-        return self._bench.setup, self._bench.entries[self._opponent.name], self._seat.value, self._bench.seed
+        return self._tab.setup, self._tab.entries[self._opponent.name], self._seat.value, self._tab.seed
 
     def _set_up(self) -> None:
         for work in (self._work, self._advice_work):
             work.cancel()
             work.problem.show()
         self._stale.show()
-        self._dealt, bench = self._wanted(), self._bench
-        other = bench.entries[self._opponent.name].player
-        game, _ = match_pairing(bench.setup, other.persona, other.persona, False, bench.seed).game(self._number)
+        self._dealt, tab = self._wanted(), self._tab
+        other = tab.entries[self._opponent.name].player
+        game, _ = match_pairing(tab.setup, other.persona, other.persona, False, tab.seed).game(self._number)
         names = ["You", other.name if other.name != "You" else "You (p2)"]
-        self._sitting = Sitting(game, bool(self._seat.value), [None, other], names)
+        self._live = LiveGame(game, bool(self._seat.value), [None, other], names)
         self._ranked: dict[Decision, list[Advice]] = {}
         self._picked, self._hinted = set(), None
         self._draw()
-        background_tasks.create(self._let_others_play(self._sitting))
+        background_tasks.create(self._let_others_play(self._live))
 
     def _next_game(self) -> None:
-        self._number += bool(self._sitting.own_moves)
+        self._number += bool(self._live.own_moves)
         self._set_up()
 
     def _follow_settings(self) -> None:
         if self._dealt == self._wanted():
             self._stale.show()
-        elif self._sitting.own_moves:
+        elif self._live.own_moves:
             self._stale.show("This game keeps the settings that it began with. Press New game to use the new ones.")
         else:
             self._set_up()
 
-    async def _let_others_play(self, sitting: Sitting) -> None:
+    async def _let_others_play(self, live: LiveGame) -> None:
         """The opponent's throws and the viewer's own farkles, until there is something to decide."""
-        while not sitting.is_over and not sitting.decision:
+        while not live.is_over and not live.decision:
             await asyncio.sleep(_PAUSE_SECONDS)
-            if sitting is not self._sitting or self._dice.is_deleted:
+            if live is not self._live or self._dice.is_deleted:
                 return
-            went_on = await self._work.run(partial(sitting.advance, "throw", self._outputs))
-            if sitting is not self._sitting or self._dice.is_deleted:
+            went_on = await self._work.run(partial(live.advance, "throw", self._outputs))
+            if live is not self._live or self._dice.is_deleted:
                 return
             self._draw()
             if not went_on:
@@ -110,30 +110,30 @@ class PlayView:
                 return
 
     async def _move(self, bank: bool) -> None:
-        sitting = self._sitting
-        if (keep := self._keep()) and (not bank or sitting.game.turn + keep.points >= sitting.game.view.minimum):
-            sitting.decide(keep.dice, bank)
+        live = self._live
+        if (keep := self._keep()) and (not bank or live.game.turn + keep.points >= live.game.view.minimum):
+            live.decide(keep.dice, bank)
             self._picked, self._hinted = set(), None
             self._draw()
-            if not sitting.decision:
-                background_tasks.create(self._let_others_play(sitting))
+            if not live.decision:
+                background_tasks.create(self._let_others_play(live))
             await self._ask()
 
     def _keep(self) -> Keep | None:
         """The picked dice, if they may be kept."""
-        if not (decision := self._sitting.decision):
+        if not (decision := self._live.decision):
             return None
         dice = tuple(sorted(decision.dice[place] for place in self._picked))
-        return next((each for each in self._sitting.game.keeps if each.dice == dice), None)
+        return next((each for each in self._live.game.keeps if each.dice == dice), None)
 
     def _pick(self, place: int) -> None:
-        if (decision := self._sitting.decision) and place < len(decision.dice):
+        if (decision := self._live.decision) and place < len(decision.dice):
             self._picked ^= {place}
             self._draw_choice(decision)
 
     def _draw(self) -> None:
-        sitting, decision = self._sitting, self._sitting.decision
-        self._board.show(sitting)
+        live, decision = self._live, self._live.decision
+        self._board.show(live)
         self._draw_advice()
         self._hint.set_enabled(bool(decision))
         self._buttons: list[ui.element] = []
@@ -141,21 +141,21 @@ class PlayView:
             for place, face in enumerate(decision.dice if decision else ()):
                 die = box(f"die face-{face}", "button").on("click", partial(self._pick, place))
                 self._buttons.append(die.props(f'type=button aria-label="Die showing {face}"'))
-            if not decision and not sitting.is_over:
-                draw_dice(sitting.game.dice)
+            if not decision and not live.is_over:
+                draw_dice(live.game.dice)
         if decision:
             self._draw_choice(decision)
             self._command.show(self._advise_line(decision))
             return
         self._offer(None)
         self._command.show("")
-        if sitting.is_over:
-            self._prompt.text = f"{sitting.ending}."
+        if live.is_over:
+            self._prompt.text = f"{live.ending}."
         else:
-            self._prompt.text = f"{sitting.names[1]} is throwing." if sitting.mover else "Farkle! No die scores."
+            self._prompt.text = f"{live.names[1]} is throwing." if live.mover else "Farkle! No die scores."
 
     def _draw_choice(self, decision: Decision) -> None:
-        view, keep = self._sitting.game.view, self._keep()
+        view, keep = self._live.game.view, self._keep()
         for place, die in enumerate(self._buttons):
             die.props["aria-pressed"] = str(place in self._picked).lower()
         self._offer(keep)
@@ -169,7 +169,7 @@ class PlayView:
         self._prompt.text = prompt + last
 
     def _offer(self, keep: Keep | None) -> None:
-        game = self._sitting.game
+        game = self._live.game
         left = dice_left(len(game.dice), len(keep.dice)) if keep else 0
         self._throw.text = f"Throw {left} {'die' if left == 1 else 'dice'}" if keep else "Throw on"
         self._bank.text = f"Bank {game.turn + keep.points:,}" if keep else "Bank"
@@ -177,7 +177,7 @@ class PlayView:
         self._bank.set_enabled(keep is not None and game.turn + keep.points >= game.view.minimum)
 
     def _advise_line(self, decision: Decision) -> str:
-        game = self._sitting.game
+        game = self._live.game
         try:
             check_solvable(game.setup.rules)
         except UserError:
@@ -187,7 +187,7 @@ class PlayView:
         return command_line("advise", place, *rules_words(setup_fields(game.setup)))
 
     async def _show_best(self) -> None:
-        self._hinted = self._sitting.decision
+        self._hinted = self._live.decision
         self._pick_best()
         await self._ask()
 
@@ -198,11 +198,11 @@ class PlayView:
 
     async def _ask(self) -> None:
         """Rank the moves of each decision that the viewer has asked about."""
-        sitting, ranked, rules = self._sitting, self._ranked, self._sitting.game.setup.rules
+        live, ranked, rules = self._live, self._ranked, self._live.game.setup.rules
 
         def missing() -> list[Decision]:
-            asked = [each for each, _ in sitting.own_moves if self._judging.value] + [self._hinted]
-            return [each for each in asked if each and each not in ranked and sitting is self._sitting]
+            asked = [each for each, _ in live.own_moves if self._judging.value] + [self._hinted]
+            return [each for each in asked if each and each not in ranked and live is self._live]
 
         def rank(decisions: list[Decision], watcher: Watcher) -> dict[Decision, list[Advice]]:
             solved = solution(self._outputs, rules, watcher)
@@ -232,7 +232,7 @@ class PlayView:
 
     def _draw_costs(self) -> None:
         rows, total = [], 0.0
-        for decision, throw in reversed(self._sitting.own_moves):
+        for decision, throw in reversed(self._live.own_moves):
             if moves := self._ranked.get(decision):
                 own = next(each for each in moves if (each.keep, each.bank) == (throw.kept, throw.action == "bank"))
                 total += (cost := _cost(moves, own))

@@ -7,35 +7,35 @@ from nicegui import ui
 
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.rules import Setup
-from evolve.display import percent, with_interval
 from evolve.files.yaml_data import plain, read_yaml
-from evolve.lab.bench import Bench
+from evolve.games.farkle_summary import unfinished_note
+from evolve.games.tournament import Tournament
 from evolve.lab.charts import Chart, heat_map
 from evolve.lab.context import Lab
 from evolve.lab.entries import CUSTOM
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.solving import tournament
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, table
 from evolve.lab.work import Work
-from evolve.matches.summary import unfinished_note
-from evolve.matches.tournament import Tournament
+from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 from evolve.settings.shipped import CONF
 
 
 class TournamentView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._settings, self._bench = lab.settings, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._settings, self._tab = lab.settings, tab
         self._pairs: list[dict[str, Any]] = []
         self._played: object = None
         pool = plain(read_yaml(CONF / "pool" / "default.yaml")["members"])
-        first = [name for name in dict.fromkeys([*pool, CUSTOM, *bench.players]) if name in bench.entries]
+        first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
         with box("field-row"):
-            self._members = ui.select(choices(bench), label="Personas", value=first, multiple=True)
+            self._members = ui.select(choices(tab), label="Personas", value=first, multiple=True)
             self._members.props(f"{FIELD} use-chips").classes("members")
-            upload_button(bench, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
+            upload_button(tab, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
         with box("toolbar"):
             methods = {"exact": "exact odds", "simulate": "simulation"}
             self._method = ui.select(methods, label="Method", value="exact").props(FIELD).classes("short")
@@ -49,8 +49,8 @@ class TournamentView:
         with box("results") as self._results, panel():
             ui.label("Every pair meets from both seats. Run the tournament to see who beats whom.").classes("empty")
         self._command = Command()
-        bench.enlisted.subscribe(lambda: self._members.set_options(choices(bench)))
-        bench.changed.subscribe(self._note_changes)
+        tab.enlisted.subscribe(lambda: self._members.set_options(choices(tab)))
+        tab.changed.subscribe(self._note_changes)
         for control in (self._members, self._method, self._games.field):
             control.on_value_change(self._note_changes)
 
@@ -58,17 +58,17 @@ class TournamentView:
         self._members.value = list(dict.fromkeys([*self._members.value, name]))
 
     def _wanted(self) -> object:
-        bench, exact = self._bench, self._method.value == "exact"
-        entries = [bench.entries[name] for name in self._members.value or []]
-        return bench.setup, entries, None if exact else (self._games.value, bench.seed)
+        tab, exact = self._tab, self._method.value == "exact"
+        entries = [tab.entries[name] for name in self._members.value or []]
+        return tab.setup, entries, None if exact else (self._games.value, tab.seed)
 
     def _note_changes(self) -> None:
         is_stale = self._played and self._played != self._wanted()
         self._stale.show("The settings have changed since this tournament." if is_stale else "")
 
     async def _run(self) -> None:
-        bench, exact = self._bench, self._method.value == "exact"
-        setup, seed, entries = bench.setup, bench.seed, [bench.entries[name] for name in self._members.value or []]
+        tab, exact = self._tab, self._method.value == "exact"
+        setup, seed, entries = tab.setup, tab.seed, [tab.entries[name] for name in self._members.value or []]
         if len(entries) < 2:
             self._work.problem.show("A tournament needs at least two personas.")
             return

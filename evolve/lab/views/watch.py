@@ -3,22 +3,22 @@
 from functools import partial
 from typing import Any
 
-from evolve.display import dice_text
-from evolve.lab.bench import Bench
+from evolve.games.farkle_summary import PLAYERS, match_pairing
 from evolve.lab.board import Board
 from evolve.lab.context import Lab
+from evolve.lab.live_game import LiveGame, Stretch
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.sitting import Sitting, Stretch
+from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button, slider
 from evolve.lab.work import Work
-from evolve.matches.summary import PLAYERS, match_pairing
+from evolve.output.terminal import dice_text
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.rules import run_columns
 
 
 class WatchView:
-    def __init__(self, lab: Lab, bench: Bench) -> None:
-        self._settings, self._bench = lab.settings, bench
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._settings, self._tab = lab.settings, tab
         self._number, self._speed = 1, 3
         with box("toolbar"):
             button("Set up", "restart_alt", self._set_up)
@@ -36,25 +36,25 @@ class WatchView:
         self._work, self._stale = Work(), Notice()
         self._board, self._command = Board(), Command()
         self._set_up()
-        bench.changed.subscribe(self._follow_settings)
+        tab.changed.subscribe(self._follow_settings)
 
     def _set_up(self) -> None:
         self._play_on.pause()
         self._work.cancel()
         self._work.problem.show()
         self._stale.show()
-        matchup, seed = self._dealt = self._bench.matchup, self._bench.seed
+        matchup, seed = self._dealt = self._tab.matchup, self._tab.seed
         one, two = matchup.players
         game, swapped = match_pairing(matchup.setup, one.persona, two.persona, matchup.swap, seed).game(self._number)
-        self._sitting = Sitting(game, swapped, matchup.players, matchup.names)
+        self._live = LiveGame(game, swapped, matchup.players, matchup.names)
         self._command.show(matchup_line("play", matchup, seed=seed, replay=self._number if self._number > 1 else None))
         self._draw()
 
     def _follow_settings(self) -> None:
         """A game that has begun is not thrown away for a slider's move."""
-        if self._dealt == (self._bench.matchup, self._bench.seed):
+        if self._dealt == (self._tab.matchup, self._tab.seed):
             self._stale.show()
-        elif self._sitting.throws:
+        elif self._live.throws:
             self._stale.show("This game keeps the settings that it began with. Press Set up to use the new ones.")
         else:
             self._set_up()
@@ -67,36 +67,36 @@ class WatchView:
         self._speed = speed
 
     def _draw(self) -> None:
-        self._board.show(self._sitting)
-        self._export.set_enabled(bool(self._sitting.throws))
+        self._board.show(self._live)
+        self._export.set_enabled(bool(self._live.throws))
         for each in self._moves:
-            each.set_enabled(not self._sitting.is_over)
+            each.set_enabled(not self._live.is_over)
 
     async def _advance(self, stretch: Stretch) -> bool:
-        went_on = await self._work.run(partial(self._sitting.advance, stretch, self._settings.root))
+        went_on = await self._work.run(partial(self._live.advance, stretch, self._settings.root))
         if self._export.is_deleted:
             return False
         self._draw()
-        return bool(went_on) and not self._sitting.is_over
+        return bool(went_on) and not self._live.is_over
 
     async def _play(self, stretch: Stretch) -> None:
         self._play_on.pause()
         await self._advance(stretch)
 
     def _download(self) -> None:
-        sitting, (matchup, seed) = self._sitting, self._dealt
+        live, (matchup, seed) = self._live, self._dealt
         ends: dict[str, Any] = {key: player.name for key, player in zip(PLAYERS, matchup.players, strict=True)}
         ends |= {"game": self._number} | run_columns(matchup.setup, seed)
         rows = (
             {
                 "turn_number": throw.turn_number,
-                "player": PLAYERS[sitting.player_of(throw)],
+                "player": PLAYERS[live.player_of(throw)],
                 "dice": dice_text(throw.dice),
                 "kept": dice_text(throw.kept),
                 **{key: getattr(throw, key) for key in ("points", "turn", "action", "why")},
-                **dict(zip(("p1_score", "p2_score"), sitting.by_player(throw.scores), strict=True)),
+                **dict(zip(("p1_score", "p2_score"), live.by_player(throw.scores), strict=True)),
                 **ends,
             }
-            for throw in list(sitting.throws)
+            for throw in list(live.throws)
         )
         download_csv("throws.csv", rows, self._settings.csv)

@@ -12,8 +12,8 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from engine.compiled import Floats
-from engine.farkle.exact.meeting import seats_of
 from engine.farkle.exact.solve import Solution, policy_of, solve
+from engine.farkle.personas.seats import seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.policy import Policy
 from engine.farkle.rules import Rules, Setup
@@ -21,7 +21,7 @@ from engine.farkle.tables import compile_rules
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import replacing
-from evolve.session import Watcher
+from evolve.runs.session import Watcher
 from evolve.settings.pool import Member
 
 # Raise it whenever the solver's results change.

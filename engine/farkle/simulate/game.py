@@ -33,7 +33,7 @@ class Throw(NamedTuple):
     scores: tuple[int, int]
 
 
-class Game:
+class GameState:
     """The dice always lie thrown: look at `view`, then `play` a move, or None after a farkle."""
 
     def __init__(self, setup: Setup, key: int, deal: int) -> None:

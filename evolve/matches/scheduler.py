@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from evolve.games.base import Game, Match
-from evolve.games.tally import Columns, Tally
-from evolve.workers import Workers
-from evolve.workers.tasks import blocks, packed
+from evolve.matches.tally import Columns, Tally
+from evolve.matches.tasks import blocks, packed
+from evolve.runtime.workers import Workers
 
 # Work is counted in microseconds.
 SMALL_JOB = 10_000_000  # done in this process before Ray would have paid for its start

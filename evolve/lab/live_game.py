@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 
 from engine.farkle.exact.advice import Advice, advise
 from engine.farkle.exact.solve import Solution
-from engine.farkle.game import Game, Move, Throw
 from engine.farkle.position import DRAW, UNFINISHED, Position
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import Dice
-from engine.farkle.told import Seated
+from engine.farkle.simulate.game import GameState, Move, Throw
+from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
 from evolve.lab.solving import ready
-from evolve.session import Watcher
+from evolve.runs.session import Watcher
 
 Stretch = Literal["throw", "turn", "game"]
 _IS_DONE: dict[Stretch, Callable[[Throw], bool]] = {
@@ -35,10 +35,10 @@ class Decision(NamedTuple):
         return advise(rules, solution, self.position, self.turn, self.dice)
 
 
-class Sitting:
+class LiveGame:
     """Players go by their number, not their seat. A player that is None is the person at the screen."""
 
-    def __init__(self, game: Game, swapped: bool, players: Sequence[Player | None], names: Sequence[str]) -> None:
+    def __init__(self, game: GameState, swapped: bool, players: Sequence[Player | None], names: Sequence[str]) -> None:
         self.game, self.swapped, self.players, self.names = game, swapped, players, names
         self.throws: list[Throw] = []
         self.own_moves: list[tuple[Decision, Throw]] = []

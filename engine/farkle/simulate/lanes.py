@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.compiled import inner
-from engine.farkle.position import Position, Standing, position_of
+from engine.farkle.position import PlayerState, Position, position_of
 from engine.farkle.tables import Tables
 
 LANES = 1032  # so that late throws still fill their passes; not a power of two, or the columns would evict each other
@@ -25,10 +25,10 @@ Lanes = Any
 
 @inner
 def position_in(tables: Tables, lanes: Lanes, seat: int, lane: int) -> Position:
-    me = Standing(lanes.score[seat, lane], lanes.opened[seat, lane] != 0, lanes.streak[seat, lane])
+    me = PlayerState(lanes.score[seat, lane], lanes.opened[seat, lane] != 0, lanes.streak[seat, lane])
     return position_of(tables, seat, me, lanes.score[1 - seat, lane])
 
 
 @inner
-def store(lanes: Lanes, seat: int, lane: int, standing: Standing) -> None:
-    lanes.score[seat, lane], lanes.opened[seat, lane], lanes.streak[seat, lane] = standing
+def store(lanes: Lanes, seat: int, lane: int, state: PlayerState) -> None:
+    lanes.score[seat, lane], lanes.opened[seat, lane], lanes.streak[seat, lane] = state

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.farkle.batch import Games
 from engine.farkle.exact.odds import Odds
-from engine.farkle.pairing import Pairing, Tally
 from engine.farkle.personas.base import Persona
 from engine.farkle.position import FIRST_WINS, RESULT_NAMES, SECOND_WINS
 from engine.farkle.rules import Setup
+from engine.farkle.simulate.batch import Games
+from engine.farkle.simulate.pairing import Pairing, Tally
 from engine.random import stream
 from engine.statistics import Estimate
-from evolve.display import estimate_fields
+from evolve.output.terminal import estimate_fields
 
 Summary = dict[str, Any]
 PLAYERS = ("p1", "p2")

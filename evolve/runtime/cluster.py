@@ -19,8 +19,8 @@ import psutil
 import engine
 import evolve
 from engine.errors import UserError
-from evolve.signals import uninterrupted
-from evolve.workers import Result, Shared, Task
+from evolve.runtime.signals import uninterrupted
+from evolve.runtime.workers import Result, Shared, Task
 
 _QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",

@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 
 from engine.errors import UserError
 from evolve.runs.run import cause
-from evolve.session import Watcher
+from evolve.runs.session import Watcher
 
 Found = TypeVar("Found")
 _POLL_SECONDS = 0.05
@@ -46,7 +46,7 @@ def _answer(pipe: Connection) -> None:
                 pipe.send(("failed", cause(error)))
 
 
-class Apart:
+class ChildProcess:
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
         self._one_call = threading.Lock()

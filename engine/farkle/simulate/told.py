@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.errors import UserError
-from engine.farkle.batch import Games
-from engine.farkle.game import Game, Move, Throw
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted, View
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Keep, dice_left
+from engine.farkle.simulate.batch import Games
+from engine.farkle.simulate.game import GameState, Move, Throw
 from engine.farkle.style import (
     ALWAYS,
     LOOK_UP,
     NEVER,
     Choice,
-    Plan,
+    TurnPlan,
     bank_chance,
     bank_level,
     choose,
@@ -34,7 +34,7 @@ class Seated:
         self.persona, self.style = persona, compile_persona(persona, setup)
         self.bot = persona.bot() if isinstance(persona, Scripted) else None
 
-    def move(self, game: Game) -> Move | None:
+    def move(self, game: GameState) -> Move | None:
         if not game.keeps:
             return None
         tables, throws, view = game.tables, game.tables.throws, game.view
@@ -43,17 +43,17 @@ class Seated:
         options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
         offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
         if self.bot:
-            wanted, wishes = self._ask_bot(game, view)
-            option, level = throw + options.index(offers[game.keeps.index(wanted)]), ALWAYS if wishes else NEVER
+            wanted, wants_to_bank = self._ask_bot(game, view)
+            option, level = throw + options.index(offers[game.keeps.index(wanted)]), ALWAYS if wants_to_bank else NEVER
         else:
             option, level = choose(tables, self.style, made, throw, turn)
-            wishes = turn + throws.points[option] >= level
+            wants_to_bank = turn + throws.points[option] >= level
         choice = final_choice(throws, made, throw, turn, option, level)
         keep = game.keeps[offers.index(options[choice.option - throw])]
         banks = bool(view.chance < bank_chance(self.style, choice))
-        return Move(keep.dice, banks, self._why(game, made, throw, choice, wishes, banks))
+        return Move(keep.dice, banks, self._why(game, made, throw, choice, wants_to_bank, banks))
 
-    def _ask_bot(self, game: Game, view: View) -> tuple[Keep, bool]:
+    def _ask_bot(self, game: GameState, view: View) -> tuple[Keep, bool]:
         assert self.bot is not None
         name = type(self.bot).__name__
         try:
@@ -72,16 +72,18 @@ class Seated:
                 f"{name}.choose returned {answer!r} ({view}); return (dice to keep, True or False)"
             ) from None
 
-    def _why(self, game: Game, made: Plan, throw: int, choice: Choice, wishes: bool, banks: bool) -> str:
+    def _why(
+        self, game: GameState, made: TurnPlan, throw: int, choice: Choice, wants_to_bank: bool, banks: bool
+    ) -> str:
         unit, throws, style = game.tables.unit, game.tables.throws, self.style
         turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.left[choice.option])
         if choice.wins:
             return "this wins the game"
         if made.minimum == NEVER:
             return f"last turn: it needs {made.win_at * unit}"
-        if wishes and not choice.banks and made.minimum * unit > game.view.minimum:
+        if wants_to_bank and not choice.banks and made.minimum * unit > game.view.minimum:
             return f"the opponent is about to win, so it wants {made.minimum * unit}"
-        if wishes and not choice.banks:
+        if wants_to_bank and not choice.banks:
             return f"{turn} is below the minimum of {made.minimum * unit}"
         if self.bot:
             return "its own choice"
@@ -100,7 +102,7 @@ class Seated:
         return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
 
 
-def tell(game: Game, first: Persona, second: Persona) -> Iterator[Throw]:
+def tell(game: GameState, first: Persona, second: Persona) -> Iterator[Throw]:
     """Play `game` to its end."""
     seats = [Seated(persona, game.setup) for persona in (first, second)]
     while game.result is None:
@@ -109,7 +111,7 @@ def tell(game: Game, first: Persona, second: Persona) -> Iterator[Throw]:
 
 def tell_deals(setup: Setup, first: Persona, second: Persona, key: int, deals: range) -> Games:
     """As the batch kernel does, at the speed of plain Python."""
-    games = [Game(setup, key, deal) for deal in deals]
+    games = [GameState(setup, key, deal) for deal in deals]
     for game in games:
         for _ in tell(game, first, second):
             pass

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Ints
-from engine.farkle.batch import Games, play_deals
-from engine.farkle.game import Game
-from engine.farkle.lanes import LANES
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.position import DRAW, FIRST_WINS, SECOND_WINS, UNFINISHED
 from engine.farkle.rules import Setup
+from engine.farkle.simulate.batch import Games, play_deals
+from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.lanes import LANES
+from engine.farkle.simulate.told import tell_deals
 from engine.farkle.tables import compile_rules
-from engine.farkle.told import tell_deals
 from engine.statistics import Estimate, mean_share
 
 # By seat and result: the half wins of whoever sits there. An unfinished game gives nobody any.
@@ -114,7 +114,7 @@ class Pairing:
         parts = (self.tally(self.play(deals[at : at + _BLOCK])) for at in range(0, len(deals), _BLOCK))
         return reduce(Tally.plus, parts)
 
-    def game(self, number: int) -> tuple[Game, bool]:
+    def game(self, number: int) -> tuple[GameState, bool]:
         """Game `number` of the batch, counted from 1 and ready to be told, and whether its seats are swapped."""
         deal, swapped = divmod(number - 1, self.games_per_deal)
-        return Game(self.setup, self.key, deal), bool(swapped)
+        return GameState(self.setup, self.key, deal), bool(swapped)

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any, Self
 
 from engine.threads import cores
+from evolve.runtime.workers import InProcess, Workers
 from evolve.settings.common import Recorded
-from evolve.workers import InProcess, Workers
 
 if TYPE_CHECKING:
     from evolve.runs.run import Run
@@ -46,7 +46,7 @@ class Session:
             return InProcess()
         wanted = settings.workers or cores(), settings.ray.address
         if not self._cluster or self._cluster[0] != wanted:
-            from evolve.workers.cluster import RayWorkers
+            from evolve.runtime.cluster import RayWorkers
 
             self.close()
             self.progress("Starting Ray", None)

@@ -8,9 +8,9 @@ from nicegui import Event
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
+from evolve.games.farkle_summary import Summary
 from evolve.lab.entries import CUSTOM, Entry, Lineup, enlist
 from evolve.lab.settings import Settings
-from evolve.matches.summary import Summary
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
 
@@ -38,7 +38,7 @@ class Matchup:
         return any(isinstance(each.persona, Optimal) for each in self.players)
 
 
-class Bench:
+class TabState:
     def __init__(self, settings: Settings, lineup: Lineup) -> None:
         self.entries, self.players = dict(lineup.entries), list(lineup.players)
         self.setup, self.swap, self.seed = settings.setup, False, settings.fixed_seed

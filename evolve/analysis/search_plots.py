@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from evolve.figures import COLOURS, figure
+from evolve.output.figures import COLOURS, figure
 from evolve.search.loop import Entry
 from evolve.search.space import Space
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Ints, hot, inner, whole
-from engine.farkle.lanes import COLUMNS, LANES, Lanes, position_in, store
+from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.position import UNFINISHED, is_over, result, settle, starting
+from engine.farkle.simulate.lanes import COLUMNS, LANES, Lanes, position_in, store
+from engine.farkle.simulate.preferences import list_preferences
+from engine.farkle.simulate.turn import Mover, play_turn
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
-from engine.farkle.throwing import Mover, play_turn
-from engine.farkle.wishes import list_wishes
 from engine.random import draw
 
 
@@ -48,15 +48,15 @@ def _play(
     space: tuple[Any, Ints],
     played: tuple[Games, Games],
 ) -> None:
-    lanes, wishes, count = space[0][0], space[1], len(played[0].result)
-    listed = list_wishes(tables, styles[0], wishes[0]), list_wishes(tables, styles[1], wishes[1])
+    lanes, preferences, count = space[0][0], space[1], len(played[0].result)
+    listed = list_preferences(tables, styles[0], preferences[0]), list_preferences(tables, styles[1], preferences[1])
     for swapped in range(orders):
         for start in range(0, count, LANES):
             playing, turns = min(LANES, count - start), 0
             _deal(tables, key, first_deal, start, lanes, playing)
             while playing and turns < limit:
                 player = (turns + swapped) & 1
-                play_turn(tables, Mover(styles[player], listed[player], wishes[player]), turns, lanes, playing)
+                play_turn(tables, Mover(styles[player], listed[player], preferences[player]), turns, lanes, playing)
                 _settle(tables, turns, lanes, playing)
                 turns += 1
                 playing = _retire(tables, lanes, playing, turns, turns == limit, played[swapped])
@@ -85,7 +85,7 @@ def _settle(tables: Tables, turn_index: int, lanes: Lanes, playing: int) -> None
 @inner
 def _retire(tables: Tables, lanes: Lanes, playing: int, turns: int, stop_all: bool, games: Games) -> int:
     """Record the games that are over, and fill their lanes from the end."""
-    ending = whole(stop_all)
+    ending = as_int64(stop_all)
     for lane in range(playing):
         ending |= lanes.over[lane]
     if not ending:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from evolve.files.csv_file import row_writer
+from evolve.output.csv_file import row_writer
 from evolve.runs.run import Run
 from evolve.search.loop import Entry
 from evolve.search.space import Space

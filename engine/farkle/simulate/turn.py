@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Ints, inner, whole
+from engine.compiled import Ints, as_int64, inner
 from engine.farkle.dice import FIRST_ROLL, coin, roll
-from engine.farkle.lanes import Lanes, position_in
-from engine.farkle.style import LOOK_UP, MOST_POINTS, Plan, Style, narrowed, overrule, plan
+from engine.farkle.simulate.lanes import Lanes, position_in
+from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
+from engine.farkle.style import LOOK_UP, MOST_POINTS, Style, TurnPlan, narrowed, overrule, plan
 from engine.farkle.tables import Tables
-from engine.farkle.wishes import Wish, unpacked, wish_for
 
 
 class Mover(NamedTuple):
     style: Style
     is_listed: bool
-    wishes: Ints  # if they are listed
+    preferences: Ints  # if they are listed
 
 
 @inner
 def _restated(mover: Mover, is_listed: bool, slope: int) -> Mover:
-    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), is_listed, mover.wishes)
+    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), is_listed, mover.preferences)
 
 
 @inner
@@ -37,7 +37,7 @@ def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playi
             _plan(tables, mover, seat, lanes, playing)
         else:
             _plan(tables, _restated(mover, False, 0), seat, lanes, playing)
-        _throws(tables, Mover(style, False, mover.wishes), turn_index, lanes, playing)
+        _throws(tables, Mover(style, False, mover.preferences), turn_index, lanes, playing)
     elif style.slope:
         _plan(tables, _restated(mover, True, style.slope), seat, lanes, playing)
         _throws(tables, _restated(mover, True, style.slope), turn_index, lanes, playing)
@@ -59,33 +59,33 @@ def _plan(tables: Tables, mover: Mover, seat: int, lanes: Lanes, playing: int) -
 
 
 @inner
-def _plan_in(mover: Mover, lanes: Lanes, lane: int) -> Plan:
-    row = 0 if mover.is_listed else whole(lanes.row[lane])
+def _plan_in(mover: Mover, lanes: Lanes, lane: int) -> TurnPlan:
+    row = 0 if mover.is_listed else as_int64(lanes.row[lane])
     shift = lanes.shift[lane] if mover.style.slope or not mover.is_listed else mover.style.base
-    return Plan(row, shift, lanes.minimum[lane], lanes.win_at[lane])
+    return TurnPlan(row, shift, lanes.minimum[lane], lanes.win_at[lane])
 
 
 @inner
 def _found(tables: Tables, mover: Mover, rolled: int) -> int:
-    """The listed wish for this ordered throw, or else its class."""
+    """The listed preference for this ordered throw, or else its class."""
     throw = tables.throws.class_of[rolled]
-    return whole(mover.wishes[throw] if mover.is_listed else whole(throw))
+    return as_int64(mover.preferences[throw] if mover.is_listed else as_int64(throw))
 
 
 @inner
-def _wish(tables: Tables, mover: Mover, made: Plan, found: int, turn: int) -> Wish:
+def _preference(tables: Tables, mover: Mover, made: TurnPlan, found: int, turn: int) -> Preference:
     if mover.is_listed:
         return unpacked(found, made, turn)
-    return wish_for(tables, mover.style, made, whole(np.uint16(found)), turn)
+    return preference_for(tables, mover.style, made, as_int64(np.uint16(found)), turn)
 
 
 @inner
-def _move(style: Style, made: Plan, wish: Wish, luck: float, lanes: Lanes, lane: int) -> int:
+def _move(style: Style, made: TurnPlan, preference: Preference, luck: float, lanes: Lanes, lane: int) -> int:
     """Leave the turn in its lane, as 0 after a farkle, and return the lane's ticket."""
-    banks, wins = overrule(made, wish.peak, wish.total, wish.level)
+    banks, wins = overrule(made, preference.peak, preference.total, preference.level)
     stops = wins | (banks & ((style.bank_chance >= 1) | (luck < style.bank_chance)))
-    lanes.turn[lane] = (wish.peak if wins else wish.total) * (wish.left > 0)
-    return 16 * lane + 2 * wish.left + ((wish.left > 0) & (not stops))
+    lanes.turn[lane] = (preference.peak if wins else preference.total) * (preference.left > 0)
+    return 16 * lane + 2 * preference.left + ((preference.left > 0) & (not stops))
 
 
 @inner
@@ -102,12 +102,12 @@ def _first_throw(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, pl
             lanes.ticket[lane] = _move(mover.style, made, unpacked(lanes.found[lane], made, 0), 0.0, lanes, lane)
         return
     for lane in range(playing):
-        wish = _wish(tables, mover, _plan_in(mover, lanes, lane), lanes.found[lane], 0)
-        lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = wish
+        preference = _preference(tables, mover, _plan_in(mover, lanes, lane), lanes.found[lane], 0)
+        lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = preference
     for lane in range(playing):
-        wish = Wish(lanes.peak[lane], lanes.turn[lane], whole(lanes.dice[lane]), lanes.level[lane])
+        preference = Preference(lanes.peak[lane], lanes.turn[lane], as_int64(lanes.dice[lane]), lanes.level[lane])
         luck = coin(lanes.deal[lane], turn_index, 0) if mover.style.bank_chance < 1 else 0.0
-        lanes.ticket[lane] = _move(mover.style, _plan_in(mover, lanes, lane), wish, luck, lanes, lane)
+        lanes.ticket[lane] = _move(mover.style, _plan_in(mover, lanes, lane), preference, luck, lanes, lane)
 
 
 @inner
@@ -115,20 +115,20 @@ def _later_throw(tables: Tables, mover: Mover, turn_index: int, throw_index: int
     """For the lanes in the queue, which keeps those that throw yet again. Returns how many they are."""
     throws, count = tables.throws, 0
     for index in range(queued):
-        lane, dice = whole(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
+        lane, dice = as_int64(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
         lanes.key[index], lanes.ways[index] = lanes.deal[lane], throws.ways[dice]
     for index in range(queued):
-        lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, whole(lanes.ways[index]))
+        lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, as_int64(lanes.ways[index]))
     for index in range(queued):
         lanes.found[index] = _found(
             tables, mover, throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
         )
     for index in range(queued):
-        lane = whole(lanes.queue[index]) >> 4
+        lane = as_int64(lanes.queue[index]) >> 4
         made = _plan_in(mover, lanes, lane)
-        wish = _wish(tables, mover, made, lanes.found[index], lanes.turn[lane])
+        preference = _preference(tables, mover, made, lanes.found[index], lanes.turn[lane])
         luck = coin(lanes.deal[lane], turn_index, throw_index) if mover.style.bank_chance < 1 else 0.0
-        ticket = lanes.queue[np.uint64(count)] = _move(mover.style, made, wish, luck, lanes, lane)
+        ticket = lanes.queue[np.uint64(count)] = _move(mover.style, made, preference, luck, lanes, lane)
         count += ticket & 1
     return count
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from engine.farkle.exact.habits import habits
-from engine.farkle.exact.meeting import both_games, seats_of
+from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Setup
-from evolve.display import heading, percent, table
 from evolve.files.persona_file import Player
-from evolve.grading.solutions import Solutions
+from evolve.games.solutions import Solutions
 from evolve.matches.exact import exact_match
+from evolve.output.terminal import heading, percent, table
 from evolve.settings.pool import Member
 
 SHARES = ("pool_win_share", "pool_ceiling", "vs_optimal", "best_response")

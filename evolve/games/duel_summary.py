@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evolve.display import estimate_fields
-from evolve.games.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
+from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
+from evolve.output.terminal import estimate_fields
 
 PLAYERS = ("white", "black")
 

@@ -8,13 +8,13 @@ from engine.farkle.personas.scripted import Scripted
 from engine.farkle.rules import Setup
 from engine.random import stream
 from engine.statistics import Estimate, weighted_mean
-from evolve.display import estimate_fields
 from evolve.files.persona_file import Player
+from evolve.games.farkle_summary import Summary, match_pairing, sampled_summary, share_of
 from evolve.matches.exact import exact_matches
 from evolve.matches.playing import play_pairings
-from evolve.matches.summary import Summary, match_pairing, sampled_summary, share_of
+from evolve.output.terminal import estimate_fields
+from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
-from evolve.workers import Workers
 
 _GAMES, _CLASS_GAMES = 100_000, 1000
 

@@ -1,0 +1,1 @@
+"""Results as DataFrames and plots, and exact grades."""

@@ -1,1 +1,0 @@
-"""Measuring personas against the best possible play."""

@@ -1,0 +1,1 @@
+"""What results look like: terminal tables, plain words, figures and CSVs."""

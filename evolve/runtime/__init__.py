@@ -1,0 +1,1 @@
+"""The machine: Ray, signals, ports and processes."""
