@@ -19,7 +19,7 @@ from engine.threads import cores
 from evolve.evolution.fitness import PoolProblem
 from evolve.launch import prepare
 from evolve.runs.journal import Journal
-from evolve.runtime.workers import InProcess
+from evolve.runs.session import Session
 from evolve.search.loop import Search
 from evolve.search.problem import Block
 from evolve.settings.compose import Launch
@@ -33,14 +33,14 @@ creator.create("Individual", list, fitness=creator.FitnessMax)
 
 
 def _job(genome, name, seed):
-    return prepare(Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}"])).jobs[0].job
+    return prepare(Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}", "workers=0"])).jobs[0].job
 
 
 def ours(genome, name, seed):
     job, budget = _job(genome, name, seed), BUDGETS[genome] - FINAL
     games = budget // OPPONENTS // job.spec.space.grid_size if name == "grid" else GAMES
     with tempfile.TemporaryDirectory() as folder:
-        problem, journal = PoolProblem(job, job.pool, InProcess()), Journal(Path(folder))
+        problem, journal = PoolProblem(job, Session()), Journal(Path(folder))
         search = Search(
             problem, job.algorithm, job.spec, job.settings, journal, seed=seed, generations=10**6, games=games
         )
@@ -54,7 +54,7 @@ def ours(genome, name, seed):
 def textbook(genome, name, seed):
     """Each new individual is measured once on its own dice, and the hall of fame keeps the best score."""
     job, measured = _job(genome, "ga", seed), []
-    problem, space = PoolProblem(job, job.pool, InProcess()), job.spec.space
+    problem, space = PoolProblem(job, Session()), job.spec.space
     games = 2 * GAMES  # what a raced candidate gets on average
 
     def evaluate(individual):

@@ -11,15 +11,16 @@ Z = 1.959963984540054
 
 
 class Estimate(NamedTuple):
-    """A share and its 95% interval."""
+    """A value and its 95% interval."""
 
     value: float
     low: float
     high: float
+    exact: bool = False
 
     @classmethod
-    def exact(cls, value: float) -> "Estimate":
-        return cls(float(value), float(value), float(value))
+    def known(cls, value: float) -> "Estimate":
+        return cls(float(value), float(value), float(value), exact=True)
 
 
 def wilson(share: float, trials: float) -> Estimate:

@@ -8,8 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.farkle.rules import Setup
-from evolve.files.persona_file import player_from
+from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
+from evolve.games.farkle import FarkleGame
+from evolve.matches.scheduler import Match, play
+from evolve.runtime.workers import Workers
 from evolve.settings.rules import preset
 from evolve.settings.shipped import CONF
 
@@ -26,6 +29,13 @@ TINY = ["generations=3", "population=6", "games=40", "fresh_games=400", "finalis
 
 def setup(name="default", endgame=True, turn_limit=10_000, **changes):
     return Setup(replace(preset(name), **changes), endgame, turn_limit)
+
+
+def tally_of(pairing, deals=None):
+    """Through the scheduler; exact if no deals are given."""
+    players = tuple(Player(name, persona) for name, persona in zip(("one", "two"), pairing.players, strict=True))
+    match = Match({}, players, pairing.swap, pairing.key, exact=deals is None).on(deals or range(0))
+    return play(FarkleGame(pairing.setup, Path("outputs"), players), [match], Workers())[0]
 
 
 def farkle(*words, cwd=None, code=0, env=None):

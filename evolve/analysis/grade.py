@@ -1,6 +1,7 @@
 """A persona's exact grade."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Setup
 from evolve.files.persona_file import Player
+from evolve.games.farkle import FarkleGame, exact_match
 from evolve.games.solutions import Solutions
-from evolve.matches.exact import exact_match
+from evolve.matches.scheduler import play
 from evolve.output.terminal import heading, percent, table
+from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
 SHARES = ("pool_win_share", "pool_ceiling", "vs_optimal", "best_response")
@@ -22,16 +25,17 @@ def grade(
     player: Player, pool: Sequence[Member], setup: Setup, solutions: Solutions, most_habits: int = 6
 ) -> dict[str, Any]:
     """Every share is the mean of both seats."""
-    player, opponents = solutions.ready(player, setup.rules), []
-    for opponent, weight in solutions.ready_members(pool, setup.rules):
-        solutions.watcher.progress(f"Playing {opponent.name}", None)
-        share = exact_match(setup, player, opponent, swap=True)["p1_share"]
+    game = FarkleGame(setup, solutions.outputs, [player, *(each.player for each in pool)], solutions.watcher)
+    matches = [exact_match(player, each.player) for each in pool]
+    tallies, opponents = play(game, matches, Workers(), partial(solutions.watcher.progress, "Playing the pool")), []
+    for (opponent, weight), tally in zip(pool, tallies, strict=True):
+        share = tally.exact["p1_share"]
         ceiling = sum(solutions.best_answer(opponent, setup)) / 2
         opponents.append({"name": opponent.name, "weight": weight, "win_share": share, "ceiling": ceiling})
     best_response, policy = sum(solutions.best_answer(player, setup)) / 2, solutions.policy(setup.rules)
 
     solutions.watcher.progress("Playing optimal", None)
-    seats = seats_of(player.persona, setup)
+    seats = seats_of(solutions.ready(player, setup.rules).persona, setup)
     games = both_games(seats, seats_of(Optimal(policy), setup))
     solutions.watcher.progress("Pricing its habits", None)
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []

@@ -5,7 +5,7 @@ from evolve.analysis.history import history_files
 from evolve.balance.effects import effect_rows, hints, measure_effects
 from evolve.balance.goals import Evaluation
 from evolve.balance.outputs import BEST_FILE, LEADER_FILE, draw, found_by, stated, write_leader, write_top
-from evolve.balance.problem import RulesProblem, is_small
+from evolve.balance.problem import RulesProblem
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict
@@ -58,7 +58,7 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     assert games
     block = Block(purpose, 0, range(games + games % 2))
     task = "Measuring the winner again" if purpose == "verdict" else "Playing fresh games"
-    evaluations = problem.measure(candidates, block, lambda done: session.progress(task, done))
+    evaluations = problem.measure(candidates, block, session.reporter(task))
     return [_entry(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 
@@ -77,7 +77,7 @@ def balance(job: Job, session: Session) -> Result:
     assert settings.games
     for group in ("space", "ideal"):
         write_text(run.folder / f"{group}.yaml", yaml_text(getattr(settings, group), f"The {group} that was used."))
-    problem = RulesProblem(job, session.workers(settings, is_small(job)))
+    problem = RulesProblem(job, session.workers(settings))
     how = SearchSettings(
         racing=settings.racing, finalists=settings.finalists, stop=Stop(settings.budget.seconds, None, 0)
     )
@@ -88,7 +88,7 @@ def balance(job: Job, session: Session) -> Result:
     _search(job, search, session)
     if search.ending == "seconds" and job.algorithm.exhaustive:
         session.note("Time was up before the end of the grid; resume it with a longer budget.seconds for the rest.")
-    finalists = search.final(settings.top, lambda done: session.progress("Racing the finalists", done))
+    finalists = search.final(settings.top, session.reporter("Racing the finalists"))
     if not (best := [each.candidate for each in finalists[: settings.top]]):
         why = job.obstacle(job.space.free.decode(job.space.start))
         raise UserError(
@@ -100,7 +100,7 @@ def balance(job: Job, session: Session) -> Result:
     # The games that ranked the top flatter its first, so the verdict rests on others.
     champion = ranked[0][0]
     (winner,) = _fresh(problem, [champion], "verdict", session)
-    effects = measure_effects(problem, champion, lambda done: session.progress("Changing one setting at a time", done))
+    effects = measure_effects(problem, champion, session.reporter("Changing one setting at a time"))
     write_top(job, ranked, session)
     if effects:
         ends = stated(job, champion)

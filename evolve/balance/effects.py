@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.balance.goals import Evaluation
-from evolve.balance.problem import Progress, RulesProblem
+from evolve.balance.problem import RulesProblem
 from evolve.balance.settings import Job
+from evolve.matches.scheduler import Progress
 from evolve.search.problem import Block
 from evolve.search.space import Candidate
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evolve.matches.tally import Reading, Tally
+from engine.statistics import Estimate
+from evolve.matches.tally import Tally
 
 _ROUNDING = 1e-9
 
@@ -50,11 +51,11 @@ class Metric(NamedTuple):
         # A mean that only just clears its bound may fail on the next games; a quantile may sit right on it.
         return min(max(1 + beyond, 0), 1) if self.ideal is not None or self.statistic == "mean" else 0
 
-    def may_be_met(self, reading: Reading) -> bool:
+    def may_be_met(self, reading: Estimate) -> bool:
         low, high = self.bounds
         return reading.high >= low and reading.low <= high
 
-    def fields(self, reading: Reading) -> dict[str, Any]:
+    def fields(self, reading: Estimate) -> dict[str, Any]:
         """For the result: the reading beside its ideal. `met` is None without a goal."""
         goal = {"ideal": self.ideal, "at_least": self.at_least, "at_most": self.at_most}
         goal["tolerance"] = None if self.ideal is None else self.tolerance
@@ -79,6 +80,6 @@ class Evaluation:
     def games(self) -> int:
         return self.main.games + sum(tally.games for tally in self.sides.values())
 
-    def read(self, metric: Metric) -> Reading | None:
+    def read(self, metric: Metric) -> Estimate | None:
         tally = self.sides.get(metric.side) if metric.side else self.main
         return tally.read(metric.number, metric.statistic) if tally else None

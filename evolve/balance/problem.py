@@ -1,45 +1,40 @@
 """Measuring rule sets by self-play, on the workers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from engine.random import stream
 from evolve.balance.goals import Evaluation, Side
 from evolve.balance.settings import Job
-from evolve.games.base import Game, Match
-from evolve.matches.scheduler import SMALL_JOB, play_matches, work_of
+from evolve.matches.scheduler import Match, Progress, play
 from evolve.matches.tally import Tally
 from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 
-Progress = Callable[[float], None]
 _SLOWER = 10  # a side match that costs this many times the main one is slow
 _MOST_KNOWN = 100_000
 _Pairing = tuple[Candidate, Side | None]
 
 
-def _work_out(game: Game, match: Match) -> dict[str, float]:
-    return game.exact(match)
-
-
-def is_small(job: Job) -> bool:
-    """Whether the whole search is done before Ray would have started."""
+def search_seconds(job: Job) -> float:
+    """Roughly how long the whole search takes on one core."""
     settings, free = job.settings, job.space.free
     assert settings.games and settings.fresh_games
     tried = free.grid_size if job.algorithm.exhaustive else job.rounds * min(settings.population, free.grid_size)
     games = (tried * settings.racing + 32 * settings.finalists) * settings.games + settings.top * settings.fresh_games
     match = job.match(free.decode(job.space.start))
-    work = work_of(job.game, match._replace(games=range(games))) + min(tried, free.grid_size) * job.game.set_up(match)
-    return work * (1 + 10 * len(job.ideal.sides)) < SMALL_JOB
+    work = job.game.work(match._replace(games=range(games))) + min(tried, free.grid_size) * job.game.set_up(match)
+    return work * (1 + 10 * len(job.ideal.sides)) / 1e6
 
 
 class RulesProblem(Problem):
     def __init__(self, job: Job, workers: Workers) -> None:
         self.job, self.game, self.workers, self.space = job, job.game, workers, job.space.free
-        self._exact: dict[_Pairing, dict[str, float]] = {}
+        self._exact: dict[_Pairing, Mapping[str, float]] = {}
         self._scored: dict[Candidate, Evaluation] = {}
+        workers.expect(search_seconds(job))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return not all(
@@ -71,13 +66,10 @@ class RulesProblem(Problem):
 
     def _tallies(self, pairings: Sequence[_Pairing], block: Block, progress: Progress) -> dict[_Pairing, Tally]:
         matches = {pairing: self._match(pairing, block) for pairing in pairings}
-        new = {key: match for key, match in matches.items() if key not in self._exact and self.game.exact_names(match)}
-        for done, (pairing, exact) in enumerate(
-            zip(new, self.workers.map(_work_out, self.game, new.values()), strict=True)
-        ):
-            self._exact[pairing] = exact
-            progress(done / len(new))
-        tallies = play_matches(self.game, list(matches.values()), self.workers, progress)
+        new = [key for key, match in matches.items() if key not in self._exact and self.game.exact_names(match)]
+        exact = play(self.game, [matches[key]._replace(exact=True) for key in new], self.workers, progress)
+        self._exact |= {key: tally.exact for key, tally in zip(new, exact, strict=True)}
+        tallies = play(self.game, list(matches.values()), self.workers, progress)
         return {
             key: replace(tally, exact=self._exact.get(key, {})) for key, tally in zip(matches, tallies, strict=True)
         }
@@ -112,12 +104,12 @@ class RulesProblem(Problem):
     def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Evaluation]:
         return self.measure(candidates, block)
 
-    def score(self, candidate: Candidate, tally: Evaluation) -> float:
-        self._scored[candidate] = tally
-        return self.job.objective.score(self.job.ideal, tally, self.job.space.change(candidate))
+    def score(self, candidate: Candidate, counts: Evaluation) -> float:
+        self._scored[candidate] = counts
+        return self.job.objective.score(self.job.ideal, counts, self.job.space.change(candidate))
 
-    def games(self, tally: Evaluation) -> int:
-        return tally.games
+    def games(self, counts: Evaluation) -> int:
+        return counts.games
 
     def facts(self, candidate: Candidate) -> dict[str, Any]:
         readings = {metric.name: self._scored[candidate].read(metric) for metric in self.job.ideal.metrics}

@@ -15,9 +15,10 @@ from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.user_code import CodeError
-from evolve.games.base import SLOW, Game, Match
+from evolve.games.base import Game
 from evolve.games.choose import is_farkle, read_game
-from evolve.games.farkle import FarkleGame
+from evolve.games.farkle_rules import FarkleRules
+from evolve.matches.scheduler import Match
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population
 from evolve.search.space import Candidate
@@ -119,7 +120,7 @@ def _game(settings: Settings) -> Game:
         raise UserError(f"game.{key} is not a setting. Farkle's own rules are changed with rules.{key}=.")
     if settings.deck is not None:
         raise UserError("deck= is for the card duel, and Farkle has no cards. Leave it out.")
-    return FarkleGame(settings, settings.root.absolute(), settings.exact)
+    return FarkleRules(settings, settings.root, settings.exact)
 
 
 def check(config: Config) -> Job:
@@ -141,7 +142,7 @@ def check(config: Config) -> Job:
 
     job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
     algorithm.check(job.spec)
-    quick = game.cost(job.match(job.possible)) < SLOW
+    quick = game.is_quick(job.match(job.possible))
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
     settings = replace(
         settings,

@@ -11,7 +11,8 @@ from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
-from evolve.games.base import Game, Match, Values
+from evolve.games.base import Game, Values
+from evolve.matches.scheduler import Match
 from evolve.search.space import Candidate, Gene, Point, Space
 
 MOST_VALUES = 10_000

@@ -1,7 +1,6 @@
 """`farkle duel`"""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,11 +9,11 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION, stream
 from evolve.files import schema
 from evolve.files.write import short_path, write_text
-from evolve.games.base import SLOW, Match, NarratedGame
+from evolve.games.base import NarratedGame
 from evolve.games.card_files import deck_option, game_option
 from evolve.games.choose import is_farkle, read_game
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
-from evolve.matches.scheduler import SMALL_JOB, play_matches, work_of
+from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import open_csv
 from evolve.output.duel_text import histogram_text, rules_line, story_text
@@ -51,7 +50,7 @@ def check(config: Config) -> Job:
     game, swap = read_game(settings.game, settings.deck), settings.seats == "swap"
     white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
     match = Match({}, (white, black), swap, stream(settings.fixed_seed, "duel"))
-    games = settings.games or max(10_000 if game.cost(match) < SLOW else 1000, settings.replay or 0)
+    games = settings.games or max(10_000 if game.is_quick(match) else 1000, settings.replay or 0)
     settings = replace(settings, replay=settings.replay or (1 if games == 1 else None))
     games += games % 2 * swap
     if settings.replay and settings.replay > games:
@@ -63,17 +62,15 @@ def check(config: Config) -> Job:
 
 def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
     settings, _, game, match = job
-    workers = session.workers(settings, work_of(game, match) < SMALL_JOB)
-    with ExitStack() as files:
-        each_block = None
-        if settings.per_game:
-            write = files.enter_context(open_csv(session.run.folder / "games.csv", settings.csv))
+    workers, progress = session.workers(settings), session.reporter("Playing")
+    if not settings.per_game:
+        return play(game, [match], workers, progress)[0]
+    with open_csv(session.run.folder / "games.csv", settings.csv) as write:
 
-            def each_block(games: range, columns: Columns) -> None:
-                write(_stating(row, stated) for row in game_rows(games, columns, match.swap))
+        def each_block(block: Match, columns: Columns) -> None:
+            write(_stating(row, stated) for row in game_rows(block.games, columns, match.swap))
 
-        session.progress("Playing", 0.0)
-        return play_matches(game, [match], workers, lambda done: session.progress("Playing", done), each_block)[0]
+        return play(game, [match], workers, progress, each_block)[0]
 
 
 def _stating(row: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:

@@ -2,25 +2,24 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.personas.seats import load_kernels
-from engine.farkle.simulate.batch import Games as Played
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
-from evolve.games.farkle_summary import PLAYERS, Summary, game_rows, match_pairing, sampled_summary, unfinished_note
-from evolve.games.solutions import Solutions
-from evolve.games.tournament import default_games
-from evolve.matches.exact import exact_match
-from evolve.matches.playing import play_pairings
+from evolve.games.farkle import FarkleGame, default_games, exact_match, farkle_match
+from evolve.games.farkle_summary import PLAYERS, game_rows, summarise, unfinished_note
+from evolve.matches.scheduler import Match, play, warm_up
+from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
+from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable, origin_notes, stored
 from evolve.settings.rules import rules_option, run_columns, setup_fields, setup_line
@@ -56,43 +55,32 @@ def check(config: Config) -> Job:
     return Job(settings, f"{players[0].name} vs {players[1].name}", players)
 
 
-def _simulate(settings: Settings, players: list[Player], session: Session) -> tuple[Summary, float]:
-    assert settings.games
-    swap, setup = settings.seats == "swap", settings.setup
-    pairing = match_pairing(setup, players[0].persona, players[1].persona, swap, settings.fixed_seed)
-    columns = {"p1": players[0].name, "p2": players[1].name} | run_columns(setup, settings.seed)
-    with ExitStack() as files:
-        write = (
-            files.enter_context(open_csv(session.run.folder / "games.csv", settings.csv)) if settings.per_game else None
-        )
-
-        def each_block(deals: range, played: list[Played]) -> None:
-            assert write
-            write(row | columns for row in game_rows(deals, played))
-
-        (tally,), seconds = play_pairings(
-            [pairing],
-            [settings.games],
-            lambda small: session.workers(settings, small),
-            lambda done: session.progress("Playing", done),
-            each_block if write else None,
-        )
-    return sampled_summary(tally), seconds
-
-
 def run(job: Job, session: Session) -> Result:
-    settings, setup = job.settings, job.settings.setup
+    settings, setup, (one, two) = job.settings, job.settings.setup, job.players
     session.note(*origin_notes(job.players, setup))
-    players = [Solutions(settings.root, session.watcher).ready(each, setup.rules) for each in job.players]
-    names, seed = [each.name for each in players], settings.seed if settings.method == "simulate" else None
-    if settings.method == "exact":
-        session.progress("Working out the odds", None)
+    game, swap = FarkleGame(setup, settings.root, job.players, session.watcher), settings.seats == "swap"
+    names, seed = [one.name, two.name], settings.seed if settings.method == "simulate" else None
+    # Starting workers and loading compiled code come first, since they are no part of the time of play.
+    if seed is None:
+        match, workers = exact_match(one, two, swap), Workers()
         load_kernels()
-        started = time.perf_counter()
-        summary = exact_match(setup, players[0], players[1], swap=settings.seats == "swap")
-        seconds = time.perf_counter() - started
     else:
-        summary, seconds = _simulate(settings, players, session)
+        match, workers = game.probed(farkle_match(one, two, swap, seed, settings.games)), session.workers(settings)
+        warm_up(game, match, workers)
+    stated, writing = dict(zip(PLAYERS, names, strict=True)) | run_columns(setup, seed), 0.0
+
+    def write_games(block: Match, columns: Columns) -> None:
+        nonlocal writing
+        paused = time.perf_counter()
+        assert write
+        write(row | stated for row in game_rows(block, columns))
+        writing += time.perf_counter() - paused
+
+    with open_csv(session.run.folder / "games.csv", settings.csv) if settings.per_game else nullcontext() as write:
+        started = time.perf_counter()
+        (tally,) = play(game, [match], workers, session.reporter("Playing"), write_games if write else None)
+        seconds = time.perf_counter() - started - writing
+    summary = summarise(tally, setup)
     session.note(*unfinished_note(names, summary, setup))
     row = {"p1": names[0], "p2": names[1], "method": settings.method, "seats": settings.seats, **summary}
     session.run.write_csv("summary.csv", [row | run_columns(setup, seed)])

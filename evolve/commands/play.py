@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
-from engine.farkle.position import FIRST_WINS, RESULT_NAMES, SECOND_WINS
 from engine.farkle.simulate.told import tell
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.games.farkle_summary import PLAYERS, match_pairing
-from evolve.games.solutions import Solutions
+from evolve.games.farkle import FarkleGame, farkle_match
+from evolve.games.farkle_summary import PLAYERS, result_name
 from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Output, Seeded
@@ -32,12 +31,13 @@ class Settings(Output, Seeded, Farkle):
 
 class Job(NamedTuple):
     settings: Settings
-    players: list[Player]
+    players: tuple[Player, Player]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    players = [Roster(settings).player(getattr(settings, key), key) for key in PLAYERS]
+    roster = Roster(settings)
+    players = roster.player(settings.p1, "p1"), roster.player(settings.p2, "p2")
     check_playable(players, settings.rules, exact=False)
     if (games := settings.games) and settings.replay > games + (games % 2 if settings.seats == "swap" else 0):
         raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
@@ -47,21 +47,20 @@ def check(config: Config) -> Job:
 def run(job: Job, session: Session) -> Result:
     settings, setup = job.settings, job.settings.setup
     session.note(*origin_notes(job.players, setup))
-    one, two = (Solutions(settings.root, session.watcher).ready(each, setup.rules).persona for each in job.players)
-    game, swapped = match_pairing(setup, one, two, settings.seats == "swap", settings.fixed_seed).game(settings.replay)
+    match = farkle_match(*job.players, settings.seats == "swap", settings.fixed_seed)
+    pairing = FarkleGame(setup, settings.root, job.players, session.watcher).pairing(match)
+    game, swapped = pairing.game(settings.replay)
     step = -1 if swapped else 1  # between seats and players, either way
     throws = [
         throw._asdict()
         | {"player": PLAYERS[throw.seat ^ swapped], "seat": throw.seat + 1, "scores": list(throw.scores[::step])}
-        for throw in tell(game, *(one, two)[::step])
+        for throw in tell(game, *pairing.players[::step])
     ]
     assert game.result is not None
     return {
         **{key: player.name for key, player in zip(PLAYERS, job.players, strict=True)},
         "starter": PLAYERS[swapped],
-        "result": PLAYERS[game.result ^ swapped]
-        if game.result in (FIRST_WINS, SECOND_WINS)
-        else RESULT_NAMES[game.result],
+        "result": result_name(game.result, swapped),
         "scores": list(game.scores[::step]),
         "turns": game.turns,
         "farkles": game.farkles[::step],

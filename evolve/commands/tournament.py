@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from evolve.files import schema
 from evolve.files.write import short_path
+from evolve.games.farkle import FarkleGame
 from evolve.games.farkle_summary import unfinished_note
-from evolve.games.solutions import Solutions
 from evolve.games.tournament import play_tournament
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
@@ -43,20 +43,18 @@ def check(config: Config) -> Job:
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup, exact = job.settings, job.settings.setup, job.settings.method == "exact"
-    session.note(*origin_notes((each.player for each in job.members), setup))
+    settings, setup, players = job.settings, job.settings.setup, [each.player for each in job.members]
+    session.note(*origin_notes(players, setup))
+    game, seed = (
+        FarkleGame(setup, settings.root, players, session.watcher),
+        None if settings.method == "exact" else settings.seed,
+    )
     pairs, standings, matrix = play_tournament(
-        setup,
-        Solutions(settings.root, session.watcher).ready_members(job.members, setup.rules),
-        settings.games,
-        settings.fixed_seed,
-        exact,
-        lambda small: session.workers(settings, small),
-        lambda done: session.progress("Playing", done),
+        game, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
     )
     for pair in pairs:
         session.note(*unfinished_note([pair["p1"], pair["p2"]], pair, setup))
-    names, seed = [each["name"] for each in standings], None if exact else settings.seed
+    names = [each["name"] for each in standings]
     columns = {"method": settings.method} | run_columns(setup, seed)
     session.run.write_csv("standings.csv", (row | columns for row in standings))
     session.run.write_csv("pairs.csv", (row | columns for row in pairs))

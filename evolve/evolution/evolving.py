@@ -87,9 +87,7 @@ def evolve(job: Job, session: Session) -> Result:
     settings, run, setup = job.settings, session.run, job.settings.setup
     assert settings.generations and settings.games
     session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
-    solutions = Solutions(settings.root, session.watcher)
-    pool, holdout = (solutions.ready_members(members, setup.rules) for members in (job.pool, job.holdout))
-    problem = PoolProblem(job, pool, session.workers(settings))
+    problem = PoolProblem(job, session)
     problem.check_finishing()
     search = Search(
         problem, job.algorithm, job.spec, settings, run.journal,
@@ -105,9 +103,10 @@ def evolve(job: Job, session: Session) -> Result:
         )
         session.note(f"Time was up after generation {generations}; {again}.")
 
-    finalists = search.final(progress=lambda done: session.progress("Racing the finalists", done))
+    finalists = search.final(progress=session.reporter("Racing the finalists"))
     persona, genes = (settings.genome.persona(finalists[0].candidate), job.spec.space.named(finalists[0].candidate))
-    measured = measure(job, persona, pool, holdout, session)
+    champion = Player("the champion", persona)
+    measured = measure(job, champion, session)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
     text = evolved_text(
         job, persona, generations=generations, **{name: round(each, 6) for name, each in shares.items()}
@@ -134,7 +133,9 @@ def evolve(job: Job, session: Session) -> Result:
     )
     run.write_csv("finalists.csv", (row | columns for row in rows))
     _draw(job, result, session)
-    result["grade"] = grade(Player("the champion", persona), pool, setup, solutions) if settings.grade else None
+    result["grade"] = (
+        grade(champion, job.pool, setup, Solutions(settings.root, session.watcher)) if settings.grade else None
+    )
     if result["grade"]:
         write_json(run.folder / "grade.json", {"version": 1, **result["grade"], **setup_fields(setup)})
     run.record.metrics = _metrics(result)

@@ -1,82 +1,55 @@
-"""Fitness: the win share against each member of a pool, over both seats, worked out on the workers."""
+"""Fitness: the win share against each member of a pool, over both seats."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from engine.compiled import Ints
 from engine.errors import UserError
+from engine.farkle.exact.seat import Seat
 from engine.farkle.personas.base import Persona
-from engine.farkle.personas.scripted import Scripted
-from engine.farkle.personas.seats import exact_share, new_seats, seats_of
-from engine.farkle.position import UNFINISHED
+from engine.farkle.personas.seats import new_seats, seats_of
 from engine.farkle.rules import Setup
-from engine.farkle.simulate.pairing import HALF_WINS, Pairing
 from engine.random import stream
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
-from evolve.matches.playing import CLASS_COST, TASK_WORK
-from evolve.matches.tasks import blocks, packed
+from evolve.games.farkle import FarkleGame, exact_match, has_class
+from evolve.matches.scheduler import Match, play
+from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
 
-# A tally has a row for each opponent, with the half wins that were won and that were possible.
+# A candidate's counts have a row for each opponent, with the half wins that were won and that were possible.
 _WON, _POSSIBLE = range(2)
 _EXACT_SCALE = 10**12
-_USUAL_TURN = 450  # points; only for sizing tasks
-_MOST_DEALS = 100_000
-_LEAST_TO_SPLIT = 1_000_000  # below this work, a second task costs a worker more than it evens out
-Shared = tuple[Setup, tuple[Persona, ...]]
+_candidate_seats = lru_cache(maxsize=1)(new_seats)
 
 
-class _Meeting(NamedTuple):
-    """What each candidate plays against one opponent."""
+class _CandidateGame(FarkleGame):
+    """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
 
-    opponent: int | Persona  # a place in the shared pool, or a member of the league
-    key: int
-    deals: range
-    work: float  # in each deal
+    summed = ()
 
-
-class _Trial(NamedTuple):
-    candidate: int
-    row: int
-    persona: Persona
-    opponent: int | Persona
-    key: int
-    deals: range
-
-
-def _opponent(pool: Sequence[Persona], opponent: int | Persona) -> Persona:
-    return pool[opponent] if isinstance(opponent, int) else opponent
-
-
-def _simulate(shared: Shared, trials: list[_Trial]) -> Ints:
-    (setup, pool), counts = shared, []
-    for trial in trials:
-        played = Pairing(setup, (trial.persona, _opponent(pool, trial.opponent)), True, trial.key).play(trial.deals)
-        counts.append([np.bincount(games.result, minlength=4) for games in played])
-    won, possible = (np.array(counts) * HALF_WINS).sum(axis=(1, 2)), 2 * np.sum(counts, axis=(1, 2))
-    return np.column_stack([[trial[:2] for trial in trials], won, possible])
-
-
-def _work_out(shared: Shared, task: tuple[Persona, list[int | Persona]]) -> Ints:
-    (setup, pool), (persona, opponents) = shared, task
-    seats = new_seats(persona, setup)
-    shares = [exact_share(seats, seats_of(_opponent(pool, each), setup)) for each in opponents]
-    return np.array([[round(share * _EXACT_SCALE), _EXACT_SCALE] for share in shares])
+    def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
+        return (seats_of if player else _candidate_seats)(persona, setup)
 
 
 class PoolProblem(Problem):
-    def __init__(self, job: Job, pool: Sequence[Member], workers: Workers) -> None:
-        self.job, self.settings, self.pool, self.workers = job, job.settings, pool, workers
-        self.space, self.noisy = job.spec.space, job.settings.fitness == "simulate"
-        self.league: list[Member] = []
-        self._shared: Shared = job.settings.setup, tuple(each.player.persona for each in pool)
+    def __init__(self, job: Job, session: Session) -> None:
+        settings = self.settings = job.settings
+        self.job, self.space, self.noisy = job, job.spec.space, settings.fitness == "simulate"
+        self.game = _CandidateGame(settings.setup, settings.root, (each.player for each in job.pool), session.watcher)
+        self.opponents = list(job.pool)
         self._known: dict[Candidate, Ints] = {}
+        self.workers = session.workers(settings)
+        self.workers.expect(math.inf)
+
+    def _player(self, candidate: Candidate, name: str = "a candidate") -> Player:
+        return Player(name, self.settings.genome.persona(candidate))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return self.noisy
@@ -84,71 +57,54 @@ class PoolProblem(Problem):
     def begin(self, leaders: Sequence[Candidate]) -> None:
         settings = self.settings
         joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[-settings.league_size :]
-        league = [
-            Member(Player(f"leader of generation {generation}", settings.genome.persona(leaders[generation - 1])))
-            for generation in (joined if settings.league else ())
-        ]
-        if league != self.league or len(self._known) > 20_000:
-            self.league, self._known = league, {}
-
-    @property
-    def _opponents(self) -> list[int | Persona]:
-        return [*range(len(self.pool)), *(each.player.persona for each in self.league)]
+        league = (Member(self._player(leaders[number - 1], f"the leader of generation {number}")) for number in joined)
+        opponents = [*self.job.pool, *(league if settings.league else ())]
+        if opponents != self.opponents or len(self._known) > 20_000:
+            self.opponents, self._known = opponents, {}
 
     def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Ints]:
-        return self._play(candidates, block) if self.noisy else self._work_out(candidates)
+        return self._simulate(candidates, block) if self.noisy else self._work_out(candidates)
 
     def _work_out(self, candidates: Sequence[Candidate]) -> list[Ints]:
         new = [each for each in candidates if each not in self._known]
-        tasks = ((self.settings.genome.persona(each), self._opponents) for each in new)
-        self._known.update(zip(new, self.workers.map(_work_out, self._shared, tasks), strict=True))
+        matches = [exact_match(player, other) for player in map(self._player, new) for other, _ in self.opponents]
+        shares = (tally.exact["p1_share"] for tally in play(self.game, matches, self.workers))
+        counts = np.reshape(
+            [[round(share * _EXACT_SCALE), _EXACT_SCALE] for share in shares], (-1, len(self.opponents), 2)
+        )
+        self._known.update(zip(new, counts, strict=True))
         return [self._known[each] for each in candidates]
 
-    def _meetings(self, block: Block) -> Iterator[_Meeting]:
-        turns = min(2 + 2 * self.settings.rules.target / _USUAL_TURN, self.settings.turn_limit)
-        for row, ((player, _), opponent) in enumerate(zip([*self.pool, *self.league], self._opponents, strict=True)):
-            ends = (self.job.games_against(player, games) // 2 for games in (block.games.start, block.games.stop))
-            key = stream(self.settings.fixed_seed, block.purpose, block.generation, row)
-            work = 2 * turns * (CLASS_COST if isinstance(player.persona, Scripted) else 1)
-            yield _Meeting(opponent, key, range(*ends), work)
-
-    def _play(self, candidates: Sequence[Candidate], block: Block) -> list[Ints]:
-        meetings = list(self._meetings(block))
-        each_worker = len(candidates) * sum(len(each.deals) * each.work for each in meetings) / self.workers.count
-        most = min(TASK_WORK, each_worker / (2 if each_worker > _LEAST_TO_SPLIT else 1))
-        parts = [
-            (row, opponent, key, part, len(part) * work)
-            for row, (opponent, key, deals, work) in enumerate(meetings)
-            for part in blocks(deals, min(most / work, _MOST_DEALS))
+    def _simulate(self, candidates: Sequence[Candidate], block: Block) -> list[Ints]:
+        rounds = []
+        for row, (other, _) in enumerate(self.opponents):
+            ends = (self.job.games_against(other, games) // 2 * 2 for games in (block.games.start, block.games.stop))
+            rounds.append((other, stream(self.settings.fixed_seed, block.purpose, block.generation, row), range(*ends)))
+        matches = [
+            Match({}, (player, other), True, key, games)
+            for player in map(self._player, candidates)
+            for other, key, games in rounds
         ]
-        trials = (
-            (_Trial(index, row, persona, opponent, key, part), work)
-            for index, persona in enumerate(map(self.settings.genome.persona, candidates))
-            for row, opponent, key, part, work in parts
-        )
-        tallies = np.zeros((len(candidates), len(meetings), 2), np.int64)
-        for rows in self.workers.map(_simulate, self._shared, packed(trials, 0.999 * most)):
-            np.add.at(tallies, (rows[:, 0], rows[:, 1]), rows[:, 2:])
-        return list(tallies)
+        counts = [[tally.half_wins(), 2 * tally.games] for tally in play(self.game, matches, self.workers)]
+        return list(np.reshape(counts, (len(candidates), len(rounds), 2)))
 
     def check_finishing(self) -> None:
         """Stop before hours go into games that decide nothing."""
-        settings = self.settings
-        middle = settings.genome.persona(self.space.decode([0.5] * len(self.space.genes)))
-        counts = np.zeros(4, np.int64)
-        for player, _ in self.pool[:8] if self.noisy else ():
-            pairing = Pairing(settings.setup, (middle, player.persona), True, stream(0, "probe"))
-            counts += np.bincount(pairing.play(range(20 if pairing.compiled else 1))[0].result, minlength=4)
-        if 2 * counts[UNFINISHED] > counts.sum():
+        middle = self._player(self.space.decode([0.5] * len(self.space.genes)))
+        matches = [
+            Match({}, (middle, other), False, stream(0, "probe"), range(1 if has_class([other]) else 20))
+            for other, _ in (self.job.pool[:8] if self.noisy else ())
+        ]
+        tallies = play(self.game, matches, Workers())
+        if sum(tally.games * (2 * tally.read("infinite").value - 1) for tally in tallies) > 0:
             raise UserError(
-                f"Most games against this pool are unfinished after turn_limit={settings.turn_limit} turns, so "
+                f"Most games against this pool are unfinished after turn_limit={self.settings.turn_limit} turns, so "
                 "there is nothing to evolve for. Raise turn_limit, or lower the target or the minimums."
             )
 
-    def score(self, candidate: Candidate, tally: Ints) -> float:
-        shares = tally[:, _WON] / tally[:, _POSSIBLE]
-        weights = [each.weight for each in [*self.pool, *self.league]]
+    def score(self, candidate: Candidate, counts: Ints) -> float:
+        shares, weights = counts[:, _WON] / counts[:, _POSSIBLE], [each.weight for each in self.opponents]
         return float(shares.min() if self.settings.objective == "worst" else np.average(shares, weights=weights))
 
-    def games(self, tally: Ints) -> int:
-        return int(tally[:, _POSSIBLE].sum()) // 2 if self.noisy else 0
+    def games(self, counts: Ints) -> int:
+        return int(counts[:, _POSSIBLE].sum()) // 2 if self.noisy else 0

@@ -1,6 +1,6 @@
 """What batches and searches need to know about a game."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
@@ -8,21 +8,12 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 from engine.errors import SettingError, UserError
 from evolve.files import schema
 from evolve.files.yaml_data import located
+from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
 SLOW = 20.0  # microseconds a game, past which fewer games are the default
-
-
-class Match(NamedTuple):
-    """Games between two players, under the game's own settings with `changes`. If seats swap, games come in pairs."""
-
-    changes: Values
-    players: tuple[str, str]
-    swap: bool = False
-    key: int = 0
-    games: range = range(0)
 
 
 class Story(NamedTuple):
@@ -32,7 +23,7 @@ class Story(NamedTuple):
     columns: Columns
 
 
-class Game(ABC):
+class Game(Playable):
     """A game with the designer's own settings. It is sent to the workers, with every player that it has met."""
 
     name: str
@@ -65,25 +56,13 @@ class Game(ABC):
     def check(self, match: Match) -> None:
         """Raise a UserError if this combination is impossible."""
 
-    @abstractmethod
-    def cost(self, match: Match) -> float:
-        """Roughly the microseconds that one game takes."""
-
-    @abstractmethod
-    def play(self, match: Match) -> Columns:
-        """A game depends only on the match's key and its own number."""
-
-    def set_up(self, match: Match) -> float:
-        """Roughly the microseconds before its first game."""
-        return 300
+    def is_quick(self, match: Match) -> bool:
+        """Whether it can afford the usual number of games."""
+        return self.cost(match) < SLOW
 
     def exact_names(self, match: Match) -> tuple[str, ...]:
-        """The keys of `exact`, known without working anything out."""
+        """The keys of `work_out`, known without working anything out."""
         return ()
-
-    def exact(self, match: Match) -> dict[str, float]:
-        """The shares and means that can be worked out without playing."""
-        return {}
 
     @abstractmethod
     def usual(self, group: str, search: str) -> str | Mapping[str, Any]:

@@ -21,8 +21,9 @@ from evolve.files.names import find, suggestion
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
-from evolve.games.base import Match, NarratedGame, Story, Values
+from evolve.games.base import NarratedGame, Story, Values
 from evolve.games.card_files import settings_text
+from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
 
 STATS = ("attack", "health", "cost", "share")

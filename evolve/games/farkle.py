@@ -1,152 +1,154 @@
-"""Farkle as a game to balance. A round is a turn of each player."""
+"""Farkle for the scheduler: the one place where two players become simulated games or exact odds."""
 
 import copy
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from engine.compiled import Ints
 from engine.errors import UserError
 from engine.farkle.exact.odds import Odds, odds
+from engine.farkle.exact.seat import Seat
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import seats_of
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.position import DRAW, FIRST_WINS, SECOND_WINS, UNFINISHED
-from engine.farkle.rules import Rules, Setup
+from engine.farkle.rules import Setup
+from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.tables import compile_rules
-from engine.limits import field_types
-from evolve.files import schema
-from evolve.files.names import find
+from engine.random import stream
 from evolve.files.persona_file import Player
-from evolve.files.text import user_path
-from evolve.files.write import short_path
-from evolve.games.base import Game, Match, Values
 from evolve.games.solutions import Solutions
-from evolve.matches.tally import BY_PLAYER, BY_SEAT, Columns
-from evolve.settings.common import Farkle
-from evolve.settings.players import ClassPersona, Roster, check_playable, stored
-from evolve.settings.rules import rules_text, setup_columns
+from evolve.matches.scheduler import Match, Playable
+from evolve.matches.tally import Columns, Tally, exact_shares
+from evolve.runs.session import Watcher
 
-_PLACES = np.argsort([FIRST_WINS, SECOND_WINS, DRAW, UNFINISHED])  # from Farkle's codes to those of a tally
+# What can be measured of the games that p1 starts (0) or p2 starts (1).
+_COLUMNS: dict[str, Callable[[Games, int], Ints]] = {
+    "turns": lambda games, starter: games.turns,
+    "p1_turns": lambda games, starter: (games.turns + 1 - starter) >> 1,
+    "p1_score": lambda games, starter: games.scores[starter],
+    "p2_score": lambda games, starter: games.scores[1 - starter],
+    "p1_farkles": lambda games, starter: games.farkles[starter],
+    "p2_farkles": lambda games, starter: games.farkles[1 - starter],
+    "rounds": lambda games, starter: (games.turns + 1) >> 1,
+    "farkles": lambda games, starter: games.farkles.sum(axis=0),
+    "margin": lambda games, starter: abs(games.scores[0] - games.scores[1]),
+}
+_TURN_COST, _CLASS_TURN_COST = 0.01, 80.0  # microseconds
+_USUAL_TURN = 450  # points
+_GAMES, _CLASS_GAMES = 100_000, 1000
+_PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
 
 
-class FarkleGame(Game):
-    name, usual_player = "farkle", "max-score"
+def has_class(players: Iterable[Player]) -> bool:
+    return any(isinstance(each.persona, Scripted) for each in players)
 
-    def __init__(self, settings: Farkle, outputs: Path, exact: bool) -> None:
-        self.setup, self._roster, self._outputs, self._exact = settings.setup, Roster(settings), outputs, exact
-        self.hints = {name: hint for name, hint in field_types(Rules).items() if name != "name"}
-        self.own = {name: getattr(settings.rules, name) for name in self.hints}
-        self.numbers = {"rounds": False, "farkles": False, "margin": False}
-        self._players: dict[str, Player] = {}
 
-    def player(self, written: Any, key: str, beside: Path | None = None) -> str:
-        text = schema.read_value(str, written, key)
-        player = self._roster.player(written, key, beside)
-        own_name = (
-            player.persona.code if isinstance(player.persona, ClassPersona) else user_path(text, beside).absolute()
-        )
-        name = find(text, self._roster.named) or str(own_name)
-        self._players[name] = player
-        return name
+def default_games(players: Iterable[Player]) -> int:
+    return _CLASS_GAMES if has_class(players) else _GAMES
 
-    def _is_path(self, value: Any) -> bool:
-        return value in self._players and Path(value).is_absolute()
 
-    def label(self, value: Any) -> Any:
-        if not self._is_path(value):
-            return value
-        persona = self._players[value].persona
-        return persona.code.name if isinstance(persona, ClassPersona) else schema.label(Path(value).stem)
+def match_key(seed: int) -> int:
+    """The dice of a match. They depend on the seed alone, so `match`, `play` and the lab meet the same games."""
+    return stream(seed, "match")
 
-    def _setup(self, changes: Values) -> Setup:
-        return replace(self.setup, rules=replace(self.setup.rules, **changes))
 
-    def _check(self, match: Match, exact: bool) -> None:
-        check_playable((self._players[name] for name in match.players), self._setup(match.changes).rules, exact)
+def farkle_match(one: Player, two: Player, swap: bool, seed: int, games: int | None = None) -> Match:
+    """Describe a simulated match of at least this many games."""
+    games = games or default_games([one, two])
+    return Match({}, (one, two), swap, match_key(seed), range(games + games % 2 * swap))
 
-    def check(self, match: Match) -> None:
-        self._check(match, exact=False)
 
-    def _has(self, match: Match, kind: type) -> bool:
-        return any(isinstance(self._players[name].persona, kind) for name in match.players)
+def exact_match(one: Player, two: Player, swap: bool = True) -> Match:
+    return Match({}, (one, two), swap, exact=True)
 
-    def cost(self, match: Match) -> float:
-        return 5000 if self._has(match, Scripted) else 1
 
-    def set_up(self, match: Match) -> float:
-        # One solution covers every head start.
-        return 10_000_000 if self._has(match, Optimal) and match.changes.keys() - {"head_start"} else 30_000
+class FarkleGame(Playable):
+    """Its matches are between `Player`s. If `optimal` is among `players`, it is solved now, and by no worker again."""
 
-    def _personas(self, match: Match, rules: Rules) -> tuple[Persona, Persona]:
-        one, two = (Solutions(self._outputs).ready(self._players[name], rules).persona for name in match.players)
-        return one, two
+    summed: tuple[str, ...] = ("turns", "p1_turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
+    histograms: tuple[str, ...] = ()
+
+    def __init__(
+        self, setup: Setup, outputs: Path, players: Iterable[Player] = (), watcher: Watcher | None = None
+    ) -> None:
+        self.setup, self._outputs = setup, outputs.absolute()
+        needs_solving = any(isinstance(each.persona, Optimal) for each in players)
+        self._optimal = Optimal(Solutions(outputs, watcher).policy(setup.rules)) if needs_solving else None
+        self._turns: dict[tuple[Player, Player], float] = {}  # in a game, where it was probed
+
+    def players(self, match: Match) -> tuple[Player, Player]:
+        return match.players
+
+    def setup_of(self, changes: Mapping[str, Any]) -> Setup:
+        return replace(self.setup, rules=replace(self.setup.rules, **changes)) if changes else self.setup
+
+    def pairing(self, match: Match) -> Pairing:
+        setup = self.setup_of(match.changes)
+
+        def solved(persona: Persona) -> Persona:
+            if not isinstance(persona, Optimal):
+                return persona
+            return (not match.changes and self._optimal) or Optimal(Solutions(self._outputs).policy(setup.rules))
+
+        one, two = self.players(match)
+        return Pairing(setup, (solved(one.persona), solved(two.persona)), match.swap, match.key)
 
     def play(self, match: Match) -> Columns:
-        setup, pair = self._setup(match.changes), 1 + match.swap
-        pairing = Pairing(setup, self._personas(match, setup.rules), match.swap, match.key)
-        played = pairing.play(range(match.games.start // pair, match.games.stop // pair))
-        columns = {
-            "result": [_PLACES[games.result] for games in played],
-            "rounds": [(games.turns + 1) // 2 for games in played],
-            "farkles": [games.farkles.sum(axis=0) for games in played],
-            "margin": [abs(games.scores[0] - games.scores[1]) for games in played],
-        }
-        return {name: np.column_stack(parts).ravel() for name, parts in columns.items()}
+        played = self.pairing(match).play(match.deals)
+        columns: dict[str, list[Any]] = {"result": [games.result for games in played]}
+        for name in (*self.summed, *self.histograms):
+            columns[name] = [_COLUMNS[name](games, starter) for starter, games in enumerate(played)]
+        return {name: np.array(parts).T for name, parts in columns.items()}
 
-    def exact_names(self, match: Match) -> tuple[str, ...]:
-        try:
-            self._check(match, exact=True)
-        except UserError:
-            return ()
-        return (*BY_SEAT, *BY_PLAYER, "rounds", "farkles") if self._exact else ()
+    def probed(self, match: Match) -> Match:
+        """Play its first deals, to learn how long a game takes. If none of those games ends, the rest are dropped."""
+        first = match.on(match.deals[: _CLASS_PROBE_DEALS if has_class(match.players) else _PROBE_DEALS])
+        tally = Tally.of(self.play(first), match.swap, self.summed)
+        self._turns[match.players] = tally.totals["turns"] / tally.games
+        return first if tally.read("infinite").value == 1 else match
 
-    def _odds(self, setup: Setup, first: Persona, second: Persona) -> Odds:
-        """A head start moves only the first position, so the seats are worked out once for all of them."""
-        tables, level = compile_rules(setup.rules), replace(setup, rules=replace(setup.rules, head_start=0))
+    def cost(self, match: Match) -> float:
+        players = self.players(match)
+        usual = min(2 + 2 * match.changes.get("target", self.setup.rules.target) / _USUAL_TURN, self.setup.turn_limit)
+        turns = self._turns.get(players, usual) if self._turns else usual
+        return turns * (_CLASS_TURN_COST if has_class(players) else _TURN_COST)
+
+    def set_up(self, match: Match) -> float:
+        return 0.002 * compile_rules(self.setup.rules).target ** 3 + 500 if match.exact else 50
+
+    def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
+        return seats_of(persona, setup)
+
+    def _odds(self, pairing: Pairing, starter: int) -> Odds:
+        """The game that this player starts. A head start moves only its first position, so all share their seats."""
+        setup, tables = pairing.setup, compile_rules(pairing.setup.rules)
+        level = replace(setup, rules=replace(setup.rules, head_start=0))
         shared = level if compile_rules(level.rules).unit == tables.unit else setup
-        one, two = seats_of(first, shared)[0], seats_of(second, shared)[1]
+        one, two = (self.seats(pairing.players[each], shared, each)[each ^ starter] for each in (starter, 1 - starter))
         assert one.board is not None  # worked out before the copy, which then shares it
         one = copy.copy(one)
         one.tables = tables
         return odds(one, two)
 
-    def exact(self, match: Match) -> dict[str, float]:
-        if not self.exact_names(match):
-            return {}
-        setup = self._setup(match.changes)
-        one, two = self._personas(match, setup.rules)
+    def work_out(self, match: Match) -> dict[str, float]:
+        pairing = self.pairing(match)
         try:
-            games = [self._odds(setup, *order) for order in [(one, two), (two, one)][: 1 + match.swap]]
-        except UserError:
-            return {}  # games that hardly ever end, which the simulation reports as infinite
-        by_seat = np.array([[*game.wins, game.draw, 0] for game in games])
-        by_player = np.array([row[[1, 0, 2, 3]] if swapped else row for swapped, row in enumerate(by_seat)])
-        values = {name: by_seat @ worth for name, worth in BY_SEAT.items()}
-        values |= {name: by_player @ worth for name, worth in BY_PLAYER.items()}
-        values |= {"rounds": [game.turns[0] for game in games], "farkles": [game.farkles.sum() for game in games]}
-        return {name: float(np.mean(each)) for name, each in values.items()}
-
-    def usual(self, group: str, search: str) -> str:
-        return "head-start" if group == "space" else "fair"
-
-    def stored(self) -> dict[str, Any]:
-        return {"personas": {name: stored(player) for name, player in self._players.items()}, "custom": {}}
-
-    def columns(self, changes: Values) -> dict[str, Any]:
-        return setup_columns(self._setup(changes))
-
-    def file_text(self, changes: Values, comment: str) -> str:
-        rules = self._setup(changes).rules
-        return rules_text(replace(rules, name=f"{rules.name.removesuffix('-balanced')}-balanced"), comment)
-
-    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
-        one, two = (short_path(Path(name)) if self._is_path(name) else name for name in match.players)
-        words = ["match", f"rules={short_path(path)}", f"p1={one}", f"p2={two}"]
-        words += ["endgame=false"] * (not self.setup.endgame)
-        return words + [each for each in overrides if re.match(r"\+*(custom\.|personas\.|turn_limit=)", each)]
+            games = [self._odds(pairing, starter) for starter in range(1 + match.swap)]
+        except UserError as error:
+            one, two = self.players(match)
+            raise UserError(f"{one.name} against {two.name}: {error}") from None
+        means = {
+            "turns": [game.turns.sum() for game in games],
+            "rounds": [game.turns[0] for game in games],
+            "farkles": [game.farkles.sum() for game in games],
+            "p1_farkles": [game.farkles[starter] for starter, game in enumerate(games)],
+            "p2_farkles": [game.farkles[1 - starter] for starter, game in enumerate(games)],
+        }
+        shares = exact_shares(np.array([[*game.wins, game.draw, 0] for game in games]))
+        return shares | {name: float(sum(each) / len(each)) for name, each in means.items()}

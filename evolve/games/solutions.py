@@ -22,7 +22,6 @@ from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import replacing
 from evolve.runs.session import Watcher
-from evolve.settings.pool import Member
 
 # Raise it whenever the solver's results change.
 SOLUTION_VERSION = 1
@@ -45,7 +44,7 @@ def _stored(path: Path, key: str) -> Sequence[Floats]:
 
 class Solutions:
     def __init__(self, outputs: Path, watcher: Watcher | None = None) -> None:
-        self.folder, self.watcher = outputs / "solutions", watcher or Watcher()
+        self.outputs, self.folder, self.watcher = outputs, outputs / "solutions", watcher or Watcher()
         self.solved = 0  # how many were not in the cache
 
     @contextlib.contextmanager
@@ -117,6 +116,3 @@ class Solutions:
         if isinstance(player.persona, Optimal):
             return replace(player, persona=Optimal(self.policy(rules)))
         return player
-
-    def ready_members(self, members: Sequence[Member], rules: Rules) -> list[Member]:
-        return [Member(self.ready(player, rules), weight) for player, weight in members]

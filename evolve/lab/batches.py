@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.farkle.simulate.batch import Games
-from engine.farkle.simulate.pairing import Pairing, Tally
 from engine.statistics import Estimate
-from evolve.games.farkle_summary import game_rows, match_pairing
-from evolve.lab.solving import ready
+from evolve.games.farkle import FarkleGame, farkle_match
+from evolve.games.farkle_summary import game_rows
 from evolve.lab.tab_state import Matchup
-from evolve.matches.playing import play_pairings
+from evolve.matches.scheduler import Match, play
+from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import Dialect, open_csv
 from evolve.runs.session import Watcher
-from evolve.runtime.workers import InProcess
+from evolve.runtime.workers import Workers
+from evolve.settings.players import check_playable
 from evolve.settings.rules import run_columns
 
 _MARKS_A_DECADE = 40
@@ -34,7 +34,7 @@ class RunningResult(NamedTuple):
 
 
 def _mark(tally: Tally) -> Mark:
-    return Mark(tally.games, (tally.wins(0), tally.wins(1)))
+    return Mark(tally.games, (tally.read("p1_win"), tally.read("p2_win")))
 
 
 def _next_mark(deals: int) -> int:
@@ -48,26 +48,24 @@ class Batch:
         # Replaced whole after each block, so that a page may read it while the games go on.
         self.so_far: RunningResult | None = None
 
-    def _play(
-        self, games: int, task: str, watcher: Watcher, each_block: Callable[[Pairing, range, list[Games]], None]
-    ) -> None:
-        setup = self.matchup.setup
-        one, two = (ready(self._outputs, each, setup.rules, watcher).persona for each in self.matchup.players)
-        pairing = match_pairing(setup, one, two, self.matchup.swap, self.seed)
-        progress = partial(watcher.progress, task)
-        play_pairings([pairing], [games], lambda small: InProcess(), progress, partial(each_block, pairing))
+    def _play(self, games: int, task: str, watcher: Watcher, each_block: Callable[[Match, Columns], None]) -> None:
+        setup, (one, two) = self.matchup.setup, self.matchup.players
+        check_playable([one, two], setup.rules, exact=False)
+        game = FarkleGame(setup, self._outputs, [one, two], watcher)
+        match = game.probed(farkle_match(one, two, self.matchup.swap, self.seed, games))
+        play(game, [match], Workers(), partial(watcher.progress, task), each_block)
 
     def play(self, watcher: Watcher) -> bool:
-        """It returns True, which cancelled work does not."""
+        """Play the batch. It returns True, which cancelled work does not."""
         marks: list[Mark] = []
 
-        def count(pairing: Pairing, deals: range, played: list[Games]) -> None:
-            tally, done = self.so_far.tally if self.so_far else None, deals.start
+        def count(block: Match, columns: Columns) -> None:
+            tally, deals, done = self.so_far.tally if self.so_far else None, block.deals, block.deals.start
             while done < deals.stop:
                 mark = _next_mark(done)
-                part = slice(done - deals.start, mark - deals.start)
-                more = pairing.tally([Games._make(column[..., part] for column in games) for games in played])
-                tally, done = tally.plus(more) if tally else more, min(mark, deals.stop)
+                part = {name: column[done - deals.start : mark - deals.start] for name, column in columns.items()}
+                more = Tally.of(part, block.swap, FarkleGame.summed)
+                tally, done = tally + more if tally else more, min(mark, deals.stop)
                 marks.extend([_mark(tally)] if done == mark else [])
             assert tally
             latest = [] if marks[-1].games == tally.games else [_mark(tally)]
@@ -88,6 +86,6 @@ class Batch:
                 games,
                 "Writing the games",
                 watcher,
-                lambda pairing, deals, played: write(row | columns for row in game_rows(deals, played)),
+                lambda block, played: write(row | columns for row in game_rows(block, played)),
             )
         return path

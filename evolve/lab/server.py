@@ -13,8 +13,8 @@ from nicegui import ui
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import load_kernels
 from engine.farkle.rules import Setup
+from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
-from evolve.games.farkle_summary import match_pairing
 from evolve.lab.archive import Archive
 from evolve.lab.context import Lab
 from evolve.lab.entries import Lineup
@@ -34,7 +34,7 @@ def warm_up() -> None:
     """Load the compiled code now. On a new installation it is compiled first, which would stall a page."""
     load_kernels()
     persona = Fixed(300, 2)
-    pairing = match_pairing(Setup(replace(preset("default"), target=500)), persona, persona, False, 0)
+    pairing = Pairing(Setup(replace(preset("default"), target=500)), (persona, persona), False, 0)
     pairing.play(range(1))
     list(tell(pairing.game(1)[0], persona, persona))
 

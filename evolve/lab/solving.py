@@ -8,14 +8,15 @@ from engine.farkle.exact.solve import Solution, check_solvable
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
-from evolve.games.farkle_summary import Summary
+from evolve.games.farkle import FarkleGame, exact_match
+from evolve.games.farkle_summary import Summary, summarise
 from evolve.games.solutions import Solutions
 from evolve.games.tournament import Tournament, play_tournament
 from evolve.lab.child_process import ChildProcess
 from evolve.lab.tab_state import Matchup
-from evolve.matches.exact import exact_match
+from evolve.matches.scheduler import play
 from evolve.runs.session import Watcher
-from evolve.runtime.workers import InProcess
+from evolve.runtime.workers import Workers
 from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
 
@@ -33,8 +34,9 @@ def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Play
 
 
 def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
-    one, two = (Solutions(outputs, watcher).ready(each, matchup.setup.rules) for each in matchup.players)
-    return exact_match(matchup.setup, one, two, matchup.swap)
+    game = FarkleGame(matchup.setup, outputs, matchup.players, watcher)
+    one, two = matchup.players
+    return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
 
 
 def quick_odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
@@ -55,9 +57,11 @@ def exact_odds(outputs: Path, matchup: Matchup, child: ChildProcess, watcher: Wa
 def _tournament(
     outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
 ) -> Tournament:
-    members = [Member(ready(outputs, each, setup.rules, watcher)) for each in players]
+    game = FarkleGame(setup, outputs, players, watcher)
     progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(setup, members, games, seed, games is None, lambda small: InProcess(), progress)
+    return play_tournament(
+        game, [Member(each) for each in players], games, seed if games else None, Workers(), progress
+    )
 
 
 def tournament(
@@ -65,12 +69,12 @@ def tournament(
 ) -> Tournament:
     """Exact, if no number of games is given."""
     check_playable(players, setup.rules, exact=games is None)
-    play = partial(_tournament, outputs, setup, players, games, seed)
+    work = partial(_tournament, outputs, setup, players, games, seed)
     if games or not any(isinstance(each.persona, Optimal) for each in players):
-        return play(watcher)
+        return work(watcher)
     solution(outputs, setup.rules, watcher)
     child = ChildProcess()
     try:
-        return child.call(play, watcher, "Working out the odds")
+        return child.call(work, watcher, "Working out the odds")
     finally:
         child.close()

@@ -1,1 +1,1 @@
-"""Batches of games on the workers, and the tables that sum them up."""
+"""The one scheduler that plays every match, and the one tally that counts it. Neither knows a game."""

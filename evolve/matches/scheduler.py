@@ -1,60 +1,137 @@
-"""Playing matches in blocks on the workers, so that memory stays flat however many games there are."""
+"""Playing matches on the workers, simulated or exact.
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+A simulated match is cut into blocks of deals, so that memory stays flat however many games there are, and small
+blocks are joined into tasks of even work. Tallies add up exactly, so no result depends on that split.
+"""
 
-from evolve.games.base import Game, Match
+import itertools
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
 from evolve.matches.tally import Columns, Tally
-from evolve.matches.tasks import blocks, packed
 from evolve.runtime.workers import Workers
 
-# Work is counted in microseconds.
-SMALL_JOB = 10_000_000  # done in this process before Ray would have paid for its start
-_TASK_WORK = 200_000
-_MOST_BLOCK = 50_000
+Progress = Callable[[float], None]
+# Work is counted in microseconds. A task is long beside sending it, yet no worker waits long for the last one.
+_LONGEST_TASK, _SHORTEST_TASK = 150_000, 10_000
+_MOST_DEALS, _MOST_LISTED_DEALS = 65_536, 16_384
 
 
-class _Piece(NamedTuple):
-    place: int
+class Match(NamedTuple):
+    """Games between two players, under the game's own settings with `changes`. If seats swap, games come in pairs."""
+
+    changes: Mapping[str, Any]
+    players: tuple[Any, Any]
+    swap: bool = False
+    key: int = 0  # of the stream of dice
+    games: range = range(0)
+    exact: bool = False
+
+    @property
+    def deals(self) -> range:
+        return range(self.games.start // (1 + self.swap), self.games.stop // (1 + self.swap))
+
+    def on(self, deals: range) -> "Match":
+        return self._replace(games=range(deals.start * (1 + self.swap), deals.stop * (1 + self.swap)))
+
+
+class Playable(ABC):
+    """What the scheduler needs of a game. It is sent to each worker once."""
+
+    summed: tuple[str, ...] = ()  # the columns of which a tally keeps the total, and no histogram
+
+    @abstractmethod
+    def play(self, match: Match) -> Columns:
+        """Simulate the games. Each depends only on the match's key and its own number."""
+
+    def work_out(self, match: Match) -> dict[str, float]:
+        """The shares and means that are known without playing."""
+        return {}
+
+    @abstractmethod
+    def cost(self, match: Match) -> float:
+        """Roughly the microseconds that one game takes."""
+
+    def set_up(self, match: Match) -> float:
+        """Roughly the microseconds before its first game, or for all of an exact match."""
+        return 300
+
+    def work(self, match: Match) -> float:
+        return self.set_up(match) + (0 if match.exact else len(match.games) * self.cost(match))
+
+
+class _Block(NamedTuple):
+    place: int  # of its match
     match: Match
+    work: float
     with_games: bool
 
 
-def _play(game: Game, task: list[_Piece]) -> list[tuple[_Piece, Tally, Columns]]:
-    played = ((piece, game.play(piece.match)) for piece in task)
-    return [(piece, Tally.of(games, piece.match.swap), games if piece.with_games else {}) for piece, games in played]
+def _play(game: Playable, task: list[_Block]) -> list[tuple[Tally, Columns]]:
+    played = list[tuple[Tally, Columns]]()
+    for _, match, _, with_games in task:
+        if match.exact:
+            played.append((Tally(Counter(), match.swap, exact=game.work_out(match)), {}))
+        else:
+            columns = game.play(match)
+            played.append((Tally.of(columns, match.swap, game.summed), columns if with_games else {}))
+    return played
 
 
-def work_of(game: Game, match: Match) -> float:
-    return game.set_up(match) + len(match.games) * game.cost(match)
+def _split(whole: _Block, most: float) -> Iterator[_Block]:
+    """Even parts of a match, each of at most about `most` work."""
+    deals, most_deals = whole.match.deals, _MOST_LISTED_DEALS if whole.with_games else _MOST_DEALS
+    count = min(max(int(whole.work // most), len(deals) // most_deals) + 1, len(deals))
+    if whole.match.exact or count < 2:
+        yield whole
+        return
+    for part in range(count):
+        own = deals[len(deals) * part // count : len(deals) * (part + 1) // count]
+        yield whole._replace(match=whole.match.on(own), work=whole.work / count)
 
 
-def play_matches(
-    game: Game,
+def _tasks(blocks: Iterable[_Block], most: float) -> Iterator[list[_Block]]:
+    """Neighbouring blocks joined into tasks of about `most` work."""
+    task, work = list[_Block](), 0.0
+    for block in blocks:
+        task.append(block)
+        work += block.work
+        if work >= 0.9 * most or block.with_games:
+            yield task
+            task, work = [], 0.0
+    if task:
+        yield task
+
+
+def play(
+    game: Playable,
     matches: Sequence[Match],
     workers: Workers,
-    progress: Callable[[float], None] = lambda done: None,
-    each_block: Callable[[range, Columns], None] | None = None,
+    progress: Progress = lambda done: None,
+    each_block: Callable[[Match, Columns], None] | None = None,
 ) -> list[Tally]:
-    """A tally for each match, which must have games. `each_block` gets every game, in order."""
-    total = sum(work_of(game, match) for match in matches)
-    most, all_games = min(_TASK_WORK, total / (4 * workers.count)), sum(len(match.games) for match in matches)
-
-    def pieces() -> Iterator[tuple[_Piece, float]]:
-        for place, match in enumerate(matches):
-            pair = 1 + match.swap
-            deals = range(match.games.start // pair, match.games.stop // pair)
-            for part in blocks(deals, min(most / game.cost(match), _MOST_BLOCK) / pair):
-                block = match._replace(games=range(part.start * pair, part.stop * pair))
-                yield _Piece(place, block, each_block is not None), work_of(game, block)
-
+    """A tally for each match. `each_block` gets every simulated game, in order."""
+    wholes = [_Block(place, match, game.work(match), bool(each_block)) for place, match in enumerate(matches)]
+    total = sum(whole.work for whole in wholes)
+    workers.expect(total / 1e6)
+    most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK))
+    tasks, sent = itertools.tee(_tasks((block for whole in wholes for block in _split(whole, most)), most))
     tallies: dict[int, Tally] = {}
-    done = 0
-    for task in workers.map(_play, game, packed(pieces(), 0.9 * most)):
-        for (place, block, _), tally, columns in task:
-            tallies[place] = tallies[place] + tally if place in tallies else tally
-            done += len(block.games)
+    done = 0.0
+    progress(done)
+    for task, played in zip(sent, workers.map(_play, game, tasks), strict=True):
+        for block, (tally, columns) in zip(task, played, strict=True):
+            tallies[block.place] = tallies[block.place] + tally if block.place in tallies else tally
+            done += block.work
             if each_block:
-                each_block(block.games, columns)
-        progress(done / all_games)
-    return [tallies[place] for place in range(len(matches))]
+                each_block(block.match, columns)
+        progress(min(done / total, 1))
+    return list(tallies.values())
+
+
+def warm_up(game: Playable, match: Match, workers: Workers) -> None:
+    """Start the workers that this match needs, and have each load its compiled code."""
+    workers.expect(game.work(match) / 1e6)
+    list(workers.map(_play, game, [[_Block(0, match.on(match.deals[:1]), 0, False)]] * 2 * workers.count))

@@ -1,35 +1,46 @@
-"""Games as histograms, which add up exactly however the games were split, and what can be read from them."""
+"""Games as counts, which add up exactly however the games were split, and what can be read from them."""
 
 import bisect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.statistics import Z, mean_share, wilson
+from engine.statistics import Estimate, Z, mean_share, wilson
 
-# A row for each game. `result` is a place in RESULTS, and a column of booleans is summed up as a share.
+# An entry for each game, flat or in a row for each deal. `result` is a place in RESULTS, and booleans give a share.
 Columns = Mapping[str, NDArray[Any]]
 RESULTS = ("first_wins", "second_wins", "draw", "infinite")
-# What each result is worth. A game that nobody won counts half in a win share.
-BY_SEAT = {name: np.eye(4)[place] for place, name in enumerate(RESULTS)} | {"first_share": np.array([1, 0, 0.5, 0.5])}
-BY_PLAYER = {"white_win": np.eye(4)[0], "black_win": np.eye(4)[1], "white_share": BY_SEAT["first_share"]}
+_ONLY, _SWAPPED = np.eye(4), [1, 0, 2, 3]
+# What each result is worth. A game that nobody won counts half in these win shares.
+BY_SEAT = dict(zip(RESULTS, _ONLY, strict=True)) | {"first_share": np.array([1, 0, 0.5, 0.5])}
+BY_PLAYER = {"white_win": _ONLY[0], "black_win": _ONLY[1], "white_share": BY_SEAT["first_share"]}
+# In those of Farkle, an unfinished game counts for nobody.
+_BY_PLAYER = BY_PLAYER | {"p1_win": _ONLY[0], "p2_win": _ONLY[1]}
+_BY_PLAYER |= {"p1_share": np.array([1, 0, 0.5, 0]), "p2_share": np.array([0, 1, 0.5, 0])}
+# If seats swap: which game of a deal counts, and the result that wins it.
+BY_START = {"p1_win_first": (0, 0), "p1_win_second": (1, 1), "p2_win_first": (1, 0), "p2_win_second": (0, 1)}
+_HALF_WINS = [int(2 * (one + two)) for one in _BY_PLAYER["p1_share"] for two in _BY_PLAYER["p2_share"]]
 QUANTILES = {"median": 0.5, "p5": 0.05, "p25": 0.25, "p75": 0.75, "p95": 0.95}
 STATISTICS = ("min", "max", "mean", *QUANTILES)
 
 
-class Reading(NamedTuple):
-    """A value and its 95% interval."""
+def _worths(name: str, games: int) -> list[NDArray[Any]]:
+    """What each result adds to a share, in each game of a deal."""
+    worths = [BY_SEAT[name]] * 2 if name in BY_SEAT else [_BY_PLAYER[name], _BY_PLAYER[name][_SWAPPED]]
+    return worths[:games]
 
-    value: float
-    low: float
-    high: float
-    exact: bool = False
+
+def exact_shares(chances: NDArray[Any]) -> dict[str, float]:
+    """Every share, from the chance of each result in each game of a deal."""
+    games = len(chances)
+    shares = {name: float((chances * _worths(name, games)).sum()) / games for name in (*BY_SEAT, *_BY_PLAYER)}
+    return shares | {name: float(chances[place]) for name, place in BY_START.items() if games == 2}
 
 
 def _histogram(column: NDArray[Any]) -> Counter[float]:
@@ -46,35 +57,39 @@ class Tally:
     # A trial is one game's result or, if seats swap, both results of a deal as two digits in base 4.
     trials: Counter[float]
     swap: bool
-    numbers: dict[str, Counter[float]]
-    flags: frozenset[str]
+    numbers: dict[str, Counter[float]] = field(default_factory=dict)  # a histogram of each
+    flags: frozenset[str] = frozenset()  # the numbers that are a yes or no
+    totals: dict[str, int] = field(default_factory=dict)
     exact: Mapping[str, float] = field(default_factory=dict)  # shares and means that are known without noise
-    _readings: dict[tuple[str, str], Reading] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _readings: dict[tuple[str, str], Estimate] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
-    def of(cls, columns: Columns, swap: bool) -> "Tally":
-        results = columns["result"].astype(np.int64)
-        numbers = {name: _histogram(column) for name, column in columns.items() if name != "result"}
+    def of(cls, columns: Columns, swap: bool, summed: Collection[str] = ()) -> "Tally":
+        results = columns["result"].reshape(-1, 1 + swap).astype(np.int8, copy=False)
+        counts = np.bincount(4 * results[:, 0] + results[:, 1] if swap else results[:, 0]).tolist()
+        numbers = {name: _histogram(columns[name].ravel()) for name in columns if name not in ("result", *summed)}
         flags = frozenset(name for name in numbers if columns[name].dtype == bool)
-        return cls(_histogram(4 * results[::2] + results[1::2] if swap else results), swap, numbers, flags)
+        trials = Counter[float]({code: count for code, count in enumerate(counts) if count})
+        return cls(trials, swap, numbers, flags, {name: int(columns[name].sum()) for name in summed})
 
     def __add__(self, other: "Tally") -> "Tally":
         numbers = {name: counts + other.numbers[name] for name, counts in self.numbers.items()}
-        return Tally(self.trials + other.trials, self.swap, numbers, self.flags, self.exact or other.exact)
+        totals = {name: total + other.totals[name] for name, total in self.totals.items()}
+        return Tally(self.trials + other.trials, self.swap, numbers, self.flags, totals, self.exact or other.exact)
 
     @property
     def games(self) -> int:
         return self.trials.total() * (1 + self.swap)
 
-    def read(self, name: str, statistic: str = "mean") -> Reading:
-        """A share of BY_SEAT or BY_PLAYER, or one of a number's STATISTICS."""
+    def read(self, name: str, statistic: str = "mean") -> Estimate:
+        """A share, or one of a number's STATISTICS."""
         if (name, statistic) not in self._readings:
             self._readings[name, statistic] = self._read(name, statistic)
         return self._readings[name, statistic]
 
-    def _read(self, name: str, statistic: str) -> Reading:
+    def _read(self, name: str, statistic: str) -> Estimate:
         if statistic == "mean" and name in self.exact:
-            return Reading(self.exact[name], self.exact[name], self.exact[name], exact=True)
+            return Estimate.known(self.exact[name])
         if name not in self.numbers:
             return self._share(name)
         if statistic in QUANTILES:
@@ -82,25 +97,31 @@ class Tally:
         if statistic == "mean":
             return self._mean(name)
         extreme = (min if statistic == "min" else max)(self.numbers[name])
-        return Reading(extreme, extreme, extreme)
+        return Estimate(extreme, extreme, extreme)
 
-    def _share(self, name: str) -> Reading:
-        worth = BY_SEAT[name] if name in BY_SEAT else BY_PLAYER[name]
-        if self.swap:
-            worth = np.add.outer(worth, worth if name in BY_SEAT else worth[[1, 0, 2, 3]]) / 2
-        return Reading(*mean_share(worth, [self.trials[code] for code in range(worth.size)]))
+    def _share(self, name: str) -> Estimate:
+        counts = np.reshape([self.trials[code] for code in range(4 ** (1 + self.swap))], (4,) * (1 + self.swap))
+        if name in BY_START:
+            game, result = BY_START[name]
+            return mean_share(_ONLY[result], counts.sum(axis=1 - game))
+        worths = _worths(name, 1 + self.swap)
+        return mean_share(np.add.outer(*worths) / 2 if self.swap else worths[0], counts)
 
-    def _mean(self, name: str) -> Reading:
+    def half_wins(self) -> int:
+        """Count two for each win of the first player and one for each draw, in a match whose seats swap."""
+        return sum(count * _HALF_WINS[int(code)] for code, count in self.trials.items())
+
+    def _mean(self, name: str) -> Estimate:
         """The two games of a deal count as one trial, which errs on the wide side."""
         counts, trials = self.numbers[name], self.trials.total()
         mean = math.fsum(value * count for value, count in counts.items()) / self.games
         if name in self.flags:
-            return Reading(*wilson(mean, trials))
+            return wilson(mean, trials)
         variance = math.fsum((value - mean) ** 2 * count for value, count in counts.items()) / self.games
         half = Z * math.sqrt(variance / max(trials - 1, 1))
-        return Reading(mean, mean - half, mean + half)
+        return Estimate(mean, mean - half, mean + half)
 
-    def _quantile(self, counts: Counter[float], share: float) -> Reading:
+    def _quantile(self, counts: Counter[float], share: float) -> Estimate:
         """The interval runs between two order statistics, so it assumes nothing about the distribution."""
         values = sorted(counts)
         below = list(itertools.accumulate(counts[value] for value in values))
@@ -110,4 +131,4 @@ class Tally:
             return values[min(bisect.bisect_left(below, place), len(values) - 1)]
 
         one, other = at(rank), at(math.floor(rank) + 1)
-        return Reading(one if one == other else (one + other) / 2, at(rank - half), at(rank + half + 1))
+        return Estimate(one if one == other else (one + other) / 2, at(rank - half), at(rank + half + 1))

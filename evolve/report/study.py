@@ -110,7 +110,7 @@ class Study:
                 yield EXACT, "champion", _estimate(result, "exact_win_share")
             for each in result["opponents"]:
                 yield AGAINST, each["name"] + HELD_OUT * (each["role"] == "holdout"), _estimate(each, "win_share")
-            yield from ((GENE, name, Estimate.exact(value)) for name, value in result["genes"].items())
+            yield from ((GENE, name, Estimate.known(value)) for name, value in result["genes"].items())
         elif self.command == "match" and self.compares_p1:
             yield SHARE, self._first_players[_value(record, "p1")], _estimate(result, "p1_share")
         elif self.command == "match":

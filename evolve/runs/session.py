@@ -1,9 +1,10 @@
 """What the jobs of one launch share: the workers, and whoever watches."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from engine.threads import cores
-from evolve.runtime.workers import InProcess, Workers
+from evolve.runtime.workers import Workers
 from evolve.settings.common import Recorded
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Session:
         self.watcher = watcher or Watcher()
         self.progress = self.watcher.progress
         self.notes: list[str] = []
-        self._cluster: tuple[tuple[int, str | None], Workers] | None = None
+        self._workers = Workers()
 
     def note(self, *texts: str) -> None:
         for text in texts:
@@ -40,23 +41,22 @@ class Session:
                 self.notes.append(text)
                 self.watcher.note(text)
 
-    def workers(self, settings: Recorded, small: bool = False) -> Workers:
-        """Ray starts when it is first needed, and then serves the whole sweep."""
-        if not settings.ray.address and (settings.workers == 0 or (settings.workers is None and small)):
-            return InProcess()
-        wanted = settings.workers or cores(), settings.ray.address
-        if not self._cluster or self._cluster[0] != wanted:
-            from evolve.runtime.cluster import RayWorkers
+    def reporter(self, task: str) -> Callable[[float], None]:
+        """A function that tells the watcher how much of a task is done."""
+        return partial(self.progress, task)
 
+    def workers(self, settings: Recorded) -> Workers:
+        """The workers for a job. One Ray cluster serves all the jobs of a sweep that ask for the same."""
+        wanted = settings.workers, settings.ray.address
+        if wanted == (0, None):
+            return Workers()
+        if wanted != (self._workers.wanted, self._workers.address):
             self.close()
-            self.progress("Starting Ray", None)
-            self._cluster = wanted, RayWorkers(*wanted)
-        return self._cluster[1]
+            self._workers = Workers(*wanted, partial(self.progress, "Starting Ray", None))
+        return self._workers
 
     def close(self) -> None:
-        cluster, self._cluster = self._cluster, None
-        if cluster:
-            cluster[1].close()
+        self._workers.close()
 
     def __enter__(self) -> Self:
         return self

@@ -20,7 +20,6 @@ import engine
 import evolve
 from engine.errors import UserError
 from evolve.runtime.signals import uninterrupted
-from evolve.runtime.workers import Result, Shared, Task
 
 _QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -78,7 +77,7 @@ def _check_reachable(address: str) -> None:
         ) from None
 
 
-class RayWorkers:
+class Cluster:
     def __init__(self, count: int, address: str | None = None) -> None:
         self._folder, self._others = short_folder(), set(psutil.Process().children())
         self._shared: tuple[Any, Any] | None = None
@@ -130,9 +129,7 @@ class RayWorkers:
                 "It needs the same Ray and Python versions, and its RAY_AUTH_MODE and RAY_AUTH_TOKEN set here too."
             ) from None
 
-    def map(
-        self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]
-    ) -> Iterator[Result]:
+    def map(self, function: Callable[[Any, Any], Any], shared: Any, tasks: Iterable[Any]) -> Iterator[Any]:
         if self._shared is None or self._shared[0] is not shared:
             self._shared = shared, self._ray.put(shared)
         shipped = self._shared[1]

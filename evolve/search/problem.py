@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from evolve.search.space import Candidate, Space
 
-Tally = Any  # counts that add up with +, such as an array of integers
+Counts = Any  # measurements that add up with +, such as an array of integers
 
 
 class Block(NamedTuple):
@@ -32,16 +32,16 @@ class Problem(ABC):
         """Called before each generation and the final, with the leader of every generation so far."""
 
     @abstractmethod
-    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Tally]:
-        """A tally for each candidate. Tallies of different blocks must add up."""
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Counts]:
+        """Measure each candidate. The counts of different blocks must add up."""
 
     @abstractmethod
-    def score(self, candidate: Candidate, tally: Tally) -> float:
+    def score(self, candidate: Candidate, counts: Counts) -> float:
         """Higher is better."""
 
     @abstractmethod
-    def games(self, tally: Tally) -> int:
-        """How many games a tally holds."""
+    def games(self, counts: Counts) -> int:
+        """How many games the counts hold."""
 
     def facts(self, candidate: Candidate) -> dict[str, Any]:
         """What the history keeps of a candidate that was just scored, besides its fitness."""

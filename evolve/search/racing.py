@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from evolve.search.problem import Block, Problem, Tally
+from evolve.search.problem import Block, Counts, Problem
 from evolve.search.space import Candidate
 
 
@@ -24,7 +24,7 @@ def race(
 ) -> list[Measured]:
     """Best first: who lasted longer ranks higher. `block` is the first round, and `keep` of them last."""
     running, out = list(dict.fromkeys(candidates)), list[Measured]()
-    tallies: dict[Candidate, Tally] = {}
+    totals: dict[Candidate, Counts] = {}
     first: dict[Candidate, float] = {}
     ranked: list[Measured] = []
     for done in range(rounds if running and problem.is_noisy(running) else bool(running)):
@@ -37,9 +37,9 @@ def race(
         progress(done / rounds)
         ranked = []
         for candidate, more in zip(running, problem.evaluate(running, block), strict=True):
-            tally = tallies[candidate] = tallies[candidate] + more if done else more
-            fitness = problem.score(candidate, tally)
+            counts = totals[candidate] = totals[candidate] + more if done else more
+            fitness = problem.score(candidate, counts)
             first.setdefault(candidate, fitness)
-            ranked.append(Measured(candidate, fitness, first[candidate], problem.games(tally)))
+            ranked.append(Measured(candidate, fitness, first[candidate], problem.games(counts)))
         ranked.sort(key=lambda each: -each.fitness)
     return ranked + out

@@ -12,10 +12,10 @@ from evolve.balance.problem import RulesProblem
 from evolve.balance.verdict import verdict
 from evolve.commands.balance import show
 from evolve.games.card_files import duel_settings
-from evolve.matches.tally import Reading
+from evolve.matches.tally import Estimate
 from evolve.runs import store
 from evolve.runs.journal import Journal
-from evolve.runtime.workers import InProcess
+from evolve.runtime.workers import Workers
 from evolve.settings.rules import read_rules
 from tests.balance.support import QUICK, job_of, quick, write
 from tests.support import ROOT, farkle_json, read_csv
@@ -139,7 +139,7 @@ def test_every_change_is_shown_and_a_longer_search_is_offered():
 def test_the_verdict_says_where_it_disagrees_with_the_top():
     goal = Metric("first_share", "first_share", "mean", True, ideal=0.5, tolerance=0.01)
     met, off = (
-        {"metrics": {goal.name: goal.fields(Reading(share, share - 0.001, share + 0.001))}, "degenerate": None}
+        {"metrics": {goal.name: goal.fields(Estimate(share, share - 0.001, share + 0.001))}, "degenerate": None}
         for share in (0.505, 0.515)
     )
     assert verdict(met, met, []) == "Balanced: every goal is met."
@@ -214,7 +214,7 @@ def test_a_slow_bot_is_not_kept_from_fair_rules_by_the_noise_of_few_games():
 
 def test_simulated_rules_are_raced_although_the_start_is_exact():
     words = ["game=farkle", "rules.target=1000", "players=greedy", "search=grid", "space.farkle_penalty=[0,500]"]
-    problem = RulesProblem(job_of(*words, "space.head_start=0"), InProcess())
+    problem = RulesProblem(job_of(*words, "space.head_start=0"), Workers())
     assert (problem.is_noisy([(0,)]), problem.is_noisy([(0,), (500,)])) == (False, True)
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.duel.batch import play_batch
-from evolve.games.base import Match
 from evolve.games.cards import CardDuel
+from evolve.matches.scheduler import Match
 from evolve.matches.tally import QUANTILES, Tally
 from tests.duel.support import shipped
 

@@ -11,9 +11,9 @@ from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
-from evolve.games.farkle_summary import exact_summary, sampled_summary
+from evolve.games.farkle_summary import summarise
 from tests.farkle import strategies
-from tests.support import PERSONAS, setup
+from tests.support import PERSONAS, setup, tally_of
 
 
 @settings(max_examples=50)
@@ -21,7 +21,7 @@ from tests.support import PERSONAS, setup
 def test_simulation_agrees_with_the_exact_result(game_setup, one, two):
     games = both_games(new_seats(one, game_setup), new_seats(two, game_setup))
     pairing = Pairing(game_setup, (one, two), True, 1)
-    exact, sampled = exact_summary(games), sampled_summary(pairing.tally(pairing.play(range(20_000))))
+    exact, sampled = (summarise(tally_of(pairing, deals), game_setup) for deals in (None, range(20_000)))
     for game in games:
         assert game.lost < 1e-9
         assert game.wins.sum() + game.draw == pytest.approx(1, abs=1e-9)

@@ -12,9 +12,9 @@ from engine.farkle.simulate.lanes import LANES
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell, tell_deals
 from engine.farkle.style import Style
-from evolve.games.farkle_summary import sampled_summary
+from evolve.games.farkle_summary import summarise
 from tests.farkle import strategies
-from tests.support import PERSONAS, setup
+from tests.support import PERSONAS, setup, tally_of
 
 EVERYONE = PERSONAS | {"expert": strategies.EXPERT}
 
@@ -78,8 +78,8 @@ def test_zilch_takes_the_penalty_at_every_third_farkle_in_a_row(name):
 
 def test_tallies_do_not_depend_on_how_the_games_are_split():
     pairing = Pairing(setup(target=2000), (PERSONAS["random"], PERSONAS["risk-averse"]), True, 3)
-    whole, first, rest = (pairing.tally(pairing.play(deals)) for deals in (range(999), range(137), range(137, 999)))
-    assert all((a == b).all() for a, b in zip(whole, first.plus(rest), strict=True))
+    whole, first, rest = (tally_of(pairing, deals) for deals in (range(999), range(137), range(137, 999)))
+    assert whole == first + rest
 
 
 def test_one_different_decision_does_not_shift_later_turns():
@@ -90,11 +90,12 @@ def test_one_different_decision_does_not_shift_later_turns():
     assert first_throws(PERSONAS["cautious"]) == first_throws(PERSONAS["random"]) == first_throws(PERSONAS["risky"])
 
 
-def test_farkled_turns_count_in_the_mean_turn():
+def test_farkled_turns_count_in_the_mean_turn(monkeypatch):
     # The first player's three turns were 500, a farkle and 300.
     game = Games(np.array([0], np.int8), np.array([5]), np.array([[800], [250]]), np.array([[1], [0]]))
     pairing = Pairing(setup(target=800, ending="immediate", head_start=50), (Fixed(0, 0), Fixed(0, 0)), False, 0)
-    summary = sampled_summary(pairing.tally([game]))
+    monkeypatch.setattr(Pairing, "play", lambda self, deals: [game])
+    summary = summarise(tally_of(pairing, range(1)), pairing.setup)
     assert summary["p1_mean_turn"] == pytest.approx(266.67, abs=0.005)
     assert summary["p2_mean_turn"] == 100
 
@@ -113,7 +114,7 @@ def test_intervals_cover_the_exact_share_95_times_in_100():
     exact = 0.4686220567  # greedy starting against conservative, from reference.json
     pairing = Pairing(setup(target=2000), (PERSONAS["greedy"], PERSONAS["conservative"]), False, 11)
     mirror = Pairing(setup(target=2000, endgame=False), (PERSONAS["random"], PERSONAS["greedy"]), True, 11)
-    truth = mirror.tally(mirror.play(range(10**6, 2 * 10**6))).share(0).value
+    truth = tally_of(mirror, range(10**6, 2 * 10**6)).read("p1_share").value
     for each, value in ((pairing, exact), (mirror, truth)):
-        shares = [each.tally(each.play(range(at, at + 200))).share(0) for at in range(0, 200_000, 200)]
+        shares = [tally_of(each, range(at, at + 200)).read("p1_share") for at in range(0, 200_000, 200)]
         assert 0.93 < np.mean([share.low <= value <= share.high for share in shares]) < 0.97

@@ -30,7 +30,7 @@ LINES = [
     "match -m p1=risky,optimal rules.target=1000,1500 games=2000 seed=6 track=false",
     "match p1=custom p2=optimal method=exact seats=swap rules=playmonster rules.target=1500",
     "tournament pool.members=[greedy,{player:risky,weight:3,label:wild},random] games=2000 seed=7",
-    "tournament -m method=exact rules.target=500,1000 pool.members=[risk-averse,combo-hunter,max-score] track=false",
+    "tournament -m method=exact rules.target=500,1000 pool.members=[risk-averse,max-score] seed=14 track=false",
     "play p1=combo-hunter p2=optimal rules.target=1000 seats=swap seed=8 replay=4",
     "card persona=champs/target-500_seed-2.yaml rules.target=500",
     "solve rules=basic rules.target=1000",

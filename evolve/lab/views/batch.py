@@ -7,7 +7,7 @@ from functools import partial
 from nicegui import ui
 
 from engine.errors import UserError
-from evolve.games.farkle_summary import PLAYERS, Summary, sampled_summary, unfinished_note
+from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.batches import Batch, RunningResult
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.context import Lab
@@ -108,7 +108,7 @@ class BatchView:
             self._command.show("")
             self._allow_exports(False)
             return
-        summary = sampled_summary(shown.tally)
+        summary = summarise(shown.tally, batch.matchup.setup)
         for key, figure, interval in zip(PLAYERS, self._wins, self._intervals, strict=True):
             figure.text = percent(summary[f"{key}_win"])
             interval.text = f"{100 * summary[f'{key}_win_low']:.2f} to {percent(summary[f'{key}_win_high'])}"
@@ -127,7 +127,9 @@ class BatchView:
     def _note(self) -> None:
         batch, notes = self._batch, []
         if batch and self._shown:
-            notes += unfinished_note(batch.matchup.names, sampled_summary(self._shown.tally), batch.matchup.setup)
+            notes += unfinished_note(
+                batch.matchup.names, summarise(self._shown.tally, batch.matchup.setup), batch.matchup.setup
+            )
             if (batch.matchup, batch.seed) != (self._tab.matchup, self._tab.seed):
                 notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)
@@ -136,7 +138,11 @@ class BatchView:
         if (batch := self._batch) and self._shown:
             columns, seats = batch.columns(), "swap" if batch.matchup.swap else "fixed"
             row = {"p1": columns["p1"], "p2": columns["p2"], "method": "simulate", "seats": seats}
-            download_csv("summary.csv", [row | sampled_summary(self._shown.tally) | columns], self._lab.settings.csv)
+            download_csv(
+                "summary.csv",
+                [row | summarise(self._shown.tally, batch.matchup.setup) | columns],
+                self._lab.settings.csv,
+            )
 
     async def _download_games(self) -> None:
         if not self._batch or not self._shown:

@@ -10,7 +10,8 @@ from engine.farkle.exact.advice import Advice
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, dice_left
-from evolve.games.farkle_summary import match_pairing
+from engine.farkle.simulate.pairing import Pairing
+from evolve.games.farkle import match_key
 from evolve.lab.board import Board, draw_dice, kept_places
 from evolve.lab.context import Lab
 from evolve.lab.live_game import Decision, LiveGame
@@ -75,7 +76,7 @@ class PlayView:
         self._stale.show()
         self._dealt, tab = self._wanted(), self._tab
         other = tab.entries[self._opponent.name].player
-        game, _ = match_pairing(tab.setup, other.persona, other.persona, False, tab.seed).game(self._number)
+        game, _ = Pairing(tab.setup, (other.persona, other.persona), False, match_key(tab.seed)).game(self._number)
         names = ["You", other.name if other.name != "You" else "You (p2)"]
         self._live = LiveGame(game, bool(self._seat.value), [None, other], names)
         self._ranked: dict[Decision, list[Advice]] = {}

@@ -3,7 +3,9 @@
 from functools import partial
 from typing import Any
 
-from evolve.games.farkle_summary import PLAYERS, match_pairing
+from engine.farkle.simulate.pairing import Pairing
+from evolve.games.farkle import match_key
+from evolve.games.farkle_summary import PLAYERS
 from evolve.lab.board import Board
 from evolve.lab.context import Lab
 from evolve.lab.live_game import LiveGame, Stretch
@@ -45,7 +47,8 @@ class WatchView:
         self._stale.show()
         matchup, seed = self._dealt = self._tab.matchup, self._tab.seed
         one, two = matchup.players
-        game, swapped = match_pairing(matchup.setup, one.persona, two.persona, matchup.swap, seed).game(self._number)
+        pairing = Pairing(matchup.setup, (one.persona, two.persona), matchup.swap, match_key(seed))
+        game, swapped = pairing.game(self._number)
         self._live = LiveGame(game, swapped, matchup.players, matchup.names)
         self._command.show(matchup_line("play", matchup, seed=seed, replay=self._number if self._number > 1 else None))
         self._draw()
