@@ -16,6 +16,7 @@ from scipy.special import stdtrit
 
 from benchmarks.champions import pool_share
 from engine.threads import cores
+from evolve.commands import load
 from evolve.evolution.fitness import PoolProblem
 from evolve.launch import prepare
 from evolve.runs.journal import Journal
@@ -33,7 +34,13 @@ creator.create("Individual", list, fitness=creator.FitnessMax)
 
 
 def _job(genome, name, seed):
-    return prepare(Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}", "workers=0"])).jobs[0].job
+    return (
+        prepare(
+            load("evolve"), Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}", "workers=0"])
+        )
+        .jobs[0]
+        .job
+    )
 
 
 def ours(genome, name, seed):

@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.support import farkle
 from engine.farkle.personas.classic import Custom
 from engine.farkle.personas.seats import exact_share, new_seats, seats_of
+from evolve.commands import load
 from evolve.launch import execute, prepare
 from evolve.runs.record import Record
 from evolve.runs.session import Session, Watcher
@@ -68,7 +69,7 @@ def against_optimal(seeds):
         for seed in seeds:
             started = time.perf_counter()
             with contextlib.suppress(KeyboardInterrupt):
-                execute(prepare(Launch("evolve", [*RECIPE, f"seed={seed}"])), watcher.session)
+                execute(prepare(load("evolve"), Launch("evolve", [*RECIPE, f"seed={seed}"])), watcher.session)
             last, seconds = watcher.last, time.perf_counter() - started
             share = last["metrics"]["fitness_best"]
             print(f"optimal, seed {seed}: {share:.3%} in generation {last['generation']}, {seconds:.0f} s", flush=True)

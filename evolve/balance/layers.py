@@ -8,7 +8,7 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.user_code import refuse_code
-from evolve.files.yaml_data import Text, located, plain, read_yaml
+from evolve.files.yaml_data import Text, located, read_yaml
 from evolve.games.base import Game
 from evolve.settings.option_files import read_sections, with_lines
 from evolve.settings.shipped import CONF, options
@@ -23,7 +23,7 @@ def file_option(group: str) -> Callable[[Path], dict[str, Any]]:
     def option(path: Path) -> dict[str, Any]:
         data = read_sections(path, *_FILES[group])
         refuse_code(data, f"{group}.<key>=")
-        return {**plain(data), "file": str(path)}
+        return {**schema.as_data(data), "file": str(path)}
 
     return option
 

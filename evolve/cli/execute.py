@@ -5,27 +5,45 @@ import contextlib
 import json
 import sys
 
+from engine.errors import UserError
 from evolve.cli.screen import TerminalWatcher, print_all, print_sweep
 from evolve.commands import load
 from evolve.files.schema import as_data
 from evolve.files.write import shell_path, yaml_text
 from evolve.launch import execute, prepare
+from evolve.launch.plan import set_up
 from evolve.runs.session import Session
-from evolve.settings.compose import Launch, each_job
+from evolve.settings.compose import Launch, composer
+
+
+def _print_config(launch: Launch, arguments: argparse.Namespace) -> None:
+    """Answer --info, or --cfg with one document for each job."""
+    with composer(launch) as hydra:
+        if arguments.info:
+            hydra.show_info(arguments.info)
+            return
+        for number, job in enumerate(hydra.jobs()):
+            own = {"hydra": job.unresolved["hydra"]}
+            shown = {"job": job.config, "hydra": own, "all": own | job.config}[arguments.cfg]
+            for key in arguments.package.split(".") if arguments.package not in (None, "_global_") else ():
+                if not isinstance(shown, dict) or key not in shown:
+                    raise UserError(f"--package: {arguments.package} is not in the config")
+                shown = shown[key]
+            print("---\n" * bool(number) + yaml_text(as_data(shown)), end="")
 
 
 def execute_command(name: str, arguments: argparse.Namespace) -> int:
     command = load(name)
     launch = Launch(name, arguments.overrides, arguments.multirun, arguments.config_dir, arguments.config_name)
-    if arguments.cfg:
-        launch.file_groups, configs = getattr(command, "FILE_GROUPS", {}), list[str]()
-        each_job(launch, lambda job: configs.append(yaml_text(as_data(job.config))))
-        print("---\n".join(configs), end="")
+    if arguments.run and arguments.multirun:
+        raise UserError("--run contradicts -m. Leave one of them out.")
+    if arguments.cfg or arguments.info:
+        _print_config(set_up(command, launch), arguments)
         return 0
 
     # A user's class may print, and must not spoil the JSON.
     with contextlib.redirect_stdout(sys.stderr):
-        plan = prepare(launch)
+        plan = prepare(command, launch)
     try:
         with contextlib.redirect_stdout(sys.stderr), TerminalWatcher() as watcher, Session(watcher) as session:
             result, failed = execute(plan, session)

@@ -7,7 +7,8 @@ from evolve.settings.shipped import CONF, options
 
 _FLAGS = """Options:
   -m, --multirun          sweep over every combination of key=a,b,c or "key=range(1,6)"
-  --cfg job               print the resolved settings, and run nothing
+  --cfg job               print the resolved settings, and run nothing; also hydra or all, and --package KEY
+  --info [WHAT]           print how Hydra composes them: defaults, defaults-tree, searchpath, plugins or config
   --config-dir FOLDER     also look there for your own options of a group
   --config-name NAME      start from NAME.yaml in that folder"""
 _FILE_GROUPS = ("rules", "pool", "game", "ideal", "space", "deck")
@@ -46,6 +47,8 @@ def command_help(command: str) -> str:
             sections.append(_parts(group)[2])
         if group == "pool":
             sections += _parts("common/pool")[2].splitlines()[2:4]
+    if command == "evolve":
+        sections.append(f"{'+experiment=NAME':<25} # with -m, a whole study: {', '.join(options('experiment'))}")
     settings = "\n".join(f"  {line}".rstrip() for line in "\n".join(sections).splitlines())
     lead = "Settings and their defaults. Change one with key=value, a nested one with outer.inner=value."
     return f"{heading}\n{lead}\n{settings}\n\n{_FLAGS}"

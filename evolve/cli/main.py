@@ -12,9 +12,10 @@ from typing import NoReturn
 
 from engine.errors import UserError
 from evolve.cli.help import command_help, overview
-from evolve.commands import COMMANDS
-from evolve.files.names import suggestion
+from evolve.commands import check_name
 from evolve.runtime.signals import catch_signals
+
+_INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,7 +28,10 @@ def _arguments(command: str, words: list[str]) -> argparse.Namespace:
     parser.add_argument("overrides", nargs="*")
     parser.add_argument("-h", "--help", action="store_true")
     parser.add_argument("-m", "--multirun", action="store_true")
-    parser.add_argument("-c", "--cfg", choices=["job"])
+    parser.add_argument("-c", "--cfg", choices=["job", "hydra", "all"])
+    parser.add_argument("-p", "--package")
+    parser.add_argument("-i", "--info", nargs="?", const="all", choices=_INFO)
+    parser.add_argument("-r", "--run", action="store_true")  # the default
     parser.add_argument("--resolve", action="store_true")  # --cfg always resolves
     parser.add_argument("-cd", "--config-dir", type=Path)
     parser.add_argument("-cn", "--config-name")
@@ -43,9 +47,7 @@ def dispatch(words: list[str]) -> int:
         from importlib.metadata import version
 
         print(f"farkle-lab {version('farkle-lab')}")
-    elif words[0] not in COMMANDS:
-        raise UserError(f"{words[0]!r} is not a command. {suggestion(words[0], COMMANDS)}")
-    elif (arguments := _arguments(words[0], words[1:])).help:
+    elif (arguments := _arguments(check_name(words[0]), words[1:])).help:
         print(command_help(words[0]))
     else:
         from evolve.cli.execute import execute_command

@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from evolve.commands import Command
 from evolve.files.write import shell_path, short_path
-from evolve.launch.plan import swept_label
+from evolve.launch.plan import Command
 from evolve.runs.session import Result, Watcher
+from evolve.settings.overrides import swept_label
 
 _SECONDS_BETWEEN_LINES = 3.0
 

@@ -1,17 +1,18 @@
 """One thin module for each command, with its defaults and help in `conf/<command>.yaml`.
 
-A module has `check(config)`, which refuses bad settings quickly and returns a job; `run(job, session)`, which
-returns the JSON result; and `show(result)`, which lays that out for the terminal. A job whose settings are
-`Recorded` gets a run folder, and must then have a `title` and settings that name no other file.
+A module has its `Settings`, and three functions. `check(config)` refuses bad settings quickly and returns a job,
+`run(job, session)` returns the JSON result, and `show(result)` lays that out for the terminal. A job whose settings
+are `Recorded` gets a run folder, and must then have a `title` and settings that name no other file.
 """
 
 import importlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, cast
+
+from engine.errors import UserError
+from evolve.files.names import suggestion
 
 if TYPE_CHECKING:
-    from evolve.runs.session import Result, Session
-    from evolve.settings.common import Config
+    from evolve.launch.plan import Command
 
 COMMANDS = {
     "evolve": "evolve a persona against a pool of opponents",
@@ -35,13 +36,11 @@ COMMANDS = {
 }
 
 
-class Command(Protocol):
-    def check(self, config: "Config") -> Any: ...
-
-    def run(self, job: Any, session: "Session") -> "Result": ...
-
-    def show(self, result: "Result") -> Iterable[Any]: ...
+def check_name(name: str) -> str:
+    if name not in COMMANDS:
+        raise UserError(f"{name!r} is not a command. {suggestion(name, COMMANDS)}")
+    return name
 
 
-def load(name: str) -> Command:
-    return cast(Command, importlib.import_module(f"evolve.commands.{name}"))
+def load(name: str) -> "Command":
+    return cast("Command", importlib.import_module(f"evolve.commands.{check_name(name)}"))

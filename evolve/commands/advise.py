@@ -16,9 +16,7 @@ from evolve.games.solutions import Solutions
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Ruled
-from evolve.settings.rules import rules_option, setup_fields, setup_line
-
-FILE_GROUPS = {"rules": rules_option}
+from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)

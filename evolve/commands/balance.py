@@ -6,7 +6,7 @@ from typing import Any
 
 from evolve.balance.balancing import balance as run
 from evolve.balance.layers import file_option
-from evolve.balance.settings import check
+from evolve.balance.settings import Settings, check
 from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
@@ -14,13 +14,11 @@ from evolve.output.duel_text import rules_line, value_text
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
-from evolve.settings.rules import rules_option
 
-__all__ = ["FILE_GROUPS", "check", "run", "show"]
+__all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
 FILE_GROUPS = {
     "game": game_option,
     "deck": deck_option,
-    "rules": rules_option,
     "space": file_option("space"),
     "ideal": file_option("ideal"),
 }

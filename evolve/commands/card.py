@@ -11,9 +11,7 @@ from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Output
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import rules_option, setup_fields, setup_line
-
-FILE_GROUPS = {"rules": rules_option}
+from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
-from engine.random import STREAM_VERSION, stream
+from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import short_path, write_text
 from evolve.games.base import NarratedGame
 from evolve.games.card_files import deck_option, game_option
-from evolve.games.choose import is_farkle, read_game
+from evolve.games.choose import duel_key, is_farkle, read_game
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
@@ -49,7 +49,7 @@ def check(config: Config) -> Job:
         raise UserError("game=farkle is for `balance`. Farkle is played with `farkle match` and `farkle play`.")
     game, swap = read_game(settings.game, settings.deck), settings.seats == "swap"
     white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
-    match = Match({}, (white, black), swap, stream(settings.fixed_seed, "duel"))
+    match = Match({}, (white, black), swap, duel_key(settings.fixed_seed))
     games = settings.games or max(10_000 if game.is_quick(match) else 1000, settings.replay or 0)
     settings = replace(settings, replay=settings.replay or (1 if games == 1 else None))
     games += games % 2 * swap

@@ -6,15 +6,13 @@ from typing import Any
 
 from evolve.analysis.grade import show_grade
 from evolve.evolution.evolving import evolve as run
-from evolve.evolution.settings import check
+from evolve.evolution.settings import Settings, check
 from evolve.files.write import shell_word, short_path
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.session import Result
-from evolve.settings.pool import pool_option
-from evolve.settings.rules import rules_option, rules_words, setup_line
+from evolve.settings.rules import rules_words, setup_line
 
-__all__ = ["FILE_GROUPS", "check", "run", "show"]
-FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
+__all__ = ["Settings", "check", "run", "show"]
 
 
 def show(result: Result) -> Iterator[Any]:

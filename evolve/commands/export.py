@@ -11,11 +11,11 @@ from evolve.evolution.exporting import Evolved, evolved
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
-from evolve.launch.plan import swept_slug
 from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
+from evolve.settings.overrides import swept_slug
 from evolve.settings.rules import rules_words, setup_fields
 
 

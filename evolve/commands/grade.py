@@ -14,10 +14,8 @@ from evolve.output.terminal import heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Output
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool
-from evolve.settings.rules import rules_option, setup_fields, setup_line
-
-FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
+from evolve.settings.pool import Member, PoolSettings, read_pool
+from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,9 +13,6 @@ from evolve.runs import store
 from evolve.runs.session import Result, Session
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK, free_port
 from evolve.settings.common import Config
-from evolve.settings.rules import rules_option
-
-FILE_GROUPS = {"rules": rules_option}
 
 
 @dataclass

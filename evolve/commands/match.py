@@ -22,9 +22,7 @@ from evolve.runs.session import Result, Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable, origin_notes, stored
-from evolve.settings.rules import rules_option, run_columns, setup_fields, setup_line
-
-FILE_GROUPS = {"rules": rules_option}
+from evolve.settings.rules import run_columns, setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,9 +14,8 @@ from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Output, Seeded
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import rules_option, setup_fields, setup_line
+from evolve.settings.rules import setup_fields, setup_line
 
-FILE_GROUPS = {"rules": rules_option}
 IGNORED = ("per_game", "method", "track", "ray", "mlflow")  # so that a batch's command line replays as it is
 
 

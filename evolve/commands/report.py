@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.text import exists, user_path
-from evolve.files.write import refuse_to_replace, short_path
-from evolve.runs.catalog import Catalog, new_folder
+from evolve.files.write import refuse_to_replace, short_path, time_stamp
+from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
@@ -57,7 +57,9 @@ def run(job: Job, session: Session) -> Result:
             for name in names:
                 refuse_to_replace(folder / name, settings.overwrite)
         else:
-            folder = named[0].folder / "report" if len(named) == 1 else new_folder(settings.root, "report")
+            folder = (
+                named[0].folder / "report" if len(named) == 1 else (settings.root / "report" / time_stamp()).absolute()
+            )
         folder.mkdir(parents=True, exist_ok=True)
         for name in names:
             shutil.copyfile(Path(draft, name), folder / name)

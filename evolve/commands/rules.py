@@ -12,9 +12,7 @@ from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.output.terminal import heading, percent, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Ruled
-from evolve.settings.rules import rules_option, rules_text, setup_fields, setup_line
-
-FILE_GROUPS = {"rules": rules_option}
+from evolve.settings.rules import rules_text, setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,10 +14,9 @@ from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.pool import Member, PoolSettings, pool_option, read_pool, stored_pool
-from evolve.settings.rules import rules_option, run_columns, setup_fields, setup_line
+from evolve.settings.pool import Member, PoolSettings, read_pool, stored_pool
+from evolve.settings.rules import run_columns, setup_fields, setup_line
 
-FILE_GROUPS = {"rules": rules_option, "pool": pool_option}
 _MOST_SHOWN = 16  # columns of the matrix in the terminal
 
 

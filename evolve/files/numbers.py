@@ -4,6 +4,11 @@ import math
 import re
 
 _GROUP = "[ _'’\u00a0\u2009\u202f]"
+DOTTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+
+
+class Dotted(float):
+    """A number that was written like 10.000, which is ambiguous where a whole number is wanted."""
 
 
 def _number(text: str, integer: bool) -> float | int:
@@ -25,8 +30,8 @@ def _number(text: str, integer: bool) -> float | int:
 
 def number(value: object, integer: bool = False) -> float | int:
     """Raises ValueError with a message for the user."""
-    if isinstance(value, str):
-        value = _number(value, integer)
+    if isinstance(value, str | Dotted):
+        value = _number(value if isinstance(value, str) else f"{value:.3f}", integer)
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < math.inf:
         raise ValueError(f"{value!r} is not a number")
     if not integer:

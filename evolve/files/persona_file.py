@@ -12,7 +12,7 @@ from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, plain, read_yaml
+from evolve.files.yaml_data import located, read_yaml
 
 PERSONA_VERSION = 1
 
@@ -43,7 +43,7 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
         raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
     origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
-    return Player(schema.label(name), schema.read(KINDS[known], genes, key), plain(origin or {}))
+    return Player(schema.label(name), schema.read(KINDS[known], genes, key), schema.as_data(origin or {}))
 
 
 def player_in_file(data: Any, path: PurePath) -> Player:

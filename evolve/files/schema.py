@@ -142,11 +142,19 @@ def label(text: str) -> str:
 
 
 def as_data(value: Any) -> Any:
-    """Plain data that `read` turns back into `value`."""
+    """Plain data, in built-in types, that `read` turns back into `value`."""
     if dataclasses.is_dataclass(value):
         return {name: as_data(getattr(value, name)) for name in field_names(value)}
     if isinstance(value, Mapping):
         return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [as_data(item) for item in value]
-    return str(value) if isinstance(value, str) else value
+    return str(value) if isinstance(value, str) else float(value) if isinstance(value, float) else value
+
+
+def flatten(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested settings by their dotted names."""
+    flat: dict[str, Any] = {}
+    for key, value in data.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) and value else {f"{prefix}{key}": value}
+    return flat

@@ -1,38 +1,28 @@
 """Text as editors really save it."""
 
-import codecs
 import re
 from pathlib import Path
+
+import charset_normalizer
 
 from engine.errors import UserError
 
 MOST_BYTES = 1_000_000
 # Stands for bytes of a legacy code page. They are harmless in a comment, but we cannot know their letters.
 UNREADABLE = "\ufffd"
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    body = data.rstrip(b"\0")
-    if body.count(0) > len(body) / 8:
-        return "utf-16-be" if body[::2].count(0) > body[1::2].count(0) else "utf-16-le"
-    return "utf-8"
+# Latin-1 stands for every legacy code page, since any bytes are valid in it.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "latin_1"]
 
 
 def decode(data: bytes, source: str) -> str:
+    """A file's bytes as text, with plain line endings."""
     if len(data) > MOST_BYTES:
         raise UserError(f"{source}: the file is larger than the limit of {MOST_BYTES:,} bytes")
-    text = data.decode(_encoding(data), errors="replace").rstrip("\0\x1a")
-    return re.sub("\r*\n|\r", "\n", text.replace("\ufeff", ""))
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # The library ranks readings as prose, and misjudges a file of two lines. Our keys are English words.
+    found = max(readings, key=lambda each: (len(re.findall("[A-Za-z]{2}", str(each))), each.encoding != "latin_1"))
+    text = re.sub("[^\0-\x7f]", UNREADABLE, str(found)) if found.encoding == "latin_1" else str(found)
+    return re.sub("\r*\n|\r", "\n", text.rstrip("\0\x1a").replace("\ufeff", ""))
 
 
 def read_text(path: Path) -> str:

@@ -7,6 +7,7 @@ import shlex
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,11 @@ def refuse_to_replace(path: Path, overwrite: bool) -> None:
         raise UserError(f"{path} is a folder; name a file")
     if exists(path) and not overwrite:
         raise UserError(f"{path} exists. Choose another name, or add overwrite=true to replace it.")
+
+
+def time_stamp() -> str:
+    """A name for a new folder."""
+    return datetime.now().strftime("%Y-%m-%d_%H-%M-%S_%f")
 
 
 def file_name(text: str, most: int = 60) -> str:

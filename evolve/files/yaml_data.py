@@ -20,7 +20,11 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Text(str):
-    where = ""
+    where, quoted = "", False
+
+    def at(self, where: str, quoted: bool = False) -> "Text":
+        self.where, self.quoted = where, quoted
+        return self
 
 
 class Section(dict[str, Any]):
@@ -30,15 +34,6 @@ class Section(dict[str, Any]):
 def located(*things: object) -> str:
     """The start of a message, such as "a.yaml, line 3: ", from the first of `things` that came from a file."""
     return next((f"{thing.where}: " for thing in things if isinstance(thing, Text | Section)), "")
-
-
-def plain(data: Any) -> Any:
-    """The same data in built-in types."""
-    if isinstance(data, dict):
-        return {str(key): plain(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [plain(value) for value in data]
-    return str(data) if isinstance(data, str) else data
 
 
 class _Builder:
@@ -89,19 +84,14 @@ class _Builder:
         while not isinstance(event := next(self.events), end):
             yield event
 
-    def text(self, value: str, where: str) -> Text:
-        text = Text(value)
-        text.where = where
-        return text
-
     def scalar(self, event: Any) -> Text | None:
         if UNREADABLE in event.value:
             raise UserError(f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8")
         if event.style:
-            return self.text(event.value, self.where(event))
+            return Text(event.value).at(self.where(event), quoted=True)
         if event.value.casefold() in ("", "~", "null"):
             return None
-        return self.text(re.sub("^[“„«‘‚](.*)[”“»’‘]$", r"\1", event.value), self.where(event))
+        return Text(re.sub("^[“„«‘‚](.*)[”“»’‘]$", r"\1", event.value)).at(self.where(event))
 
     def mapping(self, start: Any, depth: int) -> Section:
         section, merged = Section(), Section()
@@ -114,7 +104,7 @@ class _Builder:
                 raise UserError(f"{self.where(event)}: a key must be plain text")
             if previous and value is None and key.isdigit() and event.start_mark.index == previous[1] + 1:
                 # In {weight: 1,5} YAML takes the decimal comma for a separator.
-                section[previous[0]] = self.text(f"{section[previous[0]]},{key}", key.where)
+                section[previous[0]] = Text(f"{section[previous[0]]},{key}").at(key.where)
                 previous = previous[0], event.end_mark.index
             elif key == "<<":
                 for other in reversed(value if isinstance(value, list) else [value]):
@@ -131,7 +121,8 @@ class _Builder:
         return section
 
 
-def parse(text: str, source: str) -> Any:
+def parse(text: str, source: str, empty: Any = None) -> Any:
+    """The data of one YAML document. An empty one is refused, unless `empty` stands in for it."""
     text = re.sub(r"(?m)^```\w* *$", "", text)  # pasted from a page, with its fence
     # Tabs and no-break spaces look like spaces, and people leave out the space after a colon.
     text = re.sub("[\t\u00a0\u202f]", lambda gap: "    " if gap[0] == "\t" else " ", text)
@@ -151,6 +142,7 @@ def parse(text: str, source: str) -> Any:
         raise
     except (yaml.YAMLError, ValueError):
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
+    found = found or [empty] * (empty is not None)
     if len(found) != 1:
         raise UserError(
             f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty")

@@ -12,7 +12,7 @@ from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.user_code import names_code, refuse_code
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, plain, read_yaml
+from evolve.files.yaml_data import located, read_yaml
 from evolve.settings.option_files import option_path, read_sections
 from evolve.settings.shipped import CONF
 
@@ -56,7 +56,9 @@ def read_settings(data: Mapping[str, Any], key: str = "", beside: Path | None = 
         )
     usual, numbers = schema.take(read_yaml(CONF / "game" / f"{variant or 'alpha'}.yaml"), ("version", "deck"))
     deck = read_deck(head.get("deck", usual["deck"]), f"{prefix}deck", beside)
-    return schema.read(DuelSettings, values, key, plain(numbers) | {"variant": variant or written, "deck": deck})
+    return schema.read(
+        DuelSettings, values, key, schema.as_data(numbers) | {"variant": variant or written, "deck": deck}
+    )
 
 
 def game_option(path: Path) -> dict[str, Any]:
@@ -69,7 +71,7 @@ def game_option(path: Path) -> dict[str, Any]:
     refuse_code(schema.take(data, ["variant"])[0], "game.variant=")
     if head.keys() & {"class", "needs_class"}:
         needed = schema.read_value(str, head.get("needs_class", head.get("class")), "needs_class", located(data))
-        return {**plain(values), "needs_class": needed, "file": str(path)}
+        return {**schema.as_data(values), "needs_class": needed, "file": str(path)}
     if "needs_variant" in head:
         settings = read_settings({**values, "variant": "alpha"}, beside=path.parent)
         needed = schema.read_value(str, head["needs_variant"], "needs_variant", located(data))

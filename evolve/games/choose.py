@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.errors import UserError
+from engine.random import stream
 from evolve.files import schema
 from evolve.files.user_code import UserCode
 from evolve.games.base import NarratedGame
@@ -12,6 +13,11 @@ from evolve.games.card_files import GAME_VERSION, read_deck, read_settings
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
 from evolve.settings.option_files import with_lines
+
+
+def duel_key(seed: int) -> int:
+    """The stream that `duel` and the lab draw their games from."""
+    return stream(seed, "duel")
 
 
 def is_farkle(game: Mapping[str, Any]) -> bool:

@@ -1,36 +1,39 @@
 """The checked jobs of one launch, and the folders that they get."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
-from evolve.commands import Command
 from evolve.files import schema
-from evolve.files.write import file_name
-from evolve.runs.catalog import new_folder
+from evolve.files.write import write_text, yaml_text
+from evolve.runs.catalog import claim_folder
 from evolve.runs.record import Record
+from evolve.runs.session import Result, Session
 from evolve.runs.store import store_uri, without_password
 from evolve.runs.version import code_version
-from evolve.settings.common import Config, Output, Recorded, draw_seed
-from evolve.settings.compose import Composed, Launch, each_job
+from evolve.settings.common import Config, Output, Recorded
+from evolve.settings.compose import Composed, Launch, composer
+from evolve.settings.hydra_settings import launcher_of
+from evolve.settings.no_effect import no_effect_notes
+from evolve.settings.overrides import swept_label
 
 SEARCHES = ("evolve", "balance")
 
 
-def swept_label(swept: dict[str, Any]) -> str:
-    return " ".join(f"{key}={value}" for key, value in swept.items())
+class Command(Protocol):
+    """A command's module. It may also have FILE_GROUPS and IGNORED, which are as in `Launch`."""
 
+    Settings: type
 
-def swept_slug(swept: dict[str, Any]) -> str:
-    """A file name for these values, such as `target-2000_seed-1`."""
-    ends = [key.rpartition(".")[2] for key in swept]
-    parts = []
-    for (key, value), end in zip(swept.items(), ends, strict=True):
-        text = Path(value).stem if isinstance(value, str) and value.lower().endswith((".yaml", ".yml")) else str(value)
-        parts.append(f"{end if ends.count(end) == 1 else key}-{'minus' + text[1:] if text[:1] == '-' else text}")
-    return file_name("_".join(parts), 80)
+    def check(self, config: Config) -> Any: ...
+
+    def run(self, job: Any, session: Session) -> Result: ...
+
+    def show(self, result: Result) -> Iterable[Any]: ...
 
 
 def _without_passwords(config: Config) -> Config:
@@ -40,21 +43,21 @@ def _without_passwords(config: Config) -> Config:
 
 @dataclass
 class Planned:
-    job: Any
-    config: Config
-    swept: dict[str, Any]
-    record: Record | None = None
+    """One job, checked. A resumed job has a record, and was not composed."""
 
-    @property
-    def label(self) -> str:
-        return swept_label(self.swept)
+    job: Any
+    swept: dict[str, Any]
+    composed: Composed | None = None
+    record: Record | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Plan:
+    command: Command
     launch: Launch
+    asked: Composed  # the first job, or the settings that came with resume=
     jobs: list[Planned] = field(default_factory=list)
-    resume: Composed | None = None  # the settings that came with resume=
     sweep: Record | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -68,8 +71,9 @@ class Plan:
         return self.sweep or self.jobs[0].record
 
     def tracks(self, planned: Planned) -> bool:
-        track, in_sweep = planned.job.settings.track, bool(planned.record and planned.record.sweep_id)
-        return (self.launch.multirun or in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
+        track = getattr(planned.job.settings, "track", False)
+        in_sweep = self.launch.multirun or bool(planned.record and planned.record.sweep_id)
+        return (in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
 
     def _record(self, folder: Path, name: str) -> Record:
         launch = self.launch
@@ -80,55 +84,93 @@ class Plan:
         return record
 
     def create_folders(self) -> None:
-        """Every job gets its folder at once, so that a sweep can be resumed from whatever point."""
-        for record in (each.record for each in self.jobs):
-            if record and record.status == "finished" and record.result is None:
-                # Its end was moved. If the sweep is stopped before its turn, it must not pass for finished.
-                record.status = "waiting"
-                record.save()
-        if self.record or not all(isinstance(each.job.settings, Recorded) for each in self.jobs):
+        """Give every job its folder at once, so that a sweep can be resumed from whatever point."""
+        jobs = [(each, each.composed) for each in self.jobs if each.composed]
+        top, is_recorded = self.asked.top, isinstance(self.output, Recorded)
+        if not jobs or not (is_recorded or self.asked.is_chosen or launcher_of(self.asked.unresolved)):
             return
-        top = new_folder(self.output.root, self.launch.command, self.launch.folder)
-        names = [f"{n:0{len(str(len(self.jobs)))}}_{swept_slug(each.swept)}" for n, each in enumerate(self.jobs, 1)]
-        if self.launch.multirun:
-            axes = {key: dict.fromkeys(str(each.swept[key]) for each in self.jobs) for key in self.jobs[0].swept}
+        claim_folder(top, self.output.root / self.launch.command if self.asked.is_chosen and is_recorded else None)
+        if self.launch.multirun and is_recorded:
+            axes = {key: dict.fromkeys(str(each.swept[key]) for each in self.jobs) for key in self.asked.swept}
             values = {key: ",".join(axis) if len(axis) <= 6 else f"({len(axis)} values)" for key, axis in axes.items()}
             self.sweep = self._record(top, f"{self.launch.command} sweep {swept_label(values)}".strip())
-            self.sweep.jobs, self.sweep.swept = names, {key: list(axis) for key, axis in axes.items()}
-        for planned, name in zip(self.jobs, names, strict=True):
-            title = f"{planned.label}: {planned.job.title}" if planned.swept else planned.job.title
-            record = planned.record = self._record(top / name if self.sweep else top, title)
-            record.settings = _without_passwords(schema.as_data(planned.job.settings))
-            # A default that the job works out, such as the number of games, is shown as its value.
-            worked_out = {key: record.settings.get(key) for key, value in planned.config.items() if value is None}
-            record.config, record.swept = _without_passwords(planned.config | worked_out), planned.swept
-            record.sweep_id = self.sweep.id if self.sweep else None
-            record.save()
+            self.sweep.jobs = [composed.folder.relative_to(top).as_posix() for _, composed in jobs]
+            self.sweep.swept = {key: list(axis) for key, axis in axes.items()}
+        for planned, composed in jobs:
+            _save_hydra_files(composed)
+            if is_recorded:
+                title = f"{swept_label(planned.swept)}: {planned.job.title}" if planned.swept else planned.job.title
+                record = planned.record = self._record(composed.folder, title)
+                record.settings = _without_passwords(schema.as_data(planned.job.settings))
+                # A default that the job works out, such as the number of games, is shown as its value.
+                worked_out = {key: record.settings.get(key) for key, value in composed.config.items() if value is None}
+                record.config = _without_passwords(schema.as_data(composed.config) | worked_out)
+                record.swept, record.sweep_id = planned.swept, self.sweep.id if self.sweep else None
+                record.save()
         if self.sweep:
             self.sweep.save()
 
 
-def new_plan(launch: Launch, command: Command) -> Plan:
-    plan, seed = Plan(launch), draw_seed()
-    launch.file_groups = getattr(command, "FILE_GROUPS", {})
-    launch.ignored = ("seed", "workers", *getattr(command, "IGNORED", ()))
+def _save_hydra_files(composed: Composed) -> None:
+    """Write what Hydra keeps in a job's folder."""
+    config = composed.unresolved.copy()
+    hydra = config.pop("hydra")
+    composed.folder.mkdir(parents=True, exist_ok=True)
+    files = {"config": config, "hydra": {"hydra": hydra}, "overrides": hydra["overrides"]["task"]}
+    for name, data in files.items() if hydra["output_subdir"] is not None else ():
+        write_text(composed.folder / hydra["output_subdir"] / f"{name}.yaml", without_password(yaml_text(data)))
 
-    def add(composed: Composed) -> None:
-        config, swept = composed
-        if config.get("resume") is not None:
-            plan.resume = plan.resume or composed
-            return
-        # One seed for a whole sweep, so that one number repeats it.
-        config = config | {"seed": seed} if config.get("seed", 0) is None else config
-        try:
-            job = command.check(config)
-        except UserError as error:
-            raise UserError(f"{error} (in the job {swept_label(swept)})" if swept else str(error)) from None
-        plan.jobs.append(Planned(job, config, swept))
-        if isinstance(job.settings, Recorded) and plan.tracks(plan.jobs[-1]):
-            store_uri(job.settings)
 
-    each_job(launch, add)
-    if plan.resume and "resume" in plan.resume.swept:
-        raise UserError("resume: name one run or sweep; a sweep's folder resumes all of its jobs")
+def _check_folders(jobs: list[Composed]) -> None:
+    """Refuse a sweep whose jobs would not each have a folder of their own inside the sweep's."""
+    top, taken = jobs[0].top, {Path(os.path.normpath(each.folder)) for each in jobs}
+    if any(each.top != top for each in jobs):
+        raise UserError("hydra.sweep.dir differs between the jobs. Put the swept values into hydra.sweep.subdir.")
+    for folder in taken:
+        if top not in folder.parents or folder.is_relative_to(top / "report") or taken.intersection(folder.parents):
+            raise UserError(f"hydra.sweep.subdir: {folder} is no folder of its own for a job inside {top}")
+    if len(taken) < len(jobs):
+        raise UserError("hydra.sweep.subdir is the same for two jobs. Add ${hydra.job.num} to it.")
+
+
+def _checked(command: Command, name: str, composed: Composed) -> Planned:
+    try:
+        job = command.check(composed.config)
+    except UserError as error:
+        raise UserError(
+            f"{error} (in the job {swept_label(composed.swept)})" if composed.swept else str(error)
+        ) from None
+    return Planned(job, composed.swept, composed, notes=no_effect_notes(name, job, composed.config, composed.given))
+
+
+def set_up(command: Command, launch: Launch) -> Launch:
+    """Tell the launch what the command accepts besides its own config."""
+    launch.file_groups, own = getattr(command, "FILE_GROUPS", {}), schema.field_names(command.Settings)
+    launch.ignored = [key for key in ("seed", "workers", *getattr(command, "IGNORED", ())) if key not in own]
+    return launch
+
+
+def new_plan(command: Command, launch: Launch) -> Plan:
+    """Compose and check every job. The plan has none if it resumes a run."""
+    plan = None
+    with composer(set_up(command, launch)) as hydra:
+        for composed in hydra.jobs():
+            plan = plan or Plan(command, launch, composed)
+            if "resume" in composed.swept:
+                raise UserError("resume: name one run or sweep; a sweep's folder resumes all of its jobs")
+            if composed.config.get("resume") is not None:
+                return plan
+            plan.jobs.append(planned := _checked(command, launch.command, composed))
+            if plan.tracks(planned):
+                store_uri(planned.job.settings)
+    assert plan
+    hydra_settings = plan.asked.unresolved["hydra"]
+    if launch.multirun:
+        _check_folders([each.composed for each in plan.jobs if each.composed])
+    else:
+        idle = {"sweeper.params": hydra_settings["sweeper"]["params"], "launcher": launcher_of(plan.asked.unresolved)}
+        idle |= {f"sweep.{key}": value != "???" for key, value in hydra_settings["sweep"].items()}
+        plan.jobs[0].notes += [f"hydra.{key} has no effect without -m." for key, value in idle.items() if value]
+    if launch.multirun and hydra_settings["run"]["dir"] != "???":
+        plan.notes.append("hydra.run.dir has no effect with -m. A sweep's folder is hydra.sweep.dir.")
     return plan

@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
-from evolve.commands import load
 from evolve.files import schema
+from evolve.files.schema import flatten
 from evolve.files.user_code import is_shipped, names_code
 from evolve.launch.plan import Plan, Planned
 from evolve.runs.catalog import Catalog, with_store_of
@@ -14,8 +14,6 @@ from evolve.runs.journal import Journal
 from evolve.runs.record import Record
 from evolve.runs.version import code_version
 from evolve.settings.common import Config, Store
-from evolve.settings.compose import flatten
-from evolve.settings.overrides import key_of
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")
@@ -58,9 +56,8 @@ def _settings(record: Record, top_record: Record, config: Config, given: set[str
     return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if logged.mlflow else settings
 
 
-def resumed_plan(asked: Plan) -> Plan:
-    assert asked.resume is not None
-    (config, swept), launch = asked.resume, asked.launch
+def resumed_plan(new: Plan) -> Plan:
+    config, swept, launch = new.asked.config, new.asked.swept, new.launch
     store = schema.read(Store, schema.take(config, schema.field_names(Store))[0])
     catalog = Catalog(store)
     top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=launch.command)
@@ -72,15 +69,15 @@ def resumed_plan(asked: Plan) -> Plan:
         raise UserError(
             f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}"
         )
-    given = set(map(key_of, launch.overrides)) - swept.keys()
-    plan = Plan(replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
+    given = set(new.asked.given) - swept.keys()
+    plan = replace(new, launch=replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
     if top.code.get("sources") != code_version()["sources"]:
         plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
     for record in top.runs():
         code = _named_code(_without_deck(record.settings))
         if code and not schema.read_value(bool, config["trust_code"], "trust_code"):
             raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
-        job = load(launch.command).check(_settings(record, top, config, given, store))
+        job = new.command.check(_settings(record, top, config, given, store))
         done = Journal(record.folder).generations
         if "generations" in given and (job.settings.generations or done) < done:
             raise UserError(f"generations: {record.name} has {done} already. Export an earlier one with generation=.")
@@ -90,7 +87,7 @@ def resumed_plan(asked: Plan) -> Plan:
             typed = [each for each in launch.overrides if each.partition("=")[0].split(".")[0] in _END]
             replaced = {each.partition("=")[0] for each in typed} | (_LIMITS if given & _LIMITS else set())
             record.overrides = [each for each in record.overrides if each.partition("=")[0] not in replaced] + typed
-        plan.jobs.append(Planned(job, record.config, record.swept, record))
+        plan.jobs.append(Planned(job, record.swept, record=record))
     if not plan.jobs:
         raise UserError(f"resume: the folders of the jobs of {top.folder} are gone")
     return plan

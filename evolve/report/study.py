@@ -12,8 +12,8 @@ import numpy as np
 from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate
 from evolve.files import schema
+from evolve.files.schema import flatten
 from evolve.runs.record import Record
-from evolve.settings.compose import flatten
 from evolve.settings.overrides import key_of
 from evolve.settings.rules import setup_columns, setup_line
 

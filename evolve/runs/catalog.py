@@ -10,7 +10,7 @@ from typing import Literal
 
 from engine.errors import UserError
 from evolve.files.text import exists, user_path
-from evolve.files.write import write_json
+from evolve.files.write import time_stamp, write_json
 from evolve.runs import store
 from evolve.runs.mirror import Mirror, fetch, stored_records
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, now
@@ -22,20 +22,17 @@ _LINK_FILE = "link.json"
 _FETCHED = "fetched"
 
 
-def new_folder(root: Path, command: str, chosen: Path | None = None) -> Path:
-    if chosen and exists(chosen) and (not chosen.is_dir() or any(chosen.iterdir())):
-        raise UserError(f"{chosen} is not empty. Choose another folder, or continue a run in it with resume=.")
-    while True:
-        folder = (root / command / datetime.now().strftime("%Y-%m-%d_%H-%M-%S_%f")).absolute()
-        with contextlib.suppress(FileExistsError):
-            folder.mkdir(parents=True)
-            break
-        if not folder.exists():
-            raise UserError(f"outputs: {root / command} is not a folder")
-    if chosen:
-        chosen.mkdir(parents=True, exist_ok=True)
-        write_json(folder / _LINK_FILE, {"version": 1, "folder": str(chosen.absolute())})
-    return chosen.absolute() if chosen else folder
+def claim_folder(folder: Path, listed_in: Path | None = None) -> Path:
+    """Make an empty folder. If the user chose it, it is listed among the other runs of its command."""
+    if exists(folder) and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is not empty. Choose another folder, or continue a run in it with resume=.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if listed_in:
+            write_json(listed_in / time_stamp() / _LINK_FILE, {"version": 1, "folder": str(folder.absolute())})
+    except NotADirectoryError as error:
+        raise UserError(f"outputs: {error.filename} cannot be made, because a file is in its way") from None
+    return folder.absolute()
 
 
 def _folders(root: Path) -> Iterator[Path]:

@@ -8,11 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from evolve.files.schema import flatten
 from evolve.runs import store
 from evolve.runs.journal import CHECKPOINT_FILE, HISTORY_FILE, Journal
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record
 from evolve.settings.common import Store
-from evolve.settings.compose import flatten
 
 _STATUS = {
     "waiting": "SCHEDULED",
@@ -127,9 +127,10 @@ class Mirror:
         self._generations, self._tags = journal.generations, tags
 
     def _log_files(self) -> None:
+        jobs = set(self.record.jobs)
         for place, folders, names in os.walk(self.record.folder):
-            folders[:] = [name for name in folders if name not in self.record.jobs]
             relative = Path(place).relative_to(self.record.folder)
+            folders[:] = [name for name in folders if name[0] != "." and (relative / name).as_posix() not in jobs]
             for path in (
                 Path(place, name) for name in names if name[0] != "." and name not in (HISTORY_FILE, CHECKPOINT_FILE)
             ):

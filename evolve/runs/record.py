@@ -50,7 +50,7 @@ class Record:
     options: list[str] = field(default_factory=list)  # --config-dir and --config-name, with their values
     swept: dict[str, Any] = field(default_factory=dict)
     sweep_id: str | None = None
-    jobs: list[str] = field(default_factory=list)  # the names of their folders
+    jobs: list[str] = field(default_factory=list)  # their folders, relative to the sweep's
     config: dict[str, Any] = field(default_factory=dict)  # as Hydra resolved it
     settings: dict[str, Any] = field(default_factory=dict)  # the same, with every file that it names written out
     mlflow: dict[str, str] = field(default_factory=dict)  # uri, experiment_id and run_id, once logged
@@ -75,12 +75,13 @@ class Record:
 
     def runs(self) -> list["Record"]:
         """A sweep's jobs that are still there, or the run itself."""
-        folders = (self.folder / Path(name).name for name in self.jobs)
+        folders = (self.folder / name for name in self.jobs if ".." not in Path(name).parts and not Path(name).anchor)
         return [Record.read(each) for each in folders if (each / RUN_FILE).exists()] if self.jobs else [self]
 
     @property
     def sweep(self) -> "Record | None":
-        return Record.read(self.folder.parent) if self.sweep_id and (self.folder.parent / SWEEP_FILE).exists() else None
+        above = (folder for folder in self.folder.parents if (folder / SWEEP_FILE).exists())
+        return next(map(Record.read, above), None) if self.sweep_id else None
 
     def lock(self) -> FileLock:
         """Held while it runs. The system releases it however the process ends."""

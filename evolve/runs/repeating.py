@@ -18,12 +18,13 @@ def _line(record: Record, words: Iterable[str]) -> str:
 def own_words(record: Record) -> list[str]:
     """What was typed, with this job's value for each swept setting."""
     typed = [each for each in record.overrides if key_of(each) not in record.swept]
-    return [*typed, *(override(*each) for each in record.swept.items())]
+    as_typed = {key_of(each): each.partition("=")[0] for each in record.overrides}  # with any + in front
+    return [*typed, *(override(as_typed.get(key, key), value) for key, value in record.swept.items())]
 
 
 def job_command(record: Record, clock: str, count: str, done: int | None) -> str:
     """For this job alone. The setting `count` ends it after `done` steps, and the time limit `clock` is left out."""
-    left_out = rf"({_PLACE}|seed|{re.escape(clock)}|{re.escape(count)})(\..*)?"
+    left_out = rf"({_PLACE}|seed|{re.escape(clock)}|{re.escape(count)})([./].*)?"
     words = [each for each in own_words(record) if not re.fullmatch(left_out, key_of(each))]
     words += [f"{clock}=null"] * bool(record.options)  # the user's own config may set it
     words += [f"{count}={done}"] * (done is not None)

@@ -1,46 +1,47 @@
-"""The one module that talks to Hydra: from overrides to one plain config for each job."""
+"""From a command line to one plain config for each job, composed and swept by Hydra."""
 
-import copy
 import itertools
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-from hydra import compose, initialize_config_dir
-from hydra.core.config_store import ConfigStore
-from hydra.core.global_hydra import GlobalHydra
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, QuotedString
-from hydra.errors import HydraException
+from hydra import version
+from hydra._internal.config_loader_impl import ConfigLoaderImpl, get_overrides_dirname
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra._internal.hydra import Hydra
+from hydra._internal.sources_registry import SourcesRegistry
+from hydra._internal.utils import create_config_search_path
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.types import Override
+from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from engine.errors import UserError
-from evolve.files.names import find, suggestion
-from evolve.files.text import exists, read_text, user_path
-from evolve.files.user_code import names_code
-from evolve.settings.common import Config
-from evolve.settings.overrides import literal, safe_override
-from evolve.settings.shipped import CONF, options
+from evolve.files.names import suggestion
+from evolve.files.numbers import DOTTED
+from evolve.files.schema import flatten
+from evolve.files.text import read_text, user_path
+from evolve.files.write import time_stamp
+from evolve.settings.common import Config, draw_seed
+from evolve.settings.hydra_settings import check_hydra_settings, check_same_sweep
+from evolve.settings.overrides import job_folder, literal, parse_override, value_of
+from evolve.settings.pool import pool_option
+from evolve.settings.rules import rules_option
+from evolve.settings.shipped import CONF
+from evolve.settings.sources import FileReader, Reading, Source
 
 MOST_JOBS = 10_000
-# Their keys depend on the game, so the command checks them, and a value replaces whatever was there.
+# Their keys depend on the game, so the command checks them, and a new one needs no +.
 _OPEN_GROUPS = ("game", "space", "ideal")
-# Reads a user's file as an option of a config group.
-FileReader = Callable[[Path], Mapping[str, Any]]
-_shipped_bases: dict[str, dict[tuple[str, ...], DictConfig]] = {}
-_hydra = threading.RLock()  # Hydra's state is global
-
-
-class Composed(NamedTuple):
-    config: Config
-    swept: dict[str, Any]
+_hydra_lock = threading.RLock()  # Hydra's state is global
 
 
 @dataclass
@@ -52,221 +53,211 @@ class Launch:
     multirun: bool = False
     config_dir: Path | None = None
     config_name: str | None = None
-    file_groups: Mapping[str, FileReader] = field(default_factory=dict)
-    ignored: Sequence[str] = ()  # settings that are accepted although they have no bearing
-    folder: Path | None = None  # from hydra.run.dir or hydra.sweep.dir
+    file_groups: Mapping[str, FileReader] = field(default_factory=dict)  # besides rules and pool
+    ignored: Sequence[str] = ()  # settings that are accepted although the command does not have them
 
 
-def flatten(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in data.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) and value else {f"{prefix}{key}": value}
-    return flat
+class Composed(NamedTuple):
+    """One job as Hydra composed it."""
+
+    config: Config
+    swept: dict[str, Any]
+    given: list[str]  # the settings that the command line named
+    folder: Path
+    top: Path  # the sweep's folder, or else the job's own
+    is_chosen: bool  # whether the user chose `top`
+    unresolved: Config  # with Hydra's own settings
 
 
-def _literally(data: Any) -> Any:
-    if isinstance(data, Mapping):
-        return {str(key): _literally(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_literally(value) for value in data]
-    return literal(str(data)) if isinstance(data, str) else data
-
-
-def _text(value: Any) -> Any:
-    """An override's value as the user meant it."""
-    if isinstance(value, QuotedString | str):
-        return (
-            OmegaConf.create({"text": getattr(value, "text", value)}).text
-            if "\\${" in str(value)
-            else getattr(value, "text", value)
-        )
-    return [_text(item) for item in value] if isinstance(value, list) else value
-
-
-class _Composer:
-    def __init__(self, launch: Launch) -> None:
-        self.launch, self.store = launch, ConfigStore.instance()
-        self.parser = OverridesParser.create(GlobalHydra.instance().config_loader())
-        self.bases: dict[tuple[str, ...], DictConfig] = {}
-        self.files: dict[tuple[str, Path], str] = {}
-        self.own_keys = re.findall(r"(?m)^(\w+): +[^#\s]", read_text(CONF / f"{launch.command}.yaml"))
-        if launch.config_dir:
-            self.register_folder(launch.config_dir)
-
-    def register_folder(self, folder: Path) -> None:
-        """Hydra would stumble over an encoding, and silently prefer a shipped file of the same name."""
-        if not folder.is_dir():
-            raise UserError(f"--config-dir: there is no folder {folder}")
-        for path in [*folder.glob("*.yaml"), *folder.glob("*/*.yaml")]:
-            relative = path.relative_to(folder)
-            if (CONF / relative).exists() and not (CONF / relative).samefile(path):
-                raise UserError(f"{path} has the name of a shipped config file, and would be ignored. Rename it.")
-            group, text = relative.parent.name, read_text(path)
-            if group == "rules" and not re.search(r"(?m)^defaults:", text):
-                continue  # a house rules file, read when it is chosen
-            try:
-                node = OmegaConf.create(text)
-            except (yaml.YAMLError, OmegaConfBaseException, AssertionError) as error:
-                raise UserError(f"{path}: this is not valid YAML: {' '.join(str(error).split())}") from None
-            package = re.match(r"\s*(?:#.*\n)*?#\s*@package\s+(\S+)", text)
-            self.store.store(path.stem, node, group or None, package[1] if package else None)
-
-    def options(self, group: str) -> list[str]:
-        own = options(group, self.launch.config_dir) if self.launch.config_dir else []
-        return options(group) + own if group != "common" else []
-
-    def parse(self, override: str) -> Override:
-        try:
-            return self.parser.parse_override(safe_override(override))
-        except HydraException:
-            raise UserError(
-                f"{override} cannot be read. Write key=value or key=[a,b], and check the brackets."
-            ) from None
-
-    def choose(self, override: Override) -> str:
-        """A group's option by name, or a file registered as one."""
-        group, choice = override.key_or_group, _text(override.value())
-        if override.is_delete() or choice is None:
-            return str(override.input_line)
-        path, reader = user_path(str(choice)), self.launch.file_groups.get(group)
-        if known := find(str(choice), self.options(group)):
-            if known in options(group) or f"{known}.yaml" in self.store.repo.get(group, {}):
-                return f"{override.get_key_element()}='{known}'"
-            path = Path(self.launch.config_dir or "", group, f"{known}.yaml")
-        if not reader or not (exists(path) or (group == "game" and names_code(str(choice)))):
-            what = "no option and no file" if reader else "not an option"
-            raise UserError(f"{group}: {choice!r} is {what}. {suggestion(str(choice), self.options(group))}")
-        if (group, path) not in self.files:
-            name = self.files[group, path] = f"file-{len(self.files)}"
-            self.store.store(name, _literally(reader(path)), group)
-        return f"{override.get_key_element()}={self.files[group, path]}"
-
-    def is_group(self, override: Override) -> bool:
-        key = override.key_or_group
-        if key in self.own_keys:
-            return False  # `objective` is a value of one command, and a group of another
-        return bool(self.options(key) or key in self.launch.file_groups) and not isinstance(override.value(), dict)
-
-    def base(self, overrides: Sequence[Override], with_hydra: bool = False) -> DictConfig:
-        lines = tuple(self.choose(each) if self.is_group(each) else str(each.input_line) for each in overrides)
-        name = self.launch.config_name or self.launch.command
-        # Composing takes most of a short call's time, so what only shipped files went into is kept.
-        bases = self.bases if self.files or self.launch.config_dir else _shipped_bases.setdefault(name, {})
-        if with_hydra or lines not in bases:
-            try:
-                made = compose(name, list(lines), return_hydra_config=with_hydra)
-            except HydraException as error:
-                raise self.explain(error, overrides) from None
-            if with_hydra:
-                return made
-            bases[lines] = made
-        return bases[lines]
-
-    def explain(self, error: HydraException, overrides: Sequence[Override]) -> UserError:
-        if match := re.match(r"Could not override '([^']*)'", str(error)):
-            groups = [each for each in overrides if self.is_group(each) and each.key_or_group != match[1]]
-            return self.unknown(match[1], self.base(groups))
-        return UserError(" ".join(str(error).split("\n\n")[0].split()))
-
-    def unknown(self, key: str, config: DictConfig) -> UserError:
-        known = flatten(_plain(config, resolve=False))
-        near = [name for name in known if not name.startswith("personas.") or key.startswith("personas.")]
-        hint = suggestion(key, near, listed=False)
-        hint = f"{hint} " if hint.startswith("Did") else ""
-        command = self.launch.command
-        return UserError(f"{key} is not a setting of {command}. {hint}See `farkle {command} --help`.")
-
-    def job(self, fixed: Sequence[Override], swept: Sequence[Override]) -> Composed:
-        # Composing is slow, so plain values are set on a copy of one composition.
-        everything = [*fixed, *swept]
-        values = [each for each in everything if _is_plain_value(each) and not self.is_group(each)]
-        config = copy.deepcopy(self.base([each for each in everything if each not in values]))
-        for each in values:
-            group = each.key_or_group.partition(".")[0]
-            if group in self.launch.ignored and group not in config:
-                continue
-            try:
-                if group in _OPEN_GROUPS and group in config:
-                    OmegaConf.update(config, each.key_or_group, each.value(), merge=False, force_add=True)
-                    continue
-                OmegaConf.update(
-                    config,
-                    each.key_or_group,
-                    each.value(),
-                    merge=not isinstance(each.value(), dict)
-                    or isinstance(OmegaConf.select(config, each.key_or_group), DictConfig),
-                )
-            except (OmegaConfBaseException, AssertionError, TypeError, ValueError):
-                raise self.unknown(each.key_or_group, config) from None
-        return Composed(_plain(config), {each.key_or_group: _text(each.value()) for each in swept})
-
-    def apply_hydra_settings(self, overrides: list[Override]) -> list[Override]:
-        """Honour the `hydra.*` settings that make sense here, and return the job's own overrides."""
-        launch, own = self.launch, [each for each in overrides if not each.is_hydra_override()]
-        if len(own) == len(overrides) and not launch.config_dir:
-            return own
-        for each in overrides:
-            if each.is_hydra_override() and not re.match(
-                r"hydra\.(mode|run\.dir|sweep\.dir|sweeper\.params)", each.key_or_group
-            ):
-                raise UserError(
-                    f"{each.key_or_group} is not supported: jobs run one after another on one Ray cluster. "
-                    "Of Hydra's own settings, use hydra.mode, hydra.run.dir, hydra.sweep.dir or hydra.sweeper.params."
-                )
-        single = [each for each in overrides if not each.is_sweep_override()]
-        hydra = self.base([each for each in single if each.is_hydra_override() or self.is_group(each)], True).hydra
-        launch.multirun |= "MULTIRUN" in str(hydra.mode)
-        place = hydra.sweep if launch.multirun else hydra.run
-        if not re.match(r"(outputs|multirun)/\$\{now:%Y-%m-%d\}/", _plain(place, resolve=False)["dir"]):
-            launch.folder = Path(place.dir)
-        given = {each.key_or_group for each in own}
-        params = (hydra.sweeper.params or {}) if launch.multirun else {}
-        return [self.parse(f"{key}={value}") for key, value in params.items() if key.lstrip("+") not in given] + own
-
-    def jobs(self) -> Iterator[Composed]:
-        overrides = self.apply_hydra_settings([self.parse(each) for each in self.launch.overrides])
-        axes = []
-        for each in overrides:
-            if each.is_sweep_override():
-                key = each.get_key_element()
-                if not self.launch.multirun:
-                    raise UserError(
-                        f"{key} has several values. Add -m to sweep over them; write a list as {key}=[a,b], "
-                        "and a number without commas."
-                    )
-                values = itertools.islice(each.sweep_string_iterator(), MOST_JOBS + 1)
-                axes.append([self.parser.parse_override(f"{key}={value}") for value in values])
-        if not 1 <= math.prod(map(len, axes)) <= MOST_JOBS:
-            raise UserError(f"A sweep needs 1 to {MOST_JOBS:,} jobs. Check its ranges, or split it.")
-        fixed = [each for each in overrides if not each.is_sweep_override()]
-        for swept in itertools.product(*axes):
-            yield self.job(fixed, swept)
-
-
-def _is_plain_value(override: Override) -> bool:
-    return override.type.name == "CHANGE"
-
-
-def _plain(config: DictConfig, resolve: bool = True) -> Config:
-    plain: Any = OmegaConf.to_container(config, resolve=resolve)
+def _plain(config: DictConfig, resolve: bool = False) -> Config:
+    plain: Any = OmegaConf.to_container(config, resolve=resolve, enum_to_str=True)
     return dict(plain)
 
 
-@contextmanager
-def _composer(launch: Launch) -> Iterator[_Composer]:
-    with _hydra, initialize_config_dir(str(CONF), version_base="1.3"):
-        store = ConfigStore.instance()
-        before = {name: dict(entry) if isinstance(entry, dict) else entry for name, entry in store.repo.items()}
+def _check_config_dir(folder: Path) -> None:
+    if not folder.is_dir():
+        raise UserError(f"--config-dir: there is no folder {folder}")
+    for shipped in CONF.rglob("*.yaml"):
+        own = folder / shipped.relative_to(CONF)
+        if own.exists() and not own.samefile(shipped) and shipped.parent.name != "experiment":
+            raise UserError(f"{own} has the name of a shipped config file. Rename it.")
+
+
+class Composer:
+    def __init__(self, launch: Launch, reading: Reading) -> None:
+        self.launch, self.reading, self.name = launch, reading, launch.config_name or launch.command
+        search_path = create_config_search_path(None)
+        search_path.prepend("main", f"file://{CONF}")
+        if launch.config_dir:
+            _check_config_dir(launch.config_dir)
+            search_path.prepend("command-line", f"file://{launch.config_dir.absolute()}")
+        self.loader = ConfigLoaderImpl(search_path)
+        self.hydra = Hydra(launch.command, self.loader)
+        self.overrides = [self._parse(word) for word in launch.overrides]
+        self.master = self._compose([each for each in self.overrides if not each.is_sweep_override()], RunMode.MULTIRUN)
+        check_hydra_settings(self.master.hydra, self.overrides, launch.multirun)
+        launch.multirun |= self.master.hydra.mode == RunMode.MULTIRUN
+        self._seed, self._default_folder = draw_seed(), ""
+
+    def _parse(self, word: str) -> Override:
+        numbers = re.split(r"[\s=,:()\[\]{}]+", word)
+        self.reading.dotted |= {float(each) for each in numbers if DOTTED.fullmatch(each)}
+        return parse_override(word, self.loader)
+
+    def _is_ours(self, override: Override) -> bool:
+        """Whether it may name a key that the config lacks, which Hydra would refuse."""
+        group, dot, _ = override.key_or_group.partition(".")
+        is_open = group in _OPEN_GROUPS and (dot or isinstance(override.value(), dict))
+        return group in self.launch.ignored or bool(is_open and not override.is_add() and not override.is_delete())
+
+    def _lines(self, overrides: Sequence[Override]) -> list[str]:
+        """The overrides that Hydra applies."""
+        return [str(each.input_line) for each in overrides if not self._is_ours(each)]
+
+    def _compose(self, overrides: Sequence[Override], mode: RunMode = RunMode.RUN) -> DictConfig:
         try:
-            yield _Composer(launch)
+            config = self.loader.load_configuration(self.name, self._lines(overrides), mode)
+        except HydraException as error:
+            raise self._explain(error) from None
+        if self.reading.places and self.reading.respell(_plain(config)):
+            return self._compose(overrides, mode)
+        for each in filter(self._is_ours, overrides):
+            key, value = each.key_or_group, each.value()
+            if key.partition(".")[0] in config:
+                merge = isinstance(value, dict) and OmegaConf.is_dict(OmegaConf.select(config, key))
+                OmegaConf.update(config, key, value, merge=merge, force_add=True)
+            elif key.partition(".")[0] not in self.launch.ignored:
+                raise self._unknown(key)
+        own, naming = [each for each in overrides if not each.is_hydra_override()], config.hydra.job.config
+        config.hydra.overrides.task = [str(each.input_line) for each in own]
+        config.hydra.job.override_dirname = get_overrides_dirname(own, **naming.override_dirname)
+        return config
+
+    def _explain(self, error: HydraException) -> UserError:
+        if isinstance(error, MissingConfigException) and error.options:
+            group, _, choice = re.sub("^hydra/", "hydra:", str(error.missing_cfg_file)).partition("/")
+            what = "no option and no file" if group in self.reading.readers else "not an option"
+            extra = " Install farkle-lab[launchers] for joblib and submitit." * (group == "hydra:launcher")
+            return UserError(
+                f"{group.replace(':', '/')}: {choice!r} is {what}. {suggestion(choice, error.options)}{extra}"
+            )
+        if key := re.match(r"Could not override '([^']*)'", str(error)):
+            is_group = self.loader.repository.group_exists(key[1]) and key[1] not in self.reading.readers
+            return (
+                UserError(f"{key[1]} is no default here. Add it with +{key[1]}=.")
+                if is_group
+                else self._unknown(key[1])
+            )
+        return UserError(" ".join(f"{str(error).split('Config search path')[0]} {error.__cause__ or ''}".split()))
+
+    def _unknown(self, key: str) -> UserError:
+        groups = [each for each in self.overrides if each.key_or_group != key and not each.is_sweep_override()]
+        groups = [each for each in groups if self.loader.repository.group_exists(each.key_or_group)]
+        known = flatten(_plain(self.loader.load_configuration(self.name, self._lines(groups), RunMode.MULTIRUN)))
+        rare = tuple(each for each in ("personas.", "hydra.") if not key.startswith(each))
+        near = [name for name in known if not name.startswith(rare)]
+        hint, command = suggestion(key, near, listed=False), self.launch.command
+        hint = f"{hint} " if hint.startswith("Did") else ""
+        return UserError(f"{key} is not a setting of {command}. {hint}See `farkle {command} --help`.")
+
+    def show_info(self, what: str) -> None:
+        """Print what Hydra's --info does."""
+        single = [each for each in self.overrides if not each.is_sweep_override()]
+        self.hydra.show_info(what, self.name, self._lines(single))
+
+    def _size(self, override: Override) -> int:
+        """Count an override's values first, since the sweeper would list even an endless range."""
+        key, line = override.get_key_element(), override.input_line
+        if not override.is_sweep_override():
+            return 1
+        if not self.launch.multirun:
+            raise UserError(
+                f"{key} has several values. Add -m to sweep over them; write a list as {key}=[a,b], "
+                "and a number without commas."
+            )
+        if not override.is_discrete_sweep():
+            raise UserError(f"{line}: an interval has no steps to sweep over. Use range(start,stop,step).")
+        if (size := len(list(itertools.islice(override.sweep_string_iterator(), MOST_JOBS + 1)))) > MOST_JOBS:
+            raise UserError(f"{line} has more than the limit of {MOST_JOBS:,} jobs. Check its range.")
+        return size
+
+    def _sweep(self) -> tuple[list[list[str]], list[str]]:
+        """Each job's overrides, and the keys that are swept."""
+        params = (self.master.hydra.sweeper.params or {}) if self.launch.multirun else {}
+        overrides = [self._parse(f"{key}={value}") for key, value in params.items()] + self.overrides
+        overrides = [each for each in overrides if not each.is_hydra_override()]
+        sizes = {each.get_key_element(): self._size(each) for each in overrides}
+        if not 1 <= math.prod(sizes.values()) <= MOST_JOBS:
+            raise UserError(f"A sweep needs 1 to {MOST_JOBS:,} jobs. Check its ranges, or split it.")
+        axes = [
+            each for each in {each.get_key_element(): each for each in overrides}.values() if each.is_sweep_override()
+        ]
+        return BasicSweeper.split_arguments(overrides, None)[0], [each.key_or_group for each in axes]
+
+    def _place(self, config: DictConfig, name: str) -> tuple[Path, Path, bool]:
+        """Give the job its folder. Returns that, the launch's own folder, and whether the user chose the latter."""
+        place = config.hydra.sweep if self.launch.multirun else config.hydra.run
+        if not (is_chosen := not OmegaConf.is_missing(place, "dir")):
+            usual = user_path(str(config.get("outputs"))) / self.launch.command / time_stamp()
+            place.dir = self._default_folder = self._default_folder or literal(str(usual))
+        if self.launch.multirun and OmegaConf.is_missing(place, "subdir"):
+            place.subdir = name
+        top = user_path(place.dir).absolute()
+        folder = top / place.subdir if self.launch.multirun else top
+        config.hydra.runtime.output_dir = literal(str(folder))
+        return folder, top, is_chosen
+
+    def _job(
+        self, config: DictConfig, overrides: Sequence[Override], keys: list[str], number: int, count: int
+    ) -> Composed:
+        last = {each.key_or_group: each for each in overrides}
+        swept = {key: value_of(last[key]) for key in keys}
+        if config.get("seed", 0) is None and config.get("resume") is None:
+            config.seed = self._seed  # one for a whole sweep, so that one number repeats it
+        if self.launch.multirun:
+            config.hydra.job.id = config.hydra.job.num = number
+        config.hydra.mode = RunMode.MULTIRUN if self.launch.multirun else RunMode.RUN
+        HydraConfig.instance().set_config(config)
+        OmegaConf.set_readonly(config.hydra, None)
+        place = self._place(config, job_folder(swept, number + 1, count))
+        HydraConfig.instance().set_config(config)
+        OmegaConf.set_readonly(config.hydra, None)
+        own = OmegaConf.masked_copy(config, [key for key in map(str, config) if key != "hydra"])
+        return Composed(self.reading.restored(_plain(own, resolve=True)), swept, list(last), *place, _plain(config))
+
+    def jobs(self) -> Iterator[Composed]:
+        """Compose each job when it is asked for, so that a bad one stops a long sweep at once."""
+        (jobs, keys), first = self._sweep(), None
+        own = [each for each in self.overrides if each.is_hydra_override()]
+        for number, words in enumerate(jobs):
+            overrides = (
+                [*own, *(parse_override(word, self.loader) for word in words)]
+                if self.launch.multirun
+                else self.overrides
+            )
+            config = self._compose(overrides) if self.launch.multirun else self.master
+            check_hydra_settings(config.hydra, own, self.launch.multirun)
+            check_same_sweep(config.hydra, self.master.hydra)
+            OmegaConf.copy_cache(first or config, config)  # so that ${now:} is the same in all jobs
+            yield self._job(config, overrides, keys, number, len(jobs))
+            first = config
+
+
+@contextmanager
+def composer(launch: Launch) -> Iterator[Composer]:
+    """Set Hydra up for one launch, and leave it as it was: the caller may be a Hydra application too."""
+    texts = map(read_text, [CONF / f"{launch.command}.yaml", *CONF.glob("common/*.yaml")])
+    readers = {"rules": rules_option, "pool": pool_option, **launch.file_groups}
+    reading = Reading(readers, re.findall(r"(?m)^(\w+): +[^#\s]", "".join(texts)))
+    with _hydra_lock:
+        version.setbase("1.3")
+        create_config_search_path(None)  # which registers Hydra's own sources
+        sources: dict[str, Any] = SourcesRegistry.instance().types
+        before = sources["file"], HydraConfig.instance().cfg
+        sources["file"] = partial(Source, reading)
+        try:
+            yield Composer(launch, reading)
         except (OmegaConfBaseException, HydraException) as error:
-            raise UserError(f"The settings cannot be put together: {str(error).splitlines()[0]}") from None
+            raise UserError(f"The settings cannot be put together: {' '.join(str(error).split()[:40])}") from None
         finally:
-            store.repo = before
-
-
-def each_job(launch: Launch, use: Callable[[Composed], None]) -> None:
-    """Hand over each job as soon as it is composed, so that a bad one stops a long sweep at once."""
-    with _composer(launch) as composer:
-        for job in composer.jobs():
-            use(job)
+            sources["file"], HydraConfig.instance().cfg = before

@@ -8,7 +8,7 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
-from evolve.files.yaml_data import located, plain, read_yaml
+from evolve.files.yaml_data import located, read_yaml
 from evolve.settings.shipped import CONF, options
 
 
@@ -39,7 +39,7 @@ def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
     path = Path(schema.read_value(str, config["file"], "file"))
     written = {key: (key, value) for key, value in schema.mapping(read_yaml(path)).items()}
     pairs = (
-        written[key] if key in written and plain(written[key][1]) == value else (key, value)
+        written[key] if key in written and schema.as_data(written[key][1]) == value else (key, value)
         for key, value in rest.items()
     )
     return dict(pairs), path.parent

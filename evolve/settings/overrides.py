@@ -1,19 +1,24 @@
-"""Command-line values made safe for Hydra's grammar.
+"""Overrides: from what people type to Hydra's grammar, and from values back to words and names.
 
 Hydra rejects accents, parentheses and more in bare values, and takes some text for numbers. People should not
-need its quoting rules for a file's name, so such values are quoted here.
+need its quoting rules for a file's name, so only such values are quoted here.
 """
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.core.config_loader import ConfigLoader
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.errors import HydraException
 
 from engine.errors import UserError
 from evolve.files.text import exists
+from evolve.files.write import file_name
 
-_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle|int|float|str|bool|extend_list)\(.*\)")
+_FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|float|str|bool)\(.*")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _INTERPOLATION = r"\$\{[^{}]*\}"
 _TOKEN = re.compile(rf"\s*(?:{_QUOTED})\s*(?=[,\]}}]|$)|[\[\]{{}},]|(?:{_INTERPOLATION}|[^\[\]{{}},])+")
@@ -32,18 +37,14 @@ def quote(text: str) -> str:
 
 def _atom(text: str, as_text: bool) -> str:
     bare = text.strip()
-    if not bare or re.fullmatch(f"{_QUOTED}|{_INTERPOLATION}|null", bare):
+    is_plain = re.fullmatch(r"[-+\w./]+", bare, re.ASCII) and not as_text
+    if is_plain or re.fullmatch(f"{_QUOTED}|{_INTERPOLATION}|null|", bare):
         return bare
-    # The schema reads numbers from text, and knows that 1.000 is ambiguous.
-    is_plain = re.fullmatch(r"[-+\w./]+", bare, re.ASCII) and not re.fullmatch(r"[-+]?\d+\.\d{3}|inf|nan", bare, re.I)
-    return bare if is_plain and not as_text else quote(bare)
+    return QuotedString(bare, Quote.single).with_quotes()
 
 
-def _value(text: str, as_text: bool) -> str:
-    if re.search(r"[^\w.,-]|,.*\.", text) and exists(Path(text)):
-        return quote(text)
-    if _FUNCTION.fullmatch(text):
-        return text
+def _quoted(text: str, as_text: bool) -> str:
+    """A value, list, mapping or sweep, with quotes around each part that needs them."""
     if not text.lstrip().startswith(("[", "{", "'", '"')):
         return ",".join(_atom(part, as_text) for part in text.split(","))
     parts, open_brackets, expects_key = [], list[str](), False
@@ -60,11 +61,31 @@ def _value(text: str, as_text: bool) -> str:
     return "".join(parts)
 
 
-def safe_override(override: str) -> str:
-    key, equals, value = override.partition("=")
+def parse_override(word: str, loader: ConfigLoader) -> Override:
+    """Parse a word as it is, and only if that fails with its parts quoted."""
+    key, equals, value = word.partition("=")
     if not equals and not key.startswith("~"):
-        raise UserError(f"{override!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
-    return key + equals + _value(value, key.lstrip("+") in _TEXT_KEYS)
+        raise UserError(f"{word!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
+    as_text = key_of(word) in _TEXT_KEYS and re.search(
+        r"(?i)(^|[\[,])\s*([-+.]*\d[\d_.e+-]*|true|false)\s*($|[\],])", value
+    )
+    if re.search(r"[^\w./ -]", value, re.ASCII) and re.search(r"[^\w,-]", value) and exists(Path(value)):
+        spellings = [quote(value)]
+    else:
+        spellings = [value] if _FUNCTION.match(value) else [value] * (not as_text) + [_quoted(value, bool(as_text))]
+    problem = ""
+    for spelling in spellings:
+        try:
+            return OverridesParser.create(loader).parse_overrides([key + equals + spelling])[0]
+        except HydraException as error:
+            problem = problem or str(error).partition("See https")[0].strip().splitlines()[-1]
+    raise UserError(f"{word} cannot be read ({problem}). Write key=value or key=[a,b], and check the brackets.")
+
+
+def value_of(override: Override) -> Any:
+    """An override's value, with its text as the user meant it."""
+    value = override.value()
+    return re.sub(r"(\\*)\1\\\$\{", r"\1${", value) if isinstance(value, str) else value
 
 
 def key_of(word: str) -> str:
@@ -85,3 +106,22 @@ def _written(value: object) -> str:
 def override(key: str, value: object) -> str:
     """A Python value as a setting on the command line."""
     return f"{key}={_written(value)}"
+
+
+def swept_label(swept: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={value}" for key, value in swept.items())
+
+
+def swept_slug(swept: Mapping[str, Any]) -> str:
+    """A file name for these values, such as `target-2000_seed-1`."""
+    ends = [key.rpartition(".")[2] for key in swept]
+    parts = []
+    for (key, value), end in zip(swept.items(), ends, strict=True):
+        text = Path(value).stem if isinstance(value, str) and value.lower().endswith((".yaml", ".yml")) else str(value)
+        parts.append(f"{end if ends.count(end) == 1 else key}-{'minus' + text[1:] if text[:1] == '-' else text}")
+    return file_name("_".join(parts), 80)
+
+
+def job_folder(swept: Mapping[str, Any], number: int, count: int) -> str:
+    """The usual name of a job's folder in a sweep of `count` jobs."""
+    return f"{number:0{len(str(count))}}_{swept_slug(swept)}"

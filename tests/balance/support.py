@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from evolve import api
+from evolve.commands import load
 from evolve.launch import prepare
 from evolve.settings.compose import Launch
 from tests.support import ROOT
@@ -17,7 +18,7 @@ def quick(*words, **options):
 
 
 def job_of(*words, command="balance", config_dir=None):
-    return prepare(Launch(command, list(words), config_dir=config_dir)).jobs[0].job
+    return prepare(load(command), Launch(command, list(words), config_dir=config_dir)).jobs[0].job
 
 
 def write(name, text, encoding="utf-8"):

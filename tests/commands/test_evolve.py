@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.commands import load
 from evolve.files.persona_file import read_player
 from evolve.launch import prepare
 from evolve.settings.compose import Launch
@@ -137,4 +138,4 @@ def test_a_timed_stop_names_the_generations_that_repeat_it():
     ("words", "name"), [([], "ga"), (["genome=expert"], "cma"), (["algorithm=ga", "genome=expert"], "ga")]
 )
 def test_each_genome_has_its_own_default_algorithm(words, name):
-    assert prepare(Launch("evolve", words)).jobs[0].job.algorithm.name == name
+    assert prepare(load("evolve"), Launch("evolve", words)).jobs[0].job.algorithm.name == name

@@ -8,20 +8,20 @@ from nicegui import background_tasks, ui
 
 from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
-from evolve.commands import duel
 from evolve.files.yaml_data import read_yaml
+from evolve.games.card_files import game_option
+from evolve.games.choose import duel_key, read_game
 from evolve.lab.context import Lab
 from evolve.lab.duel_table import Event, draw_table
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
 from evolve.lab.work import Work
-from evolve.launch import prepare
+from evolve.matches.scheduler import Match
 from evolve.output.duel_text import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.compose import Launch
-from evolve.settings.overrides import override
+from evolve.settings.option_files import option_path
 from evolve.settings.shipped import CONF, options
 
 _STEP_SECONDS = 0.7
@@ -36,12 +36,12 @@ class _Told(NamedTuple):
 
 
 def _tell(settings: dict[str, Any], watcher: Watcher) -> _Told:
-    """From the very settings that the shown command has."""
+    """Play the duel that the shown command tells."""
     watcher.progress("Playing the duel", None)
-    words = [override(key, value) for key, value in settings.items() if value is not None]
-    job: duel.Job = prepare(Launch("duel", words)).jobs[0].job
-    story = job.game.tell(job.match, settings["replay"] - 1)
-    return _Told(list(story.events), (settings["white"], settings["black"]), job.game.columns({}))
+    game = read_game(game_option(option_path("game", settings["game"], "game")), settings["deck"])
+    bots = settings["white"], settings["black"]
+    story = game.tell(Match({}, bots, key=duel_key(settings["seed"])), settings["replay"] - 1)
+    return _Told(list(story.events), bots, game.columns({}))
 
 
 def _shipped_games() -> list[str]:

@@ -7,7 +7,8 @@ from nicegui import ui
 
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.rules import Setup
-from evolve.files.yaml_data import plain, read_yaml
+from evolve.files import schema
+from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle_summary import unfinished_note
 from evolve.games.tournament import Tournament
 from evolve.lab.charts import Chart, heat_map
@@ -30,7 +31,7 @@ class TournamentView:
         self._settings, self._tab = lab.settings, tab
         self._pairs: list[dict[str, Any]] = []
         self._played: object = None
-        pool = plain(read_yaml(CONF / "pool" / "default.yaml")["members"])
+        pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
         with box("field-row"):
             self._members = ui.select(choices(tab), label="Personas", value=first, multiple=True)

@@ -1,0 +1,73 @@
+"""Notes on settings that were given, but cannot change this job."""
+
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from typing import Any
+
+from engine.farkle.rules import Rules
+from evolve.files import schema
+from evolve.files.persona_file import Player
+from evolve.files.yaml_data import Text
+from evolve.settings.common import Config, Farkle
+from evolve.settings.players import Roster
+from evolve.settings.rules import preset
+
+
+def _players(job: Any) -> Iterator[Player]:
+    if isinstance(job, Player):
+        yield job
+    elif isinstance(job, list | tuple):
+        for part in job:
+            yield from _players(part)
+
+
+def _from_files(config: Config, prefix: str = "") -> Iterator[str]:
+    """The settings that a user's config file set. A genome's file describes it for every algorithm."""
+    for key, value in config.items():
+        if isinstance(value, dict) and key != "genome":
+            yield from _from_files(value, f"{prefix}{key}.")
+        elif isinstance(key, Text):
+            yield prefix + key
+
+
+def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Iterator[tuple[Any, str, str]]:
+    """Whether each condition holds, the settings that then have no effect, and the condition in words."""
+    now, players = schema.flatten(schema.as_data(job.settings)), [each.persona for each in _players(job)]
+    is_grid = "grid" in (now.get("algorithm.name"), now.get("search.name"))
+    yield now.get("method") == "exact", "games", "with method=exact"
+    yield now.get("fitness") == "exact", "games racing", "with fitness=exact"
+    yield is_grid, "generations population racing stop.plateau", "in a grid search"
+    yield not is_grid, "genome.genes.*.grid", "without algorithm=grid"
+    yield not now.get("league"), "league_every league_size", "without league=true"
+    yield not now.get("stop.plateau"), "stop.min_gain", "without stop.plateau"
+    yield not now.get("start"), "algorithm.start_sigma", "without start"
+    yield all(each.kind != "python" for each in players), "class_games", "without a Python class to play"
+    yield command == "duel" and now["replay"], "per_game", "when one game is told"
+    yield command in ("advise", "score"), "endgame", f"on {command}"
+    if command == "balance":
+        yield not now.get("game.farkle"), "endgame turn_limit exact custom.* personas.*", "without game=farkle"
+    elif command != "lab" and any(key.startswith(("custom.", "personas.")) for key in given):
+        named = Roster(schema.read(Farkle, schema.take(config, schema.field_names(Farkle))[0])).named
+        # The classic genome takes its lead_divisor from `custom`.
+        custom = "custom.threshold custom.lead_modifier custom.risk_dice" if command == "evolve" else "custom.*"
+        for name, player in named.items():
+            keys = custom if name == "custom" else f"personas.{name} personas.{name}.*"
+            yield player.persona not in players, keys, f"since {name} does not play"
+
+
+def _idle_rules(rules: Rules) -> Iterator[str]:
+    for key in ("flat_four", "flat_five", "flat_six"):
+        if rules.of_a_kind != "flat" and getattr(rules, key) != getattr(preset("default"), key):
+            yield f"rules.{key} has no effect without rules.of_a_kind=flat."
+    if 0 < rules.opening <= rules.min_bank:
+        yield "rules.opening has no effect unless it is above rules.min_bank."
+
+
+def no_effect_notes(command: str, job: Any, config: Config, typed: Iterable[str]) -> list[str]:
+    """A note for each setting without effect. `typed` are those that the command line named."""
+    given = list(dict.fromkeys([*typed, *_from_files(config)]))
+    notes = list(_idle_rules(job.settings.rules)) if "rules" in config and command != "balance" else []
+    for holds, patterns, words in _conditions(command, job, config, given):
+        idle = [key for key in given if holds and any(fnmatchcase(key, each) for each in patterns.split())]
+        notes += [f"{key} has no effect {words}." for key in idle]
+    return notes

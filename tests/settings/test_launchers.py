@@ -1,0 +1,44 @@
+"""A sweep on Hydra's launcher plugins is the sweep that runs here."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from tests.support import farkle, farkle_json
+from tests.system.support import all_runs, mlflow, results
+
+pytestmark = pytest.mark.slow
+SWEEP = ["+experiment=smoke", "pool=moje.yaml"]
+
+
+@pytest.mark.parametrize("launcher", ["joblib hydra.launcher.n_jobs=2", "submitit_local hydra.launcher.timeout_min=9"])
+def test_jobs_run_side_by_side_into_one_sweep(launcher):
+    Path("moje.yaml").write_text("members: [greedy, random]\n")
+    here = api.sweep("evolve", *SWEEP, workers=0, track=False, outputs="here")
+    there = farkle_json("evolve", "-m", *SWEEP, *f"hydra/launcher={launcher}".split())
+    assert [results(job["output_dir"]) for job in there["jobs"]] == [results(job["output_dir"]) for job in here["jobs"]]
+    assert [job["notes"] for job in there["jobs"]] == [[], []]
+    assert len({Path(each["report"]).with_name("summary.csv").read_text() for each in (here, there)}) == 1
+    assert {Path(job["output_dir"]).parent for job in there["jobs"]} == {Path(there["output_dir"])}
+    logged = {run.info.run_id: (run.info.status, run.data.tags.get("mlflow.parentRunId")) for run in all_runs(mlflow())}
+    jobs = {job["run_id"]: ("FINISHED", there["sweep_id"]) for job in there["jobs"]}
+    assert logged == jobs | {there["sweep_id"]: ("FINISHED", None)}
+
+
+def test_a_launcher_names_a_failed_job_and_runs_a_command_that_leaves_no_record():
+    done = farkle(
+        "evolve",
+        "-m",
+        "+experiment=smoke",
+        "rules.target=500",
+        "turn_limit=1,999",
+        "hydra/launcher=joblib",
+        "track=false",
+        "format=json",
+        code=1,
+    )
+    assert ["error" in job for job in json.loads(done.stdout)["jobs"]] == [True, False]
+    words = "score", "-m", "rules=kcd,basic", "dice=[1,2,3,4,5]"
+    assert farkle_json(*words, "hydra/launcher=joblib") == farkle_json(*words)
