@@ -1,17 +1,23 @@
 """The commands as functions, for notebooks and scripts."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import UserError
 from evolve.commands import COMMANDS
 from evolve.files.names import suggestion
 from evolve.launch import execute, prepare
+from evolve.runs.catalog import Catalog
 from evolve.runs.session import Result, Session, Watcher
+from evolve.settings.common import MlflowSettings, Store
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
 
-__all__ = ["UserError", "Watcher", "run", "sweep"]
+if TYPE_CHECKING:
+    from evolve.analysis.frames import Results
+
+__all__ = ["UserError", "Watcher", "load", "run", "sweep"]
 
 
 def _launch(
@@ -36,3 +42,13 @@ def sweep(
 ) -> Result:
     """The same with `-m`: `sweep("match", "p1=greedy,risky")`. A job that failed has the field `error`."""
     return _launch(command, [*overrides, *(override(*each) for each in settings.items())], True, watcher, config_dir)
+
+
+def load(
+    runs: str | Path | Iterable[str | Path] = "latest", outputs: str | Path = "outputs", mlflow_uri: str | None = None
+) -> "Results":
+    """Read past runs or sweeps, by id or folder, as DataFrames. Those without a folder come from the MLflow store."""
+    from evolve.analysis import frames
+
+    store = Store(format="json", outputs=str(outputs), csv="comma", mlflow=MlflowSettings(mlflow_uri, None))
+    return frames.load(Catalog(store), [str(runs)] if isinstance(runs, str | Path) else list(map(str, runs)))

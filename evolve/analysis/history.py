@@ -5,10 +5,13 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from evolve.output.csv_file import row_writer
+from evolve.runs.journal import Journal
+from evolve.runs.record import Record
 from evolve.runs.run import Run
 from evolve.search.loop import Entry
-from evolve.search.space import Space
+from evolve.search.space import Gene, Space
 
+GENERATIONS_FILE, POPULATION_FILE = "generations.csv", "population.csv"
 _STATISTICS = ("best", "mean", "median", "worst", "std")
 
 
@@ -33,13 +36,24 @@ def _generation_row(space: Space, entry: Entry) -> dict[str, Any]:
     )
 
 
+def journal_rows(record: Record, name: str) -> Iterator[dict[str, Any]]:
+    """Yield the rows of one of the two files from a run's journal."""
+    if record.command == "evolve":
+        genes = record.settings["genome"]["genes"]
+    else:
+        genes = [key for key, values in record.settings["space"].items() if isinstance(values, dict | list)]
+    space = Space(tuple(Gene(gene, (), ()) for gene in genes))
+    for entry in Journal(record.folder).entries():
+        yield from population_rows(space, entry) if name == POPULATION_FILE else [_generation_row(space, entry)]
+
+
 @contextmanager
 def history_files(run: Run, space: Space, columns: Mapping[str, Any]) -> Iterator[Callable[[Entry], None]]:
-    """A function that adds a generation to `generations.csv` and `population.csv`. `columns` end every row."""
+    """Yield a function that adds a generation to both files. `columns` end every row."""
     with ExitStack() as stack:
         files = [
             stack.enter_context((run.folder / name).open("w", encoding="utf-8-sig", newline=""))
-            for name in ("generations.csv", "population.csv")
+            for name in (GENERATIONS_FILE, POPULATION_FILE)
         ]
         generations, population = (row_writer(file, run.settings.csv) for file in files)
 

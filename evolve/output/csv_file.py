@@ -4,9 +4,12 @@ import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 from evolve.files.write import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # `semicolon` also writes decimal commas, as Excel expects in most of Europe.
 Dialect = Literal["comma", "semicolon"]
@@ -24,7 +27,7 @@ def _cell(value: Any, dialect: Dialect) -> Any:
 
 
 def row_writer(file: TextIO, dialect: Dialect) -> Callable[[Iterable[Row]], None]:
-    """A function that appends rows to `file`. The first row's keys are the header."""
+    """Return a function that appends rows to `file`. The first row's keys are the header."""
     writer = csv.writer(file, delimiter=";" if dialect == "semicolon" else ",")
     header: list[str] = []
 
@@ -46,7 +49,11 @@ def open_csv(path: Path, dialect: Dialect) -> Iterator[Callable[[Iterable[Row]],
         yield row_writer(file, dialect)
 
 
-def write_csv(path: Path, rows: Iterable[Row], dialect: Dialect) -> Path:
+def write_csv(path: Path, rows: "Iterable[Row] | pd.DataFrame", dialect: Dialect) -> Path:
+    """Write dicts or a DataFrame, without its index. Only a caller who has a DataFrame pays for importing pandas."""
+    if hasattr(rows, "to_dict"):
+        frame: pd.DataFrame = rows
+        rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     with open_csv(path, dialect) as write:
         write(rows)
     return path

@@ -21,10 +21,10 @@ def _embedded(path: Path) -> str:
 
 
 def write_report(records: Sequence[Record], title: str, folder: Path, dialect: Dialect) -> Path:
-    """The records are runs of one command. Those that did not finish are listed, and left out."""
+    """Write the report on runs of one command. Those that did not finish are listed, and left out."""
     study = Study([each for each in records if each.status == "finished" and each.result])
-    write_csv(folder / "results.csv", study.result_rows(), dialect)
-    write_csv(folder / "summary.csv", study.summary_rows(), dialect)
+    write_csv(folder / "results.csv", study.for_csv(study.results), dialect)
+    write_csv(folder / "summary.csv", study.for_csv(study.summary), dialect)
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
