@@ -1,4 +1,4 @@
-"""Many games as columns: compiled if all is built in, and otherwise the same rules in plain Python."""
+"""Play many games into columns: compiled if all is built in, and otherwise by the same rules in plain Python."""
 
 from typing import Any, NamedTuple
 
@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Ints, hot
-from engine.duel.bots import BOTS, Mind
+from engine.duel.bots import BOTS, Policy
 from engine.duel.bots.stronk import stronk
 from engine.duel.choices import Choice
 from engine.duel.game import play
+from engine.duel.jitable import copy_of, pack
 from engine.duel.metrics import Outcome
-from engine.duel.portable import copy_of, pack
 from engine.duel.settings import DuelSettings
-from engine.duel.setup import Player, Seats, empty_hands, lay_table, mind_of, swaps, variant_of
+from engine.duel.setup import Player, Seats, empty_hands, new_table, policy_of, swaps, variant_of
 from engine.duel.table import Hand, Table
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError
@@ -45,23 +45,23 @@ def play_batch(
     seats: Seats = "fixed",
     variant: type[Variant] | None = None,
 ) -> Batch:
-    """Games `first` to `first + count - 1` of the stream `key`. A game depends on its number alone."""
+    """Play games `first` to `first + count - 1` of the stream `key`. A game depends on its number alone."""
     if first < 0 or count < 0:
         raise SettingError("games", f"cannot play {count} games from game {first}; use numbers from 0 up")
     swap, rules = swaps(seats), variant_of(settings, variant)
-    start = lay_table(settings, rules)
+    start = new_table(settings, rules)
 
-    def minds(game: int) -> tuple[Mind, Mind]:
-        return mind_of("white", white, settings, game), mind_of("black", black, settings, game)
+    def policies(game: int) -> tuple[Policy, Policy]:
+        return policy_of("white", white, settings, game), policy_of("black", black, settings, game)
 
     columns = np.empty((len(Outcome._fields), count), dtype=np.int64)
     if variant is None and isinstance(white, str) and isinstance(black, str):
-        numbers = tuple(list(BOTS.values()).index(mind) for mind in minds(first))
+        numbers = tuple(list(BOTS.values()).index(policy) for policy in policies(first))
         hand = pack(empty_hands(start)[0])
         _play_compiled(_number(rules), pack(start), hand, numbers, key, first, swap, columns)
     else:
         for row, game in enumerate(range(first, first + count)):
-            one, other = (_quick_stronk if mind is stronk and not variant else mind for mind in minds(game))
+            one, other = (_fast_stronk if policy is stronk and not variant else policy for policy in policies(game))
             columns[:, row] = play(rules, start.copy(), empty_hands(start), (one, other), key, game, swap)
     games = np.arange(first, first + count, dtype=np.int64)
     return Batch(games, games % 2 * swap, *columns)
@@ -73,17 +73,17 @@ def _number(variant: Variant) -> int:
 
 @hot
 def _play_compiled(
-    variant: Any, start: NDArray[Any], hand: NDArray[Any], minds: Any, key: int, first: int, swap: bool, out: Ints
+    variant: Any, start: NDArray[Any], hand: NDArray[Any], policies: Any, key: int, first: int, swap: bool, out: Ints
 ) -> None:
     hands = copy_of(hand[0]), copy_of(hand[0])
     for row in range(out.shape[1]):
-        outcome = play(variant, copy_of(start[0]), hands, minds, key, first + row, swap)
+        outcome = play(variant, copy_of(start[0]), hands, policies, key, first + row, swap)
         for column, value in enumerate(outcome):
             out[column, row] = value
 
 
-def _quick_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
-    """Against a designer's bot the game runs in Python, but the looking ahead need not."""
+def _fast_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
+    """Run `stronk` compiled, within a game that runs in Python because of a designer's bot."""
     return _stronk_compiled(_number(variant), pack(table), pack(hand), luck)
 
 

@@ -1,31 +1,31 @@
 """Damage, from which every variant builds its strike."""
 
-from engine.duel.events import Happening, announce
-from engine.duel.portable import portable
+from engine.duel.events import EventKind, announce
+from engine.duel.jitable import jitable
 from engine.duel.table import NONE, Table
 
 
-@portable
+@jitable
 def hit(table: Table, seat: int, slot: int, target: int) -> None:
-    """The card in `seat`'s `slot` hits slot `target` of the other row, or the player if no card is there."""
+    """Have the card in `seat`'s `slot` hit slot `target` of the other row, or the player if no card is there."""
     card, foe = table.sides[seat].row[slot], table.sides[1 - seat]
     if target == NONE or foe.row[target].kind == NONE:
         foe.life -= card.attack
-        announce(table, Happening.HIT_PLAYER, seat, card.kind, slot, NONE, card.attack)
+        announce(table, EventKind.HIT_PLAYER, seat, card.kind, slot, NONE, card.attack)
     else:
         foe.row[target].health -= card.attack
-        announce(table, Happening.HIT, seat, card.kind, slot, target, card.attack)
+        announce(table, EventKind.HIT, seat, card.kind, slot, target, card.attack)
 
 
-@portable
+@jitable
 def volley(table: Table, seat: int) -> None:
-    """Each of `seat`'s cards hits the slot opposite."""
+    """Have each of `seat`'s cards hit the slot opposite."""
     for slot in range(table.slots):
         if table.sides[seat].row[slot].kind != NONE:
             hit(table, seat, slot, slot)
 
 
-@portable
+@jitable
 def clear_destroyed(table: Table) -> None:
     """Remove the cards with no health left. Each costs its owner life equal to its cost."""
     for seat in range(2):
@@ -39,4 +39,4 @@ def clear_destroyed(table: Table) -> None:
                 side.life -= cost
                 side.in_row -= 1
                 side.destroyed += 1
-                announce(table, Happening.DESTROY, seat, kind, slot, NONE, cost)
+                announce(table, EventKind.DESTROY, seat, kind, slot, NONE, cost)

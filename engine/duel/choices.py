@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from engine.duel.portable import portable
+from engine.duel.jitable import jitable
 from engine.duel.table import NONE, Hand, Phase, Side, Table
 
 
@@ -16,7 +16,7 @@ class Action(IntEnum):
 
 
 class Choice(NamedTuple):
-    """PLAY puts a card of `kind` in `slot`. ATTACK sends the card in `slot` at `target` of the other row."""
+    """A player's move. PLAY puts a card of `kind` in `slot`; ATTACK sends the card in `slot` at slot `target`."""
 
     action: Action
     kind: int = NONE
@@ -24,17 +24,17 @@ class Choice(NamedTuple):
     target: int = NONE
 
 
-@portable
-def just(action: Action) -> Choice:
+@jitable
+def bare_choice(action: Action) -> Choice:
     return Choice(action, NONE, NONE, NONE)
 
 
-@portable
+@jitable
 def can_play(table: Table, hand: Hand, kind: int) -> bool:
     return hand.cards[kind] > 0 and table.cards[kind].cost <= table.sides[table.seat].matches
 
 
-@portable
+@jitable
 def count_choices(table: Table, hand: Hand) -> int:
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
     if table.phase == Phase.TAKE:
@@ -47,23 +47,23 @@ def count_choices(table: Table, hand: Hand) -> int:
     return me.in_row * max(foe.in_row, 1) if table.aimed and me.in_row else 1
 
 
-@portable
+@jitable
 def nth_choice(table: Table, hand: Hand, n: int) -> Choice:
-    """Legal choice number `n`, from 0 to `count_choices` - 1."""
+    """Return legal choice number `n`, from 0 to `count_choices` - 1."""
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
     if table.phase == Phase.STRIKE and table.aimed and me.in_row:
         target = _nth_slot(foe, n // me.in_row, True) if foe.in_row else NONE
         return Choice(Action.ATTACK, NONE, _nth_slot(me, n % me.in_row, True), target)
     if n == 0:
-        return just(Action.PASS)
+        return bare_choice(Action.PASS)
     if table.phase == Phase.TAKE:
-        return just(Action.DRAW if n == 1 and me.in_deck else Action.MATCH)
+        return bare_choice(Action.DRAW if n == 1 and me.in_deck else Action.MATCH)
     free = table.slots - me.in_row
     kind = _nth_playable(table, hand, (n - 1) // free)
     return Choice(Action.PLAY, kind, _nth_slot(me, (n - 1) % free, False), NONE)
 
 
-@portable
+@jitable
 def _nth_slot(side: Side, n: int, occupied: bool) -> int:
     slot = -1
     while n >= 0:
@@ -72,7 +72,7 @@ def _nth_slot(side: Side, n: int, occupied: bool) -> int:
     return slot
 
 
-@portable
+@jitable
 def _nth_playable(table: Table, hand: Hand, n: int) -> int:
     kind = -1
     while n >= 0:

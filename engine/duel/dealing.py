@@ -4,12 +4,12 @@ A deck is shuffled lazily: its next card is a random one of those left, fixed by
 and how many are left. That is a fair shuffle whose order no choice can change, and it needs no set-up.
 """
 
-from engine.duel.portable import portable
+from engine.duel.jitable import jitable
 from engine.duel.table import Hand, Table
 from engine.random import below, draw
 
 
-@portable
+@jitable
 def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
     """Move the top card of a deck to its owner's hand, and return its kind."""
     side = table.sides[seat]
@@ -24,7 +24,7 @@ def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
     return kind
 
 
-@portable
+@jitable
 def deal(table: Table, seat: int, hand: Hand, shuffle: int) -> None:
     """Fill `hand` afresh with as many of the seat's unplayed cards as the table says that it holds."""
     side = table.sides[seat]

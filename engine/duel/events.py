@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from engine.duel.portable import compiled_as
+from engine.duel.jitable import compiled_as
 from engine.duel.table import NONE, Table
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     DEAL = 0
     DRAW = 1
     MATCH = 2
@@ -23,10 +23,10 @@ class Happening(IntEnum):
     END = 10
 
 
-class News(NamedTuple):
+class Announcement(NamedTuple):
     """What happened to or by `seat`'s card of `kind` in `slot`; `target` is a slot of the other row."""
 
-    what: Happening
+    what: EventKind
     seat: int = NONE
     kind: int = NONE
     slot: int = NONE
@@ -37,16 +37,16 @@ class News(NamedTuple):
 
 @dataclass
 class WatchedTable(Table):
-    listener: Callable[[News], None] = lambda news: None
+    listener: Callable[[Announcement], None] = lambda announcement: None
 
 
 @compiled_as(lambda table, what, seat, kind, slot, target, amount: None)
-def announce(table: Table, what: Happening, seat: int, kind: int, slot: int, target: int, amount: int) -> None:
+def announce(table: Table, what: EventKind, seat: int, kind: int, slot: int, target: int, amount: int) -> None:
     if isinstance(table, WatchedTable):
-        table.listener(News(what, seat, kind, slot, target, amount))
+        table.listener(Announcement(what, seat, kind, slot, target, amount))
 
 
 def say(table: Table, sentence: str) -> None:
     """Add a sentence to a told game, for an effect of a designer's own."""
     if isinstance(table, WatchedTable):
-        table.listener(News(Happening.NOTE, table.seat, note=sentence))
+        table.listener(Announcement(EventKind.NOTE, table.seat, note=sentence))

@@ -2,9 +2,9 @@
 
 from engine.duel.choices import Action, Choice
 from engine.duel.dealing import draw_card
-from engine.duel.events import Happening, announce
+from engine.duel.events import EventKind, announce
+from engine.duel.jitable import jitable
 from engine.duel.metrics import record_round
-from engine.duel.portable import portable
 from engine.duel.table import BLACK, NONE, WHITE, Hand, Phase, Result, Side, Table
 from engine.duel.variants import Variant, strike
 
@@ -19,7 +19,7 @@ ROUND = (
 )
 
 
-@portable
+@jitable
 def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     """Carry out a legal choice of `table.seat`, who holds `hand`."""
     if table.phase == Phase.TAKE:
@@ -38,23 +38,23 @@ def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle:
         table.seat = table.leader if role == LEADER else 1 - table.leader
 
 
-@portable
+@jitable
 def _take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     if choice.action == Action.DRAW:
         kind = draw_card(table, table.seat, hand, shuffle)
-        announce(table, Happening.DRAW, table.seat, kind, NONE, NONE, 0)
+        announce(table, EventKind.DRAW, table.seat, kind, NONE, NONE, 0)
     elif choice.action == Action.MATCH:
         table.bank -= 1
         table.sides[table.seat].matches += 1
-        announce(table, Happening.MATCH, table.seat, NONE, NONE, NONE, 1)
+        announce(table, EventKind.MATCH, table.seat, NONE, NONE, NONE, 1)
     else:
-        announce(table, Happening.WAIT, table.seat, NONE, NONE, NONE, 0)
+        announce(table, EventKind.WAIT, table.seat, NONE, NONE, NONE, 0)
 
 
-@portable
+@jitable
 def _move(table: Table, hand: Hand, choice: Choice) -> None:
     if choice.action == Action.PASS:
-        announce(table, Happening.PASS, table.seat, NONE, NONE, NONE, 0)
+        announce(table, EventKind.PASS, table.seat, NONE, NONE, NONE, 0)
         return
     side, card = table.sides[table.seat], table.cards[choice.kind]
     side.matches -= card.cost
@@ -65,17 +65,17 @@ def _move(table: Table, hand: Hand, choice: Choice) -> None:
     side.in_row += 1
     slot = side.row[choice.slot]
     slot.kind, slot.attack, slot.health, slot.cost = choice.kind, card.attack, card.health, card.cost
-    announce(table, Happening.PLAY, table.seat, choice.kind, choice.slot, NONE, card.cost)
+    announce(table, EventKind.PLAY, table.seat, choice.kind, choice.slot, NONE, card.cost)
 
 
-@portable
+@jitable
 def _check_life(table: Table) -> None:
     white, black = table.sides[WHITE].life, table.sides[BLACK].life
     if white <= 0 or black <= 0:
         _finish(table, max(white, 0) - max(black, 0))
 
 
-@portable
+@jitable
 def _end_round(table: Table) -> None:
     record_round(table)
     if table.phase == Phase.OVER:
@@ -93,9 +93,9 @@ def _end_round(table: Table) -> None:
             table.leader = 1 - table.leader
 
 
-@portable
+@jitable
 def _is_stuck(table: Table, side: Side) -> bool:
-    """An empty row, and no card in deck or hand that even the whole bank would pay for."""
+    """Tell whether a side has an empty row, and no card that even the whole bank would pay for."""
     if side.in_row:
         return False
     for kind in range(table.kinds):
@@ -104,7 +104,7 @@ def _is_stuck(table: Table, side: Side) -> bool:
     return True
 
 
-@portable
+@jitable
 def _finish(table: Table, white_margin: int) -> None:
     table.phase = Phase.OVER
     if white_margin == 0:

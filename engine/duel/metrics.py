@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from engine.duel.portable import portable
+from engine.duel.jitable import jitable
 from engine.duel.table import BLACK, NONE, WHITE, Result, Table
 
 
 class Outcome(NamedTuple):
-    """One game in whole numbers, with 0 or 1 for no or yes. `result` is a `Result`."""
+    """One game's measurements as integers, with 0 or 1 for no or yes. `result` is a `Result`."""
 
     rounds: int
     result: int
@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
     second_life: int
 
 
-@portable
+@jitable
 def record_round(table: Table) -> None:
     """Note who is ahead on life as a round ends, and whether the board is empty. A tie changes no lead."""
     white, black = table.sides[WHITE], table.sides[BLACK]
@@ -33,7 +33,7 @@ def record_round(table: Table) -> None:
         table.sides[1 - ahead].has_trailed = True
 
 
-@portable
+@jitable
 def outcome_of(table: Table) -> Outcome:
     white, black = table.sides[WHITE], table.sides[BLACK]
     exhausted = white.in_deck + white.in_hand == 0 or black.in_deck + black.in_hand == 0

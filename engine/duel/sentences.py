@@ -1,19 +1,19 @@
 """The words of a told game."""
 
-from engine.duel.events import Happening, News
+from engine.duel.events import Announcement, EventKind
 from engine.duel.table import BLACK, NONE, SEAT_NAMES, WHITE, Result, Table
 
 _SENTENCES = {
-    Happening.DEAL: "The decks are shuffled. White draws {white.in_hand} and Black draws {black.in_hand}.",
-    Happening.DRAW: "{me} draws {card}.",
-    Happening.MATCH: "{me} takes a match and has {side.matches}.",
-    Happening.WAIT: "{me} takes nothing.",
-    Happening.PLAY: "{me} pays {amount} and puts {card} in slot {slot}.",
-    Happening.PASS: "{me} passes.",
-    Happening.HIT: "{me}'s {card} in slot {slot} hits {foe}'s {victim} in slot {target} for {amount}.",
-    Happening.HIT_PLAYER: "{me}'s {card} in slot {slot} hits {foe} for {amount} life.",
-    Happening.DESTROY: "{me}'s {card} in slot {slot} is destroyed, which costs {me} {amount} life.",
-    Happening.NOTE: "{note}",
+    EventKind.DEAL: "The decks are shuffled. White draws {white.in_hand} and Black draws {black.in_hand}.",
+    EventKind.DRAW: "{me} draws {card}.",
+    EventKind.MATCH: "{me} takes a match and has {side.matches}.",
+    EventKind.WAIT: "{me} takes nothing.",
+    EventKind.PLAY: "{me} pays {amount} and puts {card} in slot {slot}.",
+    EventKind.PASS: "{me} passes.",
+    EventKind.HIT: "{me}'s {card} in slot {slot} hits {foe}'s {victim} in slot {target} for {amount}.",
+    EventKind.HIT_PLAYER: "{me}'s {card} in slot {slot} hits {foe} for {amount} life.",
+    EventKind.DESTROY: "{me}'s {card} in slot {slot} is destroyed, which costs {me} {amount} life.",
+    EventKind.NOTE: "{note}",
 }
 _RESULTS = {
     Result.FIRST_WINS: "White wins in round {round}",
@@ -23,23 +23,23 @@ _RESULTS = {
 }
 
 
-def sentence(names: list[str], table: Table, news: News) -> str:
-    """What just happened on `table`, whose kinds of card are called `names`."""
-    if news.what == Happening.END:
+def sentence(names: list[str], table: Table, announcement: Announcement) -> str:
+    """Describe what just happened on `table`, whose kinds of card are called `names`."""
+    if announcement.what == EventKind.END:
         return _ending(table)
-    victim = NONE if news.target == NONE else table.sides[1 - news.seat].row[news.target].kind
-    return _SENTENCES[news.what].format(
+    victim = NONE if announcement.target == NONE else table.sides[1 - announcement.seat].row[announcement.target].kind
+    return _SENTENCES[announcement.what].format(
         white=table.sides[WHITE],
         black=table.sides[BLACK],
-        side=table.sides[news.seat],
-        me=SEAT_NAMES[news.seat],
-        foe=SEAT_NAMES[news.seat == WHITE],
-        card=names[news.kind],
+        side=table.sides[announcement.seat],
+        me=SEAT_NAMES[announcement.seat],
+        foe=SEAT_NAMES[announcement.seat == WHITE],
+        card=names[announcement.kind],
         victim=names[victim],
-        slot=news.slot + 1,
-        target=news.target + 1,
-        amount=news.amount,
-        note=news.note,
+        slot=announcement.slot + 1,
+        target=announcement.target + 1,
+        amount=announcement.amount,
+        note=announcement.note,
     )
 
 

@@ -27,7 +27,7 @@ class Card(Checked):
 
 @dataclass(frozen=True)
 class Deck(Checked):
-    """A composition, which scales to any deck size."""
+    """The kinds of card and their proportions, which scale to any deck size."""
 
     cards: tuple[Card, ...]
 
@@ -43,7 +43,7 @@ class Deck(Checked):
             raise SettingError("cards", "every share is 0; give at least one card a share of 1 or more")
 
     def copies(self, size: int) -> list[int]:
-        """How many of each card make `size`: the largest remainders round up, and earlier cards on a tie."""
+        """Count each card in a deck of `size`: the largest remainders round up, and earlier cards on a tie."""
         total = sum(card.share for card in self.cards)
         copies = [card.share * size // total for card in self.cards]
         queue = sorted(range(len(copies)), key=lambda kind: -(self.cards[kind].share * size % total))

@@ -1,10 +1,10 @@
-"""From checked settings, names and classes to a table and players."""
+"""Build a table and players from checked settings, names and classes."""
 
 import inspect
 from typing import Literal, TypeVar, get_args
 
-from engine.duel.bots import BOTS, Mind
-from engine.duel.bots.custom import CardBot, Refereed
+from engine.duel.bots import BOTS, Policy
+from engine.duel.bots.custom import CardBot, CheckedBot
 from engine.duel.settings import DuelSettings
 from engine.duel.table import UNLIMITED, Hand, Side, Slot, Stats, Table
 from engine.duel.variants import VARIANTS, Variant
@@ -15,8 +15,8 @@ Seats = Literal["fixed", "swap"]
 Made = TypeVar("Made")
 
 
-def lay_table(settings: DuelSettings, variant: Variant) -> Table:
-    """The table before the deal, with the hands' sizes already set."""
+def new_table(settings: DuelSettings, variant: Variant) -> Table:
+    """Build the table before the deal, with the hands' sizes already set."""
     copies = settings.deck.copies(settings.deck_size)
 
     def side(extra_life: int, extra_matches: int, extra_cards: int) -> Side:
@@ -48,7 +48,7 @@ def empty_hands(table: Table) -> tuple[Hand, Hand]:
 
 
 def variant_of(settings: DuelSettings, custom: type[Variant] | None) -> Variant:
-    """The designer's class if there is one, and otherwise the built-in that the settings name."""
+    """Return the designer's variant if there is one, and otherwise the built-in that the settings name."""
     if custom is not None:
         return _make("variant", custom, Variant)
     if settings.variant not in VARIANTS:
@@ -56,9 +56,9 @@ def variant_of(settings: DuelSettings, custom: type[Variant] | None) -> Variant:
     return VARIANTS[settings.variant]
 
 
-def mind_of(key: str, player: Player, settings: DuelSettings, game: int) -> Mind:
+def policy_of(key: str, player: Player, settings: DuelSettings, game: int) -> Policy:
     if not isinstance(player, str):
-        return Refereed(_make(key, player, CardBot), settings, game)
+        return CheckedBot(_make(key, player, CardBot), settings, game)
     if player not in BOTS:
         raise SettingError(key, f"{player!r} is not a bot; use {', '.join(BOTS)} or a CardBot class")
     return BOTS[player]

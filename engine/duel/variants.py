@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from engine.duel.blows import clear_destroyed, hit, volley
 from engine.duel.choices import Action, Choice
-from engine.duel.portable import compiled_as, portable, switch
+from engine.duel.jitable import compiled_as, jitable, switch
 from engine.duel.table import NONE, Table
 
 
@@ -29,7 +29,7 @@ class Alpha(Variant):
     aimed = slots_alike = True
 
     @staticmethod
-    @portable
+    @jitable
     def strike(table: Table, choice: Choice) -> None:
         if choice.action == Action.ATTACK:
             foe = 1 - table.seat
@@ -44,7 +44,7 @@ class Beta(Variant):
     slots_alike = True
 
     @staticmethod
-    @portable
+    @jitable
     def strike(table: Table, choice: Choice) -> None:
         if table.seat == table.leader:
             volley(table, table.seat)
@@ -57,7 +57,7 @@ class Gamma(Variant):
     slots_alike = True
 
     @staticmethod
-    @portable
+    @jitable
     def strike(table: Table, choice: Choice) -> None:
         volley(table, table.seat)
 
@@ -69,11 +69,11 @@ _strikes = switch([variant.strike for variant in VARIANTS.values()])
 
 
 @compiled_as(lambda variant, table, choice: _strikes(variant, (table, choice)))
-def _deal_blows(variant: Variant, table: Table, choice: Choice) -> None:
+def _apply_strike(variant: Variant, table: Table, choice: Choice) -> None:
     variant.strike(table, choice)
 
 
-@portable
+@jitable
 def strike(variant: Variant, table: Table, choice: Choice) -> None:
-    _deal_blows(variant, table, choice)
+    _apply_strike(variant, table, choice)
     clear_destroyed(table)

@@ -1,11 +1,13 @@
 """How each setting moves each metric: the winner with one setting changed at a time, all on the same games."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolve.balance.goals import Evaluation
+from engine.statistics import Estimate
+from evolve.balance.goals import Evaluation, Metric
 from evolve.balance.problem import RulesProblem
 from evolve.balance.settings import Job
 from evolve.matches.scheduler import Progress
@@ -20,6 +22,15 @@ class Effect(NamedTuple):
     value: Any
     is_winner: bool
     evaluation: Evaluation
+
+    def read(self, metric: Metric) -> Estimate:
+        reading = self.evaluation.read(metric)
+        assert reading, "effects are measured on every side match"
+        return reading
+
+
+def by_setting(effects: Sequence[Effect]) -> dict[str, list[Effect]]:
+    return {name: list(group) for name, group in groupby(effects, lambda each: each.setting)}
 
 
 def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress) -> list[Effect]:
@@ -37,21 +48,16 @@ def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress
 
 
 def effect_rows(job: Job, effects: Sequence[Effect]) -> Iterator[dict[str, Any]]:
-    for setting, value, is_winner, evaluation in effects:
-        for metric in job.ideal.metrics:
-            reading = evaluation.read(metric)
-            assert reading
-            row = {"setting": setting, "setting_value": job.game.label(value), "winner": is_winner}
-            yield row | {"metric": metric.name, **reading._asdict()}
+    for each, metric in product(effects, job.ideal.metrics):
+        row = {"setting": each.setting, "setting_value": job.game.label(each.value), "winner": each.is_winner}
+        yield row | {"metric": metric.name, **each.read(metric)._asdict()}
 
 
 def hints(job: Job, winner: Candidate, effects: Sequence[Effect], off: Sequence[str]) -> list[str]:
-    """For each goal that is off, the setting that moves it most; and the ranges that the winner presses against."""
+    """Name the setting that moves each missed goal most, and the ranges at whose ends the winner lies."""
     lines = []
     for metric in (each for each in job.ideal.goals if each.name in off):
-        readings: dict[str, list[Any]] = {}
-        for effect in effects:
-            readings.setdefault(effect.setting, []).append(effect.evaluation.read(metric))
+        readings = {name: [each.read(metric) for each in group] for name, group in by_setting(effects).items()}
         # Only what the intervals leave of a span counts, so that noise is never taken for an effect.
         spans = {name: max(r.low for r in each) - min(r.high for r in each) for name, each in readings.items()}
         if spans and max(spans.values()) > 0:

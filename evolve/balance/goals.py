@@ -37,13 +37,13 @@ class Metric(NamedTuple):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """The values that meet the goal."""
+        """The lowest and highest values that meet the goal."""
         if self.ideal is not None:
             return self.ideal - self.tolerance, self.ideal + self.tolerance
         return -math.inf if self.at_least is None else self.at_least, math.inf if self.at_most is None else self.at_most
 
     def miss(self, value: float) -> float:
-        """How far off a value is, in tolerances. Up to 1 meets the goal."""
+        """Measure how far off a value is, in tolerances. Up to 1 meets the goal."""
         low, high = self.bounds
         beyond = max(low - value, value - high) / self.tolerance
         if beyond > _ROUNDING:
@@ -56,7 +56,7 @@ class Metric(NamedTuple):
         return reading.high >= low and reading.low <= high
 
     def fields(self, reading: Estimate) -> dict[str, Any]:
-        """For the result: the reading beside its ideal. `met` is None without a goal."""
+        """Return the result's fields for a reading and its goal. `met` is None without a goal."""
         goal = {"ideal": self.ideal, "at_least": self.at_least, "at_most": self.at_most}
         goal["tolerance"] = None if self.ideal is None else self.tolerance
         met = self.miss(reading.value) <= 1

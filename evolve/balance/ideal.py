@@ -14,11 +14,11 @@ _SHARE_TOLERANCE, SIDE_TOLERANCE, _NUMBER_TOLERANCE = 0.01, 0.03, 0.1
 # A minimum and a maximum drift with the number of games, so quantiles stand in for them.
 _STAND_INS = {"min": ("p5", "at_least"), "max": ("p95", "at_most")}
 Aim = dict[str, float]  # some of value, tolerance, at_least and at_most
-Place = tuple[str, str]  # a number or share, and a statistic
+Quantity = tuple[str, str]  # a number or share, and a statistic
 
 
-def metric_of(game: Game, place: Place, aim: Aim) -> Metric:
-    number, statistic = place
+def metric_of(game: Game, quantity: Quantity, aim: Aim) -> Metric:
+    number, statistic = quantity
     is_share = statistic == "mean" and game.numbers.get(number, True)
     size = abs(next((aim[part] for part in ("value", "at_least", "at_most") if part in aim), 0))
     usual = _TOLERANCES.get(number, _SHARE_TOLERANCE) if is_share else _NUMBER_TOLERANCE * (size or 1)
@@ -30,15 +30,15 @@ def metric_of(game: Game, place: Place, aim: Aim) -> Metric:
 @dataclass(frozen=True)
 class Ideal:
     game: Game
-    aims: dict[Place, Aim]
+    aims: dict[Quantity, Aim]
     also_fair: list[dict[str, Any]]
     skill: list[dict[str, Any]]
 
     def value(self, number: str, statistic: str = "mean") -> float | None:
         return self.aims.get((number, statistic), {}).get("value")
 
-    def _goal_aims(self) -> dict[Place, Aim]:
-        aims: dict[Place, Aim] = {}
+    def _goal_aims(self) -> dict[Quantity, Aim]:
+        aims: dict[Quantity, Aim] = {}
         for (number, statistic), aim in self.aims.items():
             if statistic in _STAND_INS:
                 statistic, bound = _STAND_INS[statistic]
@@ -67,12 +67,12 @@ class Ideal:
 
     @cached_property
     def metrics(self) -> list[Metric]:
-        """The goals first, then all else that is measured."""
+        """Everything that is measured, with the goals first."""
         shares = [(name, "mean") for name in ("first_share", *RESULTS)]
         rounds = [("rounds", statistic) for statistic in ("median", "mean", "p5", "p95")]
         aims = self._goal_aims()
-        places = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.game.numbers), *aims])
-        main = [metric_of(self.game, place, aims.get(place, {})) for place in places]
+        quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.game.numbers), *aims])
+        main = [metric_of(self.game, quantity, aims.get(quantity, {})) for quantity in quantities]
         sides = self._side_metrics(0.5 if main[0].ideal is None else main[0].ideal)
         return sorted([*main, *sides], key=lambda metric: not metric.is_goal)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.errors import UserError
-from evolve.balance.ideal import SIDE_TOLERANCE, Aim, Ideal, Place, metric_of
+from evolve.balance.ideal import SIDE_TOLERANCE, Aim, Ideal, Quantity, metric_of
 from evolve.balance.layers import Layers, leaves
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
@@ -19,7 +19,7 @@ _SHARE, _WINS = ("first_share", "mean"), (("first_wins", "mean"), ("second_wins"
 
 
 def _amount(written: Any, key: str, where: str, is_share: bool) -> float:
-    """A share may be written as 0.5 or as 50%."""
+    """Read a number. A share may be written as 0.5 or as 50%."""
     percent = is_share and isinstance(written, str) and written.rstrip().endswith("%")
     value: float = schema.read_value(float, written.rstrip()[:-1] if percent else written, key, where)
     value = round(value / 100, 14) if percent else value
@@ -37,16 +37,16 @@ def _parts(written: Any, names: tuple[str, ...], key: str) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _places(game: Game) -> dict[str, Place]:
-    places = {f"result.{name}": (name, "mean") for name in RESULTS}
-    places |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers)}
+def _quantities(game: Game) -> dict[str, Quantity]:
+    quantities = {f"result.{name}": (name, "mean") for name in RESULTS}
+    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers)}
     # `fold` lets a result's own names, such as rounds_median, match too.
     pairs = ((number, statistic) for number in game.numbers for statistic in STATISTICS)
-    return places | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
+    return quantities | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
 
 
-def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Place, Aim]) -> None:
-    places = _places(game)
+def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) -> None:
+    quantities = _quantities(game)
     for written, value, where in leaves(layer, _PARTS):
         key = f"ideal.{written}"
         if fold(written) == "result":
@@ -55,31 +55,31 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Place, Aim]) -> 
             for name in RESULTS:
                 aims.pop((name, "mean"), None)
             continue
-        if (known := find(written, places)) is None:
-            guess = suggestion(written, places, listed=False)
+        if (known := find(written, quantities)) is None:
+            guess = suggestion(written, quantities, listed=False)
             raise UserError(
                 f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
                 f"It has {', '.join(['result', 'first_share', *game.numbers, 'also_fair', 'skill'])}; "
                 f"a number has {', '.join(STATISTICS)}."
             )
         if value is None:
-            for place in [each for each in aims if each == places[known] or each[0] == known]:
-                del aims[place]
+            for quantity in [each for each in aims if each == quantities[known] or each[0] == known]:
+                del aims[quantity]
             continue
         parts = _parts(value, _PARTS, key) if isinstance(value, Mapping) else {"value": value}
-        is_share = metric_of(game, places[known], {}).is_share
+        is_share = metric_of(game, quantities[known], {}).is_share
         names = {part: key if each is value else f"{key}.{part}" for part, each in parts.items()}
         aim = {part: _amount(each, names[part], located(each) or where, is_share) for part, each in parts.items()}
-        aim = aims.get(places[known], {}) | aim if aim.keys() == {"tolerance"} else aim
+        aim = aims.get(quantities[known], {}) | aim if aim.keys() == {"tolerance"} else aim
         if ("value" in aim) == bool(aim.keys() & {"at_least", "at_most"}):
             raise UserError(f"{where}{key} needs either a value, or at_least and at_most (one or both)")
         if aim.get("at_least", -1e12) > aim.get("at_most", 1e12):
             raise UserError(f"{where}{key}: at_least is above at_most, so nothing could meet it")
-        aims[places[known]] = aim
+        aims[quantities[known]] = aim
         # These are two ways to say how fair the game is, and the later one counts.
-        if places[known] in (_SHARE, *_WINS) and all("value" in aims.get(each, {}) for each in _WINS):
-            for place in _WINS if places[known] == _SHARE else [_SHARE]:
-                aims.pop(place, None)
+        if quantities[known] in (_SHARE, *_WINS) and all("value" in aims.get(each, {}) for each in _WINS):
+            for quantity in _WINS if quantities[known] == _SHARE else [_SHARE]:
+                aims.pop(quantity, None)
 
 
 def _items(written: Any, key: str) -> list[Any]:
@@ -111,7 +111,7 @@ def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> d
 
 
 def read_ideal(game: Game, layers: Layers) -> Ideal:
-    aims: dict[Place, Aim] = {}
+    aims: dict[Quantity, Aim] = {}
     sides: dict[str, Any] = {}
     for layer in layers.layers:
         head, rest = schema.take(layer, ("also_fair", "skill"))

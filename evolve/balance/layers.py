@@ -18,7 +18,7 @@ _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {
 
 
 def file_option(group: str) -> Callable[[Path], dict[str, Any]]:
-    """What `space=<path>` or `ideal=<path>` puts into the config. Its keys are checked once the game is known."""
+    """Return the reader for `space=<path>` or `ideal=<path>`. Its keys are checked once the game is known."""
 
     def option(path: Path) -> dict[str, Any]:
         data = read_sections(path, *_FILES[group])
@@ -37,7 +37,7 @@ class Layers(NamedTuple):
 
 
 def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str, Any]) -> Layers:
-    """`usual` is what `extends: auto` stands for."""
+    """Read a config and all that it extends. `usual` is what `extends: auto` stands for."""
     data, beside = with_lines(config)
     layers: list[Mapping[str, Any]] = []
     while True:
@@ -54,7 +54,7 @@ def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str,
 
 
 def leaves(data: Mapping[str, Any], inner: tuple[str, ...], prefix: str = "") -> Iterator[tuple[str, Any, str]]:
-    """Each dotted name, its value and where it stands. A mapping with one of the `inner` keys is a value."""
+    """Yield each dotted name, its value and where it stands. A mapping with one of the `inner` keys is a value."""
     for key, value in data.items():
         if isinstance(value, Mapping) and value and not {fold(str(each)) for each in value} & set(map(fold, inner)):
             yield from leaves(value, inner, f"{prefix}{key}.")

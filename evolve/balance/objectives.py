@@ -1,4 +1,4 @@
-"""From a candidate's games to one score between 0 and 1."""
+"""Objectives, which turn a candidate's games into one score between 0 and 1."""
 
 import math
 from abc import ABC, abstractmethod
@@ -36,7 +36,7 @@ class Objective(Checked, ABC):
         """Refuse an ideal that it cannot score."""
 
     def fault(self, tally: Tally) -> str | None:
-        """Why these games are no game at all."""
+        """Say why these games are degenerate, if they are."""
         limits, (first, second, draw, infinite) = self.degenerate, (tally.read(name).value for name in RESULTS)
         unfinished = infinite + (tally.read("stalemate").value if "stalemate" in tally.flags else 0)
         if unfinished > limits.unfinished:
@@ -51,12 +51,12 @@ class Objective(Checked, ABC):
 
     @abstractmethod
     def score(self, ideal: Ideal, evaluation: Evaluation, change: float) -> float:
-        """`change` runs from 0, for the designer's own rules, to 1."""
+        """Score a candidate's games. `change` runs from 0, for the designer's own rules, to 1."""
 
 
 @dataclass(frozen=True)
 class Tolerances(Objective):
-    """Three bands that never overlap: 0.5 and up meets every goal, below that one is off, under 0.01 is degenerate."""
+    """Scores by the goals: 0.5 and up meets them all, less misses one, and under 0.01 is degenerate."""
 
     small_change: Share
 

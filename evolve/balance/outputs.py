@@ -17,7 +17,7 @@ BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
 
 
 def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
-    """The columns that end a CSV row. Without a candidate, those that all candidates share."""
+    """Return the columns that end a CSV row: a candidate's rules, or those that all candidates share."""
     match = job.match(candidate or job.possible)
     columns = job.game.columns(match.changes) | job.space.pinned
     columns |= dict(zip(("white", "black"), match.players, strict=True))
@@ -38,7 +38,7 @@ def write_leader(job: Job, leader: Candidate, number: int, run: Run) -> None:
 
 
 def found_by(job: Job, run: Run) -> str:
-    """The command that finds the same rules again, however this run was stopped and resumed."""
+    """Return the command that finds the same rules again, however this run was stopped and resumed."""
     rounds, exhaustive = run.journal.generations, job.algorithm.exhaustive
     command = job_command(run.record, "budget.seconds", "budget.rounds", None if exhaustive else rounds)
     is_cut_short = exhaustive and rounds < job.rounds

@@ -1,5 +1,6 @@
 """Pictures of how each setting moves each metric."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from engine.compiled import Floats
-from evolve.balance.effects import Effect
+from evolve.balance.effects import Effect, by_setting
 from evolve.balance.goals import Metric
 from evolve.balance.settings import Job
 from evolve.output.duel_text import value_text
@@ -24,8 +25,8 @@ def _short(text: Any) -> str:
 
 
 def _readings(effects: Sequence[Effect], metric: Metric) -> Floats:
-    """Value, low and high, each with an entry for every effect. Shares are in percent."""
-    readings = [reading[:3] for each in effects if (reading := each.evaluation.read(metric))]
+    """Return a metric's values, lows and highs over the effects. Shares are in percent."""
+    readings = [each.read(metric)[:3] for each in effects]
     return np.asarray(np.transpose(readings) * (100.0 if metric.is_share else 1.0))
 
 
@@ -89,11 +90,8 @@ def _curves(path: Path, job: Job, settings: dict[str, list[Effect]], rows: Seque
 
 
 def draw_effects(folder: Path, job: Job, effects: Sequence[Effect]) -> list[Path]:
-    """An overview of everything, then curves of the goals for the settings that move them most."""
-    settings: dict[str, list[Effect]] = {}
-    for effect in effects:
-        settings.setdefault(effect.setting, []).append(effect)
-    metrics = job.ideal.metrics
+    """Draw an overview of everything, then curves of the goals for the settings that move them most."""
+    settings, metrics = by_setting(effects), job.ideal.metrics
     spans = np.array([[np.ptp(_readings(each, metric)[0]) for metric in metrics] for each in settings.values()])
     goals = [place for place, metric in enumerate(metrics) if metric.is_goal]
     order = np.argsort(-(spans / np.maximum(spans.max(axis=0), 1e-12))[:, goals].sum(axis=1), kind="stable")
@@ -103,10 +101,8 @@ def draw_effects(folder: Path, job: Job, effects: Sequence[Effect]) -> list[Path
     rounds = [metric for metric in metrics if metric.number == "rounds"]
     moving = [[metrics[at]] for at in goals if spans[:, at].any() and metrics[at].number != "rounds"]
     rows = [*moving[:1], rounds, *moving[1:]][:_MOST_ROWS]
-    pages = np.array_split(
-        np.arange(len(names))[: _COLUMNS * _MOST_PAGES], min(-(-len(names) // _COLUMNS), _MOST_PAGES)
-    )
-    for number, page in enumerate(pages, 1):
+    count = min(len(names), _COLUMNS * _MOST_PAGES)
+    for number, page in enumerate(np.array_split(range(count), math.ceil(count / _COLUMNS)), 1):
         shown = {names[place]: settings[names[place]] for place in page}
         paths.append(_curves(folder / f"curves-{number}.png", job, shown, rows))
     return paths

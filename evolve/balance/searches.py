@@ -28,14 +28,14 @@ class Miner(Genetic):
     restart: Generations | None
 
     def _age(self, generation: int) -> int:
-        """Rounds since it last started afresh."""
+        """Count the rounds since the last restart."""
         return (generation - 1) % self.restart if self.restart else generation - 1
 
     def is_last_before_restart(self, generation: int) -> bool:
         return self._age(generation + 1) == 0
 
     def part(self, space: Space, generation: int) -> tuple[str, list[int]]:
-        """What this round mines, and the places of its genes."""
+        """Return the part that this round searches, settings or deck, and the indices of its genes."""
         parts: dict[str, list[int]] = {"settings": [], "deck": []}
         for place, gene in enumerate(space.genes):
             parts["deck" if gene.name.startswith("deck.") else "settings"].append(place)

@@ -45,16 +45,15 @@ class RuleSpace:
         own = self.own_value(gene.name)
         if own in gene.values:
             return gene.values.index(own)
-        places = range(len(gene.values))
-        return min(places, key=lambda place: _gap(gene, gene.values[place], own))
+        return min(range(len(gene.values)), key=lambda place: _gap(gene, gene.values[place], own))
 
     @property
     def start(self) -> Point:
-        """As near to the designer's own rules as the space allows."""
+        """The point as near to the designer's own rules as the space allows."""
         return [(self._own_place(gene) + 0.5) / len(gene.values) for gene in self.free.genes]
 
     def change(self, candidate: Candidate) -> float:
-        """From 0 for the designer's own rules to 1: the mean share of its range by which a free setting has moved."""
+        """Measure the distance from the designer's rules: the mean share of its range by which a setting moved."""
         genes = self.free.genes
         gaps = (
             min(_gap(gene, value, self.own_value(gene.name)), 1) for gene, value in zip(genes, candidate, strict=True)
@@ -62,11 +61,8 @@ class RuleSpace:
         return math.fsum(gaps) / max(len(genes), 1)
 
     def stored(self) -> dict[str, Any]:
-        return {
-            "version": LAYER_VERSION,
-            **{gene.name: _stored(gene.values) for gene in self.free.genes},
-            **self.pinned,
-        }
+        free = {gene.name: _stored(gene.values) for gene in self.free.genes}
+        return {"version": LAYER_VERSION, **free, **self.pinned}
 
 
 def _gap(gene: Gene, value: Any, own: Any) -> float:
@@ -84,7 +80,7 @@ def _stored(values: Sequence[Any]) -> Any:
 
 
 def _bounds(written: Any, key: str) -> dict[str, Any] | None:
-    """A range's parts, from `{min: 10, max: 40, step: 5}` or `10..40..5`."""
+    """Read a range's parts from `{min: 10, max: 40, step: 5}` or `10..40..5`."""
     if isinstance(written, Mapping):
         given, unknown = schema.take(written, _BOUNDS)
         for name in unknown:
@@ -135,7 +131,7 @@ def _list(game: Game, layers: Layers, name: str, items: Sequence[Any], key: str,
 
 
 def _settings(game: Game, written: str, where: str) -> list[str]:
-    """The settings that a key stands for: `deck.each.attack` is every card's."""
+    """List the settings that a key stands for: `deck.each.attack` is every card's."""
     names = [*game.own, *PLAYER_KEYS]
     if known := find(written, names) or find(re.sub(r"(?i)^(rules|game)\.", "", written), names):
         return [known]

@@ -24,19 +24,19 @@ def wanted(metric: Fields) -> str:
     )
     if ideal:
         return f"at most {tolerance}" if metric["share"] and not metric["ideal"] else f"{ideal} ± {tolerance}"
-    return (
-        f"{least} to {most}" if least and most else f"at least {least}" if least else f"at most {most}" if most else ""
-    )
+    if least and most:
+        return f"{least} to {most}"
+    return f"at least {least}" if least else f"at most {most}" if most else ""
 
 
 def mark(metric: Fields) -> str:
-    return (
-        "" if metric["met"] is None else ("met" if metric["met"] else "off") + ("" if metric["sure"] else ", narrowly")
-    )
+    if metric["met"] is None:
+        return ""
+    return ("met" if metric["met"] else "off") + ("" if metric["sure"] else ", narrowly")
 
 
 def top_cells(entry: Fields) -> list[str]:
-    """What is off, the score, the first seat's share and the median rounds."""
+    """Return a table row: the missed goals, the score, the first seat's share and the median rounds."""
     off = "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "nothing"
     share, median = entry["metrics"]["first_share"], entry["metrics"]["rounds_median"]
     return [off, f"{entry['score']:.3f}", measured(share), amount(median["value"], median)]
@@ -48,7 +48,7 @@ def own_values(result: Fields) -> dict[str, Any]:
 
 
 def verdict(winner: Fields, ranked: Fields, hints: Sequence[str]) -> str:
-    """A sentence a line. `ranked` is the winner's entry in the top. `hints` are given only if something is off."""
+    """Write the verdict, a sentence a line. `ranked` is the winner's entry in the top; `hints` follow any miss."""
     goals = {name: each for name, each in winner["metrics"].items() if each["met"] is not None}
     fault, before = winner["degenerate"], ranked["metrics"]
     off = {name: metric for name, metric in goals.items() if not metric["met"]}

@@ -11,7 +11,7 @@ from engine.duel.batch import play_batch
 from engine.duel.bots import BOTS
 from engine.duel.metrics import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
-from engine.duel.setup import Seats, mind_of, variant_of
+from engine.duel.setup import Seats, policy_of, variant_of
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.errors import UserError
@@ -73,7 +73,7 @@ class CardDuel(NarratedGame):
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
         name = self._named(written, key, BOTS, "bot")
         with blaming(self._code.values()):
-            mind_of(key, self._loaded(name) or name, self.settings, 0)
+            policy_of(key, self._loaded(name) or name, self.settings, 0)
         return name
 
     def label(self, value: Any) -> Any:

@@ -15,11 +15,11 @@ from evolve.runs.record import Record
 from evolve.settings.common import Store
 
 # The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
-Reach = Literal["folders", "store", "afresh"]
+Source = Literal["folders", "store", "afresh"]
 
 
 class Archive:
-    """Shared by all tabs. Its methods may take seconds, so pages call them in the background."""
+    """Finds past runs for all tabs. Its methods may take seconds, so pages call them in the background."""
 
     def __init__(self, settings: Store) -> None:
         self._settings = settings
@@ -27,27 +27,25 @@ class Archive:
         self._champions: dict[tuple[str, str | None], Entry] = {}
         self._reading = threading.Lock()
 
-    def catalog(self, reach: Reach = "store") -> Catalog:
+    def catalog(self, source: Source = "store") -> Catalog:
         catalog = Catalog(self._settings)
-        if reach != "folders":
+        if source != "folders":
             with self._reading:
-                if reach == "afresh" or self._stored is None:
+                if source == "afresh" or self._stored is None:
                     whole = Catalog(self._settings).with_store()
-                    self._stored = (
-                        list(filter(whole.is_fetched, whole.records)),
-                        whole.problems[len(catalog.problems) :],
-                    )
+                    fetched = list(filter(whole.is_fetched, whole.records))
+                    self._stored = fetched, whole.problems[len(catalog.problems) :]
                 catalog.records += self._stored[0]
                 catalog.problems += self._stored[1]
         return catalog
 
-    def finished(self, command: str, reach: Reach) -> tuple[Catalog, list[Record]]:
-        catalog = self.catalog(reach)
+    def finished(self, command: str, source: Source) -> tuple[Catalog, list[Record]]:
+        catalog = self.catalog(source)
         return catalog, [each for each in catalog.records if each.command == command and each.result and not each.jobs]
 
-    def champions(self, reach: Reach) -> tuple[list[Entry], list[str]]:
-        """Newest first, and what could not be read."""
-        catalog, records = self.finished("evolve", reach)
+    def champions(self, source: Source) -> tuple[list[Entry], list[str]]:
+        """List the evolved personas, newest first, and what could not be read."""
+        catalog, records = self.finished("evolve", source)
         entries = []
         for record in records:
             try:

@@ -26,7 +26,7 @@ def kept_places(dice: Sequence[int], kept: Sequence[int]) -> set[int]:
 
 
 def draw_dice(dice: Sequence[int], kept: Sequence[int] = ()) -> None:
-    """One element for the throw, since a long log would be slow with one for each die. It holds only numbers."""
+    """Draw a throw as one element, which keeps a long log quick. Its markup holds only numbers."""
     places = kept_places(dice, kept)
     marks = [(int(face), " kept" if place in places else "") for place, face in enumerate(dice)]
     faces = (f'<i class="die face-{face}{mark}" role="img" aria-label="{face}{mark}"></i>' for face, mark in marks)

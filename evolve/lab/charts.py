@@ -26,7 +26,7 @@ class Chart(ui.echart):
         self.classes("chart").props("role=img").props["aria-label"] = description
 
     def draw(self, options: Options) -> None:
-        """The browser merges these with the last options, so a part that should go must be given as empty."""
+        """Update the chart. The browser merges options with the last, so a part that should go must be empty."""
         options = {"animation": False, "textStyle": {"fontFamily": "Roboto, sans-serif"}} | options
         if options != self.options:
             self.options.update(options)
@@ -55,7 +55,7 @@ def _level(value: float, label: str, colour: str, position: str = "insideStartTo
 
 
 def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: int) -> Options:
-    """`history` holds both scores at the start and after each turn."""
+    """Chart both scores. `history` holds them at the start and after each turn."""
     series: list[Options] = [
         {
             "type": "line",
@@ -81,7 +81,7 @@ def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: 
 
 
 def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exact: Sequence[float] | None) -> Options:
-    """Each player's running win rate in its 95% band, and the exact chance that it should come to."""
+    """Chart each player's running win rate in its 95% band, and the exact chance that it should come to."""
     first = min(10 ** max(math.ceil(math.log10(marks[-1].games)) - 3, 0), _MOST_SKIPPED)
     marks, series = [each for each in marks if each.games >= first], list[Options]()
     for player, name in enumerate(names):
@@ -114,7 +114,7 @@ def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exac
 
 
 def heat_map(names: Sequence[str], matrix: Sequence[Sequence[float | None]]) -> Options:
-    """Each row's win share against each column."""
+    """Chart each row's win share against each column."""
     shares = [
         (row, column, 100 * share)
         for row, against in enumerate(matrix)

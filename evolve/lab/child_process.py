@@ -62,7 +62,7 @@ class ChildProcess:
         return self._child[1]
 
     def call(self, function: Callable[[Watcher], Found], watcher: Watcher, task: str) -> Found:
-        """`function` must pickle. If the watcher cancels, the process is ended."""
+        """Run a picklable function in the process. If the watcher cancels, the process is ended."""
         with self._one_call:
             state: tuple[str, float | None] = task, None
             watcher.progress(*state)

@@ -56,7 +56,7 @@ def _side(event: Event, seat: int, bot: str) -> None:
 
 
 def draw_table(event: Event, bots: tuple[str, str]) -> None:
-    """Just after the event, with the cards that had a part in it marked. White sits at the bottom."""
+    """Draw the table just after an event, and mark the cards that took part. White sits at the bottom."""
     _side(event, 1, bots[1])
     with box("middle"):
         bank = event["table"]["bank"]

@@ -33,7 +33,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        """The target comes first, since a narrow picker cuts off the end."""
+        """The text in a picker. The target comes first, since a narrow picker cuts off the end."""
         return f"target {self.target}: " * bool(self.target) + self.name + f" ({self.source})" * bool(self.source)
 
 
@@ -44,7 +44,7 @@ class Lineup(NamedTuple):
     players: tuple[str, str]
 
 
-def enlist(entries: dict[str, Entry], entry: Entry) -> str:
+def add_entry(entries: dict[str, Entry], entry: Entry) -> str:
     """Add an entry, and return the name that it goes by. A namesake that plays differently gets a number."""
     # Names are compared as a command line will have them, where they must differ too.
     taken = {file_name(name).casefold(): each for name, each in entries.items()}
@@ -74,12 +74,12 @@ def first_lineup(settings: Settings) -> Lineup:
         check_playable([player], settings.rules, exact=False)
         is_listed = roster.named.get(player.name) is player
         names.append(
-            player.name if is_listed else enlist(entries, Entry(player, given if isinstance(given, str) else None))
+            player.name if is_listed else add_entry(entries, Entry(player, given if isinstance(given, str) else None))
         )
     return Lineup(entries, (names[0], names[1]))
 
 
 def uploaded(name: str, content: bytes) -> Entry:
-    """A persona file is read as data alone: it can name no class and no other file."""
+    """Read an uploaded persona file as data alone: it can name no class and no other file."""
     name = schema.label(name)
     return Entry(player_in_file(parse(decode(content, name), name), PurePath(name)), source="uploaded")

@@ -16,8 +16,8 @@ from evolve.files.persona_file import Player
 from evolve.lab.solving import ready
 from evolve.runs.session import Watcher
 
-Stretch = Literal["throw", "turn", "game"]
-_IS_DONE: dict[Stretch, Callable[[Throw], bool]] = {
+Until = Literal["throw", "turn", "game"]
+_IS_DONE: dict[Until, Callable[[Throw], bool]] = {
     "throw": lambda throw: True,
     "turn": lambda throw: throw.action != "throw",
     "game": lambda throw: False,
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
 
 
 class LiveGame:
-    """Players go by their number, not their seat. A player that is None is the person at the screen."""
+    """A game in progress. Players go by number, not by seat, and None is the person at the screen."""
 
     def __init__(self, game: GameState, swapped: bool, players: Sequence[Player | None], names: Sequence[str]) -> None:
         self.game, self.swapped, self.players, self.names = game, swapped, players, names
@@ -83,7 +83,7 @@ class LiveGame:
             outcome = "A draw" if game.result == DRAW else "Unfinished at the turn limit"
         return "{}, {:,} : {:,} after {:,} turns".format(outcome, *self.by_player(game.scores), game.turns)
 
-    def advance(self, stretch: Stretch, outputs: Path, watcher: Watcher) -> bool:
+    def advance(self, until: Until, outputs: Path, watcher: Watcher) -> bool:
         """Play on, but never past a person's decision. It returns True, which cancelled work does not."""
         setup = self.game.setup
         for number, player in enumerate(self.players):
@@ -96,7 +96,7 @@ class LiveGame:
                     return True
                 seated = self._seated.get(self.mover)
                 self.throws.append(throw := self.game.play(seated.move(self.game) if seated else None))
-            if _IS_DONE[stretch](throw):
+            if _IS_DONE[until](throw):
                 return True
 
     def decide(self, keep: Sequence[int], bank: bool) -> None:

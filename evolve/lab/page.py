@@ -41,7 +41,7 @@ _VIEWS = {
 }
 
 
-def _dress() -> None:
+def _add_styles() -> None:
     ui.colors(primary="#17694f")
     for sheet in sorted(Path(__file__).with_name("styles").glob("*.css")):
         ui.add_css(sheet.read_text(encoding="utf-8"))
@@ -72,7 +72,7 @@ class _Page:
         self._open(first)
 
     def _open(self, name: str) -> None:
-        """A view is built when it is first opened, and keeps its game or result while another is shown."""
+        """Show a view. It is built when first opened, and keeps its state while another is shown."""
         view = _VIEWS[name]
         if name not in self._built:
             with self._main, box(f"view {name}-view") as self._built[name]:
@@ -92,13 +92,13 @@ class _Page:
 def add_pages(lab: Lab) -> None:
     @ui.page("/", response_timeout=60)
     def lab_page(view: str = "watch") -> None:
-        _dress()
+        _add_styles()
         page = _Page(lab, view if view in _VIEWS else "watch")
         ui.timer(0, page.sidebar.find_champions, once=True)
 
     @ui.page("/mlflow/{run_id}", response_timeout=60)
     def run_page(run_id: str) -> None:
-        _dress()
+        _add_styles()
         with panel("Opening the run in MLflow", "alone"):
             ui.label("The first time, its UI takes some seconds to start. It stops with the lab.").classes("hint")
             work = Work()

@@ -17,22 +17,22 @@ def choices(tab: TabState) -> dict[str, str]:
     return {name: entry.label for name, entry in tab.entries.items()}
 
 
-def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], complain: Callable[[str], None]) -> None:
-    """`use` gets the new persona's name. `complain` gets what is wrong with the file, or nothing."""
+def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_problem: Callable[[str], None]) -> None:
+    """Add a button that uploads a persona. `use` gets its name, and `show_problem` any fault in the file."""
 
     async def receive(event: events.UploadEventArguments) -> None:
         upload.reset()
         try:
-            (name,) = tab.enlist(uploaded(event.file.name, await event.file.read()))
+            (name,) = tab.add_entries(uploaded(event.file.name, await event.file.read()))
         except UserError as error:
-            complain(str(error))
+            show_problem(str(error))
         else:
-            complain("")
+            show_problem("")
             use(name)
 
     too_large = f"This file is larger than the limit of {MOST_BYTES:,} bytes. A persona file is a few lines of text."
     upload = ui.upload(
-        auto_upload=True, max_file_size=MOST_BYTES, on_upload=receive, on_rejected=lambda: complain(too_large)
+        auto_upload=True, max_file_size=MOST_BYTES, on_upload=receive, on_rejected=lambda: show_problem(too_large)
     ).style("display: none")
     # A browser opens its file dialog only from within the click itself.
     icon_button(purpose, "upload_file").on("click", js_handler=f"() => getElement({upload.id}).$refs.qRef.pickFiles()")
@@ -50,7 +50,7 @@ class PersonaPicker:
         with island(f"picker {classes}"):
             with box("field-row"):
                 self._select = ui.select(choices(tab), label=role, value=name, on_change=self._chosen).props(FIELD)
-                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._complain)
+                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._show_problem)
             self._problem = Notice("problem")
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()
@@ -62,7 +62,7 @@ class PersonaPicker:
     def name(self) -> str:
         return str(self._select.value)
 
-    def _complain(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         self._problem.show(problem)
 
     def _chosen(self) -> None:

@@ -14,7 +14,7 @@ from evolve.settings.rules import rules_words, setup_fields
 
 
 def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
-    """Settings that are None are left out."""
+    """Write a command line, without the settings that are None."""
     given = {key: value for key, value in settings.items() if value is not None}
     # A name or a path stays as a person would type it, since the command line quotes those by itself.
     own = [f"{key}={value}" if isinstance(value, str) else override(key, value) for key, value in given.items()]
@@ -22,7 +22,7 @@ def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
 
 
 def _reference(entry: Entry) -> Any:
-    """An upload has no path that we know of, so its values go on the command line."""
+    """Name a persona on a command line. An upload has no known path, so its values are written out."""
     written = {key: value for key, value in stored(entry.player).items() if key != "origin"}
     return entry.reference or written | {"name": file_name(entry.name)}
 

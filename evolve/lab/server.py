@@ -58,10 +58,9 @@ def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> No
             tailwind=False,
             show_welcome_message=False,
         )
+        config = uvicorn.Config(site, ws="wsproto", log_level="error", timeout_graceful_shutdown=3)
         try:
-            uvicorn.Server(uvicorn.Config(site, ws="wsproto", log_level="error", timeout_graceful_shutdown=3)).run(
-                [listener]
-            )
+            uvicorn.Server(config).run([listener])
         finally:
             with uninterrupted():
                 stop_all()

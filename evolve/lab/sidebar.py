@@ -51,27 +51,29 @@ class Sidebar:
 
         def choose(name: str) -> None:
             rules = tab.rule_sets[name]
-            tab.set_rules(rules)
+            tab.change_setup(rules=rules)
             target.value = rules.target
 
-        def aim(points: int) -> None:
+        def set_target(points: int) -> None:
             rules = tab.setup.rules
             if points <= rules.head_start:  # the rules allow no target that player 2 has already reached
                 target.value = rules.target
             else:
-                tab.set_rules(replace(rules, target=points))
+                tab.change_setup(rules=replace(rules, target=points))
 
         with box("field-row"):
             ui.select(
                 list(tab.rule_sets), label="Rules", value=tab.rule_set, on_change=lambda event: choose(event.value)
             ).props(FIELD)
-            icon_button("Read these rules", "menu_book", self._tell_rules)
-        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, aim)
+            icon_button("Read these rules", "menu_book", self._show_rules)
+        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, set_target)
         ui.switch(
-            "Endgame sense", value=tab.setup.endgame, on_change=lambda event: tab.set_endgame(bool(event.value))
+            "Endgame sense",
+            value=tab.setup.endgame,
+            on_change=lambda event: tab.change_setup(endgame=bool(event.value)),
         ).props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
 
-    def _tell_rules(self) -> None:
+    def _show_rules(self) -> None:
         rules = self._tab.setup.rules
         with ui.dialog(value=True) as dialog, box("panel rules-sheet"):
             heading(f"The {rules.name} rules")
@@ -117,13 +119,13 @@ class Sidebar:
 
     def _offer(self, entries: list[Entry], problems: list[str]) -> None:
         if not self._unread.is_deleted:
-            self._tab.enlist(*entries)
+            self._tab.add_entries(*entries)
             self._unread.show(*problems[:3])
 
     async def find_champions(self) -> None:
-        """Those in the folders come first, since the store may be slow to answer."""
-        for reach in ("folders", "store"):
-            self._offer(*await in_background(partial(self._lab.archive.champions, reach)))
+        """Offer the evolved personas. Those in the folders come first, since the store may be slow to answer."""
+        for source in ("folders", "store"):
+            self._offer(*await in_background(partial(self._lab.archive.champions, source)))
 
     async def _look_again(self) -> None:
         if found := await self._looking.run(lambda watcher: self._lab.archive.champions("afresh")):

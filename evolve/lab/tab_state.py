@@ -9,7 +9,7 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import Summary
-from evolve.lab.entries import CUSTOM, Entry, Lineup, enlist
+from evolve.lab.entries import CUSTOM, Entry, Lineup, add_entry
 from evolve.lab.settings import Settings
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
@@ -29,7 +29,7 @@ class Matchup:
 
     @property
     def names(self) -> list[str]:
-        """By player, and never the same for both."""
+        """The players' names, which are never the same for both."""
         one, two = (each.name for each in self.entries)
         return [one, two] if one != two else [f"{one} (p1)", f"{two} (p2)"]
 
@@ -71,12 +71,8 @@ class TabState:
         self.entries[CUSTOM] = replace(self.entries[CUSTOM], player=player)
         self.changed.emit()
 
-    def set_rules(self, rules: Rules) -> None:
-        self.setup = replace(self.setup, rules=rules)
-        self.changed.emit()
-
-    def set_endgame(self, endgame: bool) -> None:
-        self.setup = replace(self.setup, endgame=endgame)
+    def change_setup(self, **changes: Any) -> None:
+        self.setup = replace(self.setup, **changes)
         self.changed.emit()
 
     def set_swap(self, swap: bool) -> None:
@@ -91,7 +87,7 @@ class TabState:
         self.duel = game
         self.duel_chosen.emit()
 
-    def enlist(self, *entries: Entry) -> list[str]:
-        names = [enlist(self.entries, each) for each in entries]
+    def add_entries(self, *entries: Entry) -> list[str]:
+        names = [add_entry(self.entries, each) for each in entries]
         self.enlisted.emit()
         return names

@@ -22,7 +22,7 @@ def box(classes: str = "", tag: str = "div") -> ui.element:
 
 
 def island(classes: str = "", tag: str = "div") -> ui.element:
-    """A box that is a component of its own. A change inside a plain box has the browser redraw the whole page."""
+    """Make a box that redraws on its own. A change inside a plain box has the browser redraw the whole page."""
     return ui.element("q-card-section").classes(classes).props(f"tag={tag}")
 
 
@@ -65,12 +65,12 @@ class Notice(ui.label):
         self.set_visibility(bool(self.text))
 
     def reword(self, advice: str, better: str) -> None:
-        """For advice that suits the command line but not a page."""
+        """Replace advice that suits the command line but not a page."""
         self.text = self.text.replace(advice, better)
 
 
 def monitor(name: str, classes: str = "") -> ui.label:
-    """A named figure. What comes back is the figure's label."""
+    """Show a named figure, and return the label that holds its value."""
     with island(f"monitor {classes}"):
         ui.label(name).classes("monitor-name")
         figure = ui.label("–").classes("monitor-figure")
@@ -79,7 +79,7 @@ def monitor(name: str, classes: str = "") -> ui.label:
 
 
 def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[[int], None]) -> ui.slider:
-    """Its ends give way to a starting value beyond them."""
+    """Make a labelled slider, whose range widens to hold its starting value."""
 
     def moved() -> None:
         figure.text = f"{int(made.value or 0):,}"
@@ -113,7 +113,7 @@ class Command:
 
 
 class PlayButton:
-    """Plays on until it is pressed again. `step` says whether there is more to come."""
+    """A button that repeats `step` until it is pressed again. `step` says whether there is more to come."""
 
     def __init__(self, step: Callable[[], Awaitable[bool]], seconds: Callable[[], float]) -> None:
         self._step, self._seconds = step, seconds
@@ -160,7 +160,7 @@ class WholeNumber:
 
     @property
     def value(self) -> int | None:
-        """None while what is typed is refused; the field then says why."""
+        """The number, or None while what is typed is refused; the field then says why."""
         return None if self._refusal(self.field.value) else self._read(self.field.value)
 
     def set(self, value: int) -> None:
@@ -172,7 +172,7 @@ class WholeNumber:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> ui.table:
-    """The first `left` columns hold words, and the others numbers."""
+    """Make a table. The first `left` columns hold words, and the others numbers."""
     heads = [
         {"name": str(index), "field": str(index), "label": name, "align": "left" if index < left else "right"}
         for index, name in enumerate(columns)

@@ -42,7 +42,7 @@ class _Progress(Watcher):
 
 
 def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
-    """In a daemon thread: one that waits for a dead MLflow server must not keep the lab from stopping."""
+    """Run a function in a daemon thread, so that a wait for a dead MLflow server cannot keep the lab alive."""
     future: concurrent.futures.Future[Found] = concurrent.futures.Future()
 
     def work() -> None:
@@ -56,17 +56,17 @@ def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
     return asyncio.wrap_future(future)
 
 
-def stop_all(patience: float = 3.0) -> None:
+def stop_all(timeout: float = 3.0) -> None:
     """Cancel the work of every tab, and give it a moment to tidy up."""
     _stopping.set()
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     for thread in threading.enumerate():
         if thread.name == _THREAD_NAME:
             thread.join(max(deadline - time.monotonic(), 0))
 
 
 class Work:
-    """One piece of work at a time. What goes wrong is shown in `problem`."""
+    """Runs one background task at a time, with a progress bar. What goes wrong is shown in `problem`."""
 
     def __init__(self) -> None:
         with island("work") as self._row:
@@ -101,7 +101,7 @@ class Work:
     async def run(
         self, function: Callable[[Watcher], Found], meanwhile: Callable[[], None] = lambda: None
     ) -> Found | None:
-        """None if it failed or was cancelled. It takes the place of any work in hand."""
+        """Run a function in place of any running task. Return its result, or None if it failed or was cancelled."""
         self.cancel()
         self.problem.show()
         progress, started = _Progress(), time.monotonic()

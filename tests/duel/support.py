@@ -6,7 +6,7 @@ from functools import cache
 
 from engine.duel.metrics import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
-from engine.duel.setup import lay_table
+from engine.duel.setup import new_table
 from engine.duel.table import Slot
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
@@ -62,7 +62,7 @@ def random_settings(seed):
 
 def position(variant, white, black, **changes):
     """A table whose rows hold the given `{slot: (attack, health, cost)}`."""
-    table = lay_table(settings_of(variant, **changes), VARIANTS[variant])
+    table = new_table(settings_of(variant, **changes), VARIANTS[variant])
     for side, cards in zip(table.sides, (white, black), strict=True):
         side.in_row = len(cards)
         for slot, stats in cards.items():

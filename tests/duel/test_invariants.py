@@ -1,4 +1,4 @@
-"""Told games over seeded random settings, audited from their snapshots alone."""
+"""Transcript games over seeded random settings, audited from their snapshots alone."""
 
 from collections import Counter
 from itertools import groupby, pairwise

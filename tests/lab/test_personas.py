@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
-from evolve.lab.entries import enlist, uploaded
+from evolve.lab.entries import add_entry, uploaded
 from evolve.output.terminal import percent, with_interval
 from tests.lab.support import TARGET
 from tests.support import ROOT, read_csv
@@ -50,7 +50,7 @@ def test_an_upload_runs_no_code(text, tmp_path):
 def test_namesakes_get_numbers_unless_they_play_alike():
     entries = {}
     files = [("a b", GENES), ("a b", GENES), ("a b", "kind: optimal"), ("A-B", GENES), ("a b", "kind: optimal")]
-    names = [enlist(entries, uploaded(f"{name}.yaml", text.encode())) for name, text in files]
+    names = [add_entry(entries, uploaded(f"{name}.yaml", text.encode())) for name, text in files]
     assert names == ["a b", "a b", "a b 2", "A-B 3", "a b 2"]
 
 

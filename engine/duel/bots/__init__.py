@@ -6,18 +6,18 @@ from engine.duel.bots.idiot import idiot
 from engine.duel.bots.normie import normie
 from engine.duel.bots.stronk import stronk
 from engine.duel.choices import Choice
-from engine.duel.portable import compiled_as, switch
+from engine.duel.jitable import compiled_as, switch
 from engine.duel.table import Hand, Table
 from engine.duel.variants import Variant
 
-Mind = Callable[[Variant, Table, Hand, int], Choice]
+Policy = Callable[[Variant, Table, Hand, int], Choice]
 
-BOTS: dict[str, Mind] = {"idiot": idiot, "normie": normie, "stronk": stronk}
+BOTS: dict[str, Policy] = {"idiot": idiot, "normie": normie, "stronk": stronk}
 
-# In compiled code a mind is its position in BOTS.
-_minds = switch(list(BOTS.values()))
+# In compiled code a policy is its position in BOTS.
+_policies = switch(list(BOTS.values()))
 
 
-@compiled_as(lambda mind, variant, table, hand, luck: _minds(mind, (variant, table, hand, luck)))
-def decide(mind: Mind, variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
-    return mind(variant, table, hand, luck)
+@compiled_as(lambda policy, variant, table, hand, luck: _policies(policy, (variant, table, hand, luck)))
+def decide(policy: Policy, variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
+    return policy(variant, table, hand, luck)

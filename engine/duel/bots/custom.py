@@ -33,7 +33,7 @@ class View:
 
     @cached_property
     def random(self) -> Random:
-        """The only randomness that keeps a game replayable."""
+        """A generator seeded for this decision. Any other randomness makes a game unrepeatable."""
         return Random(self.luck)
 
 
@@ -42,12 +42,12 @@ class CardBot(ABC):
 
     @abstractmethod
     def choose(self, view: View) -> Choice:
-        """One of `view.choices`. Called only when there are two or more."""
+        """Return one of `view.choices`. It is called only when there are two or more."""
 
 
 @dataclass(frozen=True)
-class Refereed:
-    """A designer's bot as a mind that can neither touch the real table nor break the rules."""
+class CheckedBot:
+    """Wraps a designer's bot, so that it can neither touch the real table nor break the rules."""
 
     bot: CardBot
     settings: DuelSettings
@@ -62,8 +62,8 @@ class Refereed:
             return choices[choices.index(choice)]
         raise UserError(
             f"{type(self.bot).__name__} made an illegal choice in game {self.game + 1}, "
-            f"{self._position(table, hand)}: {_spell(choice)}. "
-            f"Return one of view.choices: {', '.join(map(_spell, choices))}"
+            f"{self._position(table, hand)}: {_choice_text(choice)}. "
+            f"Return one of view.choices: {', '.join(map(_choice_text, choices))}"
         )
 
     def _position(self, table: Table, hand: Hand) -> str:
@@ -79,7 +79,7 @@ class Refereed:
         )
 
 
-def _spell(choice: object) -> str:
+def _choice_text(choice: object) -> str:
     if not isinstance(choice, Choice) or not isinstance(choice.action, Action):
         return repr(choice)
     parts = [f"{name}={value}" for name, value in choice._asdict().items() if name != "action" and value != NONE]

@@ -1,36 +1,36 @@
 """`normie` does what looks best right now, and never thinks about the answer."""
 
-from engine.duel.choices import Action, Choice, can_play, just
-from engine.duel.portable import portable
+from engine.duel.choices import Action, Choice, bare_choice, can_play
+from engine.duel.jitable import jitable
 from engine.duel.table import NONE, Hand, Phase, Table
 from engine.duel.variants import Variant
 
 
-@portable
+@jitable
 def normie(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
     if table.phase == Phase.TAKE:
         return _take(table, hand)
     if table.phase == Phase.MOVE:
         return _move(table, hand)
-    return _aim(table) if table.aimed and table.sides[table.seat].in_row else just(Action.PASS)
+    return _aim(table) if table.aimed and table.sides[table.seat].in_row else bare_choice(Action.PASS)
 
 
-@portable
+@jitable
 def _take(table: Table, hand: Hand) -> Choice:
-    """A match while a card in hand is too dear, and otherwise a card."""
+    """Take a match while a card in hand is too dear, and otherwise a card."""
     me = table.sides[table.seat]
     if table.bank:
         for kind in range(table.kinds):
             if hand.cards[kind] and table.cards[kind].cost > me.matches:
-                return just(Action.MATCH)
+                return bare_choice(Action.MATCH)
     if me.in_deck:
-        return just(Action.DRAW)
-    return just(Action.MATCH if table.bank and me.in_hand else Action.PASS)
+        return bare_choice(Action.DRAW)
+    return bare_choice(Action.MATCH if table.bank and me.in_hand else Action.PASS)
 
 
-@portable
+@jitable
 def _move(table: Table, hand: Hand) -> Choice:
-    """The biggest card that it can pay for, opposite the hardest hitter that nothing blocks yet."""
+    """Play the biggest card that it can pay for, opposite the hardest hitter that nothing blocks yet."""
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
     best, biggest = NONE, 0
     for kind in range(table.kinds):
@@ -38,7 +38,7 @@ def _move(table: Table, hand: Hand) -> Choice:
         if can_play(table, hand, kind) and size > biggest:
             best, biggest = kind, size
     if best == NONE or me.in_row == table.slots:
-        return just(Action.PASS)
+        return bare_choice(Action.PASS)
     place, threat = NONE, -1
     for slot in range(table.slots):
         if me.row[slot].kind == NONE and foe.row[slot].attack > threat:
@@ -46,9 +46,9 @@ def _move(table: Table, hand: Hand) -> Choice:
     return Choice(Action.PLAY, best, place, NONE)
 
 
-@portable
+@jitable
 def _aim(table: Table) -> Choice:
-    """Its hardest hitter, at the victim with the least health."""
+    """Send its hardest hitter at the victim with the least health."""
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
     attacker = victim = NONE
     for slot in range(table.slots):

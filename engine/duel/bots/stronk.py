@@ -9,13 +9,13 @@ playing it, so it needs no change for a new one.
 from engine.duel.bots.normie import normie
 from engine.duel.choices import Action, Choice, count_choices, nth_choice
 from engine.duel.dealing import deal
+from engine.duel.jitable import copy_of, jitable
 from engine.duel.machine import advance
-from engine.duel.portable import copy_of, portable
 from engine.duel.table import NONE, WHITE, Hand, Phase, Result, Side, Table
 from engine.duel.variants import Variant
 from engine.random import draw
 
-FUTURES = 4
+ROLLOUTS = 4
 ROUNDS_AHEAD = 3
 
 # What things are worth. Whole numbers, so that Python and compiled code agree exactly.
@@ -29,26 +29,26 @@ RESOURCE = 2
 HALF_A_VICTORY = 60
 
 
-@portable
+@jitable
 def stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
     # normie's choice stands unless another is better: waiting on a tie could stall the game for ever.
-    best = habit = normie(variant, table, hand, luck)
+    best = default = normie(variant, table, hand, luck)
     choices = count_choices(table, hand)
     if choices == 1:
         return best
-    highest = _prospect(variant, table, hand, habit, luck)
+    highest = _rollout_value(variant, table, hand, default, luck)
     for n in range(choices):
         choice = nth_choice(table, hand, n)
-        if choice != habit and _is_worth_a_thought(table, choice):
-            prospect = _prospect(variant, table, hand, choice, luck)
-            if prospect > highest:
-                best, highest = choice, prospect
+        if choice != default and _is_worth_trying(table, choice):
+            value = _rollout_value(variant, table, hand, choice, luck)
+            if value > highest:
+                best, highest = choice, value
     return best
 
 
-@portable
-def _is_worth_a_thought(table: Table, choice: Choice) -> bool:
-    """A free resource beats none, and of slots that are alike the first will do."""
+@jitable
+def _is_worth_trying(table: Table, choice: Choice) -> bool:
+    """Prune the choices: a free resource beats none, and of slots that are alike the first will do."""
     if choice.action != Action.PLAY:
         return choice.action != Action.PASS or table.phase != Phase.TAKE
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
@@ -59,10 +59,10 @@ def _is_worth_a_thought(table: Table, choice: Choice) -> bool:
     return True
 
 
-@portable
-def _prospect(variant: Variant, table: Table, hand: Hand, choice: Choice, luck: int) -> int:
+@jitable
+def _rollout_value(variant: Variant, table: Table, hand: Hand, choice: Choice, luck: int) -> int:
     seat, horizon, total = table.seat, table.round + ROUNDS_AHEAD, 0
-    for guess in range(FUTURES):
+    for guess in range(ROLLOUTS):
         shuffle = draw(luck, guess)
         future, mine, theirs = copy_of(table), copy_of(hand), copy_of(hand)
         deal(future, 1 - seat, theirs, shuffle)
@@ -73,12 +73,12 @@ def _prospect(variant: Variant, table: Table, hand: Hand, choice: Choice, luck: 
                 break
             held = mine if future.seat == seat else theirs
             next_choice = normie(variant, future, held, luck)
-        total += _worth(future, seat, horizon - future.round)
+        total += _evaluate(future, seat, horizon - future.round)
     return total
 
 
-@portable
-def _worth(future: Table, seat: int, rounds_to_spare: int) -> int:
+@jitable
+def _evaluate(future: Table, seat: int, rounds_to_spare: int) -> int:
     if future.result == Result.DRAW:
         return 0
     if future.result == Result.FIRST_WINS or future.result == Result.SECOND_WINS:
@@ -89,7 +89,7 @@ def _worth(future: Table, seat: int, rounds_to_spare: int) -> int:
     return VICTORY * lead // (abs(lead) + HALF_A_VICTORY)
 
 
-@portable
+@jitable
 def _strength(table: Table, side: Side) -> int:
     strength = LIFE * side.life + RESOURCE * (side.matches + side.in_hand)
     for slot in range(table.slots):

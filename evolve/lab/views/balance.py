@@ -7,8 +7,8 @@ from nicegui import ui
 
 from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
-from evolve.lab.archive import Reach
-from evolve.lab.balancings import Balancing, read_balancing
+from evolve.lab.archive import Source
+from evolve.lab.balance_run import BalanceRun, read_balance_run
 from evolve.lab.context import Lab
 from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import TabState
@@ -42,8 +42,8 @@ class BalanceView:
         self._result = box("stack")
         ui.timer(0, self._list, once=True)
 
-    async def _list(self, reach: Reach = "store") -> None:
-        if not (found := await self._work.run(lambda watcher: self._archive.finished("balance", reach))):
+    async def _list(self, source: Source = "store") -> None:
+        if not (found := await self._work.run(lambda watcher: self._archive.finished("balance", source))):
             return
         catalog, records = found
         self._runs = {each.id: (catalog, each) for each in records}
@@ -62,18 +62,18 @@ class BalanceView:
         if (run := self._runs.get(self._select.value)) is None:
             return
         self._result.clear()
-        if balancing := await self._work.run(lambda watcher: read_balancing(*run)):
+        if balance_run := await self._work.run(lambda watcher: read_balance_run(*run)):
             with self._result:
-                self._draw_verdict(balancing)
-                self._draw_top(balancing)
-                for path in balancing.plots:
+                self._draw_verdict(balance_run)
+                self._draw_top(balance_run)
+                for path in balance_run.plots:
                     title = _PLOTS.get(path.stem.partition("-")[0], path.stem)
                     with panel(title), box("sideways"):
                         plot = ui.image(path).classes("plot").props("fit=contain no-transition loading=eager")
                         plot.props["alt"] = title
 
-    def _draw_verdict(self, balancing: Balancing) -> None:
-        result = balancing.result
+    def _draw_verdict(self, balance_run: BalanceRun) -> None:
+        result = balance_run.result
         first, *rest = result["verdict"].splitlines()
         with panel(classes=f"verdict {'met' if result['balanced'] else 'off'}"):
             heading(first, "title")
@@ -84,18 +84,18 @@ class BalanceView:
                 f"{result['measured']:,} combinations in {result['games']:,} games and skipped {result['skipped']:,} "
                 f"impossible ones. The verdict is on {result['winner']['games']:,} further games of rank 1."
             ).classes("hint")
-            if balancing.record.mlflow:
-                run_link(balancing.record.id)
-            Command().show(repeating_command(balancing.record))
-            Command("Play the winner").show(balancing.command)
+            if balance_run.record.mlflow:
+                run_link(balance_run.record.id)
+            Command().show(repeating_command(balance_run.record))
+            Command("Play the winner").show(balance_run.command)
 
-    def _draw_top(self, balancing: Balancing) -> None:
-        top = balancing.result["top"]
+    def _draw_top(self, balance_run: BalanceRun) -> None:
+        top = balance_run.result["top"]
 
         def choose(place: int) -> None:
             ranks.selected = [ranks.rows[place]]
             with detail.clear():
-                self._draw_entry(balancing, place)
+                self._draw_entry(balance_run, place)
 
         with panel(f"The top {len(top)}", "ranks"):
             ui.label(f"On {top[0]['games']:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
@@ -105,8 +105,8 @@ class BalanceView:
         detail = box("results entry")
         choose(0)
 
-    def _draw_entry(self, balancing: Balancing, place: int) -> None:
-        entry, own, file = balancing.result["top"][place], own_values(balancing.result), balancing.files[place]
+    def _draw_entry(self, balance_run: BalanceRun, place: int) -> None:
+        entry, own, file = balance_run.result["top"][place], own_values(balance_run.result), balance_run.files[place]
         with panel(f"Rank {place + 1}: its metrics", "metrics"):
             rows = ([name, measured(each), wanted(each), mark(each)] for name, each in entry["metrics"].items())
             table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
@@ -119,7 +119,7 @@ class BalanceView:
             if file.exists():
                 with box("toolbar"):
                     button("Download", "download", lambda: ui.download.file(file, file.name))
-                    if balancing.is_plain_duel:
+                    if balance_run.is_plain_duel:
                         button("Step through a duel", "play_arrow", lambda: self._duel(file), main=True)
 
     def _duel(self, file: Path) -> None:

@@ -26,22 +26,22 @@ from evolve.settings.shipped import CONF, options
 
 _STEP_SECONDS = 0.7
 _OWN_DECK = "its own"
-_MOST_TOLD = 60  # sentences beside the table
+_MOST_SENTENCES = 60  # sentences beside the table
 
 
-class _Told(NamedTuple):
+class _Replay(NamedTuple):
     events: list[Event]
     bots: tuple[str, str]
     rules: dict[str, Any]
 
 
-def _tell(settings: dict[str, Any], watcher: Watcher) -> _Told:
-    """From the very settings that the shown command has."""
+def _tell(settings: dict[str, Any], watcher: Watcher) -> _Replay:
+    """Play the duel, with the very settings of the command that is shown."""
     watcher.progress("Playing the duel", None)
     words = [override(key, value) for key, value in settings.items() if value is not None]
     job: duel.Job = prepare(Launch("duel", words)).jobs[0].job
     story = job.game.tell(job.match, settings["replay"] - 1)
-    return _Told(list(story.events), (settings["white"], settings["black"]), job.game.columns({}))
+    return _Replay(list(story.events), (settings["white"], settings["black"]), job.game.columns({}))
 
 
 def _shipped_games() -> list[str]:
@@ -52,7 +52,7 @@ def _shipped_games() -> list[str]:
 class DuelView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._at = tab, 0
-        self._told: _Told | None = None
+        self._replay: _Replay | None = None
         with box("toolbar"):
             self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel)
             self._game.classes("long")
@@ -88,7 +88,7 @@ class DuelView:
         return ui.select(choices, label=name, value=value, on_change=self._deal_soon).props(FIELD).classes("short")
 
     def _adopt(self) -> None:
-        """Another view has chosen the game."""
+        """Switch to the game that another view has chosen."""
         self._deck.value = _OWN_DECK
         self._game.set_options(list(dict.fromkeys([*self._game.options, self._tab.duel])), value=self._tab.duel)
 
@@ -103,22 +103,22 @@ class DuelView:
         deck = None if self._deck.value == _OWN_DECK else self._deck.value
         settings = {"game": self._game.value, "deck": deck, "white": self._bots[0].value, "black": self._bots[1].value}
         settings |= {"seed": seed, "replay": number}
-        if told := await self._work.run(partial(_tell, settings)):
-            self._told = told
-            self._slider.props["max"] = len(told.events) - 1
-            self._rules.text = rules_line(told.rules)
+        if replay := await self._work.run(partial(_tell, settings)):
+            self._replay = replay
+            self._slider.props["max"] = len(replay.events) - 1
+            self._rules.text = rules_line(replay.rules)
             self._command.show(command_line("duel", settings))
             self._board.set_visibility(True)
             self._go_to(0)
         elif not self._work.is_busy and not self._board.is_deleted:
             # The duel before would be taken for that of the new settings.
-            self._told, self._rules.text = None, ""
+            self._replay, self._rules.text = None, ""
             self._board.set_visibility(False)
             self._command.show("")
 
     @property
     def _events(self) -> list[Event]:
-        return self._told.events if self._told else []
+        return self._replay.events if self._replay else []
 
     def _end_of_round(self) -> int:
         later = [each["round"] for each in self._events[self._at + 1 :]]
@@ -133,9 +133,9 @@ class DuelView:
             self._step(lambda: place)
 
     def _go_to(self, place: int) -> None:
-        if not self._told:
+        if not self._replay:
             return
-        events = self._told.events
+        events = self._replay.events
         self._at = at = min(max(place, 0), len(events) - 1)
         self._slider.value = at
         self._place.text = f"Step {at + 1:,} of {len(events):,}"
@@ -143,10 +143,10 @@ class DuelView:
         for each in self._forward:
             each.set_enabled(at < len(events) - 1)
         with self._table.clear():
-            draw_table(events[at], self._told.bots)
+            draw_table(events[at], self._replay.bots)
         with self._log.clear():
             number = 0
-            for event in events[max(at + 1 - _MOST_TOLD, 0) : at + 1]:
+            for event in events[max(at + 1 - _MOST_SENTENCES, 0) : at + 1]:
                 if event["round"] != number:
                     ui.label(f"Round {(number := event['round'])}").classes("turn")
                 ui.label(event["sentence"]).classes("happening")

@@ -22,7 +22,7 @@ class OddsView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._outputs, self._tab, self._child = lab.settings.root, tab, ChildProcess()
         self._watched, self._following = False, False
-        self._in_hand: Matchup | None = None
+        self._running_for: Matchup | None = None
         self._names: list[ui.label] = []
         self._chances: list[ui.label] = []
         with panel(classes="odds"):
@@ -43,33 +43,30 @@ class OddsView:
         ui.context.client.on_delete(self._child.close)
 
     def set_watched(self, watched: bool) -> None:
-        """Odds against `optimal` are too dear to work out while nobody looks."""
+        """Start or stop following the settings. Odds against `optimal` are too dear to compute unseen."""
         if watched != self._watched:
             self._watched = watched
             self._update()
 
     def _update(self) -> None:
-        wanted, in_hand = self._tab.matchup, self._in_hand
+        wanted, running = self._tab.matchup, self._running_for
         # Quick work is left to finish, and so is slow work that the new odds need too.
-        if (
-            in_hand
-            and in_hand.needs_solving
-            and not (wanted.needs_solving and wanted.setup.rules == in_hand.setup.rules)
-        ):
+        is_needed = running and wanted.needs_solving and wanted.setup.rules == running.setup.rules
+        if running and running.needs_solving and not is_needed:
             self._work.cancel()
         if self._watched and not self._following:
             self._following = True
             background_tasks.create(self._follow())
 
     async def _follow(self) -> None:
-        """While a slider moves, the values that it passed during one sum are skipped."""
+        """Compute odds until they match the settings, skipping the values that a slider passed meanwhile."""
         tab, done = self._tab, None
         try:
             while (matchup := tab.matchup) != done and self._watched and not self._again.is_deleted:
                 self._again.set_visibility(False)
                 self._work.problem.show()
                 if matchup not in tab.odds:
-                    await self._work_out(matchup)
+                    await self._compute(matchup)
                 if not self._again.is_deleted:
                     self._draw(matchup)
                     self._again.set_visibility(matchup not in tab.odds and not self._work.problem.text)
@@ -77,13 +74,13 @@ class OddsView:
         finally:
             self._following = False
 
-    async def _work_out(self, matchup: Matchup) -> None:
-        odds, self._in_hand = self._tab.odds, matchup
+    async def _compute(self, matchup: Matchup) -> None:
+        odds, self._running_for = self._tab.odds, matchup
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
         summary = await self._work.run(
             partial(exact_odds, self._outputs, matchup, self._child), lambda: self._draw(matchup)
         )
-        self._in_hand = None
+        self._running_for = None
         if summary:
             odds[matchup] = summary
             if len(odds) > _MOST_REMEMBERED:

@@ -34,7 +34,7 @@ def _move_text(keep: tuple[int, ...], bank: bool) -> str:
 
 
 def _cost(moves: list[Advice], move: Advice) -> float:
-    """In points of win share."""
+    """Return what a move loses against the best, in points of win share."""
     return 100 * max(moves[0].win_share - move.win_share, 0.0)
 
 
@@ -74,7 +74,7 @@ class PlayView:
             work.cancel()
             work.problem.show()
         self._stale.show()
-        self._dealt, tab = self._wanted(), self._tab
+        self._started_with, tab = self._wanted(), self._tab
         other = tab.entries[self._opponent.name].player
         game, _ = Pairing(tab.setup, (other.persona, other.persona), False, match_key(tab.seed)).game(self._number)
         names = ["You", other.name if other.name != "You" else "You (p2)"]
@@ -89,7 +89,7 @@ class PlayView:
         self._set_up()
 
     def _follow_settings(self) -> None:
-        if self._dealt == self._wanted():
+        if self._started_with == self._wanted():
             self._stale.show()
         elif self._live.own_moves:
             self._stale.show("This game keeps the settings that it began with. Press New game to use the new ones.")
@@ -97,7 +97,7 @@ class PlayView:
             self._set_up()
 
     async def _let_others_play(self, live: LiveGame) -> None:
-        """The opponent's throws and the viewer's own farkles, until there is something to decide."""
+        """Play the opponent's throws and the viewer's own farkles, until there is something to decide."""
         while not live.is_over and not live.decision:
             await asyncio.sleep(_PAUSE_SECONDS)
             if live is not self._live or self._dice.is_deleted:

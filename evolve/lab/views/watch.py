@@ -8,7 +8,7 @@ from evolve.games.farkle import match_key
 from evolve.games.farkle_summary import PLAYERS
 from evolve.lab.board import Board
 from evolve.lab.context import Lab
-from evolve.lab.live_game import LiveGame, Stretch
+from evolve.lab.live_game import LiveGame, Until
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button, slider
@@ -45,7 +45,7 @@ class WatchView:
         self._work.cancel()
         self._work.problem.show()
         self._stale.show()
-        matchup, seed = self._dealt = self._tab.matchup, self._tab.seed
+        matchup, seed = self._started_with = self._tab.matchup, self._tab.seed
         one, two = matchup.players
         pairing = Pairing(matchup.setup, (one.persona, two.persona), matchup.swap, match_key(seed))
         game, swapped = pairing.game(self._number)
@@ -54,8 +54,8 @@ class WatchView:
         self._draw()
 
     def _follow_settings(self) -> None:
-        """A game that has begun is not thrown away for a slider's move."""
-        if self._dealt == (self._tab.matchup, self._tab.seed):
+        """Take up changed settings, unless the game has begun."""
+        if self._started_with == (self._tab.matchup, self._tab.seed):
             self._stale.show()
         elif self._live.throws:
             self._stale.show("This game keeps the settings that it began with. Press Set up to use the new ones.")
@@ -75,19 +75,19 @@ class WatchView:
         for each in self._moves:
             each.set_enabled(not self._live.is_over)
 
-    async def _advance(self, stretch: Stretch) -> bool:
-        went_on = await self._work.run(partial(self._live.advance, stretch, self._settings.root))
+    async def _advance(self, until: Until) -> bool:
+        went_on = await self._work.run(partial(self._live.advance, until, self._settings.root))
         if self._export.is_deleted:
             return False
         self._draw()
         return bool(went_on) and not self._live.is_over
 
-    async def _play(self, stretch: Stretch) -> None:
+    async def _play(self, until: Until) -> None:
         self._play_on.pause()
-        await self._advance(stretch)
+        await self._advance(until)
 
     def _download(self) -> None:
-        live, (matchup, seed) = self._live, self._dealt
+        live, (matchup, seed) = self._live, self._started_with
         ends: dict[str, Any] = {key: player.name for key, player in zip(PLAYERS, matchup.players, strict=True)}
         ends |= {"game": self._number} | run_columns(matchup.setup, seed)
         rows = (

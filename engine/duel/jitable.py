@@ -1,4 +1,4 @@
-"""One source for two speeds.
+"""Let the same functions run as plain Python and compiled by numba.
 
 The rules are plain Python over plain dataclasses, which is how a told game, a designer's variant and a
 designer's bot run them. A batch compiles the very same functions over numpy records with the same fields.
@@ -28,7 +28,7 @@ class Copyable(Protocol):
 State = TypeVar("State", bound=Copyable)
 
 
-def portable(function: Function) -> Function:
+def jitable(function: Function) -> Function:
     """Leave a function as plain Python, and let compiled code call it too."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
@@ -44,16 +44,16 @@ def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Functio
 
 
 def switch(functions: Sequence[Callable[..., Any]]) -> Callable[[int, tuple[Any, ...]], Any]:
-    """A call by number. Passing the functions themselves would compile a kernel for each combination."""
+    """Make a call by index. Passing the functions themselves would compile a kernel for each combination."""
     first = functions[0]
     if len(functions) == 1:
-        return portable(lambda number, arguments: first(*arguments))
+        return jitable(lambda number, arguments: first(*arguments))
     rest = switch(functions[1:])
-    return portable(lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments))
+    return jitable(lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments))
 
 
 def copy_of(state: State) -> State:
-    """A copy to play on. Compiled, it lives on the caller's stack, so the caller must not return it."""
+    """Copy a state. Compiled, it lives on the caller's stack, so the caller must not return it."""
     return state.copy()
 
 
@@ -73,7 +73,7 @@ def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 @cache
 def _layout(kind: type) -> np.dtype[Any]:
-    """The record for a dataclass of whole numbers and `Annotated[list[item], capacity]` fields."""
+    """Build the numpy record type for a dataclass of whole numbers and `Annotated[list[item], capacity]` fields."""
     fields: list[Any] = []
     for name, hint in field_types(kind).items():
         if get_args(hint):
@@ -101,7 +101,7 @@ def _flatten(state: Any, layout: np.dtype[Any], numbers: list[int]) -> None:
 
 
 def pack(state: Copyable) -> NDArray[Any]:
-    """A dataclass as an array of one record, for a kernel."""
+    """Convert a dataclass to an array of one record, for a kernel."""
     kind: type = type(state)
     numbers: list[int] = []
     _flatten(state, _layout(kind), numbers)

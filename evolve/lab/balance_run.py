@@ -15,7 +15,7 @@ from evolve.runs.record import Record
 from evolve.runs.session import Result
 
 
-class Balancing(NamedTuple):
+class BalanceRun(NamedTuple):
     record: Record
     result: Result
     files: list[Path]  # the settings of each of the top
@@ -24,8 +24,8 @@ class Balancing(NamedTuple):
     is_plain_duel: bool  # the card duel, with no class of the designer's own
 
 
-def read_balancing(catalog: Catalog, record: Record) -> Balancing:
-    """Files are looked up by name, since the paths in a result are those of the machine that ran it."""
+def read_balance_run(catalog: Catalog, record: Record) -> BalanceRun:
+    """Read a run and find its files by name, since a result holds the paths of the machine that ran it."""
 
     def file(stored: str, folder: str = "") -> Path:
         return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
@@ -38,4 +38,4 @@ def read_balancing(catalog: Catalog, record: Record) -> Balancing:
     with contextlib.suppress(UserError):
         is_plain_duel = bool(duel_settings(files[0]))
     plots = [path for path in map(file, result["plots"]) if path.exists()]
-    return Balancing(record, result, files, plots, " ".join(map(shell_word, words)), is_plain_duel)
+    return BalanceRun(record, result, files, plots, " ".join(map(shell_word, words)), is_plain_duel)
