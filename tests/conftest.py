@@ -16,3 +16,10 @@ for name in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "RAY_ADDRESS"):
 def in_empty_folder(tmp_path, monkeypatch):
     """Commands write under the current folder."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "lab":  # each of these needs a server and a browser
+            item.add_marker(pytest.mark.slow)

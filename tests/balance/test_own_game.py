@@ -80,6 +80,7 @@ def test_the_balancing_how_to_is_valid():
     assert len([job_of(*words, command=command) for command, *words in commands]) >= 4
 
 
+@pytest.mark.slow
 def test_an_own_game_gives_the_same_on_ray():
     words = [f"game={write('coin.py', COIN)}:Coin", "games=300", "seed=2", "seats=swap", "per_game=true"]
     alone, on_ray = (api.run("duel", *words, f"workers={count}") for count in (0, 2))

@@ -48,6 +48,7 @@ class StopAt(api.Watcher):
             raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 def test_the_real_command_on_ray_with_mlflow():
     words = ["search=grid", "space=none", "space.hand=[2,11]", "space.life=15..25..5", "effects=3", "csv=semicolon"]
     alone = quick(*words)

@@ -10,6 +10,8 @@ from evolve import api
 from tests.support import farkle, farkle_json
 from tests.system.support import LONG, SMALL, alive, all_runs, end, mlflow, results, started, steps, wait_for_generation
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda each: each.name)
 def test_a_stopped_run_resumes_to_the_unbroken_result(stop, unbroken):

@@ -11,6 +11,8 @@ from evolve.files.persona_file import read_player
 from tests.support import TINY, farkle, farkle_json, read_csv
 from tests.system.support import mlflow, steps
 
+pytestmark = pytest.mark.slow
+
 
 def test_from_a_sweep_to_a_tournament_of_its_champions():
     # Files of the user's own must not shadow ours in a worker.

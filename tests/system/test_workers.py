@@ -5,9 +5,12 @@ import sys
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.support import farkle_json
 from tests.system.support import LONG, alive, end, results, started, wait_for_generation
+
+pytestmark = pytest.mark.slow
 
 
 def test_ray_stays_on_loopback_and_one_worker_gives_the_same_files(unbroken):
