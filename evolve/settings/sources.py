@@ -111,8 +111,8 @@ class Source(FileConfigSource):
         path = named or self._option(config_path)
         assert path
         text, is_shipped = "" if named else read_text(path), self.folder == CONF
-        # A rules option with no defaults list is a file of house rules.
-        if named or (group == "rules" != config_path and not is_shipped and not re.search("(?m)^defaults:", text)):
+        is_house_rules = path.parent == self.folder / "rules" and not re.search(r"(?m)^(defaults:|#\s*@package)", text)
+        if named or (is_house_rules and not is_shipped):
             data = _mapped(reading.readers[group](path), lambda each: literal(each) if isinstance(each, str) else each)
         else:
             written = parse(text, str(path), empty={})

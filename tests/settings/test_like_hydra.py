@@ -1,7 +1,6 @@
 """A command line gives the jobs, values and folders that a plain Hydra application gives over the same configs."""
 
 import json
-import os
 import re
 import shlex
 import subprocess
@@ -145,7 +144,7 @@ def test_the_jobs_are_those_of_plain_hydra(line, plain, capsys):
 def test_the_rest_is_refused_by_name(line, message):
     with pytest.raises(api.UserError, match=re.escape(message)):
         dispatch(shlex.split(line))
-    assert sorted(os.listdir()) == ["more", "my"]
+    assert sorted(map(str, Path().iterdir())) == ["more", "my"]
 
 
 def test_jobs_run_in_the_chosen_folders_which_hold_hydras_files():
