@@ -6,6 +6,7 @@ defaults:
   - rules: default
   - common/farkle
   - common/personas
+  - common/store
   - common/output
 
 persona: custom           # a persona's name or file

@@ -13,3 +13,4 @@ generation: null          # the best of this generation (from 1) instead of the 
 rank: 1                   # with generation: 2 is its second best, and so on
 out: null                 # a file for a run, a folder for a sweep; null: under outputs/champions
 overwrite: false          # replace files that exist
+register: null            # also add it to this model in MLflow's registry, to be played as models:/<name>/<version>

@@ -10,6 +10,7 @@ defaults:
   - rules: default
   - common/farkle
   - common/personas
+  - common/store
   - common/output
 
 persona: custom           # a persona's name or file

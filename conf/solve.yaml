@@ -7,6 +7,7 @@ defaults:
   - rules: default
   - common/farkle
   - common/personas
+  - common/store
   - common/output
 
 against: null             # a persona's name or file

@@ -4,9 +4,12 @@ numba judges a cached function by the age of its own file, so a change to a func
 another file would silently return old results. Here the cache is keyed on all of the game's sources.
 """
 
+import contextlib
+import glob
 import hashlib
 import inspect
 import pickle
+import uuid
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -45,13 +48,28 @@ def _load(store: Any, signature: Any, context: Any) -> Any:
             return None
 
 
+def _save(files: Any, key: Any, data: Any) -> None:
+    """Cache compiled code. numba writes the index first and reuses file names, so a kill could revive old code."""
+    with contextlib.suppress(OSError):  # on a full disk it is compiled again next time
+        index = files._load_index()
+        stale = [] if index else list(Path(files._cache_path).glob(f"{glob.escape(files._index_name[:-3])}*.nbc"))
+        index[key] = files._data_name(uuid.uuid4().int >> 80)
+        files._save_data(index[key], data)
+        files._save_index(index)
+        for path in stale:
+            path.unlink()
+
+
 def _compile(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    if not numba.config.DISABLE_JIT:
-        folder = Path(inspect.getfile(function)).parent
-        game = next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder)
-        compiled._cache._cache_file._source_stamp = _fingerprint(game)
-        compiled._cache.load_overload = partial(_load, compiled._cache)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # With a read-only install and home, numba finds no place for a cache, and each process compiles for itself.
+    with contextlib.suppress(RuntimeError):
+        if not numba.config.DISABLE_JIT:
+            compiled.enable_caching()
+            folder, files = Path(inspect.getfile(function)).parent, compiled._cache._cache_file
+            game = next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder)
+            files._source_stamp, files.save = _fingerprint(game), partial(_save, files)
+            compiled._cache.load_overload = partial(_load, compiled._cache)
     return cast(Function, compiled)
 
 

@@ -1,9 +1,11 @@
 """A search's CSVs, which grow as it runs. They are rewritten from the journal when it is resumed."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
+from evolve.files.write import naming, write_text
 from evolve.output.csv_file import row_writer
 from evolve.runs.journal import Journal
 from evolve.runs.record import Record
@@ -50,17 +52,20 @@ def journal_rows(record: Record, name: str) -> Iterator[dict[str, Any]]:
 @contextmanager
 def history_files(run: Run, space: Space, columns: Mapping[str, Any]) -> Iterator[Callable[[Entry], None]]:
     """Yield a function that adds a generation to both files. `columns` end every row."""
-    with ExitStack() as stack:
-        files = [
-            stack.enter_context((run.folder / name).open("w", encoding="utf-8-sig", newline=""))
-            for name in (GENERATIONS_FILE, POPULATION_FILE)
-        ]
-        generations, population = (row_writer(file, run.settings.csv) for file in files)
+    paths, stored = [run.folder / GENERATIONS_FILE, run.folder / POPULATION_FILE], run.journal.generations
+    texts = [io.StringIO(newline="") for _ in paths]
+    generations, population = (row_writer(text, run.settings.csv) for text in texts)
 
-        def add(entry: Entry) -> None:
-            generations([{**_generation_row(space, entry), **columns}])
-            population({**row, **columns, **row} for row in population_rows(space, entry))
-            for file in files:
-                file.flush()
+    def add(entry: Entry) -> None:
+        generations([{**_generation_row(space, entry), **columns}])
+        population({**row, **columns, **row} for row in population_rows(space, entry))
+        # The files of an earlier start stay until all of its generations can take their place.
+        for path, text in zip(paths, texts, strict=True) if entry["generation"] >= stored else ():
+            if entry["generation"] == max(stored, 1):
+                write_text(path, "\ufeff" + text.getvalue())
+            else:
+                with naming(path), path.open("a", encoding="utf-8", newline="") as file:
+                    file.write(text.getvalue())
+            text.truncate(text.seek(0))
 
-        yield add
+    yield add

@@ -49,7 +49,11 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
             result, failed = execute(plan, session)
     except KeyboardInterrupt:
         record = plan.record
-        again = f" Continue with: farkle {name} resume={shell_path(record.folder)}" if record else ""
+        again = (
+            f" Continue with: farkle {name} resume={shell_path(record.folder)}"
+            if record and record.folder.exists()
+            else ""
+        )
         print(f"Stopped.{again}", file=sys.stderr)
         raise
 

@@ -9,13 +9,13 @@ from evolve.files.persona_file import Player
 from evolve.output.rules_text import strategy_card
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Output
+from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Output, Farkle):
+class Settings(Store, Farkle):
     persona: Any
 
 

@@ -1,5 +1,6 @@
 """`farkle export`"""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
+from evolve.runs.mirror import log, register
+from evolve.runs.places import with_store_of
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 from evolve.settings.overrides import swept_slug
@@ -27,6 +30,7 @@ class Settings(Store):
     rank: Annotated[int, Range(1, 100)]
     out: str | None
     overwrite: bool
+    register: str | None
 
 
 class Job(NamedTuple):
@@ -34,6 +38,7 @@ class Job(NamedTuple):
     path: Path
     files: dict[Path, Evolved]
     left_out: list[str]
+    catalog: Catalog
 
 
 def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
@@ -41,7 +46,7 @@ def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
     folder = user_path(settings.out) if settings.out else settings.root / "champions" / sweep.id[:8]
     if exists(folder) and not folder.is_dir():
         raise UserError(f"out: {folder} is a file, but a sweep's champions need a folder")
-    job, taken = Job(settings, folder, {}, []), set[str]()
+    job, taken = Job(settings, folder, {}, [], catalog), set[str]()
     for number, record in enumerate(catalog.jobs_of(sweep), 1):
         slug = swept_slug(record.swept) if record.swept else "champion"
         slug += f"_job-{number}" if slug.casefold() in taken else ""
@@ -63,6 +68,8 @@ def check(config: Config) -> Job:
         raise UserError("Give run= or sweep=, not both")
     if settings.rank > 1 and not settings.generation:
         raise UserError("rank needs generation=, since a run has one champion")
+    if settings.register is not None and not re.fullmatch(r"\w[\w. -]{0,200}", settings.register):
+        raise UserError(f"register: {settings.register!r} is no name for a model; use letters, digits, - and _")
     catalog = Catalog(settings)
     if settings.sweep:
         return _sweep_files(settings, catalog, settings.sweep)
@@ -71,7 +78,15 @@ def check(config: Config) -> Job:
     path = user_path(settings.out) if settings.out else settings.root / "champions"
     if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
         path /= f"{name}.yaml"
-    return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, [])
+    return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, [], catalog)
+
+
+def _register(evolved: Evolved, name: str, job: Job) -> str:
+    record, settings = evolved.record, job.settings
+    if job.catalog.is_fetched(record):
+        return register(record, settings, evolved.file, name)
+    log(record, store := with_store_of(record, settings))  # it may never have been logged, or not to its end
+    return register(record, store, evolved.file, name)
 
 
 def run(job: Job, session: Session) -> Result:
@@ -80,9 +95,16 @@ def run(job: Job, session: Session) -> Result:
     session.note(*(f"Left out: {each}" for each in job.left_out))
     files = []
     for path, each in job.files.items():
-        file = {"path": str(write_text(path, each.text).absolute()), "run_id": each.run_id}
+        file = {"path": str(write_text(path, each.text).absolute()), "run_id": each.record.id}
+        if each.record.status != "finished" and not job.settings.generation:
+            session.note(
+                f"{each.record.name} was resumed for longer, and is {each.record.status}. This is its earlier champion."
+            )
+        file |= {"model": _register(each, job.settings.register, job)} if job.settings.register else {}
         files.append(file | {"description": each.player.persona.describe(each.setup.rules)} | setup_fields(each.setup))
-    return {"path": str(job.path.absolute()), "files": files}
+    return {"path": str(job.path.absolute()), "files": files} | (
+        {"model": files[-1]["model"]} if job.settings.register else {}
+    )
 
 
 def show(result: Result) -> Iterator[Any]:
@@ -90,6 +112,7 @@ def show(result: Result) -> Iterator[Any]:
     yield table(
         ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
     )
+    yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
     rules = rules_words(result["files"][0])
     yield " ".join(
         ["Next:\n  farkle match", shell_word(f"p1={paths[0]}"), "p2=greedy seats=swap games=1000000", *rules]

@@ -9,7 +9,6 @@ from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.entries import Lineup, first_lineup
 from evolve.lab.settings import Settings
-from evolve.runs import store
 from evolve.runs.session import Result, Session
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK, free_port
 from evolve.settings.common import Config
@@ -25,7 +24,7 @@ class Job:
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    store.store_uri(settings)
+    settings.store_uri()
     duel_settings(settings.duel)
     return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host))
 

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.runs.catalog import Catalog, with_store_of
-from evolve.runs.mirror import Mirror
-from evolve.runs.record import Record
-from evolve.runs.run import cause
+from evolve.runs.catalog import Catalog
+from evolve.runs.mirror import log
+from evolve.runs.places import with_store_of
+from evolve.runs.record import Record, is_locked
 from evolve.runs.session import Result, Session
-from evolve.runs.store import store_uri, without_password
 from evolve.settings.common import Config, Store
 
 
@@ -22,38 +21,35 @@ class Settings(Store):
 
 class Job(NamedTuple):
     settings: Settings
-    record: Record
+    records: list[Record]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    store_uri(settings)
+    settings.store_uri()
     catalog = Catalog(settings)
     record = catalog.find("run", settings.run)
     if catalog.is_fetched(record):
         raise UserError(f"run: {record.id} is in the MLflow store already, and has no folder here")
-    return Job(settings, record)
+    return Job(settings, [record, *catalog.jobs_of(record)] if record.jobs else [record])
 
 
 def run(job: Job, session: Session) -> Result:
     logged = []
-    for record in [job.record, *job.record.runs()] if job.record.jobs else [job.record]:
-        if record.is_abandoned():
-            record.status = "interrupted"
-        elif record.status == "running":
+    for record in job.records:
+        if record.status == "damaged":
+            session.note(f"Left out: {record.error}")
+            continue
+        if is_locked(record.folder):
             raise UserError(f"{record.folder} is still running; log it when it has ended")
-        store = with_store_of(record, job.settings)
-        session.progress("Logging", None, record.name)
-        try:
-            mirror = Mirror(record, store)
+        if record.is_abandoned():
+            record.has_ended_as("interrupted")
             record.save()
-            mirror.sync()
-        except Exception as error:
-            uri = without_password(store_uri(store))
-            raise UserError(
-                f"The MLflow store {uri} fails ({cause(error)}). Mend it, or name another with mlflow.uri=."
-            ) from None
+        session.progress("Logging", None, record.name)
+        log(record, with_store_of(record if record.mlflow else job.records[0], job.settings))
         logged.append({"name": record.name, **record.mlflow})
+    if job.records[0].jobs:  # again, now that its page can link to its jobs
+        log(job.records[0], with_store_of(job.records[0], job.settings))
     return {"runs": logged}
 
 

@@ -12,15 +12,15 @@ from evolve.games.farkle import FarkleGame, farkle_match
 from evolve.games.farkle_summary import PLAYERS, result_name
 from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Games, Output, Seeded
+from evolve.settings.common import Config, Farkle, Games, Seeded, Store
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import setup_fields, setup_line
 
-IGNORED = ("per_game", "method", "track", "ray", "mlflow")  # so that a batch's command line replays as it is
+IGNORED = ("per_game", "method", "track", "ray")  # so that a batch's command line replays as it is
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Output, Seeded, Farkle):
+class Settings(Store, Seeded, Farkle):
     p1: Any
     p2: Any
     replay: Games

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.limits import Range
 from evolve.files import schema
-from evolve.output.terminal import percent, table
+from evolve.output.terminal import table
+from evolve.runs.browsing import headline
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
@@ -27,17 +28,6 @@ def check(config: Config) -> Job:
     return Job(schema.read(Settings, config))
 
 
-def _headline(record: Record) -> str:
-    result = record.result or {}
-    if "standings" in result:
-        return f"{result['standings'][0]['name']} leads"
-    if "verdict" in result:
-        return str(result["verdict"]).partition("\n")[0]
-    labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
-    shares = (f"{label} {percent(result[key])}" for key, label in labels.items() if key in result)
-    return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
-
-
 def _row(record: Record) -> Result:
     return {
         "run_id": record.id,
@@ -45,7 +35,7 @@ def _row(record: Record) -> Result:
         **{key: getattr(record, key) for key in ("command", "name", "status", "created", "sweep_id", "swept")},
         "seed": record.settings.get("seed"),
         "win_share": (record.result or {}).get("win_share"),
-        "headline": _headline(record),
+        "headline": headline(record),
         "output_dir": str(record.folder),
     }
 

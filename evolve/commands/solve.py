@@ -13,13 +13,13 @@ from evolve.files.persona_file import Player
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import heading, percent
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Output
+from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Output, Farkle):
+class Settings(Store, Farkle):
     against: Any
 
 

@@ -70,7 +70,9 @@ def run(job: Job, session: Session) -> Result:
 
     from evolve.output.figures import heat_map
 
-    return result | {"heat_map": str(heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result)))}
+    with session.drawing():
+        heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result))
+    return result | {"heat_map": str(session.run.folder / "matrix.png")}
 
 
 def show(result: Result) -> Iterator[Any]:

@@ -6,12 +6,14 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.runs import store
+from evolve.runs.browsing import VIEW, runs_page, view_state
 from evolve.runs.catalog import Catalog
-from evolve.runs.run import cause
+from evolve.runs.mirror import Target
 from evolve.runs.server import UiServer
 from evolve.runs.session import Result, Session
+from evolve.runtime import store
 from evolve.runtime.ports import Port, free_port
+from evolve.runtime.store import cause
 from evolve.settings.common import Config, Store
 
 
@@ -30,27 +32,45 @@ class Job:
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    return Job(settings, store.store_uri(settings), free_port(settings.port, 5000))
+    return Job(settings, settings.store_uri(), free_port(settings.port, 5000))
+
+
+def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
+    """The experiment that was used last, a search before the batches played after it, and a view of its jobs."""
+    client, named = store.connect(catalog.uri), catalog.settings.mlflow.experiment
+    runs = [run for run in catalog.stored if run.data.tags.get("kind") == "run"]
+    if named or not runs:
+        experiment = store.experiment_id(client, catalog.uri, Target.of(catalog.settings, "evolve").experiment)
+    else:
+        last = max(runs, key=lambda run: (run.data.tags.get("command") in ("evolve", "balance"), run.info.start_time))
+        experiment = last.info.experiment_id
+    if not (own := [run.info.run_id for run in catalog.stored if run.info.experiment_id == experiment]):
+        return experiment, None
+    # Read again, since settling may have added to them.
+    jobs = [run for run in store.search_runs(client, "tags.kind = 'run'") if run.info.run_id in own]
+    swept = [
+        key for record in catalog.with_store().records if record.mlflow.get("run_id") in own for key in record.swept
+    ]
+    client.set_experiment_tag(experiment, f"{VIEW}jobs", view_state(jobs, swept or ["rules.target"]))
+    return experiment, "jobs"
 
 
 def run(job: Job, session: Session) -> Result:
     session.progress("Starting the MLflow UI", None)
     catalog, shown = Catalog(job.settings), store.without_password(job.uri)
-    catalog.settle()
-    # It opens on the experiment that was used last, and prefers a search to the batches played after it.
-    logged = [each for each in catalog.records if each.mlflow.get("uri") == shown]
-    logged.sort(key=lambda each: each.command not in ("evolve", "balance"))
     try:
-        client, named = store.connect(job.uri), job.settings.mlflow.experiment
-        recent = logged[0].mlflow["experiment_id"] if logged and not named else None
-        experiment = recent or store.experiment_id(client, job.uri, store.experiment_name(job.settings, "evolve"))
+        catalog.settle()
+        experiment, view = _opening_view(catalog)
     except Exception as error:
         raise UserError(f"The MLflow store {shown} cannot be opened ({cause(error)})") from None
+    session.note(*catalog.problems)
+    if view is None:
+        session.note("No run is logged there yet. A search or sweep is by itself, and `farkle log` logs any other.")
     if job.uri.startswith(("http://", "https://")):
-        return {"url": store.runs_page(shown, experiment), "port": None, "store": shown}
-    job.server = UiServer(job.uri, job.port)
+        return {"url": runs_page(shown, experiment, view=view), "port": None, "store": shown}
+    job.server = UiServer(catalog.uri, job.port)
     job.server.wait_until_ready()
-    return {"url": store.runs_page(job.server.address, experiment), "port": job.port, "store": shown}
+    return {"url": runs_page(job.server.address, experiment, view=view), "port": job.port, "store": shown}
 
 
 def show(result: Result) -> Iterator[Any]:

@@ -1,6 +1,8 @@
 """One run of `evolve`: search, final, fresh games, files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from engine.farkle.personas.classic import Custom
@@ -12,8 +14,10 @@ from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
 from evolve.files.write import write_json, write_text
 from evolve.games.solutions import Solutions
+from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.loop import Search
+from evolve.search.space import Space
 from evolve.settings.players import origin_notes
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 
@@ -51,24 +55,24 @@ def _search(job: Job, search: Search, session: Session) -> None:
                 detail = f"generation {entry['generation']}, best {fitness:.2%} {shown}".strip()
                 session.progress("Evolving", search.share_done(entry["generation"]), detail)
     finally:
-        if strategies:
+        if strategies and strategies[-1]["generation"] >= run.journal.generations - 1:  # never fewer than before
             run.write_table("best_strategies", strategies)
 
 
-def _draw(job: Job, result: Result, session: Session) -> None:
+def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str, float], is_grid: bool) -> None:
     from evolve.analysis.search_plots import convergence, landscape
 
-    session.progress("Drawing", None)
-    run, space, worst = session.run, job.spec.space, job.settings.objective == "worst"
-    label, caption = f"{'worst' if worst else 'mean'} win share against the pool", setup_line(result)
-    marks = (
-        {}
-        if job.settings.league
-        else {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
-    )
-    convergence(run.folder / "convergence.png", space, run.journal.entries(), label, caption, marks)
-    if job.algorithm.exhaustive:
-        landscape(run.folder / "landscape.png", space, run.journal.entries(), label, caption)
+    convergence(folder / "convergence.png", space, Journal(folder).entries(), label, caption, marks)
+    if is_grid:
+        landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption)
+
+
+def _figures(job: Job, result: Result, folder: Path) -> Callable[[], None]:
+    worst = job.settings.objective == "worst"
+    label = f"{'worst' if worst else 'mean'} win share against the pool"
+    mark = {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
+    marks = {} if job.settings.league else mark
+    return partial(_draw, folder, job.spec.space, label, setup_line(result), marks, job.algorithm.exhaustive)
 
 
 def _metrics(result: Result) -> dict[str, float]:
@@ -87,6 +91,7 @@ def evolve(job: Job, session: Session) -> Result:
     settings, run, setup = job.settings, session.run, job.settings.setup
     assert settings.generations and settings.games
     session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
+    run.expect_figures("evolve.analysis.search_plots")
     problem = PoolProblem(job, session)
     problem.check_finishing()
     search = Search(
@@ -132,7 +137,7 @@ def evolve(job: Job, session: Session) -> Result:
         for rank, each in enumerate(finalists, 1)
     )
     run.write_csv("finalists.csv", (row | columns for row in rows))
-    _draw(job, result, session)
+    run.draw_later(_figures(job, result, run.folder))
     result["grade"] = (
         grade(champion, job.pool, setup, Solutions(settings.root, session.watcher)) if settings.grade else None
     )

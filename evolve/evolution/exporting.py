@@ -19,13 +19,16 @@ class Evolved(NamedTuple):
     player: Player
     text: str  # of a persona file whose origin names the run
     setup: Setup  # what it evolved for
-    run_id: str
+    record: Record
+    file: str  # in the run's folder
 
 
 def evolved(catalog: Catalog, record: Record, generation: int | None = None, rank: int = 1) -> Evolved:
     """A run's champion, or one of the best of a generation."""
-    path = catalog.file(record, strategy_file(generation, rank) if generation else CHAMPION_FILE)
-    if not path.exists() or (not generation and record.status != "finished"):
+    if record.status == "damaged":
+        raise UserError(record.error)
+    path = catalog.file(record, file := strategy_file(generation, rank) if generation else CHAMPION_FILE)
+    if not path.exists() or (not generation and not record.result):
         run = f"run {record.id[:8]} ({record.name})"
         if generation and rank > 1 and catalog.file(record, strategy_file(generation, 1)).exists():
             raise UserError(
@@ -43,4 +46,4 @@ def evolved(catalog: Catalog, record: Record, generation: int | None = None, ran
     # Added to the text, so that the rest of the file stays as the run wrote it.
     lines = textwrap.indent(yaml_text(ids), "  ")
     text = read_text(path).replace("\norigin:\n", f"\norigin:\n{lines}", 1)
-    return Evolved(player_from(parse(text, str(path)), path.stem), text, setup, record.id)
+    return Evolved(player_from(parse(text, str(path)), path.stem), text, setup, record, file)

@@ -4,9 +4,10 @@ import json
 import os
 import re
 import shlex
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,30 @@ import yaml
 from engine.errors import UserError
 from evolve.files.text import exists
 
+_BUSY_SECONDS = 5.0 if os.name == "nt" else 0.0
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Make a failure to write name this file. A full disk names none by itself."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (not error.filename or str(error.filename).endswith(".tmp")):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
+
+
+def _replace(new: Path, path: Path) -> None:
+    """Put a file in its place. Windows refuses that while anyone reads the old one, so wait for them."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            new.replace(path)
+            return
+        time.sleep(0.02)
+    new.replace(path)
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -23,8 +48,9 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
     try:
-        yield temporary
-        temporary.replace(path)
+        with naming(path):
+            yield temporary
+            _replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -58,7 +58,7 @@ class Archive:
 
 
 def _champion(catalog: Catalog, record: Record) -> Entry:
-    player, _, setup, _ = evolved(catalog, record)
+    player, _, setup, *_ = evolved(catalog, record)
     return Entry(
         replace(player, name=f"champion-{record.id[:8]}"),
         Path(short_path((record.folder / CHAMPION_FILE).absolute())).as_posix(),

@@ -15,8 +15,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar, cast
 
 from engine.errors import UserError
-from evolve.runs.run import cause
 from evolve.runs.session import Watcher
+from evolve.runtime.store import cause
 
 Found = TypeVar("Found")
 _POLL_SECONDS = 0.05

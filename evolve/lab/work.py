@@ -12,8 +12,8 @@ from nicegui import ui
 
 from engine.errors import UserError
 from evolve.lab.widgets import Notice, island, quiet_button
-from evolve.runs.run import cause
 from evolve.runs.session import Watcher
+from evolve.runtime.store import cause
 
 Found = TypeVar("Found")
 # Also the time before the bar appears, so that quick work does not flicker.

@@ -1,10 +1,12 @@
 """From a command line to results: every job is checked first, and then they run, here or on a launcher."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+from filelock import FileLock
 
 from engine.errors import UserError
 from evolve.files import schema
@@ -12,9 +14,11 @@ from evolve.files.write import write_text, yaml_text
 from evolve.launch.plan import Command, Plan, Planned, new_plan
 from evolve.launch.resume import resumed_plan
 from evolve.runs.record import Record
-from evolve.runs.run import Run, cause
+from evolve.runs.run import Run
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config
+from evolve.runs.timing import mark
+from evolve.runtime.store import cause
+from evolve.settings.common import Config, Store
 from evolve.settings.compose import Launch
 from evolve.settings.hydra_settings import launch_jobs, launcher_of
 from evolve.settings.overrides import swept_label
@@ -41,29 +45,53 @@ def prepare(command: Command, launch: Launch) -> Plan:
     return plan
 
 
-def _run_job(command: Command, planned: Planned, track: bool, session: Session) -> Result:
-    session.notes, record = [], planned.record
-    if record and record.status == "finished" and record.result is not None:
-        return record.result
-    session.note(*planned.notes)
+def _label(planned: Planned) -> str:
+    return swept_label(planned.swept) or (planned.record.name if planned.record else "")
+
+
+def _start_job(
+    command: Command, planned: Planned, track: bool, session: Session, lock: FileLock | None = None
+) -> Callable[[], Result]:
+    """Run a job. The function that is returned gives its result, once the session has waited for the background."""
+    record, session.notes = planned.record, []
     if record is None:
-        return command.run(planned.job, session) | {"notes": session.notes}
-    session.run = Run(record, planned.job.settings, track, session.note)
-    record.metrics, record.result = {}, None
-    with session.run.running():
+        session.note(*planned.notes)
+        result = command.run(planned.job, session) | {"notes": session.notes}
+        return lambda: result
+    if record.status == "damaged":
+        raise UserError(record.error)
+    run = session.run = Run(record, planned.job.settings, track, session.background)
+    if record.status == "finished" and record.result is not None:
+        run.catch_up()
+        return lambda: record.result or {}
+    session.notes = run.notes
+    session.note(*planned.notes)
+    with run.running(lock):
         write_text(record.folder / "config.yaml", yaml_text(record.config))
-        result = command.run(planned.job, session)
-        record.result = result | {"run_id": record.id, "output_dir": str(record.folder), "notes": session.notes}
-    return record.result
+        run.result = command.run(planned.job, session)
+    return lambda: run.closed.result() or record.result or {}
 
 
-def _jobs_here(plan: Plan, session: Session) -> Iterator[Result]:
-    for number, planned in enumerate(plan.jobs, 1):
-        session.watcher.job(number, len(plan.jobs), swept_label(planned.swept))
+def _attempt(step: Callable[[], Result]) -> Result:
+    try:
+        return step()
+    except Exception as error:
+        return {"error": cause(error)}
+
+
+def _jobs_here(plan: Plan, session: Session) -> list[Callable[[], Result]]:
+    results: list[Callable[[], Result]] = []
+    for number, planned in enumerate(plan.jobs):
+        session.watcher.job(number + 1, len(plan.jobs), _label(planned))
+        session.jobs_left = len(plan.jobs) - number
         try:
-            yield _run_job(plan.command, planned, plan.tracks(planned), session)
+            results.append(_start_job(plan.command, planned, plan.tracks(planned), session))
         except Exception as error:
-            yield {"error": cause(error)}
+            session.watcher.note(f"Failed: job {number + 1} ({_label(planned)}): {cause(error)}")
+            results.append(partial(dict, error=cause(error)))
+        if plan.sweep:
+            mark(plan.sweep.folder, "job")
+    return results
 
 
 class _Parcel(NamedTuple):
@@ -77,35 +105,43 @@ class _Parcel(NamedTuple):
 
 def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number: int) -> Result:
     settings, folder, track, notes = parcels[number]
-    try:
+
+    def job() -> Result:
         with contextlib.chdir(here), Session() as session:
             # Read now, since a job that the launcher starts again goes on from its checkpoint.
             record = Record.read(folder) if "track" in settings else None
-            job = command.check(settings | {"workers": 0} if record else settings)
-            return _run_job(command, Planned(job, {}, None, record, notes), track, session)
-    except Exception as error:
-        return {"error": cause(error)}
+            checked = command.check(settings | {"workers": 0} if record else settings)
+            result = _start_job(command, Planned(checked, {}, None, record, notes), track, session)
+            session.wait()
+            return result()
+
+    return _attempt(job)
 
 
-def _jobs_on_launcher(plan: Plan, session: Session) -> Iterator[Result]:
-    parcels = []
-    for each in plan.jobs:
-        place = each.record or each.composed
-        assert place
-        parcels.append(_Parcel(schema.as_data(each.job.settings), place.folder, plan.tracks(each), each.notes))
+def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Result]]:
+    parcels = [
+        _Parcel(schema.as_data(each.job.settings), place.folder, plan.tracks(each), each.notes)
+        for each in plan.jobs
+        if each.job and (place := each.record or each.composed)
+    ]
+    session.wait()  # for the sweep's own run in MLflow, which its jobs name as their parent
     session.progress(f"Waiting for {len(parcels)} jobs on the launcher", None)
-    top, task = (
-        plan.sweep.folder if plan.sweep else plan.asked.top,
+    task, top = (
         partial(_job_elsewhere, plan.command, Path.cwd(), parcels),
+        plan.sweep.folder if plan.sweep else plan.asked.top,
     )
-    for result in launch_jobs(plan.asked.unresolved, top, [each.folder for each in parcels], task):
-        session.note(*result.get("notes", ()))
-        yield result
+    results = launch_jobs(plan.asked.unresolved, top, [each.folder for each in parcels], task)
+    session.note(*(note for result in results for note in result.get("notes", ())))
+    return [
+        partial(dict, results.pop(0) if each.job else {"error": each.record and each.record.error})
+        for each in plan.jobs
+    ]
 
 
 def _report(sweep: Record, plan: Plan, session: Session) -> Result:
     from evolve.report import write_report
 
+    session.wait()
     found: Result = {"sweep_id": sweep.id, "output_dir": str(sweep.folder)}
     if finished := [each for each in sweep.runs() if each.status == "finished"]:
         session.progress("Writing the report", None)
@@ -117,34 +153,37 @@ def _report(sweep: Record, plan: Plan, session: Session) -> Result:
 
 
 def _run_sweep(plan: Plan, session: Session) -> Launched:
-    launched, sweep = Launched({"jobs": []}, []), plan.sweep
-    run = sweep and Run(sweep, plan.jobs[0].job.settings, any(map(plan.tracks, plan.jobs)), session.watcher.note)
-    with contextlib.suppress(_JobsFailedError), run.running() if run else contextlib.nullcontext():
-        for record in (each.record for each in plan.jobs):
-            if sweep and record and record.sweep_id != sweep.id:  # the sweep has just got MLflow's id
-                record.sweep_id = sweep.id
-                record.save()
+    launched, sweep, track = Launched({"jobs": []}, []), plan.sweep, any(map(plan.tracks, plan.jobs))
+    run = sweep and Run(sweep, cast(Store, plan.output), track, session.background)
+    with contextlib.suppress(_JobsFailedError), run.running(plan.lock) if run else contextlib.nullcontext():
         results = (_jobs_on_launcher if launcher_of(plan.asked.unresolved) else _jobs_here)(plan, session)
-        for number, (planned, result) in enumerate(zip(plan.jobs, results, strict=True), 1):
+        session.stop_workers()
+        session.notes = []
+        launched.result.update(_report(sweep, plan, session) if sweep else {})
+        for number, (planned, result) in enumerate(zip(plan.jobs, map(_attempt, results), strict=True), 1):
             launched.result["jobs"].append(result | {"swept": planned.swept})
             if "error" in result:
-                launched.failed.append(f"job {number} ({swept_label(planned.swept)}): {result['error']}")
-                session.watcher.note(f"Failed: {launched.failed[-1]}")
-        session.close()
-        launched.result.update(_report(sweep, plan, session) if sweep else {})
+                launched.failed.append(f"job {number} ({_label(planned)}): {result['error']}")
         if launched.failed:
             raise _JobsFailedError(f"{len(launched.failed)} of {len(plan.jobs)} jobs failed")
+    session.wait()
+    if run:
+        run.closed.result()
     return launched
 
 
 def execute(plan: Plan, session: Session) -> Launched:
-    session.note(*plan.notes)
-    plan.create_folders()
-    for record in (each.record for each in plan.jobs):
-        if record and record.status == "finished" and record.result is None:
-            # Its end was moved. If the sweep is stopped before its turn, it must not pass for finished.
-            record.status = "waiting"
-            record.save()
-    if plan.launch.multirun:
-        return _run_sweep(plan, session)
-    return Launched(_run_job(plan.command, plan.jobs[0], plan.tracks(plan.jobs[0]), session), [])
+    """Run a plan's jobs, and wait until all of their files are written."""
+    try:
+        session.note(*plan.notes)
+        plan.create_folders()
+        for record in plan.extended:
+            record.save()  # so that it cannot pass for finished if the sweep is stopped before its turn
+        if plan.launch.multirun:
+            return _run_sweep(plan, session)
+        result = _start_job(plan.command, plan.jobs[0], plan.tracks(plan.jobs[0]), session, plan.lock)
+        session.wait()
+        return Launched(result(), [])
+    finally:
+        if plan.lock:
+            session.background.submit(plan.lock.release)

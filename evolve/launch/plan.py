@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
+
+from filelock import FileLock
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
-from evolve.runs.catalog import claim_folder
+from evolve.runs.places import new_folder
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
-from evolve.runs.store import store_uri, without_password
 from evolve.runs.version import code_version
+from evolve.runtime.store import without_password
 from evolve.settings.common import Config, Output, Recorded
 from evolve.settings.compose import Composed, Launch, composer
 from evolve.settings.hydra_settings import launcher_of
@@ -43,7 +45,7 @@ def _without_passwords(config: Config) -> Config:
 
 @dataclass
 class Planned:
-    """One job, checked. A resumed job has a record, and was not composed."""
+    """One job, checked. A resumed job has a record, and was not composed; if that is damaged, it has no `job`."""
 
     job: Any
     swept: dict[str, Any]
@@ -59,19 +61,21 @@ class Plan:
     asked: Composed  # the first job, or the settings that came with resume=
     jobs: list[Planned] = field(default_factory=list)
     sweep: Record | None = None
+    extended: list[Record] = field(default_factory=list)  # resumed jobs whose end was moved
+    lock: FileLock | None = None  # of the run or sweep that is resumed
     notes: list[str] = field(default_factory=list)
 
     @property
     def output(self) -> Output:
-        settings: Output = self.jobs[0].job.settings
-        return settings
+        settings: Any = next(each.job.settings for each in self.jobs if each.job)
+        return cast(Output, settings)
 
     @property
     def record(self) -> Record | None:
         return self.sweep or self.jobs[0].record
 
     def tracks(self, planned: Planned) -> bool:
-        track = getattr(planned.job.settings, "track", False)
+        track = planned.job and getattr(planned.job.settings, "track", False)
         in_sweep = self.launch.multirun or bool(planned.record and planned.record.sweep_id)
         return (in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
 
@@ -83,42 +87,47 @@ class Plan:
         record.options += ["--config-name", launch.config_name] if launch.config_name else []
         return record
 
+    def _job_record(self, job: Any, composed: Composed) -> Record:
+        swept = composed.swept
+        record = self._record(composed.folder, f"{swept_label(swept)}: {job.title}" if swept else job.title)
+        record.settings = _without_passwords(schema.as_data(job.settings))
+        # A default that the job works out, such as the number of games, is shown as its value.
+        worked_out = {key: record.settings.get(key) for key, value in composed.config.items() if value is None}
+        record.config = _without_passwords(schema.as_data(composed.config) | worked_out)
+        record.swept, record.sweep_id = swept, self.sweep.id if self.sweep else None
+        return record
+
     def create_folders(self) -> None:
         """Give every job its folder at once, so that a sweep can be resumed from whatever point."""
         jobs = [(each, each.composed) for each in self.jobs if each.composed]
         top, is_recorded = self.asked.top, isinstance(self.output, Recorded)
         if not jobs or not (is_recorded or self.asked.is_chosen or launcher_of(self.asked.unresolved)):
             return
-        claim_folder(top, self.output.root / self.launch.command if self.asked.is_chosen and is_recorded else None)
+        listed_in = self.output.root / self.launch.command if self.asked.is_chosen and is_recorded else None
         if self.launch.multirun and is_recorded:
             axes = {key: dict.fromkeys(str(each.swept[key]) for each in self.jobs) for key in self.asked.swept}
             values = {key: ",".join(axis) if len(axis) <= 6 else f"({len(axis)} values)" for key, axis in axes.items()}
             self.sweep = self._record(top, f"{self.launch.command} sweep {swept_label(values)}".strip())
             self.sweep.jobs = [composed.folder.relative_to(top).as_posix() for _, composed in jobs]
             self.sweep.swept = {key: list(axis) for key, axis in axes.items()}
-        for planned, composed in jobs:
-            _save_hydra_files(composed)
-            if is_recorded:
-                title = f"{swept_label(planned.swept)}: {planned.job.title}" if planned.swept else planned.job.title
-                record = planned.record = self._record(composed.folder, title)
-                record.settings = _without_passwords(schema.as_data(planned.job.settings))
-                # A default that the job works out, such as the number of games, is shown as its value.
-                worked_out = {key: record.settings.get(key) for key, value in composed.config.items() if value is None}
-                record.config = _without_passwords(schema.as_data(composed.config) | worked_out)
-                record.swept, record.sweep_id = planned.swept, self.sweep.id if self.sweep else None
-                record.save()
-        if self.sweep:
-            self.sweep.save()
+        with new_folder(top, listed_in) as draft:
+            for planned, composed in jobs:
+                _save_hydra_files(composed.unresolved, folder := draft / composed.folder.relative_to(top))
+                if is_recorded:
+                    planned.record = self._job_record(planned.job, composed)
+                    replace(planned.record, folder=folder).save()
+            if self.sweep:
+                replace(self.sweep, folder=draft).save()
 
 
-def _save_hydra_files(composed: Composed) -> None:
+def _save_hydra_files(unresolved: Config, folder: Path) -> None:
     """Write what Hydra keeps in a job's folder."""
-    config = composed.unresolved.copy()
+    config = unresolved.copy()
     hydra = config.pop("hydra")
-    composed.folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     files = {"config": config, "hydra": {"hydra": hydra}, "overrides": hydra["overrides"]["task"]}
     for name, data in files.items() if hydra["output_subdir"] is not None else ():
-        write_text(composed.folder / hydra["output_subdir"] / f"{name}.yaml", without_password(yaml_text(data)))
+        write_text(folder / hydra["output_subdir"] / f"{name}.yaml", without_password(yaml_text(data)))
 
 
 def _check_folders(jobs: list[Composed]) -> None:
@@ -162,7 +171,7 @@ def new_plan(command: Command, launch: Launch) -> Plan:
                 return plan
             plan.jobs.append(planned := _checked(command, launch.command, composed))
             if plan.tracks(planned):
-                store_uri(planned.job.settings)
+                planned.job.settings.store_uri()
     assert plan
     hydra_settings = plan.asked.unresolved["hydra"]
     if launch.multirun:

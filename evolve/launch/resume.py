@@ -1,19 +1,26 @@
 """Continuing a stored run or sweep with its own settings."""
 
+import json
+from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.schema import flatten
+from evolve.files.text import exists
 from evolve.files.user_code import is_shipped, names_code
 from evolve.launch.plan import Plan, Planned
-from evolve.runs.catalog import Catalog, with_store_of
+from evolve.runs.catalog import Catalog
 from evolve.runs.journal import Journal
-from evolve.runs.record import Record
+from evolve.runs.places import with_store_of
+from evolve.runs.record import Record, is_locked, take_lock
+from evolve.runs.repeating import own_command
 from evolve.runs.version import code_version
 from evolve.settings.common import Config, Store
+from evolve.settings.overrides import key_of
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")
@@ -56,11 +63,56 @@ def _settings(record: Record, top_record: Record, config: Config, given: set[str
     return settings | {"mlflow": settings["mlflow"] | {"uri": uri}} if logged.mlflow else settings
 
 
+def _moved_code(record: Record, study: Path) -> Config:
+    """The stored settings, with each class that was named relative to the study taken from where that lies now."""
+    text = json.dumps(record.settings)
+    for typed in _named_code(record.config):
+        file, _, name = typed.rpartition(":")
+        for stored in _named_code(record.settings):
+            is_same = PureWindowsPath(stored).match(typed.removeprefix("./")) and not PureWindowsPath(file).anchor
+            # A space's players are in its history by their old names.
+            if is_same and exists(study / file) and stored not in _named_code(record.settings.get("space")):
+                text = text.replace(json.dumps(stored), json.dumps(f"{(study / file).resolve()}:{name}"))
+    return dict(json.loads(text))
+
+
+def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Planned:
+    """Check a job for resuming. Its record is changed, but not yet saved."""
+    config, given = plan.asked.config, set(plan.asked.given) - plan.asked.swept.keys()
+    code = _named_code(_without_deck(record.settings))
+    if code and not schema.read_value(bool, config["trust_code"], "trust_code"):
+        raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
+    record.settings = _moved_code(record, store.root.absolute().parent)
+    job = plan.command.check(_settings(record, top, config, given, store))
+    ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
+    is_moved, result = any(record.settings.get(key, value) != value for key, value in ends.items()), record.result or {}
+    if is_moved or record.status != "finished":
+        try:
+            journal = Journal(record.folder)
+            journal.check(result.get("generations") or result.get("search_rounds") or 0)
+        except UserError as error:
+            kept = "Its result is intact, and can be exported and reported. " * bool(result)
+            raise UserError(f"resume: {error} {kept}Restore the file, or run it anew: {own_command(record)}") from None
+        if "generations" in given and (job.settings.generations or journal.generations) < journal.generations:
+            raise UserError(
+                f"generations: {record.name} has {journal.generations} already. Export an earlier one with generation=."
+            )
+    if is_moved:
+        record.settings, record.config = record.settings | ends, record.config | ends
+        record.status, record.ended = "waiting", None
+        typed = [each for each in plan.launch.overrides if key_of(each).split(".")[0] in _END]
+        replaced = set(map(key_of, typed)) | (_LIMITS if given & _LIMITS else set())
+        record.overrides = [each for each in record.overrides if key_of(each) not in replaced] + typed
+        plan.extended.append(record)
+    return Planned(job, record.swept, record=record)
+
+
 def resumed_plan(new: Plan) -> Plan:
-    config, swept, launch = new.asked.config, new.asked.swept, new.launch
+    """Lock the run or sweep that `resume` names, and check all of it. No file is changed."""
+    config, command = new.asked.config, new.launch.command
     store = schema.read(Store, schema.take(config, schema.field_names(Store))[0])
     catalog = Catalog(store)
-    top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=launch.command)
+    top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=command)
     if catalog.is_fetched(top):
         raise UserError(
             f"resume: {top.id} is in the MLflow store only, and its checkpoint is in its folder. Name that."
@@ -69,25 +121,23 @@ def resumed_plan(new: Plan) -> Plan:
         raise UserError(
             f"resume: {top.folder} used dice version {top.dice_version}, and this farkle-lab has {STREAM_VERSION}"
         )
-    given = set(new.asked.given) - swept.keys()
-    plan = replace(new, launch=replace(launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None)
-    if top.code.get("sources") != code_version()["sources"]:
-        plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
-    for record in top.runs():
-        code = _named_code(_without_deck(record.settings))
-        if code and not schema.read_value(bool, config["trust_code"], "trust_code"):
-            raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
-        job = new.command.check(_settings(record, top, config, given, store))
-        done = Journal(record.folder).generations
-        if "generations" in given and (job.settings.generations or done) < done:
-            raise UserError(f"generations: {record.name} has {done} already. Export an earlier one with generation=.")
-        ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
-        if any(record.settings[key] != value for key, value in ends.items()):
-            record.settings, record.config, record.result = record.settings | ends, record.config | ends, None
-            typed = [each for each in launch.overrides if each.partition("=")[0].split(".")[0] in _END]
-            replaced = {each.partition("=")[0] for each in typed} | (_LIMITS if given & _LIMITS else set())
-            record.overrides = [each for each in record.overrides if each.partition("=")[0] not in replaced] + typed
-        plan.jobs.append(Planned(job, record.swept, record=record))
-    if not plan.jobs:
-        raise UserError(f"resume: the folders of the jobs of {top.folder} are gone")
+    with ExitStack() as refused:
+        refused.callback((lock := take_lock(top.folder)).release)
+        catalog = Catalog(store)  # again, since it may have gone on until the lock was ours
+        top = catalog.find("resume", str(top.folder), command=command)
+        records = catalog.jobs_of(top)
+        for other in filter(None, [top.sweep, *records]):
+            if other is not top and is_locked(other.folder):
+                raise UserError(f"{other.folder} is still running in another process")
+        plan = replace(
+            new, launch=replace(new.launch, multirun=bool(top.jobs)), sweep=top if top.jobs else None, lock=lock
+        )
+        if top.code.get("sources") != code_version()["sources"]:
+            plan.notes.append("This run was started by other code, so it may not end as an unbroken run would have.")
+        for record in records:
+            is_damaged = record.status == "damaged"
+            plan.jobs.append(Planned(None, {}, record=record) if is_damaged else _resumed_job(record, top, plan, store))
+        if not any(each.job for each in plan.jobs):
+            raise UserError(f"resume: no job of {top.folder} can be read. {records[0].error}")
+        refused.pop_all()
     return plan

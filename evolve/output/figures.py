@@ -1,14 +1,16 @@
 """One look for every figure, saved as PNG and SVG."""
 
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from evolve.files.write import replacing
 
@@ -34,6 +36,10 @@ def figure(path: Path, size: tuple[float, float] = (7, 4)) -> Iterator[Figure]:
         warnings.filterwarnings("ignore", "Glyph|constrained_layout")
         made = Figure(size, layout="constrained")
         yield made
+        # matplotlib's own wrapping measures a name with dollar signs as a formula, and fails on it.
+        for text in made.findobj(lambda each: isinstance(each, Text) and each.get_wrap()):
+            lines = (textwrap.fill(line, int(12 * size[0])) for line in cast(Text, text).get_text().splitlines())
+            text.set(text="\n".join(lines), wrap=False)
         for kind, metadata in (("png", None), ("svg", {"Date": None})):
             with replacing(path.with_suffix(f".{kind}")) as temporary:
                 made.savefig(temporary, format=kind, dpi=200 if max(size) < 12 else 100, metadata=metadata)

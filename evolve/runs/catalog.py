@@ -1,113 +1,146 @@
-"""Making run folders, and finding them again."""
+"""Finding past runs, in their folders and in the MLflow store."""
 
 import contextlib
-import json
-from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from engine.errors import UserError
 from evolve.files.text import exists, user_path
-from evolve.files.write import time_stamp, write_json
-from evolve.runs import store
-from evolve.runs.mirror import Mirror, fetch, stored_records
-from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, now
-from evolve.runs.run import cause
+from evolve.runs import mirror
+from evolve.runs.browsing import NOTE
+from evolve.runs.places import FETCHED, top_records, with_store_of
+from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, derived_id, is_locked, take_lock
+from evolve.runtime import store
 from evolve.settings.common import Store
 
-# Stands in for a run whose folder the user chose with hydra.run.dir or hydra.sweep.dir.
-_LINK_FILE = "link.json"
-_FETCHED = "fetched"
+
+def _launched(record: Record) -> datetime:
+    return datetime.fromisoformat(record.created).astimezone()
 
 
-def claim_folder(folder: Path, listed_in: Path | None = None) -> Path:
-    """Make an empty folder. If the user chose it, it is listed among the other runs of its command."""
-    if exists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"{folder} is not empty. Choose another folder, or continue a run in it with resume=.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if listed_in:
-            write_json(listed_in / time_stamp() / _LINK_FILE, {"version": 1, "folder": str(folder.absolute())})
-    except NotADirectoryError as error:
-        raise UserError(f"outputs: {error.filename} cannot be made, because a file is in its way") from None
-    return folder.absolute()
-
-
-def _folders(root: Path) -> Iterator[Path]:
-    for folder in root.glob("*/*/"):
-        if (folder / _LINK_FILE).exists():
-            with contextlib.suppress(OSError, ValueError, KeyError):
-                yield Path(json.loads((folder / _LINK_FILE).read_text(encoding="utf-8"))["folder"])
-        elif folder.parent.name != _FETCHED:
-            yield folder
+def _set_apart(copy: Record, top: Record) -> None:
+    """Give the copy of a run an id of its own, so that it is never taken for the original or logged over it."""
+    copy.id, copy.mlflow = derived_id(copy.id, top.folder.name), {}
+    copy.result = copy.result and copy.result | {"run_id": copy.id}
 
 
 class Catalog:
     """Every run and sweep in the output folder, newest first. A sweep is followed by its jobs."""
 
     def __init__(self, settings: Store) -> None:
-        self.settings, self.problems = settings, list[str]()
-        self.records: list[Record] = []
-        self._fetched = False
-        tops = []
-        for folder in _folders(settings.root):
-            if (folder / RUN_FILE).exists() or (folder / SWEEP_FILE).exists():
-                try:
-                    record = Record.read(folder)
-                    tops.append([record, *record.runs()] if record.jobs else [record])
-                except UserError as error:
-                    self.problems.append(str(error))
-        for family in sorted(tops, key=lambda each: datetime.fromisoformat(each[0].created), reverse=True):
-            self.records += family
+        self.settings, self._families, self._fetched = settings, list[list[Record]](), False
+        seen: set[str] = set()
+        # Of two folders with one run, the copy is taken to have the longer name.
+        for top in sorted(top_records(settings.root), key=lambda each: len(each.folder.name)):
+            self._families.append([top, *top.runs()] if top.jobs else [top])
+            for record in self._families[-1]:
+                if record.id in seen:
+                    _set_apart(record, top)
+                record.sweep_id = record.sweep_id if record is top else top.id
+                seen.add(record.id)
+        self._families.sort(key=lambda family: _launched(family[0]), reverse=True)
+        self.records = [record for family in self._families for record in family]
+        self.problems = [str(each.error) for each in self.records if each.status == "damaged"]
+
+    @cached_property
+    def uri(self) -> str:
+        """The store, in a form that can be opened."""
+        return store.readable(self.settings.store_uri())
+
+    @cached_property
+    def stored(self) -> list[Any]:
+        """The store's runs, as MLflow gives them."""
+        database = store.database_file(self.settings.store_uri())
+        try:
+            return [] if database and not database.exists() else list(store.search_runs(store.connect(self.uri)))
+        except Exception as error:
+            self.problems.append(f"The MLflow store cannot be read ({store.cause(error)}).")
+            return []
+
+    def _fetch(self, run: Any, name: str, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(Exception):  # whoever needs the file says that it is missing
+            store.artifacts(store.connect(self.uri), run).download_artifacts(name, str(folder))
 
     def with_store(self) -> "Catalog":
         """Add what only the MLflow store has: runs of other machines, and those whose folders are gone."""
-        database = store.database_file(store.store_uri(self.settings))
-        if not self._fetched and (database is None or database.exists()):
-            self._fetched = True
-            try:
-                self.records += stored_records(
-                    self.settings, {each.id for each in self.records}, self.settings.root / _FETCHED
-                )
-            except Exception as error:
-                self.problems.append(f"The MLflow store cannot be read ({cause(error)}).")
+        if self._fetched:
+            return self
+        self._fetched, known = True, {name for each in self.records for name in (each.id, each.mlflow.get("run_id"))}
+        root = self.settings.root if store.is_writable(self.settings.root / FETCHED) else store.scratch()
+        for run in self.stored:
+            tags, folder = run.data.tags, root / FETCHED / run.info.run_id
+            if not known & {tags.get("id"), run.info.run_id} - {None} and tags.get("kind") in ("run", "sweep"):
+                self._fetch(run, SWEEP_FILE if tags["kind"] == "sweep" else RUN_FILE, folder)
+                if any(folder.iterdir()):
+                    created = datetime.fromtimestamp(run.info.start_time / 1000).astimezone().isoformat()
+                    self.records.append(record := Record.read_or_damaged(folder, tags.get("command", ""), created))
+                    record.sweep_id = tags.get("sweep")
+                    self.problems += [str(record.error)] * (record.status == "damaged")
         return self
 
+    def _lags(self, record: Record, run: Any) -> bool:
+        """Whether to sync a run. In a database, that also mends one that has moved or lacks its description."""
+        is_stale = run.data.tags.get("folder") != str(record.folder) or NOTE not in run.data.tags
+        return mirror.is_behind(run, record) or (is_stale and bool(store.database_file(self.uri)))
+
     def settle(self) -> None:
-        """Mark the runs whose process was killed as interrupted, in MLflow too."""
+        """Mark the runs whose process was killed as interrupted, and bring MLflow in line with the folders."""
+        stored = {name: run for run in self.stored for name in (run.info.run_id, run.data.tags.get("id"))}
+        failed: set[str] = set()
         for record in self.records:
-            if not self.is_fetched(record) and record.is_abandoned():
-                record.status, record.ended = "interrupted", now()
-                record.save()
-                try:
-                    if record.mlflow:
-                        Mirror(record, with_store_of(record, self.settings)).sync()
-                except Exception as error:
-                    self.problems.append(f"MLflow still shows {record.id} as running ({cause(error)}).")
+            if self.is_fetched(record) or record.status == "damaged" or is_locked(record.folder):
+                continue
+            run, was_killed = stored.get(record.mlflow.get("run_id", record.id)), record.is_abandoned()
+            if was_killed:
+                record.has_ended_as("interrupted")
+            if record.status == "running" or not (was_killed or (run and self._lags(record, run))):
+                continue
+            target = mirror.Target.of(self.settings if run else with_store_of(record, self.settings), record.command)
+            try:
+                if not store.is_writable(record.folder):
+                    if run and self.uri != self.settings.store_uri():
+                        store.connect(self.uri).update_run(run.info.run_id, mirror.STATUS[record.status])
+                    continue
+                with contextlib.ExitStack() as held:
+                    held.callback(take_lock(record.folder).release)
+                    if was_killed:
+                        record.save()
+                    if (run or record.mlflow) and target.uri not in failed:
+                        mirror.link(record, target, adopt=True)
+                        mirror.sync(record, target, fully=True)
+            except Exception as error:
+                failed.add(target.uri)
+                self.problems.append(
+                    f"MLflow could not be told that {record.id} is {record.status} ({store.cause(error)})."
+                )
 
     def is_fetched(self, record: Record) -> bool:
-        return record.folder.parent.name == _FETCHED
+        return record.folder.parent.name == FETCHED
 
     def jobs_of(self, sweep: Record) -> list[Record]:
         """A sweep's jobs in their order, or the run itself."""
         if not self.is_fetched(sweep) or not sweep.jobs:
-            return sweep.runs()
-        return sorted((each for each in self.records if each.sweep_id == sweep.id), key=lambda each: each.created)
+            family = next((each for each in self._families if each[0] is sweep), None)
+            return family[1:] or family if family else sweep.runs()
+        return sorted((each for each in self.records if each.sweep_id == sweep.id), key=_launched)
 
     def file(self, record: Record, name: str) -> Path:
         """One of a run's files, fetched from the store if need be. It may not exist."""
-        if self.is_fetched(record):
-            fetch(self.settings, record, name)
+        for run in self.stored if self.is_fetched(record) else ():
+            if run.info.run_id == record.folder.name:
+                self._fetch(run, name, record.folder)
         return record.folder / name
 
     def find(
         self, key: str, text: str, kind: Literal["run", "sweep", "any"] = "any", command: str | None = None
     ) -> Record:
-        """By `latest`, an id or its start, or a folder. `key` is the setting that the user gave it in."""
+        """Find a run by `latest`, an id or its start, or a folder. `key` is the setting that the user gave it in."""
         if text and text != "latest" and exists(path := user_path(text)):
-            found = [Record.read(path if path.is_dir() else path.parent)]
+            folder = (path if path.is_dir() else path.parent).resolve()
+            found = [each for each in self.records if each.folder.resolve() == folder][:1] or [Record.read(folder)]
         else:
             found = self._matching(text, kind, command) or self.with_store()._matching(text, kind, command)
         what = " ".join(filter(None, [command, "run or sweep" if kind == "any" else kind]))
@@ -118,7 +151,9 @@ class Catalog:
                 + " ".join(self.problems[:1])
             )
         if len(found) > 1:
-            raise UserError(f"{key}: {len(found)} ids start with {text!r}; give more of it")
+            raise UserError(f"{key}: {len(found)} ids start with {text!r}; give more of it, or name the folder")
+        if found[0].status == "damaged":
+            raise UserError(f"{key}: {found[0].error} `farkle runs` lists the others.")
         is_kind = "sweep" if found[0].jobs else "run"
         if command not in (None, found[0].command) or kind not in ("any", is_kind):
             hint = f" Use {is_kind}= for it." if command in (None, found[0].command) else ""
@@ -129,26 +164,13 @@ class Catalog:
         if text != "latest":
             ids = ((each, (each.id, each.mlflow.get("run_id", ""))) for each in self.records)
             return [each for each, names in ids if text and any(name.startswith(text.lower()) for name in names)]
-        wanted = [
-            each
-            for each in self.records
-            if command in (None, each.command)
-            and not (each.sweep_id and each.status == "waiting")
-            and {"run": not each.jobs, "sweep": bool(each.jobs), "any": not each.sweep_id}[kind]
-        ]
-        return sorted(wanted, key=lambda each: datetime.fromisoformat(each.created))[-1:]
 
+        def fits(record: Record) -> bool:
+            if record.status == "damaged" and not record.sweep_id:  # a sweep may hold the latest run
+                return kind != "sweep" or not (record.folder / RUN_FILE).exists()
+            is_due = not (record.sweep_id and record.status == "waiting" and not record.result)
+            return is_due and {"run": not record.jobs, "sweep": bool(record.jobs), "any": not record.sweep_id}[kind]
 
-def with_store_of(record: Record, settings: Store) -> Store:
-    """The settings with the store that the run was logged to, unless the user names one or it has moved."""
-    uri = record.mlflow.get("uri")
-    database = store.database_file(uri) if uri else None
-    if not uri or store.configured_uri(settings) or (database and not database.exists()):
-        return settings
-    if (
-        database
-        and database.parts[-2:] == (settings.root.name, "mlflow.db")
-        and record.folder.is_relative_to(settings.root.absolute())
-    ):
-        return settings  # the default store of a folder that may have been copied
-    return replace(settings, mlflow=replace(settings.mlflow, uri=uri))
+        fetched = sorted(filter(self.is_fetched, self.records), key=_launched, reverse=True)
+        newest_first = [each for family in self._families for each in reversed(family)] + fetched
+        return [each for each in newest_first if command in (None, each.command) and fits(each)][:1]

@@ -4,17 +4,20 @@ import json
 import os
 import re
 import time
-from datetime import datetime
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from engine.errors import UserError
 from evolve.files.schema import flatten
-from evolve.runs import store
+from evolve.runs import browsing
 from evolve.runs.journal import CHECKPOINT_FILE, HISTORY_FILE, Journal
-from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record
+from evolve.runs.record import Record, derived_id
+from evolve.runs.timing import TIMING_FILE, Timing
+from evolve.runtime import store
 from evolve.settings.common import Store
 
-_STATUS = {
+STATUS = {
     "waiting": "SCHEDULED",
     "running": "RUNNING",
     "finished": "FINISHED",
@@ -24,14 +27,25 @@ _STATUS = {
 TABLE_SUFFIX = ".table.json"
 # These say where and how a job ran, and may differ when it is resumed.
 _NO_PARAMS = re.compile(r"(format|outputs|csv|track|resume|trust_code|mlflow\..*|ray\..*|personas\..*)")
+# Three curves from the same games, in a section that MLflow sorts before all others.
+_CURVES = {"Fitness/best": "fitness_max", "Fitness/mean": "fitness_mean", "Fitness/worst": "fitness_worst"}
+_DIGEST = "mlflow.note.digest"  # of the description that we wrote, to tell it from one that the user has edited
 
 
-def _milliseconds(moment: str) -> int:
-    return int(datetime.fromisoformat(moment).timestamp() * 1000)
+class Target(NamedTuple):
+    """Where a run is logged."""
+
+    uri: str
+    experiment: str
+
+    @classmethod
+    def of(cls, settings: Store, command: str) -> "Target":
+        named = settings.mlflow.experiment or os.environ.get("MLFLOW_EXPERIMENT_NAME")
+        return cls(settings.store_uri(), named or f"farkle-{command}")
 
 
 def _key(name: str) -> str:
-    """MLflow refuses most punctuation, and names that a file system would read differently."""
+    """A name that MLflow accepts. It refuses most punctuation, and names that a file system would read differently."""
     parts = (re.sub(r"[^\w .-]", "_", part).strip(".") or "_" for part in name[:240].split("/"))
     return "/".join(parts)
 
@@ -46,50 +60,53 @@ def _keyed(values: dict[str, Any]) -> dict[str, Any]:
     return keyed
 
 
-class Mirror:
-    def __init__(self, record: Record, settings: Store) -> None:
-        self.record, self.uri = record, store.store_uri(settings)
-        self.client = store.connect(self.uri)
-        self._files: dict[Path, tuple[int, int]] = {}
-        self._generations, self._tags = 0, dict[str, str]()
-        run = self._existing() or self._create(settings)
-        self.run_id, self._status, self._params = run.info.run_id, run.info.status, set(run.data.params)
-        histories = (self.client.get_metric_history(self.run_id, key) for key in run.data.metrics)
-        self._logged = {(metric.key, metric.step) for history in histories for metric in history}
-        record.mlflow = {
-            "uri": store.without_password(self.uri),
-            "experiment_id": run.info.experiment_id,
-            "run_id": self.run_id,
-        }
+def is_behind(run: Any, record: Record) -> bool:
+    """Whether a run in the store lacks the record's last state. A sync sets its status and `ended` last."""
+    ended = run.data.tags.get("ended")
+    return bool(run.info.status != STATUS[record.status] or (ended and record.ended and ended != record.ended))
 
-    def _existing(self) -> Any:
+
+class _Mirror:
+    def __init__(self, record: Record, target: Target) -> None:
+        self.client = store.connect(target.uri)
+        self.run = self._existing(record) or self._create(record, target)
+        self.run_id, self._files = self.run.info.run_id, store.artifacts(self.client, self.run)
+        self._sent: dict[Path, tuple[int, int]] = {}
+        curves = (self.client.get_metric_history(self.run_id, key) for key in self.run.data.metrics)
+        self._logged = {
+            (metric.key, metric.step): metric.value
+            for curve in curves
+            for metric in sorted(curve, key=lambda each: each.timestamp)
+        }
+        self._generations = 0
+
+    def _existing(self, record: Record) -> Any:
         from mlflow.exceptions import MlflowException
 
         try:
-            run = self.client.get_run(self.record.mlflow["run_id"]) if self.record.mlflow else None
+            run = self.client.get_run(record.mlflow["run_id"]) if record.mlflow else None
         except MlflowException as error:
             if error.error_code != "RESOURCE_DOES_NOT_EXIST":
                 raise
-            return None
-        return run if run and run.info.lifecycle_stage == "active" else None
+            run = None
+        if run and run.info.lifecycle_stage == "active":
+            return run
+        # A kill may have come between creating the run and noting its id.
+        return next(store.search_runs(self.client, f"tags.id = '{_key(record.id)}'"), None)
 
-    def _create(self, settings: Store) -> Any:
-        record = self.record
-        experiment = store.experiment_id(self.client, self.uri, store.experiment_name(settings, record.command))
-        run = self.client.create_run(experiment, _milliseconds(record.created), run_name=record.name[:240])
-        if record.status == "waiting":
-            record.id = run.info.run_id
-        return run
+    def _create(self, record: Record, target: Target) -> Any:
+        experiment = store.experiment_id(self.client, target.uri, target.experiment)
+        return self.client.create_run(experiment, Timing(record).start, self._tags(record), browsing.run_name(record))
 
-    def _wanted_tags(self) -> dict[str, str]:
-        record, sweep = self.record, self.record.sweep
+    def _tags(self, record: Record) -> dict[str, str]:
+        sweep = record.sweep
         tables = sorted(path.name for path in record.folder.glob(f"*{TABLE_SUFFIX}"))
         tags = {
             "command": record.command,
             "kind": "sweep" if record.jobs else "run",
             "id": record.id,
             "folder": str(record.folder),
-            "sweep": record.sweep_id,
+            "sweep": sweep.id if sweep else record.sweep_id,
             "overrides": " ".join(record.overrides)[:4000],  # parameters cannot change, but a resumed run's end can
             "code_version": f"{record.code.get('version')}+{record.code.get('sources')}",
             "dice_version": str(record.dice_version),
@@ -101,76 +118,150 @@ class Mirror:
         }
         return {key: value for key, value in tags.items() if isinstance(value, str)}
 
-    def _log_values(self) -> None:
+    def _editable_tags(self, record: Record) -> dict[str, str]:
+        """The description and the colour, unless the user has set their own."""
+        now, note = self.run.data.tags, browsing.description(record)
+        tags = {} if "mlflow.runColor" in now else {"mlflow.runColor": browsing.colour(record, record.sweep)}
+        if browsing.NOTE not in now or now.get(_DIGEST) == derived_id(now[browsing.NOTE]):
+            tags |= {browsing.NOTE: note, _DIGEST: derived_id(note)}
+        return tags
+
+    def _metrics(self, record: Record) -> list[tuple[str, float, int, int]]:
+        """The key, value, time and step of each metric that the store lacks."""
+        journal, timing, new = Journal(record.folder), Timing(record), []
+        for entry in journal.entries(self._generations):
+            step, values = int(entry["generation"]), _keyed(entry["metrics"])
+            values |= {name: values[key] for name, key in _CURVES.items() if "fitness_max" in values}
+            stamp = timing.of_generation(step, journal.generations)
+            new += [(key, value, stamp, step) for key, value in values.items() if (key, step) not in self._logged]
+        # At step 0 a result is shown as a bar, not as a curve of one dot. The latest is that at the highest step.
+        steps = dict(sorted(self._logged))
+        final = browsing.job_answers(record) if record.jobs else record.metrics if record.status == "finished" else {}
+        for key, value in _keyed(final).items():
+            if self._logged.get((key, steps.get(key, 0))) != value:
+                new.append((key, value, time.time_ns() // 10**6, steps.get(key, 0)))
+        self._generations = journal.generations
+        return [each for each in new if each[1] is not None]
+
+    def _log_values(self, record: Record) -> None:
         from mlflow.entities import Metric, Param, RunTag
 
-        journal, stamp = Journal(self.record.folder), int(time.time() * 1000)
-        steps = [(entry["generation"], entry["metrics"]) for entry in journal.entries(self._generations)]
-        metrics = [
-            Metric(key, float(value), stamp, int(step))
-            for step, values in [*steps, (journal.generations, self.record.metrics)]
-            for key, value in _keyed(values).items()
-            if value is not None and (key, step) not in self._logged
-        ]
-        config = {key: value for key, value in flatten(self.record.config).items() if not _NO_PARAMS.fullmatch(key)}
+        config = {key: value for key, value in flatten(record.config).items() if not _NO_PARAMS.fullmatch(key)}
+        swept = (
+            {f"swept/{key}": ",".join(values) for key, values in record.swept.items()} if record.jobs else record.swept
+        )
         params = [
-            Param(key, (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:5000])
-            for key, value in _keyed(config).items()
-            if key not in self._params
+            Param(
+                key,
+                store.without_password(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[
+                    :5000
+                ],
+            )
+            for key, value in _keyed(config | {key: value for key, value in swept.items() if key not in config}).items()
+            if key not in self.run.data.params
         ]
-        tags = self._wanted_tags()
-        new_tags = [RunTag(key, value) for key, value in tags.items() if self._tags.get(key) != value]
-        if metrics or params or new_tags:
-            self.client.log_batch(self.run_id, metrics, params, new_tags, synchronous=True)
-        self._params |= {param.key for param in params}
-        self._logged |= {(metric.key, metric.step) for metric in metrics}
-        self._generations, self._tags = journal.generations, tags
+        metrics = [Metric(key, float(value), stamp, step) for key, value, stamp, step in self._metrics(record)]
+        wanted = self._tags(record) | self._editable_tags(record)
+        tags = [RunTag(key, value) for key, value in wanted.items() if self.run.data.tags.get(key) != value]
+        if metrics or params or tags:
+            self.client.log_batch(self.run_id, metrics, params, tags, synchronous=True)
+        if "error" in self.run.data.tags and not record.error:
+            self.client.delete_tag(self.run_id, "error")
+        self._logged |= {(metric.key, metric.step): metric.value for metric in metrics}
 
-    def _log_files(self) -> None:
-        jobs = set(self.record.jobs)
-        for place, folders, names in os.walk(self.record.folder):
-            relative = Path(place).relative_to(self.record.folder)
+    def _log_files(self, record: Record) -> None:
+        jobs, own = set(record.jobs), (HISTORY_FILE, CHECKPOINT_FILE, TIMING_FILE)
+        for place, folders, names in os.walk(record.folder):
+            relative = Path(place).relative_to(record.folder)
             folders[:] = [name for name in folders if name[0] != "." and (relative / name).as_posix() not in jobs]
-            for path in (
-                Path(place, name) for name in names if name[0] != "." and name not in (HISTORY_FILE, CHECKPOINT_FILE)
-            ):
+            for path in (Path(place, name) for name in names if name[0] != "." and name not in own):
                 state = path.stat()
-                if self._files.get(path) != (state.st_mtime_ns, state.st_size):
-                    self.client.log_artifact(self.run_id, str(path), relative.as_posix() if relative.name else None)
-                    self._files[path] = state.st_mtime_ns, state.st_size
+                if self._sent.get(path) != (state.st_mtime_ns, state.st_size):
+                    self._files.log_artifact(str(path), relative.as_posix() if relative.name else None)
+                    self._sent[path] = state.st_mtime_ns, state.st_size
 
-    def sync(self) -> None:
-        self._log_values()
-        self._log_files()
-        status = _STATUS[self.record.status]
-        if status != self._status and self.record.ended:
-            self.client.set_terminated(self.run_id, status, _milliseconds(self.record.ended))
-        elif status != self._status:
-            self.client.update_run(self.run_id, status)
-        self._status = status
+    def _log_view(self, sweep: Record) -> None:
+        jobs = store.search_runs(self.client, f"tags.sweep = '{_key(sweep.id)}'")
+        state = browsing.view_state(jobs, sweep.swept, _key(sweep.id))
+        self.client.set_experiment_tag(self.run.info.experiment_id, browsing.VIEW + _key(sweep.id), state)
 
-
-def stored_records(settings: Store, known: set[str], folder: Path) -> list[Record]:
-    """The runs and sweeps that only the store has, with their records fetched into `folder`."""
-    client, records = store.connect(store.store_uri(settings)), []
-    experiments = [each.experiment_id for each in client.search_experiments()]
-    for run in client.search_runs(experiments, "tags.code_version != ''", max_results=5000) if experiments else []:
-        if run.data.tags.get("id") not in known and run.data.tags.get("kind") in ("run", "sweep"):
-            place = folder / run.info.run_id
-            place.mkdir(parents=True, exist_ok=True)
-            name = SWEEP_FILE if run.data.tags["kind"] == "sweep" else RUN_FILE
-            if any(each.path == name for each in client.list_artifacts(run.info.run_id)):
-                client.download_artifacts(run.info.run_id, name, str(place))
-                records.append(Record.read(place))
-    return records
+    def sync(self, record: Record, fully: bool) -> None:
+        self.run = self.client.get_run(self.run_id)
+        if record.ended and "ended" in self.run.data.tags and not fully and not is_behind(self.run, record):
+            return
+        self._log_values(record)
+        self._log_files(record)
+        if record.jobs:
+            self._log_view(record)
+        if record.ended:
+            # MLflow shows the end less the start as the duration, so its end leaves out every pause.
+            self.client.set_terminated(
+                self.run_id, STATUS[record.status], self.run.info.start_time + Timing(record).worked
+            )
+            self.client.set_tag(self.run_id, "ended", record.ended, synchronous=True)
+        elif self.run.info.status != STATUS[record.status]:
+            self.client.update_run(self.run_id, STATUS[record.status])
 
 
-def fetch(settings: Store, record: Record, artifact: str) -> None:
-    """Copy one of a run's files from the store into its folder, if the store has it."""
+_mirrors: dict[tuple[Path, Target], _Mirror] = {}  # of the runs in progress, each with what it has sent
+
+
+def _open(record: Record, target: Target) -> dict[str, str]:
+    _mirrors[record.folder, target] = _Mirror(record, target)
+    info = _mirrors[record.folder, target].run.info
+    return {"uri": store.without_password(target.uri), "experiment_id": info.experiment_id, "run_id": info.run_id}
+
+
+def _sync(record: Record, target: Target, fully: bool) -> None:
+    mirror = _mirrors.pop((record.folder, target), None) or _Mirror(record, target)
+    mirror.sync(record, fully)
+    if record.status == "running":
+        _mirrors[record.folder, target] = mirror
+
+
+def _here(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+def link(record: Record, target: Target, adopt: bool, call: Callable[..., Any] = _here) -> None:
+    """Find or create the record's run in MLflow. With `adopt`, one that has no result yet takes that run's id."""
+    found = call(_open, record, target)
+    own_id = found["run_id"] if adopt and record.result is None and not record.mlflow else record.id
+    if (record.mlflow, record.id) != (found, own_id):
+        record.mlflow, record.id = found, own_id
+        record.save()
+
+
+def sync(record: Record, target: Target, call: Callable[..., Any] = _here, fully: bool = False) -> None:
+    """Send a linked run whatever it lacks. With `fully`, look for new files even if its end has been logged."""
+    call(_sync, record, target, fully)
+
+
+def log(record: Record, settings: Store) -> None:
+    """Log all of a run that has ended, now and in this process."""
+    target = Target.of(settings, record.command)
+    try:
+        link(record, target, adopt=False)
+        sync(record, target, fully=True)
+    except Exception as error:
+        uri, why = store.without_password(target.uri), store.cause(error)
+        raise UserError(f"The MLflow store {uri} fails ({why}). Mend it, or name another with mlflow.uri=.") from None
+
+
+def register(record: Record, settings: Store, file: str, name: str) -> str:
+    """Make one of a logged run's files the next version of a registered model, and return that version's URI."""
     from mlflow.exceptions import MlflowException
 
-    client = store.connect(store.store_uri(settings))
+    client, run_id = store.connect(settings.store_uri()), record.mlflow["run_id"]
     try:
-        client.download_artifacts(record.mlflow["run_id"], artifact, str(record.folder))
-    except (MlflowException, OSError):
-        return
+        try:
+            client.create_registered_model(name, description="Farkle personas, as YAML files of farkle-lab.")
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_ALREADY_EXISTS":
+                raise
+        version = client.create_model_version(
+            name, f"runs:/{run_id}/{file}", run_id, description=browsing.description(record)
+        )
+    except MlflowException as error:
+        raise UserError(f"register: MLflow refuses {name} ({store.cause(error)})") from None
+    return f"models:/{name}/{version.version}"

@@ -31,12 +31,23 @@ def job_command(record: Record, clock: str, count: str, done: int | None) -> str
     return _line(record, [*words, f"seed={record.settings.get('seed')}"])
 
 
-def repeating_command(record: Record) -> str:
-    """The whole sweep's, unless time stopped the job: time does not repeat."""
+def _unless_timed(record: Record) -> str | None:
+    """The command of a search that names its own, or that time stopped: time does not repeat."""
     result = record.result or {}
-    if result.get("found_by"):
-        return str(result["found_by"])
     if result.get("stopped_by") == "seconds" and "generations" in result:
         return job_command(record, "stop.seconds", "generations", result["generations"])
+    return result.get("found_by")
+
+
+def own_command(record: Record) -> str:
+    """The command that repeats this run alone, even if it was a job of a sweep."""
+    words = [each for each in own_words(record) if not re.fullmatch(rf"({_PLACE}|seed)([./].*)?", key_of(each))]
+    return _unless_timed(record) or _line(record, [*words, f"seed={record.settings.get('seed')}"])
+
+
+def repeating_command(record: Record) -> str:
+    """The command that repeats the run's whole sweep, if one can."""
+    if timed := _unless_timed(record):
+        return timed
     seed = [] if "seed" in {*map(key_of, record.overrides), *record.swept} else [f"seed={record.settings.get('seed')}"]
     return _line(record, [*["-m"] * bool(record.sweep_id), *record.overrides, *seed])

@@ -11,7 +11,7 @@ import time
 import psutil
 
 from engine.errors import UserError
-from evolve.runs import store
+from evolve.runtime import store
 from evolve.runtime.ports import LOOPBACK
 from evolve.runtime.signals import uninterrupted
 

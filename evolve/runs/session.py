@@ -1,14 +1,14 @@
-"""What the jobs of one launch share: the workers, and whoever watches."""
+"""What the jobs of one launch share: the workers, the work in the background, and whoever watches."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from evolve.runs.background import Background
+from evolve.runs.run import Run, figure_note
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Recorded
-
-if TYPE_CHECKING:
-    from evolve.runs.run import Run
 
 Result = dict[str, Any]
 
@@ -27,13 +27,21 @@ class Watcher:
 
 
 class Session:
-    run: "Run"  # of the job in hand, if it leaves a run folder
+    run: Run  # of the job in hand, if it leaves a run folder
 
     def __init__(self, watcher: Watcher | None = None) -> None:
-        self.watcher = watcher or Watcher()
-        self.progress = self.watcher.progress
+        self.watcher, self.background = watcher or Watcher(), Background()
         self.notes: list[str] = []
+        self.jobs_left = 1
         self._workers = Workers()
+
+    def progress(self, task: str, done: float | None, detail: str = "") -> None:
+        self.background.tell(self.watcher.note)
+        self.watcher.progress(task, done, detail)
+
+    def reporter(self, task: str) -> Callable[[float], None]:
+        """A function that tells the watcher how much of a task is done."""
+        return partial(self.progress, task)
 
     def note(self, *texts: str) -> None:
         for text in texts:
@@ -41,9 +49,14 @@ class Session:
                 self.notes.append(text)
                 self.watcher.note(text)
 
-    def reporter(self, task: str) -> Callable[[float], None]:
-        """A function that tells the watcher how much of a task is done."""
-        return partial(self.progress, task)
+    @contextlib.contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Draw figures in this block. One that fails costs a note, and never the result."""
+        self.progress("Drawing", None)
+        try:
+            yield
+        except Exception as error:
+            self.note(figure_note(error))
 
     def workers(self, settings: Recorded) -> Workers:
         """The workers for a job. One Ray cluster serves all the jobs of a sweep that ask for the same."""
@@ -51,15 +64,25 @@ class Session:
         if wanted == (0, None):
             return Workers()
         if wanted != (self._workers.wanted, self._workers.address):
-            self.close()
-            self._workers = Workers(*wanted, partial(self.progress, "Starting Ray", None))
+            self.stop_workers()
+            self._workers = Workers(*wanted, self.progress, self.watcher.note)
+        self._workers.jobs_left = self.jobs_left
         return self._workers
 
-    def close(self) -> None:
+    def stop_workers(self) -> None:
         self._workers.close()
+
+    def wait(self) -> None:
+        """Wait until every run so far has its figures and its record, and MLflow has them too."""
+        self.background.wait(partial(self.progress, "Saving the results", None))
+        self.background.tell(self.watcher.note)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        try:
+            self.stop_workers()
+        finally:
+            self.background.close()
+            self.background.tell(self.watcher.note)

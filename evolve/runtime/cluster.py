@@ -57,7 +57,22 @@ def short_folder() -> Path:
     )
 
 
-def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
+def is_borrowed() -> bool:
+    """Whether a notebook has started Ray itself. That cluster is used, and left running."""
+    return "ray" in sys.modules and getattr(sys.modules["ray"], "is_initialized", bool)()
+
+
+def _job_config(ray: Any) -> Any:
+    """Keep the current folder off the workers' path, where a user's engine.py would shadow ours."""
+    config = ray.job_config.JobConfig()
+    assert hasattr(config, "_runtime_env_has_working_dir")
+    config._runtime_env_has_working_dir = lambda: True
+    return config
+
+
+def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any, folder: str) -> Any:
+    with contextlib.suppress(OSError):  # another machine may not have it
+        os.chdir(folder)  # a user's class may open a file by a relative path
     try:
         return function(shared, task)
     except UserError as error:
@@ -79,21 +94,18 @@ def _check_reachable(address: str) -> None:
 
 class Cluster:
     def __init__(self, count: int, address: str | None = None) -> None:
-        self._folder, self._others = short_folder(), set(psutil.Process().children())
+        self._folder = short_folder()
         self._shared: tuple[Any, Any] | None = None
         self._ray: Any = None
-        # A notebook may have started Ray itself; that cluster is used, and left running.
-        self._borrowed = "ray" in sys.modules and sys.modules["ray"].is_initialized()
+        self._borrowed = is_borrowed()
         try:
-            # Workers put the driver's folder first on their path, where a user's engine.py would shadow ours.
-            with uninterrupted(), contextlib.chdir(self._folder), contextlib.redirect_stdout(sys.stderr):
+            with uninterrupted():
                 if self._borrowed:
                     self._ray = sys.modules["ray"]
                 elif address:
                     self._join(address)
                 else:
                     self._start(count)
-                self._own = set(psutil.Process().children()) - self._others
                 self._remote = self._ray.remote(max_retries=20)(_call)
                 self.count = max(1, int(self._ray.cluster_resources().get("CPU", 1)))
         except BaseException:
@@ -110,6 +122,7 @@ class Cluster:
             object_store_memory=min(_OBJECT_STORE, psutil.virtual_memory().available // 4),
             logging_level=logging.ERROR,
             log_to_driver=False,
+            job_config=_job_config(self._ray),
             _temp_dir=str(self._folder),
         )
 
@@ -122,7 +135,13 @@ class Cluster:
         self._ray = ray
         code = {"py_modules": [engine, evolve], "excludes": ["__pycache__"]}
         try:
-            ray.init(address=address, runtime_env=code, logging_level=logging.ERROR, log_to_driver=False)
+            ray.init(
+                address=address,
+                runtime_env=code,
+                job_config=_job_config(ray),
+                logging_level=logging.ERROR,
+                log_to_driver=False,
+            )
         except Exception as error:
             raise UserError(
                 f"ray.address: the cluster at {address} cannot be joined: {str(error).strip().splitlines()[0]} "
@@ -135,7 +154,7 @@ class Cluster:
         shipped = self._shared[1]
         waiting: deque[Any] = deque()
         for task in tasks:
-            waiting.append(self._remote.remote(function, shipped, task))
+            waiting.append(self._remote.remote(function, shipped, task, str(Path.cwd())))
             # A bounded queue keeps memory flat, however many tasks there are.
             if len(waiting) > 4 * self.count:
                 yield self._get(waiting.popleft())
@@ -156,11 +175,11 @@ class Cluster:
     def close(self) -> None:
         with uninterrupted():
             self._shared = None
-            started = getattr(self, "_own", set(psutil.Process().children()) - self._others)
-            family = list(started)
-            for process in started:
+            family = []
+            for process in psutil.Process().children():
                 with contextlib.suppress(psutil.Error):
-                    family += process.children(recursive=True)
+                    is_ours = str(self._folder) in " ".join(process.cmdline())
+                    family += [process, *process.children(recursive=True)] if is_ours else []
             if self._ray and not self._borrowed:
                 self._ray.shutdown()
             # Ray leaves its agents and workers to notice by themselves.

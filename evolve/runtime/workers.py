@@ -1,45 +1,96 @@
 """One map that runs tasks, in this process or on Ray."""
 
+import importlib
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from typing import TypeVar
 
-from engine.threads import cores
-from evolve.runtime.cluster import Cluster
+from evolve.runtime.cluster import Cluster, is_borrowed
+from evolve.runtime.signals import uninterrupted
+from evolve.runtime.store import cause
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_SMALL_SECONDS = 8.0  # such work is done in this process before Ray would have paid for its start
+# In seconds of one core. Small work is done here before Ray would have paid for its start, and tiny work for its delay.
+_SMALL, _TINY = 8.0, 0.02
+
+
+def _import(module: str, task: object) -> None:
+    importlib.import_module(module)
 
 
 class Workers:
-    """`wanted` Ray workers, or all cores for large work if it is None. Ray starts when it is first needed."""
+    """`wanted` Ray workers. If that is None, work begins in this process, and large work moves to Ray once it is up."""
 
     def __init__(
-        self, wanted: int | None = 0, address: str | None = None, starting: Callable[[], None] = lambda: None
+        self,
+        wanted: int | None = 0,
+        address: str | None = None,
+        progress: Callable[[str, None], None] = lambda task, done: None,
+        note: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self.wanted, self.address, self._starting = wanted, address, starting
+        self.wanted, self.address, self._progress, self._note = wanted, address, progress, note
+        self.jobs_left = 1  # of a sweep, each with about as much work as this one
         self._cluster: Cluster | None = None
+        self._starting: Future[Cluster] | None = None
+        self._is_tiny = self._has_failed = False
+        # Ray's processes end with the thread that started them, so this one stays until `close`.
+        self._starter = ThreadPoolExecutor(1)
 
     @property
     def count(self) -> int:
         return self._cluster.count if self._cluster else 1
 
-    def expect(self, seconds: float) -> None:
-        """Get ready for about this much work."""
-        if not self._cluster and (self.address or self.wanted or (self.wanted is None and seconds > _SMALL_SECONDS)):
-            self._starting()
-            self._cluster = Cluster(self.wanted or cores(), self.address)
+    def _start(self, module: str) -> Cluster:
+        import joblib  # which knows a container's CPU quota
+
+        cluster = Cluster(self.wanted or joblib.cpu_count(), self.address)
+        try:
+            list(cluster.map(_import, module, range(cluster.count)))
+        except BaseException:
+            cluster.close()
+            raise
+        return cluster
+
+    def expect(self, seconds: float, module: str = __name__) -> None:
+        """Get ready for about this much work, which needs `module`."""
+        is_asked = bool(self.address or self.wanted)
+        self._is_tiny = not is_asked and seconds < _TINY
+        if self._cluster or self._starting or self._has_failed:
+            return
+        if is_asked or (self.wanted is None and is_borrowed()):
+            self._progress("Starting Ray", None)
+            self._cluster = self._start(module)
+        elif self.wanted is None and seconds * self.jobs_left > _SMALL:
+            self._starting = self._starter.submit(self._start, module)
+
+    def _take_over(self) -> None:
+        if self._starting and self._starting.done():
+            starting, self._starting = self._starting, None
+            try:
+                self._cluster = starting.result()
+            except Exception as error:
+                self._has_failed = True
+                self._note(f"Ray could not start, so the games are played in this process. {cause(error)}")
 
     def map(
         self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Iterable[Task]
     ) -> Iterator[Result]:
         """`function(shared, task)` for each task, in order. `shared` is shipped once, however large."""
-        if self._cluster:
-            return self._cluster.map(function, shared, tasks)
-        return (function(shared, task) for task in tasks)
+        for task in (rest := iter(tasks)):
+            self._take_over()
+            if self._cluster and not self._is_tiny:
+                yield from self._cluster.map(function, shared, chain([task], rest))
+            else:
+                yield function(shared, task)
 
     def close(self) -> None:
-        cluster, self._cluster = self._cluster, None
-        if cluster:
-            cluster.close()
+        with uninterrupted():
+            if self._starting:
+                self._starting.exception()
+                self._take_over()
+            cluster, self._cluster = self._cluster, None
+            if cluster:
+                cluster.close()

@@ -146,7 +146,8 @@ class Cma(Algorithm):
                 strategy.diagD = np.diag(strategy.BD)
         # A search that has closed in on one top may have missed a higher one, so it opens up again from there.
         steps = strategy.sigma * strategy.diagD
-        if not (1e-7 < steps.min() <= steps.max() < 1e3 and np.log(steps).mean() > np.log(self.restart)):
+        least = min(self.restart, self.sigma / 2, self.start_sigma / 2 if spec.starts else 1)  # or it would never move
+        if not (1e-7 < steps.min() <= steps.max() < 1e3 and np.log(steps).mean() > np.log(least)):
             return {"centroid": state["centroid"], "sigma": self.sigma}
         arrays = {name: getattr(strategy, name).tolist() for name in self._ARRAYS}
         return arrays | {"sigma": float(strategy.sigma), "updates": strategy.update_count}

@@ -134,6 +134,7 @@ class Search:
             return {}
         scores, genes = np.array([each.first_round for each in population]), self.problem.space.named
         spread = {"mean": scores.mean(), "median": np.median(scores), "worst": scores.min(), "std": scores.std()}
+        spread["max"] = scores.max()  # from the same games as these, which the leader's fitness is not
         numbers = {
             key: value for key, value in genes(population[0].candidate).items() if isinstance(value, int | float)
         }

@@ -1,16 +1,18 @@
 """Settings that several commands share. Their defaults and explanations are in `conf/common/`."""
 
+import os
 import re
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from engine.errors import SettingError
+from engine.errors import SettingError, UserError
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Checked, Range
 from evolve.files.text import user_path
 from evolve.output.csv_file import Dialect
+from evolve.runtime.store import SQLITE
 
 MOST_GAMES, MOST_SEED = 10**11, 2**63 - 1
 Games = Annotated[int, Range(1, MOST_GAMES)]
@@ -63,6 +65,22 @@ class MlflowSettings(Checked):
 @dataclass(frozen=True, kw_only=True)
 class Store(Output):
     mlflow: MlflowSettings
+
+    @property
+    def configured_uri(self) -> str | None:
+        return self.mlflow.uri or os.environ.get("MLFLOW_TRACKING_URI") or None
+
+    def store_uri(self) -> str:
+        """The MLflow store's URI, in which a database has its absolute path."""
+        uri = self.configured_uri or str(self.root / "mlflow.db")
+        if uri.startswith(SQLITE) or ("://" not in uri and uri.endswith((".db", ".sqlite", ".sqlite3"))):
+            return SQLITE + user_path(uri.removeprefix(SQLITE)).absolute().as_posix()
+        if uri.startswith("file:") or ("://" not in uri and not uri.startswith("databricks")):
+            raise UserError(
+                f"mlflow.uri or MLFLOW_TRACKING_URI: {uri} is a folder store, which MLflow no longer supports. "
+                "Use sqlite:///path/to/mlflow.db or a server's http:// address."
+            )
+        return uri
 
 
 @dataclass(frozen=True, kw_only=True)

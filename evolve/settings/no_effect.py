@@ -1,6 +1,7 @@
 """Notes on settings that were given, but cannot change this job."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -8,7 +9,7 @@ from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.yaml_data import Text
-from evolve.settings.common import Config, Farkle
+from evolve.settings.common import Config
 from evolve.settings.players import Roster
 from evolve.settings.rules import preset
 
@@ -47,7 +48,7 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
     if command == "balance":
         yield not now.get("game.farkle"), "endgame turn_limit exact custom.* personas.*", "without game=farkle"
     elif command != "lab" and any(key.startswith(("custom.", "personas.")) for key in given):
-        named = Roster(schema.read(Farkle, schema.take(config, schema.field_names(Farkle))[0])).named
+        named = Roster(replace(job.settings, personas=config["personas"], custom=config["custom"])).named
         # The classic genome takes its lead_divisor from `custom`.
         custom = "custom.threshold custom.lead_modifier custom.risk_dice" if command == "evolve" else "custom.*"
         for name, player in named.items():

@@ -23,7 +23,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _INTERPOLATION = r"\$\{[^{}]*\}"
 _TOKEN = re.compile(rf"\s*(?:{_QUOTED})\s*(?=[,\]}}]|$)|[\[\]{{}},]|(?:{_INTERPOLATION}|[^\[\]{{}},])+")
 # Values that are text even if they look like a number, as a run id such as 12e345 does.
-_TEXT_KEYS = {"run", "runs", "sweep", "out", "outputs", "resume", "name", "pool.name", "rules.name"}
+_TEXT_KEYS = {"run", "runs", "sweep", "out", "outputs", "resume", "register", "name", "pool.name", "rules.name"}
 
 
 def literal(text: str) -> str:

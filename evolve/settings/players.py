@@ -18,8 +18,9 @@ from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, names_code
-from evolve.files.yaml_data import located
-from evolve.settings.common import Farkle
+from evolve.files.yaml_data import located, parse
+from evolve.runtime.store import stored_text
+from evolve.settings.common import Farkle, Store
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Roster:
             self.named["custom"] = player_from({"kind": "custom", **self.settings.custom}, "custom", "custom")
 
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
-        """A name, a file, a class, or a persona written out. `beside` is the folder of the file that it is in."""
+        """Read a name, file, class, MLflow address or written-out persona. `beside` is its own file's folder."""
         if isinstance(reference, dict):
             if beside is None and reference.keys() == {"name", "class"}:
                 return _class_player(str(reference["class"]), str(reference["name"]))
@@ -71,6 +72,11 @@ class Roster:
         text, where = schema.read_value(str, reference, key), located(reference)
         if known := find(text, self.named):
             return self.named[known]
+        if text.startswith(("runs:/", "models:/")):
+            assert isinstance(self.settings, Store)
+            content, name = stored_text(self.settings.store_uri(), text)
+            data = parse(content, text)
+            return player_from(schema.mapping(data, key), name)
         if names_code(text):
             if beside is not None:
                 raise UserError(

@@ -13,8 +13,8 @@ from evolve.balance.verdict import verdict
 from evolve.commands.balance import show
 from evolve.games.card_files import duel_settings
 from evolve.matches.tally import Estimate
-from evolve.runs import store
 from evolve.runs.journal import Journal
+from evolve.runtime import store
 from evolve.runtime.workers import Workers
 from evolve.settings.rules import read_rules
 from tests.balance.support import QUICK, job_of, quick, write

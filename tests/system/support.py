@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from evolve.runs.store import connect
+from evolve.runtime.store import connect
 from tests.support import FARKLE, TINY
 
 SMALL = [*TINY, "rules.target=1000", "seed=1"]

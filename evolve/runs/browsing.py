@@ -1,0 +1,114 @@
+"""What makes runs easy to browse in MLflow: short names, descriptions, colours, and a table that needs no set-up."""
+
+import colorsys
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from evolve.runs.record import Record
+from evolve.runs.repeating import own_command, repeating_command
+from evolve.settings.overrides import swept_label, swept_slug
+
+NOTE, VIEW = "mlflow.note.content", "mlflow.sharedViewState."
+_MOST_ROWS, _MOST_GENES = 30, 21
+# The metrics that answer each command's question, where a run has them.
+_ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off")
+
+
+def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
+    """The address of an experiment or run. Without `workflowType`, the UI opens on a page for language models."""
+    page = f"{server.rstrip('/')}/#/experiments/{experiment}/runs{f'/{run}' if run else ''}"
+    return f"{page}?workflowType=machine_learning" + (f"&viewStateShareKey={view}" if view else "")
+
+
+def job_answers(sweep: Record) -> dict[str, float]:
+    """A sweep's own metrics: the answer of each of its first jobs."""
+    jobs = (job for job in sweep.runs()[:_MOST_ROWS] if job.status == "finished")
+    answers = ((job, key) for job in jobs for key in [key for key in _ANSWERS if key in job.metrics][:1])
+    return {f"{key}/{swept_slug(job.swept)}": job.metrics[key] for job, key in answers}
+
+
+def headline(record: Record) -> str:
+    """A run's result in a few words."""
+    result = record.result or {}
+    if "standings" in result:
+        return f"{result['standings'][0]['name']} leads"
+    if "verdict" in result:
+        return str(result["verdict"]).partition("\n")[0]
+    labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
+    shares = (f"{label} {result[key]:.2%}" for key, label in labels.items() if key in result)
+    return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
+
+
+def run_name(record: Record) -> str:
+    """The run's name. A job's starts with its bare values, since MLflow cuts names short."""
+    if record.jobs or not record.swept:
+        return record.name[:240]
+    short = (f"seed {value}" if key == "seed" else Path(str(value)).name for key, value in record.swept.items())
+    return f"{', '.join(short)} | {record.name}"[:240]
+
+
+def colour(record: Record, sweep: Record | None) -> str:
+    """A colour for the run's curves. Neighbouring jobs lie a golden angle apart on the colour wheel."""
+    name = record.folder.relative_to(sweep.folder).as_posix() if sweep else ""
+    number = sweep.jobs.index(name) if sweep and name in sweep.jobs else int(record.created[-10:-6].encode().hex(), 16)
+    shades = colorsys.hls_to_rgb((0.58 + 0.382 * number) % 1, (0.42, 0.3, 0.58)[number // 5 % 3], 0.8)
+    return "#" + bytes(round(255 * each) for each in shades).hex()
+
+
+def _text(text: object) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"[\\`*_{}\[\]<>|#!&~:$]", r"\\\g<0>", " ".join(str(text).split()))
+
+
+def _in_words(record: Record) -> str:
+    words = [headline(record) or record.status, (record.result or {}).get("description")]
+    return _text(". ".join(each.rstrip(".") for each in words if each) + ".")
+
+
+def description(record: Record) -> str:
+    """A run's result in words, or a table of a sweep's jobs, and the command that repeats it."""
+    if not record.jobs:
+        words = _in_words(record) if record.result or record.error else _text(record.name)
+        return f"{words[0].upper()}{words[1:]}\n\nRepeat it with:\n\n    {own_command(record)}"[:5000]
+    jobs, experiment = record.runs(), record.mlflow["experiment_id"]
+    rows = ["| job | status | result |", "|---|---|---|"]
+    for job in jobs[:_MOST_ROWS]:
+        label = _text(swept_label(job.swept) or job.name)
+        link = f"[{label}]({runs_page('', experiment, job.mlflow['run_id'])[1:]})" if job.mlflow else label
+        rows.append(f"| {link} | {job.status} | {_in_words(job) if job.result or job.error else ''} |")
+    while len("\n".join(rows)) > 6000:
+        rows.pop()
+    table = f"[all {len(jobs)} jobs as a table]({runs_page('', experiment, view=record.id)[1:]})"
+    command = repeating_command(next((job for job in jobs if job.status != "damaged"), record))
+    return "\n".join(
+        [f"See {table}. The report is among the artifacts.\n", *rows, f"\nRepeat it with:\n\n    {command}"]
+    )[:8000]
+
+
+def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None = None) -> str:
+    """A view of MLflow runs: one row for each job, with the swept settings, the answer and the champion's genes."""
+    data = [run.data for run in runs]
+    params, metrics = ({key: None for each in data for key in getattr(each, part)} for part in ("params", "metrics"))
+    settings = (next((name for name in (key, f"{key}.name") if name in params), None) for key in [*swept, "seed"])
+    genes = [key for key in metrics if key.startswith(("champion/", "winner/", "win_share/"))][:_MOST_GENES]
+    columns = [f"params.`{key}`" for key in dict.fromkeys(settings) if key]
+    answers = [key for key in _ANSWERS if key in metrics]
+    columns += [f"metrics.`{key}`" for key in (*answers[:1], *genes, *answers[1:])]
+    # As narrow as their headings, since a panel of MLflow's own takes a quarter of a new user's window.
+    widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns}
+    widths |= {"attributes.`Run Name`": 140, "attributes.`Created`": 44}
+    return json.dumps(
+        {
+            "searchFilter": f"tags.sweep = '{sweep_id}'" if sweep_id else "tags.kind = 'run'",
+            # In the usual order, by start, the UI folds jobs away under their sweep.
+            "orderByKey": "attributes.`end_time`",
+            "orderByAsc": bool(sweep_id),
+            "selectedColumns": columns,
+            "columnOrder": columns,
+            "columnWidths": widths,
+            "runsHiddenMode": "FIRST_20_RUNS",
+        }
+    )
