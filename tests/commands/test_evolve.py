@@ -117,8 +117,7 @@ def test_a_sweep_that_is_extended_and_then_stopped_ends_with_equal_jobs():
     api.sweep("evolve", *TINY, SHORT, "seed=1,2", "stop.plateau=50", workers=0, track=False)
     with pytest.raises(KeyboardInterrupt):
         api.run("evolve", resume="latest", generations=5, watcher=StopAt(4))
-    with pytest.raises(api.UserError, match="has no champion"):
-        api.run("export", sweep="latest")
+    assert ["earlier champion" in note for note in api.run("export", sweep="latest")["notes"]] == [True, True]
     sweep = api.run("evolve", resume="latest")
     assert [job["generations"] for job in sweep["jobs"]] == [5, 5]
     assert "generations: 5" in Path(sweep["jobs"][1]["output_dir"], "config.yaml").read_text()

@@ -1,6 +1,11 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+from tests.system.support import without_privileges
 
 GAME = """
 from typing import NamedTuple
@@ -22,3 +27,25 @@ def test_a_cache_from_older_sources_is_replaced_although_it_names_a_class_that_i
         printed = subprocess.run([sys.executable, "-B", "-c", code], stdout=subprocess.PIPE, text=True, check=True)
         assert int(printed.stdout) == 50 * factor
         assert list(Path("__pycache__").glob("*.nbi"))
+
+
+def score(factor, prelude="", start=(), env=None):
+    if factor:
+        Path("game.py").write_text(GAME.format(name="Turn", factor=factor))
+    code = f"{prelude}\nimport game; print(game.score(game.Turn(50)))"
+    return subprocess.run([*start, sys.executable, "-B", "-c", code], stdout=subprocess.PIPE, text=True, env=env).stdout
+
+
+@pytest.mark.parametrize("step", ["_save_data", "_save_index"])
+def test_a_kill_while_the_cache_is_written_never_revives_the_old_code(step):
+    kill = f"import os; from numba.core.caching import IndexDataCacheFile as F; F.{step} = lambda *_: os._exit(9)"
+    assert [score(2), score(3, kill), score(3), score(3, kill)] == ["100\n", "", "150\n", "150\n"]
+    assert len(list(Path("__pycache__").glob("*.nbc"))) == 1
+
+
+def test_it_compiles_where_no_cache_can_be_written():
+    Path("game.py").write_text(GAME.format(name="Turn", factor=2))
+    Path.cwd().chmod(0o555)
+    home = {"HOME": str(Path.cwd()), "XDG_CACHE_HOME": str(Path.cwd())}
+    assert score(None, start=without_privileges(), env=os.environ | home) == "100\n"
+    assert [path.name for path in Path().iterdir()] == ["game.py"]

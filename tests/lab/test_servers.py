@@ -16,6 +16,7 @@ from evolve.lab.child_process import ChildProcess
 from evolve.runs.session import Watcher
 from tests.lab.errands import never_end, own_process, refuse
 from tests.lab.support import TARGET, Tab, serving
+from tests.system.support import QUICK, mlflow
 
 
 def all_end(processes):
@@ -88,13 +89,32 @@ def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
     assert f"/runs/{run_id}" in opened.value.url
 
 
-def test_the_link_of_farkle_ui_lists_an_evolved_run(window, runs, tmp_path):
-    listed = api.run("runs", outputs=str(runs.folder / "outputs"))["runs"]
-    name = next(each["name"] for each in listed if runs.evolved["run_id"] in each.values())
-    settings = f"outputs={runs.folder / 'outputs'}", "mlflow.experiment=farkle-evolve"
-    with serving("ui", tmp_path, *settings) as (_, address), window.new_page() as page:
+def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(window, tmp_path):
+    jobs = api.sweep("evolve", *QUICK, "rules.target=1000,10000", "seed=4,5", outputs="thesis/outputs")["jobs"]
+    renamed = (tmp_path / "thesis").rename(tmp_path / "renamed")
+    with serving("ui", renamed) as (_, address), window.new_page() as page:
+        page.set_viewport_size({"width": 1600, "height": 900})
         page.goto(address)
-        expect(page.locator(f"a[href*='{runs.evolved['run_id']}']").first).to_contain_text(name)
+        for job in jobs:
+            shown = {"params.`rules.target`": job["rules"]["target"], "params.`seed`": job["seed"]}
+            shown |= {f"metrics.`champion/{gene}`": job["genes"][gene] for gene in ("threshold", "risk_dice")}
+            for column, value in (shown | {"metrics.`win_share`": job["win_share"]}).items():
+                cell = page.locator(f"[row-id='{job['run_id']}'] [col-id='{column}']")
+                expect(cell).to_be_in_viewport()
+                assert float(cell.inner_text()) == pytest.approx(value)
+        page.locator(f"a[href*='{jobs[3]['run_id']}']").first.click()
+        expect(page.get_by_text("Repeat it with")).to_be_visible()
+        page.get_by_role("tab", name="Artifacts").click()
+        page.get_by_text("champion.yaml", exact=True).click()
+        expect(page.locator("pre").filter(has_text="kind")).to_contain_text(
+            f"threshold: {jobs[3]['genes']['threshold']}"
+        )
+
+
+def test_without_an_evolution_the_link_opens_on_the_runs_that_there_are(tmp_path):
+    api.run("match", games=2, track=True)
+    with serving("ui", tmp_path) as (_, address):
+        assert f"/experiments/{mlflow().get_experiment_by_name('farkle-match').experiment_id}/" in address
 
 
 class CancelledError(Exception):

@@ -1,6 +1,7 @@
 """The search on a problem whose answer is known."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -116,5 +117,13 @@ def test_cma_opens_up_again_after_it_has_converged_and_keeps_its_best(tmp_path):
 @pytest.mark.parametrize("name", ["ga", "cma", "random"])
 def test_a_start_is_never_lost(tmp_path, name):
     made = search(tmp_path, name, 1, [Hill.space.encode({"x": 70, "y": -20})])
+    list(made.entries())
+    assert made.final()[0].candidate == (70, -20)
+
+
+@pytest.mark.parametrize("sigma", [0.01, 0.016])
+def test_cma_moves_although_its_first_step_is_below_or_near_the_one_that_restarts_it(tmp_path, sigma):
+    made = search(tmp_path, "cma", 40, [Hill.space.encode({"x": 50, "y": 0})])
+    made.algorithm = replace(made.algorithm, sigma=sigma, start_sigma=sigma)
     list(made.entries())
     assert made.final()[0].candidate == (70, -20)

@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 from evolve.runtime.store import connect
 from tests.support import FARKLE, TINY
@@ -14,6 +17,7 @@ from tests.support import FARKLE, TINY
 SMALL = [*TINY, "rules.target=1000", "seed=1"]
 # Long enough for a signal to arrive in mid-search.
 LONG = [*SMALL, "generations=25", "games=20000"]
+QUICK = [*SMALL, "generations=2", "workers=0", "keep_best=1"]
 RESULT_FILES = ("champion.yaml", "generations.csv", "population.csv", "finalists.csv", "opponents.csv")
 
 
@@ -69,3 +73,16 @@ def all_runs(client):
 
 def steps(client, run_id, metric="fitness_best"):
     return sorted(each.step for each in client.get_metric_history(run_id, metric))
+
+
+def snapshot(folder):
+    """Every file's content. Locks hold nothing."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.suffix != ".lock" != path.name)
+    return {path: path.read_bytes() for path in files}
+
+
+def without_privileges():
+    """The start of a command that cannot write to read-only files, as root otherwise can."""
+    if os.name == "nt" or (os.geteuid() == 0 and not shutil.which("setpriv")):
+        pytest.skip("file permissions cannot be enforced here")
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)

@@ -7,6 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from evolve import api
+from evolve.runs.journal import Journal
 from tests.support import farkle_json
 from tests.system.support import LONG, alive, end, results, started, wait_for_generation
 
@@ -72,3 +74,32 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
         family += nodes.children(recursive=True)
         nodes.communicate("")
         end(family)
+
+
+def test_a_class_opens_a_relative_file_on_ray_as_it_does_here():
+    Path("bank.txt").write_text("300")
+    Path("engine.py").write_text("raise SystemExit('shadowed')")
+    choose = "return view.keeps[0], view.turn > int(open('bank.txt').read())"
+    Path("bot.py").write_text(f"class Reader:\n    def choose(self, view):\n        {choose}\n")
+    jobs = farkle_json("match", "-m", "workers=0,1", "p1=bot.py:Reader", "games=20", "track=false")["jobs"]
+    assert jobs[0]["turns"] == jobs[1]["turns"]
+
+
+def test_large_work_begins_here_and_moves_to_as_many_workers_as_the_quota_allows():
+    # joblib reads this limit where it reads a container's quota.
+    env = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
+    with started("evolve", *LONG, "generations=100000", "track=false", env=env) as process:
+        wait_for_generation(process, 1)
+
+        def commands():
+            return [" ".join(each.cmdline()) for each in alive(process.children(recursive=True))]
+
+        while not any(each.startswith("ray::_call") for each in commands()):
+            assert process.poll() is None
+        assert any("CPU,1" in each for each in commands() if "raylet" in each)
+        folder = wait_for_generation(process, Journal(wait_for_generation(process, 25)).generations + 3)
+        process.terminate()
+        process.communicate()
+    generations = Journal(folder).generations
+    here = api.run("evolve", *LONG, generations=generations, workers=0, track=False, outputs="here")
+    assert list(Journal(folder).entries()) == list(Journal(Path(here["output_dir"])).entries())
