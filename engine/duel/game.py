@@ -1,11 +1,9 @@
 """One game from the deal to the end. Batches and told games all run this loop."""
 
 from engine.duel.bots import Policy, decide
-from engine.duel.dealing import deal
 from engine.duel.events import EventKind, announce
 from engine.duel.jitable import jitable
-from engine.duel.machine import ROUND, advance
-from engine.duel.metrics import Outcome, outcome_of
+from engine.duel.machine import ROUND, Outcome, advance, deal, outcome_of
 from engine.duel.table import NONE, Hand, Phase, Table
 from engine.duel.variants import Variant
 from engine.random import draw

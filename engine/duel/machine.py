@@ -1,12 +1,17 @@
-"""The rules that all variants share, as a state machine: `advance` plays one state and enters the next."""
+"""The rules that all variants share, as a state machine: `advance` plays one state and enters the next.
+
+A deck is shuffled lazily: its next card is a random one of those left, fixed by the shuffle's key, the seat
+and how many are left. That is a fair shuffle whose order no choice can change, and it needs no set-up.
+"""
+
+from typing import NamedTuple
 
 from engine.duel.choices import Action, Choice
-from engine.duel.dealing import draw_card
 from engine.duel.events import EventKind, announce
 from engine.duel.jitable import jitable
-from engine.duel.metrics import record_round
 from engine.duel.table import BLACK, NONE, WHITE, Hand, Phase, Result, Side, Table
 from engine.duel.variants import Variant, strike
+from engine.random import below, draw
 
 LEADER, FOLLOWER = 0, 1
 ROUND = (
@@ -111,3 +116,77 @@ def _finish(table: Table, white_margin: int) -> None:
         table.result = Result.DRAW
     else:
         table.result = Result.FIRST_WINS if white_margin > 0 else Result.SECOND_WINS
+
+
+@jitable
+def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
+    """Move the top card of a deck to its owner's hand, and return its kind."""
+    side = table.sides[seat]
+    depth = below(draw(shuffle, 2 * side.in_deck + seat), side.in_deck)
+    kind = -1
+    while depth >= 0:
+        kind += 1
+        depth -= side.unplayed[kind] - hand.cards[kind]
+    hand.cards[kind] += 1
+    side.in_deck -= 1
+    side.in_hand += 1
+    return kind
+
+
+@jitable
+def deal(table: Table, seat: int, hand: Hand, shuffle: int) -> None:
+    """Fill `hand` afresh with as many of the seat's unplayed cards as the table says that it holds."""
+    side = table.sides[seat]
+    held = side.in_hand
+    side.in_deck += held
+    side.in_hand = 0
+    for kind in range(table.kinds):
+        hand.cards[kind] = 0
+    for _ in range(held):
+        draw_card(table, seat, hand, shuffle)
+
+
+class Outcome(NamedTuple):
+    """One game's measurements as integers, with 0 or 1 for no or yes. `result` is a `Result`."""
+
+    rounds: int
+    result: int
+    exhausted: int
+    stalemate: int
+    lead_changes: int
+    comeback: int
+    empty_rounds: int
+    first_life: int
+    second_life: int
+
+
+@jitable
+def record_round(table: Table) -> None:
+    """Note who is ahead on life as a round ends, and whether the board is empty. A tie changes no lead."""
+    white, black = table.sides[WHITE], table.sides[BLACK]
+    table.empty_rounds += white.in_row + black.in_row == 0
+    white_margin = max(white.life, 0) - max(black.life, 0)
+    if white_margin:
+        ahead = WHITE if white_margin > 0 else BLACK
+        table.lead_changes += table.ahead != NONE and table.ahead != ahead
+        table.ahead = ahead
+        table.sides[1 - ahead].has_trailed = True
+
+
+@jitable
+def outcome_of(table: Table) -> Outcome:
+    white, black = table.sides[WHITE], table.sides[BLACK]
+    exhausted = white.in_deck + white.in_hand == 0 or black.in_deck + black.in_hand == 0
+    winner = white if table.result == Result.FIRST_WINS else black
+    decided = table.result == Result.FIRST_WINS or table.result == Result.SECOND_WINS
+    return Outcome(
+        table.round,
+        int(table.result),
+        int(exhausted),
+        int(table.stalemate),
+        table.lead_changes,
+        int(winner.has_trailed) if decided else 0,
+        table.empty_rounds,
+        max(white.life, 0),
+        max(black.life, 0),
+    )

@@ -1,7 +1,7 @@
 """The state of a duel.
 
 The `Table` holds only what both players may know. Each `Hand` is apart from it, and a deck has no stored
-order (see `dealing`), so a bot that is given the table and its own hand cannot cheat.
+order (see `machine`), so a bot that is given the table and its own hand cannot cheat.
 Cards of one kind are alike: a kind is its position in the deck's list, and piles are counts by kind.
 """
 

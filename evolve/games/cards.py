@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.duel.batch import play_batch
 from engine.duel.bots import BOTS
-from engine.duel.metrics import Outcome
+from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.setup import Seats, policy_of, variant_of
 from engine.duel.told import tell

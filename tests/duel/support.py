@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from engine.duel.metrics import Outcome
+from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.setup import new_table
 from engine.duel.table import Slot

@@ -8,9 +8,8 @@ playing it, so it needs no change for a new one.
 
 from engine.duel.bots.normie import normie
 from engine.duel.choices import Action, Choice, count_choices, nth_choice
-from engine.duel.dealing import deal
 from engine.duel.jitable import copy_of, jitable
-from engine.duel.machine import advance
+from engine.duel.machine import advance, deal
 from engine.duel.table import NONE, WHITE, Hand, Phase, Result, Side, Table
 from engine.duel.variants import Variant
 from engine.random import draw
