@@ -9,11 +9,10 @@ from engine.compiled import Ints, hot
 from engine.duel.bots import BOTS, Policy
 from engine.duel.bots.stronk import stronk
 from engine.duel.choices import Choice
-from engine.duel.game import play
+from engine.duel.game import Player, Seats, empty_hands, new_table, play, policy_of, swaps, variant_of
 from engine.duel.jitable import copy_of, pack
 from engine.duel.machine import Outcome
 from engine.duel.settings import DuelSettings
-from engine.duel.setup import Player, Seats, empty_hands, new_table, policy_of, swaps, variant_of
 from engine.duel.table import Hand, Table
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.duel.events import Announcement, EventKind, WatchedTable
-from engine.duel.game import is_swapped, play
+from engine.duel.game import Player, Seats, empty_hands, is_swapped, new_table, play, policy_of, swaps, variant_of
 from engine.duel.machine import Outcome
 from engine.duel.settings import DuelSettings
-from engine.duel.setup import Player, Seats, empty_hands, new_table, policy_of, swaps, variant_of
 from engine.duel.table import BLACK, NONE, SEAT_NAMES, WHITE, Hand, Result, Side, Table
 from engine.duel.variants import Variant
 from engine.errors import SettingError

@@ -9,9 +9,9 @@ import numpy as np
 
 from engine.duel.batch import play_batch
 from engine.duel.bots import BOTS
+from engine.duel.game import Seats, policy_of, variant_of
 from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
-from engine.duel.setup import Seats, policy_of, variant_of
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.errors import UserError

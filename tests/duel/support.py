@@ -4,9 +4,9 @@ import random
 from dataclasses import replace
 from functools import cache
 
+from engine.duel.game import new_table
 from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
-from engine.duel.setup import new_table
 from engine.duel.table import Slot
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError

@@ -4,8 +4,8 @@ import pytest
 
 from engine.duel.batch import play_batch
 from engine.duel.choices import Action, Choice, legal_choices
+from engine.duel.game import empty_hands
 from engine.duel.machine import advance, outcome_of
-from engine.duel.setup import empty_hands
 from engine.duel.table import NONE, Hand, Phase, Result
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
