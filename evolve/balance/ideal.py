@@ -1,20 +1,29 @@
-"""The designer's ideal, written in the shape of a summary, and the goals that follow from it."""
+"""The designer's ideal: read from its layers in the shape of a summary, and turned into goals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from engine.errors import UserError
 from evolve.balance.goals import Metric, Side
-from evolve.balance.layers import LAYER_VERSION
+from evolve.balance.layers import LAYER_VERSION, Layers, leaves
+from evolve.files import schema
+from evolve.files.names import find, fold, suggestion
+from evolve.files.yaml_data import located
 from evolve.games.base import Game
-from evolve.matches.tally import BY_SEAT, RESULTS
+from evolve.matches.tally import BY_SEAT, RESULTS, STATISTICS
 
 _TOLERANCES = {"infinite": 0.001, "stalemate": 0.001, "draw": 0.02}
-_SHARE_TOLERANCE, SIDE_TOLERANCE, _NUMBER_TOLERANCE = 0.01, 0.03, 0.1
+_SHARE_TOLERANCE, _SIDE_TOLERANCE, _NUMBER_TOLERANCE = 0.01, 0.03, 0.1
 # A minimum and a maximum drift with the number of games, so quantiles stand in for them.
 _STAND_INS = {"min": ("p5", "at_least"), "max": ("p95", "at_most")}
 Aim = dict[str, float]  # some of value, tolerance, at_least and at_most
 Quantity = tuple[str, str]  # a number or share, and a statistic
+MOST_SIDES = 20
+_PARTS = ("value", "tolerance", "at_least", "at_most")
+_SKILL = 0.6
+_SHARE, _WINS = ("first_share", "mean"), (("first_wins", "mean"), ("second_wins", "mean"))
 
 
 def metric_of(game: Game, quantity: Quantity, aim: Aim) -> Metric:
@@ -60,7 +69,7 @@ class Ideal:
                 bound = {"at_most": each["draws"], "tolerance": _TOLERANCES["draw"]}
                 metrics.append(Metric(f"draw_{label(each['player'])}", "draw", "mean", True, side, **bound))
         for each in self.skill:
-            strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], SIDE_TOLERANCE)
+            strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], _SIDE_TOLERANCE)
             name, side = f"skill_{label(strong)}_over_{label(weak)}", Side((strong, weak), True)
             metrics.append(Metric(name, "white_share", "mean", True, side, None, *bounds))
         return metrics
@@ -89,3 +98,117 @@ class Ideal:
         for (number, statistic), aim in self.aims.items():
             data[number if number in BY_SEAT else f"{number}.{statistic}"] = aim
         return data | {"also_fair": self.also_fair, "skill": self.skill}
+
+
+def _amount(written: Any, key: str, where: str, is_share: bool) -> float:
+    """Read a number. A share may be written as 0.5 or as 50%."""
+    percent = is_share and isinstance(written, str) and written.rstrip().endswith("%")
+    value: float = schema.read_value(float, written.rstrip()[:-1] if percent else written, key, where)
+    value = round(value / 100, 14) if percent else value
+    if is_share and not 0 <= value <= 1:
+        raise UserError(f"{where}{key}: {written} is not a share; write 0 to 1, or a percentage such as 50%")
+    if abs(value) > 1e12 or (key.endswith(".tolerance") and value < 1e-9):
+        raise UserError(f"{where}{key}: {written} is out of range; a tolerance is above 0, and nothing above 1e12")
+    return value
+
+
+def _parts(written: Any, names: tuple[str, ...], key: str) -> dict[str, Any]:
+    given, unknown = schema.take(schema.mapping(written, key), names)
+    for name in unknown:
+        raise UserError(f"{located(name)}{key}.{name} is not allowed here. {suggestion(str(name), names)}")
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _quantities(game: Game) -> dict[str, Quantity]:
+    quantities = {f"result.{name}": (name, "mean") for name in RESULTS}
+    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers)}
+    # `fold` lets a result's own names, such as rounds_median, match too.
+    pairs = ((number, statistic) for number in game.numbers for statistic in STATISTICS)
+    return quantities | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
+
+
+def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) -> None:
+    quantities = _quantities(game)
+    for written, value, where in leaves(layer, _PARTS):
+        key = f"ideal.{written}"
+        if fold(written) == "result":
+            if value is not None:
+                raise UserError(f"{where}{key} is a table: give some of {', '.join(RESULTS)}, or null to drop them")
+            for name in RESULTS:
+                aims.pop((name, "mean"), None)
+            continue
+        if (known := find(written, quantities)) is None:
+            guess = suggestion(written, quantities, listed=False)
+            raise UserError(
+                f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
+                f"It has {', '.join(['result', 'first_share', *game.numbers, 'also_fair', 'skill'])}; "
+                f"a number has {', '.join(STATISTICS)}."
+            )
+        if value is None:
+            for quantity in [each for each in aims if each == quantities[known] or each[0] == known]:
+                del aims[quantity]
+            continue
+        parts = _parts(value, _PARTS, key) if isinstance(value, Mapping) else {"value": value}
+        is_share = metric_of(game, quantities[known], {}).is_share
+        names = {part: key if each is value else f"{key}.{part}" for part, each in parts.items()}
+        aim = {part: _amount(each, names[part], located(each) or where, is_share) for part, each in parts.items()}
+        aim = aims.get(quantities[known], {}) | aim if aim.keys() == {"tolerance"} else aim
+        if ("value" in aim) == bool(aim.keys() & {"at_least", "at_most"}):
+            raise UserError(f"{where}{key} needs either a value, or at_least and at_most (one or both)")
+        if aim.get("at_least", -1e12) > aim.get("at_most", 1e12):
+            raise UserError(f"{where}{key}: at_least is above at_most, so nothing could meet it")
+        aims[quantities[known]] = aim
+        # These are two ways to say how fair the game is, and the later one counts.
+        if quantities[known] in (_SHARE, *_WINS) and all("value" in aims.get(each, {}) for each in _WINS):
+            for quantity in _WINS if quantities[known] == _SHARE else [_SHARE]:
+                aims.pop(quantity, None)
+
+
+def _items(written: Any, key: str) -> list[Any]:
+    items = list(written) if isinstance(written, list | tuple) else [] if written is None else [written]
+    if len(items) > MOST_SIDES:
+        raise UserError(f"{located(*items)}{key} has {len(items)} entries, and the limit is {MOST_SIDES}")
+    return items
+
+
+def _fair(game: Game, layers: Layers, item: Any, key: str = "ideal.also_fair") -> dict[str, Any]:
+    parts = _parts(item, ("player", "tolerance", "draws"), key) if isinstance(item, Mapping) else {"player": item}
+    tolerance = _amount(parts.get("tolerance", _SIDE_TOLERANCE), f"{key}.tolerance", located(item), True)
+    if parts.get("player") is None:
+        raise UserError(f"{located(item)}{key}.player is missing; add it")
+    draws = _amount(parts["draws"], f"{key}.draws", located(item), True) if "draws" in parts else None
+    return {"player": layers.player(game, parts["player"], key), "tolerance": tolerance, "draws": draws}
+
+
+def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> dict[str, Any]:
+    parts, where = _parts(item, ("strong", "weak", "at_least", "at_most"), key), located(item)
+    if not parts.keys() >= {"strong", "weak"}:
+        raise UserError(f"{where}{key} needs two players, as in {{strong: stronk, weak: normie}}")
+    players = {role: layers.player(game, parts[role], f"{key}.{role}") for role in ("strong", "weak")}
+    least = _amount(parts.get("at_least", _SKILL), f"{key}.at_least", where, True)
+    most = _amount(parts["at_most"], f"{key}.at_most", where, True) if "at_most" in parts else None
+    if players["strong"] == players["weak"] or (most is not None and most < least):
+        raise UserError(f"{where}{key} could never be met; name two different players, and at_most above at_least")
+    return players | {"at_least": least, "at_most": most}
+
+
+def read_ideal(game: Game, layers: Layers) -> Ideal:
+    aims: dict[Quantity, Aim] = {}
+    sides: dict[str, Any] = {}
+    for layer in layers.layers:
+        head, rest = schema.take(layer, ("also_fair", "skill"))
+        sides |= head
+        _read_aims(game, rest, aims)
+    also_fair = [_fair(game, layers, item) for item in _items(sides.get("also_fair"), "ideal.also_fair")]
+    ideal = Ideal(game, aims, also_fair, [_skill(game, layers, it) for it in _items(sides.get("skill"), "ideal.skill")])
+    if (total := sum(ideal.value(name) or 0 for name in RESULTS)) > 1.001:
+        raise UserError(f"ideal.result: the shares add up to {total:g}; make them add up to 1")
+    for number in game.numbers:
+        ordered = [value for each in ("min", "median", "max") if (value := ideal.value(number, each)) is not None]
+        if ordered != sorted(ordered):
+            raise UserError(f"ideal.{number}: its min, median and max are {ordered}; put them in rising order")
+    if len({metric.name for metric in ideal.metrics}) < len(ideal.metrics):
+        raise UserError("ideal: two metrics would have the same name; name each player or pair once")
+    if not ideal.goals:
+        raise UserError("ideal: it asks for nothing. Give at least one metric a value, such as first_share: 0.5")
+    return ideal

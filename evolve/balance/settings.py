@@ -7,8 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.balance.goals import Side
-from evolve.balance.ideal import Ideal
-from evolve.balance.ideal_file import read_ideal
+from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
 from evolve.balance.objectives import OBJECTIVES, Objective
 from evolve.balance.searches import SEARCHES, Evolution

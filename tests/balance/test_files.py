@@ -9,7 +9,7 @@ import pytest
 
 from engine.duel.settings import Card, Deck
 from engine.errors import UserError
-from evolve.balance.ideal_file import read_ideal
+from evolve.balance.ideal import read_ideal
 from evolve.balance.layers import file_option, read_layers
 from evolve.balance.space import read_space
 from evolve.files.write import yaml_text
