@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import UserError
-from evolve.balance.outputs import BEST_FILE
+from evolve.balance.balancing import BEST_FILE
 from evolve.files.write import shell_word, short_path
 from evolve.games.card_files import duel_settings
 from evolve.runs.catalog import Catalog
