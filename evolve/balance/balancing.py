@@ -6,9 +6,8 @@ from typing import Any
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.analysis.history import history_files
-from evolve.balance.effects import Effect, effect_rows, hints, measure_effects
 from evolve.balance.goals import Evaluation
-from evolve.balance.problem import RulesProblem
+from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from engine.compiled import Floats
-from evolve.balance.effects import Effect, by_setting
 from evolve.balance.goals import Metric
+from evolve.balance.problem import Effect, by_setting
 from evolve.balance.settings import Job
 from evolve.output.duel_text import value_text
 from evolve.output.figures import COLOURS, figure
