@@ -6,11 +6,10 @@ from typing import Any
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.analysis.history import history_files
-from evolve.balance.goals import Evaluation
+from evolve.balance.goals import Evaluation, verdict
 from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
-from evolve.balance.verdict import verdict
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
 from evolve.runs.repeating import job_command, own_words
 from evolve.runs.run import Run

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from evolve.balance.balancing import balance as run
+from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
-from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
 from evolve.output.duel_text import rules_line, value_text

@@ -7,9 +7,8 @@ import pytest
 
 from evolve import api
 from evolve.balance import balancing
-from evolve.balance.goals import Metric
+from evolve.balance.goals import Metric, verdict
 from evolve.balance.problem import RulesProblem
-from evolve.balance.verdict import verdict
 from evolve.commands.balance import show
 from evolve.games.card_files import duel_settings
 from evolve.matches.tally import Estimate

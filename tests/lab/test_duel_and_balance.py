@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from evolve.balance.verdict import measured, wanted
+from evolve.balance.goals import measured, wanted
 
 
 def expect_table(tab, event):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nicegui import ui
 
-from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
+from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
 from evolve.lab.archive import Source
 from evolve.lab.balance_run import BalanceRun, read_balance_run
