@@ -1,17 +1,26 @@
-"""Past runs as the lab sees them: their records and their champions."""
+"""Past runs as the lab sees them: their champions, their balanced rules and their pages in MLflow."""
 
+import contextlib
+import re
+import shlex
 import threading
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.errors import UserError
+from evolve.balance.balancing import BEST_FILE
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import evolved
-from evolve.files.write import short_path
+from evolve.files.write import shell_word, short_path
+from evolve.games.card_files import duel_settings
 from evolve.lab.entries import Entry
-from evolve.runs.catalog import Catalog
+from evolve.runs import store
+from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.record import Record
+from evolve.runs.server import UiServer
+from evolve.runs.session import Result
+from evolve.runtime.ports import free_port
 from evolve.settings.common import Store
 
 # The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
@@ -22,17 +31,17 @@ class Archive:
     """Finds past runs for all tabs. Its methods may take seconds, so pages call them in the background."""
 
     def __init__(self, settings: Store) -> None:
-        self._settings = settings
+        self.settings = settings
         self._stored: tuple[list[Record], list[str]] | None = None  # the runs that only the store has, and problems
         self._champions: dict[tuple[str, str | None], Entry] = {}
         self._reading = threading.Lock()
 
     def catalog(self, source: Source = "store") -> Catalog:
-        catalog = Catalog(self._settings)
+        catalog = Catalog(self.settings)
         if source != "folders":
             with self._reading:
                 if source == "afresh" or self._stored is None:
-                    whole = Catalog(self._settings).with_store()
+                    whole = Catalog(self.settings).with_store()
                     fetched = list(filter(whole.is_fetched, whole.records))
                     self._stored = fetched, whole.problems[len(catalog.problems) :]
                 catalog.records += self._stored[0]
@@ -66,3 +75,65 @@ def _champion(catalog: Catalog, record: Record) -> Entry:
         record.id if record.mlflow else None,
         setup.rules.target,
     )
+
+
+class BalanceRun(NamedTuple):
+    record: Record
+    result: Result
+    files: list[Path]  # the settings of each of the top
+    plots: list[Path]
+    command: str  # that plays the winner
+    is_plain_duel: bool  # the card duel, with no class of the designer's own
+
+
+def read_balance_run(catalog: Catalog, record: Record) -> BalanceRun:
+    """Read a run and find its files by name, since a result holds the paths of the machine that ran it."""
+
+    def file(stored: str, folder: str = "") -> Path:
+        return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
+
+    result, best = record.result or {}, file(BEST_FILE)
+    program, name, settings, *rest = shlex.split(result["command"].replace("\\", "/"))
+    words = [program, name, f"{settings.partition('=')[0]}={short_path(best.absolute())}", *rest]
+    files = [file(entry["file"], "top/") for entry in result["top"]]
+    is_plain_duel = False
+    with contextlib.suppress(UserError):
+        is_plain_duel = bool(duel_settings(files[0]))
+    plots = [path for path in map(file, result["plots"]) if path.exists()]
+    return BalanceRun(record, result, files, plots, " ".join(map(shell_word, words)), is_plain_duel)
+
+
+class RunPages:
+    """The MLflow UIs behind the lab's links. Each starts when it is first needed, and stops with the lab."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._servers: dict[str, UiServer] = {}
+        self._changing = threading.Lock()
+
+    def _server(self, uri: str) -> UiServer:
+        with self._changing:
+            if uri in self._servers and not self._servers[uri].is_alive:
+                self._servers.pop(uri).stop()
+            if uri not in self._servers:
+                self._servers[uri] = UiServer(uri, free_port(0, 0))
+            return self._servers[uri]
+
+    def address(self, run_id: str) -> str:
+        record = next((each for each in self._archive.catalog().records if each.id == run_id and each.mlflow), None)
+        if record is None:
+            raise UserError(f"No run with the id {run_id} was logged to MLflow. `farkle runs` lists what there is.")
+        uri = store.store_uri(with_store_of(record, self._archive.settings))
+        if uri.startswith(("http://", "https://")):
+            address = store.without_password(uri)
+        elif (database := store.database_file(uri)) and not database.exists():
+            raise UserError(f"The MLflow store {database} is gone. `farkle log` logs a run's folder again.")
+        else:
+            (server := self._server(uri)).wait_until_ready()
+            address = server.address
+        return store.runs_page(address, record.mlflow["experiment_id"], record.mlflow["run_id"])
+
+    def close(self) -> None:
+        with self._changing:
+            while self._servers:
+                self._servers.popitem()[1].stop()

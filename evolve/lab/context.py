@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from evolve.lab.archive import Archive
+from evolve.lab.archive import Archive, RunPages
 from evolve.lab.entries import Lineup
-from evolve.lab.run_pages import RunPages
 from evolve.lab.settings import Settings
 
 

@@ -15,11 +15,10 @@ from engine.farkle.personas.seats import load_kernels
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
-from evolve.lab.archive import Archive
+from evolve.lab.archive import Archive, RunPages
 from evolve.lab.context import Lab
 from evolve.lab.entries import Lineup
 from evolve.lab.page import add_pages
-from evolve.lab.run_pages import RunPages
 from evolve.lab.settings import Settings
 from evolve.lab.work import stop_all
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
@@ -41,7 +40,7 @@ def warm_up() -> None:
 
 def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> None:
     site, archive = FastAPI(openapi_url=None), Archive(settings)
-    run_pages = RunPages(settings, archive)
+    run_pages = RunPages(archive)
     if settings.host in LOCAL_HOSTS:
         # Otherwise a web page could reach the lab by pointing a name of its own at this machine.
         site.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", "[::1]"])

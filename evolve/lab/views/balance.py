@@ -7,8 +7,7 @@ from nicegui import ui
 
 from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
-from evolve.lab.archive import Source
-from evolve.lab.balance_run import BalanceRun, read_balance_run
+from evolve.lab.archive import BalanceRun, Source, read_balance_run
 from evolve.lab.context import Lab
 from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import TabState
