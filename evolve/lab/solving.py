@@ -12,8 +12,8 @@ from evolve.games.farkle import FarkleGame, exact_match
 from evolve.games.farkle_summary import Summary, summarise
 from evolve.games.solutions import Solutions
 from evolve.games.tournament import Tournament, play_tournament
-from evolve.lab.child_process import ChildProcess
 from evolve.lab.tab_state import Matchup
+from evolve.lab.work import ChildProcess
 from evolve.matches.scheduler import play
 from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers

@@ -1,12 +1,21 @@
-"""Long work: in a thread, with a progress bar and a button that cancels it."""
+"""Long work, with a progress bar and a button that cancels it.
+
+It runs in a thread. Exact work with `optimal` stays in one compiled call for up to minutes, where a thread could not
+be stopped and would hold up the quick odds of every tab, so that work goes on to a process of its own.
+"""
 
 import asyncio
 import concurrent.futures
+import contextlib
 import logging
+import multiprocessing
+import signal
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar, cast
 
 from nicegui import ui
 
@@ -20,6 +29,7 @@ Found = TypeVar("Found")
 _REDRAW_SECONDS = 0.25
 _THREAD_NAME = "lab-work"
 _stopping = threading.Event()
+_POLL_SECONDS = 0.05
 
 
 class _CancelledError(Exception):
@@ -39,6 +49,13 @@ class _Progress(Watcher):
 
     def note(self, text: str) -> None:
         self.notes.append(text)
+
+
+def _reported(error: BaseException) -> str:
+    """Return a failure's message, and log the traceback of one that is not the user's."""
+    if not isinstance(error, UserError | OSError):
+        logging.getLogger(__name__).error("Background work failed", exc_info=error)
+    return cause(error)
 
 
 def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
@@ -121,7 +138,75 @@ class Work:
         self._notes.show(*dict.fromkeys(progress.notes))
         if error is None:
             return future.result()
-        if not isinstance(error, UserError | OSError):
-            logging.getLogger(__name__).error("Background work failed", exc_info=error)
-        self.problem.show(cause(error))
+        self.problem.show(_reported(error))
         return None
+
+
+class _Reporter(Watcher):
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+
+    def progress(self, task: str, done: float | None, detail: str = "") -> None:
+        self._pipe.send(("progress", (task, done)))
+
+    def note(self, text: str) -> None:
+        self._pipe.send(("note", text))
+
+
+def _answer(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the lab too, which ends this process
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            function = pipe.recv()
+            try:
+                pipe.send(("found", function(_Reporter(pipe))))
+            except Exception as error:
+                pipe.send(("failed", _reported(error)))
+
+
+class ChildProcess:
+    """Runs one call at a time. It lives on between calls, so what it has worked out serves the next one."""
+
+    def __init__(self) -> None:
+        self._child: tuple[BaseProcess, Connection] | None = None
+        self._one_call = threading.Lock()
+
+    def _pipe(self) -> Connection:
+        if self._child is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_answer, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._child = process, ours
+        return self._child[1]
+
+    def call(self, function: Callable[[Watcher], Found], watcher: Watcher, task: str) -> Found:
+        """Run a picklable function in the process. If the watcher cancels, the process is ended."""
+        with self._one_call:
+            state: tuple[str, float | None] = task, None
+            watcher.progress(*state)
+            pipe = self._pipe()
+            try:
+                pipe.send(function)
+                kind, content = "progress", cast(Any, state)
+                while kind not in ("found", "failed"):
+                    if kind == "note":
+                        watcher.note(content)
+                    state = content if kind == "progress" else state
+                    watcher.progress(*state)
+                    kind, content = pipe.recv() if pipe.poll(_POLL_SECONDS) else ("quiet", None)
+            except BaseException as error:
+                self.close()
+                if isinstance(error, EOFError | ConnectionError):
+                    raise UserError("The work ended early, perhaps for lack of memory. Try a lower target.") from None
+                raise
+        if kind == "failed":
+            raise UserError(content)
+        return cast(Found, content)
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child[0].kill()
+            child[0].join()

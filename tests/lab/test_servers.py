@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
-from evolve.lab.child_process import ChildProcess
+from evolve.lab.work import ChildProcess
 from evolve.runs.session import Watcher
 from tests.lab.errands import never_end, own_process, refuse
 from tests.lab.support import TARGET, Tab, serving
