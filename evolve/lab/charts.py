@@ -10,7 +10,7 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.lab.batches import Mark
+from evolve.lab.matches import Mark
 
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626")

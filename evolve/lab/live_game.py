@@ -13,7 +13,7 @@ from engine.farkle.scoring import Dice
 from engine.farkle.simulate.game import GameState, Move, Throw
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
-from evolve.lab.solving import ready
+from evolve.lab.matches import ready
 from evolve.runs.session import Watcher
 
 Until = Literal["throw", "turn", "game"]

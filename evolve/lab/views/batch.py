@@ -8,11 +8,10 @@ from nicegui import ui
 
 from engine.errors import UserError
 from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
-from evolve.lab.batches import Batch, RunningResult
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.context import Lab
+from evolve.lab.matches import Batch, RunningResult, quick_odds
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.solving import quick_odds
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work

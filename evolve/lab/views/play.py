@@ -15,9 +15,9 @@ from evolve.games.farkle import match_key
 from evolve.lab.board import Board, draw_dice, kept_places
 from evolve.lab.context import Lab
 from evolve.lab.live_game import Decision, LiveGame
+from evolve.lab.matches import solution
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
-from evolve.lab.solving import solution
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, panel, table
 from evolve.lab.work import Work

@@ -1,0 +1,157 @@
+"""The lab's exact odds, tournaments and batches, as background work that reports its progress."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.farkle.exact.solve import Solution, check_solvable
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Rules, Setup
+from engine.statistics import Estimate
+from evolve.files.persona_file import Player
+from evolve.games.farkle import FarkleGame, exact_match, farkle_match
+from evolve.games.farkle_summary import Summary, game_rows, summarise
+from evolve.games.solutions import Solutions
+from evolve.games.tournament import Tournament, play_tournament
+from evolve.lab.tab_state import Matchup
+from evolve.lab.work import ChildProcess
+from evolve.matches.scheduler import Match, play
+from evolve.matches.tally import Columns, Tally
+from evolve.output.csv_file import Dialect, open_csv
+from evolve.runs.session import Watcher
+from evolve.runtime.workers import Workers
+from evolve.settings.players import check_playable
+from evolve.settings.pool import Member
+from evolve.settings.rules import run_columns
+
+_MARKS_A_DECADE = 40
+
+
+def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
+    check_solvable(rules)
+    return Solutions(outputs, watcher).optimal(rules)
+
+
+def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
+    check_playable([player], rules, exact=False)
+    if isinstance(player.persona, Optimal):
+        watcher.progress("Loading optimal play", None)
+    return Solutions(outputs, watcher).ready(player, rules)
+
+
+def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
+    game = FarkleGame(matchup.setup, outputs, matchup.players, watcher)
+    one, two = matchup.players
+    return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
+
+
+def quick_odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
+    """For a matchup without `optimal`."""
+    check_playable(matchup.players, matchup.setup.rules, exact=True)
+    watcher.progress("Working out the odds", None)
+    return _odds(outputs, matchup, watcher)
+
+
+def exact_odds(outputs: Path, matchup: Matchup, child: ChildProcess, watcher: Watcher) -> Summary:
+    if not matchup.needs_solving:
+        return quick_odds(outputs, matchup, watcher)
+    check_playable(matchup.players, matchup.setup.rules, exact=True)
+    solution(outputs, matchup.setup.rules, watcher)
+    return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
+
+
+def _tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    game = FarkleGame(setup, outputs, players, watcher)
+    progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
+    return play_tournament(
+        game, [Member(each) for each in players], games, seed if games else None, Workers(), progress
+    )
+
+
+def tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    """Exact, if no number of games is given."""
+    check_playable(players, setup.rules, exact=games is None)
+    work = partial(_tournament, outputs, setup, players, games, seed)
+    if games or not any(isinstance(each.persona, Optimal) for each in players):
+        return work(watcher)
+    solution(outputs, setup.rules, watcher)
+    with closing(ChildProcess()) as child:
+        return child.call(work, watcher, "Working out the odds")
+
+
+class Mark(NamedTuple):
+    """Both win rates after so many games."""
+
+    games: int
+    wins: tuple[Estimate, Estimate]
+
+
+class RunningResult(NamedTuple):
+    tally: Tally
+    marks: tuple[Mark, ...]
+
+
+def _mark(tally: Tally) -> Mark:
+    return Mark(tally.games, (tally.read("p1_win"), tally.read("p2_win")))
+
+
+def _next_mark(deals: int) -> int:
+    """Marks lie evenly on a logarithmic axis, so a chart of a billion games needs only a few hundred."""
+    return next(mark for step in itertools.count() if (mark := round(10 ** (step / _MARKS_A_DECADE))) > deals)
+
+
+class Batch:
+    """A batch with its running result, on the same dice as `farkle match`."""
+
+    def __init__(self, outputs: Path, matchup: Matchup, seed: int, games: int) -> None:
+        self._outputs, self.matchup, self.seed, self.games = outputs, matchup, seed, games
+        # Replaced whole after each block, so that a page may read it while the games go on.
+        self.so_far: RunningResult | None = None
+
+    def _play(self, games: int, task: str, watcher: Watcher, each_block: Callable[[Match, Columns], None]) -> None:
+        setup, (one, two) = self.matchup.setup, self.matchup.players
+        check_playable([one, two], setup.rules, exact=False)
+        game = FarkleGame(setup, self._outputs, [one, two], watcher)
+        match = game.probed(farkle_match(one, two, self.matchup.swap, self.seed, games))
+        play(game, [match], Workers(), partial(watcher.progress, task), each_block)
+
+    def play(self, watcher: Watcher) -> bool:
+        """Play the batch. It returns True, which cancelled work does not."""
+        marks: list[Mark] = []
+
+        def count(block: Match, columns: Columns) -> None:
+            tally, deals, done = self.so_far.tally if self.so_far else None, block.deals, block.deals.start
+            while done < deals.stop:
+                mark = _next_mark(done)
+                part = {name: column[done - deals.start : mark - deals.start] for name, column in columns.items()}
+                more = Tally.of(part, block.swap, FarkleGame.summed)
+                tally, done = tally + more if tally else more, min(mark, deals.stop)
+                marks.extend([_mark(tally)] if done == mark else [])
+            assert tally
+            latest = [] if marks[-1].games == tally.games else [_mark(tally)]
+            self.so_far = RunningResult(tally, (*marks, *latest))
+
+        self._play(self.games, "Playing", watcher, count)
+        return True
+
+    def columns(self) -> dict[str, object]:
+        one, two = self.matchup.players
+        return {"p1": one.name, "p2": two.name} | run_columns(self.matchup.setup, self.seed)
+
+    def write_games(self, games: int, path: Path, dialect: Dialect, watcher: Watcher) -> Path:
+        """A row for each game. They are played again, since the batch kept only its sums."""
+        columns = self.columns()
+
+        def write_block(block: Match, played: Columns) -> None:
+            write(row | columns for row in game_rows(block, played))
+
+        with open_csv(path, dialect) as write:
+            self._play(games, "Writing the games", watcher, write_block)
+        return path
