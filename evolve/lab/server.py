@@ -1,9 +1,11 @@
-"""Serving the lab until it is stopped."""
+"""Serving the lab: its addresses, and the frame around its views."""
 
 import socket
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import uvicorn
 from fastapi import FastAPI
@@ -18,15 +20,114 @@ from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.context import Lab
 from evolve.lab.entries import Lineup
-from evolve.lab.page import add_pages
 from evolve.lab.settings import Settings
-from evolve.lab.work import stop_all
+from evolve.lab.sidebar import Sidebar
+from evolve.lab.tab_state import TabState
+from evolve.lab.views.balance import BalanceView
+from evolve.lab.views.batch import BatchView
+from evolve.lab.views.card import CardView
+from evolve.lab.views.duel import DuelView
+from evolve.lab.views.odds import OddsView
+from evolve.lab.views.play import PlayView
+from evolve.lab.views.tournament import TournamentView
+from evolve.lab.views.watch import WatchView
+from evolve.lab.widgets import box, button, panel
+from evolve.lab.work import Work, stop_all
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
 from evolve.runtime.signals import uninterrupted
 from evolve.settings.rules import preset
 
 # How long a tab may be out of touch before its game is dropped and its work is cancelled.
 _RECONNECT_SECONDS = 20
+
+
+class _View(NamedTuple):
+    title: str
+    build: Callable[[Lab, TabState], object]
+    # Which of the shared parts go with it.
+    settings: bool = True
+    players: bool = False
+    seed: bool = True
+
+
+_VIEWS = {
+    "watch": _View("Watch", WatchView, players=True),
+    "batch": _View("Batch", BatchView, players=True),
+    "play": _View("Play", PlayView),
+    "tournament": _View("Tournament", TournamentView),
+    "card": _View("Card", CardView, seed=False),
+    "duel": _View("Duel", DuelView, settings=False),
+    "balance": _View("Balance", BalanceView, settings=False),
+}
+
+
+def _add_styles() -> None:
+    ui.colors(primary="#17694f")
+    for sheet in sorted(Path(__file__).with_name("styles").glob("*.css")):
+        ui.add_css(sheet.read_text(encoding="utf-8"))
+
+
+class _Page:
+    def __init__(self, lab: Lab, first: str) -> None:
+        self._lab, self._state = lab, TabState(lab.settings, lab.lineup)
+        self._built: dict[str, ui.element] = {}
+        with box("top", "header"):
+            with box("brand"):
+                box("die face-5")
+                ui.label("Farkle lab")
+            with ui.tabs() as tabs:
+                named = {name: ui.tab(name, view.title) for name, view in _VIEWS.items()}
+            tabs.value = named[first]
+            tabs.on_value_change(lambda event: self._open(str(event.value)))
+            tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
+        with box("frame") as self._frame:
+            with box("odds-place") as self._odds_place:
+                self.odds = OddsView(lab, self._state)
+            with box("side panel", "aside") as self._side:
+                # On a phone the settings fold away, so that the game comes first.
+                button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
+                self.sidebar = Sidebar(lab, self._state)
+            self._main = box("main")
+        self._state.duel_chosen.subscribe(lambda: tabs.set_value(named["duel"]))
+        self._open(first)
+
+    def _open(self, name: str) -> None:
+        """Show a view. It is built when first opened, and keeps its state while another is shown."""
+        view = _VIEWS[name]
+        if name not in self._built:
+            with self._main, box(f"view {name}-view") as self._built[name]:
+                view.build(self._lab, self._state)
+        for each, built in self._built.items():
+            built.set_visibility(each == name)
+        self._frame.classes(replace="frame" if view.settings else "frame wide")
+        self._side.set_visibility(view.settings)
+        self._odds_place.set_visibility(view.players)
+        self.sidebar.players.set_visibility(view.players)
+        self.sidebar.dice.set_visibility(view.seed)
+        self.odds.set_watched(view.players)
+        ui.run_javascript("scrollTo(0, 0)")
+        ui.navigate.history.replace(f"/?view={name}")
+
+
+def add_pages(lab: Lab) -> None:
+    @ui.page("/", response_timeout=60)
+    def lab_page(view: str = "watch") -> None:
+        _add_styles()
+        page = _Page(lab, view if view in _VIEWS else "watch")
+        ui.timer(0, page.sidebar.find_champions, once=True)
+
+    @ui.page("/mlflow/{run_id}", response_timeout=60)
+    def run_page(run_id: str) -> None:
+        _add_styles()
+        with panel("Opening the run in MLflow", "alone"):
+            ui.label("The first time, its UI takes some seconds to start. It stops with the lab.").classes("hint")
+            work = Work()
+
+        async def go() -> None:
+            if address := await work.run(lambda watcher: lab.run_pages.address(run_id)):
+                ui.navigate.to(address)
+
+        ui.timer(0, go, once=True)
 
 
 def warm_up() -> None:
