@@ -7,8 +7,7 @@ from typing import Any
 
 from evolve.files import schema
 from evolve.games.card_files import duel_settings
-from evolve.lab.entries import Lineup, first_lineup
-from evolve.lab.settings import Settings
+from evolve.lab.settings import Lineup, Settings, first_lineup
 from evolve.runs import store
 from evolve.runs.session import Result, Session
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK, free_port

@@ -14,7 +14,7 @@ from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import evolved
 from evolve.files.write import shell_word, short_path
 from evolve.games.card_files import duel_settings
-from evolve.lab.entries import Entry
+from evolve.lab.settings import Entry
 from evolve.runs import store
 from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.record import Record

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evolve.lab.archive import Archive, RunPages
-from evolve.lab.entries import Lineup
-from evolve.lab.settings import Settings
+from evolve.lab.settings import Lineup, Settings
 
 
 class Lab(NamedTuple):

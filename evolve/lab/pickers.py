@@ -7,7 +7,7 @@ from nicegui import events, ui
 
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
-from evolve.lab.entries import CUSTOM, uploaded
+from evolve.lab.settings import CUSTOM, uploaded
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import FIELD, Notice, box, icon_button, island
 from evolve.settings.players import origin_notes

@@ -6,7 +6,7 @@ from typing import Any
 from engine.farkle.rules import Setup
 from evolve.files import schema
 from evolve.files.write import file_name, shell_word
-from evolve.lab.entries import CUSTOM, Entry
+from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import Matchup
 from evolve.settings.overrides import override
 from evolve.settings.players import stored

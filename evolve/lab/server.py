@@ -19,8 +19,7 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.context import Lab
-from evolve.lab.entries import Lineup
-from evolve.lab.settings import Settings
+from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
 from evolve.lab.tab_state import TabState
 from evolve.lab.views.balance import BalanceView

@@ -1,10 +1,22 @@
-"""What the lab is started with. The defaults and explanations are in `conf/lab.yaml`."""
+"""What the lab is started with, and the personas on offer. The defaults and explanations are in `conf/lab.yaml`."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
+from engine.farkle.personas.base import Persona
+from evolve.files import schema
+from evolve.files.persona_file import Player, player_from, player_in_file
+from evolve.files.text import decode
+from evolve.files.write import file_name
+from evolve.files.yaml_data import parse, read_yaml
 from evolve.runtime.ports import Port
 from evolve.settings.common import Farkle, Games, Seeded, Store
+from evolve.settings.players import Roster, check_playable
+from evolve.settings.shipped import CONF
+
+CUSTOM = "custom"
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,3 +27,70 @@ class Settings(Store, Seeded, Farkle):
     p2: Any
     games: Games
     duel: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    player: Player
+    # What names it on a command line: a built-in's name or a path. Without one it is written out in full.
+    reference: str | None = None
+    source: str = field(default="", compare=False)  # shown beside its name
+    run_id: str | None = None  # of the tracked run that evolved it
+    target: int | None = None  # that it evolved for
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @property
+    def label(self) -> str:
+        """The text in a picker. The target comes first, since a narrow picker cuts off the end."""
+        return f"target {self.target}: " * bool(self.target) + self.name + f" ({self.source})" * bool(self.source)
+
+
+class Lineup(NamedTuple):
+    """The entries by name, and the names of both players."""
+
+    entries: dict[str, Entry]
+    players: tuple[str, str]
+
+
+def add_entry(entries: dict[str, Entry], entry: Entry) -> str:
+    """Add an entry, and return the name that it goes by. A namesake that plays differently gets a number."""
+    # Names are compared as a command line will have them, where they must differ too.
+    taken = {file_name(name).casefold(): each for name, each in entries.items()}
+    name, number = entry.name[:_LONGEST_NAME], 1
+    while namesake := taken.get(file_name(name).casefold()):
+        if namesake.name == name != CUSTOM and namesake.player.persona == entry.player.persona:
+            return name
+        number += 1
+        name = f"{entry.name[: _LONGEST_NAME - 10]} {number}"
+    entries[name] = replace(entry, player=replace(entry.player, name=name))
+    return name
+
+
+def _shipped() -> dict[str, Persona]:
+    personas: dict[str, Any] = read_yaml(CONF / "common" / "personas.yaml")["personas"]
+    return {name: player_from(data, name).persona for name, data in personas.items()}
+
+
+def first_lineup(settings: Settings) -> Lineup:
+    roster, shipped = Roster(settings), _shipped()
+    entries = {CUSTOM: Entry(roster.named[CUSTOM], CUSTOM, "the sliders")}
+    for name, player in roster.named.items():
+        entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))
+    names = []
+    for key, given in (("p1", settings.p1), ("p2", settings.p2)):
+        player = roster.player(given, key)
+        check_playable([player], settings.rules, exact=False)
+        is_listed = roster.named.get(player.name) is player
+        names.append(
+            player.name if is_listed else add_entry(entries, Entry(player, given if isinstance(given, str) else None))
+        )
+    return Lineup(entries, (names[0], names[1]))
+
+
+def uploaded(name: str, content: bytes) -> Entry:
+    """Read an uploaded persona file as data alone: it can name no class and no other file."""
+    name = schema.label(name)
+    return Entry(player_in_file(parse(decode(content, name), name), PurePath(name)), source="uploaded")

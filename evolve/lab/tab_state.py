@@ -9,8 +9,7 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import Summary
-from evolve.lab.entries import CUSTOM, Entry, Lineup, add_entry
-from evolve.lab.settings import Settings
+from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
 

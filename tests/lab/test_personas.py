@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
-from evolve.lab.entries import add_entry, uploaded
+from evolve.lab.settings import add_entry, uploaded
 from evolve.output.terminal import percent, with_interval
 from tests.lab.support import TARGET
 from tests.support import ROOT, read_csv
