@@ -18,10 +18,9 @@ from engine.farkle.rules import Setup
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
-from evolve.lab.context import Lab
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.balance import BalanceView
 from evolve.lab.views.batch import BatchView
 from evolve.lab.views.card import CardView

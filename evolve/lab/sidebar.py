@@ -7,10 +7,9 @@ from nicegui import ui
 
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
-from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.settings import Entry
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import (
     FIELD,
     Notice,

@@ -1,7 +1,8 @@
-"""What one browser tab has chosen. Nothing here is shared with another tab."""
+"""What all browser tabs share, and what one of them has chosen."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from nicegui import Event
 
@@ -9,9 +10,20 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import Summary
+from evolve.lab.archive import Archive, RunPages
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
+
+
+class Lab(NamedTuple):
+    """All that tabs share."""
+
+    settings: Settings
+    lineup: Lineup
+    archive: Archive
+    run_pages: RunPages
+    scratch: Path  # for large downloads; removed when the lab stops
 
 
 @dataclass(frozen=True)

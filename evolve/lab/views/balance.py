@@ -8,9 +8,8 @@ from nicegui import ui
 from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
 from evolve.lab.archive import BalanceRun, Source, read_balance_run
-from evolve.lab.context import Lab
 from evolve.lab.pickers import run_link
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, icon_button, panel, table
 from evolve.lab.work import Work
 from evolve.output.duel_text import value_text

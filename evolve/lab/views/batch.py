@@ -9,10 +9,9 @@ from nicegui import ui
 from engine.errors import UserError
 from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
-from evolve.lab.context import Lab
 from evolve.lab.matches import Batch, RunningResult, quick_odds
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
 from evolve.output.terminal import percent

@@ -4,10 +4,9 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
 from evolve.output.rules_text import meld_rows, strategy_card

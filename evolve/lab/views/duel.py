@@ -11,9 +11,8 @@ from engine.duel.variants import VARIANTS
 from evolve.files.yaml_data import read_yaml
 from evolve.games.card_files import game_option
 from evolve.games.choose import duel_key, read_game
-from evolve.lab.context import Lab
 from evolve.lab.reproduce import command_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
 from evolve.lab.work import Work
 from evolve.matches.scheduler import Match

@@ -6,10 +6,9 @@ from nicegui import background_tasks, ui
 
 from engine.farkle.exact.limits import SIMULATE
 from evolve.games.farkle_summary import PLAYERS
-from evolve.lab.context import Lab
 from evolve.lab.matches import exact_odds
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.tab_state import Matchup, TabState
+from evolve.lab.tab_state import Lab, Matchup, TabState
 from evolve.lab.widgets import Command, box, panel, quiet_button
 from evolve.lab.work import ChildProcess, Work
 from evolve.output.terminal import percent

@@ -13,12 +13,11 @@ from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.simulate.pairing import Pairing
 from evolve.games.farkle import match_key
 from evolve.lab.board import Board, draw_dice, kept_places
-from evolve.lab.context import Lab
 from evolve.lab.live_game import Decision, LiveGame
 from evolve.lab.matches import solution
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, panel, table
 from evolve.lab.work import Work
 from evolve.output.terminal import dice_text, percent

@@ -12,12 +12,11 @@ from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle_summary import unfinished_note
 from evolve.games.tournament import Tournament
 from evolve.lab.charts import Chart, heat_map
-from evolve.lab.context import Lab
 from evolve.lab.matches import tournament
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.settings import CUSTOM
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, table
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval

@@ -7,10 +7,9 @@ from engine.farkle.simulate.pairing import Pairing
 from evolve.games.farkle import match_key
 from evolve.games.farkle_summary import PLAYERS
 from evolve.lab.board import Board
-from evolve.lab.context import Lab
 from evolve.lab.live_game import LiveGame, Until
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button, slider
 from evolve.lab.work import Work
 from evolve.output.terminal import dice_text
