@@ -8,10 +8,9 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.user_code import refuse_code
-from evolve.files.yaml_data import Text, located, read_yaml
+from evolve.files.yaml_data import Text, located, read_sections, read_yaml
 from evolve.games.base import Game
-from evolve.settings.option_files import read_sections, with_lines
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF, options, with_lines
 
 LAYER_VERSION = 1
 _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}

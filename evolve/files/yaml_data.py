@@ -152,3 +152,10 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
 
 def read_yaml(path: Path) -> Any:
     return parse(read_text(path), str(path))
+
+
+def read_sections(path: Path, what: str, example: str) -> dict[str, Any]:
+    data = read_yaml(path)
+    if not isinstance(data, dict):
+        raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
+    return data

@@ -12,9 +12,8 @@ from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.user_code import names_code, refuse_code
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, read_yaml
-from evolve.settings.option_files import option_path, read_sections
-from evolve.settings.shipped import CONF
+from evolve.files.yaml_data import located, read_sections, read_yaml
+from evolve.settings.shipped import CONF, option_path
 
 GAME_VERSION = DECK_VERSION = 1
 

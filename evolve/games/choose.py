@@ -12,7 +12,7 @@ from evolve.games.base import NarratedGame
 from evolve.games.card_files import GAME_VERSION, read_deck, read_settings
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
-from evolve.settings.option_files import with_lines
+from evolve.settings.shipped import with_lines
 
 
 def duel_key(seed: int) -> int:

@@ -11,7 +11,7 @@ from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, read_yaml
+from evolve.files.yaml_data import located, read_sections, read_yaml
 from evolve.settings.shipped import CONF, options
 
 RULES_VERSION = 1
@@ -27,9 +27,7 @@ def preset(name: str) -> Rules:
 
 def read_rules(path: Path, depth: int = 0) -> Rules:
     """A file that `extends` a preset (`default` if it names none) or another file."""
-    data = read_yaml(path)
-    if not isinstance(data, dict):
-        raise UserError(f"{path}: this is not a rules file, which has lines such as `target: 5000`")
+    data = read_sections(path, "a rules", "target: 5000")
     head, values = schema.take(data, ("version", "extends"))
     schema.check_version(head.get("version"), RULES_VERSION, "rules file")
     parent = schema.read_value(str, head.get("extends", "default"), "extends", located(data))

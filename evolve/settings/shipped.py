@@ -1,10 +1,45 @@
-"""Where the shipped config is: inside the wheel, or at the top of a checkout."""
+"""The options of the config groups: the shipped ones, and users' files that stand in for one."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.files.names import find, suggestion
+from evolve.files.text import exists, user_path
+from evolve.files.yaml_data import located, read_yaml
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+# Inside the wheel, or at the top of a checkout.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
 
 def options(group: str, folder: Path = CONF) -> list[str]:
     return sorted(path.stem for path in (folder / group).glob("*.yaml"))
+
+
+def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
+    """The file behind a shipped option's name, or a path relative to `beside`."""
+    text = schema.read_value(str, written, key)
+    if known := find(text, options(group)):
+        return CONF / group / f"{known}.yaml"
+    if not exists(path := user_path(text, beside)):
+        raise UserError(
+            f"{located(written)}{key}: {text!r} is no option and no file. {suggestion(text, options(group))}"
+        )
+    return path
+
+
+def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
+    """A group's config and its `file`. Hydra drops line numbers, so what is unchanged is read from the file again."""
+    rest = {key: value for key, value in config.items() if key != "file"}
+    if config.get("file") is None:
+        return rest, None
+    path = Path(schema.read_value(str, config["file"], "file"))
+    written = {key: (key, value) for key, value in schema.mapping(read_yaml(path)).items()}
+    pairs = (
+        written[key] if key in written and schema.as_data(written[key][1]) == value else (key, value)
+        for key, value in rest.items()
+    )
+    return dict(pairs), path.parent

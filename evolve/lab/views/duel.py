@@ -19,8 +19,7 @@ from evolve.matches.scheduler import Match
 from evolve.output.duel_text import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.option_files import option_path
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF, option_path, options
 
 SEATS = ("White", "Black")
 Event = Mapping[str, Any]
