@@ -15,8 +15,7 @@ from engine.limits import Checked, Range
 from engine.random import stream
 from evolve.runs.journal import Journal
 from evolve.search.algorithms import Algorithm, SearchSpec
-from evolve.search.problem import Block, Problem
-from evolve.search.racing import Measured, race
+from evolve.search.problem import Block, Measured, Problem, race
 from evolve.search.space import Candidate
 
 MOST_GENERATIONS, MOST_POPULATION = 1_000_000, 10_000

@@ -11,8 +11,7 @@ from evolve.files.yaml_data import read_yaml
 from evolve.runs.journal import Journal
 from evolve.search.algorithms import ALGORITHMS, SearchSpec
 from evolve.search.loop import Search, SearchSettings, Stop
-from evolve.search.problem import Block, Problem
-from evolve.search.racing import race
+from evolve.search.problem import Block, Problem, race
 from evolve.search.space import Gene, Space
 from evolve.settings.shipped import CONF, options
 
