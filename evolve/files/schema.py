@@ -1,9 +1,11 @@
 """Data to checked dataclasses and back, guided by their type hints.
 
-One reader serves files and the command line, so both accept the same spellings and give the same errors.
+One reader serves files and the command line, so both accept the same spellings and give the same errors. Numbers are
+read as people write them: `10 000`, `0,3`, `1e6`. A form that could mean two things is refused.
 """
 
 import dataclasses
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -12,12 +14,13 @@ from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 from engine.errors import SettingError, UserError
 from engine.limits import field_types
 from evolve.files.names import find, fold, suggestion
-from evolve.files.numbers import number
 from evolve.files.yaml_data import Section, located
 
 Kind = TypeVar("Kind")
 MOST_LETTERS = 4096
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_GROUP = "[ _'’\u00a0\u2009\u202f]"
+DOTTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
@@ -158,3 +161,37 @@ def flatten(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in data.items():
         flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) and value else {f"{prefix}{key}": value}
     return flat
+
+
+class Dotted(float):
+    """A number that was written like 10.000, which is ambiguous where a whole number is wanted."""
+
+
+def _number(text: str, integer: bool) -> float | int:
+    bare = re.sub("^[−–]", "-", text.strip())
+    if re.fullmatch(rf"[-+]?\d{{1,3}}({_GROUP}\d{{3}})+([.,]\d+)?", bare):
+        bare = re.sub(_GROUP, "", bare)
+    elif match := re.fullmatch(r"([-+]?[1-9]\d{0,2})([.,])(\d{3})", bare):
+        if integer or match[2] == ",":
+            small = f"{float(f'{match[1]}.{match[3]}'):g}"
+            raise ValueError(f"{text} is ambiguous: it could be {match[1]}{match[3]} or {small}; write one of these")
+    elif match := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", bare):
+        bare = bare.replace(match[1], "")
+    if re.fullmatch(r"[-+]?\d{1,40}", bare):
+        return int(bare)
+    if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", bare[:60]) and len(bare) <= 60:
+        return float(bare.replace(",", "."))
+    raise ValueError(f"{text[:60]!r} is not a number")
+
+
+def number(value: object, integer: bool = False) -> float | int:
+    """Raises ValueError with a message for the user."""
+    if isinstance(value, str | Dotted):
+        value = _number(value if isinstance(value, str) else f"{value:.3f}", integer)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < math.inf:
+        raise ValueError(f"{value!r} is not a number")
+    if not integer:
+        return float(value)
+    if value != int(value):
+        raise ValueError(f"{value} is not a whole number")
+    return int(value)

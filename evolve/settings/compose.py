@@ -26,8 +26,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from engine.errors import UserError
 from evolve.files.names import suggestion
-from evolve.files.numbers import DOTTED
-from evolve.files.schema import flatten
+from evolve.files.schema import DOTTED, flatten
 from evolve.files.text import read_text, user_path
 from evolve.files.write import time_stamp
 from evolve.settings.common import Config, draw_seed

@@ -15,7 +15,7 @@ from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 
 from evolve.files.names import find, fold
-from evolve.files.numbers import DOTTED, Dotted
+from evolve.files.schema import DOTTED, Dotted
 from evolve.files.text import exists, read_text, user_path
 from evolve.files.user_code import names_code
 from evolve.files.yaml_data import Text, parse
