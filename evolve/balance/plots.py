@@ -12,8 +12,8 @@ from engine.compiled import Floats
 from evolve.balance.goals import Metric
 from evolve.balance.problem import Effect, by_setting
 from evolve.balance.settings import Job
-from evolve.output.duel_text import value_text
 from evolve.output.figures import COLOURS, figure
+from evolve.output.terminal import value_text
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26

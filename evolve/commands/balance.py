@@ -10,8 +10,7 @@ from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
-from evolve.output.duel_text import rules_line, value_text
-from evolve.output.terminal import heading, table
+from evolve.output.terminal import heading, rules_line, table, value_text
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
 

@@ -16,8 +16,7 @@ from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import open_csv
-from evolve.output.duel_text import histogram_text, rules_line, story_text
-from evolve.output.terminal import heading, table, with_interval
+from evolve.output.terminal import heading, histogram_text, rules_line, story_text, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games, Recorded
 

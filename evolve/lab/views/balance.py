@@ -12,7 +12,7 @@ from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, icon_button, panel, table
 from evolve.lab.work import Work
-from evolve.output.duel_text import value_text
+from evolve.output.terminal import value_text
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_command

@@ -16,7 +16,7 @@ from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
 from evolve.lab.work import Work
 from evolve.matches.scheduler import Match
-from evolve.output.duel_text import rules_line
+from evolve.output.terminal import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.shipped import CONF, option_path, options
