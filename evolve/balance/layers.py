@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.names import find, fold, suggestion
+from evolve.files.names import fold
 from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, read_sections, read_yaml
 from evolve.games.base import Game
@@ -43,11 +42,9 @@ def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str,
         head, rest = schema.take(data, ("version", "extends"))
         schema.check_version(head.get("version"), LAYER_VERSION, f"{group} file")
         layers.insert(0, rest)
-        if (name := schema.read_value(str | None, head.get("extends"), f"{group}.extends")) is None:
+        if head.get("extends") is None:
             return Layers(layers, beside)
-        if (known := find(name, options(group))) is None:
-            where = located(head["extends"])
-            raise UserError(f"{where}{group}.extends: {name!r} is not shipped. {suggestion(name, options(group))}")
+        known = schema.read_choice(head["extends"], options(group), f"{group}.extends", "not shipped")
         parent, usual = (usual, "none" if group == "space" else "fair") if known == "auto" else (known, usual)
         data = dict(read_yaml(CONF / group / f"{parent}.yaml") if isinstance(parent, str) else parent)
 

@@ -8,7 +8,7 @@ import dataclasses
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 from engine.errors import SettingError, UserError
@@ -92,6 +92,16 @@ def read_named(kinds: Mapping[str, type[Kind]], data: Mapping[str, Any], key: st
     if str(data.get("name")) not in kinds:
         raise UserError(f"{key}.name: {data.get('name')!r} is no {key}; use {', '.join(kinds)}")
     return read(kinds[data["name"]], data, key)
+
+
+def read_choice(
+    written: Any, known: Collection[str], key: str, what: str, own: Callable[[str], bool] | None = None, tip: str = ""
+) -> str:
+    """The known name that was meant, or the text if `own` accepts it. Otherwise it is refused as `what`."""
+    text: str = read_value(str, written, key)
+    if (name := find(text, known)) is None and not (own and own(text)):
+        raise UserError(f"{located(written)}{key}: {text!r} is {what}. {suggestion(text, known)} {tip}".strip())
+    return name or text
 
 
 def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:

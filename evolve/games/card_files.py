@@ -9,7 +9,6 @@ from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError, UserError
 from evolve.files import schema
-from evolve.files.names import find, suggestion
 from evolve.files.user_code import names_code, refuse_code
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_sections, read_yaml
@@ -47,17 +46,12 @@ def read_settings(data: Mapping[str, Any], key: str = "", beside: Path | None = 
             f"{located(data)}{prefix}variant is missing; a duel's settings start with, say, `variant: alpha`. "
             "A Farkle rules file is given as rules=."
         )
-    written = schema.read_value(str, head["variant"], f"{prefix}variant")
-    if not (variant := find(written, VARIANTS)) and not names_code(written):
-        raise UserError(
-            f"{located(head['variant'])}{prefix}variant: {written!r} is not a variant. {suggestion(written, VARIANTS)} "
-            "Your own is named as game.variant=file.py:ClassName."
-        )
-    usual, numbers = schema.take(read_yaml(CONF / "game" / f"{variant or 'alpha'}.yaml"), ("version", "deck"))
+    tip = "Your own is named as game.variant=file.py:ClassName."
+    variant = schema.read_choice(head["variant"], VARIANTS, f"{prefix}variant", "not a variant", names_code, tip)
+    shipped = read_yaml(CONF / "game" / f"{variant if variant in VARIANTS else 'alpha'}.yaml")
+    usual, numbers = schema.take(shipped, ("version", "deck"))
     deck = read_deck(head.get("deck", usual["deck"]), f"{prefix}deck", beside)
-    return schema.read(
-        DuelSettings, values, key, schema.as_data(numbers) | {"variant": variant or written, "deck": deck}
-    )
+    return schema.read(DuelSettings, values, key, schema.as_data(numbers) | {"variant": variant, "deck": deck})
 
 
 def game_option(path: Path) -> dict[str, Any]:

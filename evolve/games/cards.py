@@ -14,13 +14,10 @@ from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
-from engine.errors import UserError
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.names import find, suggestion
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path
-from evolve.files.yaml_data import located
 from evolve.games.base import NarratedGame, Story, Values
 from evolve.games.card_files import settings_text
 from evolve.matches.scheduler import Match
@@ -47,15 +44,10 @@ class CardDuel(NarratedGame):
         self.numbers = {name: name in _FLAGS for name in Outcome._fields if name != "result"}
 
     def _named(self, written: Any, key: str, built_in: Mapping[str, Any], what: str) -> str:
-        text = schema.read_value(str, written, key)
-        if known := find(text, built_in):
-            return known
-        if not names_code(text):
-            raise UserError(
-                f"{located(written)}{key}: {text!r} is not a {what}. {suggestion(text, built_in)} "
-                "Your own is named as file.py:ClassName."
-            )
-        code = UserCode.named(text)
+        tip = "Your own is named as file.py:ClassName."
+        if (name := schema.read_choice(written, built_in, key, f"not a {what}", names_code, tip)) in built_in:
+            return name
+        code = UserCode.named(name)
         self._code[str(code)] = code
         return str(code)
 

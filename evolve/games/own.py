@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.names import find, suggestion
+from evolve.files.names import suggestion
 from evolve.files.user_code import UserCode, blaming, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
@@ -43,11 +43,7 @@ class OwnGame(NarratedGame):
             self._cost = max(1e6 * (time.perf_counter() - started), 100)
 
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
-        text = schema.read_value(str, written, key)
-        if (known := find(text, self.bots)) is None:
-            where = located(written)
-            raise UserError(f"{where}{key}: {text!r} is not a bot of {self.name}. {suggestion(text, self.bots)}")
-        return known
+        return schema.read_choice(written, self.bots, key, f"not a bot of {self.name}")
 
     def check(self, match: Match) -> None:
         with blaming([self.code]):

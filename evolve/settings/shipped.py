@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
-from evolve.files.yaml_data import located, read_yaml
+from evolve.files.yaml_data import read_yaml
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the wheel, or at the top of a checkout.
@@ -21,14 +19,11 @@ def options(group: str, folder: Path = CONF) -> list[str]:
 
 def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
     """The file behind a shipped option's name, or a path relative to `beside`."""
-    text = schema.read_value(str, written, key)
-    if known := find(text, options(group)):
-        return CONF / group / f"{known}.yaml"
-    if not exists(path := user_path(text, beside)):
-        raise UserError(
-            f"{located(written)}{key}: {text!r} is no option and no file. {suggestion(text, options(group))}"
-        )
-    return path
+    known = options(group)
+    name = schema.read_choice(
+        written, known, key, "no option and no file", lambda text: exists(user_path(text, beside))
+    )
+    return CONF / group / f"{name}.yaml" if name in known else user_path(name, beside)
 
 
 def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
