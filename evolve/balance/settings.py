@@ -15,7 +15,7 @@ from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.user_code import CodeError
 from evolve.games.base import Game
-from evolve.games.choose import is_farkle, read_game
+from evolve.games.card_files import is_farkle, read_game
 from evolve.games.farkle_rules import FarkleRules
 from evolve.matches.scheduler import Match
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec

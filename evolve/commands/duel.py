@@ -10,8 +10,7 @@ from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import short_path, write_text
 from evolve.games.base import NarratedGame
-from evolve.games.card_files import deck_option, game_option
-from evolve.games.choose import duel_key, is_farkle, read_game
+from evolve.games.card_files import deck_option, duel_key, game_option, is_farkle, read_game
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally

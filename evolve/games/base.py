@@ -13,6 +13,7 @@ from evolve.matches.tally import Columns
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
+GAME_VERSION = 1  # of a game settings file
 SLOW = 20.0  # microseconds a game, past which fewer games are the default
 
 

@@ -1,4 +1,4 @@
-"""Deck files and game settings files."""
+"""From deck files, game settings files and the config's `game` and `deck` to a game."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,13 +8,16 @@ from typing import Any
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError, UserError
+from engine.random import stream
 from evolve.files import schema
-from evolve.files.user_code import names_code, refuse_code
-from evolve.files.write import yaml_text
+from evolve.files.user_code import UserCode, names_code, refuse_code
 from evolve.files.yaml_data import located, read_sections, read_yaml
-from evolve.settings.shipped import CONF, option_path
+from evolve.games.base import GAME_VERSION, NarratedGame
+from evolve.games.cards import CardDuel
+from evolve.games.own import OwnGame
+from evolve.settings.shipped import CONF, option_path, with_lines
 
-GAME_VERSION = DECK_VERSION = 1
+DECK_VERSION = 1
 
 
 def read_deck(written: Any, key: str = "deck", beside: Path | None = None) -> Deck:
@@ -85,9 +88,26 @@ def duel_settings(game: str | Path) -> DuelSettings:
     return read_settings(data)
 
 
-def settings_text(settings: DuelSettings, comment: str = "") -> str:
-    """A file that `game=` loads. It holds every value, so it outlives any change to a default."""
-    data = schema.as_data(settings)
-    if settings.variant not in VARIANTS:
-        data = {"needs_variant": data.pop("variant").rpartition(":")[2], **data}
-    return yaml_text({"version": GAME_VERSION, **data}, comment)
+def duel_key(seed: int) -> int:
+    """The stream that `duel` and the lab draw their games from."""
+    return stream(seed, "duel")
+
+
+def is_farkle(game: Mapping[str, Any]) -> bool:
+    return game.get("farkle") is True
+
+
+def read_game(game: Mapping[str, Any], deck: Any) -> NarratedGame:
+    """The card duel, or a designer's own game."""
+    head, values = schema.take(with_lines(game)[0], ("version", "class", "needs_class", "needs_variant"))
+    schema.check_version(head.get("version"), GAME_VERSION, "game settings file")
+    if "class" in head:
+        if deck is not None:
+            raise UserError("deck= is for the card duel, and this game is a class of your own. Leave it out.")
+        # From the config alone: a file's own `class` never gets there.
+        return OwnGame(UserCode.named(schema.read_value(str, game.get("class"), "game.class")), values)
+    for key in ("class", "variant"):
+        if (needed := head.get(f"needs_{key}")) and values.get(key) is None:
+            raise UserError(f"These settings were made for the class {needed}. Add game.{key}=<its file>.py:{needed}")
+    settings = read_settings(values, "game")
+    return CardDuel(settings if deck is None else replace(settings, deck=read_deck(deck)))

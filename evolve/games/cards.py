@@ -17,9 +17,8 @@ from engine.duel.variants import VARIANTS
 from engine.limits import field_types
 from evolve.files import schema
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
-from evolve.files.write import short_path
-from evolve.games.base import NarratedGame, Story, Values
-from evolve.games.card_files import settings_text
+from evolve.files.write import short_path, yaml_text
+from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
 
@@ -129,3 +128,11 @@ class CardDuel(NarratedGame):
         named |= {key: name for key, name in zip(("white", "black"), match.players, strict=True) if name != "normie"}
         words = (f"{key}={short_reference(self._code[v]) if v in self._code else v}" for key, v in named.items())
         return ["duel", f"game={short_path(path)}", *words]
+
+
+def settings_text(settings: DuelSettings, comment: str = "") -> str:
+    """A file that `game=` loads. It holds every value, so it outlives any change to a default."""
+    data = schema.as_data(settings)
+    if settings.variant not in VARIANTS:
+        data = {"needs_variant": data.pop("variant").rpartition(":")[2], **data}
+    return yaml_text({"version": GAME_VERSION, **data}, comment)

@@ -16,8 +16,7 @@ from evolve.files.user_code import UserCode, blaming, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
 from evolve.games import conformance
-from evolve.games.base import NarratedGame, Story, Values
-from evolve.games.card_files import GAME_VERSION
+from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import RESULTS, Columns
 

@@ -13,8 +13,8 @@ from evolve.balance.ideal import read_ideal
 from evolve.balance.layers import file_option, read_layers
 from evolve.balance.space import read_space
 from evolve.files.write import yaml_text
-from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck, settings_text
-from evolve.games.cards import CardDuel
+from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck
+from evolve.games.cards import CardDuel, settings_text
 from evolve.settings.shipped import CONF, options
 from tests.balance.support import PIG, job_of, write
 from tests.duel.support import random_settings, shipped

@@ -9,8 +9,7 @@ from nicegui import background_tasks, ui
 from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
 from evolve.files.yaml_data import read_yaml
-from evolve.games.card_files import game_option
-from evolve.games.choose import duel_key, read_game
+from evolve.games.card_files import duel_key, game_option, read_game
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
