@@ -9,8 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from engine.farkle.rules import Rules, Setup
-from evolve.analysis.frames import listed_frame, runs_frame
-from evolve.analysis.varied import is_axis, varied_settings
+from evolve.analysis.frames import is_axis, listed_frame, runs_frame, varied_settings
 from evolve.files import schema
 from evolve.runs.record import Record
 from evolve.settings.rules import setup_columns, setup_line
