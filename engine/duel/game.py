@@ -88,12 +88,6 @@ def _make(key: str, kind: type[Made], base: type) -> Made:
 
 
 @jitable
-def is_swapped(game: int, swap: bool) -> bool:
-    """Tell whether the players change seats for this game of a batch."""
-    return swap and game % 2 == 1
-
-
-@jitable
 def play(
     variant: Variant,
     table: Table,
@@ -107,7 +101,7 @@ def play(
     deal_key = draw(key, game // 2 if swap else game)
     # The cards have a stream of their own, so that a bot's use of luck moves no card.
     shuffle, luck = draw(deal_key, 1), draw(deal_key, 2)
-    swapped = int(is_swapped(game, swap))
+    swapped = game % 2 * swap
     for seat in range(2):
         deal(table, seat, hands[seat], shuffle)
     announce(table, EventKind.DEAL, NONE, NONE, NONE, NONE, 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.duel.events import Announcement, EventKind, WatchedTable
-from engine.duel.game import Player, Seats, empty_hands, is_swapped, new_table, play, policy_of, swaps, variant_of
+from engine.duel.game import Player, Seats, empty_hands, new_table, play, policy_of, swaps, variant_of
 from engine.duel.machine import Outcome
 from engine.duel.settings import DuelSettings
 from engine.duel.table import BLACK, NONE, SEAT_NAMES, WHITE, Hand, Result, Side, Table
@@ -102,7 +102,7 @@ def tell(
     table.listener = lambda announcement: events.append(_event(settings, table, hands, announcement))
     outcome = play(rules, table, hands, policies, key, game, swap)
     one, other = (player if isinstance(player, str) else player.__name__ for player in (white, black))
-    swapped = is_swapped(game, swap)
+    swapped = swap and game % 2 == 1
     return Transcript((other, one) if swapped else (one, other), swapped, events, outcome)
 
 

@@ -123,7 +123,7 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     assert games
     block = Block(purpose, 0, range(games + games % 2))
     task = "Measuring the winner again" if purpose == "verdict" else "Playing fresh games"
-    evaluations = problem.measure(candidates, block, session.reporter(task))
+    evaluations = problem.evaluate(candidates, block, session.reporter(task))
     return [_entry(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 

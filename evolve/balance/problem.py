@@ -89,7 +89,7 @@ class RulesProblem(Problem):
             goal.miss(each.value) <= self.job.settings.screen or goal.may_be_met(each) for goal, each in readings
         )
 
-    def measure(
+    def evaluate(
         self, candidates: Sequence[Candidate], block: Block, progress: Progress = lambda done: None
     ) -> list[Evaluation]:
         """In the search's own rounds, slow side matches are kept for candidates whose main match shows promise."""
@@ -108,9 +108,6 @@ class RulesProblem(Problem):
             Evaluation(tallies[each, None], {side: tallies[each, side] for side in sides if (each, side) in tallies})
             for each in candidates
         ]
-
-    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Evaluation]:
-        return self.measure(candidates, block)
 
     def score(self, candidate: Candidate, counts: Evaluation) -> float:
         self._scored[candidate] = counts
@@ -150,7 +147,7 @@ def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress
                 tried.append((gene.name, gene.values[place], candidate))
     distinct = list(dict.fromkeys(candidate for _, _, candidate in tried))
     block = Block("effects", 0, range(_EFFECT_GAMES * settings.games))
-    evaluations = dict(zip(distinct, problem.measure(distinct, block, progress), strict=True))
+    evaluations = dict(zip(distinct, problem.evaluate(distinct, block, progress), strict=True))
     return [Effect(name, value, candidate == winner, evaluations[candidate]) for name, value, candidate in tried]
 
 

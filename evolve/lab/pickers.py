@@ -48,10 +48,10 @@ class PersonaPicker:
     ) -> None:
         self._tab, self._use = tab, use
         with island(f"picker {classes}"):
-            with box("field-row"):
+            row, self._problem = box("field-row"), Notice("problem")
+            with row:
                 self._select = ui.select(choices(tab), label=role, value=name, on_change=self._chosen).props(FIELD)
-                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._show_problem)
-            self._problem = Notice("problem")
+                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._problem.show)
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()
         tab.enlisted.subscribe(lambda: self._select.set_options(choices(tab)))
@@ -61,9 +61,6 @@ class PersonaPicker:
     @property
     def name(self) -> str:
         return str(self._select.value)
-
-    def _show_problem(self, problem: str) -> None:
-        self._problem.show(problem)
 
     def _chosen(self) -> None:
         self._problem.show()

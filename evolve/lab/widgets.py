@@ -14,6 +14,7 @@ from evolve.files import schema
 from evolve.output.csv_file import Dialect, Row, row_writer
 
 Action = Callable[[], Any]
+Use = Callable[[int], Any]  # takes a number whenever it changes
 FIELD = "outlined dense options-dense hide-bottom-space"
 
 
@@ -78,7 +79,7 @@ def monitor(name: str, classes: str = "") -> ui.label:
     return figure
 
 
-def slider(name: str, low: int, high: int, step: int, value: int, use: Callable[[int], None]) -> ui.slider:
+def slider(name: str, low: int, high: int, step: int, value: int, use: Use = lambda value: None) -> ui.slider:
     """Make a labelled slider, whose range widens to hold its starting value."""
 
     def moved() -> None:
@@ -139,9 +140,7 @@ class PlayButton:
 class WholeNumber:
     """A field that reads numbers as the command line does. It is text, since a browser would round a long seed."""
 
-    def __init__(
-        self, name: str, value: int, low: int, high: int, use: Callable[[int], Any] = lambda value: None
-    ) -> None:
+    def __init__(self, name: str, value: int, low: int, high: int, use: Use = lambda value: None) -> None:
         self._name, self._range, self._use = name, Range(low, high), use
         self.field = ui.input(name, value=str(value), on_change=self._typed, validation=self._refusal)
         self.field.classes("number").props(f"{FIELD} inputmode=numeric no-error-icon")

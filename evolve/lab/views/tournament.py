@@ -43,7 +43,9 @@ class TournamentView:
             self._games.field.bind_visibility_from(self._method, "value", value="simulate")
             button("Run tournament", "play_arrow", self._run, main=True)
             box("gap")
-            self._export = button("Export CSV", "download", self._download)
+            self._export = button(
+                "Export CSV", "download", lambda: download_csv("pairs.csv", self._pairs, lab.settings.csv)
+            )
             self._export.disable()
         self._work, self._notes, self._stale = Work(), Notice(), Notice()
         with box("results") as self._results, panel():
@@ -107,6 +109,3 @@ class TournamentView:
                     for each in result.standings
                 )
                 table(["", "Persona", "Win share" if exact else "Win share (95% interval)"], rows, left=2)
-
-    def _download(self) -> None:
-        download_csv("pairs.csv", self._pairs, self._settings.csv)

@@ -20,16 +20,16 @@ from evolve.settings.rules import run_columns
 class WatchView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._settings, self._tab = lab.settings, tab
-        self._number, self._speed = 1, 3
+        self._number = 1
         with box("toolbar"):
             button("Set up", "restart_alt", self._set_up)
-            self._play_on = PlayButton(partial(self._advance, "throw"), lambda: 1 / self._speed)
+            self._play_on = PlayButton(partial(self._advance, "throw"), lambda: 1 / (speed.value or 1))
             self._moves = [
                 self._play_on.button,
                 button("One turn", "skip_next", partial(self._play, "turn")),
                 button("Whole game", "fast_forward", partial(self._play, "game")),
             ]
-            slider("Throws a second", 1, 20, 1, self._speed, self._set_speed)
+            speed = slider("Throws a second", 1, 20, 1, 3)
             with box("field-row game-number"):
                 number = WholeNumber("Game", self._number, 1, MOST_GAMES, self._go_to)
                 icon_button("Next game", "navigate_next", lambda: number.set(self._number + 1))
@@ -64,9 +64,6 @@ class WatchView:
     def _go_to(self, number: int) -> None:
         self._number = number
         self._set_up()
-
-    def _set_speed(self, speed: int) -> None:
-        self._speed = speed
 
     def _draw(self) -> None:
         self._board.show(self._live)
