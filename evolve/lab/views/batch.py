@@ -9,7 +9,7 @@ from nicegui import ui
 from engine.errors import UserError
 from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
-from evolve.lab.matches import Batch, RunningResult, quick_odds
+from evolve.lab.matches import Batch, quick_odds
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
@@ -25,7 +25,7 @@ class BatchView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._lab, self._tab = lab, tab
         self._batch: Batch | None = None
-        self._shown: RunningResult | None = None
+        self._summary: Summary | None = None  # of the games that are shown
         self._exact: Summary | None = None
         self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
         ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
@@ -62,7 +62,6 @@ class BatchView:
         tab, outputs = self._tab, self._lab.settings.root
         batch = self._batch = Batch(outputs, tab.matchup, tab.seed, games)
         exact = self._exact = tab.odds.get(batch.matchup)
-        self._shown = None
         self._draw()
 
         def play(watcher: Watcher) -> bool:
@@ -75,13 +74,13 @@ class BatchView:
 
         def catch_up() -> None:
             if batch is self._batch and not self._chart.is_deleted:
-                self._exact, self._shown = exact or tab.odds.get(batch.matchup), batch.so_far
+                self._exact = exact or tab.odds.get(batch.matchup)
                 self._draw()
 
         await self._work.run(play, catch_up)
         catch_up()
         if batch is self._batch and not self._chart.is_deleted:
-            self._allow_exports(self._shown is not None)
+            self._allow_exports(self._summary is not None)
 
     def _allow_exports(self, allowed: bool) -> None:
         for each in self._exports:
@@ -90,15 +89,17 @@ class BatchView:
     def _add_exact(self) -> None:
         if self._batch and not self._exact:
             self._exact = self._tab.odds.get(self._batch.matchup)
-            if self._exact and self._shown:
+            if self._exact and self._summary:
                 self._draw()
 
     def _draw(self) -> None:
-        batch, shown = self._batch, self._shown
+        batch = self._batch
+        shown = batch.so_far if batch else None
+        summary = self._summary = summarise(shown.tally, batch.matchup.setup) if batch and shown else None
         self._empty.set_visibility(not shown)
         self._chart.set_visibility(bool(shown))
         self._note()
-        if not batch or not shown:
+        if not batch or not shown or not summary:
             for label in (*self._wins, *self._figures):
                 label.text = "–"
             for label in (*self._intervals, self._caption):
@@ -106,7 +107,6 @@ class BatchView:
             self._command.show("")
             self._allow_exports(False)
             return
-        summary = summarise(shown.tally, batch.matchup.setup)
         for key, figure, interval in zip(PLAYERS, self._wins, self._intervals, strict=True):
             figure.text = percent(summary[f"{key}_win"])
             interval.text = f"{100 * summary[f'{key}_win_low']:.2f} to {percent(summary[f'{key}_win_high'])}"
@@ -115,37 +115,30 @@ class BatchView:
         for figure, text in zip(self._figures, texts, strict=True):
             figure.text = text
         exact = [self._exact[f"{key}_win"] for key in PLAYERS] if self._exact else None
-        self._caption.text = "The bands are 95% intervals" + (
-            ", and the dashed lines are the exact chances." if exact else "."
-        )
+        dashes = ", and the dashed lines are the exact chances" if exact else ""
+        self._caption.text = f"The bands are 95% intervals{dashes}."
         self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
         # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
         self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))
 
     def _note(self) -> None:
         batch, notes = self._batch, []
-        if batch and self._shown:
-            notes += unfinished_note(
-                batch.matchup.names, summarise(self._shown.tally, batch.matchup.setup), batch.matchup.setup
-            )
+        if batch and self._summary:
+            notes += unfinished_note(batch.matchup.names, self._summary, batch.matchup.setup)
             if (batch.matchup, batch.seed) != (self._tab.matchup, self._tab.seed):
                 notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)
 
     def _download_summary(self) -> None:
-        if (batch := self._batch) and self._shown:
+        if (batch := self._batch) and self._summary:
             columns, seats = batch.columns(), "swap" if batch.matchup.swap else "fixed"
             row = {"p1": columns["p1"], "p2": columns["p2"], "method": "simulate", "seats": seats}
-            download_csv(
-                "summary.csv",
-                [row | summarise(self._shown.tally, batch.matchup.setup) | columns],
-                self._lab.settings.csv,
-            )
+            download_csv("summary.csv", [row | self._summary | columns], self._lab.settings.csv)
 
     async def _download_games(self) -> None:
-        if not self._batch or not self._shown:
+        if not self._batch or not self._summary:
             return
-        if (games := self._shown.tally.games) > _MOST_ROWS:
+        if (games := self._summary["games"]) > _MOST_ROWS:
             self._work.problem.show(
                 f"A download holds at most {_MOST_ROWS:,} games. Add per_game=true to the command below for more."
             )

@@ -1,8 +1,8 @@
 """One card duel, a step at a time, with the table as a spectator sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from nicegui import background_tasks, ui
 
@@ -85,19 +85,13 @@ def draw_table(event: Event, bots: tuple[str, str]) -> None:
             _figure(meaning, meaning)
 
 
-class _Replay(NamedTuple):
-    events: list[Event]
-    bots: tuple[str, str]
-    rules: dict[str, Any]
-
-
-def _tell(settings: dict[str, Any], watcher: Watcher) -> _Replay:
-    """Play the duel that the shown command tells."""
+def _tell(settings: dict[str, Any], watcher: Watcher) -> tuple[Sequence[Event], str]:
+    """Play the duel that the shown command tells. Return its events and the line that states its rules."""
     watcher.progress("Playing the duel", None)
     game = read_game(game_option(option_path("game", settings["game"], "game")), settings["deck"])
     bots = settings["white"], settings["black"]
     story = game.tell(Match({}, bots, key=duel_key(settings["seed"])), settings["replay"] - 1)
-    return _Replay(list(story.events), bots, game.columns({}))
+    return story.events, rules_line(game.columns({}))
 
 
 def _shipped_games() -> list[str]:
@@ -108,7 +102,8 @@ def _shipped_games() -> list[str]:
 class DuelView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._at = tab, 0
-        self._replay: _Replay | None = None
+        self._events: Sequence[Event] = []
+        self._players = "", ""
         with box("toolbar"):
             self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel)
             self._game.classes("long")
@@ -160,21 +155,17 @@ class DuelView:
         settings = {"game": self._game.value, "deck": deck, "white": self._bots[0].value, "black": self._bots[1].value}
         settings |= {"seed": seed, "replay": number}
         if replay := await self._work.run(partial(_tell, settings)):
-            self._replay = replay
-            self._slider.props["max"] = len(replay.events) - 1
-            self._rules.text = rules_line(replay.rules)
+            self._events, self._rules.text = replay
+            self._players = settings["white"], settings["black"]
+            self._slider.props["max"] = len(self._events) - 1
             self._command.show(command_line("duel", settings))
             self._board.set_visibility(True)
             self._go_to(0)
         elif not self._work.is_busy and not self._board.is_deleted:
             # The duel before would be taken for that of the new settings.
-            self._replay, self._rules.text = None, ""
+            self._events, self._rules.text = [], ""
             self._board.set_visibility(False)
             self._command.show("")
-
-    @property
-    def _events(self) -> list[Event]:
-        return self._replay.events if self._replay else []
 
     def _end_of_round(self) -> int:
         later = [each["round"] for each in self._events[self._at + 1 :]]
@@ -189,9 +180,8 @@ class DuelView:
             self._step(lambda: place)
 
     def _go_to(self, place: int) -> None:
-        if not self._replay:
+        if not (events := self._events):
             return
-        events = self._replay.events
         self._at = at = min(max(place, 0), len(events) - 1)
         self._slider.value = at
         self._place.text = f"Step {at + 1:,} of {len(events):,}"
@@ -199,7 +189,7 @@ class DuelView:
         for each in self._forward:
             each.set_enabled(at < len(events) - 1)
         with self._table.clear():
-            draw_table(events[at], self._replay.bots)
+            draw_table(events[at], self._players)
         with self._log.clear():
             number = 0
             for event in events[max(at + 1 - _MOST_SENTENCES, 0) : at + 1]:

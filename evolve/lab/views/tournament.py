@@ -25,6 +25,10 @@ from evolve.settings.rules import run_columns, setup_fields, setup_line
 from evolve.settings.shipped import CONF
 
 
+def _share(standing: dict[str, Any], exact: bool) -> str:
+    return percent(standing["win_share"]) if exact else with_interval(standing, "win_share")
+
+
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._settings, self._tab = lab.settings, tab
@@ -100,12 +104,5 @@ class TournamentView:
                     chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
                     chart.draw(heat_map(names, result.matrix))
             with panel("Standings", "standings"):
-                rows = (
-                    [
-                        each["rank"],
-                        each["name"],
-                        percent(each["win_share"]) if exact else with_interval(each, "win_share"),
-                    ]
-                    for each in result.standings
-                )
+                rows = ([each["rank"], each["name"], _share(each, exact)] for each in result.standings)
                 table(["", "Persona", "Win share" if exact else "Win share (95% interval)"], rows, left=2)
