@@ -9,7 +9,7 @@ from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
 from evolve.lab.settings import CUSTOM, uploaded
 from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Notice, box, icon_button, island
+from evolve.lab.widgets import Notice, box, icon_button, island, select
 from evolve.settings.players import origin_notes
 
 
@@ -50,7 +50,7 @@ class PersonaPicker:
         with island(f"picker {classes}"):
             row, self._problem = box("field-row"), Notice("problem")
             with row:
-                self._select = ui.select(choices(tab), label=role, value=name, on_change=self._chosen).props(FIELD)
+                self._select = select(role, choices(tab), name, self._chosen)
                 upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._problem.show)
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()

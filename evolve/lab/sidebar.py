@@ -7,21 +7,11 @@ from nicegui import ui
 
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
+from evolve.lab import widgets
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.settings import Entry
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import (
-    FIELD,
-    Notice,
-    WholeNumber,
-    box,
-    heading,
-    icon_button,
-    island,
-    quiet_button,
-    slider,
-    table,
-)
+from evolve.lab.widgets import Notice, WholeNumber, box, heading, icon_button, quiet_button
 from evolve.lab.work import Work, in_background
 from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.settings.common import MOST_SEED, draw_seed
@@ -41,7 +31,7 @@ class Sidebar:
         with box("group") as self.players:
             self._players()
         with box("group") as self.dice, box("field-row"):
-            seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, tab.set_seed)
+            seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: tab.change(seed=seed))
             icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
         self._unread = Notice()
 
@@ -50,7 +40,7 @@ class Sidebar:
 
         def choose(name: str) -> None:
             rules = tab.rule_sets[name]
-            tab.change_setup(rules=rules)
+            tab.change(rules=rules)
             target.value = rules.target
 
         def set_target(points: int) -> None:
@@ -58,19 +48,14 @@ class Sidebar:
             if points <= rules.head_start:  # the rules allow no target that player 2 has already reached
                 target.value = rules.target
             else:
-                tab.change_setup(rules=replace(rules, target=points))
+                tab.change(rules=replace(rules, target=points))
 
         with box("field-row"):
-            ui.select(
-                list(tab.rule_sets), label="Rules", value=tab.rule_set, on_change=lambda event: choose(event.value)
-            ).props(FIELD)
+            widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
             icon_button("Read these rules", "menu_book", self._show_rules)
-        target = slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, set_target)
-        ui.switch(
-            "Endgame sense",
-            value=tab.setup.endgame,
-            on_change=lambda event: tab.change_setup(endgame=bool(event.value)),
-        ).props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
+        target = widgets.slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, set_target)
+        endgame = ui.switch("Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value))
+        endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
 
     def _show_rules(self) -> None:
         rules = self._tab.setup.rules
@@ -78,7 +63,7 @@ class Sidebar:
             heading(f"The {rules.name} rules")
             for sentence in rule_sentences(rules):
                 ui.label(sentence)
-            table(["Meld", "Points"], meld_rows(rules))
+            widgets.table(["Meld", "Points"], meld_rows(rules))
             quiet_button("Close", "close", dialog.close)
         dialog.on("hide", dialog.delete)
 
@@ -89,8 +74,8 @@ class Sidebar:
             quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
         for gene, name in _GENES.items():
             low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
-            slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
-        with island():
+            widgets.slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
+        with widgets.island():
             about = ui.label().classes("hint custom-about")
 
         def describe() -> None:
@@ -108,13 +93,12 @@ class Sidebar:
         tab = self._tab
         with box("group-head"):
             heading("Players")
-            quiet_button("Find champions", "refresh", self._look_again).props(
-                'title="Look for personas that have evolved since this page was opened"'
-            )
+            find = quiet_button("Find champions", "refresh", self._look_again)
+            find.props["title"] = "Look for personas that have evolved since this page was opened"
         self._looking = Work()
         for player, name in enumerate(tab.players):
             PersonaPicker(tab, f"Player {player + 1}", name, partial(tab.seat, player), f"p{player + 1}")
-        ui.switch("Swap seats every other game", on_change=lambda event: tab.set_swap(bool(event.value))).props("dense")
+        ui.switch("Swap seats every other game", on_change=lambda to: tab.change(swap=to.value)).props("dense")
 
     def _offer(self, entries: list[Entry], problems: list[str]) -> None:
         if not self._unread.is_deleted:

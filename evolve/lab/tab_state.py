@@ -82,16 +82,11 @@ class TabState:
         self.entries[CUSTOM] = replace(self.entries[CUSTOM], player=player)
         self.changed.emit()
 
-    def change_setup(self, **changes: Any) -> None:
-        self.setup = replace(self.setup, **changes)
-        self.changed.emit()
-
-    def set_swap(self, swap: bool) -> None:
-        self.swap = swap
-        self.changed.emit()
-
-    def set_seed(self, seed: int) -> None:
-        self.seed = seed
+    def change(self, *, swap: bool | None = None, seed: int | None = None, **setup: Any) -> None:
+        """Change the seats, the seed or fields of the setup."""
+        self.swap = self.swap if swap is None else swap
+        self.seed = self.seed if seed is None else seed
+        self.setup = replace(self.setup, **setup)
         self.changed.emit()
 
     def choose_duel(self, game: str) -> None:

@@ -53,6 +53,10 @@ def icon_button(purpose: str, icon: str, action: Action | None = None) -> ui.but
     return made
 
 
+def select(name: str, choices: Any, value: Any = None, action: Callable[..., Any] | None = None) -> ui.select:
+    return ui.select(choices, label=name, value=value, on_change=action).props(FIELD)
+
+
 class Notice(ui.label):
     """A message that takes up room only while there is one."""
 

@@ -10,7 +10,7 @@ from evolve.files.write import short_path
 from evolve.lab.archive import BalanceRun, Source, read_balance_run
 from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, icon_button, panel, table
+from evolve.lab.widgets import Command, Notice, box, button, heading, icon_button, panel, select, table
 from evolve.lab.work import Work
 from evolve.output.terminal import value_text
 from evolve.runs.catalog import Catalog
@@ -34,7 +34,7 @@ class BalanceView:
         self._archive, self._tab = lab.archive, tab
         self._runs: dict[str, tuple[Catalog, Record]] = {}
         with box("field-row"):
-            self._select = ui.select({}, label="Run", on_change=self._open).props(FIELD)
+            self._select = select("Run", {}, action=self._open)
             icon_button("Look for new runs", "refresh", lambda: self._list("afresh"))
         self._work, self._unread = Work(), Notice()
         self._result = box("stack")

@@ -12,7 +12,7 @@ from evolve.files.yaml_data import read_yaml
 from evolve.games.card_files import duel_key, game_option, read_game
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
+from evolve.lab.widgets import Command, PlayButton, WholeNumber, box, button, icon_button, island, panel, select
 from evolve.lab.work import Work
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import rules_line
@@ -105,10 +105,11 @@ class DuelView:
         self._events: Sequence[Event] = []
         self._players = "", ""
         with box("toolbar"):
-            self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel)
-            self._game.classes("long")
-            self._deck = self._select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
-            self._bots = [self._select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            self._game = select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel).classes("long")
+            self._deck = select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
+            self._bots = [select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            for each in (self._game, self._deck, *self._bots):
+                each.classes("short").on_value_change(self._deal_soon)
             self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
             with box("field-row game-number"):
                 self._number = WholeNumber("Number", 1, 1, MOST_GAMES, lambda number: self._deal_soon())
@@ -134,9 +135,6 @@ class DuelView:
         self._board.set_visibility(False)
         tab.duel_chosen.subscribe(self._adopt)
         self._deal_soon()
-
-    def _select(self, name: str, choices: list[str], value: str) -> ui.select:
-        return ui.select(choices, label=name, value=value, on_change=self._deal_soon).props(FIELD).classes("short")
 
     def _adopt(self) -> None:
         """Switch to the game that another view has chosen."""

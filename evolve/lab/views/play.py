@@ -18,7 +18,7 @@ from evolve.lab.matches import solution
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, Command, Notice, box, button, panel, table
+from evolve.lab.widgets import Command, Notice, box, button, panel, select, table
 from evolve.lab.work import Work
 from evolve.output.terminal import dice_text, percent
 from evolve.runs.session import Watcher
@@ -46,8 +46,7 @@ class PlayView:
             self._opponent = PersonaPicker(
                 tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2", describe=False
             )
-            self._seat = ui.select({0: "first", 1: "second"}, label="You play", value=0).props(FIELD).classes("short")
-            self._seat.on_value_change(self._follow_settings)
+            self._seat = select("You play", {0: "first", 1: "second"}, 0, self._follow_settings).classes("short")
             button("New game", "restart_alt", self._next_game)
         self._work, self._stale = Work(), Notice()
         with panel(classes="felt"):

@@ -17,7 +17,7 @@ from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.settings import CUSTOM
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, table
+from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, select, table
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
@@ -41,8 +41,7 @@ class TournamentView:
             self._members.props(f"{FIELD} use-chips").classes("members")
             upload_button(tab, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
         with box("toolbar"):
-            methods = {"exact": "exact odds", "simulate": "simulation"}
-            self._method = ui.select(methods, label="Method", value="exact").props(FIELD).classes("short")
+            self._method = select("Method", {"exact": "exact odds", "simulate": "simulation"}, "exact").classes("short")
             self._games = WholeNumber("Games a pair", lab.settings.games, 1, MOST_GAMES)
             self._games.field.bind_visibility_from(self._method, "value", value="simulate")
             button("Run tournament", "play_arrow", self._run, main=True)
