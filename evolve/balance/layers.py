@@ -9,7 +9,8 @@ from evolve.files.names import fold
 from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, read_sections, read_yaml
 from evolve.games.base import Game
-from evolve.settings.shipped import CONF, options, with_lines
+from evolve.settings.option_files import with_lines
+from evolve.settings.shipped import CONF, options
 
 LAYER_VERSION = 1
 _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}

@@ -15,7 +15,8 @@ from evolve.files.yaml_data import located, read_sections, read_yaml
 from evolve.games.base import GAME_VERSION, NarratedGame
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
-from evolve.settings.shipped import CONF, option_path, with_lines
+from evolve.settings.option_files import option_path, with_lines
+from evolve.settings.shipped import CONF
 
 DECK_VERSION = 1
 

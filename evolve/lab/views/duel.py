@@ -18,7 +18,8 @@ from evolve.matches.scheduler import Match
 from evolve.output.terminal import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.shipped import CONF, option_path, options
+from evolve.settings.option_files import option_path
+from evolve.settings.shipped import CONF, options
 
 SEATS = ("White", "Black")
 Event = Mapping[str, Any]
