@@ -11,7 +11,6 @@ from evolve.lab import widgets
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.settings import Entry
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import Notice, WholeNumber, box, heading, icon_button, quiet_button
 from evolve.lab.work import Work, in_background
 from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.settings.common import MOST_SEED, draw_seed
@@ -24,16 +23,16 @@ _GENES = {"threshold": "Threshold", "lead_modifier": "Lead modifier", "risk_dice
 class Sidebar:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._lab, self._tab = lab, tab
-        with box("group"):
+        with widgets.box("group"):
             self._rules()
-        with box("group"):
+        with widgets.box("group"):
             self._custom()
-        with box("group") as self.players:
+        with widgets.box("group") as self.players:
             self._players()
-        with box("group") as self.dice, box("field-row"):
-            seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: tab.change(seed=seed))
-            icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
-        self._unread = Notice()
+        with widgets.box("group") as self.dice, widgets.box("field-row"):
+            seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: tab.change(seed=seed))
+            widgets.icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
+        self._unread = widgets.Notice()
 
     def _rules(self) -> None:
         tab = self._tab
@@ -50,28 +49,28 @@ class Sidebar:
             else:
                 tab.change(rules=replace(rules, target=points))
 
-        with box("field-row"):
+        with widgets.box("field-row"):
             widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
-            icon_button("Read these rules", "menu_book", self._show_rules)
+            widgets.icon_button("Read these rules", "menu_book", self._show_rules)
         target = widgets.slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, set_target)
         endgame = ui.switch("Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value))
         endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
 
     def _show_rules(self) -> None:
         rules = self._tab.setup.rules
-        with ui.dialog(value=True) as dialog, box("panel rules-sheet"):
-            heading(f"The {rules.name} rules")
+        with ui.dialog(value=True) as dialog, widgets.box("panel rules-sheet"):
+            widgets.heading(f"The {rules.name} rules")
             for sentence in rule_sentences(rules):
                 ui.label(sentence)
             widgets.table(["Meld", "Points"], meld_rows(rules))
-            quiet_button("Close", "close", dialog.close)
+            widgets.quiet_button("Close", "close", dialog.close)
         dialog.on("hide", dialog.delete)
 
     def _custom(self) -> None:
         tab, bounds = self._tab, read_yaml(CONF / "genome" / "classic.yaml")["genes"]
-        with box("group-head"):
-            heading("The custom persona")
-            quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
+        with widgets.box("group-head"):
+            widgets.heading("The custom persona")
+            widgets.quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
         for gene, name in _GENES.items():
             low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
             widgets.slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
@@ -91,9 +90,9 @@ class Sidebar:
 
     def _players(self) -> None:
         tab = self._tab
-        with box("group-head"):
-            heading("Players")
-            find = quiet_button("Find champions", "refresh", self._look_again)
+        with widgets.box("group-head"):
+            widgets.heading("Players")
+            find = widgets.quiet_button("Find champions", "refresh", self._look_again)
             find.props["title"] = "Look for personas that have evolved since this page was opened"
         self._looking = Work()
         for player, name in enumerate(tab.players):
