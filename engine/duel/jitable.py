@@ -6,7 +6,7 @@ designer's bot run them. A batch compiles the very same functions over numpy rec
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, Protocol, Self, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 from numba import types
@@ -15,17 +15,12 @@ from numba.extending import lower_builtin, overload, register_jitable, type_call
 from numpy.typing import NDArray
 
 from engine.compiled import Function
+from engine.duel.table import Hand, Table
 from engine.limits import field_types
 
+State = TypeVar("State", Table, Hand)
 # The rules allocate nothing, so they need not count references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-
-
-class Copyable(Protocol):
-    def copy(self) -> Self: ...
-
-
-State = TypeVar("State", bound=Copyable)
 
 
 def jitable(function: Function) -> Function:
@@ -100,7 +95,7 @@ def _flatten(state: Any, layout: np.dtype[Any], numbers: list[int]) -> None:
         numbers += [0] * (end - len(numbers))
 
 
-def pack(state: Copyable) -> NDArray[Any]:
+def pack(state: Table | Hand) -> NDArray[Any]:
     """Convert a dataclass to an array of one record, for a kernel."""
     kind: type = type(state)
     numbers: list[int] = []

@@ -1,6 +1,6 @@
 """What space and ideal files have in common: each may extend a shipped one, and neither may name code."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,15 +16,11 @@ LAYER_VERSION = 1
 _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}
 
 
-def file_option(group: str) -> Callable[[Path], dict[str, Any]]:
-    """Return the reader for `space=<path>` or `ideal=<path>`. Its keys are checked once the game is known."""
-
-    def option(path: Path) -> dict[str, Any]:
-        data = read_sections(path, *_FILES[group])
-        refuse_code(data, f"{group}.<key>=")
-        return {**schema.as_data(data), "file": str(path)}
-
-    return option
+def file_option(group: str, path: Path) -> dict[str, Any]:
+    """What `space=<path>` or `ideal=<path>` puts into the config. Its keys are checked once the game is known."""
+    data = read_sections(path, *_FILES[group])
+    refuse_code(data, f"{group}.<key>=")
+    return {**schema.as_data(data), "file": str(path)}
 
 
 class Layers(NamedTuple):

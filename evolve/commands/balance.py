@@ -1,6 +1,7 @@
 """`farkle balance`"""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,8 @@ from evolve.runs.session import Result
 from evolve.settings.overrides import override
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
-FILE_GROUPS = {
-    "game": game_option,
-    "deck": deck_option,
-    "space": file_option("space"),
-    "ideal": file_option("ideal"),
-}
+FILE_GROUPS: dict[str, Any] = {"game": game_option, "deck": deck_option}
+FILE_GROUPS |= {group: partial(file_option, group) for group in ("space", "ideal")}
 _MOST_DIFFERENCES = 6
 
 

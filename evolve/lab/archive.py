@@ -6,7 +6,7 @@ import shlex
 import threading
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from engine.errors import UserError
 from evolve.balance.balancing import BEST_FILE
@@ -19,7 +19,6 @@ from evolve.runs import store
 from evolve.runs.catalog import Catalog, with_store_of
 from evolve.runs.record import Record
 from evolve.runs.server import UiServer
-from evolve.runs.session import Result
 from evolve.runtime.ports import free_port
 from evolve.settings.common import Store
 
@@ -77,30 +76,22 @@ def _champion(catalog: Catalog, record: Record) -> Entry:
     )
 
 
-class BalanceRun(NamedTuple):
-    record: Record
-    result: Result
-    files: list[Path]  # the settings of each of the top
-    plots: list[Path]
-    command: str  # that plays the winner
-    is_plain_duel: bool  # the card duel, with no class of the designer's own
+class BalanceRun:
+    """A finished run of `balance`. Its files are found by name, since a result holds another machine's paths."""
 
+    def __init__(self, catalog: Catalog, record: Record) -> None:
+        def file(stored: str, folder: str = "") -> Path:
+            return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
 
-def read_balance_run(catalog: Catalog, record: Record) -> BalanceRun:
-    """Read a run and find its files by name, since a result holds the paths of the machine that ran it."""
-
-    def file(stored: str, folder: str = "") -> Path:
-        return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
-
-    result, best = record.result or {}, file(BEST_FILE)
-    program, name, settings, *rest = shlex.split(result["command"].replace("\\", "/"))
-    words = [program, name, f"{settings.partition('=')[0]}={short_path(best.absolute())}", *rest]
-    files = [file(entry["file"], "top/") for entry in result["top"]]
-    is_plain_duel = False
-    with contextlib.suppress(UserError):
-        is_plain_duel = bool(duel_settings(files[0]))
-    plots = [path for path in map(file, result["plots"]) if path.exists()]
-    return BalanceRun(record, result, files, plots, " ".join(map(shell_word, words)), is_plain_duel)
+        self.record, self.result = record, record.result or {}
+        program, name, settings, *rest = shlex.split(self.result["command"].replace("\\", "/"))
+        best = f"{settings.partition('=')[0]}={short_path(file(BEST_FILE).absolute())}"
+        self.command = " ".join(map(shell_word, [program, name, best, *rest]))  # that plays the winner
+        self.files = [file(entry["file"], "top/") for entry in self.result["top"]]  # the settings of each of the top
+        self.plots = [path for path in map(file, self.result["plots"]) if path.exists()]
+        self.is_plain_duel = False  # the card duel, with no class of the designer's own
+        with contextlib.suppress(UserError):
+            self.is_plain_duel = bool(duel_settings(self.files[0]))
 
 
 class RunPages:

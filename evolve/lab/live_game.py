@@ -5,10 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from engine.farkle.exact.advice import Advice, advise
-from engine.farkle.exact.solve import Solution
 from engine.farkle.position import DRAW, UNFINISHED, Position
-from engine.farkle.rules import Rules
 from engine.farkle.scoring import Dice
 from engine.farkle.simulate.game import GameState, Move, Throw
 from engine.farkle.simulate.told import Seated
@@ -30,9 +27,6 @@ class Decision(NamedTuple):
     position: Position
     turn: int
     dice: Dice
-
-    def ranked(self, rules: Rules, solution: Solution) -> list[Advice]:
-        return advise(rules, solution, self.position, self.turn, self.dice)
 
 
 class LiveGame:

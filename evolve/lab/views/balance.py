@@ -7,7 +7,7 @@ from nicegui import ui
 
 from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
-from evolve.lab.archive import BalanceRun, Source, read_balance_run
+from evolve.lab.archive import BalanceRun, Source
 from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, box, button, heading, icon_button, panel, select, table
@@ -60,7 +60,7 @@ class BalanceView:
         if (run := self._runs.get(self._select.value)) is None:
             return
         self._result.clear()
-        if balance_run := await self._work.run(lambda watcher: read_balance_run(*run)):
+        if balance_run := await self._work.run(lambda watcher: BalanceRun(*run)):
             with self._result:
                 self._draw_verdict(balance_run)
                 self._draw_top(balance_run)

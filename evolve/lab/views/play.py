@@ -6,7 +6,7 @@ from functools import partial
 from nicegui import background_tasks, ui
 
 from engine.errors import UserError
-from engine.farkle.exact.advice import Advice
+from engine.farkle.exact.advice import Advice, advise
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, dice_left
@@ -205,7 +205,7 @@ class PlayView:
 
         def rank(decisions: list[Decision], watcher: Watcher) -> dict[Decision, list[Advice]]:
             solved = solution(self._outputs, rules, watcher)
-            return {each: each.ranked(rules, solved) for each in decisions}
+            return {each: advise(rules, solved, *each) for each in decisions}
 
         # Work in hand is left to finish, or each move would start the solving again. It then takes up the new ones.
         while not self._advice_work.is_busy and missing():
