@@ -91,9 +91,10 @@ class Composer:
             _check_config_dir(launch.config_dir)
             search_path.prepend("command-line", f"file://{launch.config_dir.absolute()}")
         self.loader = ConfigLoaderImpl(search_path)
-        self.hydra = Hydra(launch.command, self.loader)
+        self._is_group = self.loader.repository.group_exists
         self.overrides = [self._parse(word) for word in launch.overrides]
-        self.master = self._compose([each for each in self.overrides if not each.is_sweep_override()], RunMode.MULTIRUN)
+        self.fixed = [each for each in self.overrides if not each.is_sweep_override()]
+        self.master = self._compose(self.fixed, RunMode.MULTIRUN)
         check_hydra_settings(self.master.hydra, self.overrides, launch.multirun)
         launch.multirun |= self.master.hydra.mode == RunMode.MULTIRUN
         self._seed, self._default_folder = draw_seed(), ""
@@ -141,17 +142,13 @@ class Composer:
                 f"{group.replace(':', '/')}: {choice!r} is {what}. {suggestion(choice, error.options)}{extra}"
             )
         if key := re.match(r"Could not override '([^']*)'", str(error)):
-            is_group = self.loader.repository.group_exists(key[1]) and key[1] not in self.reading.readers
-            return (
-                UserError(f"{key[1]} is no default here. Add it with +{key[1]}=.")
-                if is_group
-                else self._unknown(key[1])
-            )
+            if self._is_group(key[1]) and key[1] not in self.reading.readers:
+                return UserError(f"{key[1]} is no default here. Add it with +{key[1]}=.")
+            return self._unknown(key[1])
         return UserError(" ".join(f"{str(error).split('Config search path')[0]} {error.__cause__ or ''}".split()))
 
     def _unknown(self, key: str) -> UserError:
-        groups = [each for each in self.overrides if each.key_or_group != key and not each.is_sweep_override()]
-        groups = [each for each in groups if self.loader.repository.group_exists(each.key_or_group)]
+        groups = [each for each in self.fixed if each.key_or_group != key and self._is_group(each.key_or_group)]
         known = flatten(_plain(self.loader.load_configuration(self.name, self._lines(groups), RunMode.MULTIRUN)))
         rare = tuple(each for each in ("personas.", "hydra.") if not key.startswith(each))
         near = [name for name in known if not name.startswith(rare)]
@@ -161,8 +158,7 @@ class Composer:
 
     def show_info(self, what: str) -> None:
         """Print what Hydra's --info does."""
-        single = [each for each in self.overrides if not each.is_sweep_override()]
-        self.hydra.show_info(what, self.name, self._lines(single))
+        Hydra(self.launch.command, self.loader).show_info(what, self.name, self._lines(self.fixed))
 
     def _size(self, override: Override) -> int:
         """Count an override's values first, since the sweeper would list even an endless range."""
@@ -186,12 +182,11 @@ class Composer:
         overrides = [self._parse(f"{key}={value}") for key, value in params.items()] + self.overrides
         overrides = [each for each in overrides if not each.is_hydra_override()]
         sizes = {each.get_key_element(): self._size(each) for each in overrides}
+        last = {each.get_key_element(): each for each in overrides}
         if not 1 <= math.prod(sizes.values()) <= MOST_JOBS:
             raise UserError(f"A sweep needs 1 to {MOST_JOBS:,} jobs. Check its ranges, or split it.")
-        axes = [
-            each for each in {each.get_key_element(): each for each in overrides}.values() if each.is_sweep_override()
-        ]
-        return BasicSweeper.split_arguments(overrides, None)[0], [each.key_or_group for each in axes]
+        swept = [each.key_or_group for each in last.values() if each.is_sweep_override()]
+        return BasicSweeper.split_arguments(overrides, None)[0], swept
 
     def _place(self, config: DictConfig, name: str) -> tuple[Path, Path, bool]:
         """Give the job its folder. Returns that, the launch's own folder, and whether the user chose the latter."""
@@ -206,9 +201,7 @@ class Composer:
         config.hydra.runtime.output_dir = literal(str(folder))
         return folder, top, is_chosen
 
-    def _job(
-        self, config: DictConfig, overrides: Sequence[Override], keys: list[str], number: int, count: int
-    ) -> Composed:
+    def _job(self, config: DictConfig, overrides: list[Override], keys: list[str], number: int, count: int) -> Composed:
         last = {each.key_or_group: each for each in overrides}
         swept = {key: value_of(last[key]) for key in keys}
         if config.get("seed", 0) is None and config.get("resume") is None:
@@ -229,12 +222,10 @@ class Composer:
         (jobs, keys), first = self._sweep(), None
         own = [each for each in self.overrides if each.is_hydra_override()]
         for number, words in enumerate(jobs):
-            overrides = (
-                [*own, *(parse_override(word, self.loader) for word in words)]
-                if self.launch.multirun
-                else self.overrides
-            )
-            config = self._compose(overrides) if self.launch.multirun else self.master
+            overrides, config = self.overrides, self.master
+            if self.launch.multirun:
+                overrides = [*own, *(parse_override(word, self.loader) for word in words)]
+                config = self._compose(overrides)
             check_hydra_settings(config.hydra, own, self.launch.multirun)
             check_same_sweep(config.hydra, self.master.hydra)
             OmegaConf.copy_cache(first or config, config)  # so that ${now:} is the same in all jobs

@@ -26,7 +26,6 @@ _CHOICES = {
 }
 _UNSUPPORTED = ("job.chdir", "job.env_set", "job.env_copy", "callbacks", "verbose", "sweeper.max_batch_size")
 _SUPPORTED = "See Hydra's own settings in docs/reference/commands.md."
-_BASIC = "BasicLauncher"
 
 
 def check_hydra_settings(hydra: DictConfig, overrides: Sequence[Override], multirun: bool) -> None:
@@ -64,7 +63,7 @@ def check_same_sweep(job: DictConfig, sweep: DictConfig) -> None:
 def launcher_of(unresolved: Config) -> Config | None:
     """The settings of the launcher plugin that a job's config chooses, if it chooses one."""
     launcher: Config = unresolved["hydra"]["launcher"]
-    return None if launcher["_target_"].endswith(_BASIC) else launcher
+    return None if launcher["_target_"].endswith("BasicLauncher") else launcher
 
 
 def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Callable[[int], Any]) -> list[Any]:
