@@ -130,9 +130,8 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
 def _metrics(winner: Result) -> dict[str, float]:
     metrics = {"score": winner["score"], "goals_off": len(winner["off"])}
     for name, metric in winner["metrics"].items():
-        metrics |= {name: metric["value"]} | {
-            f"{name}_{end}": metric[end] for end in ("low", "high") if metric[end] is not None
-        }
+        metrics[name] = metric["value"]
+        metrics |= {f"{name}_{end}": metric[end] for end in ("low", "high") if metric[end] is not None}
     numbers = {name: value for name, value in winner["settings"].items() if isinstance(value, int | float)}
     return metrics | {f"winner/{name}": value for name, value in numbers.items()}
 
@@ -143,9 +142,8 @@ def balance(job: Job, session: Session) -> Result:
     for group in ("space", "ideal"):
         write_text(run.folder / f"{group}.yaml", yaml_text(getattr(settings, group), f"The {group} that was used."))
     problem = RulesProblem(job, session.workers(settings))
-    how = SearchSettings(
-        racing=settings.racing, finalists=settings.finalists, stop=Stop(settings.budget.seconds, None, 0)
-    )
+    stop = Stop(settings.budget.seconds, None, 0)
+    how = SearchSettings(racing=settings.racing, finalists=settings.finalists, stop=stop)
     search = Search(
         problem, job.algorithm, job.spec, how, run.journal,
         seed=settings.fixed_seed, generations=job.rounds, games=settings.games,

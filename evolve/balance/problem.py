@@ -77,17 +77,14 @@ class RulesProblem(Problem):
         new = [key for key, match in matches.items() if key not in self._exact and self.game.exact_names(match)]
         exact = play(self.game, [matches[key]._replace(exact=True) for key in new], self.workers, progress)
         self._exact |= {key: tally.exact for key, tally in zip(new, exact, strict=True)}
-        tallies = play(self.game, list(matches.values()), self.workers, progress)
-        return {
-            key: replace(tally, exact=self._exact.get(key, {})) for key, tally in zip(matches, tallies, strict=True)
-        }
+        tallies = zip(matches, play(self.game, list(matches.values()), self.workers, progress), strict=True)
+        return {key: replace(tally, exact=self._exact.get(key, {})) for key, tally in tallies}
 
     def _is_promising(self, main: Tally) -> bool:
         """With few games, bad luck alone could put a fair game beyond the screen."""
         readings = ((goal, main.read(goal.number, goal.statistic)) for goal in self.job.ideal.goals if not goal.side)
-        return all(
-            goal.miss(each.value) <= self.job.settings.screen or goal.may_be_met(each) for goal, each in readings
-        )
+        screen = self.job.settings.screen
+        return all(goal.miss(each.value) <= screen or goal.may_be_met(each) for goal, each in readings)
 
     def evaluate(
         self, candidates: Sequence[Candidate], block: Block, progress: Progress = lambda done: None

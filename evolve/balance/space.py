@@ -54,11 +54,9 @@ class RuleSpace:
 
     def change(self, candidate: Candidate) -> float:
         """Measure the distance from the designer's rules: the mean share of its range by which a setting moved."""
-        genes = self.free.genes
-        gaps = (
-            min(_gap(gene, value, self.own_value(gene.name)), 1) for gene, value in zip(genes, candidate, strict=True)
-        )
-        return math.fsum(gaps) / max(len(genes), 1)
+        values = zip(self.free.genes, candidate, strict=True)
+        gaps = [min(_gap(gene, value, self.own_value(gene.name)), 1) for gene, value in values]
+        return math.fsum(gaps) / max(len(gaps), 1)
 
     def stored(self) -> dict[str, Any]:
         free = {gene.name: _stored(gene.values) for gene in self.free.genes}
@@ -67,9 +65,8 @@ class RuleSpace:
 
 def _gap(gene: Gene, value: Any, own: Any) -> float:
     # A list that holds null is not sorted.
-    numbers = (
-        [gene.values[0], gene.values[-1]] if isinstance(gene.values, range) else [*filter(_is_number, gene.values)]
-    )
+    values = gene.values
+    numbers = [values[0], values[-1]] if isinstance(values, range) else [*filter(_is_number, values)]
     if _is_number(value) and _is_number(own) and len(numbers) > 1:
         return float(abs(value - own) / (max(numbers) - min(numbers)))
     return 0.0 if value == own else math.inf

@@ -71,6 +71,5 @@ def show(result: Result) -> Iterator[Any]:
         ]
         for move in result["moves"]
     ]
-    yield from (
-        [table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)] if rows else []
-    )
+    if rows:
+        yield table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)

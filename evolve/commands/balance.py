@@ -26,9 +26,7 @@ def _settings(entry: Result, first: Result, free: list[str]) -> str:
     names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
     words = [override(name.removeprefix("deck."), entry["settings"][name]) for name in names]
     more = f" and {len(words) - _MOST_DIFFERENCES} more" if len(words) > _MOST_DIFFERENCES else ""
-    return (
-        "the winner" if not words else ("" if len(free) <= 4 else "but ") + " ".join(words[:_MOST_DIFFERENCES]) + more
-    )
+    return "but " * (len(free) > 4) + " ".join(words[:_MOST_DIFFERENCES]) + more if words else "the winner"
 
 
 def show(result: Result) -> Iterator[Any]:

@@ -91,22 +91,19 @@ def show(result: Result) -> Iterator[Any]:
     how = f"{games:,} games, seed {result['seed']}" if games else "exact"
     yield heading(f"{result['p1']} against {result['p2']}: {how}, {'both seats' if swap else 'p1 starts'}")
     yield setup_line(result)
-    shares = {"wins": "win"} | (
-        {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
-    )
+    shares = {"wins": "win"}
+    shares |= {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
     shares |= {"win share": "share"} if result["draw"] else {}
     rows = [[label, *(with_interval(result, f"{each}_{key}") for each in PLAYERS)] for label, key in shares.items()]
     means = {"mean final score": "mean_score", "mean points a turn": "mean_turn", "farkles a game": "farkles_per_game"}
     for label, key in means.items():
         values = [result[f"{each}_{key}"] for each in PLAYERS]
-        rows += (
-            [[label, *("–" if value is None else f"{value:.2f}" for value in values)]] if values[0] is not None else []
-        )
+        if values[0] is not None:
+            rows.append([label, *("–" if value is None else f"{value:.2f}" for value in values)])
     yield table(["(95% intervals)" if games else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
     unfinished = f", unfinished {with_interval(result, 'unfinished')}" if result["unfinished"] else ""
     yield f"Draws {with_interval(result, 'draw')}{unfinished}"
     for what in ("turns", "farkles"):
-        yield f"{what.capitalize()} {result[f'{what}_per_game']:.2f} a game" + (
-            f", {result[what]:,} in all" if games else ""
-        )
+        total = f", {result[what]:,} in all" if games else ""
+        yield f"{what.capitalize()} {result[f'{what}_per_game']:.2f} a game{total}"
     yield f"Files: {short_path(Path(result['output_dir']))}"

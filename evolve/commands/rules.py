@@ -55,6 +55,5 @@ def show(result: Result) -> Iterator[Any]:
     yield table(["meld", "points"], (each.values() for each in result["melds"]), left=2)
     rows = ([each["dice"], percent(each["chance"]), f"{each['throws']} of {each['of']}"] for each in result["farkles"])
     yield table(["dice", "chance of a farkle", "throws"], rows)
-    yield (
-        f"Saved as {result['path']}" if result["path"] else "`farkle rules --cfg job` names the setting for each value."
-    )
+    path = result["path"]
+    yield f"Saved as {path}" if path else "`farkle rules --cfg job` names the setting for each value."

@@ -50,10 +50,8 @@ def run(job: Job, session: Session) -> Result:
         first, second = solutions.best_answer(job.against, setup)
         result |= {"against": job.against.name, "best_response": (first + second) / 2}
         result |= {"best_response_first": first, "best_response_second": second}
-    elif rules.farkle_penalty:
-        session.note(
-            f"Exact win shares do not cover rules.farkle_penalty={rules.farkle_penalty}, so there is none here."
-        )
+    elif penalty := rules.farkle_penalty:
+        session.note(f"Exact win shares do not cover rules.farkle_penalty={penalty}, so there is none here.")
         result["first_player_win"] = None
     else:
         solution = solutions.optimal(rules)

@@ -119,9 +119,8 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     if value is None:
         raise UserError(f"{where}{key} has no value; give it one")
     if origin is dict:
-        return {
-            name: read_value(parts[1], item, _dotted(key, name), where) for name, item in mapping(value, key).items()
-        }
+        entries = mapping(value, key).items()
+        return {name: read_value(parts[1], item, _dotted(key, name), where) for name, item in entries}
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return value if isinstance(value, hint) else read(hint, value, key)
     try:

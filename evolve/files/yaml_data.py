@@ -144,9 +144,7 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
     found = found or [empty] * (empty is not None)
     if len(found) != 1:
-        raise UserError(
-            f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty")
-        )
+        raise UserError(f"{source}: the file {'holds several documents; keep one' if found else 'is empty'}")
     return found[0]
 
 

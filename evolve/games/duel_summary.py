@@ -38,9 +38,7 @@ def summary_row(tally: Tally) -> dict[str, float]:
 
 def game_rows(games: range, columns: Columns, swap: bool) -> Iterator[dict[str, Any]]:
     """A row for each game, numbered from 1 as `replay=` expects."""
-    lists = {
-        name: (column.astype(int) if column.dtype == bool else column).tolist() for name, column in columns.items()
-    }
+    lists = {name: (each.astype(int) if each.dtype == bool else each).tolist() for name, each in columns.items()}
     for row, game in enumerate(games):
         swapped, result = game % 2 * swap, lists["result"][row]
         winner = PLAYERS[result ^ swapped] if result < 2 else None

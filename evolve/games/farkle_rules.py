@@ -39,10 +39,8 @@ class FarkleRules(FarkleGame, Game):
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
         text = schema.read_value(str, written, key)
         player = self._roster.player(written, key, beside)
-        own_name = (
-            player.persona.code if isinstance(player.persona, ClassPersona) else user_path(text, beside).absolute()
-        )
-        name = find(text, self._roster.named) or str(own_name)
+        code = player.persona.code if isinstance(player.persona, ClassPersona) else None
+        name = find(text, self._roster.named) or str(code or user_path(text, beside).absolute())
         self._players[name] = player
         return name
 

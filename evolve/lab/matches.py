@@ -68,9 +68,7 @@ def _tournament(
 ) -> Tournament:
     game = FarkleGame(setup, outputs, players, watcher)
     progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(
-        game, [Member(each) for each in players], games, seed if games else None, Workers(), progress
-    )
+    return play_tournament(game, list(map(Member, players)), games, seed if games else None, Workers(), progress)
 
 
 def tournament(

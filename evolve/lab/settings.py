@@ -83,10 +83,8 @@ def first_lineup(settings: Settings) -> Lineup:
     for key, given in (("p1", settings.p1), ("p2", settings.p2)):
         player = roster.player(given, key)
         check_playable([player], settings.rules, exact=False)
-        is_listed = roster.named.get(player.name) is player
-        names.append(
-            player.name if is_listed else add_entry(entries, Entry(player, given if isinstance(given, str) else None))
-        )
+        entry = Entry(player, given if isinstance(given, str) else None)
+        names.append(player.name if roster.named.get(player.name) is player else add_entry(entries, entry))
     return Lineup(entries, (names[0], names[1]))
 
 

@@ -112,6 +112,5 @@ class Sidebar:
     async def _look_again(self) -> None:
         if found := await self._looking.run(lambda watcher: self._lab.archive.champions("afresh")):
             self._offer(*found)
-            ui.notify(
-                f"Evolved personas on offer: {len(found[0])}" if found[0] else "None yet. `farkle evolve` makes one."
-            )
+            count = len(found[0])
+            ui.notify(f"Evolved personas on offer: {count}" if count else "None yet. `farkle evolve` makes one.")

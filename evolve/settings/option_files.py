@@ -13,9 +13,7 @@ from evolve.settings.shipped import CONF, options
 def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
     """The file behind a shipped option's name, or a path relative to `beside`."""
     known = options(group)
-    name = schema.read_choice(
-        written, known, key, "no option and no file", lambda text: exists(user_path(text, beside))
-    )
+    name = schema.read_choice(written, known, key, "no option and no file", lambda own: exists(user_path(own, beside)))
     return CONF / group / f"{name}.yaml" if name in known else user_path(name, beside)
 
 
@@ -26,8 +24,5 @@ def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
         return rest, None
     path = Path(schema.read_value(str, config["file"], "file"))
     written = {key: (key, value) for key, value in schema.mapping(read_yaml(path)).items()}
-    pairs = (
-        written[key] if key in written and schema.as_data(written[key][1]) == value else (key, value)
-        for key, value in rest.items()
-    )
-    return dict(pairs), path.parent
+    same = {key for key in written.keys() & rest.keys() if schema.as_data(written[key][1]) == rest[key]}
+    return dict(written[key] if key in same else (key, value) for key, value in rest.items()), path.parent

@@ -22,6 +22,7 @@ _FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|float|
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _INTERPOLATION = r"\$\{[^{}]*\}"
 _TOKEN = re.compile(rf"\s*(?:{_QUOTED})\s*(?=[,\]}}]|$)|[\[\]{{}},]|(?:{_INTERPOLATION}|[^\[\]{{}},])+")
+_LOOKS_TYPED = re.compile(r"(?i)(^|[\[,])\s*([-+.]*\d[\d_.e+-]*|true|false)\s*($|[\],])")
 # Values that are text even if they look like a number, as a run id such as 12e345 does.
 _TEXT_KEYS = {"run", "runs", "sweep", "out", "outputs", "resume", "name", "pool.name", "rules.name"}
 
@@ -66,9 +67,7 @@ def parse_override(word: str, loader: ConfigLoader) -> Override:
     key, equals, value = word.partition("=")
     if not equals and not key.startswith("~"):
         raise UserError(f"{word!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
-    as_text = key_of(word) in _TEXT_KEYS and re.search(
-        r"(?i)(^|[\[,])\s*([-+.]*\d[\d_.e+-]*|true|false)\s*($|[\],])", value
-    )
+    as_text = key_of(word) in _TEXT_KEYS and _LOOKS_TYPED.search(value)
     if re.search(r"[^\w./ -]", value, re.ASCII) and re.search(r"[^\w,-]", value) and exists(Path(value)):
         spellings = [quote(value)]
     else:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -61,11 +62,8 @@ def _persona_files(folder: Path) -> list[Path]:
 
 def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
     """Each member, with the folder that could tell it from a namesake, and its place for messages."""
-    entry = (
-        schema.read(_Entry, item, key)
-        if isinstance(item, dict) and not schema.take(item, ["kind"])[0]
-        else _Entry(item)
-    )
+    is_bare_player = not isinstance(item, dict) or schema.take(item, ["kind"])[0]
+    entry = _Entry(item) if is_bare_player else schema.read(_Entry, item, key)
     references, path = [entry.player], None
     if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
         path = user_path(str(entry.player), beside)
@@ -74,21 +72,15 @@ def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterato
     for reference in references:
         player = roster.player(reference, key, beside)
         folder = path.absolute().parent.name if path and not entry.label else ""
-        yield (
-            Member(replace(player, name=schema.label(entry.label or player.name)), entry.weight),
-            folder,
-            located(item),
-        )
+        labelled = replace(player, name=schema.label(entry.label or player.name))
+        yield Member(labelled, entry.weight), folder, located(item)
 
 
 def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Roster) -> tuple[Member, ...]:
     """Each item comes with the folder of the file that it is in, if any."""
-    found = []
-    for item, beside in items:
-        for each in _expand(item, key, roster, beside):
-            found.append(each)
-            if len(found) > MOST_MEMBERS:
-                raise UserError(f"{key}: there are more than the limit of {MOST_MEMBERS} members")
+    expanded = (each for item, beside in items for each in _expand(item, key, roster, beside))
+    if len(found := list(islice(expanded, MOST_MEMBERS + 1))) > MOST_MEMBERS:
+        raise UserError(f"{key}: there are more than the limit of {MOST_MEMBERS} members")
     namesakes = Counter(fold(member.player.name) for member, _, _ in found)
     members: dict[str, Member] = {}
     for (player, weight), folder, where in found:

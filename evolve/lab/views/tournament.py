@@ -31,7 +31,7 @@ def _share(standing: dict[str, Any], exact: bool) -> str:
 
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._settings, self._tab = lab.settings, tab
+        self._outputs, self._tab, dialect = lab.settings.root, tab, lab.settings.csv
         self._pairs: list[dict[str, Any]] = []
         self._played: object = None
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
@@ -46,9 +46,7 @@ class TournamentView:
             self._games.field.bind_visibility_from(self._method, "value", value="simulate")
             button("Run tournament", "play_arrow", self._run, main=True)
             box("gap")
-            self._export = button(
-                "Export CSV", "download", lambda: download_csv("pairs.csv", self._pairs, lab.settings.csv)
-            )
+            self._export = button("Export CSV", "download", lambda: download_csv("pairs.csv", self._pairs, dialect))
             self._export.disable()
         self._work, self._notes, self._stale = Work(), Notice(), Notice()
         with box("results") as self._results, panel():
@@ -80,7 +78,7 @@ class TournamentView:
         if (games := None if exact else self._games.value) is None and not exact:
             return
         players, wanted = [each.player for each in entries], self._wanted()
-        if result := await self._work.run(partial(tournament, self._settings.root, setup, players, games, seed)):
+        if result := await self._work.run(partial(tournament, self._outputs, setup, players, games, seed)):
             columns = {"method": "exact" if exact else "simulate"} | run_columns(setup, None if exact else seed)
             self._pairs, self._played = [row | columns for row in result.pairs], wanted
             how: dict[str, Any] = {"method": "exact"} if exact else {"games": games, "seed": seed}
