@@ -48,19 +48,14 @@ def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
     return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
 
 
-def quick_odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
-    """For a matchup without `optimal`."""
+def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildProcess | None = None) -> Summary:
+    """Work out a matchup's odds. With `optimal` in it, that is left to the `child`."""
     check_playable(matchup.players, matchup.setup.rules, exact=True)
+    if child and matchup.needs_solving:
+        solution(outputs, matchup.setup.rules, watcher)
+        return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
     watcher.progress("Working out the odds", None)
     return _odds(outputs, matchup, watcher)
-
-
-def exact_odds(outputs: Path, matchup: Matchup, child: ChildProcess, watcher: Watcher) -> Summary:
-    if not matchup.needs_solving:
-        return quick_odds(outputs, matchup, watcher)
-    check_playable(matchup.players, matchup.setup.rules, exact=True)
-    solution(outputs, matchup.setup.rules, watcher)
-    return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
 
 
 def _tournament(

@@ -44,7 +44,7 @@ def run_link(run_id: str = "") -> ui.link:
 
 class PersonaPicker:
     def __init__(
-        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
+        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = False
     ) -> None:
         self._tab, self._use = tab, use
         with island(f"picker {classes}"):

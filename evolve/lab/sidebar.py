@@ -96,7 +96,7 @@ class Sidebar:
             find.props["title"] = "Look for personas that have evolved since this page was opened"
         self._looking = Work()
         for player, name in enumerate(tab.players):
-            PersonaPicker(tab, f"Player {player + 1}", name, partial(tab.seat, player), f"p{player + 1}")
+            PersonaPicker(tab, f"Player {player + 1}", name, partial(tab.seat, player), f"p{player + 1}", describe=True)
         ui.switch("Swap seats every other game", on_change=lambda to: tab.change(swap=to.value)).props("dense")
 
     def _offer(self, entries: list[Entry], problems: list[str]) -> None:

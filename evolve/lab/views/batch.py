@@ -9,7 +9,7 @@ from nicegui import ui
 from engine.errors import UserError
 from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
-from evolve.lab.matches import Batch, quick_odds
+from evolve.lab.matches import Batch, exact_odds
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
@@ -69,7 +69,7 @@ class BatchView:
             # Slow odds are left to the panel above, which announces them when it has them.
             if not exact and not batch.matchup.needs_solving:
                 with contextlib.suppress(UserError):
-                    exact = quick_odds(outputs, batch.matchup, watcher)
+                    exact = exact_odds(outputs, batch.matchup, watcher)
             return batch.play(watcher)
 
         def catch_up() -> None:

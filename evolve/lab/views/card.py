@@ -19,9 +19,7 @@ class CardView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab = tab
         with box("toolbar top-aligned"):
-            self._picker = PersonaPicker(
-                tab, "Persona", tab.players[0], lambda name: tab.changed.emit(), describe=False
-            )
+            self._picker = PersonaPicker(tab, "Persona", tab.players[0], lambda name: tab.changed.emit())
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
         self._again = quiet_button("Write the card", "refresh", self._update)

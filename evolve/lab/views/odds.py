@@ -74,7 +74,7 @@ class OddsView:
 
     async def _compute(self, matchup: Matchup) -> None:
         odds, self._running_for = self._tab.odds, matchup
-        work = partial(exact_odds, self._outputs, matchup, self._child)
+        work = partial(exact_odds, self._outputs, matchup, child=self._child)
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
         summary = await self._work.run(work, lambda: self._draw(matchup))
         self._running_for = None

@@ -26,6 +26,7 @@ from evolve.settings.rules import rules_words, setup_fields
 
 # Long enough to see a throw that the viewer has no say in.
 _PAUSE_SECONDS = 0.6
+_ABOUT_COSTS = "A cost is the win share given up, in percentage points, if play is optimal after it."
 
 
 def _move_text(keep: tuple[int, ...], bank: bool) -> str:
@@ -43,9 +44,7 @@ class PlayView:
         self._number, self._picked = 1, set[int]()
         self._hinted: Decision | None = None
         with box("toolbar top-aligned"):
-            self._opponent = PersonaPicker(
-                tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2", describe=False
-            )
+            self._opponent = PersonaPicker(tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2")
             self._seat = select("You play", {0: "first", 1: "second"}, 0, self._follow_settings).classes("short")
             button("New game", "restart_alt", self._next_game)
         self._work, self._stale = Work(), Notice()
@@ -238,8 +237,6 @@ class PlayView:
                 best = _move_text(moves[0].keep, moves[0].bank) if cost > 1e-9 else "yours"
                 rows.append([dice_text(throw.dice), _move_text(own.keep, own.bank), best, f"{cost:.2f}"])
         with panel(f"Your moves have cost {total:.2f}" if rows else "Your moves", "costs"):
-            ui.label("A cost is the win share given up, in percentage points, if play is optimal after it.").classes(
-                "hint"
-            )
+            ui.label(_ABOUT_COSTS).classes("hint")
             if rows:
                 table(["Throw", "Your move", "Best", "Cost"], rows, left=3)
