@@ -119,6 +119,10 @@ class Composer:
             config = self.loader.load_configuration(self.name, self._lines(overrides), mode)
         except HydraException as error:
             raise self._explain(error) from None
+        except (AttributeError, AssertionError):  # how OmegaConf fails to add to a typed mapping that is null
+            if not any(each.key_or_group.startswith("hydra.sweeper.params") for each in overrides):
+                raise
+            raise UserError("hydra.sweeper.params is for config files. Here, sweep with -m key=a,b.") from None
         if self.reading.places and self.reading.respell(_plain(config)):
             return self._compose(overrides, mode)
         for each in filter(self._is_ours, overrides):
