@@ -115,6 +115,10 @@ class Composer:
         return [str(each.input_line) for each in overrides if not self._is_ours(each)]
 
     def _compose(self, overrides: Sequence[Override], mode: RunMode = RunMode.RUN) -> DictConfig:
+        for each in overrides:
+            is_no_name = not each.is_delete() and not isinstance(each.value(), str | list | dict)
+            if is_no_name and self._is_group(each.key_or_group) and not self._is_ours(each):
+                raise UserError(f"{each.input_line}: this needs an option's name. Quote one that looks like a number.")
         try:
             config = self.loader.load_configuration(self.name, self._lines(overrides), mode)
         except HydraException as error:

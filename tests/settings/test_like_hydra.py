@@ -94,6 +94,8 @@ REFUSED = [
     ("match hydra.job_logging.root.level=DEBUG", "hydra.job_logging.root.level is not supported"),
     ("match -m +hydra.sweeper.params.seed=3", "hydra.sweeper.params is for config files"),
     ("match -m hydra.sweeper.params={seed:3}", "hydra.sweeper.params is for config files"),
+    ("match rules=3", "rules=3: this needs an option's name"),
+    ("match -m rules=kcd,null", "rules=null: this needs an option's name"),
     ("match hydra.run.dri=x", "Did you mean hydra.run.dir?"),
     ("match -m seed=1,2 hydra.sweep.dir=s/${seed}", "hydra.sweep.dir differs between the jobs"),
     ("match -m seed=1,2 hydra.sweep.subdir=same", "hydra.sweep.subdir is the same for two jobs"),
