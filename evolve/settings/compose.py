@@ -91,6 +91,7 @@ class Composer:
             _check_config_dir(launch.config_dir)
             search_path.prepend("command-line", f"file://{launch.config_dir.absolute()}")
         self.loader = ConfigLoaderImpl(search_path)
+        self.hydra = Hydra(launch.command, self.loader)  # which also registers ${hydra:} and ${now:}
         self._is_group = self.loader.repository.group_exists
         self.overrides = [self._parse(word) for word in launch.overrides]
         self.fixed = [each for each in self.overrides if not each.is_sweep_override()]
@@ -166,7 +167,7 @@ class Composer:
 
     def show_info(self, what: str) -> None:
         """Print what Hydra's --info does."""
-        Hydra(self.launch.command, self.loader).show_info(what, self.name, self._lines(self.fixed))
+        self.hydra.show_info(what, self.name, self._lines(self.fixed))
 
     def _size(self, override: Override) -> int:
         """Count an override's values first, since the sweeper would list even an endless range."""
