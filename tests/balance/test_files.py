@@ -23,12 +23,12 @@ GAME = CardDuel(shipped("alpha"))
 
 
 def space_of(path):
-    layers = read_layers("space", file_option("space")(Path(path)), "settings")
+    layers = read_layers("space", file_option("space", Path(path)), "settings")
     return read_space(GAME, layers, {"players": "normie", "white": None, "black": None})
 
 
 def ideal_of(path):
-    return read_ideal(GAME, read_layers("ideal", file_option("ideal")(Path(path)), "default"))
+    return read_ideal(GAME, read_layers("ideal", file_option("ideal", Path(path)), "default"))
 
 
 READERS = {"deck": lambda path: deck_option(Path(path)), "game": duel_settings}
