@@ -1,31 +1,26 @@
 """What space and ideal files have in common: each may extend a shipped one, and neither may name code."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.names import find, fold, suggestion
+from evolve.files.names import fold
 from evolve.files.user_code import refuse_code
-from evolve.files.yaml_data import Text, located, read_yaml
+from evolve.files.yaml_data import Text, located, read_sections, read_yaml
 from evolve.games.base import Game
-from evolve.settings.option_files import read_sections, with_lines
+from evolve.settings.option_files import with_lines
 from evolve.settings.shipped import CONF, options
 
 LAYER_VERSION = 1
 _FILES = {"space": ("a space", "life: 10..30"), "ideal": ("an ideal", "rounds: {median: 10}")}
 
 
-def file_option(group: str) -> Callable[[Path], dict[str, Any]]:
-    """Return the reader for `space=<path>` or `ideal=<path>`. Its keys are checked once the game is known."""
-
-    def option(path: Path) -> dict[str, Any]:
-        data = read_sections(path, *_FILES[group])
-        refuse_code(data, f"{group}.<key>=")
-        return {**schema.as_data(data), "file": str(path)}
-
-    return option
+def file_option(group: str, path: Path) -> dict[str, Any]:
+    """What `space=<path>` or `ideal=<path>` puts into the config. Its keys are checked once the game is known."""
+    data = read_sections(path, *_FILES[group])
+    refuse_code(data, f"{group}.<key>=")
+    return {**schema.as_data(data), "file": str(path)}
 
 
 class Layers(NamedTuple):
@@ -44,11 +39,9 @@ def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str,
         head, rest = schema.take(data, ("version", "extends"))
         schema.check_version(head.get("version"), LAYER_VERSION, f"{group} file")
         layers.insert(0, rest)
-        if (name := schema.read_value(str | None, head.get("extends"), f"{group}.extends")) is None:
+        if head.get("extends") is None:
             return Layers(layers, beside)
-        if (known := find(name, options(group))) is None:
-            where = located(head["extends"])
-            raise UserError(f"{where}{group}.extends: {name!r} is not shipped. {suggestion(name, options(group))}")
+        known = schema.read_choice(head["extends"], options(group), f"{group}.extends", "not shipped")
         parent, usual = (usual, "none" if group == "space" else "fair") if known == "auto" else (known, usual)
         data = dict(read_yaml(CONF / group / f"{parent}.yaml") if isinstance(parent, str) else parent)
 

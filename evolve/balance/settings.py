@@ -7,8 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.balance.goals import Side
-from evolve.balance.ideal import Ideal
-from evolve.balance.ideal_file import read_ideal
+from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
 from evolve.balance.objectives import OBJECTIVES, Objective
 from evolve.balance.searches import SEARCHES, Evolution
@@ -16,7 +15,7 @@ from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.user_code import CodeError
 from evolve.games.base import Game
-from evolve.games.choose import is_farkle, read_game
+from evolve.games.card_files import is_farkle, read_game
 from evolve.games.farkle_rules import FarkleRules
 from evolve.matches.scheduler import Match
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec

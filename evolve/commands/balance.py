@@ -1,27 +1,23 @@
 """`farkle balance`"""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evolve.balance.balancing import balance as run
+from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
-from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
-from evolve.output.duel_text import rules_line, value_text
-from evolve.output.terminal import heading, table
+from evolve.output.terminal import heading, rules_line, table, value_text
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
-FILE_GROUPS = {
-    "game": game_option,
-    "deck": deck_option,
-    "space": file_option("space"),
-    "ideal": file_option("ideal"),
-}
+FILE_GROUPS: dict[str, Any] = {"game": game_option, "deck": deck_option}
+FILE_GROUPS |= {group: partial(file_option, group) for group in ("space", "ideal")}
 _MOST_DIFFERENCES = 6
 
 
@@ -30,9 +26,7 @@ def _settings(entry: Result, first: Result, free: list[str]) -> str:
     names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
     words = [override(name.removeprefix("deck."), entry["settings"][name]) for name in names]
     more = f" and {len(words) - _MOST_DIFFERENCES} more" if len(words) > _MOST_DIFFERENCES else ""
-    return (
-        "the winner" if not words else ("" if len(free) <= 4 else "but ") + " ".join(words[:_MOST_DIFFERENCES]) + more
-    )
+    return "but " * (len(free) > 4) + " ".join(words[:_MOST_DIFFERENCES]) + more if words else "the winner"
 
 
 def show(result: Result) -> Iterator[Any]:

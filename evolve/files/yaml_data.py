@@ -144,11 +144,16 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
     found = found or [empty] * (empty is not None)
     if len(found) != 1:
-        raise UserError(
-            f"{source}: " + ("the file holds several documents; keep one" if found else "the file is empty")
-        )
+        raise UserError(f"{source}: the file {'holds several documents; keep one' if found else 'is empty'}")
     return found[0]
 
 
 def read_yaml(path: Path) -> Any:
     return parse(read_text(path), str(path))
+
+
+def read_sections(path: Path, what: str, example: str) -> dict[str, Any]:
+    data = read_yaml(path)
+    if not isinstance(data, dict):
+        raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
+    return data

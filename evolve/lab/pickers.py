@@ -7,9 +7,9 @@ from nicegui import events, ui
 
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
-from evolve.lab.entries import CUSTOM, uploaded
+from evolve.lab.settings import CUSTOM, uploaded
 from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Notice, box, icon_button, island
+from evolve.lab.widgets import Notice, box, icon_button, island, select
 from evolve.settings.players import origin_notes
 
 
@@ -44,14 +44,14 @@ def run_link(run_id: str = "") -> ui.link:
 
 class PersonaPicker:
     def __init__(
-        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = True
+        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = False
     ) -> None:
         self._tab, self._use = tab, use
         with island(f"picker {classes}"):
-            with box("field-row"):
-                self._select = ui.select(choices(tab), label=role, value=name, on_change=self._chosen).props(FIELD)
-                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._show_problem)
-            self._problem = Notice("problem")
+            row, self._problem = box("field-row"), Notice("problem")
+            with row:
+                self._select = select(role, choices(tab), name, self._chosen)
+                upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._problem.show)
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()
         tab.enlisted.subscribe(lambda: self._select.set_options(choices(tab)))
@@ -61,9 +61,6 @@ class PersonaPicker:
     @property
     def name(self) -> str:
         return str(self._select.value)
-
-    def _show_problem(self, problem: str) -> None:
-        self._problem.show(problem)
 
     def _chosen(self) -> None:
         self._problem.show()

@@ -1,7 +1,8 @@
-"""What one browser tab has chosen. Nothing here is shared with another tab."""
+"""What all browser tabs share, and what one of them has chosen."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from nicegui import Event
 
@@ -9,10 +10,20 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import Summary
-from evolve.lab.entries import CUSTOM, Entry, Lineup, add_entry
-from evolve.lab.settings import Settings
+from evolve.lab.archive import Archive, RunPages
+from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
+
+
+class Lab(NamedTuple):
+    """All that tabs share."""
+
+    settings: Settings
+    lineup: Lineup
+    archive: Archive
+    run_pages: RunPages
+    scratch: Path  # for large downloads; removed when the lab stops
 
 
 @dataclass(frozen=True)
@@ -71,16 +82,11 @@ class TabState:
         self.entries[CUSTOM] = replace(self.entries[CUSTOM], player=player)
         self.changed.emit()
 
-    def change_setup(self, **changes: Any) -> None:
-        self.setup = replace(self.setup, **changes)
-        self.changed.emit()
-
-    def set_swap(self, swap: bool) -> None:
-        self.swap = swap
-        self.changed.emit()
-
-    def set_seed(self, seed: int) -> None:
-        self.seed = seed
+    def change(self, *, swap: bool | None = None, seed: int | None = None, **setup: Any) -> None:
+        """Change the seats, the seed or fields of the setup."""
+        self.swap = self.swap if swap is None else swap
+        self.seed = self.seed if seed is None else seed
+        self.setup = replace(self.setup, **setup)
         self.changed.emit()
 
     def choose_duel(self, game: str) -> None:

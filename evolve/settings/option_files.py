@@ -4,31 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
-from evolve.files.yaml_data import located, read_yaml
+from evolve.files.yaml_data import read_yaml
 from evolve.settings.shipped import CONF, options
 
 
 def option_path(group: str, written: Any, key: str, beside: Path | None = None) -> Path:
     """The file behind a shipped option's name, or a path relative to `beside`."""
-    text = schema.read_value(str, written, key)
-    if known := find(text, options(group)):
-        return CONF / group / f"{known}.yaml"
-    if not exists(path := user_path(text, beside)):
-        raise UserError(
-            f"{located(written)}{key}: {text!r} is no option and no file. {suggestion(text, options(group))}"
-        )
-    return path
-
-
-def read_sections(path: Path, what: str, example: str) -> Mapping[str, Any]:
-    data = read_yaml(path)
-    if not isinstance(data, dict):
-        raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
-    return data
+    known = options(group)
+    name = schema.read_choice(written, known, key, "no option and no file", lambda own: exists(user_path(own, beside)))
+    return CONF / group / f"{name}.yaml" if name in known else user_path(name, beside)
 
 
 def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
@@ -38,8 +24,5 @@ def with_lines(config: Mapping[str, Any]) -> tuple[dict[str, Any], Path | None]:
         return rest, None
     path = Path(schema.read_value(str, config["file"], "file"))
     written = {key: (key, value) for key, value in schema.mapping(read_yaml(path)).items()}
-    pairs = (
-        written[key] if key in written and schema.as_data(written[key][1]) == value else (key, value)
-        for key, value in rest.items()
-    )
-    return dict(pairs), path.parent
+    same = {key for key in written.keys() & rest.keys() if schema.as_data(written[key][1]) == rest[key]}
+    return dict(written[key] if key in same else (key, value) for key, value in rest.items()), path.parent

@@ -9,12 +9,12 @@ import pytest
 
 from engine.duel.settings import Card, Deck
 from engine.errors import UserError
-from evolve.balance.ideal_file import read_ideal
+from evolve.balance.ideal import read_ideal
 from evolve.balance.layers import file_option, read_layers
 from evolve.balance.space import read_space
 from evolve.files.write import yaml_text
-from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck, settings_text
-from evolve.games.cards import CardDuel
+from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck
+from evolve.games.cards import CardDuel, settings_text
 from evolve.settings.shipped import CONF, options
 from tests.balance.support import PIG, job_of, write
 from tests.duel.support import random_settings, shipped
@@ -23,12 +23,12 @@ GAME = CardDuel(shipped("alpha"))
 
 
 def space_of(path):
-    layers = read_layers("space", file_option("space")(Path(path)), "settings")
+    layers = read_layers("space", file_option("space", Path(path)), "settings")
     return read_space(GAME, layers, {"players": "normie", "white": None, "black": None})
 
 
 def ideal_of(path):
-    return read_ideal(GAME, read_layers("ideal", file_option("ideal")(Path(path)), "default"))
+    return read_ideal(GAME, read_layers("ideal", file_option("ideal", Path(path)), "default"))
 
 
 READERS = {"deck": lambda path: deck_option(Path(path)), "game": duel_settings}

@@ -5,16 +5,14 @@ from pathlib import Path
 
 from nicegui import ui
 
-from evolve.balance.verdict import mark, measured, own_values, top_cells, wanted
+from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.files.write import short_path
-from evolve.lab.archive import Source
-from evolve.lab.balance_run import BalanceRun, read_balance_run
-from evolve.lab.context import Lab
+from evolve.lab.archive import BalanceRun, Source
 from evolve.lab.pickers import run_link
-from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Command, Notice, box, button, heading, icon_button, panel, table
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.widgets import Command, Notice, box, button, heading, icon_button, panel, select, table
 from evolve.lab.work import Work
-from evolve.output.duel_text import value_text
+from evolve.output.terminal import value_text
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_command
@@ -36,7 +34,7 @@ class BalanceView:
         self._archive, self._tab = lab.archive, tab
         self._runs: dict[str, tuple[Catalog, Record]] = {}
         with box("field-row"):
-            self._select = ui.select({}, label="Run", on_change=self._open).props(FIELD)
+            self._select = select("Run", {}, action=self._open)
             icon_button("Look for new runs", "refresh", lambda: self._list("afresh"))
         self._work, self._unread = Work(), Notice()
         self._result = box("stack")
@@ -62,7 +60,7 @@ class BalanceView:
         if (run := self._runs.get(self._select.value)) is None:
             return
         self._result.clear()
-        if balance_run := await self._work.run(lambda watcher: read_balance_run(*run)):
+        if balance_run := await self._work.run(lambda watcher: BalanceRun(*run)):
             with self._result:
                 self._draw_verdict(balance_run)
                 self._draw_top(balance_run)

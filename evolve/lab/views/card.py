@@ -4,10 +4,9 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.lab.context import Lab
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
 from evolve.output.rules_text import meld_rows, strategy_card
@@ -20,9 +19,7 @@ class CardView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab = tab
         with box("toolbar top-aligned"):
-            self._picker = PersonaPicker(
-                tab, "Persona", tab.players[0], lambda name: tab.changed.emit(), describe=False
-            )
+            self._picker = PersonaPicker(tab, "Persona", tab.players[0], lambda name: tab.changed.emit())
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
         self._again = quiet_button("Write the card", "refresh", self._update)

@@ -1,47 +1,98 @@
-"""One card duel, a step at a time."""
+"""One card duel, a step at a time, with the table as a spectator sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from nicegui import background_tasks, ui
 
 from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
 from evolve.files.yaml_data import read_yaml
-from evolve.games.card_files import game_option
-from evolve.games.choose import duel_key, read_game
-from evolve.lab.context import Lab
-from evolve.lab.duel_table import Event, draw_table
+from evolve.games.card_files import duel_key, game_option, read_game
 from evolve.lab.reproduce import command_line
-from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Command, PlayButton, WholeNumber, box, button, icon_button, island, panel
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.widgets import Command, PlayButton, WholeNumber, box, button, icon_button, island, panel, select
 from evolve.lab.work import Work
 from evolve.matches.scheduler import Match
-from evolve.output.duel_text import rules_line
+from evolve.output.terminal import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.option_files import option_path
 from evolve.settings.shipped import CONF, options
 
+SEATS = ("White", "Black")
+Event = Mapping[str, Any]
+_ICONS = {"attack": "bolt", "health": "favorite", "cost": "local_fire_department"}
 _STEP_SECONDS = 0.7
 _OWN_DECK = "its own"
 _MOST_SENTENCES = 60  # sentences beside the table
 
 
-class _Replay(NamedTuple):
-    events: list[Event]
-    bots: tuple[str, str]
-    rules: dict[str, Any]
+def _figure(meaning: str, value: object) -> None:
+    with box(f"figure {meaning}").props(f"title={meaning}"):
+        ui.icon(_ICONS[meaning])
+        ui.label(str(value))
 
 
-def _tell(settings: dict[str, Any], watcher: Watcher) -> _Replay:
-    """Play the duel that the shown command tells."""
+def _card(card: Mapping[str, Any], mark: str = "") -> None:
+    with box(f"card {mark}"):
+        ui.label(card["name"]).classes("card-name")
+        with box("card-figures"):
+            for meaning in _ICONS:
+                _figure(meaning, card[meaning])
+
+
+def _mark(event: Event, seat: int, slot: int) -> str:
+    if event["seat"] == seat and event["slot"] == slot:
+        return "struck" if event["what"] == "destroy" else "acting"
+    return "struck" if event["seat"] == 1 - seat and event["target"] == slot and event["what"] == "hit" else ""
+
+
+def _side(event: Event, seat: int, bot: str) -> None:
+    side = event["table"]["sides"][seat]
+    with box(f"duel-side {SEATS[seat].lower()}"):
+        with box("side-head"):
+            ui.label(f"{SEATS[seat]} · {bot}").classes("side-name")
+            for name, key in (("life", "life"), ("matches", "matches"), ("in deck", "in_deck"), ("lost", "destroyed")):
+                with box("side-count"):
+                    ui.label(str(side[key])).classes(f"count {key}")
+                    ui.label(name)
+        with box("held"):
+            for card in side["hand"]:
+                _card(card)
+            if not side["hand"]:
+                ui.label("no cards in hand").classes("no-cards")
+        with box("slots"):
+            for slot, card in enumerate(side["row"]):
+                mark = _mark(event, seat, slot)
+                if card:
+                    _card(card, mark)
+                else:
+                    ui.label(str(slot + 1)).classes(f"card vacant {mark}")
+
+
+def draw_table(event: Event, bots: tuple[str, str]) -> None:
+    """Draw the table just after an event, and mark the cards that took part. White sits at the bottom."""
+    _side(event, 1, bots[1])
+    with box("middle"):
+        bank = event["table"]["bank"]
+        ui.label(f"Round {event['round']}" if event["round"] else "The deal").classes("aside")
+        ui.label(event["sentence"]).classes("sentence").props("role=status")
+        ui.label(f"Bank: {'unlimited' if bank is None else bank}").classes("aside")
+    _side(event, 0, bots[0])
+    with box("key"):
+        for meaning in _ICONS:
+            _figure(meaning, meaning)
+
+
+def _tell(settings: dict[str, Any], watcher: Watcher) -> tuple[Sequence[Event], str]:
+    """Play the duel that the shown command tells. Return its events and the line that states its rules."""
     watcher.progress("Playing the duel", None)
     game = read_game(game_option(option_path("game", settings["game"], "game")), settings["deck"])
     bots = settings["white"], settings["black"]
     story = game.tell(Match({}, bots, key=duel_key(settings["seed"])), settings["replay"] - 1)
-    return _Replay(list(story.events), bots, game.columns({}))
+    return story.events, rules_line(game.columns({}))
 
 
 def _shipped_games() -> list[str]:
@@ -52,12 +103,14 @@ def _shipped_games() -> list[str]:
 class DuelView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._at = tab, 0
-        self._replay: _Replay | None = None
+        self._events: Sequence[Event] = []
+        self._players = "", ""
         with box("toolbar"):
-            self._game = self._select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel)
-            self._game.classes("long")
-            self._deck = self._select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
-            self._bots = [self._select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            self._game = select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel).classes("long")
+            self._deck = select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
+            self._bots = [select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            for each in (self._game, self._deck, *self._bots):
+                each.classes("short").on_value_change(self._deal_soon)
             self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
             with box("field-row game-number"):
                 self._number = WholeNumber("Number", 1, 1, MOST_GAMES, lambda number: self._deal_soon())
@@ -84,9 +137,6 @@ class DuelView:
         tab.duel_chosen.subscribe(self._adopt)
         self._deal_soon()
 
-    def _select(self, name: str, choices: list[str], value: str) -> ui.select:
-        return ui.select(choices, label=name, value=value, on_change=self._deal_soon).props(FIELD).classes("short")
-
     def _adopt(self) -> None:
         """Switch to the game that another view has chosen."""
         self._deck.value = _OWN_DECK
@@ -104,21 +154,17 @@ class DuelView:
         settings = {"game": self._game.value, "deck": deck, "white": self._bots[0].value, "black": self._bots[1].value}
         settings |= {"seed": seed, "replay": number}
         if replay := await self._work.run(partial(_tell, settings)):
-            self._replay = replay
-            self._slider.props["max"] = len(replay.events) - 1
-            self._rules.text = rules_line(replay.rules)
+            self._events, self._rules.text = replay
+            self._players = settings["white"], settings["black"]
+            self._slider.props["max"] = len(self._events) - 1
             self._command.show(command_line("duel", settings))
             self._board.set_visibility(True)
             self._go_to(0)
         elif not self._work.is_busy and not self._board.is_deleted:
             # The duel before would be taken for that of the new settings.
-            self._replay, self._rules.text = None, ""
+            self._events, self._rules.text = [], ""
             self._board.set_visibility(False)
             self._command.show("")
-
-    @property
-    def _events(self) -> list[Event]:
-        return self._replay.events if self._replay else []
 
     def _end_of_round(self) -> int:
         later = [each["round"] for each in self._events[self._at + 1 :]]
@@ -133,9 +179,8 @@ class DuelView:
             self._step(lambda: place)
 
     def _go_to(self, place: int) -> None:
-        if not self._replay:
+        if not (events := self._events):
             return
-        events = self._replay.events
         self._at = at = min(max(place, 0), len(events) - 1)
         self._slider.value = at
         self._place.text = f"Step {at + 1:,} of {len(events):,}"
@@ -143,7 +188,7 @@ class DuelView:
         for each in self._forward:
             each.set_enabled(at < len(events) - 1)
         with self._table.clear():
-            draw_table(events[at], self._replay.bots)
+            draw_table(events[at], self._players)
         with self._log.clear():
             number = 0
             for event in events[max(at + 1 - _MOST_SENTENCES, 0) : at + 1]:

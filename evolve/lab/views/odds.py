@@ -6,13 +6,11 @@ from nicegui import background_tasks, ui
 
 from engine.farkle.exact.limits import SIMULATE
 from evolve.games.farkle_summary import PLAYERS
-from evolve.lab.child_process import ChildProcess
-from evolve.lab.context import Lab
+from evolve.lab.matches import exact_odds
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.solving import exact_odds
-from evolve.lab.tab_state import Matchup, TabState
+from evolve.lab.tab_state import Lab, Matchup, TabState
 from evolve.lab.widgets import Command, box, panel, quiet_button
-from evolve.lab.work import Work
+from evolve.lab.work import ChildProcess, Work
 from evolve.output.terminal import percent
 
 _MOST_REMEMBERED = 2000
@@ -76,10 +74,9 @@ class OddsView:
 
     async def _compute(self, matchup: Matchup) -> None:
         odds, self._running_for = self._tab.odds, matchup
+        work = partial(exact_odds, self._outputs, matchup, child=self._child)
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
-        summary = await self._work.run(
-            partial(exact_odds, self._outputs, matchup, self._child), lambda: self._draw(matchup)
-        )
+        summary = await self._work.run(work, lambda: self._draw(matchup))
         self._running_for = None
         if summary:
             odds[matchup] = summary

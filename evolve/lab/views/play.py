@@ -6,20 +6,19 @@ from functools import partial
 from nicegui import background_tasks, ui
 
 from engine.errors import UserError
-from engine.farkle.exact.advice import Advice
+from engine.farkle.exact.advice import Advice, advise
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.simulate.pairing import Pairing
 from evolve.games.farkle import match_key
 from evolve.lab.board import Board, draw_dice, kept_places
-from evolve.lab.context import Lab
 from evolve.lab.live_game import Decision, LiveGame
+from evolve.lab.matches import solution
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
-from evolve.lab.solving import solution
-from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Command, Notice, box, button, panel, table
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.widgets import Command, Notice, box, button, panel, select, table
 from evolve.lab.work import Work
 from evolve.output.terminal import dice_text, percent
 from evolve.runs.session import Watcher
@@ -27,6 +26,7 @@ from evolve.settings.rules import rules_words, setup_fields
 
 # Long enough to see a throw that the viewer has no say in.
 _PAUSE_SECONDS = 0.6
+_ABOUT_COSTS = "A cost is the win share given up, in percentage points, if play is optimal after it."
 
 
 def _move_text(keep: tuple[int, ...], bank: bool) -> str:
@@ -44,11 +44,8 @@ class PlayView:
         self._number, self._picked = 1, set[int]()
         self._hinted: Decision | None = None
         with box("toolbar top-aligned"):
-            self._opponent = PersonaPicker(
-                tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2", describe=False
-            )
-            self._seat = ui.select({0: "first", 1: "second"}, label="You play", value=0).props(FIELD).classes("short")
-            self._seat.on_value_change(self._follow_settings)
+            self._opponent = PersonaPicker(tab, "Opponent", tab.players[1], lambda name: self._follow_settings(), "p2")
+            self._seat = select("You play", {0: "first", 1: "second"}, 0, self._follow_settings).classes("short")
             button("New game", "restart_alt", self._next_game)
         self._work, self._stale = Work(), Notice()
         with panel(classes="felt"):
@@ -207,7 +204,7 @@ class PlayView:
 
         def rank(decisions: list[Decision], watcher: Watcher) -> dict[Decision, list[Advice]]:
             solved = solution(self._outputs, rules, watcher)
-            return {each: each.ranked(rules, solved) for each in decisions}
+            return {each: advise(rules, solved, *each) for each in decisions}
 
         # Work in hand is left to finish, or each move would start the solving again. It then takes up the new ones.
         while not self._advice_work.is_busy and missing():
@@ -240,8 +237,6 @@ class PlayView:
                 best = _move_text(moves[0].keep, moves[0].bank) if cost > 1e-9 else "yours"
                 rows.append([dice_text(throw.dice), _move_text(own.keep, own.bank), best, f"{cost:.2f}"])
         with panel(f"Your moves have cost {total:.2f}" if rows else "Your moves", "costs"):
-            ui.label("A cost is the win share given up, in percentage points, if play is optimal after it.").classes(
-                "hint"
-            )
+            ui.label(_ABOUT_COSTS).classes("hint")
             if rows:
                 table(["Throw", "Your move", "Best", "Cost"], rows, left=3)

@@ -12,13 +12,12 @@ from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle_summary import unfinished_note
 from evolve.games.tournament import Tournament
 from evolve.lab.charts import Chart, heat_map
-from evolve.lab.context import Lab
-from evolve.lab.entries import CUSTOM
+from evolve.lab.matches import tournament
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
-from evolve.lab.solving import tournament
-from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, table
+from evolve.lab.settings import CUSTOM
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, select, table
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
@@ -26,9 +25,13 @@ from evolve.settings.rules import run_columns, setup_fields, setup_line
 from evolve.settings.shipped import CONF
 
 
+def _share(standing: dict[str, Any], exact: bool) -> str:
+    return percent(standing["win_share"]) if exact else with_interval(standing, "win_share")
+
+
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._settings, self._tab = lab.settings, tab
+        self._outputs, self._tab, dialect = lab.settings.root, tab, lab.settings.csv
         self._pairs: list[dict[str, Any]] = []
         self._played: object = None
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
@@ -38,13 +41,12 @@ class TournamentView:
             self._members.props(f"{FIELD} use-chips").classes("members")
             upload_button(tab, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
         with box("toolbar"):
-            methods = {"exact": "exact odds", "simulate": "simulation"}
-            self._method = ui.select(methods, label="Method", value="exact").props(FIELD).classes("short")
+            self._method = select("Method", {"exact": "exact odds", "simulate": "simulation"}, "exact").classes("short")
             self._games = WholeNumber("Games a pair", lab.settings.games, 1, MOST_GAMES)
             self._games.field.bind_visibility_from(self._method, "value", value="simulate")
             button("Run tournament", "play_arrow", self._run, main=True)
             box("gap")
-            self._export = button("Export CSV", "download", self._download)
+            self._export = button("Export CSV", "download", lambda: download_csv("pairs.csv", self._pairs, dialect))
             self._export.disable()
         self._work, self._notes, self._stale = Work(), Notice(), Notice()
         with box("results") as self._results, panel():
@@ -76,7 +78,7 @@ class TournamentView:
         if (games := None if exact else self._games.value) is None and not exact:
             return
         players, wanted = [each.player for each in entries], self._wanted()
-        if result := await self._work.run(partial(tournament, self._settings.root, setup, players, games, seed)):
+        if result := await self._work.run(partial(tournament, self._outputs, setup, players, games, seed)):
             columns = {"method": "exact" if exact else "simulate"} | run_columns(setup, None if exact else seed)
             self._pairs, self._played = [row | columns for row in result.pairs], wanted
             how: dict[str, Any] = {"method": "exact"} if exact else {"games": games, "seed": seed}
@@ -99,15 +101,5 @@ class TournamentView:
                     chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
                     chart.draw(heat_map(names, result.matrix))
             with panel("Standings", "standings"):
-                rows = (
-                    [
-                        each["rank"],
-                        each["name"],
-                        percent(each["win_share"]) if exact else with_interval(each, "win_share"),
-                    ]
-                    for each in result.standings
-                )
+                rows = ([each["rank"], each["name"], _share(each, exact)] for each in result.standings)
                 table(["", "Persona", "Win share" if exact else "Win share (95% interval)"], rows, left=2)
-
-    def _download(self) -> None:
-        download_csv("pairs.csv", self._pairs, self._settings.csv)

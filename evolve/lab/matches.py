@@ -1,24 +1,82 @@
-"""A batch with its running result, on the same dice as `farkle match`."""
+"""The lab's exact odds, tournaments and batches, as background work that reports its progress."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.farkle.exact.solve import Solution, check_solvable
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate
-from evolve.games.farkle import FarkleGame, farkle_match
-from evolve.games.farkle_summary import game_rows
+from evolve.files.persona_file import Player
+from evolve.games.farkle import FarkleGame, exact_match, farkle_match
+from evolve.games.farkle_summary import Summary, game_rows, summarise
+from evolve.games.solutions import Solutions
+from evolve.games.tournament import Tournament, play_tournament
 from evolve.lab.tab_state import Matchup
+from evolve.lab.work import ChildProcess
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import Dialect, open_csv
 from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
 from evolve.settings.players import check_playable
+from evolve.settings.pool import Member
 from evolve.settings.rules import run_columns
 
 _MARKS_A_DECADE = 40
+
+
+def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
+    check_solvable(rules)
+    return Solutions(outputs, watcher).optimal(rules)
+
+
+def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
+    check_playable([player], rules, exact=False)
+    if isinstance(player.persona, Optimal):
+        watcher.progress("Loading optimal play", None)
+    return Solutions(outputs, watcher).ready(player, rules)
+
+
+def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
+    game = FarkleGame(matchup.setup, outputs, matchup.players, watcher)
+    one, two = matchup.players
+    return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
+
+
+def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildProcess | None = None) -> Summary:
+    """Work out a matchup's odds. With `optimal` in it, that is left to the `child`."""
+    check_playable(matchup.players, matchup.setup.rules, exact=True)
+    if child and matchup.needs_solving:
+        solution(outputs, matchup.setup.rules, watcher)
+        return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
+    watcher.progress("Working out the odds", None)
+    return _odds(outputs, matchup, watcher)
+
+
+def _tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    game = FarkleGame(setup, outputs, players, watcher)
+    progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
+    return play_tournament(game, list(map(Member, players)), games, seed if games else None, Workers(), progress)
+
+
+def tournament(
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+) -> Tournament:
+    """Exact, if no number of games is given."""
+    check_playable(players, setup.rules, exact=games is None)
+    work = partial(_tournament, outputs, setup, players, games, seed)
+    if games or not any(isinstance(each.persona, Optimal) for each in players):
+        return work(watcher)
+    solution(outputs, setup.rules, watcher)
+    with closing(ChildProcess()) as child:
+        return child.call(work, watcher, "Working out the odds")
 
 
 class Mark(NamedTuple):
@@ -43,6 +101,8 @@ def _next_mark(deals: int) -> int:
 
 
 class Batch:
+    """A batch with its running result, on the same dice as `farkle match`."""
+
     def __init__(self, outputs: Path, matchup: Matchup, seed: int, games: int) -> None:
         self._outputs, self.matchup, self.seed, self.games = outputs, matchup, seed, games
         # Replaced whole after each block, so that a page may read it while the games go on.
@@ -81,11 +141,10 @@ class Batch:
     def write_games(self, games: int, path: Path, dialect: Dialect, watcher: Watcher) -> Path:
         """A row for each game. They are played again, since the batch kept only its sums."""
         columns = self.columns()
+
+        def write_block(block: Match, played: Columns) -> None:
+            write(row | columns for row in game_rows(block, played))
+
         with open_csv(path, dialect) as write:
-            self._play(
-                games,
-                "Writing the games",
-                watcher,
-                lambda block, played: write(row | columns for row in game_rows(block, played)),
-            )
+            self._play(games, "Writing the games", watcher, write_block)
         return path
