@@ -72,13 +72,13 @@ def draw(job: Job, effects: list[Effect], score: float, session: Session) -> lis
     from evolve.analysis.search_plots import convergence
     from evolve.balance.plots import draw_effects
 
-    session.progress("Drawing", None)
-    run = session.run
-    paths = draw_effects(run.folder, job, effects) if effects else []
-    if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
-        label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
-        path = run.folder / "convergence.png"
-        paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks, "round"))
+    run, paths = session.run, list[Path]()
+    with session.drawing():
+        paths += draw_effects(run.folder, job, effects) if effects else []
+        if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
+            label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
+            path = run.folder / "convergence.png"
+            paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks, "round"))
     return paths
 
 

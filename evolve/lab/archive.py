@@ -117,7 +117,7 @@ class RunPages:
         record = next((each for each in self._archive.catalog().records if each.id == run_id and each.mlflow), None)
         if record is None:
             raise UserError(f"No run with the id {run_id} was logged to MLflow. `farkle runs` lists what there is.")
-        uri = store.store_uri(with_store_of(record, self._archive.settings))
+        uri = with_store_of(record, self._archive.settings).store_uri()
         if uri.startswith(("http://", "https://")):
             address = store.without_password(uri)
         elif (database := store.database_file(uri)) and not database.exists():
