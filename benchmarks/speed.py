@@ -102,7 +102,7 @@ class _Clock(api.Watcher):
 def evolution():
     yield Figure("the default `evolve`, with start-up", farkle("evolve", "seed=1")["wall"], "s", most=60)
     for name, most, settings in (
-        ("a generation of 448 two-game matches, on Ray and logged", 0.1, {}),
+        ("a generation of 448 two-game matches, on Ray and logged", 0.1, {"workers": 2}),
         ("the same in one process and not logged", None, {"workers": 0, "track": False}),
     ):
         # With almost no games, the first figure is all that Ray, MLflow and files can add, and more.

@@ -50,11 +50,11 @@ def _megabytes(pid: int) -> float:
     return total / 1e6
 
 
-def farkle(*words: str, memory: bool = False, code: int = 0) -> dict:
+def farkle(*words: str, memory: bool = False, code: int = 0, **place) -> dict:
     """The command's result, with its `wall` seconds and, on request, its `peak` megabytes."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started, peak = time.perf_counter(), 0.0
-        process = subprocess.Popen([FARKLE, *words, "format=json"], stdout=output, stderr=errors)
+        process = subprocess.Popen([FARKLE, *words, "format=json"], stdout=output, stderr=errors, **place)
         while memory and process.poll() is None:
             peak = max(peak, _megabytes(process.pid))
             time.sleep(min(0.05 + (time.perf_counter() - started) / 10, 2))

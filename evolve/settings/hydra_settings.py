@@ -25,7 +25,7 @@ _CHOICES = {
     "hydra/hydra_logging": ("default", "none", "disabled"),
 }
 _UNSUPPORTED = ("job.chdir", "job.env_set", "job.env_copy", "callbacks", "verbose", "sweeper.max_batch_size")
-_SUPPORTED = "See Hydra's own settings in docs/reference/commands.md."
+_SUPPORTED = "docs/reference/hydra.md lists what is."
 
 
 def check_hydra_settings(hydra: DictConfig, overrides: Sequence[Override], multirun: bool) -> None:

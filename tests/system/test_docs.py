@@ -10,8 +10,9 @@ from evolve.cli.main import dispatch
 from evolve.files.write import write_text
 from tests.support import ROOT
 
-PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md"] + [
-    f"docs/how-to/{name}.md" for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution")
+PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"] + [
+    f"docs/how-to/{name}.md"
+    for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution", "keep-a-study")
 ]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",

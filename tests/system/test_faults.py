@@ -1,4 +1,6 @@
 import json
+import random
+import shutil
 import signal
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from benchmarks import kills
 from evolve import api
 from tests.support import farkle, farkle_json
 from tests.system.support import LONG, SMALL, alive, all_runs, end, mlflow, results, started, steps, wait_for_generation
@@ -93,3 +96,11 @@ def test_a_store_that_fails_in_mid_run_loses_nothing(unbroken):
     assert client.get_run(logged["run_id"]).info.status == "FINISHED"
     assert steps(client, logged["run_id"]) == list(range(1, 26))
     assert "champion.yaml" in [each.path for each in client.list_artifacts(logged["run_id"])]
+
+
+@pytest.mark.parametrize("command", kills.LINES)
+def test_kills_at_seeded_moments_end_as_the_unbroken_run_does(command):
+    seconds, expected = kills.unbroken(command)
+    for moment in (random.Random(command).uniform(0.2, 0.9) * seconds, None):
+        shutil.rmtree("outputs")
+        assert kills.killed_and_resumed(command, moment or 0, moment is None, expected)[1] == []
