@@ -99,7 +99,6 @@ def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None =
     columns += [f"metrics.`{key}`" for key in (*answers[:1], *genes, *answers[1:])]
     # As narrow as their headings, since a panel of MLflow's own takes a quarter of a new user's window.
     widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns}
-    widths |= {"attributes.`Run Name`": 140, "attributes.`Created`": 44}
     return json.dumps(
         {
             "searchFilter": f"tags.sweep = '{sweep_id}'" if sweep_id else "tags.kind = 'run'",

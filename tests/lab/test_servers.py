@@ -93,11 +93,13 @@ def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(windo
     jobs = api.sweep("evolve", *QUICK, "rules.target=1000,10000", "seed=4,5", outputs="thesis/outputs")["jobs"]
     renamed = (tmp_path / "thesis").rename(tmp_path / "renamed")
     with serving("ui", renamed) as (_, address), window.new_page() as page:
-        page.set_viewport_size({"width": 1600, "height": 900})
+        page.set_viewport_size({"width": 1920, "height": 1080})
         page.goto(address)
         for job in jobs:
             shown = {"params.`rules.target`": job["rules"]["target"], "params.`seed`": job["seed"]}
-            shown |= {f"metrics.`champion/{gene}`": job["genes"][gene] for gene in ("threshold", "risk_dice")}
+            shown |= {
+                f"metrics.`champion/{gene}`": job["genes"][gene] for gene in ("threshold", "lead_modifier", "risk_dice")
+            }
             for column, value in (shown | {"metrics.`win_share`": job["win_share"]}).items():
                 cell = page.locator(f"[row-id='{job['run_id']}'] [col-id='{column}']")
                 expect(cell).to_be_in_viewport()
