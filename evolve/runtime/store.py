@@ -85,8 +85,12 @@ def _follow_move(connection: sqlite3.Connection, database: Path) -> None:
         runs = connection.execute(f"SELECT artifact_uri FROM runs WHERE {below.format('artifact_uri')}", {"old": old})
         folders = [uri.removeprefix(f"{old}/") for (uri,) in runs]
         # Any other location is one that the user chose, which may have a name like ours.
-        has_come_along = any((now / each).exists() for each in folders) if folders else not then.exists()
-        if has_come_along or then.with_name(database.name).exists():
+        is_unused_default = not folders and f"{old}/0" in places and not then.exists()
+        if (
+            is_unused_default
+            or then.with_name(database.name).exists()
+            or any((now / each).exists() for each in folders)
+        ):
             for table, column in (("experiments", "artifact_location"), ("runs", "artifact_uri")):
                 moved = f"{column} = :new || substr({column}, length(:old) + 1)"
                 connection.execute(
