@@ -64,18 +64,24 @@ def run(job: Job, session: Session) -> Result:
     except Exception as error:
         raise UserError(f"The MLflow store {shown} cannot be opened ({cause(error)})") from None
     session.note(*catalog.problems)
-    if view is None:
-        session.note("No run is logged there yet. A search or sweep is by itself, and `farkle log` logs any other.")
-    if job.uri.startswith(("http://", "https://")):
-        return {"url": runs_page(shown, experiment, view=view), "port": None, "store": shown}
-    job.server = UiServer(catalog.uri, job.port)
-    job.server.wait_until_ready()
-    return {"url": runs_page(job.server.address, experiment, view=view), "port": job.port, "store": shown}
+    address = shown
+    if not job.uri.startswith(("http://", "https://")):
+        job.server = UiServer(catalog.uri, job.port)
+        job.server.wait_until_ready()
+        address = job.server.address
+    return {
+        "url": runs_page(address, experiment, view=view),
+        "port": job.server and job.port,
+        "store": shown,
+        "empty": not view,
+    }
 
 
 def show(result: Result) -> Iterator[Any]:
     yield f"Open {result['url']}"
     yield f"It shows {result['store']}. Ctrl-C stops it." if result["port"] else "That server has its own UI."
+    if result["empty"]:
+        yield "No run is logged there yet. A search or sweep is by itself, and `farkle log` logs any other."
 
 
 def serve(job: Job) -> None:
