@@ -41,14 +41,14 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
         _print_config(set_up(command, launch), arguments)
         return 0
 
-    # A user's class may print, and must not spoil the JSON.
-    with contextlib.redirect_stdout(sys.stderr):
-        plan = prepare(command, launch)
+    plan = None
     try:
+        # A user's class may print, and must not spoil the JSON.
         with contextlib.redirect_stdout(sys.stderr), TerminalWatcher() as watcher, Session(watcher) as session:
+            plan = prepare(command, launch)
             result, failed = execute(plan, session)
     except KeyboardInterrupt:
-        record = plan.record
+        record = plan.record if plan else None
         again = (
             f" Continue with: farkle {name} resume={shell_path(record.folder)}"
             if record and record.folder.exists()

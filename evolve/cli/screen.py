@@ -1,19 +1,23 @@
 """Progress and results in the terminal. No text is ever read as markup."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from evolve.files.write import shell_path, short_path
 from evolve.launch.plan import Command
 from evolve.runs.session import Result, Watcher
 from evolve.settings.overrides import swept_label
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 _SECONDS_BETWEEN_LINES = 3.0
 
@@ -49,17 +53,28 @@ class TerminalWatcher(Watcher):
 
     def __init__(self) -> None:
         self._console = _console(stderr=True)
+        self._task: tuple[str, TaskID] | None = None
+        self._next_line = time.monotonic() + 1
+        self._drawing = threading.RLock()
+        # Checking a long sweep and compiling report nothing by themselves.
+        self._first_sign = threading.Timer(1.0, self._show_working)
+
+    @cached_property
+    def _bar(self) -> "Progress":
+        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
         columns = (
             TextColumn("{task.description}", markup=False),
             BarColumn(24),
             TimeElapsedColumn(),
             TextColumn("{task.fields[detail]}", markup=False),
         )
-        self._bar = Progress(
-            *columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False
-        )
-        self._task: tuple[str, TaskID] | None = None
-        self._next_line = time.monotonic() + 1
+        return Progress(*columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False)
+
+    def _show_working(self) -> None:
+        with self._drawing:
+            if not self._task and self._console.is_terminal:
+                self.progress("Working", None)
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
         if not self._console.is_terminal:
@@ -67,12 +82,13 @@ class TerminalWatcher(Watcher):
                 self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
                 self._console.print(" ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail])))
             return
-        if not self._task or self._task[0] != task:
-            if self._task:
-                self._bar.remove_task(self._task[1])
-            self._task = task, self._bar.add_task(task, total=None if done is None else 1, detail=detail)
-            self._bar.start()
-        self._bar.update(self._task[1], completed=done, total=None if done is None else 1, detail=detail)
+        with self._drawing:
+            if not self._task or self._task[0] != task:
+                if self._task:
+                    self._bar.remove_task(self._task[1])
+                self._task = task, self._bar.add_task(task, total=None if done is None else 1, detail=detail)
+                self._bar.start()
+            self._bar.update(self._task[1], completed=done, total=None if done is None else 1, detail=detail)
 
     def note(self, text: str) -> None:
         self._console.print(f"Note: {text}", style="yellow", soft_wrap=True)
@@ -81,8 +97,11 @@ class TerminalWatcher(Watcher):
         self._console.print(f"Job {number} of {total}: {name}", soft_wrap=True)
 
     def __enter__(self) -> Self:
+        self._first_sign.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._first_sign.cancel()
+        self._first_sign.join()
         if self._task:
             self._bar.stop()

@@ -57,11 +57,6 @@ def short_folder() -> Path:
     )
 
 
-def is_borrowed() -> bool:
-    """Whether a notebook has started Ray itself. That cluster is used, and left running."""
-    return "ray" in sys.modules and getattr(sys.modules["ray"], "is_initialized", bool)()
-
-
 def _job_config(ray: Any) -> Any:
     """Keep the current folder off the workers' path, where a user's engine.py would shadow ours."""
     config = ray.job_config.JobConfig()
@@ -93,11 +88,11 @@ def _check_reachable(address: str) -> None:
 
 
 class Cluster:
-    def __init__(self, count: int, address: str | None = None) -> None:
+    def __init__(self, count: int, address: str | None, borrowed: bool) -> None:
         self._folder = short_folder()
         self._shared: tuple[Any, Any] | None = None
         self._ray: Any = None
-        self._borrowed = is_borrowed()
+        self._borrowed = borrowed
         try:
             with uninterrupted():
                 if self._borrowed:

@@ -15,7 +15,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from filelock import FileLock
 
@@ -75,6 +74,8 @@ def _create(path: Path) -> None:
 
 def _follow_move(connection: sqlite3.Connection, database: Path) -> None:
     """Point the artifacts that lay beside a database at where it lies now. MLflow stores absolute paths."""
+    from urllib.request import url2pathname
+
     places = [place for (place,) in connection.execute("SELECT artifact_location FROM experiments")]
     roots = {found[1] for place in places if (found := re.fullmatch(r"(file:.*-artifacts)(/\d+)?", place or ""))}
     for old in roots:

@@ -1,20 +1,28 @@
 """One map that runs tasks, in this process or on Ray."""
 
 import importlib
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from evolve.runtime.cluster import Cluster, is_borrowed
 from evolve.runtime.signals import uninterrupted
 from evolve.runtime.store import cause
+
+if TYPE_CHECKING:
+    from evolve.runtime.cluster import Cluster
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 # In seconds of one core. Small work is done here before Ray would have paid for its start, and tiny work for its delay.
 _SMALL, _TINY = 8.0, 0.02
+
+
+def _is_borrowed() -> bool:
+    """Whether a notebook has started Ray itself. That cluster is used, and left running."""
+    return "ray" in sys.modules and getattr(sys.modules["ray"], "is_initialized", bool)()
 
 
 def _import(module: str, task: object) -> None:
@@ -43,10 +51,12 @@ class Workers:
     def count(self) -> int:
         return self._cluster.count if self._cluster else 1
 
-    def _start(self, module: str) -> Cluster:
+    def _start(self, module: str) -> "Cluster":
         import joblib  # which knows a container's CPU quota
 
-        cluster = Cluster(self.wanted or joblib.cpu_count(), self.address)
+        from evolve.runtime.cluster import Cluster
+
+        cluster = Cluster(self.wanted or joblib.cpu_count(), self.address, _is_borrowed())
         try:
             list(cluster.map(_import, module, range(cluster.count)))
         except BaseException:
@@ -60,7 +70,7 @@ class Workers:
         self._is_tiny = not is_asked and seconds < _TINY
         if self._cluster or self._starting or self._has_failed:
             return
-        if is_asked or (self.wanted is None and is_borrowed()):
+        if is_asked or (self.wanted is None and _is_borrowed()):
             self._progress("Starting Ray", None)
             self._cluster = self._start(module)
         elif self.wanted is None and seconds * self.jobs_left > _SMALL:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from hydra import version
 from hydra._internal.config_loader_impl import ConfigLoaderImpl, get_overrides_dirname
@@ -218,11 +218,8 @@ class Composer:
         if self.launch.multirun:
             config.hydra.job.id = config.hydra.job.num = number
         config.hydra.mode = RunMode.MULTIRUN if self.launch.multirun else RunMode.RUN
-        HydraConfig.instance().set_config(config)
-        OmegaConf.set_readonly(config.hydra, None)
+        HydraConfig.instance().cfg = cast(Any, config)  # for ${hydra:...}; no copy, so it sees the folder too
         place = self._place(config, job_folder(swept, number + 1, count))
-        HydraConfig.instance().set_config(config)
-        OmegaConf.set_readonly(config.hydra, None)
         own = OmegaConf.masked_copy(config, [key for key in map(str, config) if key != "hydra"])
         return Composed(self.reading.restored(_plain(own, resolve=True)), swept, list(last), *place, _plain(config))
 
