@@ -44,7 +44,8 @@ class Pair:
 
     def __init__(self):
         self.sides = {
-            name: os.environ | {"PYTHONPATH": str(code)} for name, code in (("then", _checkout()), ("now", ROOT))
+            name: os.environ | {"PYTHONPATH": str(code), "PYTHONDONTWRITEBYTECODE": ""}
+            for name, code in (("then", _checkout()), ("now", ROOT))
         }
         for name in self.sides:
             Path(name).mkdir()
