@@ -122,13 +122,23 @@ def bank_level(style: Style, plan: TurnPlan, left: int) -> int:
 
 
 @inner
+def counted_turn(plan: TurnPlan, turn: int) -> int:
+    """The turn that WEIGH reckons with. On a last turn, nothing gathered so far can be kept."""
+    return 0 if plan.minimum == NEVER else turn
+
+
+@inner
+def _weight(throws: Throws, style: Style, plan: TurnPlan, option: int, turn: int) -> float:
+    total, left = counted_turn(plan, turn) + throws.points[option], throws.left[option]
+    return float(total + style.pull[plan.row, left] * max(bank_level(style, plan, left) - total, 0))
+
+
+@inner
 def _weigh(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> int:
     throws = tables.throws
     best, best_worth = throw, -1.0
-    counted = 0 if plan.minimum == NEVER else turn  # on a last turn, nothing gathered so far can be kept
     for option in range(throw, as_int64(throws.end[throw])):
-        total, left = counted + throws.points[option], throws.left[option]
-        worth = total + style.pull[plan.row, left] * max(bank_level(style, plan, left) - total, 0)
+        worth = _weight(throws, style, plan, option, turn)
         if worth > best_worth + _TIE:
             best, best_worth = option, worth
     return best
@@ -171,6 +181,34 @@ def final_choice(throws: Throws, plan: TurnPlan, throw: int, turn: int, option: 
 def decide(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> Choice:
     option, level = choose(tables, style, plan, throw, turn)
     return final_choice(tables.throws, plan, throw, turn, option, level)
+
+
+@inner
+def _outweighs_for(throws: Throws, style: Style, plan: TurnPlan, throw: int, turn: int, option: int) -> int:
+    """As the turn grows, what is added to each set only shrinks. So a set leads until it has lost its margin."""
+    weight, margin = _weight(throws, style, plan, option, turn), np.inf
+    for rival in range(throw, as_int64(throws.end[throw])):
+        if rival != option:
+            margin = min(margin, weight - _weight(throws, style, plan, rival, turn) - 2 * _TIE * (rival < option))
+    if weight - (turn + throws.points[option]) <= margin:
+        return NEVER
+    return 1 + int(margin / style.pull[plan.row, throws.left[option]]) if margin > 0 else 1
+
+
+@inner
+def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> tuple[Choice, int]:
+    """What `decide` gives, and a greater turn below which it is sure to give the same."""
+    throws = tables.throws
+    option, level = choose(tables, style, plan, throw, turn)
+    choice = final_choice(throws, plan, throw, turn, option, level)
+    if choice.wins:
+        return choice, NEVER
+    until = plan.win_at - throws.points[throw]
+    if not choice.banks:
+        until = min(until, max(level, plan.minimum) - throws.points[option])
+    if style.keep == WEIGH and plan.minimum != NEVER:
+        until = min(until, turn + _outweighs_for(throws, style, plan, throw, turn, option))
+    return choice, turn + 1 if style.keep == LOOK_UP else until
 
 
 @inner

@@ -27,6 +27,7 @@ class Throws(NamedTuple):
     class_of: Indexes  # by ordered throw
     first_class: Indexes  # by dice: their first class; the next entry ends them
     end: Indexes  # by class: one past its last option, which is the next class
+    number: Indexes  # by class: how many come before it
     chance: Floats  # by class
     thrown: Indexes  # by class: the number of dice
     best_single: Indexes  # by class: the best single die if singles are the only melds and some die is blank
@@ -133,6 +134,7 @@ def _compile_throws(melds: Melds, unit: int, leading: bool = False) -> Throws:
         class_of=frozen(class_of, np.uint16),
         first_class=frozen(np.searchsorted(thrown, np.arange(8)), np.uint16),
         end=frozen([starts[kind] + len(kind.options) for kind in owners], np.uint16),
+        number=frozen(np.repeat(np.arange(len(starts)), [len(kind.options) for kind in starts]), np.uint16),
         chance=frozen(np.bincount(class_of, minlength=len(owners)) / 6.0**thrown, np.float64),
         thrown=frozen(thrown, np.uint16),
         best_single=frozen(singles, np.uint16),

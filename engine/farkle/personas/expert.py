@@ -67,8 +67,8 @@ class Expert(Persona):
     @cached_property
     def lines(self) -> Ints:
         """By whether reaching the target wins, by stage (the last first) and by band of the lead."""
-        leads = np.convolve([LEADS[0] - 1500, *LEADS, LEADS[-1] + 1500], [0.5, 0.5], "valid")
-        distances = np.convolve([0, *STAGES, 9000], [0.5, 0.5], "valid")
+        leads = np.convolve([LEADS[0] - 1500, *LEADS, LEADS[-1] + 1500], [0.5, 0.5], "valid").tolist()
+        distances = np.convolve([0, *STAGES, 9000], [0.5, 0.5], "valid").tolist()
         edges = self.edge, self.finisher_edge
         return np.array([[[self._line(lead + edge, far) for lead in leads] for far in distances] for edge in edges])
 

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.position import UNFINISHED, is_over, result, settle, starting
 from engine.farkle.simulate.lanes import COLUMNS, LANES, Lanes, position_in, store
+from engine.farkle.simulate.memory import Memory, memory_of
 from engine.farkle.simulate.preferences import list_preferences
-from engine.farkle.simulate.turn import Mover, play_turn
+from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 from engine.random import draw
@@ -31,7 +32,8 @@ def play_deals(
     shape = 1 + swap, len(deals)
     columns = np.empty(shape, np.int8), np.empty(shape, np.int64), *np.empty((2, 1 + swap, 2, len(deals)), np.int64)
     played = [Games(*parts) for parts in zip(*columns, strict=True)]
-    space = np.empty(1, COLUMNS), np.empty((2, len(tables.throws.points)), np.int64)
+    memories = memory_of(tables, styles[0]), memory_of(tables, styles[1])
+    space = np.empty(1, COLUMNS), np.empty((2, len(tables.throws.points)), np.int64), memories
     # One call for both, since handing over the tables takes as long as fifty games.
     _play(tables, styles, 1 + swap, key, deals.start, turn_limit, space, (played[0], played[-1]))
     return played
@@ -45,7 +47,7 @@ def _play(
     key: int,
     first_deal: int,
     limit: int,
-    space: tuple[Any, Ints],
+    space: tuple[Any, Ints, tuple[Memory, Memory]],
     played: tuple[Games, Games],
 ) -> None:
     lanes, preferences, count = space[0][0], space[1], len(played[0].result)
@@ -56,7 +58,11 @@ def _play(
             _deal(tables, key, first_deal, start, lanes, playing)
             while playing and turns < limit:
                 player = (turns + swapped) & 1
-                play_turn(tables, Mover(styles[player], listed[player], preferences[player]), turns, lanes, playing)
+                mover, memory = Mover(styles[player], listed[player], preferences[player]), space[2][player]
+                if len(memory):
+                    play_remembered_turn(tables, mover, memory, turns, lanes, playing)
+                else:
+                    play_turn(tables, mover, turns, lanes, playing)
                 _settle(tables, turns, lanes, playing)
                 turns += 1
                 playing = _retire(tables, lanes, playing, turns, turns == limit, played[swapped])

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Ints, as_int64, inner
+from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.dice import FIRST_ROLL, coin, roll
 from engine.farkle.simulate.lanes import Lanes, position_in
+from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
-from engine.farkle.style import LOOK_UP, MOST_POINTS, Style, TurnPlan, narrowed, overrule, plan
+from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
 from engine.farkle.tables import Tables
 
 
@@ -37,13 +38,23 @@ def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playi
             _plan(tables, mover, seat, lanes, playing)
         else:
             _plan(tables, _restated(mover, False, 0), seat, lanes, playing)
-        _throws(tables, Mover(style, False, mover.preferences), turn_index, lanes, playing)
+        _throws(tables, Mover(style, False, mover.preferences), None, turn_index, lanes, playing)
     elif style.slope:
         _plan(tables, _restated(mover, True, style.slope), seat, lanes, playing)
-        _throws(tables, _restated(mover, True, style.slope), turn_index, lanes, playing)
+        _throws(tables, _restated(mover, True, style.slope), None, turn_index, lanes, playing)
     else:
         _plan(tables, _restated(mover, True, 0), seat, lanes, playing)
-        _throws(tables, _restated(mover, True, 0), turn_index, lanes, playing)
+        _throws(tables, _restated(mover, True, 0), None, turn_index, lanes, playing)
+
+
+@hot
+def play_remembered_turn(
+    tables: Tables, mover: Mover, memory: Memory, turn_index: int, lanes: Lanes, playing: int
+) -> None:
+    """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
+    weigher = Mover(narrowed(mover.style, WEIGH, 1.0, 0, mover.style.reach), False, mover.preferences)
+    _plan(tables, weigher, turn_index & 1, lanes, playing)
+    _throws(tables, weigher, memory, turn_index, lanes, playing)
 
 
 @inner
@@ -89,12 +100,21 @@ def _move(style: Style, made: TurnPlan, preference: Preference, luck: float, lan
 
 
 @inner
-def _first_throw(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
+def _first_throw(
+    tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int
+) -> None:
     """All lanes take part, so everything but the look-ups runs on vectors."""
     for lane in range(playing):
         lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
     for lane in range(playing):
         lanes.found[lane] = _found(tables, mover, lanes.throw[lane])
+    if memory is not None:
+        for lane in range(playing):
+            lanes.found[lane] = recall(tables, mover.style, _plan_in(mover, lanes, lane), lanes.found[lane], 0, memory)
+        for lane in range(playing):
+            made = _plan_in(mover, lanes, lane)
+            lanes.ticket[lane] = _move(mover.style, made, recalled(lanes.found[lane], 0), 0.0, lanes, lane)
+        return
     if mover.is_listed:
         # A loop of its own: shared with the last one below, it does not run on vectors.
         for lane in range(playing):
@@ -111,7 +131,9 @@ def _first_throw(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, pl
 
 
 @inner
-def _later_throw(tables: Tables, mover: Mover, turn_index: int, throw_index: int, lanes: Lanes, queued: int) -> int:
+def _later_throw(
+    tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, throw_index: int, lanes: Lanes, queued: int
+) -> int:
     """For the lanes in the queue, which keeps those that throw yet again. Returns how many they are."""
     throws, count = tables.throws, 0
     for index in range(queued):
@@ -123,10 +145,18 @@ def _later_throw(tables: Tables, mover: Mover, turn_index: int, throw_index: int
         lanes.found[index] = _found(
             tables, mover, throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
         )
+    if memory is not None:
+        for index in range(queued):
+            lane = as_int64(lanes.queue[index]) >> 4
+            made = _plan_in(mover, lanes, lane)
+            lanes.found[index] = recall(tables, mover.style, made, lanes.found[index], lanes.turn[lane], memory)
     for index in range(queued):
         lane = as_int64(lanes.queue[index]) >> 4
         made = _plan_in(mover, lanes, lane)
-        preference = _preference(tables, mover, made, lanes.found[index], lanes.turn[lane])
+        if memory is None:
+            preference = _preference(tables, mover, made, lanes.found[index], lanes.turn[lane])
+        else:
+            preference = recalled(lanes.found[index], lanes.turn[lane])
         luck = coin(lanes.deal[lane], turn_index, throw_index) if mover.style.bank_chance < 1 else 0.0
         ticket = lanes.queue[np.uint64(count)] = _move(mover.style, made, preference, luck, lanes, lane)
         count += ticket & 1
@@ -134,12 +164,15 @@ def _later_throw(tables: Tables, mover: Mover, turn_index: int, throw_index: int
 
 
 @inner
-def _throws(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
+def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> None:
     """A ticket is 16 × lane + 2 × dice left + whether it throws again."""
-    _first_throw(tables, mover, turn_index, lanes, playing)
+    _first_throw(tables, mover, memory, turn_index, lanes, playing)
     queued, throw_index = 0, 1
     for lane in range(playing):
         ticket = lanes.queue[np.uint64(queued)] = lanes.ticket[lane]
         queued += ticket & 1
     while queued:
-        queued, throw_index = _later_throw(tables, mover, turn_index, throw_index, lanes, queued), throw_index + 1
+        queued, throw_index = (
+            _later_throw(tables, mover, memory, turn_index, throw_index, lanes, queued),
+            throw_index + 1,
+        )

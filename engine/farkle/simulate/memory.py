@@ -1,0 +1,57 @@
+"""The preferences of a persona that weighs its options.
+
+They depend on its row and on the turn so far as well as on the throw, which makes them too many to list. So each is
+worked out when it first comes up, and remembered as one number. A later throw of the same kind costs one look-up.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import as_int64, inner
+from engine.farkle.simulate.preferences import Preference, preference_for
+from engine.farkle.style import NEVER, WEIGH, Style, TurnPlan, counted_turn
+from engine.farkle.tables import Tables
+
+# By row, turn and the number of a class. From the lowest bit: whether it is known, whether the persona would throw on,
+# the dice left, the points kept and the points on offer.
+Memory = NDArray[np.uint32]
+_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 2, 5, 18, 2**13 - 1
+_TURNS = 96  # greater turns are rare, and are weighed anew each time
+NO_MEMORY: Memory = np.zeros((0, 0, 0), np.uint32)
+
+
+@lru_cache(maxsize=12)
+def _shared(rows: int, classes: int, *weighing: bytes) -> Memory:
+    """Threads may fill it at once, since they write the same numbers."""
+    return np.zeros((rows, _TURNS + 1, classes), np.uint32)
+
+
+def memory_of(tables: Tables, style: Style) -> Memory:
+    """The memory of all personas that weigh alike. Others have none."""
+    throws = tables.throws
+    if style.keep != WEIGH or style.base or style.slope or style.bank_chance < 1 or throws.points.max() > _MOST_POINTS:
+        return NO_MEMORY
+    weighing = (each.tobytes() for each in (style.bank_at, style.pull, throws.points, throws.left, throws.end))
+    return _shared(len(style.bank_at), int(throws.number[-1]) + 1, *weighing)
+
+
+@inner
+def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, memory: Memory) -> int:
+    """The packed preference, which is worked out if it is not known yet."""
+    turn = counted_turn(made, turn)
+    place = made.row, np.uint64(min(turn, _TURNS)), tables.throws.number[np.uint64(throw)]
+    known = as_int64(memory[place])
+    if not known:
+        peak, total, left, level = preference_for(tables, style, made, throw, turn)
+        known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | (peak - turn) << _MOST_AT
+        memory[place] = known * (turn < _TURNS)
+    return known
+
+
+@inner
+def recalled(known: int, turn: int) -> Preference:
+    """The preference, with a level that says only whether it would bank."""
+    total = turn + (known >> _KEPT_AT & _MOST_POINTS)
+    return Preference(turn + (known >> _MOST_AT), total, known >> _LEFT_AT & 7, (known & 2) * NEVER)
