@@ -27,12 +27,14 @@ def grade(
     """Every share is the mean of both seats."""
     game = FarkleGame(setup, solutions.outputs, [player, *(each.player for each in pool)], solutions.watcher)
     matches = [exact_match(player, each.player) for each in pool]
-    tallies, opponents = play(game, matches, Workers(), partial(solutions.watcher.progress, "Playing the pool")), []
-    for (opponent, weight), tally in zip(pool, tallies, strict=True):
-        share = tally.exact["p1_share"]
-        ceiling = sum(solutions.best_answer(opponent, setup)) / 2
-        opponents.append({"name": opponent.name, "weight": weight, "win_share": share, "ceiling": ceiling})
-    best_response, policy = sum(solutions.best_answer(player, setup)) / 2, solutions.policy(setup.rules)
+    tallies = play(game, matches, Workers(), partial(solutions.watcher.progress, "Playing the pool"))
+    answers = solutions.best_answers([*(each.player for each in pool), player], setup)
+    *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
+    opponents: list[dict[str, Any]] = [
+        {"name": opponent.name, "weight": weight, "win_share": tally.exact["p1_share"], "ceiling": ceiling}
+        for (opponent, weight), tally, ceiling in zip(pool, tallies, ceilings, strict=True)
+    ]
+    policy = solutions.policy(setup.rules)
 
     solutions.watcher.progress("Playing optimal", None)
     seats = seats_of(solutions.ready(player, setup.rules).persona, setup)

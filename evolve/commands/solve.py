@@ -47,7 +47,7 @@ def run(job: Job, session: Session) -> Result:
     result: Result = {"best_mean_turn": best_mean_turn(rules).points}
     if job.against:
         session.note(*origin_notes([job.against], setup))
-        first, second = solutions.best_answer(job.against, setup)
+        first, second = solutions.best_answers([job.against], setup)[0]
         result |= {"against": job.against.name, "best_response": (first + second) / 2}
         result |= {"best_response_first": first, "best_response_second": second}
     elif penalty := rules.farkle_penalty:

@@ -2,20 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from engine.compiled import Ints
 from engine.errors import UserError
-from engine.farkle.exact.seat import Seat
-from engine.farkle.personas.base import Persona
-from engine.farkle.personas.seats import new_seats, seats_of
-from engine.farkle.rules import Setup
 from engine.random import stream
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, exact_match, has_class
+from evolve.games.farkle import CandidateGame, has_class, pool_match
 from evolve.matches.scheduler import Match, play
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
@@ -26,23 +21,13 @@ from evolve.settings.pool import Member
 # A candidate's counts have a row for each opponent, with the half wins that were won and that were possible.
 _WON, _POSSIBLE = range(2)
 _EXACT_SCALE = 10**12
-_candidate_seats = lru_cache(maxsize=1)(new_seats)
-
-
-class _CandidateGame(FarkleGame):
-    """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
-
-    summed = ()
-
-    def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
-        return (seats_of if player else _candidate_seats)(persona, setup)
 
 
 class PoolProblem(Problem):
     def __init__(self, job: Job, session: Session) -> None:
         settings = self.settings = job.settings
         self.job, self.space, self.noisy = job, job.spec.space, settings.fitness == "simulate"
-        self.game = _CandidateGame(settings.setup, settings.root, (each.player for each in job.pool), session.watcher)
+        self.game = CandidateGame(settings.setup, settings.root, (each.player for each in job.pool), session.watcher)
         self.opponents = list(job.pool)
         self._known: dict[Candidate, Ints] = {}
         self.workers = session.workers(settings)
@@ -53,10 +38,9 @@ class PoolProblem(Problem):
         job, settings, middle = self.job, self.settings, self._player(self.space.decode([0.5] * len(self.space.genes)))
         assert settings.games and settings.generations
         games = settings.games * (1 if job.algorithm.exhaustive else (settings.racing + 1) / 2)
-        matches = (
-            Match({}, (middle, other), True, 0, range(job.games_against(other, int(games))), not self.noisy)
-            for other, _ in job.pool
-        )
+        pool = tuple(each.player for each in job.pool)
+        simulated = [Match({}, (middle, other), True, 0, range(job.games_against(other, int(games)))) for other in pool]
+        matches = simulated if self.noisy else [pool_match(middle, pool)]
         candidates = self.space.grid_size if job.algorithm.exhaustive else settings.generations * job.spec.population
         return min(candidates * sum(map(self.game.work, matches)) / 1e6, settings.stop.seconds or math.inf)
 
@@ -79,12 +63,11 @@ class PoolProblem(Problem):
 
     def _work_out(self, candidates: Sequence[Candidate]) -> list[Ints]:
         new = [each for each in candidates if each not in self._known]
-        matches = [exact_match(player, other) for player in map(self._player, new) for other, _ in self.opponents]
-        shares = (tally.exact["p1_share"] for tally in play(self.game, matches, self.workers))
-        counts = np.reshape(
-            [[round(share * _EXACT_SCALE), _EXACT_SCALE] for share in shares], (-1, len(self.opponents), 2)
-        )
-        self._known.update(zip(new, counts, strict=True))
+        pool = tuple(each.player for each in self.opponents)
+        tallies = play(self.game, [pool_match(self._player(each), pool) for each in new], self.workers)
+        for each, tally in zip(new, tallies, strict=True):
+            shares = tally.exact.values()
+            self._known[each] = np.array([[round(share * _EXACT_SCALE), _EXACT_SCALE] for share in shares])
         return [self._known[each] for each in candidates]
 
     def _simulate(self, candidates: Sequence[Candidate], block: Block) -> list[Ints]:

@@ -1,8 +1,10 @@
 """Farkle for the scheduler: the one place where two players become simulated games or exact odds."""
 
 import copy
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,11 @@ import numpy as np
 from engine.compiled import Ints
 from engine.errors import UserError
 from engine.farkle.exact.odds import Odds, odds
+from engine.farkle.exact.pool import GAMES
 from engine.farkle.exact.seat import Seat
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
-from engine.farkle.personas.seats import seats_of
+from engine.farkle.personas.seats import new_seats, quick_shares, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games
@@ -43,6 +46,7 @@ _TURN_COST, _CLASS_TURN_COST = 0.01, 80.0  # microseconds
 _USUAL_TURN = 450  # points
 _GAMES, _CLASS_GAMES = 100_000, 1000
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
+_candidate_seats = lru_cache(maxsize=1)(new_seats)
 
 
 def has_class(players: Iterable[Player]) -> bool:
@@ -88,16 +92,14 @@ class FarkleGame(Playable):
     def setup_of(self, changes: Mapping[str, Any]) -> Setup:
         return replace(self.setup, rules=replace(self.setup.rules, **changes)) if changes else self.setup
 
+    def _solved(self, player: Player, changes: Mapping[str, Any]) -> Persona:
+        if not isinstance(player.persona, Optimal):
+            return player.persona
+        return (not changes and self._optimal) or Optimal(Solutions(self._outputs).policy(self.setup_of(changes).rules))
+
     def pairing(self, match: Match) -> Pairing:
-        setup = self.setup_of(match.changes)
-
-        def solved(persona: Persona) -> Persona:
-            if not isinstance(persona, Optimal):
-                return persona
-            return (not match.changes and self._optimal) or Optimal(Solutions(self._outputs).policy(setup.rules))
-
-        one, two = self.players(match)
-        return Pairing(setup, (solved(one.persona), solved(two.persona)), match.swap, match.key)
+        one, two = (self._solved(each, match.changes) for each in self.players(match))
+        return Pairing(self.setup_of(match.changes), (one, two), match.swap, match.key)
 
     def play(self, match: Match) -> Columns:
         played = self.pairing(match).play(match.deals)
@@ -152,3 +154,29 @@ class FarkleGame(Playable):
         }
         shares = exact_shares(np.array([[*game.wins, game.draw, 0] for game in games]))
         return shares | {name: float(sum(each) / len(each)) for name, each in means.items()}
+
+
+def pool_match(candidate: Player, pool: tuple[Player, ...]) -> Match:
+    """Describe a candidate's exact games against a whole pool, for `CandidateGame`."""
+    return Match({}, (candidate, pool), swap=True, exact=True)
+
+
+class CandidateGame(FarkleGame):
+    """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
+
+    summed = ()
+
+    def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
+        return (seats_of if player else _candidate_seats)(persona, setup)
+
+    def set_up(self, match: Match) -> float:
+        return super().set_up(match) * (math.ceil(len(match.players[1]) / GAMES) / 2 if match.exact else 1)
+
+    def work_out(self, match: Match) -> dict[str, float]:
+        """The win shares of a `pool_match`, by place in the pool. They are precise enough to rank, not to report."""
+        candidate, pool = match.players
+        seats = self.seats(self._solved(candidate, {}), self.setup, 0)
+        shares = quick_shares(seats, tuple(self._solved(each, {}) for each in pool), self.setup)
+        for place in np.flatnonzero(np.isnan(shares)):
+            shares[place] = super().work_out(exact_match(candidate, pool[place]))["p1_share"]
+        return {str(place): float(share) for place, share in enumerate(shares)}

@@ -1,8 +1,13 @@
-"""Solved games, cached on disk by rules and format version. A cache that cannot be used is rebuilt."""
+"""Solved games, cached on disk by rules and format version.
+
+A file is written whole or not at all, and one that cannot be used is rebuilt. Beyond a size limit, those that have
+not been used for the longest are deleted.
+"""
 
 import contextlib
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +15,10 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
+from numpy.typing import NDArray
 
-from engine.compiled import Floats
-from engine.farkle.exact.solve import Solution, policy_of, solve
+from engine.compiled import frozen
+from engine.farkle.exact.solve import Solution, policy_of, solve, solve_all, stakes_of
 from engine.farkle.personas.seats import seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.policy import Policy
@@ -25,7 +31,10 @@ from evolve.runs.session import Watcher
 
 # Raise it whenever the solver's results change.
 SOLUTION_VERSION = 1
+MOST_BYTES = 10**9
+_AT_ONCE = 12  # best answers that are solved together, and lost together if the process is killed
 _policies: dict[str, Policy] = {}  # only the latest, since one takes some 70 MB
+Pair = Sequence[NDArray[Any]]  # what one file holds
 
 
 def _key(rules: Rules, **more: Any) -> str:
@@ -34,12 +43,30 @@ def _key(rules: Rules, **more: Any) -> str:
     return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
 
 
-def _stored(path: Path, key: str) -> Sequence[Floats]:
+def _stored(path: Path, key: str) -> Pair:
     # The archive's checksums find damage, which can surface as almost any exception.
     with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
         if stored["key"] == key:
-            return stored["first"], stored["second"]
+            pair = stored["first"], stored["second"]
+            with contextlib.suppress(OSError):
+                os.utime(path)  # marks it as used
+            return pair
     return ()
+
+
+def _trim(folder: Path) -> None:
+    """Keep the latest files, up to the size limit. What a killed process left half written goes like the others."""
+    files = []
+    for path in (*folder.glob("*.npz"), *folder.glob(".*.tmp")):
+        with contextlib.suppress(OSError):  # another process may have deleted it
+            files.append((path.stat().st_mtime_ns, path.stat().st_size, path))
+    size = 0
+    for place, (_, own, path) in enumerate(sorted(files, reverse=True)):
+        size += own
+        if place and size > MOST_BYTES:
+            with contextlib.suppress(OSError):
+                path.unlink()
+                path.with_suffix(".lock").unlink()
 
 
 class Solutions:
@@ -64,21 +91,33 @@ class Solutions:
         finally:
             lock.release()
 
-    def _cached(self, key: str, work: Callable[[], Sequence[Floats]]) -> Sequence[Floats]:
-        path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.npz"
-        if stored := _stored(path, key):
-            return stored
-        with self._alone(path):
-            if stored := _stored(path, key):
-                return stored
-            first, second = work()
-            self.solved += 1
-            try:
-                with replacing(path) as temporary, temporary.open("wb") as new:
-                    np.savez(new, key=key, first=first, second=second)
-            except OSError as error:
-                self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
-        return first, second
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.npz"
+
+    def _store(self, key: str, pair: Pair) -> None:
+        try:
+            with replacing(self._path(key)) as temporary, temporary.open("wb") as new:
+                np.savez(new, key=key, first=pair[0], second=pair[1])
+            _trim(self.folder)
+        except OSError as error:
+            self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
+
+    def _all_cached(self, keys: Sequence[str], work: Callable[[list[str]], Sequence[Pair]]) -> dict[str, Pair]:
+        """What is stored under each key. `work` is given the keys that are missing."""
+        found = {key: _stored(self._path(key), key) for key in keys}
+        with contextlib.ExitStack() as locks:
+            # In one order for everyone, so that no two wait for each other.
+            for key in sorted(key for key in found if not found[key]):
+                locks.enter_context(self._alone(self._path(key)))
+                found[key] = _stored(self._path(key), key)
+            if missing := [key for key in found if not found[key]]:
+                for key, pair in zip(missing, work(missing), strict=True):
+                    found[key], self.solved = pair, self.solved + 1
+                    self._store(key, pair)
+        return found
+
+    def _cached(self, key: str, work: Callable[[], Pair]) -> Pair:
+        return self._all_cached([key], lambda keys: [work()])[key]
 
     def _progress(self, task: str) -> Callable[[float], None]:
         return lambda done: self.watcher.progress(task, done)
@@ -87,29 +126,42 @@ class Solutions:
         return Solution(*self._cached(_key(rules), lambda: solve(rules, None, self._progress("Solving the game"))))
 
     def policy(self, rules: Rules) -> Policy:
-        if (policy := _policies.get(key := _key(rules))) is None:
+        if (policy := _policies.get(key := _key(rules, part="moves"))) is None:
             _policies.clear()
-            policy = _policies[key] = policy_of(rules, self.optimal(rules))
+            solution = self.optimal(rules)
+
+            def moves() -> Pair:
+                self.watcher.progress("Working out the best moves", None)
+                made = policy_of(rules, solution)
+                return made.first, made.advantage
+
+            first, advantage = self._cached(key, moves)
+            stakes = stakes_of(rules, solution.waiting)
+            policy = _policies[key] = Policy(stakes, frozen(first), frozen(advantage, np.float32), by_score=True)
         return policy
 
-    def best_answer(self, player: Player, setup: Setup) -> tuple[float, float]:
-        """The greatest win share that anyone can have against the player: when starting, and when not."""
-        rules, persona = setup.rules, player.persona
+    def best_answers(self, players: Sequence[Player], setup: Setup) -> list[tuple[float, float]]:
+        """The greatest win share that anyone can have against each player: when starting, and when not."""
+        rules, head_start = setup.rules, compile_rules(setup.rules).head_start
+        keys = [
+            _key(rules, kind=each.persona.kind, persona=schema.as_data(each.persona), endgame=setup.endgame)
+            for each in players
+        ]
+        by_key = dict(zip(keys, players, strict=True))
 
-        def openings() -> Sequence[Floats]:
-            if isinstance(persona, Optimal):
-                solution = self.optimal(rules)
-            else:
-                solution = solve(
-                    rules, seats_of(persona, setup), self._progress(f"Finding the best answer to {player.name}")
-                )
-            return solution.to_move[0, 0], solution.waiting[1, 0]
+        def openings(missing: list[str]) -> list[Pair]:
+            others = [key for key in missing if not isinstance(by_key[key].persona, Optimal)]
+            whom = by_key[others[0]].name if len(others) == 1 else f"each of {len(others)} players"
+            seats = [seats_of(by_key[key].persona, setup) for key in others]
+            solved = solve_all(rules, seats, self._progress(f"Finding the best answer to {whom}")) if others else []
+            answers = dict(zip(others, solved, strict=True))
+            solutions = (answers.get(key) or self.optimal(rules) for key in missing)
+            return [(each.to_move[0, 0].copy(), each.waiting[1, 0].copy()) for each in solutions]
 
-        key = _key(rules, kind=persona.kind, persona=schema.as_data(persona), endgame=setup.endgame)
-        first, second = (
-            float(by_head_start[compile_rules(rules).head_start]) for by_head_start in self._cached(key, openings)
-        )
-        return first, second
+        found: dict[str, Pair] = {}
+        for first in range(0, len(keys), _AT_ONCE):
+            found |= self._all_cached(keys[first : first + _AT_ONCE], openings)
+        return [(float(found[key][0][head_start]), float(found[key][1][head_start])) for key in keys]
 
     def ready(self, player: Player, rules: Rules) -> Player:
         """The player with the tables that it needs, so that no worker solves the game again."""

@@ -1,11 +1,13 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from evolve import api
+from evolve.files.persona_file import Player
 from evolve.games import solutions
-from tests.support import setup
+from tests.support import PERSONAS, setup
 
 
 def solve(*more):
@@ -57,3 +59,39 @@ def test_a_cache_that_cannot_be_written_costs_only_a_note():
     watcher.note = heard.append
     assert 0 < api.run("solve", "rules.target=600", watcher=watcher)["first_player_win"] < 1
     assert "could not be cached" in heard[0]
+
+
+def test_those_who_want_the_same_answers_in_another_order_solve_each_once():
+    players = [Player(name, PERSONAS[name]) for name in ("greedy", "risky", "optimal", "greedy", "cautious")]
+    game_setup, askers = setup(target=1000), [solutions.Solutions(Path("outputs")) for _ in range(2)]
+    with ThreadPoolExecutor(2) as threads:
+        one, two = threads.map(lambda each, step: each.best_answers(players[::step], game_setup), askers, (1, -1))
+    assert one == two[::-1] == [solutions.Solutions(Path("alone")).best_answers([p], game_setup)[0] for p in players]
+    assert sum(each.solved for each in askers) == 5  # four answers, and optimal play
+
+
+@pytest.mark.parametrize("damage", [Path.touch, Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:-99])])
+def test_the_best_moves_are_the_same_from_any_state_of_the_cache(damage):
+    def play():
+        solutions._policies.clear()
+        return api.run("match", "rules.target=600", p1="optimal", games=2000, seed=1, track=False)["p1_mean_score"]
+
+    right, files = play(), list(Path("outputs/solutions").glob("*.npz"))
+    assert len(files) == 2
+    for path in files:
+        damage(path)
+        assert play() == right
+
+
+def test_the_cache_drops_what_was_used_longest_ago(monkeypatch):
+    for least in (0, 100):
+        solve(f"rules.min_bank={least}")
+    files = list(Path("outputs/solutions").glob("*.npz"))
+    monkeypatch.setattr(solutions, "MOST_BYTES", 2.5 * files[0].stat().st_size)
+    killed = Path("outputs/solutions/.0123.tmp")
+    killed.write_bytes(files[0].read_bytes())
+    for path in (*files, killed):
+        os.utime(path, (0, 0))
+    assert [solve(f"rules.min_bank={least}")["cached"] for least in (0, 200, 0, 200)] == [True, False, True, True]
+    assert len(list(Path("outputs/solutions").glob("*.npz"))) == 2
+    assert not killed.exists()

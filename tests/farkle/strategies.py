@@ -43,21 +43,22 @@ def setups(exact=False):
 
 
 _threshold, _dice, _offset = st.integers(0, 800), st.integers(0, 6), st.integers(-1000, 1000)
+experts = st.builds(
+    Expert,
+    st.tuples(*[st.integers(0, 200 * dice) for dice in range(1, 7)]),
+    st.tuples(*[st.integers(0, 600)] * 6),
+    *[st.integers(0, 100)] * 2,
+    st.integers(2000, 5000),
+    st.integers(0, 150),
+    _offset,
+    _offset,
+    st.integers(-8, 12),
+    st.integers(0, 400),
+    st.integers(-500, 300),
+)
 personas = st.one_of(
     st.builds(Custom, _threshold, st.integers(-300, 300), _dice, st.none() | st.integers(1000, 5000)),
-    st.builds(
-        Expert,
-        st.tuples(*[st.integers(0, 200 * dice) for dice in range(1, 7)]),
-        st.tuples(*[st.integers(0, 600)] * 6),
-        *[st.integers(0, 100)] * 2,
-        st.integers(2000, 5000),
-        st.integers(0, 150),
-        _offset,
-        _offset,
-        st.integers(-8, 12),
-        st.integers(0, 400),
-        st.integers(-500, 300),
-    ),
+    experts,
     st.builds(ComboHunter, _threshold, _dice, st.integers(2, 6)),
     st.builds(RiskAverse, _threshold, _dice, _threshold, _dice),
     st.builds(Fixed, _threshold, _dice),

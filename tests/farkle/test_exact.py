@@ -1,16 +1,20 @@
 import math
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 
 from engine.farkle.exact.habits import habits
 from engine.farkle.exact.solve import opening_shares, solve
+from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import both_games, exact_share, new_seats
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
+from evolve.files.persona_file import Player
+from evolve.games.farkle import CandidateGame, pool_match
 from evolve.games.farkle_summary import summarise
 from tests.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
@@ -82,6 +86,13 @@ def test_advice_on_a_last_die_can_be_worked_out_by_hand():
     last_die = next(move for move in advice["moves"] if move["keep"] == [1, 5] and not move["bank"])
     assert last_die["win_share"] == pytest.approx(1 / 6 + 1 / 6 * (1 - 1440 / 6**6))
     assert [move["win_share"] for move in advice["moves"] if move["bank"]] == [0, 0, 0]
+
+
+def test_exact_fitness_falls_back_for_an_opponent_that_hardly_ever_scores():
+    game = CandidateGame(setup(target=1000, ending="final_round"), Path("outputs"))
+    candidate, *pool = (Player("fixed", Fixed(threshold, 0)) for threshold in (300, 500, 30_000, 1000))
+    shares = [exact_share(*(new_seats(each.persona, game.setup) for each in (candidate, other))) for other in pool]
+    assert list(game.work_out(pool_match(candidate, tuple(pool))).values()) == pytest.approx(shares, abs=1e-6)
 
 
 def test_a_grade_agrees_with_match_and_solve():

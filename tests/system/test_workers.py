@@ -41,6 +41,13 @@ def test_two_workers_give_the_same_files_and_play_classes_and_optimal(unbroken):
     assert here.read_bytes() == there.read_bytes()
 
 
+def test_exact_fitness_does_not_depend_on_the_workers():
+    words = ["-m", "workers=0,2", "fitness=exact", "genome=expert", "pool=all", "rules.target=1500", "generations=2"]
+    jobs = farkle_json("evolve", *words, "seed=1", "population=24", "fresh_games=100", "track=false")["jobs"]
+    here, there = (Path(job["output_dir"], "population.csv") for job in jobs)
+    assert here.read_bytes() == there.read_bytes()
+
+
 def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
     nodes = psutil.Popen(
         [sys.executable, Path(__file__).with_name("two_nodes.py")],

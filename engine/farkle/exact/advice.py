@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.errors import SettingError
 from engine.farkle.exact.best_turn import turn_worth
 from engine.farkle.exact.solve import Solution, stakes_of
@@ -50,7 +48,7 @@ def advise(rules: Rules, solution: Solution, position: Position, turn: int, dice
     row, _ = locate(tables, NO_POLICY._replace(stakes=stakes, by_score=True), position, least)
     gap = position.opponent - position.me.score
     start = stakes.horizon - max(gap + 1, least) if position.last_turn else 0
-    worth = turn_worth(throws, stakes, np.array([row]), 1.0)[:, :, 0]
+    worth = turn_worth(rules, stakes, row)
 
     def reached(level: int, left: int) -> float:
         if not left:

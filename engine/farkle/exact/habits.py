@@ -1,23 +1,40 @@
 """What each of a persona's habits costs against optimal play.
 
 A move's cost is the win share that it gives up if play is perfect from then on. Weighted by how often the
-persona makes it, these costs add up to its whole shortfall against optimal play.
+persona makes it, these costs add up to its whole shortfall against optimal play. Positions in which the persona
+has the same plan share one pass through the turn, each with its own worths in a lane of a vector.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, as_int64, hot
+from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.farkle.exact.moves import Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.odds import Odds
-from engine.farkle.exact.seat import Seat, position_at
-from engine.farkle.policy import Policy, advantage, bank_worth, best_option, locate
+from engine.farkle.exact.seat import Seat, plan_at, position_at
+from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, total
+from engine.farkle.exact.worth import (
+    BANK,
+    LANES,
+    LEVEL_SIZE,
+    Tree,
+    cell,
+    cell_after,
+    fill_policy,
+    node_space,
+    node_worth,
+    option_tree,
+    throw_worth,
+)
+from engine.farkle.policy import Policy, locate
 from engine.farkle.position import minimum
-from engine.farkle.style import Style, bank_chance, decide, plan
-from engine.farkle.tables import Tables
+from engine.farkle.style import Style, TurnPlan
+from engine.farkle.tables import Tables, Throws
 from engine.threads import in_threads
 
 _TOO_RARE = 1e-12
+_POSITIONS_PER_THREAD = 2048
 
 
 class Costs(NamedTuple):
@@ -26,49 +43,114 @@ class Costs(NamedTuple):
     keeping: Floats  # by dice thrown, dice that it leaves and dice that the best move leaves
 
 
+class _Space(NamedTuple):
+    tree: Tree
+    best: Floats  # by node: its worth
+    moves: Moves
+    reach: Floats  # by level, whether it banks, and dice left: the chance of getting there
+
+
 class Habit(NamedTuple):
     text: str
     cost: float
 
 
+@inner
+def _charge_keeping(
+    throws: Throws, worth: Floats, level: int, throw: int, best: Vector, missed: Vector, costs: Floats
+) -> None:
+    """Book what each lane missed by the dice that its best option leaves."""
+    for option in range(throw, as_int64(throws.end[throw])):
+        part = only(missed, load(worth, cell_after(throws, level, option), LANES) >= best)
+        costs[throws.left[option]] += total(part)
+        missed -= part
+
+
 @hot
 def _charge(
-    tables: Tables, style: Style, best: Policy, seat: int, last_turn: bool, visits: Floats, mass: Floats, costs: Costs
+    tables: Tables, style: Style, plan: TurnPlan, visits: Floats, worth: Floats, space: _Space, costs: Costs
 ) -> None:
-    throws, stakes = tables.throws, best.stakes
-    for mine in range(visits.shape[0]):
-        for other in range(visits.shape[1]):
-            position = position_at(seat, mine, other, last_turn)
-            made = plan(tables, style, position)
-            row, start = locate(tables, best, position, minimum(tables, mine > 0))
-            mass[0, 6], level, levels = visits[mine, other], 0, 1
-            while level < levels:
-                for dice in range(1, 7):
-                    often, mass[level, dice] = mass[level, dice], 0.0
-                    if often < _TOO_RARE or level >= stakes.horizon:
-                        continue
-                    thrown_worth, throw = 0.0, as_int64(throws.first_class[dice])
-                    while throw < throws.first_class[dice + 1]:
-                        right_worth = stakes.banked[stakes.start[row]]
-                        if throws.left[throw]:
-                            choice = decide(tables, style, made, throw, level)
-                            right, _ = best_option(throws, best, row, start + level, throw)
-                            to, left = level + throws.points[choice.option], throws.left[choice.option]
-                            right_to, right_left = start + level + throws.points[right], throws.left[right]
-                            right_worth = bank_worth(stakes, row, right_to) + advantage(best, row, right_to, right_left)
-                            gain, share = advantage(best, row, start + to, left), often * throws.chance[throw]
-                            banks = share * bank_chance(style, choice)
-                            missed = right_worth - gain - bank_worth(stakes, row, start + to)
-                            costs.keeping[dice, left, right_left] += share * missed
-                            costs.banking[left, to] += banks * gain
-                            if share > banks:
-                                mass[to, left] += share - banks
-                                levels = max(levels, to + 1)
-                        thrown_worth += throws.chance[throw] * right_worth
-                        throw = as_int64(throws.end[throw])
-                    if level and not advantage(best, row, start + level, dice):
-                        costs.throwing[dice, level] += often * (bank_worth(stakes, row, start + level) - thrown_worth)
-                level += 1
+    """Follow one plan through a turn, and charge its moves in the position of each lane."""
+    throws, often, moves, reach = tables.throws, load(visits, 0, LANES), space.moves, space.reach
+    stop = len(worth) // LEVEL_SIZE - moves.longest
+    forget(moves)
+    reach[0, 0, 6], level, levels = 1.0, 0, 1
+    while level < levels:
+        banking = load(worth, cell(level, BANK), LANES)
+        for dice in range(1, 7):
+            thrown, banked = reach[level, 0, dice], reach[level, 1, dice]
+            reach[level, 0, dice] = reach[level, 1, dice] = 0.0
+            gain = load(worth, cell(level, dice), LANES) - banking
+            costs.banking[dice, level] += banked * total(often * gain)
+            if level >= stop or not anywhere(often * thrown >= _TOO_RARE):
+                continue
+            if level >= moves.due[dice]:
+                update(tables, style, plan, level, dice, moves)
+            throwing = throw_worth(space.tree, worth, level, dice, space.best)
+            for index in classes_of(moves, dice):
+                throw, option = as_int64(moves.throw[index]), as_int64(moves.option[index])
+                best, share = (
+                    node_worth(space.tree, worth, level, space.tree.node_of[np.uint64(throw)], space.best),
+                    thrown * moves.chance[index],
+                )
+                missed, left = best - load(worth, cell_after(throws, level, option), LANES), throws.left[option]
+                if anywhere(missed > 0):
+                    _charge_keeping(
+                        throws, worth, level, throw, best, missed * often * share, costs.keeping[dice, left]
+                    )
+                reach[level + throws.points[option], 0, left] += share - share * moves.banks[index]
+                reach[level + throws.points[option], 1, left] += share * moves.banks[index]
+            levels = level + moves.longest + 1
+            if level:
+                mistaken = often - only(often, gain > 0)
+                costs.throwing[dice, level] += thrown * total(mistaken * (banking - throwing))
+        level += 1
+
+
+@kernel
+def _locate_all(tables: Tables, best: Policy, seat: int, mine: Ints, other: Ints, last_turn: bool) -> Ints:
+    """For each position: its row of the policy, and the level at which its turn starts."""
+    found = np.empty((2, len(mine)), np.int64)
+    for index in range(len(mine)):
+        position = position_at(seat, mine[index], other[index], last_turn)
+        found[0, index], found[1, index] = locate(tables, best, position, minimum(tables, mine[index] > 0))
+    return found
+
+
+@kernel
+def _charge_all(
+    tables: Tables, style: Style, best: Policy, plans: Ints, located: Ints, visits: Floats, space: _Space, costs: Costs
+) -> None:
+    """Take the positions in blocks of neighbours with the same plan."""
+    size, first = costs.banking.shape[1], 0
+    table, often = aligned(cell(size, 0), np.float64), np.zeros(LANES)
+    while first < len(plans):
+        plan, end = plan_at(plans, first), first
+        often[:] = 0.0
+        while end < min(first + LANES, len(plans)) and plan_at(plans, end) == plan:
+            often[end - first], end = visits[end], end + 1
+        worth = table[: cell(min(plan.win_at, best.stakes.horizon) + space.tree.longest, 0)]
+        fill_policy(best, located[0, first:end], located[1, first:end], worth)
+        _charge(tables, style, plan, often, worth, space, costs)
+        first = end
+
+
+def _costs(player: Seat, best: Policy, visits: Floats, last_turn: bool) -> list[Costs]:
+    """What the persona's turns cost in a grid of positions that it visits this often, in parts that add up."""
+    tables, (index, plans) = player.tables, player.plans(len(visits), visits.shape[1], last_turn)
+    cells = np.flatnonzero(visits >= _TOO_RARE)
+    cells = cells[np.argsort(index.take(cells), kind="stable")]
+
+    def charge(first: int) -> Costs:
+        part, tree = cells[first : first + _POSITIONS_PER_THREAD], option_tree(player.rules)
+        size = best.stakes.horizon + tree.longest + 1
+        space = _Space(tree, node_space(tree), new_moves(tables.throws), np.zeros((size, 2, 7)))
+        costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
+        located = _locate_all(tables, best, player.seat, *np.divmod(part, visits.shape[1]), last_turn)
+        _charge_all(tables, player.style, best, plans[index.take(part)], located, visits.take(part), space, costs)
+        return costs
+
+    return in_threads(charge, range(0, len(cells), _POSITIONS_PER_THREAD))
 
 
 def _dice(count: int) -> str:
@@ -85,17 +167,15 @@ def _usual_points(costs: Floats, unit: int) -> str:
 def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
     """Costliest first, averaged over the persona's seats, each given with its odds against optimal play."""
     tables = games[0][0].tables
-    size = best.stakes.horizon + int(tables.throws.points.max()) + 1
-
-    def charge(game: tuple[Seat, Odds]) -> Costs:
-        player, odds = game
-        costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
-        for last_turn, visits in enumerate((odds.visits, odds.last_visits)):
-            often = visits[player.seat] / len(games)
-            _charge(tables, player.style, best, player.seat, bool(last_turn), often, np.zeros((size, 7)), costs)
-        return costs
-
-    costs = Costs(*(np.sum(parts, axis=0) for parts in zip(*in_threads(charge, games), strict=True)))
+    if games[0][0].style.policy is best:
+        return []  # no two of its positions share a plan, so finding nothing would take minutes
+    parts = [
+        part
+        for player, odds in games
+        for last_turn, visits in ((False, odds.visits), (True, odds.last_visits))
+        for part in _costs(player, best, visits[player.seat] / len(games), last_turn)
+    ]
+    costs = Costs(*(np.sum(each, axis=0) for each in zip(*parts, strict=True)))
     found = []
     for dice in range(1, 7):
         for verb, by_level in (("banks with", costs.banking[dice]), ("throws on with", costs.throwing[dice])):

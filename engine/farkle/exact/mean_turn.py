@@ -49,5 +49,5 @@ def best_mean_turn(rules: Rules) -> MeanTurn:
         worth = best_turns(rules, stakes, np.arange(3, 6), floor + top) - floor
         change = worth - worth[0] - relative
         if abs(change).max() <= 1e-12 * (1 + floor):
-            return MeanTurn(float(worth[0]) * tables.unit, make_policy(tables.throws, stakes, False, floor + top))
+            return MeanTurn(float(worth[0]) * tables.unit, make_policy(rules, stakes, False, floor + top))
         relative += 0.8 * change  # damped, or a turn that always farkles would cycle through the three counts

@@ -10,7 +10,8 @@ import numpy as np
 
 from engine.compiled import Floats, as_int64, hot, inner
 from engine.errors import UserError
-from engine.farkle.exact.seat import Board, Seat
+from engine.farkle.exact.board import Board
+from engine.farkle.exact.seat import Seat
 from engine.farkle.position import wins_at_target
 
 MOST_LOST = 1e-9
@@ -44,7 +45,7 @@ def _add(visits: float, banks: Floats, arrivals: Floats) -> None:
 def _first_huge(board: Board, row: int) -> int:
     """Where this turn's entries start that bank the whole target or more."""
     turns = board.turns
-    return as_int64(min(turns.start[row] + max(len(board.turn_at) - turns.least[row], 0), turns.start[row + 1]))
+    return as_int64(min(turns.start[row] + max(len(board.turn_at) - turns.least[row], 0), turns.end[row]))
 
 
 @hot
@@ -56,7 +57,7 @@ def _spread_huge(board: Board, visits: Floats, last_visits: Floats) -> None:
         for other in range(max(0, -lead), end):
             row, total = board.turn_at[other + lead, other], total + visits[other + lead, other]
             if other == 0 or other == end - 1 or board.turn_at[other + lead + 1, other + 1] != row:
-                banks = turns.banks[_first_huge(board, row) : turns.start[row + 1]]
+                banks = turns.banks[_first_huge(board, row) : turns.end[row]]
                 _add(total, banks, last_visits[min(other, 1), lead + max(target, turns.least[row]) :])
                 total = 0.0
 

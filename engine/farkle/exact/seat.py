@@ -1,37 +1,26 @@
 """A persona's turn in every position of one seat."""
 
-from functools import cached_property
-from typing import NamedTuple
-
 import numpy as np
 
 from engine.compiled import Floats, Ints, inner, kernel
 from engine.farkle.exact.best_turn import horizon
-from engine.farkle.exact.turn import Turns, distributions
+from engine.farkle.exact.board import Board, LastTurns, Turns
+from engine.farkle.exact.turn import distributions
 from engine.farkle.position import PlayerState, Position
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style, TurnPlan, plan
 from engine.farkle.tables import Tables, compile_rules
 
 
-class Board(NamedTuple):
-    turn_at: Ints  # by my score and the opponent's, both below the target
-    turns: Turns
-
-
-class LastTurns(NamedTuple):
-    """Chances by whether the player has opened, and by the gap to the opponent."""
-
-    win: Floats
-    draw: Floats
-    farkle: Floats
-    lost: Floats
-
-
 @inner
 def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
     """For a last turn, `mine` says whether the player has opened and `other` is the gap."""
     return Position(seat, PlayerState(mine, mine > 0, 0), other + mine * last_turn, last_turn)
+
+
+@inner
+def plan_at(plans: Ints, index: int) -> TurnPlan:
+    return TurnPlan(plans[index, 0], plans[index, 1], plans[index, 2], plans[index, 3])
 
 
 @kernel
@@ -50,13 +39,29 @@ def _plans(tables: Tables, style: Style, seat: int, rows: int, columns: int, las
 
 
 @kernel
+def _distinct(cells: Ints, plans: Ints, order: Ints) -> Ints:
+    """The distinct plans, in this order. `cells` is changed to point to them."""
+    index, distinct, count = np.empty(len(plans), np.int64), np.empty((len(plans), 4), np.int64), 0
+    for at in order:
+        made = plan_at(plans, at)
+        if not count or made != plan_at(distinct, count - 1):
+            distinct[count, 0], distinct[count, 1], distinct[count, 2], distinct[count, 3] = made
+            count += 1
+        index[at] = count - 1
+    for mine in range(cells.shape[0]):
+        for other in range(cells.shape[1]):
+            cells[mine, other] = index[cells[mine, other]]
+    return distinct[:count]
+
+
+@kernel
 def _last_chances(index: Ints, turns: Turns) -> Floats:
     chances = np.zeros((4, *index.shape))
     for opened in range(2):
         for gap in range(index.shape[1]):
             row = index[opened, gap]
             win, draw = turns.wins[row], 0.0
-            for entry in range(turns.start[row], turns.start[row + 1]):
+            for entry in range(turns.start[row], turns.end[row]):
                 level = turns.least[row] + entry - turns.start[row]
                 win, draw = (win + turns.banks[entry] * (level > gap), draw + turns.banks[entry] * (level == gap))
             for field, chance in enumerate((win, draw, turns.farkle[row], turns.lost[row])):
@@ -69,22 +74,29 @@ class Seat:
 
     def __init__(self, rules: Rules, style: Style, seat: int) -> None:
         self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules), style, seat
+        self._board: Board | None = None
         self._last: dict[int, Floats] = {}
 
-    def _grid(self, rows: int, columns: int, last_turn: bool) -> Board:
+    def plans(self, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
+        """For a grid of positions: where each cell's plan is, and the distinct plans in order."""
         cells, plans = _plans(self.tables, self.style, self.seat, rows, columns, last_turn)
-        index, turns = distributions(self.tables, self.style, plans, horizon(self.rules))
-        return Board(index[cells], turns)
+        return cells, _distinct(cells, plans, np.lexsort(plans.T[::-1]))
 
-    @cached_property
+    def _grid(self, rows: int, columns: int, last_turn: bool) -> Board:
+        turn_at, plans = self.plans(rows, columns, last_turn)
+        return Board(turn_at, distributions(self.rules, self.style, plans, horizon(self.rules)))
+
+    @property
     def board(self) -> Board:
-        return self._grid(self.tables.target, self.tables.target, False)
+        # Not a `cached_property`, which before Python 3.12 lets only one thread at a time work out any seat.
+        self._board = self._board or self._grid(self.tables.target, self.tables.target, False)
+        return self._board
 
-    @cached_property
+    @property
     def longest(self) -> int:
         """One more than the greatest level that it banks."""
         turns = self.board.turns
-        return int((turns.least + np.diff(turns.start)).max())
+        return int((turns.least + turns.end - turns.start).max())
 
     def last_turns(self, gaps: int) -> LastTurns:
         """Its last turn for every gap below `gaps`."""

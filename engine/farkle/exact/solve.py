@@ -6,7 +6,9 @@ leading back here. That fixed point is found by secant steps, kept inside a shri
 that treats both seats alike, each position is solved once and serves both.
 """
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +16,14 @@ import numpy as np
 from engine.compiled import Floats, Ints, frozen, kernel
 from engine.errors import UserError
 from engine.farkle.exact.best_turn import best_turns, climb, horizon, make_policy
+from engine.farkle.exact.board import Board
 from engine.farkle.exact.limits import SIMULATE, SOLVE_STEPS, check_covered
-from engine.farkle.exact.seat import Board, Seat
+from engine.farkle.exact.seat import Seat
 from engine.farkle.policy import Policy, Stakes, position_row
 from engine.farkle.position import minimum, wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
+from engine.threads import in_threads
 
 Progress = Callable[[float], None]
 _TOLERANCE = 1e-11
@@ -40,7 +44,7 @@ def check_solvable(rules: Rules) -> None:
 def _last_turn_shares(rules: Rules, gaps: int) -> Floats:
     """The best win share on a last turn, by whether the player has opened and by the gap."""
     tables, top = compile_rules(rules), horizon(rules)
-    with_draw, without = climb(tables.throws, top, 0.5), climb(tables.throws, top)
+    with_draw, without = climb(rules, top, 0.5), climb(rules, top)
     gap, least = np.arange(gaps), np.array([[minimum(tables, False)], [minimum(tables, True)]])
     if without[min(least.max(), top)] < _RAREST_BANK:
         raise UserError(
@@ -73,7 +77,7 @@ def stakes_of(rules: Rules, waiting: Floats) -> Stakes:
 
 
 def policy_of(rules: Rules, solution: Solution) -> Policy:
-    return make_policy(compile_rules(rules).throws, stakes_of(rules, solution.waiting), by_score=True)
+    return make_policy(rules, stakes_of(rules, solution.waiting), by_score=True)
 
 
 def _fixed_point(step: Callable[[Ints, Floats], Floats], guess: Floats) -> None:
@@ -99,7 +103,7 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
     for lane in range(len(mine)):
         row = board.turn_at[other[lane], mine[lane]]
         farkle[lane] = turns.farkle[row]
-        for entry in range(turns.start[row + 1] - turns.start[row]):
+        for entry in range(turns.end[row] - turns.start[row]):
             reached = min(other[lane] + turns.least[row] + entry, to_move.shape[1] - 1)
             share[lane] += turns.banks[turns.start[row] + entry] * to_move[mine[lane], reached]
     return share, farkle
@@ -123,6 +127,11 @@ class _Solver:
         # The same memory as the stakes, so that each result is at once the stake of the positions before it.
         self.waiting = self.stakes.banked[: waiting.size].reshape(waiting.shape)
         self.waiting.setflags(write=True)
+        self.personas = (against or ())[: 1 if self.seats_alike else 2]
+
+    def tasks(self) -> list[Callable[[Ints, Ints], None]]:
+        """What solves a diagonal. The answers from the two seats do not depend on each other."""
+        return [partial(self.answer, 1 - each.seat, each.board) for each in self.personas] or [self.solve_both]
 
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
         seats = slice(None) if self.seats_alike else slice(seat, seat + 1)
@@ -147,9 +156,8 @@ class _Solver:
 
         _fixed_point(step, self.guess(0, one, two))
 
-    def answer(self, persona: Seat, mine: Ints, other: Ints) -> None:
-        seat = 1 - persona.seat
-        share, farkle = _after_bank(persona.board, self.to_move[seat], mine, other)
+    def answer(self, seat: int, board: Board, mine: Ints, other: Ints) -> None:
+        share, farkle = _after_bank(board, self.to_move[seat], mine, other)
 
         def step(lanes: Ints, farkled: Floats) -> Floats:
             return share[lanes] + farkle[lanes] * self.play_best(seat, mine[lanes], other[lanes], farkled)
@@ -157,22 +165,28 @@ class _Solver:
         _fixed_point(step, self.guess(seat, mine, other))
 
 
-def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None) -> Solution:
-    """Solve both seats: against optimal play, or against a persona, given in each of its two seats."""
+def solve_all(
+    rules: Rules, opponents: Sequence[tuple[Seat, Seat] | None], progress: Progress | None = None
+) -> list[Solution]:
+    """Solve both seats against each opponent: a persona, given in its two seats, or None for optimal play.
+
+    All advance together, a diagonal at a time, which gives every core enough to do.
+    """
     check_solvable(rules)
-    solver = _Solver(rules, against)
-    target, done = solver.tables.target, 0
+    solvers = [_Solver(rules, against) for against in opponents]
+    tasks = [task for solver in solvers for task in solver.tasks()]
+    target, done = compile_rules(rules).target, 0
     for total in range(2 * target - 2, -1, -1):
         one = np.arange(max(0, total - target + 1), min(total, target - 1) + 1)
-        if against:
-            for persona in against[: 1 if solver.seats_alike else 2]:
-                solver.answer(persona, one, total - one)
-        else:
-            solver.solve_both(one, total - one)
+        in_threads(operator.call, [partial(task, one, total - one) for task in tasks])
         done += len(one)
         if progress:
             progress(done / target**2)
-    return Solution(solver.to_move[:, :, :target].clip(0, 1), solver.waiting)
+    return [Solution(solver.to_move[:, :, :target].clip(0, 1), solver.waiting) for solver in solvers]
+
+
+def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None) -> Solution:
+    return solve_all(rules, [against], progress)[0]
 
 
 def opening_shares(rules: Rules, solution: Solution) -> tuple[float, float]:

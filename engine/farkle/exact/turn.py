@@ -1,8 +1,9 @@
 """The exact distribution of what a persona banks in one turn, for each of its plans.
 
-Probability is pushed from level to level through the persona's own `decide`. Plans that differ only in
+Probability is pushed from level to level through the persona's own moves. Plans that differ only in
 `win_at` share that pass: a turn runs the same until its peak (the turn plus the most points on offer) reaches
-`win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards.
+`win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards. A solved policy
+takes the way of `policy_turn` instead.
 """
 
 from typing import NamedTuple
@@ -11,9 +12,14 @@ import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.errors import UserError
+from engine.farkle.exact.board import Turns
 from engine.farkle.exact.limits import SIMULATE
-from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, decide, most_forgone
-from engine.farkle.tables import Tables
+from engine.farkle.exact.moves import BANKS, SLOTS, Moves, classes_of, forget, new_moves, update
+from engine.farkle.exact.policy_turn import follow_policy, plays_by_position
+from engine.farkle.exact.vectors import anywhere, load, store, zeros
+from engine.farkle.rules import Rules
+from engine.farkle.style import NEVER, Style, TurnPlan, most_forgone
+from engine.farkle.tables import Tables, compile_rules
 from engine.threads import in_threads
 
 # A pass stops when the chance still in play is this small a part of the chance banked.
@@ -23,105 +29,95 @@ _PASSES_PER_THREAD = 500
 FARKLED, CUT, BANKED = range(3)
 
 
-class Turns(NamedTuple):
-    """One distribution for each plan."""
-
-    farkle: Floats
-    wins: Floats  # on the spot, by endgame sense
-    lost: Floats  # cut off
-    scores: Floats  # 1 - farkle, summed up so that a tiny chance keeps its digits
-    least: Ints  # the level of the first entry in `banks`
-    start: Ints  # where the plan's entries start in `banks`; the next plan's start ends them
-    banks: Floats
-
-
 class _Pass(NamedTuple):
     """Working space. An excess is the peak minus the level."""
 
-    throwing: Floats  # by level, dice and excess
-    banked: Floats  # by level and excess
-    depth: Ints  # by level: one more than the greatest excess
+    arriving: Floats  # flat, by excess, level and slot
+    banked: Floats  # by level and excess: the sum up to that excess
     ended: Floats  # by FARKLED, CUT or BANKED, and by peak
+    throwing: Floats  # by dice and excess, at the level in hand
     running: Floats  # by excess: the sum up to it, of what is about to be thrown
 
 
 @inner
-def _throw(
-    tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, space: _Pass
-) -> tuple[float, float, int]:
-    """Throw these dice at this level. Returns the chance banked, the chance farkled and the levels touched."""
-    throws, (throwing, banked, depth, ended, running) = tables.throws, space
-    masses, deepest, watch_peak = throwing[level, dice], depth[level] - 1, banked.shape[1] > 1
-    safe, farkled, levels, throw = 0.0, 0.0, 0, as_int64(throws.first_class[dice])
-    while throw < throws.first_class[dice + 1]:
-        chance, most = throws.chance[throw], throws.points[throw]
-        if throws.left[throw]:
-            choice = decide(tables, style, plan, throw, level)
-            kept, left, banks = throws.points[choice.option], throws.left[choice.option], bank_chance(style, choice)
-            # Every excess that this throw's own offer passes comes to the same peak, so they go as one.
-            lumped = min(most, deepest)
-            for excess in range(lumped, deepest + 1):
-                share = chance * (running[excess] if excess == lumped else masses[excess])
-                if share:
-                    to, beyond = level + kept, (max(excess, most) - kept) * watch_peak
-                    throwing[to, left, beyond] += share - share * banks
-                    banked[to, beyond] += share * banks
-                    depth[to], levels = max(depth[to], beyond + 1), max(levels, to + beyond + 1)
-            safe += chance * running[deepest] * banks
-        else:
-            for excess in range(deepest + 1):
-                ended[FARKLED, level + excess] += chance * masses[excess]
-            farkled += chance * running[deepest]
-        throw = as_int64(throws.end[throw])
-    return safe, farkled, levels
+def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, int]:
+    """Split what reaches this level into banks and throws. Returns the chance banked and the excesses in use."""
+    arriving, banked, used = space.arriving, 0.0, 0
+    for excess in range(depth):
+        at = (excess * len(space.banked) + level) * SLOTS
+        if anywhere(load(arriving, at, SLOTS) > 0):
+            slots, banks = arriving[at:], 0.0
+            for dice in range(1, 7):
+                space.throwing[dice, excess] = slots[dice] + slots[BANKS + dice] * (1 - style.bank_chance)
+                banks += slots[BANKS + dice] * style.bank_chance
+            store(arriving, at, zeros(arriving, SLOTS))
+            space.ended[BANKED, level + excess] += banks
+            banked, used = banked + banks, excess + 1
+        space.banked[level, excess] = banked
+    return banked, used
+
+
+@inner
+def _throw(moves: Moves, level: int, dice: int, deepest: int, space: _Pass) -> None:
+    """Pass on the chance of throwing these dice at this level to wherever each move leads."""
+    ahead, plane = space.arriving[level * SLOTS :], len(space.banked) * SLOTS
+    classes = classes_of(moves, dice)
+    if len(space.running) == 1:
+        often = space.running[0]
+        for index in classes:
+            ahead[moves.place[index]] += moves.chance[index] * often
+        return
+    for index in classes:
+        # Every excess that this throw's own offer passes comes to the same peak, so they go as one.
+        most, chance = as_int64(moves.most[index]), moves.chance[index]
+        at = moves.place[index] + plane * as_int64(moves.forgone[index])
+        ahead[np.uint64(at)] += chance * space.running[min(most, deepest)]
+        for excess in range(most + 1, deepest + 1):
+            ahead[np.uint64(at + plane * (excess - most))] += chance * space.throwing[dice, excess]
 
 
 @hot
-def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, space: _Pass) -> int:
+def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Moves, space: _Pass) -> int:
     """Follow a turn up to level `stop`, and return how many levels it touched."""
-    throwing, banked, depth, ended, running = space
-    throwing[0, 6, 0], depth[0] = 1.0, 1
-    in_play, safe, level, levels = 1.0, 0.0, 0, 1
+    space.arriving[6] = 1.0
+    forget(moves)
+    in_play, safe, level, levels, depth = 1.0, 0.0, 0, 1, 1
     while level < levels:
+        banked, used = _arrive(style, level, depth, space)
+        space.banked[level, depth:] = banked
+        in_play, safe = in_play - banked, safe + banked
         follow = level < stop and in_play > CUT_OFF * safe
-        for dice in range(1, 7):
-            total = 0.0
-            for excess in range(depth[level]):
-                total += throwing[level, dice, excess]
-                running[excess] = total
+        for dice in range(1, 7 if used else 1):
+            total, ending, share = 0.0, FARKLED if follow else CUT, moves.farkle[dice] if follow else 1.0
+            for excess in range(used):
+                total += space.throwing[dice, excess]
+                space.running[excess] = total
+                space.ended[ending, level + excess] += share * space.throwing[dice, excess]
             if total and follow:
-                banks, farkles, touched = _throw(tables, style, plan, level, dice, space)
-                in_play, safe, levels = in_play - banks - farkles, safe + banks, max(levels, touched)
-            for excess in range(depth[level] * (total > 0)):
-                ended[CUT, level + excess] += throwing[level, dice, excess] * (not follow)
-                throwing[level, dice, excess] = 0.0
-        for excess in range(depth[level]):
-            ended[BANKED, level + excess] += banked[level, excess]
+                if level >= moves.due[dice]:
+                    depth = min(max(depth, update(tables, style, plan, level, dice, moves) + 1), len(space.running))
+                _throw(moves, level, dice, used - 1, space)
+                in_play, levels = in_play - share * total, max(levels, level + moves.longest + 1)
+            space.throwing[dice, :used] = 0.0
         level += 1
     return levels
 
 
 @kernel
-def _distributions(tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, width: int) -> Turns:
+def _distributions(
+    tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, moves: Moves, space: _Pass
+) -> Turns:
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
-    most = tables.throws.points.max()
-    size, count = horizon + most + 1, passes[-1] - passes[0]
-    space = _Pass(
-        np.zeros((size, 7, width)),
-        np.zeros((size, width)),
-        np.zeros(size, np.int64),
-        np.zeros((3, size)),
-        np.zeros(width),
-    )
-    totals, least, start = np.zeros((4, count)), np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
-    banks, used = np.empty(64 * count + size), 0
+    (size, width), count = space.banked.shape, passes[-1] - passes[0]
+    totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
+    banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
-        levels = _follow(tables, style, TurnPlan(row, shift, minimum, NEVER), min(furthest, horizon), space)
+        levels = _follow(tables, style, TurnPlan(row, shift, minimum, NEVER), min(furthest, horizon), moves, space)
         low, high = 0, levels
-        while high and not space.ended[BANKED, high - 1]:
+        while high and not space.banked[high - 1, width - 1]:
             high -= 1
-        while low < high and not space.banked[low, : space.depth[low]].any():
+        while low < high and not space.banked[low, width - 1]:
             low += 1
         # From each peak up, and below each peak.
         above, below = np.zeros(levels + 1), np.zeros((3, levels + 1))
@@ -131,42 +127,50 @@ def _distributions(tables: Tables, style: Style, plans: Ints, passes: Ints, hori
             for way in range(3):
                 below[way, peak + 1] = below[way, peak] + space.ended[way, peak]
 
-        for index in range(passes[group] - passes[0], passes[group + 1] - passes[0]):
+        last = passes[group + 1] - passes[0] - 1
+        for index in range(last, passes[group] - passes[0] - 1, -1):
             win_at = min(plans[passes[0] + index, 3], levels)
             wins, lost = above[win_at], below[CUT, win_at]
             totals[0, index], totals[1, index], totals[2, index] = below[FARKLED, win_at], wins, lost
             totals[3, index] = wins + lost + below[BANKED, win_at]
-            if used + size > len(banks):
-                banks = np.concatenate((banks, np.empty(len(banks))))
-            for level in range(low, min(high, win_at)):
-                banks[used] = space.banked[level, 0]
-                for excess in range(1, min(space.depth[level], win_at - level)):
-                    banks[used] += space.banked[level, excess]
-                used += 1
-            least[index], start[index + 1] = low, used
-
-        for level in range(levels):
-            space.banked[level, : space.depth[level]] = 0.0
-        space.depth[:levels], space.ended[:, :levels] = 0, 0.0
-    return Turns(totals[0], totals[1], totals[2], totals[3], least, start, banks[:used])
+            entries = max(min(high, win_at) - low, 0)
+            # If no points are ever passed up, the banks of a lower `win_at` are the first ones of the highest.
+            if width > 1 or index == last:
+                if used + size > len(banks):
+                    banks = np.concatenate((banks, np.empty(len(banks))))
+                start, used = used, used + max(entries, 1)
+                for level in range(low, low + entries):
+                    banks[start + level - low] = space.banked[level, min(width, win_at - level) - 1]
+            spans[0, index], spans[1, index], spans[2, index] = low, start, start + entries
+        space.ended[:, :levels] = 0.0
+    return Turns(totals[0], totals[1], totals[2], totals[3], spans[0], spans[1], spans[2], banks[:used])
 
 
-def distributions(tables: Tables, style: Style, plans: Ints, horizon: int) -> tuple[Ints, Turns]:
-    """For rows of `Plan` fields: where each plan's distribution is, and the distinct distributions."""
-    order = np.lexsort(plans.T[::-1])
-    changes = np.diff(plans[order], axis=0, prepend=-NEVER) != 0
-    distinct = changes.any(axis=1)
-    index = np.empty(len(plans), np.int64)
-    index[order] = np.cumsum(distinct) - 1
-    unique = plans[order[distinct]]
-    if len(unique) * (tables.target // 2) > _MOST_ENTRIES:
-        raise UserError(f"This persona plays {len(unique)} different turns, too many to hold in memory. {SIMULATE}")
-    passes = np.append(np.flatnonzero(changes[distinct, :3].any(axis=1)), len(unique))
-    batches = [passes[at : at + _PASSES_PER_THREAD + 1] for at in range(0, len(passes) - 1, _PASSES_PER_THREAD)]
-    width = most_forgone(tables, style) + 1 if (unique[:, 3] != NEVER).any() else 1
-    parts = in_threads(lambda batch: _distributions(tables, style, unique, batch, horizon, width), batches)
+def distributions(rules: Rules, style: Style, plans: Ints, horizon: int) -> Turns:
+    """One distribution for each row of `TurnPlan` fields. The rows are distinct and sorted."""
+    tables = compile_rules(rules)
+    if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
+        raise UserError(f"This persona plays {len(plans)} different turns, too many to hold in memory. {SIMULATE}")
+    if plays_by_position(style):
+        return follow_policy(rules, style.policy, plans, horizon)
+    passes = np.flatnonzero(np.concatenate([[True], (plans[1:, :3] != plans[:-1, :3]).any(axis=1), [True]]))
+    width = most_forgone(tables, style) + 1 if (plans[:, 3] != NEVER).any() else 1
+
+    def follow(at: int) -> Turns:
+        moves = new_moves(tables.throws)
+        size = horizon + moves.longest + 1
+        space = _Pass(
+            arriving=np.zeros(width * size * SLOTS),
+            banked=np.zeros((size, width)),
+            ended=np.zeros((3, size)),
+            throwing=np.zeros((7, width)),
+            running=np.zeros(width),
+        )
+        return _distributions(tables, style, plans, passes[at : at + _PASSES_PER_THREAD + 1], horizon, moves, space)
+
+    parts = in_threads(follow, range(0, len(passes) - 1, _PASSES_PER_THREAD))
     if len(parts) == 1:
-        return index, parts[0]
+        return parts[0]
     joined = Turns(*map(np.concatenate, zip(*parts, strict=True)))
-    lengths = np.concatenate([[0], *(np.diff(part.start) for part in parts)])
-    return index, joined._replace(start=np.cumsum(lengths))
+    before = np.cumsum([0, *(len(part.banks) for part in parts[:-1])]).repeat([len(part.start) for part in parts])
+    return joined._replace(start=joined.start + before, end=joined.end + before)

@@ -5,7 +5,9 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from engine.compiled import Floats
 from engine.farkle.exact.odds import Odds, odds
+from engine.farkle.exact.pool import Opponents
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.solve import policy_of, solve
 from engine.farkle.personas import compile_persona
@@ -54,3 +56,15 @@ def both_games(mine: Seats, theirs: Seats) -> tuple[Odds, Odds]:
 def exact_share(mine: Seats, theirs: Seats) -> float:
     """My win share over both seats."""
     return sum(game.share(seat) for seat, game in enumerate(both_games(mine, theirs))) / 2
+
+
+@lru_cache(maxsize=1)
+def _laid_out(pool: tuple[Persona, ...], setup: Setup) -> list[Opponents]:
+    seats = [seats_of(each, setup) for each in pool]
+    return [Opponents([each[seat] for each in seats]) for seat in range(2)]
+
+
+def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats:
+    """My win share over both seats against each of the pool, in single precision. NaN leaves it to `exact_share`."""
+    first, second = _laid_out(pool, setup)
+    return (second.shares(mine[0]) + first.shares(mine[1])) / 2

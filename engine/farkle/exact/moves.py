@@ -1,0 +1,84 @@
+"""A persona's move for every class of throw, as a pass climbs through the levels of one turn.
+
+A move stays the same over long stretches of levels, so it is decided once for each stretch and then only read.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.compiled import Floats, Ints, as_int64, hot, inner
+from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, lasting_choice
+from engine.farkle.tables import Tables, Throws
+
+# A level has a slot for each number of dice left, and from BANKS on the same again for a move that would bank.
+BANKS, SLOTS = 8, 16
+Counts = NDArray[np.uint32]
+
+
+class Moves(NamedTuple):
+    """Arrays are by class of throw, without the farkles, unless they say otherwise."""
+
+    longest: int  # the most points of any throw
+    first: Counts  # by dice: their first class; the next entry ends them
+    farkle: Floats  # by dice
+    throw: Counts
+    chance: Floats
+    most: Counts  # the points on offer
+    # The move itself.
+    option: Counts
+    banks: Floats  # the chance that it does
+    place: Counts  # the slot that it leads to, counted from the first one of the level in hand
+    forgone: Counts  # the points that it passes up
+    until: Ints  # the level at which it must be decided again
+    due: Ints  # by dice: the least of those levels
+
+
+def new_moves(throws: Throws) -> Moves:
+    scoring = np.flatnonzero(throws.chance * throws.left)
+    option, place, forgone = np.zeros((3, len(scoring)), np.uint32)
+    return Moves(
+        longest=int(throws.points.max()),
+        first=np.searchsorted(scoring, throws.first_class).astype(np.uint32),
+        farkle=np.bincount(throws.thrown, throws.chance * (throws.left == 0)).astype(np.float64),
+        throw=scoring.astype(np.uint32),
+        chance=throws.chance[scoring],
+        most=throws.points[scoring].astype(np.uint32),
+        option=option,
+        banks=np.zeros(len(scoring)),
+        place=place,
+        forgone=forgone,
+        until=np.zeros(len(scoring), np.int64),
+        due=np.zeros(7, np.int64),
+    )
+
+
+@inner
+def classes_of(moves: Moves, dice: int) -> range:
+    # Unsigned, so that numba spares its test for a negative index.
+    return range(np.uint64(moves.first[dice]), np.uint64(moves.first[dice + 1]))
+
+
+@inner
+def forget(moves: Moves) -> None:
+    """Start a new turn."""
+    moves.until[:] = 0
+    moves.due[:] = 0
+
+
+@hot
+def update(tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, moves: Moves) -> int:
+    """Decide the moves for these dice that are due, and return the most points that one of those passes up."""
+    throws, due, forgone = tables.throws, NEVER, 0
+    for index in classes_of(moves, dice):
+        if moves.until[index] <= level:
+            choice, moves.until[index] = lasting_choice(tables, style, plan, as_int64(moves.throw[index]), level)
+            kept = throws.points[choice.option]
+            moves.option[index], moves.banks[index] = choice.option, bank_chance(style, choice)
+            moves.place[index] = kept * SLOTS + BANKS * choice.banks + throws.left[choice.option]
+            moves.forgone[index] = moves.most[index] - kept
+            forgone = max(forgone, moves.most[index] - kept)
+        due = min(due, moves.until[index])
+    moves.due[dice] = due
+    return forgone
