@@ -1,5 +1,6 @@
 """The rules of a game, as frozen data. All values are in points, and a meld worth 0 does not exist."""
 
+import unicodedata
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Annotated, Literal
@@ -50,6 +51,7 @@ class Rules(Melds):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        object.__setattr__(self, "name", unicodedata.normalize("NFC", str(self.name)))  # an accent has two spellings
         if self.head_start >= self.target:
             raise SettingError("head_start", f"{self.head_start} must be below the target, {self.target}")
 

@@ -117,4 +117,5 @@ class Source(FileConfigSource):
         else:
             written = parse(text, str(path), empty={})
             data = _mapped(written, reading.typed) if is_shipped else _mapped(written, reading.typed, reading.placed)
-        return ConfigResult(self.provider, self.full_path(), OmegaConf.create(data), self._get_header_dict(text))
+        header = self._get_header_dict(re.sub(r"(?m)^(---|```\w*) *$", "", text))
+        return ConfigResult(self.provider, self.full_path(), OmegaConf.create(data), header)

@@ -188,6 +188,12 @@ def test_a_config_file_is_read_as_our_other_files_are(place):
             rules(text)
 
 
+@pytest.mark.parametrize("form", ["---\n{}", "```yaml\n{}```\n"])
+def test_a_config_file_may_start_with_a_marker_and_hold_decomposed_accents(form):
+    write_text(Path("my/experiment/mine.yaml"), form.format(f"{GLOBAL}rules: {{name: stu\u030al}}\n"))
+    assert api.run("rules", "+experiment=mine", config_dir=Path("my"))["rules"]["name"] == "st\u016fl"
+
+
 def test_a_users_own_experiment_outranks_a_shipped_one_but_no_other_file_may_shadow():
     assert api.run("match", "+experiment=thesis", config_dir=Path("my"))["games"] == 14
     write_text(Path("my/rules/kcd.yaml"), "target: 500\n")
