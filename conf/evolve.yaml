@@ -31,5 +31,6 @@ start: []                 # personas, files or folders that the search starts fr
 league: false             # past champions join the pool, each with weight 1
 league_every: 5           # generations between two new members
 league_size: 4            # the newest members that stay
+widen: false              # if a gene does better past its bound, go on searching there
 keep_best: 3              # strategies of each generation that are saved as persona files
 grade: false              # also grade the champion against optimal play (see farkle grade)

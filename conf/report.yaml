@@ -1,4 +1,5 @@
-# Write one self-contained HTML page for a sweep or run, with CSVs and figures (PNG and SVG) beside it.
+# Write one self-contained HTML page for a sweep or run. Beside it lie its figures (PDF, PNG and SVG), its tables
+# (LaTeX) and CSVs.
 #
 #   farkle report
 #   farkle report runs=[3f2a9c,outputs/evolve/<folder>] out=thesis/figures
@@ -7,6 +8,7 @@ defaults:
   - common/store
   - common/output
 
-runs: latest              # the id or folder of a sweep or run, or a list of those of one command
+runs: null                # an id, a folder or latest, or a list of one command's; null: the latest sweep or search
 out: null                 # a folder; null: `report` in the sweep's or run's own folder
 overwrite: false          # replace files in `out`
+extra_seconds: 120        # roughly the most work for the champions' transfer matrix and gene profiles; 0: neither

@@ -1,4 +1,5 @@
 # Play everyone in a pool against everyone, over both seats.
+# It also gives the equilibrium, a mix of players that nobody beats, and any cycles.
 #
 #   farkle tournament pool.add=[champs]
 #   farkle tournament -m method=exact rules.target=1000,2000,5000,10000,20000

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -76,9 +76,14 @@ class Results:
     generations: pd.DataFrame
     population: pd.DataFrame
     opponents: pd.DataFrame
+    players: pd.DataFrame
+    differences: pd.DataFrame
+    genes: pd.DataFrame
+    profiles: pd.DataFrame
+    standings: pd.DataFrame
 
     def __repr__(self) -> str:
-        return f"Results({', '.join(f'{name}: {len(frame)} rows' for name, frame in vars(self).items())})"
+        return f"Results({', '.join(f'{name}: {len(frame)} rows' for name, frame in vars(self).items() if len(frame))})"
 
 
 def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
@@ -86,19 +91,20 @@ def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
     rows = []
     for each in records:
         about = {key: getattr(each, key) for key in ("command", "name", "status", "error", "sweep_id")}
-        fields = {key: value for key, value in flatten(each.result or {}).items() if not isinstance(value, list | dict)}
-        fields = {f"{key}_result" if key in about else key: value for key, value in (each.metrics | fields).items()}
-        rows.append(about | fields | {"output_dir": str(each.folder)})
+        values = {key: value for key, value in flatten(each.result or {}).items() if not isinstance(value, list | dict)}
+        values = {f"{key}_result" if key in about else key: value for key, value in (each.metrics | values).items()}
+        rows.append(about | values | {"output_dir": str(each.folder)})
     return pd.DataFrame(rows, [each.id for each in records]).drop(columns=["run_id", "seed"], errors="ignore")
 
 
 def listed_frame(records: Sequence[Record], field: str) -> pd.DataFrame:
     """Return a row for each item of a list in the runs' results, such as `opponents` or `standings`."""
-    items = [(each.id, item) for each in records for item in (each.result or {}).get(field, [])]
+    lists = {each.id: (each.result or {}).get(field) for each in records}
+    items = [(run_id, item) for run_id, found in lists.items() if isinstance(found, list) for item in found]
     return pd.DataFrame([item for _, item in items], [run_id for run_id, _ in items])
 
 
-def _read_csv(path: Path) -> pd.DataFrame:
+def read_history(path: Path) -> pd.DataFrame:
     """Read a search's CSV in either dialect, without the last line if a kill cut it off."""
     text = path.read_bytes().rpartition(b"\n")[0].decode("utf-8-sig") if path.exists() else ""
     if not text:
@@ -115,7 +121,7 @@ def _history_frame(catalog: Catalog, records: Sequence[Record], name: str) -> pd
     """Join the searches' CSVs of this name. The store has only those, and a folder may have only its journal."""
     frames = {}
     for each in (each for each in records if each.command in ("evolve", "balance")):
-        frame = _read_csv(catalog.file(each, name))
+        frame = read_history(catalog.file(each, name))
         frames[each.id] = pd.DataFrame(journal_rows(each, name)) if frame.empty else frame
     frames = {run_id: frame for run_id, frame in frames.items() if not frame.empty}
     return pd.concat(frames).droplevel(1) if frames else pd.DataFrame()
@@ -143,6 +149,6 @@ def load(catalog: Catalog, names: Sequence[str]) -> Results:
         runs_frame(records),
         _history_frame(catalog, records, GENERATIONS_FILE),
         _history_frame(catalog, records, POPULATION_FILE),
-        listed_frame(records, "opponents"),
+        *(listed_frame(records, each.name) for each in fields(Results)[3:]),
     )
     return Results(*(_with_settings(frame, settings) for frame in frames))

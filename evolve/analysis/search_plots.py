@@ -22,8 +22,9 @@ def convergence(
     caption: str,
     marks: Mapping[str, float],
     step: str = "generation",
+    scale: float = 1,
 ) -> Path:
-    """Fitness by generation, and below it the best genes if they are few. `marks` are level lines."""
+    """Draw fitness times `scale` by generation, and below it the best genes if few. `marks` are level lines."""
     rows = [entry["metrics"] | {"generation": entry["generation"]} for entry in entries if entry["population"]]
     series = {name: np.array([row.get(name, np.nan) for row in rows], float) for name in rows[0]}
     genes = [gene.name for gene in space.genes if f"best/{gene.name}" in series and len(gene.values) > 1]
@@ -31,12 +32,12 @@ def convergence(
     dots = "." if len(rows) <= 60 else ""
     with figure(path, (7, 5.2 if genes else 3.8)) as made:
         cells = made.add_gridspec(2 if genes else 1, max(len(genes), 1), height_ratios=[2, 1] if genes else None)
-        axes, mean, std = made.add_subplot(cells[0, :]), series["fitness_mean"], series["fitness_std"]
-        axes.plot(x, series["fitness_best"], marker=dots, label=f"the {step}'s leader")
-        axes.plot(x, mean, marker=dots, label="population mean ± standard deviation")
+        axes, mean, std = made.add_subplot(cells[0, :]), scale * series["fitness_mean"], scale * series["fitness_std"]
+        axes.plot(x, scale * series["fitness_best"], marker=dots, label=f"the {step}'s leader")
+        axes.plot(x, mean, marker=dots, linestyle=":", label="population mean ± standard deviation")
         axes.fill_between(x, mean - std, mean + std, color=COLOURS[1], alpha=0.15, linewidth=0)
         for (name, value), colour in zip(marks.items(), COLOURS[2:], strict=False):
-            axes.axhline(value, color=colour, linestyle="--", linewidth=1, label=name)
+            axes.axhline(scale * value, color=colour, linestyle="--", linewidth=1, label=name)
         axes.set(ylabel=label, xlabel=step)
         axes.set_title(caption, wrap=True)
         axes.legend(loc="best")
@@ -50,14 +51,14 @@ def convergence(
     return path
 
 
-def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, caption: str) -> Path:
+def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, caption: str, scale: float = 1) -> Path:
     """A heat map over the two finest genes, in a panel for each value of a third; the best over any others."""
     genes = space.genes
     places = [{value: place for place, value in enumerate(gene.grid)} for gene in genes]
     values = np.full([len(gene.grid) for gene in genes], np.nan)
     for entry in entries:
         for candidate, fitness, _ in entry["population"]:
-            values[tuple(place[value] for place, value in zip(places, candidate, strict=True))] = fitness
+            values[tuple(place[value] for place, value in zip(places, candidate, strict=True))] = scale * fitness
     order = sorted(range(len(genes)), key=lambda index: -len(genes[index].grid))
     shown = [genes[index] for index in order]
     panels = len(shown[2].grid) if len(shown) > 2 and len(shown[2].grid) <= _MOST_PANELS else 1
@@ -70,8 +71,8 @@ def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, ca
         for panel in range(panels):
             axes = made.add_subplot(rows, columns, panel + 1)
             # The poorer half gets one colour, so that the colours are spent near the top.
-            scale = {"vmin": np.nanmedian(maps), "vmax": np.nanmax(maps)}
-            image = axes.imshow(maps[:, :, panel].T, origin="lower", aspect="auto", **scale)
+            ends = {"vmin": np.nanmedian(maps), "vmax": np.nanmax(maps)}
+            image = axes.imshow(maps[:, :, panel].T, origin="lower", aspect="auto", **ends)
             for axis, gene in zip((axes.xaxis, axes.yaxis), shown, strict=False):
                 ticks = range(0, len(gene.grid), math.ceil(len(gene.grid) / 5))
                 axis.set_ticks(ticks, [str(gene.grid[tick]) for tick in ticks])

@@ -38,6 +38,7 @@ def print_sweep(name: str, command: Command, result: Result) -> None:
     for number, job in enumerate(result["jobs"], 1):
         print_all([Text(f"\nJob {number}: {swept_label(job['swept'])}", "bold")])
         print_all([f"Failed: {job['error']}"] if "error" in job else command.show(job))
+    print_all(command.show_sum(result) if hasattr(command, "show_sum") else ())
     if "sweep_id" in result:
         print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
         print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])

@@ -2,7 +2,8 @@
 
 A module has its `Settings`, and three functions. `check(config)` refuses bad settings quickly and returns a job,
 `run(job, session)` returns the JSON result, and `show(result)` lays that out for the terminal. A job whose settings
-are `Recorded` gets a run folder, and must then have a `title` and settings that name no other file.
+are `Recorded` gets a run folder, and must then have a `title` and settings that name no other file. `sum_up(results)`
+may add fields to a sweep's result, which `show_sum(result)` lays out.
 """
 
 import importlib
@@ -21,6 +22,8 @@ COMMANDS = {
     "export": "write champions as persona files",
     "match": "play a head-to-head batch",
     "tournament": "play everyone against everyone",
+    "compare": "say which of several players is really better against a pool",
+    "explain": "show what each gene of a persona does",
     "report": "write one HTML page, CSVs and figures for a sweep or run",
     "play": "tell one game throw by throw",
     "card": "print a persona's strategy card",

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
 from evolve.analysis.grade import show_grade
+from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
 from evolve.evolution.settings import Settings, check
 from evolve.files.write import shell_word, short_path
@@ -29,6 +32,10 @@ def show(result: Result) -> Iterator[Any]:
                 [total, with_interval(result, f"{prefix}win_share"), percent(result[f"{prefix}exact_win_share"])]
             )
     yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
+    if result.get("widened"):
+        yield f"The search went past its bounds, as far as {' '.join(result['widened'])}.\n"
+    for each in result.get("bounds", ()):
+        yield Text(f"{bound_sentence(each)} {LIFT.format(**each)}\n", "yellow")
     if result["grade"]:
         yield from show_grade(result["grade"])
     champion = short_path(Path(result["champion"]))
@@ -36,4 +43,5 @@ def show(result: Result) -> Iterator[Any]:
     if "swept" not in result:
         yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}\nNext:\n  farkle ui"
         yield f"  farkle export run={result['run_id'][:8]} out=champion.yaml"
-        yield " ".join(["  farkle grade", shell_word(f"persona={champion}"), *rules_words(result)])
+        for command in ("explain", "grade"):
+            yield " ".join([f"  farkle {command}", shell_word(f"persona={champion}"), *rules_words(result)])

@@ -4,10 +4,14 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
+from engine.limits import Range
+from evolve.analysis.history import GENERATIONS_FILE
+from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, short_path, time_stamp
@@ -16,24 +20,40 @@ from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 
+_SEARCHES = ("evolve", "balance")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Store):
     runs: tuple[str, ...]
     out: str | None
     overwrite: bool
+    extra_seconds: Annotated[float, Range(0, 10**9)]
 
 
 class Job(NamedTuple):
     settings: Settings
     named: list[Record]
     records: list[Record]
+    notes: list[str]
+
+
+def _latest_study(catalog: Catalog) -> tuple[Record, list[str]]:
+    """Return the newest sweep or search, or else the newest run, and a note if a newer run was passed over."""
+    latest = catalog.find("runs", "latest")
+    studies = [each for each in catalog.records if not each.sweep_id and (each.jobs or each.command in _SEARCHES)]
+    study = max(studies, key=lambda each: datetime.fromisoformat(each.created), default=latest)
+    note = f"This reports the latest sweep or search. For the newer {latest.command} ({latest.name}), add runs=latest."
+    return study, [note] * (study.id != latest.id)
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     catalog = Catalog(settings)
-    named = [catalog.find("runs", each) for each in settings.runs or ["latest"]]
+    named, notes = [catalog.find("runs", each) for each in settings.runs], list[str]()
+    if not named:
+        study, notes = _latest_study(catalog)
+        named = [study]
     if len(commands := {each.command for each in named}) > 1:
         raise UserError(f"runs: one report covers one command, but these are of {' and '.join(sorted(commands))}")
     records = list({job.id: job for each in named for job in catalog.jobs_of(each)}.values())
@@ -41,16 +61,21 @@ def check(config: Config) -> Job:
         raise UserError(f"runs: no run of {named[0].name} has finished. Continue it with resume=, or name another.")
     if settings.out and exists(out := user_path(settings.out)) and not out.is_dir():
         raise UserError(f"out: {out} is a file; name a folder")
-    return Job(settings, named, records)
+    for record in (each for each in records if each.command == "evolve"):
+        for name in (CHAMPION_FILE, GENERATIONS_FILE):
+            catalog.file(record, name)  # fetches it, if only the store has the run
+    return Job(settings, named, records, notes)
 
 
 def run(job: Job, session: Session) -> Result:
     from evolve.report import write_report
 
-    settings, named, records = job
+    settings, named, records, notes = job
+    session.note(*notes)
     session.progress("Writing the report", None)
     with tempfile.TemporaryDirectory() as draft:
-        page = write_report(records, "; ".join(each.name for each in named), Path(draft), settings.csv)
+        source = "; ".join(each.name for each in named)
+        page = write_report(records, source, Path(draft), settings, session, settings.extra_seconds)
         names = sorted(each.name for each in Path(draft).iterdir())
         if settings.out:
             folder = user_path(settings.out).absolute()
@@ -63,9 +88,15 @@ def run(job: Job, session: Session) -> Result:
         folder.mkdir(parents=True, exist_ok=True)
         for name in names:
             shutil.copyfile(Path(draft, name), folder / name)
-    return {"path": str(folder / page.name), "files": [str(folder / name) for name in names]}
+    runs = [{"run_id": each.id, "command": each.command, "name": each.name} for each in named]
+    return {"path": str(folder / page.name), "files": [str(folder / name) for name in names], "runs": runs}
 
 
 def show(result: Result) -> Iterator[Any]:
+    for each in result["runs"]:
+        yield f"Reporting on {each['run_id'][:8]} ({each['command']}): {each['name']}"
     yield f"Report: {short_path(Path(result['path']))}"
-    yield f"Beside it: {', '.join(Path(each).name for each in result['files'] if each != result['path'])}"
+    paths = list(map(Path, result["files"]))
+    for what, suffix in (("Figures (PDF, PNG, SVG)", ".pdf"), ("LaTeX", ".tex"), ("CSV", ".csv")):
+        if stems := [path.stem for path in paths if path.suffix == suffix]:
+            yield f"{what}: {', '.join(stems)}"

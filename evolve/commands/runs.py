@@ -16,7 +16,7 @@ from evolve.settings.common import Config, Store
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Store):
-    command: Literal["evolve", "match", "tournament", "duel", "balance"] | None
+    command: Literal["evolve", "match", "tournament", "compare", "explain", "duel", "balance"] | None
     limit: Annotated[int, Range(1, 10**9)] | None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentences, margins
 from evolve.files import schema
 from evolve.files.write import short_path
 from evolve.games.farkle import FarkleGame
@@ -48,12 +49,16 @@ def run(job: Job, session: Session) -> Result:
         FarkleGame(setup, settings.root, players, session.watcher),
         None if settings.method == "exact" else settings.seed,
     )
-    pairs, standings, matrix = play_tournament(
+    pairs, standings, matrix, errors = play_tournament(
         game, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
     )
     for pair in pairs:
         session.note(*unfinished_note([pair["p1"], pair["p2"]], pair, setup))
     names = [each["name"] for each in standings]
+    margin = margins(matrix)
+    mix, triples = equilibrium(margin), cycles(margin, errors)
+    for each, weight, edge in zip(standings, mix.tolist(), (margin @ mix).tolist(), strict=True):
+        each |= {"equilibrium": weight, "vs_equilibrium": 0.5 + edge}
     columns = {"method": settings.method} | run_columns(setup, seed)
     session.run.write_csv("standings.csv", (row | columns for row in standings))
     session.run.write_csv("pairs.csv", (row | columns for row in pairs))
@@ -63,15 +68,25 @@ def run(job: Job, session: Session) -> Result:
         for name, row in zip(names, matrix, strict=True)
     )
     session.run.write_csv("matrix.csv", rows)
-    session.run.record.metrics = {f"win_share/{each['name']}": each["win_share"] for each in standings}
+    rows = (
+        {"a": names[a], "b": names[b], "c": names[c]}
+        | {"a_vs_b": matrix[a][b], "b_vs_c": matrix[b][c], "c_vs_a": matrix[c][a], **columns}
+        for a, b, c in triples
+    )
+    if triples:
+        session.run.write_csv("cycles.csv", rows)
+    metrics = {f"{key}/{each['name']}": each[key] for key in ("win_share", "equilibrium") for each in standings}
+    session.run.record.metrics = metrics | {"cycles": len(triples)}
     games = max(pair["games"] or 0 for pair in pairs) or None
-    result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
+    result: Result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
+    result |= {"names": names, "equilibrium": dict(zip(names, mix.tolist(), strict=True))}
+    result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
     result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | setup_fields(setup)
 
     from evolve.output.figures import heat_map
 
     with session.drawing():
-        heat_map(session.run.folder / "matrix.png", names, matrix, setup_line(result))
+        heat_map(session.run.folder / "matrix.png", names, matrix, mix.tolist(), setup_line(result))
     return result | {"heat_map": str(session.run.folder / "matrix.png")}
 
 
@@ -90,4 +105,6 @@ def show(result: Result) -> Iterator[Any]:
         ),
         left=2,
     )
+    if "equilibrium" in result:  # a resumed sweep may hold a job that an earlier release finished
+        yield from equilibrium_sentences(result["equilibrium"], result["cycles"], result["method"] == "exact")
     yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"

@@ -8,6 +8,7 @@ from typing import Any
 from engine.farkle.personas.classic import Custom
 from evolve.analysis.grade import SHARES, grade
 from evolve.analysis.history import history_files, population_rows
+from evolve.evolution.bounds import check_bounds
 from evolve.evolution.champion import CHAMPION_FILE, evolved_text, measure, strategy_file
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.settings import Job
@@ -62,14 +63,14 @@ def _search(job: Job, search: Search, session: Session) -> None:
 def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str, float], is_grid: bool) -> None:
     from evolve.analysis.search_plots import convergence, landscape
 
-    convergence(folder / "convergence.png", space, Journal(folder).entries(), label, caption, marks)
+    convergence(folder / "convergence.png", space, Journal(folder).entries(), label, caption, marks, scale=100)
     if is_grid:
-        landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption)
+        landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption, scale=100)
 
 
 def _figures(job: Job, result: Result, folder: Path) -> Callable[[], None]:
     worst = job.settings.objective == "worst"
-    label = f"{'worst' if worst else 'mean'} win share against the pool"
+    label = f"{'worst' if worst else 'mean'} win share against the pool (%)"
     mark = {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
     marks = {} if job.settings.league else mark
     return partial(_draw, folder, job.spec.space, label, setup_line(result), marks, job.algorithm.exhaustive)
@@ -78,6 +79,8 @@ def _figures(job: Job, result: Result, folder: Path) -> Callable[[], None]:
 def _metrics(result: Result) -> dict[str, float]:
     metrics = {name: value for name, value in result.items() if "win_share" in name}
     metrics |= {f"champion/{name}": value for name, value in result["genes"].items()}
+    metrics["at_bounds"] = len(result["at_bounds"])
+    metrics |= {f"at_bounds/{each['gene']}.{each['side']}": each["gain"] for each in result["bounds"]}
     for each in result["opponents"]:
         metrics |= {
             f"against/{each['name']}": each["win_share"],
@@ -109,24 +112,26 @@ def evolve(job: Job, session: Session) -> Result:
         session.note(f"Time was up after generation {generations}; {again}.")
 
     finalists = search.final(progress=session.reporter("Racing the finalists"))
-    persona, genes = (settings.genome.persona(finalists[0].candidate), job.spec.space.named(finalists[0].candidate))
+    bounded = check_bounds(job, finalists[0].candidate, session)
+    persona, genes = settings.genome.persona(bounded.winner), job.spec.space.named(bounded.winner)
     champion = Player("the champion", persona)
     measured = measure(job, champion, session)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
-    text = evolved_text(
-        job, persona, generations=generations, **{name: round(each, 6) for name, each in shares.items()}
-    )
+    facts = {name: round(each, 6) for name, each in shares.items()}
+    facts |= {"widened": bounded.fields["widened"]} if bounded.fields["widened"] else {}
+    text = evolved_text(job, persona, generations=generations, **facts)
     result: Result = {
         "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
         "description": persona.describe(setup.rules),
         "genes": genes
         | ({"shift_per_1000": persona.shift_per_1000(setup.rules)} if isinstance(persona, Custom) else {}),
         **measured,
+        **bounded.fields,
         "genome": settings.genome.name,
         "algorithm": job.algorithm.name,
         "generations": generations,
         "stopped_by": search.ending,
-        "games": search.played,
+        "games": search.played + bounded.games,
         "seed": settings.seed,
         **setup_fields(setup),
     }
@@ -137,6 +142,11 @@ def evolve(job: Job, session: Session) -> Result:
         for rank, each in enumerate(finalists, 1)
     )
     run.write_csv("finalists.csv", (row | columns for row in rows))
+    for name, table in (("bounds.csv", result["bounds"]), ("widening.csv", bounded.steps)):
+        if table:
+            run.write_csv(name, (row | columns for row in table))
+        else:
+            (run.folder / name).unlink(missing_ok=True)  # of an earlier end of this run
     run.draw_later(_figures(job, result, run.folder))
     result["grade"] = (
         grade(champion, job.pool, setup, Solutions(settings.root, session.watcher)) if settings.grade else None

@@ -36,6 +36,7 @@ class Settings(Recorded, Farkle, SearchSettings):
     league_size: Annotated[int, Range(1, 100)]
     keep_best: Annotated[int, Range(1, 100)]
     grade: bool
+    widen: bool = False  # a run stored by the first release has no such setting
 
 
 class Job(NamedTuple):

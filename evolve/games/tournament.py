@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engine.random import stream
-from engine.statistics import Estimate, weighted_mean
+from engine.statistics import Estimate, Z, weighted_mean
 from evolve.games.farkle import FarkleGame, exact_match, farkle_match
 from evolve.games.farkle_summary import Summary, summarise
 from evolve.matches.scheduler import Progress, play
@@ -18,6 +18,7 @@ class Tournament(NamedTuple):
     pairs: list[Summary]
     standings: list[dict[str, Any]]  # best first
     matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
+    errors: list[list[float]]  # the standard errors of those
 
 
 def play_tournament(
@@ -56,4 +57,6 @@ def play_tournament(
         for rank, index in enumerate(order, 1)
     ]
     matrix = [[None if row == column else shares[row][column].value for column in order] for row in order]
-    return Tournament(rows, standings, matrix)
+    widths = [{other: share.high - share.low for other, share in row.items()} for row in shares]
+    errors = [[widths[row].get(column, 0) / (2 * Z) for column in order] for row in order]
+    return Tournament(rows, standings, matrix, errors)

@@ -146,7 +146,7 @@ def _report(sweep: Record, plan: Plan, session: Session) -> Result:
     if finished := [each for each in sweep.runs() if each.status == "finished"]:
         session.progress("Writing the report", None)
         try:
-            found["report"] = str(write_report(sweep.runs(), sweep.name, sweep.folder / "report", plan.output.csv))
+            found["report"] = str(write_report(sweep.runs(), sweep.name, sweep.folder / "report", plan.output, session))
         except Exception as error:
             session.note(f"The report of {len(finished)} finished jobs could not be written ({cause(error)}).")
     return found
@@ -164,6 +164,8 @@ def _run_sweep(plan: Plan, session: Session) -> Launched:
             launched.result["jobs"].append(result | {"swept": planned.swept})
             if "error" in result:
                 launched.failed.append(f"job {number} ({_label(planned)}): {result['error']}")
+        if sum_up := getattr(plan.command, "sum_up", None):
+            launched.result.update(sum_up([each for each in launched.result["jobs"] if "error" not in each]))
         if launched.failed:
             raise _JobsFailedError(f"{len(launched.failed)} of {len(plan.jobs)} jobs failed")
     session.wait()

@@ -23,7 +23,7 @@ from evolve.settings.hydra_settings import launcher_of
 from evolve.settings.no_effect import no_effect_notes
 from evolve.settings.overrides import swept_label
 
-SEARCHES = ("evolve", "balance")
+TRACKED = ("evolve", "balance", "compare", "explain")  # by default, as any sweep is
 
 
 class Command(Protocol):
@@ -77,7 +77,7 @@ class Plan:
     def tracks(self, planned: Planned) -> bool:
         track = planned.job and getattr(planned.job.settings, "track", False)
         in_sweep = self.launch.multirun or bool(planned.record and planned.record.sweep_id)
-        return (in_sweep or self.launch.command in SEARCHES) if track is None else bool(track)
+        return (in_sweep or self.launch.command in TRACKED) if track is None else bool(track)
 
     def _record(self, folder: Path, name: str) -> Record:
         launch = self.launch

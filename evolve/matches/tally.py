@@ -43,6 +43,12 @@ def exact_shares(chances: NDArray[Any]) -> dict[str, float]:
     return shares | {name: float(chances[place]) for name, place in BY_START.items() if games == 2}
 
 
+def half_wins_by_deal(results: NDArray[Any]) -> NDArray[Any]:
+    """Count two for each win of the first player and one for each draw, in each deal of a match whose seats swap."""
+    first, second = results.reshape(-1, 2).T
+    return np.take(_HALF_WINS, 4 * first + second)
+
+
 def _histogram(column: NDArray[Any]) -> Counter[float]:
     if column.dtype != float and column.min() >= 0 and column.max() < len(column):
         values = np.flatnonzero(counts := np.bincount(column))  # far quicker than sorting

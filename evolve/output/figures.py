@@ -1,16 +1,20 @@
-"""One look for every figure, saved as PNG and SVG."""
+"""One look for every figure, saved as PNG and SVG. Those meant for print fit a column, read in grey, and get a PDF."""
 
+import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
 from evolve.files.write import replacing
 
@@ -27,12 +31,25 @@ _STYLE: Any = {
     "svg.hashsalt": "farkle-lab",
     "text.parse_math": False,  # a name with dollar signs stays text
 }
+_PRINT_STYLE: Any = {
+    "axes.formatter.useoffset": False,
+    "axes.titlesize": 8.5,
+    "figure.labelsize": 8.5,
+    "font.size": 8.5,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+}
+_METADATA: dict[str, Any] = {"png": None, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+COLUMN = 3.4  # inches: a column of a two-column page, and about a phone's screen
+MOST_PANELS = 8  # that fit on a page at that width
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", "#6baed6", "#08306b"])  # darker in grey too
+_MARKERS, _DASHES = "osD^vPX<>ph*", ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_BELOW: Any = "outside lower center"  # which matplotlib's type hints lack
 
 
 @contextmanager
-def figure(path: Path, size: tuple[float, float] = (7, 4)) -> Iterator[Figure]:
-    """A figure that is saved at `path` (a PNG), with an SVG beside it."""
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+def figure(path: Path, size: tuple[float, float] = (7, 4), for_print: bool = False) -> Iterator[Figure]:
+    """Yield a figure that is saved at `path` (a PNG), with an SVG beside it, and a PDF if it is for print."""
+    with mpl.rc_context(_STYLE | _PRINT_STYLE if for_print else _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|constrained_layout")
         made = Figure(size, layout="constrained")
         yield made
@@ -40,29 +57,93 @@ def figure(path: Path, size: tuple[float, float] = (7, 4)) -> Iterator[Figure]:
         for text in made.findobj(lambda each: isinstance(each, Text) and each.get_wrap()):
             lines = (textwrap.fill(line, int(12 * size[0])) for line in cast(Text, text).get_text().splitlines())
             text.set(text="\n".join(lines), wrap=False)
-        for kind, metadata in (("png", None), ("svg", {"Date": None})):
+        dpi = 300 if for_print else 200 if max(size) < 12 else 100
+        for kind in ("png", "svg", "pdf")[: 2 + for_print]:
             with replacing(path.with_suffix(f".{kind}")) as temporary:
-                made.savefig(temporary, format=kind, dpi=200 if max(size) < 12 else 100, metadata=metadata)
+                made.savefig(temporary, format=kind, dpi=dpi, metadata=_METADATA[kind])
             made.set_layout_engine("none")  # the layout is known now, and finding it is the slow part
 
 
-def heat_map(path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], caption: str) -> Path:
-    """Each row's win share against each column."""
+def line_style(index: int) -> dict[str, Any]:
+    """Return the look of a series. Markers and dashes differ too, and hollow markers let others show through."""
+    return {
+        "color": COLOURS[index % len(COLOURS)],
+        "marker": _MARKERS[index % len(_MARKERS)],
+        "linestyle": _DASHES[index % len(_DASHES)],
+        "markerfacecolor": "none",
+        "markersize": 4.5,
+        "linewidth": 1.1,
+    }
+
+
+def short(text: object, most: int = 24) -> str:
+    """Cut the middle out of a long label, since names tend to differ at their ends."""
+    text = str(text)
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
+
+
+def mark_half(axes: Axes, upright: bool = False) -> None:
+    """Draw the line at a win share of 50%."""
+    (axes.axvline if upright else axes.axhline)(50, color="0.35", linewidth=0.8, linestyle=(0, (4, 2)), zorder=1)
+
+
+def numbered(path: Path, index: int) -> Path:
+    """Name the files of a figure that goes on over several: `genes.png`, `genes-2.png` and so on."""
+    return path.with_stem(f"{path.stem}-{index + 1}") if index else path
+
+
+@contextmanager
+def panels(
+    path: Path, count: int, label: str, legend: Mapping[str, Mapping[str, Any]] | None = None
+) -> Iterator[list[Axes]]:
+    """Yield up to MOST_PANELS axes of a figure for print. `label` is for all y axes, and `legend` holds line styles."""
+    from matplotlib.lines import Line2D
+
+    names = [textwrap.fill(short(name, 84), 42) for name in legend or ()]
+    columns, across = 1 if count <= 3 else 2, 1 if max(map(len, names), default=0) > 17 else 2
+    rows, lines = math.ceil(count / columns), sum(name.count("\n") + 1 for name in names)
+    height = (2.5 if count == 1 else 1.65 * rows) + 0.18 * math.ceil(lines / across)
+    with figure(path, (COLUMN, height), for_print=True) as made:
+        all_axes = [made.add_subplot(rows, columns, number + 1) for number in range(count)]
+        for axes in all_axes:
+            axes.grid()
+            axes.xaxis.set_major_locator(MaxNLocator(5 if columns == 1 else 2, integer=True, min_n_ticks=1))
+        for axes in all_axes[::columns]:
+            axes.set_ylabel(textwrap.fill(label, 34 if count == 1 else 18))
+        yield all_axes
+        if legend:
+            # The space keeps matplotlib from hiding a label that starts with an underscore.
+            handles, labels = [Line2D([], [], **style) for style in legend.values()], [f" {name}" for name in names]
+            made.legend(handles, labels, loc=_BELOW, ncols=across, columnspacing=0.8, handletextpad=0.2)
+
+
+def shade_cells(axes: Axes, values: Any, digits: int | None, size: float = 8, **scale: float) -> Any:
+    """Draw a table of numbers, the greater the darker. They are also written in, if `digits` is given."""
+    image = axes.imshow(values, cmap=SHADES, aspect="auto", interpolation="nearest", **scale)  # type: ignore[arg-type]
+    for (row, column), value in np.ndenumerate(values):
+        if digits is not None and not np.isnan(value):
+            text, colour = f"{value:z.{digits}f}", "white" if image.norm(value) > 0.62 else "black"
+            axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    return image
+
+
+def heat_map(
+    path: Path, names: Sequence[str], shares: Sequence[Sequence[float | None]], mix: Sequence[float], caption: str
+) -> Path:
+    """Draw each row's win share against each column, and beside it the row's weight in the equilibrium."""
     values, count = 100 * np.array(shares, dtype=float), len(names)
     side, reach = min(3 + 0.45 * count, 16), max(float(np.nanmax(abs(values - 50), initial=0)), 1)
-    with figure(path, (side + 1.2, side)) as made:
-        axes = made.subplots()
-        image = axes.imshow(values, cmap="RdBu", vmin=50 - reach, vmax=50 + reach)
+    with figure(path, (side + 2.2, side)) as made:
+        axes, bars = made.subplots(1, 2, sharey=True, width_ratios=[side - 1, 1])
+        bars.barh(range(count), 100 * np.array(mix))
+        bars.set(xlim=(0, 100), xlabel="weight in the\nequilibrium (%)")
+        image = shade_cells(axes, values, 1 if count <= 24 else None, vmin=50 - reach, vmax=50 + reach)
         if count <= 80:
-            labels = [name if len(name) <= 28 else name[:27] + "…" for name in names]
+            labels = [short(name, 28) for name in names]
             axes.set_xticks(range(count), labels, rotation=40, ha="right", rotation_mode="anchor")
             axes.set_yticks(range(count), labels)
-        for (row, column), value in np.ndenumerate(values if count <= 24 else values[:0]):
-            if not np.isnan(value):
-                colour = "white" if abs(value - 50) > 0.6 * reach else "black"
-                axes.text(column, row, f"{value:.1f}", ha="center", va="center", color=colour, fontsize=8)
-        axes.spines[:].set_visible(False)
-        axes.tick_params(length=0)
-        made.colorbar(image, shrink=0.7, label="win share (%)")
+        made.colorbar(image, ax=bars, shrink=0.7, aspect=30, label="win share (%)")
         made.suptitle(f"Win share of the row against the column\n{caption}", fontsize=9, wrap=True)
     return path

@@ -1,97 +1,139 @@
-"""A quantity against the swept settings."""
+"""A study's quantities against its swept settings, at the width of a column."""
 
-import math
+import textwrap
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
-from evolve.output.figures import COLOURS, figure
+from evolve.analysis.answer_plots import shares_figure
+from evolve.analysis.frames import read_history
+from evolve.analysis.history import GENERATIONS_FILE
+from evolve.output.figures import MOST_PANELS, line_style, mark_half, numbered, panels, short
+from evolve.report.parts import Picture, pictures
 from evolve.report.study import GENE, METRIC, Study
+from evolve.report.words import key_words
 
-_MOST_PANELS, _MOST_LINES, _MOST_DOTS = 24, 16, 60
-_MARKERS = "osD^v"
-_BESIDE: Any = "outside right upper"  # which matplotlib's type hints lack
-
-
-def _short(text: object) -> str:
-    return str(text) if len(str(text)) <= 36 else "…" + str(text)[-35:]
+_MOST_PANELS, _MOST_LINES, _MOST_TICKS = 3 * MOST_PANELS, 12, 6
+_SAME = 0.01  # lines closer than this share of the axis would hide each other
 
 
-def _reach(points: pd.DataFrame) -> list[pd.Series]:
-    """Return how far the intervals reach down and up."""
-    return [(points["value"] - points["low"]).clip(0), (points["high"] - points["value"]).clip(0)]
+def _title(axes: Axes, text: str, count: int) -> None:
+    width = 36 if count <= 3 else 17
+    axes.set_title(textwrap.fill(short(text, 4 * width), width))
 
 
-def _lines(axes: Axes, study: Study, points: pd.DataFrame, order: list[str]) -> dict[str, Any]:
-    """Draw one panel, and return each line's handle for the legend."""
-    along, handles = study.settings[study.keys[0]], {}
-    values = list(along[study.summary["setting"]].unique())
+def _x_axis(axes: Axes, study: Study, narrow: bool) -> dict[Any, float]:
+    """Label the axis of the first swept setting, and return the place of each of its values."""
+    values = list(study.settings.loc[study.order, study.keys[0]].unique())
     place = {value: value if study.numeric else index for index, value in enumerate(values)}
-    for index, name in enumerate(order):
-        if len(line := points[points["line"] == name]):
-            aside = 0 if study.numeric else 0.5 * (index + 0.5) / len(order) - 0.25
-            handles[name] = axes.errorbar(
-                line["setting"].map(along).map(place) + aside,
-                line["value"],
-                _reach(line),
-                color=COLOURS[index % len(COLOURS)],
-                marker=_MARKERS[index % len(_MARKERS)],
-                linestyle=("-" if index < len(COLOURS) else "--") if study.numeric else "",
-                markersize=4,
-                linewidth=1.2,
-                capsize=2,
-                zorder=100 - index,
-            )
-    if study.numeric and 0 < 8 * values[0] <= values[-1] and len(values) <= 8:
+    if study.numeric and 0 < 8 * values[0] <= values[-1] and len(values) <= _MOST_TICKS:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
-    if len(values) <= 8 or not study.numeric:
-        rotation = 0 if study.numeric or len(values) < 4 else 30
-        axes.set_xticks(list(place.values()), map(_short, values), rotation=rotation)
-    axes.set_xlabel("target score" if study.keys[0] == "rules.target" else study.keys[0])
-    axes.grid()
-    return handles
+        axes.xaxis.set_major_formatter(ScalarFormatter())
+    if len(values) <= _MOST_TICKS or not study.numeric:
+        labels = [short(value, 14) for value in values]
+        is_crowded = len(labels) * (max(map(len, labels)) + 1) > (14 if narrow else 36)
+        axes.set_xticks(list(place.values()), labels, rotation=90 * is_crowded)
+    if not study.numeric:
+        axes.set_xlim(-0.5, len(values) - 0.5)
+    axes.set_xlabel(short(key_words(study.keys[0]), 18 if narrow else 40))
+    return place
 
 
-def _dots(path: Path, points: pd.DataFrame, label: str) -> Path:
-    """Draw a row for each series, which suits a study without a swept setting."""
-    ranked = points.sort_values("value", kind="stable").tail(_MOST_DOTS)
-    with figure(path, (7, 1 + 0.28 * len(ranked))) as made:
-        axes = made.subplots()
-        axes.errorbar(ranked["value"], range(len(ranked)), xerr=_reach(ranked), fmt="o", capsize=2, markersize=4)
-        axes.set_yticks(range(len(ranked)), map(_short, ranked["of"]))
-        axes.set_title(f"The best {len(ranked)} of {len(points)}" * (len(ranked) < len(points)))
-        axes.set(xlabel=label, ylim=(-0.6, len(ranked) - 0.4))
-        axes.grid()
-    return path
+def _lines(axes: Axes, study: Study, points: pd.DataFrame, looks: Mapping[str, Any], narrow: bool) -> None:
+    """Draw means with their intervals or, if the rows have a `seed` of their own, every seed's value."""
+    along, place = study.settings[study.keys[0]], _x_axis(axes, study, narrow)
+    for index, (name, look) in enumerate(looks.items()):
+        line = points[points["line"] == name]
+        x = line["setting"].map(along).map(place) + (0 if study.numeric else 0.6 * (index + 0.5) / len(looks) - 0.3)
+        if "seeds" in line:
+            reach = [(line["value"] - line["low"]).clip(0), (line["high"] - line["value"]).clip(0)]
+            axes.errorbar(x, line["value"], reach, **look, elinewidth=0.8)
+        else:
+            axes.plot(x, line["value"], **look | {"linestyle": ""})
+            axes.plot(line["value"].groupby(x).median(), **look | {"marker": ""})
+    if (points["value"] % 1 == 0).all():
+        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
 
 
-def chart(path: Path, study: Study, quantity: str, label: str = "") -> Path | None:
-    """Draw a panel for each gene or metric. Shares are lines, in a panel for each value of the other settings."""
-    points, is_share = study.of(quantity).copy(), quantity not in (GENE, METRIC)
-    points[["value", "low", "high"]] *= 100 if is_share else 1
+def _player_lines(points: pd.DataFrame) -> dict[str, str]:
+    """Return the label of each player who gets a line, the best first. Those that would coincide share one."""
+    table = points.pivot(index="setting", columns="line", values="value")
+    close, labels = _SAME * (max(table.max(axis=None), 50) - min(table.min(axis=None), 50)), dict[str, str]()
+    for name in table.mean().sort_values(ascending=False, kind="stable").index:
+        twin = next((each for each in labels if ((table[each] - table[name]).abs() <= close).all()), None)
+        labels[twin or name] = f"{labels[twin]} ≈ {name}" if twin else name
+    return labels
+
+
+def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> list[Picture]:
+    """Draw a panel for each gene or metric. Players are lines, in a panel for each value of the other settings."""
+    points, is_share = (
+        (study.each_seed if quantity == GENE else study.of)(quantity).copy(),
+        quantity not in (GENE, METRIC),
+    )
     if not study.keys:
-        return _dots(path, points, label) if len(points) > 1 and is_share else None
-    settings = study.settings.loc[points["setting"]].to_dict("records")
-    others = [", ".join(f"{key}={_short(each[key])}" for key in study.keys[1:]) for each in settings]
-    compares = is_share and points["of"].nunique() > 1
-    points["panel"], points["line"] = (others, points["of"]) if compares else (points["of"], others)
-    panels, tops = points.groupby("panel", sort=False), points.groupby("line", sort=False)["value"].max()
-    order = list((tops.sort_values(ascending=False, kind="stable") if is_share else tops).index[:_MOST_LINES])
-    count = min(len(panels), _MOST_PANELS)
-    columns = 1 if count == 1 else 2 if count <= 4 else 3
-    rows, handles = math.ceil(count / columns), dict[str, Any]()
-    with figure(path, (7.5, 4.2) if count == 1 else (9, 2.5 * rows + 0.4)) as made:
-        for number, (title, within) in enumerate(list(panels)[:count], 1):
-            axes = made.add_subplot(rows, columns, number, title=title * (count > 1 or not is_share), ylabel=label)
-            handles |= _lines(axes, study, within, order)
-        if len(order) < len(tops) or count < len(panels):
-            made.suptitle(f"Only {len(order)} of {len(tops)} lines and {count} panels fit; summary.csv has all")
-        if len(order) > 1:
-            shown = sorted(handles, key=order.index)
-            # The space keeps matplotlib from hiding a label that starts with an underscore.
-            made.legend([handles[name] for name in shown], [f" {_short(name)}" for name in shown], loc=_BESIDE)
-    return path
+        columns = {"of": "name", "value": "win_share", "low": "win_share_low", "high": "win_share_high"}
+        players = points.rename(columns=columns).to_dict("records")
+        return [Picture(shares_figure(path, players, label), caption)] if len(points) > 1 and is_share else []
+    points[["value", "low", "high"]] *= 100 if is_share else 1
+    others = [study.place(each, 1) for each in points["setting"]]
+    if is_share and points["of"].nunique() > 1:
+        points["panel"], points["line"] = others, points["of"]
+        labels = _player_lines(points)
+    else:
+        # The order is the study's own, so that a setting keeps its look in every figure.
+        points["panel"], points["line"] = "" if is_share else points["of"].map(key_words), others
+        labels = {name: name for name in study.groups()}
+    plain = {} if study.numeric else {"linestyle": ""}
+    looks = {name: line_style(index) | plain for index, name in enumerate(list(labels)[:_MOST_LINES])}
+    parts, paths = list(points.groupby("panel", sort=False)), list[Path]()
+    for start in range(0, min(len(parts), _MOST_PANELS), MOST_PANELS):
+        paths.append(numbered(path, len(paths)))
+        shown = parts[start : start + MOST_PANELS]
+        legend = {
+            labels[name]: look
+            for name, look in looks.items()
+            if name and any(name in set(each["line"]) for _, each in shown)
+        }
+        with panels(paths[-1], len(shown), label, legend) as all_axes:
+            for axes, (title, within) in zip(all_axes, shown, strict=True):
+                _lines(axes, study, within, looks, len(shown) > 3)
+                _title(axes, title, len(shown))
+                if is_share:
+                    mark_half(axes)
+    caption += " The dashed level marks 50%." * is_share
+    caption += " Players joined by ≈ lie on the same line." * any(name != text for name, text in labels.items())
+    if len(looks) < len(labels) or len(parts) > _MOST_PANELS:
+        drawn = f"{len(looks)} of {len(labels)} lines and {min(len(parts), _MOST_PANELS)} of {len(parts)} panels"
+        caption += f" Only {drawn} fit; summary.csv has all."
+    return pictures(paths, caption)
+
+
+def convergence(path: Path, study: Study) -> list[Picture]:
+    """Draw the leader's fitness by generation: a panel for each setting, and a line for each seed."""
+    settings: Sequence[str] = study.order[:_MOST_PANELS]
+    seeds, groups, paths = sorted(study.runs["seed"].unique()), list(study.groups()), list[Path]()
+    looks = {seed: line_style(index) | {"color": "0.2", "markersize": 3.5} for index, seed in enumerate(seeds)}
+    legend = {f"seed {seed}": look for seed, look in looks.items() if 1 < len(seeds) <= _MOST_LINES}
+    for start in range(0, len(settings), MOST_PANELS):
+        paths.append(numbered(path, len(paths)))
+        shown = settings[start : start + MOST_PANELS]
+        with panels(paths[-1], len(shown), "the leader's fitness (%)", legend) as all_axes:
+            for axes, setting in zip(all_axes, shown, strict=True):
+                colour = line_style(groups.index(study.place(setting, 1)))["color"]
+                for run_id, seed in study.runs.loc[study.runs["setting"] == setting, "seed"].items():
+                    if len(history := read_history(study.record(run_id).folder / GENERATIONS_FILE)):
+                        look = looks[seed] | {"color": colour, "markevery": max(len(history) // 5, 1)}
+                        axes.plot(history["generation"], 100 * history["fitness_best"], **look)
+                axes.set_xlabel("generation")
+                _title(axes, study.place(setting), len(shown))
+    caption = "The win share of each generation's leader, in the games that chose it, for every seed."
+    return pictures(
+        paths,
+        caption + f" Only {len(settings)} of {len(study.order)} settings fit." * (len(settings) < len(study.order)),
+    )

@@ -1,139 +1,297 @@
-"""What the page says. The first section answers the question; the others support it."""
+"""The sections that follow the answer, for each command."""
 
-import math
-from collections.abc import Iterator, Sequence
+import itertools
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
-from evolve.output.terminal import estimate_fields, percent, with_interval
-from evolve.report.charts import chart
-from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, METRIC, SHARE, WORST, Study
+from evolve.analysis.answer_plots import differences_figure, map_figure, matrix_figure, profile_figures
+from evolve.analysis.differences import points
+from evolve.analysis.frames import listed_frame
+from evolve.analysis.profiles import flat_text, gene_sentences
+from evolve.analysis.transfer import transfer_matrix, transfer_sentence
+from evolve.output.figures import numbered
+from evolve.output.terminal import percent
+from evolve.report.answer import winners
+from evolve.report.charts import chart, convergence
+from evolve.report.follow_up import TOLERANCE, FollowUp
+from evolve.report.parts import Picture, Section, Table, pictures
+from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, IMPORTANCE, METRIC, SHARE, WORST, Study
+from evolve.report.tables import by_setting, texts, wide
+from evolve.report.words import key_words, listed, seeds_text
+from evolve.search.space import spread
 
-_MOST_PICTURES, _MOST_GENE_COLUMNS = 12, 4
-
-
-class Section(NamedTuple):
-    title: str
-    text: str = ""
-    table: pd.DataFrame | None = None
-    figure: Path | None = None
-    pictures: Sequence[tuple[str, Path]] = ()  # that the runs drew themselves
-
-
-def _share(value: float, low: float, high: float) -> str:
-    return percent(value) if low == high else with_interval(estimate_fields("x", (value, low, high)), "x")
-
-
-def _number(value: float, low: float, high: float) -> str:
-    """Write a number with no more digits than its interval leaves meaning."""
-    if not (half := (high - low) / 2):
-        return f"{value:.5g}"
-    digits = max(1 - math.floor(math.log10(half)), 0)
-    return f"{value:.{digits}f} ± {half:.{digits}f}"
+_MOST_PICTURES, _MOST_OWN_FIGURES, _MOST_ALL_PAIRS, _MOST_CYCLES, _MOST_LINES = 12, 4, 10, 5, 8
 
 
-def _points(study: Study, quantity: str) -> pd.DataFrame:
-    """Return a quantity's means by setting, each also as `text`."""
-    points, show = study.of(quantity).set_index("setting"), _number if quantity in (GENE, METRIC) else _share
-    return points.assign(text=list(map(show, points["value"], points["low"], points["high"])))
+def _for(place: str) -> str:
+    return f", for {place}" if place else ""
 
 
-def _by_setting(study: Study, *columns: pd.Series | pd.DataFrame) -> pd.DataFrame:
-    """Make a table with a row for each setting, which starts with its swept values."""
-    return pd.concat([study.settings, *columns], axis=1).loc[study.summary["setting"].unique()].fillna("")
+def _by(study: Study) -> str:
+    return f", by {listed(map(key_words, study.keys))}" if study.keys else ""
 
 
-def _wide(study: Study, quantity: str) -> pd.DataFrame:
-    """Make a table with a row for each series and a column for each setting, or the reverse if that is narrower."""
-    points = _points(study, quantity)
-    cells = points.pivot(columns="of", values="text").loc[points.index.unique(), points["of"].unique()].fillna("")
-    if len(cells) > len(cells.columns):
-        return _by_setting(study, cells).loc[cells.index]
-    cells.index = [", ".join(map(str, row)) or quantity for row in study.settings.loc[cells.index].to_numpy()]
-    corner = ", ".join(study.keys) + " →" * bool(study.keys)  # it names the columns, not the rows
-    return cells.T.rename_axis(corner).reset_index()
+def _intervals(study: Study, quantity: str, where: str) -> str:
+    rows = study.of(quantity)
+    if (rows["low"] == rows["high"]).all():
+        return ""
+    return f" {where} 95% intervals{' for the mean over the seeds' * (study.seeds > 1)}."
 
 
-def _question(study: Study) -> str:
-    where = " at which target score" if study.keys[:1] == ["rules.target"] else " where" if study.keys else ""
-    return f"Which persona wins{where}"
+def _chart(study: Study, path: Path, quantity: str, caption: str) -> list[Picture]:
+    label = "worst win share (%)" if quantity == WORST else "win share (%)"
+    return chart(path, study, quantity, label, f"{caption}{_by(study)}.{_intervals(study, quantity, 'Bars are')}")
+
+
+def _shares(study: Study, quantity: str, name: str, noun: str, caption: str) -> Table:
+    return wide(study, quantity, name, noun, f"{caption}{_by(study)}.{_intervals(study, quantity, 'In brackets are')}")
 
 
 def _winners(study: Study, folder: Path) -> Section:
-    ranked = _points(study, SHARE).sort_values("value", ascending=False, kind="stable").groupby("setting")
-    best, second = ranked.nth(0), ranked.nth(1)
-    is_clear = best["low"][second.index] > second["high"] + 1e-9
-    verdict = is_clear.map({True: "yes", False: "too close to call"})
-    table = _by_setting(study, best[["of", "text"]], second[["of", "text"]], verdict)
-    table.columns = [*study.keys, "best", "win share", "runner-up", "win share", "intervals apart"]
-    text = "Each persona's mean against all the others, over both seats."
-    if study.command == "match":
-        seats = study.runs["seats"].map({"fixed": "p1 starts every game", "swap": "both seats count"})
-        against = "Head to head" if study.first_players is None else f"Against {', '.join(study.runs['p2'].unique())}"
-        text = f"{against}; {' or '.join(seats.unique())}."
-    return Section(_question(study), text, table, chart(folder / "win_share.png", study, SHARE, "win share (%)"))
+    against = {"tournament": "against all the others", "compare": "against the same pool"}.get(study.command)
+    text = f"Each player's share is its mean {against}, over both seats."
+    if not against:
+        seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "both seats count"})
+        against = "head to head" if study.first_players is None else f"against {listed(study.runs['p2'].unique())}"
+        text = f"The games are played {against}, and {' or '.join(seats.unique())}."
+    found = winners(study)
+    cells = found[["best", "best_share", "second", "second_share", "real"]]
+    cells.columns = ["best", "its win share", "runner-up", "its win share", "the lead is real"]
+    if found["exact"].all():
+        cells = cells.rename(columns={"the lead is real": "strictly ahead"})
+    best = by_setting(study, "winners", f"The two best players{_by(study)}.", cells)
+    every = _shares(study, SHARE, "win_share", "player", f"Every player's win share {against}")
+    return Section(
+        "Win shares", text, [best, every], _chart(study, folder / "win_share.png", SHARE, f"Win share {against}")
+    )
+
+
+def _differences(study: Study, folder: Path) -> Section:
+    rows = []
+    for record in study.records:
+        result = record.result or {}
+        rank = {each["name"]: -each["win_share"] for each in result["players"]}
+        order, pairs = sorted(rank, key=rank.__getitem__), {(row["a"], row["b"]): row for row in result["differences"]}
+        for a, b in itertools.combinations(order, 2) if len(pairs) <= _MOST_ALL_PAIRS else itertools.pairwise(order):
+            row, sign = (pairs[a, b], 1) if (a, b) in pairs else (pairs[b, a], -1)
+            low, high = sorted(sign * row[end] for end in ("low", "high"))
+            lead = points(abs(row["difference"])) + f" ({points(low)} to {points(high)})" * (low != high)
+            needed = f"; about {row['games_needed']:,} games would tell" if row["games_needed"] else ""
+            real = "yes" if row["distinct"] else "no, they tie" if low == high else f"too close to call{needed}"
+            rows.append((record.id, result["seed"], a, b, lead, real))
+    cells = pd.DataFrame(rows, columns=["run", "seed", "ahead", "behind", "lead in points", "real"]).set_index("run")
+    cells = cells.drop(columns=["seed"] * (study.seeds == 1))
+    first = study.result(study.order[0])
+    caption = "The lead of each player over " + (
+        "the next." if len(first["differences"]) > _MOST_ALL_PAIRS else "those behind it."
+    )
+    paired = " Intervals are paired, and at 95% for all pairs of a run together." * (first["method"] != "exact")
+    table = by_setting(study, "differences", caption + paired, cells, cells.shape[1] - 2)
+    if len(study.records) > 1:
+        return Section("Which differences are real", "", [table])
+    figure = differences_figure(folder / "differences.png", first["differences"])
+    picture = Picture(figure, f"Differences in win share. A hollow dot may be zero.{paired}")
+    return Section("Which differences are real", " ".join(first["sentences"]), [table], [picture])
+
+
+def _equilibrium(study: Study, folder: Path) -> Section:
+    rows, figures = {}, list[Picture]()
+    for record in (each for each in study.records if "cycles" in (each.result or {})):
+        mix, cycles = (study.result(record.id)[key] for key in ("equilibrium", "cycles"))
+        named = [" beats ".join([*cycle, cycle[0]]) for cycle in cycles[:_MOST_CYCLES]]
+        rows[record.id] = {
+            **({"seed": record.settings["seed"]} if study.seeds > 1 else {}),
+            "equilibrium": ", ".join(f"{name} {percent(weight, 1)}" for name, weight in mix.items() if weight),
+            "cycles": "; ".join(named + [f"and {len(cycles) - len(named)} more"] * (len(named) < len(cycles)))
+            or "none",
+        }
+    for setting in spread(study.order, 2):
+        result = study.result(setting)
+        names = [f"{each['rank']} {each['name']}" for each in result["standings"]]
+        path, places = numbered(folder / "matrix.png", len(figures)), range(1, len(names) + 1)
+        matrix_figure(path, names, places, result["matrix"], "against player", "win share (%)", 0)
+        figures.append(Picture(path, f"The win share of each row against each column{_for(study.place(setting))}."))
+    text = "A mean share depends on who else entered. The equilibrium does not reward beating the weak: it is the mix "
+    text += "of players that no entrant beats. A cycle counts only wins that are exact or beyond sampling error."
+    cells = pd.DataFrame.from_dict(rows, "index")
+    tables = (
+        [by_setting(study, "equilibrium", f"The equilibrium mix and the cycles{_by(study)}.", cells)] if rows else []
+    )
+    return Section("Beyond the mean", text, tables, figures)
 
 
 def _champions(study: Study, folder: Path) -> Section:
-    runs, against = study.runs, _points(study, AGAINST).sort_values("value", kind="stable")
-    strength = runs["exact_win_share"].astype(float).fillna(runs["win_share"])
-    best = runs.loc[strength.groupby(runs["setting"]).idxmax()].set_index("setting")
+    best, against = study.best_runs(), texts(study, AGAINST).sort_values("value", kind="stable")
     toughest = against[~against["of"].str.endswith(HELD_OUT)].groupby("setting").first()
     columns = {
-        "how the champion plays": best["description"],
-        "win share": _points(study, SHARE)["text"],
-        "exact": _points(study, EXACT)["text"].astype(object).reindex(best.index, fill_value="–"),
-        "its share against the toughest opponent": toughest["of"] + ": " + toughest["value"].map(percent),
+        "on fresh games": texts(study, SHARE)["text"],
+        "exact": study.each_seed(EXACT).groupby("setting")["value"].agg(lambda own: seeds_text(own, percent)),
+        "against the toughest": toughest["of"] + ": " + toughest["value"].map(percent),
     }
-    text = "The evolved champion's win share against its pool, over both seats, on games that had no part in choosing"
-    text += " it. A share under 50% in the last column means that this opponent beats it."
-    text += " Shares are means over the seeds; the words describe the best seed's champion." * (study.seeds > 1)
-    figure = chart(folder / "win_share.png", study, SHARE, "the champion's win share (%)")
-    return Section(_question(study), text, _by_setting(study, pd.DataFrame(columns)), figure)
+    caption = f"The champion's win share against its pool{_by(study)}.{_intervals(study, SHARE, 'In brackets are')}"
+    caption += " The exact shares are each seed's own." * (study.seeds > 1 and len(study.of(EXACT)) > 0)
+    styles = best.map(study.runs["description"]).to_frame("how the champion plays")
+    tables = [
+        by_setting(study, "win_share", caption, pd.DataFrame(columns).loc[study.order].dropna(axis=1, how="all")),
+        by_setting(study, "champions", f"The champion{' of the best seed' * (study.seeds > 1)}{_by(study)}.", styles),
+    ]
+    figures = _chart(study, folder / "win_share.png", SHARE, "The champion's win share against its pool")
+    if len(study.of(WORST)):
+        caption = "The champion's lowest win share against any opponent, which it evolved for"
+        tables.append(_shares(study, WORST, "worst_win_share", "player", caption))
+        figures += _chart(study, folder / "worst_win_share.png", WORST, caption)
+    text = "The fresh games had no part in choosing the champion. An opponent against which it has under 50% beats it."
+    return Section("The champions", text, tables, figures)
 
 
-def _movements(study: Study, genes: pd.DataFrame) -> str:
-    """Say how each gene moves from one end of the only swept setting to the other."""
-    moves, along = [], study.settings[study.keys[0]]
-    for name, line in genes.groupby("of", sort=False):
-        first, last = line.iloc[0], line.iloc[-1]
-        unsure = study.seeds > 1 and first["low"] <= last["high"] and last["low"] <= first["high"]
-        move = f"goes from {first['text'].split()[0]} to {last['text'].split()[0]}"
-        move += " (within the noise of seeds)" if unsure else ""
-        moves.append(f"{name} {move}" if line["value"].nunique() > 1 else f"{name} stays at {first['value']:.5g}")
-    return f"From {study.keys[0]} {along.min()} to {along.max()}: {'; '.join(moves)}. "
+def _transfer(study: Study, found: FollowUp, folder: Path) -> Section:
+    tables, figures = list[Table](), list[Picture]()
+    for place, rows in found.transfer.items():
+        matrix, path = transfer_matrix(rows), numbered(folder / "transfer.png", len(tables))
+        caption = f"Points of win share lost at each target score{_for(place)}, against the champions evolved for "
+        caption += "that target or, without any, against the best player. Champions of one target are averaged."
+        cells = matrix.map(lambda loss: f"{100 * loss:z.2f}").rename(columns="at {}".format).reset_index()
+        tables.append(Table(path.stem, caption, cells))
+        if len(figures) < _MOST_OWN_FIGURES:
+            matrix_figure(
+                path, list(matrix.index), list(matrix), matrix, "target score played", "win share lost (points)", 2
+            )
+            figures.append(Picture(path, f"The transfer matrix{_for(place)}. The darker a cell, the more is lost."))
+    text = found.left_out.get("transfer") or transfer_sentence(pd.concat(found.transfer.values()))
+    if 0 < len(tables) < len(study.groups()):
+        text += f" This covers {len(tables)} of the {len(study.groups())} combinations of the other settings."
+    return Section("Transfer to other targets", text, tables, figures)
+
+
+def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
+    explained = {setting: each for own in found.profiles.values() for setting, each in own.items()}
+    if not explained:
+        return Section("Gene profiles", found.left_out["profiles"])
+    tolerance, figures = study.result(study.order[0]).get("tolerance", TOLERANCE), list[Picture]()
+    whose = (
+        "the persona"
+        if study.command == "explain"
+        else "the best seed's champion"
+        if study.seeds > 1
+        else "the champion"
+    )
+    along = {each: study.place(each).removesuffix(f", {study.place(each, 1)}") for each in explained}
+    styles = {name: index for index, name in enumerate(dict.fromkeys(along.values()))}
+    for number, (place, own) in enumerate(list(found.profiles.items())[:_MOST_OWN_FIGURES]):
+        path = folder / (f"profiles_{number + 1}.png" if number else "profiles.png")
+        lines = {along[setting]: own[setting] for setting in spread(list(own), _MOST_LINES)}
+        caption = f"The win share of {whose} as one gene alone varies{_for(place)}. A marker is at its own value"
+        caption += ", and the grey band is the flat range." if len(lines) == 1 else "."
+        figures += pictures(profile_figures(path, lines, styles), caption)
+    for number, setting in enumerate([each for each in explained if "map" in explained[each]][:_MOST_OWN_FIGURES]):
+        caption = f"The two most important genes together{_for(study.place(setting))}. The star marks the persona."
+        figures.append(Picture(map_figure(numbered(folder / "map.png", number), explained[setting]), caption))
+    rows = [
+        (setting, key_words(gene["name"]), gene["value"], points(gene["importance"]), flat_text(gene))
+        for setting, each in explained.items()
+        for gene in sorted(each["genes"], key=lambda gene: -gene["importance"])
+    ]
+    cells = pd.DataFrame(rows, columns=["run", "gene", "value", "importance", "flat range"]).set_index("run")
+    caption = f"The genes of {whose}. Importance is the points of win share lost on average over a gene's range. In "
+    caption += f"the flat range the share is within {100 * tolerance:g} points of its best."
+    first, text = next(iter(explained.values())), f"These are {len(explained)} of the {len(study.order)} settings."
+    text = (
+        " ".join(first.get("sentences") or gene_sentences(first["genes"], tolerance))
+        if len(study.order) == 1
+        else text * (len(explained) < len(study.order))
+    )
+    return Section("Gene profiles", text, [by_setting(study, "profiles", caption, cells, 1)], figures)
+
+
+def _bounds(study: Study) -> Section:
+    checked = [each for each in study.records if "bounds" in (each.result or {})]
+    hits, widened = listed_frame(checked, "bounds"), sum(bool(study.result(each.id)["widened"]) for each in checked)
+    text = f"{len(study.records) - len(checked)} runs are older than the check for bounds. " * (
+        checked != study.records
+    )
+    text += f"In {widened} of {len(checked)} runs the search went past its first bounds. " * bool(widened)
+    if hits.empty:
+        return Section("Bounds", text + "No value that was tried past a gene's bound did better." * bool(checked))
+    text += f"In {hits.index.nunique()} of {len(checked)} runs a gene did better past its bound, so the champion is "
+    text += "the best only within the bounds. Repeat the study with widen=true, or with the setting in the table."
+    columns = {
+        "seed": study.runs["seed"][hits.index],
+        "gene": hits["gene"].map(key_words),
+        "bound": hits["side"].map({"low": "at least ", "high": "at most "}) + hits["bound"].astype(str),
+        "gain in points": hits["gain"].map(points) + " at " + hits["value"].astype(str),
+        "setting that lifts it": hits["setting"],
+    }
+    cells = pd.DataFrame({name: column.to_numpy() for name, column in columns.items()}, hits.index)
+    return Section(
+        "Bounds that were hit", text, [by_setting(study, "bounds", "The bounds that held a search back.", cells, 2)]
+    )
 
 
 def _genes(study: Study, folder: Path) -> Section:
-    genes, text = _points(study, GENE), ""
-    if len(study.keys) == 1 and study.numeric and genes["of"].nunique() <= _MOST_GENE_COLUMNS:
-        text += _movements(study, genes)
-    if "genes.shift_per_1000" in study.runs:
-        text += "Compare targets by shift_per_1000, the fall in the threshold for each 1,000 points of lead. "
+    text = ""
+    if "genes.shift_per_1000" in study.runs and "rules.target" in study.keys:
+        text += "Compare targets by the shift, the fall in the threshold for each 1,000 points of lead. "
     if study.seeds == 1 and study.keys:
         text += "With one seed, a difference may be chance: sweep seed=1,2,3,4,5 too."
-    axis = "the target" if study.keys[:1] == ["rules.target"] else "".join(study.keys[:1])
-    title = f"How the best genes move with {axis}" if axis else "The best genes"
-    return Section(title, text, _wide(study, GENE), chart(folder / "genes.png", study, GENE))
+    axis = "the target" if study.keys[:1] == ["rules.target"] else "".join(map(key_words, study.keys[:1]))
+    caption, several = f"The champions' genes{_by(study)}.", study.seeds > 1
+    cells = (
+        " Each seed's own value is given, or for many seeds the median and the range; one number means that all agree."
+    )
+    dots = " Each marker is one seed, and a line joins their medians." if study.numeric else " Each marker is one seed."
+    return Section(
+        f"How the best genes move with {axis}" if axis else "The best genes",
+        text,
+        [wide(study, GENE, "genes", "gene", caption + cells * several)],
+        chart(folder / "genes.png", study, GENE, "value", caption + dots * several),
+    )
 
 
-def sections(study: Study, folder: Path) -> Iterator[Section]:
+def _from_the_runs(study: Study, folder: Path) -> Iterator[Section]:
+    """Copy the figures that the runs drew, and that the report does not draw again."""
+    pattern = "landscape.png" if study.command == "evolve" else "*.png"
+    drawn = [(setting, path) for setting in study.order for path in sorted(study.record(setting).folder.glob(pattern))]
+    figures = []
+    for number, (setting, path) in enumerate(drawn[:_MOST_PICTURES], 1):
+        copy = folder / f"run-{number}_{path.name}"
+        for source in path.parent.glob(f"{path.stem}.[ps][nv]g"):
+            shutil.copyfile(source, copy.with_suffix(source.suffix))
+        figures.append(Picture(copy, f"The run's figure “{key_words(path.stem)}”{_for(study.place(setting))}.", True))
+    if figures:
+        more = f"These are the first {_MOST_PICTURES} of {len(drawn)}; the rest are in the runs' folders."
+        yield Section("From the runs", more * (len(drawn) > _MOST_PICTURES), pictures=figures)
+
+
+def sections(study: Study, found: FollowUp, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
         yield _champions(study, folder)
-        if len(study.of(WORST)):
-            figure = chart(folder / "worst_win_share.png", study, WORST, "the champion's worst win share (%)")
-            yield Section("The worst case, which it evolved for", "", _wide(study, WORST), figure)
-        yield _genes(study, folder)
-        figure = chart(folder / "opponents.png", study, AGAINST, "the champion's win share (%)")
-        yield Section("The champion against each opponent", "", _wide(study, AGAINST), figure)
-    elif study.command in ("match", "tournament"):
+    elif study.command in ("match", "tournament", "compare"):
         yield _winners(study, folder)
-        yield Section("All win shares", "", _wide(study, SHARE))
-    else:
-        yield Section("Results", "", _wide(study, METRIC), chart(folder / "metrics.png", study, METRIC))
-    firsts = [each for each in study.records if study.runs["setting"][each.id] == each.id]
-    if pictures := [(each.name, path) for each in firsts for path in sorted(each.folder.glob("*.png"))]:
-        more = f"The first {_MOST_PICTURES} of {len(pictures)}; the rest are in the runs' folders."
-        yield Section("From the runs", more * (len(pictures) > _MOST_PICTURES), pictures=pictures[:_MOST_PICTURES])
+    if found.transfer or "transfer" in found.left_out:
+        yield _transfer(study, found, folder)
+    if found.profiles or "profiles" in found.left_out:
+        yield _profiles(study, found, folder)
+
+    if study.command == "evolve":
+        yield _bounds(study)
+        yield _genes(study, folder)
+        caption = "The champion's win share against each opponent"
+        table = _shares(study, AGAINST, "opponents", "opponent", caption)
+        yield Section("Each opponent", "", [table], _chart(study, folder / "opponents.png", AGAINST, caption))
+        yield Section("Convergence", pictures=convergence(folder / "convergence.png", study))
+        yield from _from_the_runs(study, folder)
+    elif study.command == "compare":
+        yield _differences(study, folder)
+    elif study.command == "tournament":
+        yield _equilibrium(study, folder)
+    elif study.command == "explain" and study.keys:
+        table = wide(study, IMPORTANCE, "importance", "gene", f"Each gene's importance in points{_by(study)}.")
+        yield Section("Importance", "", [table])
+    elif study.command not in ("match", "explain"):
+        caption = f"What the runs measured{_by(study)}."
+        table = wide(study, METRIC, "metrics", "measure", caption + _intervals(study, METRIC, "After ± come the"))
+        yield Section("Results", "", [table], chart(folder / "metrics.png", study, METRIC, "value", caption))
+        yield from _from_the_runs(study, folder)

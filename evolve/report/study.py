@@ -11,12 +11,13 @@ from scipy.special import stdtrit
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.frames import is_axis, listed_frame, runs_frame, varied_settings
 from evolve.files import schema
+from evolve.report.words import key_words
 from evolve.runs.record import Record
 from evolve.settings.rules import setup_columns, setup_line
 
 SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share against", "gene", "metric"
-WORST, HELD_OUT = "worst win share", " (held out)"
-_FARKLE = ("evolve", "match", "tournament")
+WORST, IMPORTANCE, HELD_OUT = "worst win share", "importance", " (held out)"
+_FARKLE = ("evolve", "match", "tournament", "compare", "explain")
 _POINT, _ESTIMATE = ["setting", "quantity", "of"], ["value", "low", "high"]
 
 
@@ -46,7 +47,7 @@ def _over_seeds(results: pd.DataFrame) -> pd.DataFrame:
     shares = ~student.index.isin([GENE, METRIC], level="quantity")
     student[shares] = student[shares].clip(0, 1)
     summary.update(student[points[_ESTIMATE].nunique().max(axis=1) > 1])
-    return summary.reset_index()
+    return summary.assign(min=points["value"].min(), max=points["value"].max()).reset_index()
 
 
 def _rules_columns(record: Record) -> dict[str, Any]:
@@ -84,6 +85,7 @@ class Study:
         self.results = results.rename_axis("run_id").reset_index()
         along = self.results["run_id"].map(varied[self.keys[0]]) if self.numeric else self.results.index
         self.summary = _over_seeds(self.results.iloc[along.argsort(kind="stable")])
+        self.order: list[str] = list(self.summary["setting"].unique())
         self.seeds = int(self.summary["seeds"].max())
 
     def _observations(self) -> Iterator[pd.DataFrame]:
@@ -108,9 +110,13 @@ class Study:
             for key in ("p1", "p2"):
                 names = key if runs[key].nunique() > 1 else runs[key] + f" ({key})"
                 yield _estimates(runs, f"{key}_share", SHARE, names)
-        elif self.command == "tournament":
-            standings = listed_frame(self.records, "standings")
-            yield _estimates(standings, "win_share", SHARE, standings["name"])
+        elif self.command in ("tournament", "compare"):
+            players = listed_frame(self.records, "standings" if self.command == "tournament" else "players")
+            yield _estimates(players, "win_share", SHARE, players["name"])
+        elif self.command == "explain":
+            genes = listed_frame(self.records, "genes")
+            yield _estimates(runs, "win_share", SHARE, "persona")
+            yield _estimates(genes, "importance", IMPORTANCE, genes["name"])
         else:
             metrics = pd.DataFrame([each.metrics for each in self.records], runs.index)
             yield from (_estimates(metrics, key, METRIC, key) for key in metrics if not key.endswith(("_low", "_high")))
@@ -118,9 +124,37 @@ class Study:
     def of(self, quantity: str) -> pd.DataFrame:
         return self.summary[self.summary["quantity"] == quantity]
 
+    def each_seed(self, quantity: str) -> pd.DataFrame:
+        """Return the rows of `results` that the summary is made of, in the order of the seeds."""
+        rows = self.results[self.results["quantity"] == quantity]
+        return rows.drop_duplicates([*_POINT, "seed"], keep="last").sort_values("seed", kind="stable")
+
+    def record(self, run_id: str) -> Record:
+        return next(each for each in self.records if each.id == run_id)
+
+    def result(self, run_id: str) -> dict[str, Any]:
+        return self.record(run_id).result or {}
+
+    def place(self, setting: str, skip: int = 0) -> str:
+        """Name a setting in words, without its first `skip` keys."""
+        return ", ".join(f"{key_words(key)} {self.settings.at[setting, key]}" for key in self.keys[skip:])
+
+    def groups(self) -> dict[str, list[str]]:
+        """Return the settings that differ only in the first key, under the words for the other keys."""
+        found: dict[str, list[str]] = {self.place(each, 1): [] for each in self.settings.index}
+        for setting in self.order:
+            found[self.place(setting, 1)].append(setting)
+        return found
+
+    def best_runs(self) -> pd.Series:
+        """Return, by setting, the id of the evolution with the strongest champion."""
+        strength = self.runs["exact_win_share"].astype(float).fillna(self.runs["win_share"])
+        return strength.groupby(self.runs["setting"]).idxmax().loc[self.order]
+
     def for_csv(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Put the swept settings before the rows of `results` or `summary`, and the rules after them."""
         rules = pd.DataFrame(map(_rules_columns, self.records), self.runs.index, dtype=object)
         swept, rows = self.settings.add_prefix("swept "), rows.join(rules, on="run_id")
-        columns = [*swept, "quantity", "of", *_ESTIMATE, *rules, "seeds" if "seeds" in rows else "seed"]
+        last = ["seeds", "min", "max"] if "seeds" in rows else ["seed"]
+        columns = [*swept, "quantity", "of", *_ESTIMATE, *rules, *last]
         return rows.join(swept, on="run_id")[columns]

@@ -15,6 +15,16 @@ class Gene(NamedTuple):
     grid: Sequence[Any]  # those that a grid search tries
 
 
+def changed(candidate: Candidate, place: int, value: Any) -> Candidate:
+    """Return the candidate with one gene set to another value."""
+    return (*candidate[:place], value, *candidate[place + 1 :])
+
+
+def spread(values: Sequence[Any], count: int) -> list[Any]:
+    """Return up to `count` evenly spaced values, from the first to the last."""
+    return list(dict.fromkeys(values[round(step * (len(values) - 1) / (count - 1))] for step in range(count)))
+
+
 def _place(gene: Gene, value: Any) -> int:
     if isinstance(gene.values, range):
         return min(max(round((value - gene.values.start) / gene.values.step), 0), len(gene.values) - 1)

@@ -1,0 +1,73 @@
+"""What a table of pairwise results says beyond its means: the equilibrium mix, and cycles. It knows no game.
+
+The table is a symmetric zero-sum game. Its equilibrium is a mix of players that no entrant beats, and it does not
+change when weak players or copies enter, as a ranking by mean share does.
+"""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+MOST_CYCLES = 1000
+TIE = 1e-9  # exact shares this close are equal
+
+
+def margins(shares: Sequence[Sequence[float | None]]) -> Matrix:
+    """Return how far each row is above an even result against each column."""
+    values = np.nan_to_num(np.array(shares, dtype=float))
+    return (values - values.T) / 2
+
+
+def equilibrium(margin: Matrix) -> Matrix:
+    """Return the weights of the mix whose worst result is the best. If there are several such mixes, it is one."""
+    count = len(margin)
+    if (unbeaten := (margin >= -TIE).all(axis=1)).any():
+        return np.asarray(unbeaten / unbeaten.sum())
+
+    from scipy.optimize import linprog
+
+    # The unknowns are the weights and the worst result. The scale keeps small margins above the solver's tolerance.
+    solved = linprog(
+        c=[0] * count + [-1],
+        A_ub=np.column_stack([-margin.T / abs(margin).max(), np.ones(count)]),
+        b_ub=np.zeros(count),
+        A_eq=[[1] * count + [0]],
+        b_eq=[1],
+        bounds=[(0, None)] * count + [(None, None)],
+    )
+    weights = np.where(solved.x[:count] > TIE, solved.x[:count], 0.0)
+    return np.asarray(weights / weights.sum())
+
+
+def cycles(margin: Matrix, errors: Any) -> list[tuple[int, int, int]]:
+    """Return the triples in which each beats the next and the last beats the first, the clearest first.
+
+    A win counts only if it is beyond its standard error, at 95% for all pairs together (Bonferroni).
+    """
+    pairs = len(margin) * (len(margin) - 1) // 2
+    beats = margin > NormalDist().inv_cdf(1 - 0.025 / pairs) * np.asarray(errors) + TIE
+    found = []
+    for first in range(len(margin)):
+        later = np.arange(len(margin)) > first
+        seconds, thirds = np.nonzero(beats & np.outer(beats[first] & later, beats[:, first] & later))
+        found.append(np.column_stack([np.full(len(seconds), first), seconds, thirds]))
+    triples = np.concatenate(found)
+    weakest = margin[triples, np.roll(triples, -1, axis=1)].min(axis=1)
+    return [(a, b, c) for a, b, c in triples[np.argsort(-weakest, kind="stable")[:MOST_CYCLES]].tolist()]
+
+
+def equilibrium_sentences(mix: dict[str, float], found: Sequence[Sequence[str]], exact: bool) -> list[str]:
+    used = sorted((name for name in mix if mix[name]), key=lambda name: -mix[name])
+    parts = ", ".join(f"{mix[name]:.1%} {name}" for name in used)
+    said = f"Nobody beats {used[0]}, so it alone is the equilibrium" if len(used) == 1 else ""
+    said = said or f"The equilibrium, a mix that nobody beats, is {parts}"
+    said += "." if exact else " (by the measured shares)."
+    if not found:
+        return [said, f"There is no cycle of three{'' if exact else ' beyond sampling error'}."]
+    count = f"{len(found)}{' or more' * (len(found) == MOST_CYCLES)}"
+    opening = "There is one cycle" if len(found) == 1 else f"There are {count} cycles, of which the clearest is"
+    return [said, f"{opening}: {' beats '.join([*found[0], found[0][0]])}."]

@@ -1,0 +1,158 @@
+"""`farkle explain`"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from engine.limits import Range
+from engine.random import stream
+from engine.statistics import weighted_mean
+from evolve.analysis.differences import differences, points
+from evolve.analysis.profiles import Explanation, flat_text, gene_sentences
+from evolve.evolution.explaining import Subject, subject_of
+from evolve.files import schema
+from evolve.files.persona_file import Player, persona_text
+from evolve.files.write import short_path, write_text
+from evolve.games.farkle import FarkleGame
+from evolve.games.pool_play import Method, PoolPlay, is_exact
+from evolve.output.terminal import estimate_fields, heading, table, with_interval
+from evolve.runs.session import Result, Session
+from evolve.settings.common import Config, Farkle, Games, Recorded
+from evolve.settings.players import Roster, check_playable, origin_notes, stored
+from evolve.settings.pool import Member, PoolSettings, read_pool, stored_pool
+from evolve.settings.rules import run_columns, setup_fields, setup_line
+
+_USUAL_GAMES, _HALVINGS = 50_000, 7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Recorded, Farkle):
+    persona: Any
+    pool: PoolSettings
+    tolerance: Annotated[float, Range(0.000001, 0.5)]
+    points: Annotated[int, Range(3, 1001)]
+    map_points: Annotated[int, Range(2, 101)]
+    ranges: dict[str, tuple[int, ...]]
+    method: Method
+    games: Games | None
+
+
+class Job(NamedTuple):
+    settings: Settings
+    title: str
+    player: Player
+    subject: Subject
+    pool: tuple[Member, ...]
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    roster = Roster(settings)
+    player, pool = roster.player(settings.persona, "persona"), read_pool(settings.pool, roster)
+    subject = subject_of(player, settings.ranges)
+    check_playable((each.player for each in pool), settings.rules, settings.method == "exact")
+    settings = replace(settings, persona=stored(player), pool=stored_pool(settings.pool, pool), personas={}, custom={})
+    title = f"{player.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
+    return Job(settings, title, player, subject, pool)
+
+
+def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: PoolPlay, session: Session) -> Result:
+    """Find the roundest genes and write them as a persona. A simulated loss is measured on fresh dice."""
+    both = [explanation.own, explanation.roundest(genes)]
+    players, shares = list(map(job.subject.player, both)), [explanation.known[each] for each in both]
+    joints = [] if against.exact else replace(against, seed=stream(against.seed, "fresh")).paired(players)
+    if joints:
+        shares = [weighted_mean(row, against.weights) for row in zip(*(each.shares for each in joints), strict=True)]
+    (loss,) = differences(["own", "rounded"], [each.value for each in shares], joints, against.weights)
+    path = write_text(session.run.folder / "rounded.yaml", persona_text(players[1], job.settings.rules))
+    return {
+        "genes": explanation.space.named(both[1]),
+        **estimate_fields("win_share", shares[1]),
+        **estimate_fields("loss", [loss["difference"], loss["low"], loss["high"]]),
+        "file": str(path),
+    }
+
+
+def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
+    if all(gene["value"] == rounded["genes"][gene["name"]] for gene in genes):
+        return "No rounder genes lose less than the tolerance."
+    values = ", ".join(f"{name} {value}" for name, value in rounded["genes"].items())
+    effect = f"{'lose' if rounded['loss'] >= 0 else 'gain'} {points(abs(rounded['loss']))} points"
+    half = (rounded["loss_high"] - rounded["loss_low"]) / 2
+    return f"The roundest genes are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' * bool(half)}."
+
+
+def run(job: Job, session: Session) -> Result:
+    settings, setup, opponents = job.settings, job.settings.setup, [each.player for each in job.pool]
+    session.note(*origin_notes([job.player, *opponents], setup))
+    game = FarkleGame(setup, settings.root, opponents, session.watcher)
+    exact = is_exact(settings.method, settings.games, settings.rules, opponents)
+    workers = session.workers(settings)
+    against = PoolPlay(game, job.pool, exact, settings.fixed_seed, settings.games, workers, _USUAL_GAMES)
+    explanation = job.subject.explanation(against, settings.tolerance, session.reporter)
+    genes, profiles = explanation.profiles(settings.points, _HALVINGS)
+    pair, rounded = (
+        explanation.pair_map(genes, settings.map_points),
+        _rounded(job, explanation, genes, against, session),
+    )
+    genes = [gene | {"rounded": rounded["genes"][gene["name"]]} for gene in genes]
+    share = explanation.known[explanation.own]
+    session.note(*against.notes())
+    if (noise := (share.high - share.low) / 2) > settings.tolerance:
+        session.note(
+            f"A win share is known to ±{points(noise)} points, which is more than the tolerance, so the flat ranges "
+            "and the gains are rough. Raise games or tolerance."
+        )
+
+    method, seed = ("exact", None) if exact else ("simulate", settings.seed)
+    cells = [
+        {pair["x"]: x, pair["y"]: y, "win_share": value}
+        for y, row in zip(pair["y_values"], pair["win_share"], strict=True)
+        for x, value in zip(pair["x_values"], row, strict=True)
+    ]
+    for name, rows in (("genes", genes), ("profiles", profiles), ("map", cells)):
+        session.run.write_csv(f"{name}.csv", (row | {"method": method} | run_columns(setup, seed) for row in rows))
+    session.run.write_table("genes", list(genes))
+    session.run.record.metrics = {"win_share": share.value, "rounding_loss": rounded["loss"]} | {
+        f"{key}/{gene['name']}": gene[key] for gene in genes for key in ("importance", "flat_low", "flat_high")
+    }
+    result: Result = {
+        "persona": job.player.name,
+        "description": job.player.persona.describe(settings.rules),
+        **estimate_fields("win_share", share),
+        "genes": genes,
+        "profiles": profiles,
+        "map": pair,
+        "rounded": rounded,
+        "sentences": [*gene_sentences(genes, settings.tolerance), _rounding_sentence(genes, rounded)],
+        "tolerance": settings.tolerance,
+        "method": method,
+        "games": max(len(match.games) for match in against.matches(job.player)) or None,
+        "seed": seed,
+    }
+
+    from evolve.analysis.answer_plots import map_figure, profile_figures
+
+    session.progress("Drawing", None)
+    profile_figures(session.run.folder / "profiles.png", {job.player.name: result})
+    map_figure(session.run.folder / "map.png", result)
+    return result | setup_fields(setup)
+
+
+def _gene_row(gene: Result) -> list[Any]:
+    whole, importance = f"{gene['range_low']} to {gene['range_high']}", points(gene["importance"])
+    return [gene["name"], gene["value"], whole, importance, flat_text(gene), gene["best"], gene["rounded"]]
+
+
+def show(result: Result) -> Iterator[Any]:
+    how = f"{result['games']:,} games against each opponent, seed {result['seed']}" if result["games"] else "exact"
+    yield heading(f"The genes of {result['persona']}: {how}")
+    yield f"{setup_line(result)}\n"
+    yield f"{result['description']}\nIt wins {with_interval(result, 'win_share')} against the pool."
+    yield table(
+        ["gene", "value", "range", "importance (points)", "flat", "best", "rounded"],
+        map(_gene_row, sorted(result["genes"], key=lambda gene: -gene["importance"])),
+    )
+    yield f"CSVs, figures and rounded.yaml: {short_path(Path(result['output_dir']))}\n"
+    yield from result["sentences"]

@@ -1,0 +1,112 @@
+"""Checking a champion against its genes' bounds, and with `widen=true` searching past them."""
+
+import zlib
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from engine.errors import UserError
+from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.settings import Job
+from evolve.games.pool_play import is_exact
+from evolve.runs.journal import Journal
+from evolve.runs.session import Result, Session
+from evolve.search.algorithms import SearchSpec
+from evolve.search.bounds import Hit, LineSearch, bounds_hit, sure_gain, widened
+from evolve.search.loop import Search, Stop
+from evolve.search.space import Candidate, Space, changed
+
+LIFT = "Add widen=true to search there, or move the bound with {setting}."
+_MOST_ROUNDS = 4  # each makes a range up to three times as long
+_LEAST_GAMES = 1000
+
+
+class Bounded(NamedTuple):
+    winner: Candidate
+    fields: Result
+    steps: list[dict[str, Any]]  # a row for each scan of the wider search
+    games: int  # that the wider search played
+
+
+class _Judge(PoolProblem):
+    """The pool without any league, for candidates that may lie outside the genome's bounds."""
+
+    def __init__(self, job: Job, exact: bool, session: Session) -> None:
+        settings = replace(job.settings, fitness="exact" if exact else "simulate", league=False)
+        super().__init__(job._replace(settings=settings), session)
+        self.first_games = max(settings.games or 0, _LEAST_GAMES)
+
+    def allows(self, candidate: Candidate) -> bool:
+        try:
+            self.settings.genome.persona(candidate)
+        except UserError:
+            return False
+        return True
+
+
+def bound_sentence(bound: Result) -> str:
+    """Say what an item of the result's `bounds` means."""
+    return (
+        f"A bound held the search back: {bound['gene']} may not go {'above' if bound['side'] == 'high' else 'below'} "
+        f"{bound['bound']}, but at {bound['value']} the champion gains {100 * bound['gain']:.2f} points."
+    )
+
+
+def _ends(space: Space) -> dict[str, int]:
+    """Return every bound under the name of its setting."""
+    sides = {"low": 0, "high": -1}
+    return {f"genome.genes.{gene.name}.{side}": gene.values[end] for gene in space.genes for side, end in sides.items()}
+
+
+def _row(space: Space, hit: Hit) -> Result:
+    gene, side = space.genes[hit.bound.place].name, hit.bound.side
+    key = f"genome.genes.{gene}.{side}"
+    row = {"gene": gene, "side": side, "bound": _ends(space)[key], "value": hit.value, "gain": hit.gain}
+    return row | {"setting": f"{key}={hit.bound.beyond[-1]}"}
+
+
+def _line_search(judge: _Judge, start: Candidate, session: Session) -> Search:
+    """Set up a search with a checkpoint of its own, which only the same search from the same start takes up."""
+    space, settings = judge.space, replace(judge.settings, stop=Stop(None, None, 0))
+    folder = session.run.folder / "widening" / f"{zlib.crc32(repr((start, space, judge.noisy)).encode()):08x}"
+    folder.mkdir(parents=True, exist_ok=True)
+    spec = SearchSpec(space, 0, [space.encode(space.named(start))])
+    return Search(
+        judge, LineSearch("line"), spec, settings, Journal(folder),
+        seed=settings.fixed_seed, generations=0, games=2 * judge.first_games,
+    )  # fmt: skip
+
+
+def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Bounded:
+    steps, played = list[dict[str, Any]](), 0
+    hits = bounds_hit(judge, winner, 2 * judge.first_games)
+    for number in range(1, _MOST_ROUNDS + 1):
+        if not (hits and job.settings.widen):
+            break
+        judge.space = widened(judge.space, hits)
+        search = _line_search(judge, changed(winner, hits[0].bound.place, hits[0].value), session)
+        for entry in search.entries():
+            genes, fitness, games = entry["population"][0]
+            step = {"round": number, "scan": entry["generation"], "fitness": fitness, "games": games}
+            steps.append(step | judge.space.named(genes))
+            session.progress("Searching past the bounds", search.share_done(entry["generation"]), f"best {fitness:.2%}")
+        found = search.final()[0].candidate
+        winner = found if sure_gain(judge, found, winner, 4 * judge.first_games) else winner
+        hits, played = bounds_hit(judge, winner, 2 * judge.first_games), played + search.played
+    rows, before = [_row(judge.space, hit) for hit in hits], _ends(job.spec.space)
+    fields = {
+        "at_bounds": list(dict.fromkeys(row["gene"] for row in rows)),
+        "bounds": rows,
+        "widened": [f"{key}={end}" for key, end in _ends(judge.space).items() if end != before[key]],
+    }
+    return Bounded(winner, fields, steps, played)
+
+
+def check_bounds(job: Job, winner: Candidate, session: Session) -> Bounded:
+    """Find the bounds that held the search back, exactly where the rules allow, and pass them if the job says so."""
+    session.progress("Checking the bounds", None)
+    if is_exact("auto", None, job.settings.rules, (each.player for each in job.pool)):
+        try:
+            return _check(job, _Judge(job, True, session), winner, session)
+        except UserError:
+            pass  # a probe and an opponent both bank too seldom for exact odds
+    return _check(job, _Judge(job, False, session), winner, session)

@@ -1,0 +1,140 @@
+"""The report's question, and its answer in two or three sentences."""
+
+import pandas as pd
+
+from evolve.analysis.equilibrium import TIE, equilibrium_sentences
+from evolve.analysis.transfer import transfer_sentence
+from evolve.output.terminal import percent
+from evolve.report.follow_up import FollowUp
+from evolve.report.study import AGAINST, EXACT, HELD_OUT, IMPORTANCE, METRIC, SHARE, Study
+from evolve.report.words import capital, counted, key_words, listed, share_text
+
+REAL, TIED, OPEN = "yes", "no, they tie", "too close to call"
+_MOST_PLACES = 6
+
+
+def question(study: Study) -> str:
+    keys = list(map(key_words, study.keys))
+    if study.command in ("evolve", "tournament", "compare", "match"):
+        where = " at which target score" if study.keys[:1] == ["rules.target"] else ""
+        others = keys[bool(where) :]
+        return f"Which persona wins{where}{', for each ' + listed(others) if others else ''}?"
+    if study.command == "explain":
+        return f"Which genes matter{', for each ' + listed(keys) if keys else ''}?"
+    opening = "Which rules are best" if study.command == "balance" else "Who wins the duel"
+    return f"{opening}{', for each ' + listed(keys) if keys else ''}?"
+
+
+def winners(study: Study) -> pd.DataFrame:
+    """Return, by setting, the `best` and the `second` player, their shares as text, and whether the lead is `real`."""
+    rows = {}
+    for setting, points in study.of(SHARE).groupby("setting", sort=False):
+        best, second = (points.sort_values("value", ascending=False, kind="stable").to_dict("records") * 2)[:2]
+        is_real = best["low"] > second["high"] + TIE
+        if study.command == "compare" and best["seeds"] == 1:  # its paired intervals tell more
+            pairs = study.result(setting)["differences"]
+            is_real = any(each["distinct"] and {each["a"], each["b"]} == {best["of"], second["of"]} for each in pairs)
+        is_exact = all(each["low"] == each["high"] for each in (best, second))
+        row = {"value": best["value"], "exact": is_exact, "real": REAL if is_real else TIED if is_exact else OPEN}
+        for key, each in (("best", best), ("second", second)):
+            row |= {key: each["of"], f"{key}_share": share_text(each["value"], each["low"], each["high"])}
+        rows[setting] = row
+    return pd.DataFrame.from_dict(rows, "index")
+
+
+def _span(values: pd.Series) -> str:
+    low, high = percent(values.min(), 1), percent(values.max(), 1)
+    return low if low == high else f"{low} to {high}"
+
+
+def _where(study: Study, settings: pd.Index) -> str:
+    if not study.keys:
+        return ""
+    if len(settings) == len(study.order):
+        return f" at every {key_words(study.keys[0])}" if len(study.keys) == 1 else f" in all {len(settings)} settings"
+    if len(study.keys) == 1 and len(settings) <= _MOST_PLACES:
+        return f" at {key_words(study.keys[0])} {listed(study.settings.loc[settings, study.keys[0]])}"
+    return f" in {len(settings)} of {len(study.order)} settings"
+
+
+def _players(study: Study, found: FollowUp) -> list[str]:
+    table = winners(study)
+    names = table["best"].where(table["real"] != TIED, table["best"] + ", tied with " + table["second"] + ",")
+    leaders = sorted(table.groupby(names, sort=False), key=lambda each: -len(each[1]))
+    wins = [
+        f"{name} wins{_where(study, own.index)}, with a win share of {_span(own['value'])}" for name, own in leaders
+    ]
+    said = ["; ".join(wins[:3]) + f"; {len(wins) - 3} more win elsewhere" * (len(wins) > 3) + "."]
+    second = table["second"].iloc[0] if table["second"].nunique() == 1 else "the runner-up"
+    if len(unsure := table.index[table["real"] == OPEN]):
+        said.append(f"The lead over {second} is too close to call{_where(study, unsure)}.")
+    elif table["exact"].all():
+        said.append("These shares are exact, so no part of a lead is chance.")
+    else:
+        said.append(f"The lead over {second} is beyond sampling error{_where(study, table.index)}.")
+    if found.transfer:
+        said.append(transfer_sentence(pd.concat(found.transfer.values())))
+    elif study.command == "tournament" and all("cycles" in study.result(each) for each in study.order):
+        results = list(map(study.result, study.order))
+        used = dict.fromkeys(name for each in results for name, weight in each["equilibrium"].items() if weight)
+        first, exact = results[0], results[0]["method"] == "exact"
+        alone = equilibrium_sentences(first["equilibrium"], first["cycles"], exact)[0]
+        several = f"The equilibrium, a mix of players that nobody beats, uses only {listed(used)}."
+        said.append(alone if len(results) == 1 or (len(used) == 1 and exact) else several)
+    return said
+
+
+def _ends(study: Study, shares: pd.Series) -> str:
+    """Say from where to where a share by setting goes."""
+    if len(shares) == 1 or percent(shares.min(), 1) == percent(shares.max(), 1):
+        return percent(shares.max(), 1)
+    low, high = shares.idxmin(), shares.idxmax()
+    return f"from {percent(shares[low], 1)} ({study.place(low)}) to {percent(shares[high], 1)} ({study.place(high)})"
+
+
+def _champions(study: Study) -> list[str]:
+    shares = study.of(EXACT).set_index("setting")["value"].combine_first(study.of(SHARE).set_index("setting")["value"])
+    one, pool = len(study.records) == 1, study.of(AGAINST)
+    pool = pool[~pool["of"].str.endswith(HELD_OUT)]
+    style = study.result(study.best_runs()[shares.idxmax()])["description"].partition(". ")[0].rstrip(".")
+    style = style[3:] if style.startswith("It ") else f"plays like this: {style[0].lower()}{style[1:]}"
+    subject = "It" if one else f"The strongest{f' ({study.place(shares.idxmax())})' * bool(study.keys)}"
+    toughest = pool.groupby("of")["value"].mean().idxmin()
+    own = pool[pool["of"] == toughest]
+    if (own["high"] < 0.5).all():
+        last = f"{toughest} still beats {'it' if one else 'them'}{_where(study, pd.Index(own['setting']))}"
+        last = f"The opponent {last}, leaving {'it' if one else 'them'} {_span(own['value'])}."
+    else:
+        last = f"The toughest opponent is {toughest}, against which the win share is {_span(own['value'])}."
+    opening = "The evolved champion wins" if one else "The evolved champions win"
+    return [f"{opening} {_ends(study, shares)} against the pool.", f"{subject} {style}.", last]
+
+
+def _genes(study: Study) -> list[str]:
+    if len(study.records) == 1:
+        result = study.result(study.order[0])
+        first = f"{result['persona']} wins {percent(result['win_share'], 1)} against the pool."
+        return [first, result["sentences"][0], result["sentences"][-1]]
+    importance = study.of(IMPORTANCE)
+    top = importance.loc[importance.groupby("setting", sort=False)["value"].idxmax()]
+    parts = [
+        f"{name} matters most{_where(study, pd.Index(own['setting']))}" for name, own in top.groupby("of", sort=False)
+    ]
+    shares = study.of(SHARE).set_index("setting")["value"]
+    return ["; ".join(parts) + ".", f"The persona wins {_ends(study, shares)} against the pool."]
+
+
+def _others(study: Study) -> list[str]:
+    if study.command == "balance":
+        verdicts = [(study.place(each), study.result(each)["verdict"].partition("\n")[0]) for each in study.order[:3]]
+        return [f"With {place}: {verdict}" if place else verdict for place, verdict in verdicts]
+    metrics = study.of(METRIC).set_index("setting")
+    shares = {side: metrics.loc[metrics["of"] == f"{side}_win", "value"] for side in ("white", "black")}
+    said = [f"{capital(side)} wins {_ends(study, own)} of the games." for side, own in shares.items() if len(own)]
+    return said or [f"This report holds {counted(len(study.records), 'run')} of {study.command}."]
+
+
+def answer(study: Study, found: FollowUp) -> str:
+    if study.command in ("match", "tournament", "compare"):
+        return " ".join(filter(None, _players(study, found)))
+    return " ".join({"evolve": _champions, "explain": _genes}.get(study.command, _others)(study))

@@ -1,0 +1,138 @@
+"""What the report works out itself about a study's champions: their transfer matrix and their gene profiles.
+
+It reads personas as data, so a pool with a Python class is left alone. Whether something fits the time allowed is
+judged from an estimate of the work, not from the clock, so that equal studies get equal reports.
+"""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from engine.errors import UserError
+from engine.farkle.rules import Rules, Setup
+from evolve.analysis.transfer import COLUMNS, compared_shares, transfer
+from evolve.evolution.champion import CHAMPION_FILE
+from evolve.evolution.explaining import subject_of
+from evolve.files import schema
+from evolve.files.persona_file import Player, player_from, read_player
+from evolve.games.farkle import FarkleGame
+from evolve.games.pool_play import PoolPlay, is_exact
+from evolve.report.study import Study
+from evolve.runs.session import Session
+from evolve.runtime.workers import Workers
+from evolve.search.space import spread
+from evolve.settings.pool import Member
+
+TOLERANCE, GAMES, SEED = 0.001, 20_000, 0
+_POINTS, _HALVINGS = 21, 3
+_MOST_GROUPS, _MOST_LINES = 4, 5
+# A sweep's own report may add this many seconds, and this share of the work of its searches.
+_FREE_SECONDS, _FREE_SHARE = 2, 0.1
+
+
+class FollowUp(NamedTuple):
+    """Both are by the words for a group of settings, as in `Study.groups`."""
+
+    transfer: dict[str, pd.DataFrame]
+    profiles: dict[str, dict[str, dict[str, Any]]]  # and then by setting, in the shape of a result of `explain`
+    left_out: dict[str, str]  # why either of the two is missing
+    exact: bool
+
+
+class _Champions:
+    def __init__(self, study: Study, outputs: Path, session: Session, seconds: float | None) -> None:
+        self.study, self.outputs, self.session, self.seconds = study, outputs, session, seconds
+        self.spent, self._pools = 0.0, dict[str, PoolPlay]()
+
+    def champion(self, run_id: str) -> Player:
+        return read_player(self.study.record(run_id).folder / CHAMPION_FILE)
+
+    def against(self, setting: str) -> PoolPlay:
+        if setting not in self._pools:
+            stored = self.study.record(setting).settings
+            members = stored["pool"]["members"]
+            if any("class" in each["player"] for each in members):
+                raise UserError("a report runs no Python class. `farkle compare` and `farkle explain` do")
+            pool = [Member(player_from(each["player"], "unnamed"), each["weight"]) for each in members]
+            setup = Setup(schema.read(Rules, stored["rules"]), stored["endgame"], stored["turn_limit"])
+            game = FarkleGame(setup, self.outputs, (each.player for each in pool), self.session.watcher)
+            self._pools[setting] = PoolPlay(game, pool, is_exact("auto", None, setup.rules, ()), SEED, GAMES, Workers())
+        return self._pools[setting]
+
+    def _searched(self) -> float:
+        """Estimate the seconds that the study's own games took."""
+        games = self.study.runs["games"].groupby(self.study.runs["setting"]).sum()
+        pools = {setting: self.against(setting) for setting in games.index}
+        return (
+            sum(games[key] * each.game.cost(each.matches(self.champion(key))[0]) for key, each in pools.items()) / 1e6
+        )
+
+    def afford(self, counts: Iterable[tuple[str, int]]) -> None:
+        """Refuse to measure this many players under each setting, if that is more work than is allowed."""
+        seconds = self.spent
+        for setting, count in counts:
+            against = self.against(setting)
+            seconds += count * sum(map(against.game.work, against.matches(self.champion(setting)))) / 1e6
+        if seconds > (_FREE_SECONDS + _FREE_SHARE * self._searched() if self.seconds is None else self.seconds):
+            raise UserError(
+                f"of the time needed. `farkle report extra_seconds={math.ceil(seconds / 10) * 20}` allows it"
+            )
+        self.spent = seconds
+
+    def transfer(self) -> dict[str, pd.DataFrame]:
+        study, found = self.study, {}
+        groups = {name: own for name, own in list(study.groups().items())[:_MOST_GROUPS] if len(own) > 1}
+        runs = {name: study.runs[study.runs["setting"].isin(own)] for name, own in groups.items()}
+        self.afford((setting, len(runs[name])) for name, own in groups.items() for setting in own)
+        for name, settings in groups.items():
+            homes, rows = runs[name]["rules.target"], []
+            champions = list(map(self.champion, homes.index))
+            names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs[name]["seed"], strict=True)]
+            for setting in settings:
+                shares = self.against(setting).shares(champions, self.session.reporter("Trying the other targets"))
+                rows += zip(names, homes, [homes[setting]] * len(homes), (each.value for each in shares), strict=True)
+            found[name] = transfer(pd.DataFrame(rows, columns=COLUMNS))
+        return found
+
+    def profiles(self) -> dict[str, dict[str, dict[str, Any]]]:
+        study, best = self.study, self.study.best_runs()
+        groups = {name: spread(own, _MOST_LINES) for name, own in list(study.groups().items())[:_MOST_GROUPS]}
+        try:
+            subjects = {each: subject_of(self.champion(best[each]), {}) for own in groups.values() for each in own}
+        except UserError:
+            raise UserError("they need champions of kind custom, fixed or expert") from None
+        self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
+        found = {}
+        for setting, subject in subjects.items():
+            explanation = subject.explanation(self.against(setting), TOLERANCE, self.session.reporter)
+            genes, profiles = explanation.profiles(_POINTS, _HALVINGS)
+            found[setting] = {"genes": genes, "profiles": profiles, "win_share": explanation.known[subject.own].value}
+        return {name: {setting: found[setting] for setting in own} for name, own in groups.items()}
+
+
+def follow_up(study: Study, outputs: Path, session: Session, seconds: float | None) -> FollowUp:
+    """Gather both from runs of `compare` or `explain`, or work them out for those of `evolve`."""
+    exact, has_targets = (
+        bool(study.runs.get("method", pd.Series()).ne("simulate").all()),
+        study.keys[:1] == ["rules.target"],
+    )
+    found = FollowUp({}, {}, {}, exact)
+    if study.command == "compare" and has_targets:
+        for name, settings in study.groups().items():
+            results = map(study.result, study.runs.index[study.runs["setting"].isin(settings)])
+            found.transfer[name] = transfer(compared_shares(results))
+    elif study.command == "explain":
+        for name, settings in study.groups().items():
+            found.profiles[name] = {setting: study.result(setting) for setting in settings}
+    elif study.command == "evolve":
+        champions = _Champions(study, outputs, session, seconds)
+        for key in ("transfer", "profiles")[not has_targets :]:
+            try:
+                getattr(found, key).update(getattr(champions, key)())
+            except UserError as error:
+                found.left_out[key] = f"This is left out, because {str(error).rstrip('.')}."
+        found = found._replace(exact=bool(study.runs["exact_win_share"].notna().all()))
+    return found

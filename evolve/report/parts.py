@@ -1,0 +1,104 @@
+"""What a page is made of: sections of text, tables and figures. Tables are also written as LaTeX."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+_MOST_COLUMNS, _MOST_LATEX_ROWS, _LEAST_WIDTH = 6, 18, 5
+_LONG_WORD, _PHONE_LETTERS = 16, 38
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a row's end, these two would be read as its options
+    "*": "{*}",
+    "–": "--",
+    "±": r"$\pm$",
+    "…": r"\dots{}",
+}
+
+
+def latex_text(text: object) -> str:
+    return str(text).translate(str.maketrans(_LATEX))
+
+
+class Table(NamedTuple):
+    name: str  # of its LaTeX file
+    caption: str
+    cells: pd.DataFrame
+    stub: int = 1  # the first columns, which name the row
+
+    def pieces(self) -> Iterator[pd.DataFrame]:
+        """Yield tables of a few columns each, which all start with the stub, so that no column is ever cut off."""
+        rest = range(self.stub, self.cells.shape[1])
+        size = math.ceil(len(rest) / math.ceil(len(rest) / max(_MOST_COLUMNS - self.stub, 2)))
+        for start in range(0, len(rest), size):
+            yield self.cells.iloc[:, [*range(self.stub), *rest[start : start + size]]]
+
+    def latex(self) -> str:
+        """Return floats that fit the line's width, whatever that is."""
+        lines = [r"% Needs \usepackage{booktabs,tabularx,graphicx}"]
+        size = _MOST_LATEX_ROWS
+        blocks = [piece.iloc[start : start + size] for piece in self.pieces() for start in range(0, len(piece), size)]
+        for number, block in enumerate(blocks):
+            caption = f"\\caption{{{latex_text(self.caption)}{' (Continued.)' * bool(number)}}}"
+            lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
+            lines += [caption + f"\\label{{tab:{self.name}}}" * (not number), *_tabular(block), r"\end{table}"]
+        return "\n".join(lines) + "\n"
+
+
+def _longest_word(cell: object) -> int:
+    return max(map(len, str(cell).split()), default=0)
+
+
+def has_long_word(cell: object) -> bool:
+    """Tell whether the page may have to break a word of this cell."""
+    return _longest_word(cell) > _LONG_WORD
+
+
+def is_wide(piece: pd.DataFrame) -> bool:
+    """Tell whether a table would not fit a phone's screen, even with a line for each word."""
+    columns = zip(piece.columns, *piece.to_numpy(), strict=True)
+    return sum(max(map(_longest_word, column)) + 1 for column in columns) > _PHONE_LETTERS
+
+
+def _tabular(block: pd.DataFrame) -> list[str]:
+    """Lay out columns that wrap, each as wide as its words need. Only what is still too wide for the line shrinks."""
+    rows = [list(map(str, row)) for row in [block.columns, *block.to_numpy()]]
+    widths = []
+    for column in zip(*rows, strict=True):
+        widths.append(max(*map(_longest_word, column), min(max(map(len, column[1:])), 72) // 3, _LEAST_WIDTH))
+    shares = (len(widths) * width / sum(widths) for width in widths)
+    columns = "".join(f">{{\\hsize={share:.3f}\\hsize\\raggedright\\arraybackslash}}X" for share in shares)
+    least = f"{0.56 * sum(widths) + 0.75 * len(widths):.1f}em"
+    head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
+    return [
+        r"\resizebox{\linewidth}{!}{%",
+        rf"\begin{{tabularx}}{{\ifdim\linewidth<{least} {least}\else\linewidth\fi}}{{{columns}}}",
+        *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+        r"\end{tabularx}}",
+    ]
+
+
+class Picture(NamedTuple):
+    path: Path
+    caption: str
+    wide: bool = False  # drawn by a run, for a whole page's width
+
+
+def pictures(paths: Sequence[Path], caption: str) -> list[Picture]:
+    """Caption the files of one figure."""
+    return [Picture(path, caption + " (Continued.)" * bool(number)) for number, path in enumerate(paths)]
+
+
+class Section(NamedTuple):
+    title: str
+    text: str = ""
+    tables: Sequence[Table] = ()
+    pictures: Sequence[Picture] = ()

@@ -1,0 +1,60 @@
+"""How the report writes names and numbers."""
+
+import math
+import statistics
+from collections.abc import Callable, Iterable
+
+from evolve.output.terminal import percent
+
+_KEYS = {
+    "rules.target": "target score",
+    "rules.min_bank": "minimum to bank",
+    "rules.opening": "opening minimum",
+    "endgame": "endgame sense",
+    "p1": "first player",
+    "p2": "opponent",
+    "pool.members": "pool",
+    "shift_per_1000": "shift per 1,000 of lead",
+}
+_SPACES, _MOST_SEEDS = str.maketrans("._/", "   "), 6
+
+
+def key_words(key: str) -> str:
+    """Turn the name of a setting, gene or metric into words."""
+    bare = key.removeprefix("stored ")
+    return _KEYS.get(bare) or bare.removeprefix("rules.").removeprefix("genome.genes.").translate(_SPACES)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def share_text(value: float, low: float, high: float) -> str:
+    return percent(value) if low == high else f"{percent(value)} ({100 * low:.2f}–{100 * high:.2f})"
+
+
+def number_text(value: float, low: float, high: float) -> str:
+    """Write a number with no more digits than its interval leaves meaning."""
+    if not (half := (high - low) / 2):
+        return f"{value:.5g}"
+    digits = max(1 - math.floor(math.log10(half)), 0)
+    return f"{value:.{digits}f} ± {half:.{digits}f}"
+
+
+def seeds_text(values: Iterable[float], show: Callable[[float], str] = "{:.7g}".format) -> str:
+    """Write each seed's own value, or the middle one and the ends if there are many."""
+    own = list(values)
+    if len(set(own)) == 1:
+        return show(own[0])
+    if len(own) <= _MOST_SEEDS:
+        return ", ".join(map(show, own))
+    return f"{show(statistics.median_low(own))} ({show(min(own))} to {show(max(own))})"

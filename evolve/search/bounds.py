@@ -1,0 +1,136 @@
+"""Whether a bound held a search back, and a search past it. Genes are ranges of whole numbers here.
+
+A winner close to a bound proves nothing, since the gene may be flat there, and a higher top may lie well beyond
+a valley. So the winner is measured with one gene at a time set to a few values past the bound. The bound counts as
+hit if one of those beats the winner, and every value tried inside the bounds, by more than `TOLERANCE`.
+"""
+
+import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from evolve.search.algorithms import Algorithm, SearchSpec, State
+from evolve.search.problem import Block, Problem
+from evolve.search.space import Candidate, Gene, Point, Space, changed, spread
+
+TOLERANCE = 0.001
+_REACH = 2  # how far past a bound it looks, in lengths of the gene's range
+_PROBES = (1 / 8, 1 / 4, 1 / 2, 1)  # as shares of that
+_INSIDE = 9  # values of the gene inside its bounds that a probe must also beat
+_NEAREST, _NEAR = 4, 0.15  # it tries this many of the nearest bounds, and all within this share of a range
+_BATCHES, _T = 16, 2.602  # Student's one-sided 99% point for the mean of that many batches
+
+
+class Bound(NamedTuple):
+    place: int  # of its gene
+    side: Literal["low", "high"]
+    beyond: range  # the allowed values past it, the nearest first
+
+
+class Hit(NamedTuple):
+    bound: Bound
+    value: int  # past the bound
+    gain: float  # of that value over the winner
+
+
+def _range(gene: Gene) -> range:
+    assert isinstance(gene.values, range)
+    return gene.values
+
+
+def _beyond(problem: Problem, winner: Candidate, place: int, outwards: range) -> range:
+    """Return the values that continue `outwards`, up to the gene's natural end."""
+    start = outwards[-1] + outwards.step
+    values = range(start, start + _REACH * (len(outwards) - 1) * outwards.step, outwards.step)
+    return values[: bisect.bisect(values, False, key=lambda value: not problem.allows(changed(winner, place, value)))]
+
+
+def _near_bounds(problem: Problem, winner: Candidate) -> list[Bound]:
+    """Return the bounds that are worth a look. A gene with one value was fixed on purpose, and has none."""
+    gaps = {}
+    for place, values in enumerate(map(_range, problem.space.genes)):
+        sides: dict[Any, range] = {"low": values[::-1], "high": values}
+        for side, outwards in sides.items():
+            if beyond := _beyond(problem, winner, place, outwards):
+                gaps[Bound(place, side, beyond)] = abs(outwards[-1] - winner[place]) / (values[-1] - values[0])
+    nearest = sorted(gaps, key=gaps.__getitem__)[:_NEAREST]
+    return [bound for bound, gap in gaps.items() if bound in nearest or gap <= _NEAR]
+
+
+def _scores(problem: Problem, candidates: Sequence[Candidate], block: Block) -> dict[Candidate, float]:
+    allowed = list(filter(problem.allows, dict.fromkeys(candidates)))
+    counts = problem.evaluate(allowed, block)
+    return {each: problem.score(each, own) for each, own in zip(allowed, counts, strict=True)}
+
+
+def sure_gain(problem: Problem, one: Candidate, other: Candidate, games: int) -> float:
+    """Return how much better `one` is, on dice that chose neither, or 0 if that may be chance."""
+    blocks = [Block("gain", batch, range(games)) for batch in range(_BATCHES if problem.is_noisy([one, other]) else 1)]
+    gains = np.array([each[one] - each[other] for each in (_scores(problem, [one, other], block) for block in blocks)])
+    error = gains.std(ddof=1) / np.sqrt(len(gains)) if len(gains) > 1 else 0
+    return float(gains.mean()) if gains.mean() > _T * error else 0.0
+
+
+def bounds_hit(problem: Problem, winner: Candidate, games: int) -> list[Hit]:
+    """Return the bounds past which the winner does better, the greatest gain first."""
+    probes = {
+        bound: [changed(winner, bound.place, bound.beyond[round(far * (len(bound.beyond) - 1))]) for far in _PROBES]
+        for bound in _near_bounds(problem, winner)
+    }
+    block, hits = Block("bounds", 0, range(games)), []
+    scores = _scores(problem, [winner, *(each for own in probes.values() for each in own)], block)
+    for bound, own in probes.items():
+        best = max([winner, *own], key=lambda each: scores.get(each, -np.inf))
+        if scores[best] <= scores[winner] + TOLERANCE:
+            continue
+        values = spread(problem.space.genes[bound.place].values, _INSIDE)
+        inside = _scores(problem, [winner, *(changed(winner, bound.place, value) for value in values)], block)
+        rival = max(inside, key=inside.__getitem__)
+        if (gain := sure_gain(problem, best, rival, games)) > TOLERANCE:
+            gain = gain if rival == winner else max(sure_gain(problem, best, winner, games), gain)
+            hits.append(Hit(bound, best[bound.place], gain))
+    return sorted(hits, key=lambda hit: -hit.gain)
+
+
+def widened(space: Space, hits: Sequence[Hit]) -> Space:
+    """Return the space with each of these bounds moved as far out as it was probed."""
+    genes = list(space.genes)
+    for place, _, beyond in (hit.bound for hit in hits):
+        values = _range(genes[place])
+        wider = range(min(values[0], beyond[-1]), max(values[-1], beyond[-1]) + 1, values.step)
+        genes[place] = Gene(genes[place].name, wider, wider)
+    return Space(tuple(genes))
+
+
+@dataclass(frozen=True)
+class LineSearch(Algorithm):
+    """Scan one gene in each generation, and move to its best value.
+
+    Scans of a whole range cross valleys in which a population would stay, and finer ones climb the top. The best
+    so far is always measured too, so without noise no step loses.
+    """
+
+    # For each pass over the genes: the share of a range that it scans to either side, and the number of values.
+    _PASSES = ((1, 33), (1 / 16, 9), (1, 33), (1 / 16, 9), (1 / 64, 9))
+
+    def generations(self, spec: SearchSpec, asked: int) -> int:
+        return len(self._PASSES) * len(spec.space.genes)
+
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
+        space, (done, place) = spec.space, divmod(generation - 1, len(spec.space.genes))
+        best, values = space.decode(state.get("best", spec.starts[0])), space.genes[place].values
+        (share, count), own = self._PASSES[done], values.index(best[place])
+        reach = max(round(share * len(values)), 1)
+        scanned = {best[place], *spread(values[max(own - reach, 0) : own + reach + 1], count)}
+        # Among equals the first wins, so a flat gene stays where it is.
+        nearest_first = sorted(scanned, key=lambda value: (abs(value - best[place]), value))
+        return [space.encode(space.named(changed(best, place, value))) for value in nearest_first]
+
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
+        return {"best": points[ranks.index(min(ranks))]}
+
+    def favourites(self, state: State) -> list[Point]:
+        return [state["best"]]
