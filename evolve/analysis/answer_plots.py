@@ -32,7 +32,7 @@ def _interval_rows(axes: Any, labels: Sequence[str], estimates: Any, filled: Seq
         axes.plot(value, place, "o", color=COLOURS[0], markersize=4.5, markerfacecolor=None if is_filled else "white")
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.grid()
 
 

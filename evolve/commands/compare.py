@@ -117,8 +117,9 @@ def run(job: Job, session: Session) -> Result:
 
     from evolve.analysis.answer_plots import differences_figure, shares_figure
 
-    shares_figure(session.run.folder / "win_share.png", players)
-    differences_figure(session.run.folder / "differences.png", pairs)
+    with session.drawing():
+        shares_figure(session.run.folder / "win_share.png", players)
+        differences_figure(session.run.folder / "differences.png", pairs)
     games = max((2 * each.deals for each in joints), default=None)
     result |= {"sentences": difference_sentences(players, pairs, exact), "method": method, "games": games, "seed": seed}
     return result | setup_fields(setup)

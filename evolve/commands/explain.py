@@ -23,7 +23,7 @@ from evolve.settings.players import Roster, check_playable, origin_notes, stored
 from evolve.settings.pool import Member, PoolSettings, read_pool, stored_pool
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 
-_USUAL_GAMES, _HALVINGS = 50_000, 7
+_USUAL_GAMES, _HALVINGS, _MOST_NAMED = 50_000, 7, 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +78,7 @@ def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
     if all(gene["value"] == rounded["genes"][gene["name"]] for gene in genes):
         return "No rounder genes lose less than the tolerance."
     values = ", ".join(f"{name} {value}" for name, value in rounded["genes"].items())
+    values = values if len(genes) <= _MOST_NAMED else "in the table"
     effect = f"{'lose' if rounded['loss'] >= 0 else 'gain'} {points(abs(rounded['loss']))} points"
     half = (rounded["loss_high"] - rounded["loss_low"]) / 2
     return f"The roundest genes are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' * bool(half)}."
@@ -134,9 +135,9 @@ def run(job: Job, session: Session) -> Result:
 
     from evolve.analysis.answer_plots import map_figure, profile_figures
 
-    session.progress("Drawing", None)
-    profile_figures(session.run.folder / "profiles.png", {job.player.name: result})
-    map_figure(session.run.folder / "map.png", result)
+    with session.drawing():
+        profile_figures(session.run.folder / "profiles.png", {job.player.name: result})
+        map_figure(session.run.folder / "map.png", result)
     return result | setup_fields(setup)
 
 

@@ -15,6 +15,8 @@ _MOST_PLACES = 6
 
 def question(study: Study) -> str:
     keys = list(map(key_words, study.keys))
+    if study.command == "evolve" and not keys:
+        return "How well does the evolved champion play?"
     if study.command in ("evolve", "tournament", "compare", "match"):
         where = " at which target score" if study.keys[:1] == ["rules.target"] else ""
         others = keys[bool(where) :]
@@ -114,7 +116,7 @@ def _genes(study: Study) -> list[str]:
     if len(study.records) == 1:
         result = study.result(study.order[0])
         first = f"{result['persona']} wins {percent(result['win_share'], 1)} against the pool."
-        return [first, result["sentences"][0], result["sentences"][-1]]
+        return [first, result["sentences"][0], result["sentences"][-2]]
     importance = study.of(IMPORTANCE)
     top = importance.loc[importance.groupby("setting", sort=False)["value"].idxmax()]
     parts = [

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
@@ -17,7 +18,7 @@ from evolve.report.parts import Picture, pictures
 from evolve.report.study import GENE, METRIC, Study
 from evolve.report.words import key_words
 
-_MOST_PANELS, _MOST_LINES, _MOST_TICKS = 3 * MOST_PANELS, 12, 6
+_MOST_PANELS, _MOST_LINES, _MOST_TICKS = 4 * MOST_PANELS, 12, 6
 _SAME = 0.01  # lines closer than this share of the axis would hide each other
 
 
@@ -36,7 +37,9 @@ def _x_axis(axes: Axes, study: Study, narrow: bool) -> dict[Any, float]:
         axes.xaxis.set_major_formatter(ScalarFormatter())
     if len(values) <= _MOST_TICKS or not study.numeric:
         labels = [short(value, 14) for value in values]
-        is_crowded = len(labels) * (max(map(len, labels)) + 1) > (14 if narrow else 36)
+        at = np.array(axes.xaxis.get_transform().transform(np.array(list(place.values()), float)))
+        nearest = np.diff(at).min() / np.ptp(at) if len(at) > 1 else 1  # as a share of the axis
+        is_crowded = max(map(len, labels)) + 0.5 > nearest * (10 if narrow else 31)
         axes.set_xticks(list(place.values()), labels, rotation=90 * is_crowded)
     if not study.numeric:
         axes.set_xlim(-0.5, len(values) - 0.5)
@@ -48,7 +51,8 @@ def _lines(axes: Axes, study: Study, points: pd.DataFrame, looks: Mapping[str, A
     """Draw means with their intervals or, if the rows have a `seed` of their own, every seed's value."""
     along, place = study.settings[study.keys[0]], _x_axis(axes, study, narrow)
     for index, (name, look) in enumerate(looks.items()):
-        line = points[points["line"] == name]
+        if (line := points[points["line"] == name]).empty:
+            continue
         x = line["setting"].map(along).map(place) + (0 if study.numeric else 0.6 * (index + 0.5) / len(looks) - 0.3)
         if "seeds" in line:
             reach = [(line["value"] - line["low"]).clip(0), (line["high"] - line["value"]).clip(0)]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from engine.errors import UserError
+from engine.farkle.personas.expert import Expert
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.transfer import COLUMNS, compared_shares, transfer
 from evolve.evolution.champion import CHAMPION_FILE
@@ -31,6 +32,7 @@ _POINTS, _HALVINGS = 21, 3
 _MOST_GROUPS, _MOST_LINES = 4, 5
 # A sweep's own report may add this many seconds, and this share of the work of its searches.
 _FREE_SECONDS, _FREE_SHARE = 2, 0.1
+_EXPERT_SECONDS = 0.04  # to work out the turns of each of its lines, whatever the pool
 
 
 class FollowUp(NamedTuple):
@@ -74,8 +76,9 @@ class _Champions:
         """Refuse to measure this many players under each setting, if that is more work than is allowed."""
         seconds = self.spent
         for setting, count in counts:
-            against = self.against(setting)
-            seconds += count * sum(map(against.game.work, against.matches(self.champion(setting)))) / 1e6
+            against, champion = self.against(setting), self.champion(setting)
+            turns = _EXPERT_SECONDS * (against.exact and isinstance(champion.persona, Expert))
+            seconds += count * (turns + sum(map(against.game.work, against.matches(champion))) / 1e6)
         if seconds > (_FREE_SECONDS + _FREE_SHARE * self._searched() if self.seconds is None else self.seconds):
             raise UserError(
                 f"of the time needed. `farkle report extra_seconds={math.ceil(seconds / 10) * 20}` allows it"

@@ -62,7 +62,9 @@ def _intervals(study: Study) -> str:
 def _version(record: Record) -> str:
     code = record.code
     commit = f"commit {code['commit'][:10]}, " if "commit" in code else ""
-    return f"farkle-lab {code.get('version')} ({commit}sources {code.get('sources')}, dice version {record.dice_version})"
+    return (
+        f"farkle-lab {code.get('version')} ({commit}sources {code.get('sources')}, dice version {record.dice_version})"
+    )
 
 
 def methods(study: Study, found: FollowUp) -> str:

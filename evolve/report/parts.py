@@ -37,7 +37,7 @@ class Table(NamedTuple):
     def pieces(self) -> Iterator[pd.DataFrame]:
         """Yield tables of a few columns each, which all start with the stub, so that no column is ever cut off."""
         rest = range(self.stub, self.cells.shape[1])
-        size = math.ceil(len(rest) / math.ceil(len(rest) / max(_MOST_COLUMNS - self.stub, 2)))
+        size = math.ceil(len(rest) / math.ceil(len(rest) / max(_MOST_COLUMNS - self.stub, 3)))
         for start in range(0, len(rest), size):
             yield self.cells.iloc[:, [*range(self.stub), *rest[start : start + size]]]
 

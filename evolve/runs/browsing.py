@@ -14,7 +14,7 @@ from evolve.settings.overrides import swept_label, swept_slug
 NOTE, VIEW = "mlflow.note.content", "mlflow.sharedViewState."
 _MOST_ROWS, _MOST_GENES = 30, 21
 # The metrics that answer each command's question, where a run has them.
-_ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off")
+_ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off", "at_bounds")
 
 
 def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
@@ -35,6 +35,8 @@ def headline(record: Record) -> str:
     result = record.result or {}
     if "standings" in result:
         return f"{result['standings'][0]['name']} leads"
+    if "differences" in result:
+        return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
     if "verdict" in result:
         return str(result["verdict"]).partition("\n")[0]
     labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
@@ -64,7 +66,9 @@ def _text(text: object) -> str:
 
 
 def _in_words(record: Record) -> str:
-    words = [headline(record) or record.status, (record.result or {}).get("description")]
+    result = record.result or {}
+    words = [headline(record) or record.status, result.get("description"), *result.get("sentences", ())]
+    words += [f"A bound held {each['gene']} back; {each['setting']} lifts it" for each in result.get("bounds", ())]
     return _text(". ".join(each.rstrip(".") for each in words if each) + ".")
 
 
@@ -93,7 +97,9 @@ def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None =
     data = [run.data for run in runs]
     params, metrics = ({key: None for each in data for key in getattr(each, part)} for part in ("params", "metrics"))
     settings = (next((name for name in (key, f"{key}.name") if name in params), None) for key in [*swept, "seed"])
-    genes = [key for key in metrics if key.startswith(("champion/", "winner/", "win_share/"))][:_MOST_GENES]
+    genes = [key for key in metrics if key.startswith(("champion/", "winner/", "win_share/", "importance/"))][
+        :_MOST_GENES
+    ]
     columns = [f"params.`{key}`" for key in dict.fromkeys(settings) if key]
     answers = [key for key in _ANSWERS if key in metrics]
     columns += [f"metrics.`{key}`" for key in (*answers[:1], *genes, *answers[1:])]

@@ -27,6 +27,12 @@ def test_the_page_names_each_winner_is_self_contained_and_keeps_names_as_text():
     page = Path(sweep["report"]).read_text(encoding="utf-8")
     assert "Which persona wins at which target score" in page
     assert re.search(r">1000</td><td[^>]*>&lt;script&gt;", page)
+    assert '"answer">&lt;script&gt;$x^$&lt;/script&gt; wins at every target score' in page
+    assert (
+        r"\textless{}script\textgreater{}\$x\textasciicircum{}\$"
+        in Path(sweep["report"]).with_name("winners.tex").read_text()
+    )
+    assert "intervals" not in page.partition("<body>")[2]
     assert "<script" not in page
     assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
 
@@ -51,3 +57,42 @@ def test_runs_of_an_edited_file_are_not_averaged_like_seeds(key, text):
         ids.append(api.run("match", games=100, **{key: "edited.yaml"})["run_id"])
     api.run("report", runs=ids, out="figures")
     assert [row["seeds"] for row in read_csv("figures/summary.csv")] == ["1"] * 4
+
+
+def _text(path):
+    return re.sub(r"<[^>]*>", " ", Path(path).read_text(encoding="utf-8").partition("<body>")[2])
+
+
+def test_the_report_on_a_study_follows_its_champions_up_and_outlasts_a_match():
+    sweep = api.sweep(
+        "evolve", *TINY, "rules.target=500,1000", "seed=1,2", "genome.genes.threshold.high=150", workers=0, track=False
+    )
+    api.run("match", games=10)
+    result = api.run("report", out="figures")
+    assert [each["run_id"] for each in result["runs"]] == [sweep["sweep_id"]]
+    assert "runs=latest" in result["notes"][0]
+    assert api.run("report", runs="latest")["runs"][0]["command"] == "match"
+
+    text, jobs = _text(result["path"]), sweep["jobs"]
+    parts = ["champions win", "Transfer to other", "Gene profiles", "genome.genes.threshold.high=450", "Methods"]
+    assert [text.index(each) for each in parts] == sorted(text.index(each) for each in parts)
+    assert "±" not in text
+    assert f"{jobs[0]['genes']['lead_modifier']}, {jobs[1]['genes']['lead_modifier']}" in text
+    assert "The seeds were 1 and 2" in text
+    assert "e3b0c44298fc" not in text  # the digest of no sources at all
+    for name in ("win_share", "transfer", "profiles", "genes", "convergence"):
+        width = re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", Path(f"figures/{name}.pdf").read_bytes())[1]
+        assert float(width) == pytest.approx(3.4 * 72)
+    assert all(f"seed {seed}" in Path("figures/convergence.svg").read_text() for seed in (1, 2))
+
+    players = [{"player": job["champion"], "label": str(place)} for place, job in enumerate(jobs)]
+    away, _, *at_home = api.run("compare", TINY[-1], "rules.target=1000", players=players, track=False)["players"]
+    (row,) = (r for r in read_csv("figures/transfer.csv") if (r["name"], r["target"]) == ("target 500, seed 1", "1000"))
+    assert float(row["loss"]) == pytest.approx(statistics.mean(p["win_share"] for p in at_home) - away["win_share"])
+    assert "extra_seconds=" in _text(api.run("report", runs=sweep["sweep_id"], extra_seconds=0)["path"])
+
+
+def test_lines_that_would_hide_each_other_share_a_label():
+    pool = "pool.members=[conservative,cautious,risky]"
+    sweep = api.sweep("tournament", "rules.target=500,1000", pool, method="exact", track=False)
+    assert "conservative ≈ cautious" in Path(sweep["report"]).with_name("win_share.svg").read_text(encoding="utf-8")

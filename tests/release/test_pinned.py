@@ -14,6 +14,10 @@ from tests.release.recording import LINES, PINNED, SERVERS, printed, recorded
 from tests.support import ROOT
 
 RELEASED = json.loads(PINNED.read_text(encoding="utf-8"))
+RELEASED_COMMANDS = [
+    *("evolve", "runs", "ui", "export", "match", "tournament", "report", "play", "card"),
+    *("solve", "grade", "advise", "score", "rules", "duel", "balance", "lab", "log"),
+]
 IMPORTS = {
     "evolve.api": "run sweep Watcher UserError",
     "engine.farkle.personas.scripted": "View",
@@ -70,14 +74,17 @@ def test_the_comparison_allows_additions_and_nothing_else():
 
 def test_the_lines_cover_every_released_command():
     assert list(RELEASED) == LINES + SERVERS
-    assert {line.split()[0] for line in RELEASED} == set(COMMANDS)
+    assert {line.split()[0] for line in RELEASED} == set(RELEASED_COMMANDS) <= set(COMMANDS)
 
 
 def test_every_released_field_and_column_keeps_its_value():
     for line in LINES:
         command, *words = line.split()
         result = api.sweep(command, *words[1:]) if words[:1] == ["-m"] else api.run(command, *words)
-        assert list(differences(RELEASED[line], recorded(json.loads(json.dumps(result))))) == [], line
+        now = recorded(json.loads(json.dumps(result)))
+        if command == "report":  # it lists its files, to which more may be added
+            now["json"]["files"] = [each for each in now["json"]["files"] if each in RELEASED[line]["json"]["files"]]
+        assert list(differences(RELEASED[line], now)) == [], line
 
 
 @pytest.mark.slow

@@ -18,6 +18,8 @@ SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
     "tournament": "games=100 workers=0 track=false",
+    "compare": "workers=0 track=false",
+    "explain": "points=3 map_points=2 workers=0 track=false",
     "balance": "games=20 fresh_games=40 budget.rounds=1 workers=0 track=false",
 }
 
@@ -28,7 +30,7 @@ def shrunk(line):
     words = shlex.split(re.sub(r"seed=1,2[\d,]*", "seed=1,2", line), comments=True)[1:]
     if "resume=latest" in words:
         return words
-    has_rules = words[0] in ("evolve", "match", "tournament", "solve", "grade", "play", "card")
+    has_rules = words[0] in ("evolve", "match", "tournament", "compare", "explain", "solve", "grade", "play", "card")
     return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
 
 
