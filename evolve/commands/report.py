@@ -20,7 +20,7 @@ from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 
-_SEARCHES = ("evolve", "balance")
+_SEARCHES, _BATCHES = ("evolve", "balance"), ("match", "duel")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +39,15 @@ class Job(NamedTuple):
 
 
 def _latest_study(catalog: Catalog) -> tuple[Record, list[str]]:
-    """Return the newest sweep or search, or else the newest run, and a note if a newer run was passed over."""
+    """Return the newest sweep or search, and a note if a newer run was passed over. A single batch comes last."""
+
+    def rank(record: Record) -> tuple[bool, bool, datetime]:
+        is_study = bool(record.jobs) or record.command in _SEARCHES
+        return is_study, is_study or record.command not in _BATCHES, datetime.fromisoformat(record.created)
+
     latest = catalog.find("runs", "latest")
-    studies = [each for each in catalog.records if not each.sweep_id and (each.jobs or each.command in _SEARCHES)]
-    study = max(studies, key=lambda each: datetime.fromisoformat(each.created), default=latest)
-    note = f"This reports the latest sweep or search. For the newer {latest.command} ({latest.name}), add runs=latest."
+    study = max((each for each in catalog.records if not each.sweep_id), key=rank, default=latest)
+    note = f"This reports the latest study. For the newer {latest.command} ({latest.name}), add runs=latest."
     return study, [note] * (study.id != latest.id)
 
 

@@ -101,6 +101,7 @@ class _Mirror:
     def _tags(self, record: Record) -> dict[str, str]:
         sweep = record.sweep
         tables = sorted(path.name for path in record.folder.glob(f"*{TABLE_SUFFIX}"))
+        at_bounds = (record.result or {}).get("at_bounds")
         tags = {
             "command": record.command,
             "kind": "sweep" if record.jobs else "run",
@@ -110,6 +111,7 @@ class _Mirror:
             "overrides": " ".join(record.overrides)[:4000],  # parameters cannot change, but a resumed run's end can
             "code_version": f"{record.code.get('version')}+{record.code.get('sources')}",
             "dice_version": str(record.dice_version),
+            "at_bounds": at_bounds if at_bounds is None else ",".join(at_bounds) or "none",
             "error": record.error and record.error[:1000],
             "mlflow.source.name": f"farkle {record.command}",
             "mlflow.source.git.commit": record.code.get("commit"),

@@ -7,6 +7,8 @@ from tests.support import read_csv
 
 # Rock beats scissors by 3 points, scissors paper by 1, and paper rock by 2; the fourth loses to all.
 SHARES = [[None, 0.48, 0.53, 0.9], [0.52, None, 0.49, 0.6], [0.47, 0.51, None, 0.6], [0.1, 0.4, 0.4, None]]
+_GENES = ("threshold", "lead_modifier", "risk_dice")
+_CYCLE = {"steady": (300, 0, 1), "bold": (1000, -600, 1), "wary": (300, 600, 2)}  # at target 1000
 
 
 @pytest.mark.parametrize("scale", [1, 1e-5])

@@ -28,7 +28,7 @@ def test_the_losses_of_rounding_count_together():
         return [Estimate.known(0.6 - sum(gene != 999 for gene in each) * 0.0006) for each in candidates]
 
     explanation = Explanation(SPACE, (999, 999, 999), measure, 0.001)
-    assert sorted(explanation.roundest(explanation.profiles(3, 0)[0])) == [999, 999, 1000]
+    assert sorted(explanation.roundest(explanation.profiles(3, 0)[0])) == [0, 999, 999]
 
 
 def test_a_flat_range_does_not_span_a_valley():

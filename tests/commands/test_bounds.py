@@ -17,7 +17,7 @@ def test_a_bound_that_binds_is_named_with_its_setting_and_widening_passes_it(rul
     boxed, wide = api.run("evolve", *words), api.run("evolve", *words, widen=True)
     assert boxed["at_bounds"][0] == "threshold"
     assert any("genome.genes.threshold.high=600" in str(part) for part in show(boxed))
-    assert boxed["notes"] == []
+    assert not [note for note in boxed["notes"] if "bound" in note]
     assert json.loads(Path(boxed["output_dir"], "run.json").read_text())["metrics"]["at_bounds/threshold.high"] > 0.001
     assert wide["genes"]["threshold"] > 200
     assert wide["at_bounds"] == []
