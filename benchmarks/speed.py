@@ -139,4 +139,18 @@ def scale():
     yield Figure("the most memory among those, Ray included", max(peaks), "MB", most=2000)
 
 
-PARTS = (simulation, workers, memory, start, exact, evolution, scale)
+def bounds():
+    """The share of a default evolution that goes into checking its bounds, in one process."""
+
+    class Clock(api.Watcher):
+        def progress(self, task, done, detail=""):
+            started.setdefault(task, time.process_time())
+
+    started = {}
+    api.run("evolve", seed=1, workers=0, track=False, watcher=Clock())
+    checking = started["Playing fresh games"] - started["Checking the bounds"]
+    whole = time.process_time() - started["Evolving"]
+    yield Figure("checking the bounds, of a default evolution", 100 * checking / whole, "%", most=4)
+
+
+PARTS = (simulation, workers, memory, start, exact, evolution, bounds, scale)

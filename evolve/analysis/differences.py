@@ -22,7 +22,7 @@ _MOST_NAMED = 6  # pairs in a sentence
 
 
 def _round_up(games: float) -> int:
-    unit = 10 ** max(math.floor(math.log10(games)) - 1, 1)
+    unit: int = 10 ** max(math.floor(math.log10(games)) - 1, 1)
     return math.ceil(games / unit) * unit
 
 
@@ -58,7 +58,8 @@ def differences(
 
 def points(share: float) -> str:
     """Write a difference of shares in percentage points, with enough digits to show a small one."""
-    return f"{100 * share:z.2f}" if abs(share) >= 0.0001 or abs(share) <= TIE else f"{100 * share:.1g}"
+    digits = 2 if abs(share) <= TIE else max(-math.floor(math.log10(100 * abs(share))), 2)
+    return f"{100 * share:z.{digits}f}"
 
 
 def _open_pair(row: Row) -> str:
@@ -82,7 +83,10 @@ def difference_sentences(players: Sequence[Row], rows: Sequence[Row], exact: boo
     if len(rows) > 1:
         real = len(rows) - len(unsettled)
         count = "All" if not unsettled else f"{real} of the" if real else "None of the"
-        said.append(f"{count} {len(rows)} differences {'is' if real == 1 else 'are'} real.")
+        widest = points(max(abs(row["difference"]) for row in rows))
+        said.append(
+            f"{count} {len(rows)} differences {'is' if real == 1 else 'are'} real; the widest is {widest} points."
+        )
     more = f"; and {len(unsettled) - _MOST_NAMED} more pairs" * (len(unsettled) > _MOST_NAMED)
     if unsettled and not exact:
         pairs = "; ".join(map(_open_pair, unsettled[:_MOST_NAMED]))

@@ -19,7 +19,7 @@ TIE = 1e-9  # exact shares this close are equal
 def margins(shares: Sequence[Sequence[float | None]]) -> Matrix:
     """Return how far each row is above an even result against each column."""
     values = np.nan_to_num(np.array(shares, dtype=float))
-    return (values - values.T) / 2
+    return np.asarray((values - values.T) / 2)
 
 
 def equilibrium(margin: Matrix) -> Matrix:

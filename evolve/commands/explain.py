@@ -79,7 +79,7 @@ def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
         return "No rounder genes lose less than the tolerance."
     values = ", ".join(f"{name} {value}" for name, value in rounded["genes"].items())
     values = values if len(genes) <= _MOST_NAMED else "in the table"
-    effect = f"{'lose' if rounded['loss'] >= 0 else 'gain'} {points(abs(rounded['loss']))} points"
+    effect = f"{'lose' if rounded['loss'] >= 0 else 'gain'} {100 * abs(rounded['loss']):.3f} points"
     half = (rounded["loss_high"] - rounded["loss_low"]) / 2
     return f"The roundest genes are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' * bool(half)}."
 

@@ -48,7 +48,7 @@ def _latest_study(catalog: Catalog) -> tuple[Record, list[str]]:
     latest = catalog.find("runs", "latest")
     study = max((each for each in catalog.records if not each.sweep_id), key=rank, default=latest)
     note = f"This reports the latest study. For the newer {latest.command} ({latest.name}), add runs=latest."
-    return study, [note] * (study.id != latest.id)
+    return catalog.find("runs", study.id), [note] * (study.id != latest.id)
 
 
 def check(config: Config) -> Job:

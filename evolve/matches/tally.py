@@ -46,7 +46,7 @@ def exact_shares(chances: NDArray[Any]) -> dict[str, float]:
 def half_wins_by_deal(results: NDArray[Any]) -> NDArray[Any]:
     """Count two for each win of the first player and one for each draw, in each deal of a match whose seats swap."""
     first, second = results.reshape(-1, 2).T
-    return np.take(_HALF_WINS, 4 * first + second)
+    return np.asarray(np.take(_HALF_WINS, 4 * first + second))
 
 
 def _histogram(column: NDArray[Any]) -> Counter[float]:

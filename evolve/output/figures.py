@@ -122,7 +122,7 @@ def shade_cells(axes: Axes, values: Any, digits: int | None, size: float = 8, **
     image = axes.imshow(values, cmap=SHADES, aspect="auto", interpolation="nearest", **scale)  # type: ignore[arg-type]
     for (row, column), value in np.ndenumerate(values):
         if digits is not None and not np.isnan(value):
-            text, colour = f"{value:z.{digits}f}", "white" if image.norm(value) > 0.62 else "black"
+            text, colour = f"{value:z.{digits}f}", "white" if cast(float, image.norm(value)) > 0.62 else "black"
             axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)

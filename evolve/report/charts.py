@@ -122,7 +122,8 @@ def convergence(path: Path, study: Study) -> list[Picture]:
     """Draw the leader's fitness by generation: a panel for each setting, and a line for each seed."""
     settings: Sequence[str] = study.order[:_MOST_PANELS]
     seeds, groups, paths = sorted(study.runs["seed"].unique()), list(study.groups()), list[Path]()
-    looks = {seed: line_style(index) | {"color": "0.2", "markersize": 3.5} for index, seed in enumerate(seeds)}
+    grey: dict[str, Any] = {"color": "0.2", "markersize": 3.5}
+    looks = {seed: line_style(index) | grey for index, seed in enumerate(seeds)}
     legend = {f"seed {seed}": look for seed, look in looks.items() if 1 < len(seeds) <= _MOST_LINES}
     for start in range(0, len(settings), MOST_PANELS):
         paths.append(numbered(path, len(paths)))

@@ -91,7 +91,7 @@ class _Champions:
         runs = {name: study.runs[study.runs["setting"].isin(own)] for name, own in groups.items()}
         self.afford((setting, len(runs[name])) for name, own in groups.items() for setting in own)
         for name, settings in groups.items():
-            homes, rows = runs[name]["rules.target"], []
+            homes, rows = runs[name]["rules.target"], list[tuple[str, int, int, float]]()
             champions = list(map(self.champion, homes.index))
             names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs[name]["seed"], strict=True)]
             for setting in settings:
