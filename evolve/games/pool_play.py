@@ -12,7 +12,7 @@ from engine.farkle.rules import Rules
 from engine.random import stream
 from engine.statistics import Estimate, weighted_mean
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, exact_match, farkle_match, has_class
+from evolve.games.farkle import FarkleGame, exact_match, farkle_match, has_class, pool_match
 from evolve.matches.paired import Joint, play_paired
 from evolve.matches.scheduler import Match, Progress, play
 from evolve.runtime.workers import Workers
@@ -92,3 +92,14 @@ class PoolPlay:
         names, limit = ", ".join(sorted(self.unfinished)), self.game.setup.turn_limit
         text = f"Some games against {names} did not end (turn_limit={limit}). Unfinished games count for nobody."
         return [text] if self.unfinished else []
+
+
+class QuickPoolPlay(PoolPlay):
+    """Exact shares from a `CandidateGame`, which come several times sooner and hold about six digits."""
+
+    def matches(self, player: Player, slow: bool = False) -> list[Match]:
+        return [pool_match(player, tuple(each.player for each in self.pool))]
+
+    def against_each(self, players: Sequence[Player], progress: Progress) -> list[list[Estimate]]:
+        tallies = play(self.game, [match for each in players for match in self.matches(each)], self.workers, progress)
+        return [list(map(Estimate.known, tally.exact.values())) for tally in tallies]

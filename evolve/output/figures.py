@@ -107,7 +107,7 @@ def panels(
         all_axes = [made.add_subplot(rows, columns, number + 1) for number in range(count)]
         for axes in all_axes:
             axes.grid()
-            axes.xaxis.set_major_locator(MaxNLocator(5 if columns == 1 else 2, integer=True, min_n_ticks=1))
+            axes.xaxis.set_major_locator(MaxNLocator(5 if columns == 1 else 3, steps=[1, 2, 5, 10], integer=True))
         for axes in all_axes[::columns]:
             axes.set_ylabel(textwrap.fill(label, 34 if count == 1 else 18))
         yield all_axes

@@ -122,8 +122,8 @@ def convergence(path: Path, study: Study) -> list[Picture]:
     """Draw the leader's fitness by generation: a panel for each setting, and a line for each seed."""
     settings: Sequence[str] = study.order[:_MOST_PANELS]
     seeds, groups, paths = sorted(study.runs["seed"].unique()), list(study.groups()), list[Path]()
-    grey: dict[str, Any] = {"color": "0.2", "markersize": 3.5}
-    looks = {seed: line_style(index) | grey for index, seed in enumerate(seeds)}
+    grey: dict[str, Any] = {"color": "0.2"} if len(groups) > 1 else {}  # colours then stand for settings
+    looks = {seed: line_style(index) | {"markersize": 3.5} | grey for index, seed in enumerate(seeds)}
     legend = {f"seed {seed}": look for seed, look in looks.items() if 1 < len(seeds) <= _MOST_LINES}
     for start in range(0, len(settings), MOST_PANELS):
         paths.append(numbered(path, len(paths)))
@@ -133,7 +133,7 @@ def convergence(path: Path, study: Study) -> list[Picture]:
                 colour = line_style(groups.index(study.place(setting, 1)))["color"]
                 for run_id, seed in study.runs.loc[study.runs["setting"] == setting, "seed"].items():
                     if len(history := read_history(study.record(run_id).folder / GENERATIONS_FILE)):
-                        look = looks[seed] | {"color": colour, "markevery": max(len(history) // 5, 1)}
+                        look = looks[seed] | dict.fromkeys(grey, colour) | {"markevery": max(len(history) // 5, 1)}
                         axes.plot(history["generation"], 100 * history["fitness_best"], **look)
                 axes.set_xlabel("generation")
                 _title(axes, study.place(setting), len(shown))

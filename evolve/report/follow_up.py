@@ -19,8 +19,9 @@ from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
 from evolve.files import schema
 from evolve.files.persona_file import Player, player_from, read_player
-from evolve.games.farkle import FarkleGame
-from evolve.games.pool_play import PoolPlay, is_exact
+from evolve.games.farkle import CandidateGame, FarkleGame
+from evolve.games.pool_play import PoolPlay, QuickPoolPlay, is_exact
+from evolve.matches.scheduler import Match
 from evolve.report.study import Study
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
@@ -60,17 +61,17 @@ class _Champions:
                 raise UserError("a report runs no Python class. `farkle compare` and `farkle explain` do")
             pool = [Member(player_from(each["player"], "unnamed"), each["weight"]) for each in members]
             setup = Setup(schema.read(Rules, stored["rules"]), stored["endgame"], stored["turn_limit"])
-            game = FarkleGame(setup, self.outputs, (each.player for each in pool), self.session.watcher)
-            self._pools[setting] = PoolPlay(game, pool, is_exact("auto", None, setup.rules, ()), SEED, GAMES, Workers())
+            exact = is_exact("auto", None, setup.rules, ())
+            game_kind, kind = (CandidateGame, QuickPoolPlay) if exact else (FarkleGame, PoolPlay)
+            game = game_kind(setup, self.outputs, (each.player for each in pool), self.session.watcher)
+            self._pools[setting] = kind(game, pool, exact, SEED, GAMES, Workers())
         return self._pools[setting]
 
     def _searched(self) -> float:
         """Estimate the seconds that the study's own games took."""
         games = self.study.runs["games"].groupby(self.study.runs["setting"]).sum()
-        pools = {setting: self.against(setting) for setting in games.index}
-        return (
-            sum(games[key] * each.game.cost(each.matches(self.champion(key))[0]) for key, each in pools.items()) / 1e6
-        )
+        mirrors = {setting: Match({}, (self.champion(setting),) * 2) for setting in games.index}
+        return sum(games[key] * self.against(key).game.cost(match) for key, match in mirrors.items()) / 1e6
 
     def afford(self, counts: Iterable[tuple[str, int]]) -> None:
         """Refuse to measure this many players under each setting, if that is more work than is allowed."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 _MOST_COLUMNS, _MOST_LATEX_ROWS, _LEAST_WIDTH = 6, 18, 5
-_LONG_WORD, _PHONE_LETTERS = 16, 38
+_LONG_WORD, _PHONE_LETTERS, _COLUMN_LETTERS = 16, 38, 56
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -34,18 +34,20 @@ class Table(NamedTuple):
     cells: pd.DataFrame
     stub: int = 1  # the first columns, which name the row
 
-    def pieces(self) -> Iterator[pd.DataFrame]:
-        """Yield tables of a few columns each, which all start with the stub, so that no column is ever cut off."""
-        rest = range(self.stub, self.cells.shape[1])
-        size = math.ceil(len(rest) / math.ceil(len(rest) / max(_MOST_COLUMNS - self.stub, 3)))
+    def pieces(self, letters: float = math.inf) -> Iterator[pd.DataFrame]:
+        """Yield tables of a few columns, or about this many letters. Each has the stub, and no column is cut off."""
+        widths, rest = _widths(self.cells), range(self.stub, self.cells.shape[1])
+        fit = (letters - sum(widths[: self.stub])) / (sum(widths[self.stub :]) / len(rest))
+        most = min(max(_MOST_COLUMNS - self.stub, 3), max(fit, 1))
+        size = math.ceil(len(rest) / math.ceil(len(rest) / int(most)))
         for start in range(0, len(rest), size):
             yield self.cells.iloc[:, [*range(self.stub), *rest[start : start + size]]]
 
     def latex(self) -> str:
         """Return floats that fit the line's width, whatever that is."""
         lines = [r"% Needs \usepackage{booktabs,tabularx,graphicx}"]
-        size = _MOST_LATEX_ROWS
-        blocks = [piece.iloc[start : start + size] for piece in self.pieces() for start in range(0, len(piece), size)]
+        size, pieces = _MOST_LATEX_ROWS, self.pieces(_COLUMN_LETTERS)
+        blocks = [piece.iloc[start : start + size] for piece in pieces for start in range(0, len(piece), size)]
         for number, block in enumerate(blocks):
             caption = f"\\caption{{{latex_text(self.caption)}{' (Continued.)' * bool(number)}}}"
             lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
@@ -68,18 +70,25 @@ def is_wide(piece: pd.DataFrame) -> bool:
     return sum(max(map(_longest_word, column)) + 1 for column in columns) > _PHONE_LETTERS
 
 
+def _widths(cells: pd.DataFrame) -> list[int]:
+    """Return the letters that each column needs, if its cells may wrap to about three lines."""
+    widths = []
+    for head, *column in zip(cells.columns, *cells.to_numpy(), strict=True):
+        longest = min(max(len(str(cell)) for cell in column), 72)
+        widths.append(max(*map(_longest_word, [head, *column]), longest // 3, _LEAST_WIDTH))
+    return widths
+
+
 def _tabular(block: pd.DataFrame) -> list[str]:
     """Lay out columns that wrap, each as wide as its words need. Only what is still too wide for the line shrinks."""
     rows = [list(map(str, row)) for row in [block.columns, *block.to_numpy()]]
-    widths = []
-    for column in zip(*rows, strict=True):
-        widths.append(max(*map(_longest_word, column), min(max(map(len, column[1:])), 72) // 3, _LEAST_WIDTH))
+    widths = _widths(block)
     shares = (len(widths) * width / sum(widths) for width in widths)
     columns = "".join(f">{{\\hsize={share:.3f}\\hsize\\raggedright\\arraybackslash}}X" for share in shares)
     least = f"{0.56 * sum(widths) + 0.75 * len(widths):.1f}em"
     head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
     return [
-        r"\resizebox{\linewidth}{!}{%",
+        r"\smallskip\resizebox{\linewidth}{!}{%",
         rf"\begin{{tabularx}}{{\ifdim\linewidth<{least} {least}\else\linewidth\fi}}{{{columns}}}",
         *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
         r"\end{tabularx}}",

@@ -120,9 +120,9 @@ def test_intervals_cover_the_exact_differences(names):
 def test_two_different_players_of_equal_strength_are_seldom_called_distinct():
     from scipy.optimize import brentq
 
-    timid = Fixed(100, 4)
-    chance = brentq(lambda chance: next(_comparisons([Random(chance), timid], ()))[0]["difference"], 0.05, 0.6)
-    (exact,), *simulated = _comparisons([Random(chance), timid], range(2000))
+    reckless = Fixed(2500, 0)
+    chance = brentq(lambda chance: next(_comparisons([Random(chance), reckless], ()))[0]["difference"], 0.05, 0.9)
+    (exact,), *simulated = _comparisons([Random(chance), reckless], range(2000))
     distinct = statistics.mean(row["distinct"] for (row,) in simulated)
     print(f"{distinct:.2%} called distinct")
     assert not exact["distinct"]

@@ -88,7 +88,9 @@ def test_the_report_on_a_study_follows_its_champions_up_and_outlasts_a_match():
     players = [{"player": job["champion"], "label": str(place)} for place, job in enumerate(jobs)]
     away, _, *at_home = api.run("compare", TINY[-1], "rules.target=1000", players=players, track=False)["players"]
     (row,) = (r for r in read_csv("figures/transfer.csv") if (r["name"], r["target"]) == ("target 500, seed 1", "1000"))
-    assert float(row["loss"]) == pytest.approx(statistics.mean(p["win_share"] for p in at_home) - away["win_share"])
+    assert float(row["loss"]) == pytest.approx(
+        statistics.mean(p["win_share"] for p in at_home) - away["win_share"], abs=1e-5
+    )
     assert "extra_seconds=" in _text(api.run("report", runs=sweep["sweep_id"], extra_seconds=0)["path"])
 
 
