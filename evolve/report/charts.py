@@ -123,7 +123,7 @@ def convergence(path: Path, study: Study) -> list[Picture]:
     settings: Sequence[str] = study.order[:_MOST_PANELS]
     seeds, groups, paths = sorted(study.runs["seed"].unique()), list(study.groups()), list[Path]()
     grey: dict[str, Any] = {"color": "0.2"} if len(groups) > 1 else {}  # colours then stand for settings
-    looks = {seed: line_style(index) | {"markersize": 3.5} | grey for index, seed in enumerate(seeds)}
+    looks: dict[int, Any] = {seed: line_style(index) | {"markersize": 3.5} | grey for index, seed in enumerate(seeds)}
     legend = {f"seed {seed}": look for seed, look in looks.items() if 1 < len(seeds) <= _MOST_LINES}
     for start in range(0, len(settings), MOST_PANELS):
         paths.append(numbered(path, len(paths)))

@@ -1,6 +1,7 @@
 """The report in a real browser: nothing is cut off or too small, on a desktop, a phone or A4."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,7 @@ def test_every_cell_and_figure_can_be_read(sweep):
         page.goto(report.as_uri())
         assert page.inner_text("h1").startswith("Which persona wins at which target score")
         assert 2 <= page.inner_text("#answer").count(". ") + 1 <= 3
-        assert not [each for each in page.locator("th, caption, figcaption").all_inner_texts() if "rules." in each]
+        assert not re.search(r"rules\.\w", " ".join(page.locator("th, caption, figcaption").all_inner_texts()))
         for media, width in VIEWS:
             page.emulate_media(media=media)
             page.set_viewport_size({"width": width, "height": 800})
