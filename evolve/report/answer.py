@@ -52,10 +52,11 @@ def _span(values: pd.Series) -> str:
 def _where(study: Study, settings: pd.Index) -> str:
     if not study.keys:
         return ""
+    opening, key = "at" if study.numeric else "for", key_words(study.keys[0])
     if len(settings) == len(study.order):
-        return f" at every {key_words(study.keys[0])}" if len(study.keys) == 1 else f" in all {len(settings)} settings"
+        return f" {opening} every {key}" if len(study.keys) == 1 else f" in all {len(settings)} settings"
     if len(study.keys) == 1 and len(settings) <= _MOST_PLACES:
-        return f" at {key_words(study.keys[0])} {listed(study.settings.loc[settings, study.keys[0]])}"
+        return f" {opening} {key} {listed(study.settings.loc[settings, study.keys[0]])}"
     return f" in {len(settings)} of {len(study.order)} settings"
 
 
@@ -63,8 +64,9 @@ def _players(study: Study, found: FollowUp) -> list[str]:
     table = winners(study)
     names = table["best"].where(table["real"] != TIED, table["best"] + ", tied with " + table["second"] + ",")
     leaders = sorted(table.groupby(names, sort=False), key=lambda each: -len(each[1]))
+    verb = "leads" if (table["real"] == OPEN).any() else "wins"
     wins = [
-        f"{name} wins{_where(study, own.index)}, with a win share of {_span(own['value'])}" for name, own in leaders
+        f"{name} {verb}{_where(study, own.index)}, with a win share of {_span(own['value'])}" for name, own in leaders
     ]
     said = ["; ".join(wins[:3]) + f"; {len(wins) - 3} more win elsewhere" * (len(wins) > 3) + "."]
     second = table["second"].iloc[0] if table["second"].nunique() == 1 else "the runner-up"

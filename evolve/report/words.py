@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from evolve.output.terminal import percent
 
 _KEYS = {
+    "rules": "rule set",
     "rules.target": "target score",
     "rules.min_bank": "minimum to bank",
     "rules.opening": "opening minimum",

@@ -18,9 +18,9 @@ from evolve.search.space import Candidate, Gene, Point, Space, changed, spread
 
 TOLERANCE = 0.001
 _REACH = 2  # how far past a bound it looks, in lengths of the gene's range
-_PROBES = (1 / 8, 1 / 4, 1 / 2, 1)  # as shares of that
+_PROBES, _FAR_PROBES = (1 / 8, 1 / 4, 1 / 2, 1), (1 / 2,)  # as shares of that, for a near bound and for another
 _INSIDE = 9  # values of the gene inside its bounds that a probe must also beat
-_NEAREST, _NEAR = 4, 0.15  # it tries this many of the nearest bounds, and all within this share of a range
+_NEAREST, _NEAR = 4, 0.15  # it tries this many bounds at least, and all that are near: within this share of a range
 _BATCHES, _T = 16, 2.602  # Student's one-sided 99% point for the mean of that many batches
 
 
@@ -48,8 +48,8 @@ def _beyond(problem: Problem, winner: Candidate, place: int, outwards: range) ->
     return values[: bisect.bisect(values, False, key=lambda value: not problem.allows(changed(winner, place, value)))]
 
 
-def _near_bounds(problem: Problem, winner: Candidate) -> list[Bound]:
-    """Return the bounds that are worth a look. A gene with one value was fixed on purpose, and has none."""
+def _probes(problem: Problem, winner: Candidate) -> dict[Bound, list[Candidate]]:
+    """Return what to try past each bound that is worth a look. A gene with one value was fixed, and has none."""
     gaps = {}
     for place, values in enumerate(map(_range, problem.space.genes)):
         sides: dict[Any, range] = {"low": values[::-1], "high": values}
@@ -57,7 +57,11 @@ def _near_bounds(problem: Problem, winner: Candidate) -> list[Bound]:
             if beyond := _beyond(problem, winner, place, outwards):
                 gaps[Bound(place, side, beyond)] = abs(outwards[-1] - winner[place]) / (values[-1] - values[0])
     nearest = sorted(gaps, key=gaps.__getitem__)[:_NEAREST]
-    return [bound for bound, gap in gaps.items() if bound in nearest or gap <= _NEAR]
+    shares = dict.fromkeys(nearest, _FAR_PROBES) | {bound: _PROBES for bound, gap in gaps.items() if gap <= _NEAR}
+    return {
+        bound: [changed(winner, bound.place, bound.beyond[round(share * (len(bound.beyond) - 1))]) for share in own]
+        for bound, own in shares.items()
+    }
 
 
 def _scores(problem: Problem, candidates: Sequence[Candidate], block: Block) -> dict[Candidate, float]:
@@ -76,11 +80,7 @@ def sure_gain(problem: Problem, one: Candidate, other: Candidate, games: int) ->
 
 def bounds_hit(problem: Problem, winner: Candidate, games: int) -> list[Hit]:
     """Return the bounds past which the winner does better, the greatest gain first."""
-    probes = {
-        bound: [changed(winner, bound.place, bound.beyond[round(far * (len(bound.beyond) - 1))]) for far in _PROBES]
-        for bound in _near_bounds(problem, winner)
-    }
-    block, hits = Block("bounds", 0, range(games)), []
+    probes, block, hits = _probes(problem, winner), Block("bounds", 0, range(games)), []
     scores = _scores(problem, [winner, *(each for own in probes.values() for each in own)], block)
     for bound, own in probes.items():
         best = max([winner, *own], key=lambda each: scores.get(each, -np.inf))
@@ -96,7 +96,7 @@ def bounds_hit(problem: Problem, winner: Candidate, games: int) -> list[Hit]:
 
 
 def widened(space: Space, hits: Sequence[Hit]) -> Space:
-    """Return the space with each of these bounds moved as far out as it was probed."""
+    """Return the space with each of these bounds moved out to the last value beyond it."""
     genes = list(space.genes)
     for place, _, beyond in (hit.bound for hit in hits):
         values = _range(genes[place])
