@@ -143,6 +143,8 @@ def load(catalog: Catalog, names: Sequence[str]) -> Results:
     for each in records:
         if not catalog.is_fetched(each) and each.is_abandoned():
             each.status = "interrupted"
+        if each.command == "evolve" and each.result:
+            catalog.file(each, Path(each.result["champion"]).name)
     settings = varied_settings(records).assign(seed=[each.settings.get("seed") for each in records])
     settings = settings.apply(lambda column: pd.Series(column.tolist(), column.index))  # the narrowest types
     frames = (

@@ -117,5 +117,5 @@ class Source(FileConfigSource):
         else:
             written = parse(text, str(path), empty={})
             data = _mapped(written, reading.typed) if is_shipped else _mapped(written, reading.typed, reading.placed)
-        header = self._get_header_dict(re.sub(r"(?m)^(---|```\w*) *$", "", text))
+        header = self._get_header_dict(re.sub(r"(?m)^(--- *|```\w* *|#(?!\s*@).*)$", "", text))
         return ConfigResult(self.provider, self.full_path(), OmegaConf.create(data), header)

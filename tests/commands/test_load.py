@@ -15,6 +15,7 @@ from tests.support import ROOT, TINY
 
 QUICK = [*TINY, "workers=0", "rules.target=500"]
 FRAMES = ("runs", "generations", "population", "opponents")
+PATHS = ["output_dir", "champion"]
 
 
 def test_a_sweep_has_its_settings_in_every_row_and_reads_the_same_from_the_store():
@@ -30,11 +31,13 @@ def test_a_sweep_has_its_settings_in_every_row_and_reads_the_same_from_the_store
         assert list(settings) == ["rules.target", "algorithm.sigma", "seed"]
         assert settings.value_counts().to_dict() == {(t, s, 7): rows for t in (500, 1000) for s in (0.125, 0.25)}
 
+    champions = [Path(each).read_bytes() for each in loaded.runs["champion"]]
     shutil.rmtree("outputs/evolve")
     stored = api.load(sweep["sweep_id"][:8])
     for name in FRAMES:
-        frames = (getattr(each, name).drop(columns="output_dir", errors="ignore") for each in (loaded, stored))
+        frames = (getattr(each, name).drop(columns=PATHS, errors="ignore") for each in (loaded, stored))
         pd.testing.assert_frame_equal(*frames)
+    assert [Path(each).read_bytes() for each in stored.runs["champion"]] == champions
 
 
 def test_both_csv_dialects_give_the_same_numbers_and_names_stay_text():
