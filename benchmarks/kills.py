@@ -112,7 +112,7 @@ def main(count=100, seed=1):
             if with_store:
                 Path("outputs/mlflow.db").write_bytes(empty)
 
-        for command in LINES:
+        for command in [*LINES] * 2:  # the first time may include compiling
             start_afresh(with_store=True)
             whole[command] = unbroken(command)
         while moments.total() - moments["too late"] < count:

@@ -6,12 +6,13 @@ import json
 import sys
 
 from engine.errors import UserError
-from evolve.cli.screen import TerminalWatcher, print_all, print_sweep
+from evolve.cli.screen import TerminalWatcher, print_run, print_sweep
 from evolve.commands import load
 from evolve.files.schema import as_data
 from evolve.files.write import shell_path, yaml_text
 from evolve.launch import execute, prepare
 from evolve.launch.plan import set_up
+from evolve.runs.repeating import store_words
 from evolve.runs.session import Session
 from evolve.settings.compose import Launch, composer
 
@@ -60,9 +61,9 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
     if plan.output.format == "json":
         print(json.dumps(result, allow_nan=False))
     elif plan.launch.multirun:
-        print_sweep(name, command, result)
+        print_sweep(name, command, result, store_words(plan.output))
     else:
-        print_all(command.show(result))
+        print_run(command, result, store_words(plan.output))
     if failed:
         print("\n  ".join([f"Error: {len(failed)} of {len(plan.jobs)} jobs failed:", *failed]), file=sys.stderr)
     elif serve := getattr(command, "serve", None):

@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -34,7 +34,17 @@ def print_all(parts: Iterable[Any]) -> None:
         console.print(part, soft_wrap=isinstance(part, str))
 
 
-def print_sweep(name: str, command: Command, result: Result) -> None:
+def _print_steps(steps: Iterable[list[str]]) -> None:
+    print_all(["Next:", *(" ".join(["  farkle", *words]) for words in steps)])
+
+
+def print_run(command: Command, result: Result, store: Sequence[str]) -> None:
+    print_all(command.show(result))
+    if hasattr(command, "next_steps"):
+        _print_steps(command.next_steps(result, store))
+
+
+def print_sweep(name: str, command: Command, result: Result, store: Sequence[str]) -> None:
     for number, job in enumerate(result["jobs"], 1):
         print_all([Text(f"\nJob {number}: {swept_label(job['swept'])}", "bold")])
         print_all([f"Failed: {job['error']}"] if "error" in job else command.show(job))
@@ -42,11 +52,8 @@ def print_sweep(name: str, command: Command, result: Result) -> None:
     if "sweep_id" in result:
         print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
         print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])
-        steps = [
-            "farkle ui",
-            *([f"farkle export sweep={result['sweep_id'][:8]} out=champs"] if name == "evolve" else []),
-        ]
-        print_all(["Next:", *(f"  {step}" for step in steps)])
+        export = ["export", f"sweep={result['sweep_id'][:8]}", "out=champs", *store]
+        _print_steps([["ui", *store], *[export] * (name == "evolve")])
 
 
 class TerminalWatcher(Watcher):

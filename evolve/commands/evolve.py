@@ -1,6 +1,6 @@
 """`farkle evolve`"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +38,13 @@ def show(result: Result) -> Iterator[Any]:
         yield Text(f"{bound_sentence(each)} {LIFT.format(**each)}\n", "yellow")
     if result["grade"]:
         yield from show_grade(result["grade"])
-    champion = short_path(Path(result["champion"]))
-    yield f"Champion: {champion}"
+    yield f"Champion: {short_path(Path(result['champion']))}"
     if "swept" not in result:
-        yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}\nNext:\n  farkle ui"
-        yield f"  farkle export run={result['run_id'][:8]} out=champion.yaml"
-        for command in ("explain", "grade"):
-            yield " ".join([f"  farkle {command}", shell_word(f"persona={champion}"), *rules_words(result)])
+        yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}"
+
+
+def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
+    yield ["ui", *store]
+    yield ["export", f"run={result['run_id'][:8]}", "out=champion.yaml", *store]
+    for command in ("explain", "grade"):
+        yield [command, shell_word(f"persona={short_path(Path(result['champion']))}"), *rules_words(result)]

@@ -22,6 +22,7 @@ class Settings(Store):
 class Job(NamedTuple):
     settings: Settings
     records: list[Record]
+    catalog: Catalog
 
 
 def check(config: Config) -> Job:
@@ -31,11 +32,12 @@ def check(config: Config) -> Job:
     record = catalog.find("run", settings.run)
     if catalog.is_fetched(record):
         raise UserError(f"run: {record.id} is in the MLflow store already, and has no folder here")
-    return Job(settings, [record, *catalog.jobs_of(record)] if record.jobs else [record])
+    return Job(settings, [record, *catalog.jobs_of(record)] if record.jobs else [record], catalog)
 
 
 def run(job: Job, session: Session) -> Result:
     logged = []
+    job.catalog.list_strays()
     for record in job.records:
         if record.status == "damaged":
             session.note(f"Left out: {record.error}")

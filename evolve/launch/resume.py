@@ -108,7 +108,7 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
 
 
 def resumed_plan(new: Plan) -> Plan:
-    """Lock the run or sweep that `resume` names, and check all of it. No file is changed."""
+    """Lock the run or sweep that `resume` names, and check all of it. None of its files is changed."""
     config, command = new.asked.config, new.launch.command
     store = schema.read(Store, schema.take(config, schema.field_names(Store))[0])
     catalog = Catalog(store)
@@ -139,5 +139,6 @@ def resumed_plan(new: Plan) -> Plan:
             plan.jobs.append(Planned(None, {}, record=record) if is_damaged else _resumed_job(record, top, plan, store))
         if not any(each.job for each in plan.jobs):
             raise UserError(f"resume: no job of {top.folder} can be read. {records[0].error}")
+        catalog.list_strays()
         refused.pop_all()
     return plan

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.errors import UserError
-from evolve.files.write import shell_path
+from evolve.files.write import shell_path, shell_word
 from evolve.runs import mirror
 from evolve.runs.record import Record
 from evolve.runtime import store
 from evolve.runtime.sidecar import SIDECAR
+from evolve.settings.overrides import override
 
 Found = TypeVar("Found")
 _RETRY_SECONDS = 60.0
@@ -66,7 +67,8 @@ class Background:
                 mirror.sync(record, target, self.call)
             except UserError as error:
                 if note is None:
-                    again = f"farkle log run={shell_path((record.sweep or record).folder)}"
+                    uri = shell_word(override("mlflow.uri", store.without_password(target.uri)))
+                    again = f"farkle log run={shell_path((record.sweep or record).folder)} {uri}"
                     note = f"MLflow could not be updated ({error}). The run's folder gets everything. "
                     note += f"Log it later with: {again}"
                     self.note(note)

@@ -10,7 +10,7 @@ from engine.errors import UserError
 from evolve.files.text import exists, user_path
 from evolve.runs import mirror
 from evolve.runs.browsing import NOTE
-from evolve.runs.places import FETCHED, top_records, with_store_of
+from evolve.runs.places import FETCHED, is_stray, top_records, with_store_of, write_link
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, derived_id, is_locked, take_lock
 from evolve.runtime import store
 from evolve.settings.common import Store
@@ -31,18 +31,38 @@ class Catalog:
 
     def __init__(self, settings: Store) -> None:
         self.settings, self._families, self._fetched = settings, list[list[Record]](), False
-        seen: set[str] = set()
-        # Of two folders with one run, the copy is taken to have the longer name.
-        for top in sorted(top_records(settings.root), key=lambda each: len(each.folder.name)):
-            self._families.append([top, *top.runs()] if top.jobs else [top])
-            for record in self._families[-1]:
-                if record.id in seen:
-                    _set_apart(record, top)
-                record.sweep_id = record.sweep_id if record is top else top.id
-                seen.add(record.id)
+        self._ids, self._strays = set[str](), list[Record]()
+        for top in top_records(settings.root):
+            self._add(top)
         self._families.sort(key=lambda family: _launched(family[0]), reverse=True)
         self.records = [record for family in self._families for record in family]
         self.problems = [str(each.error) for each in self.records if each.status == "damaged"]
+
+    def _add(self, top: Record) -> list[Record]:
+        self._families.append([top, *top.runs()] if top.jobs else [top])
+        for record in self._families[-1]:
+            if record.id in self._ids:
+                _set_apart(record, top)
+            record.sweep_id = record.sweep_id if record is top else top.id
+            self._ids.add(record.id)
+        return self._families[-1]
+
+    def _in_folder(self, folder: Path) -> Record:
+        """The run in a folder. If that was moved or copied within the study, it joins the others."""
+        known = (each for family in self._families for each in family if each.folder.resolve() == folder)
+        if listed := next(known, None):
+            return listed
+        record = Record.read(folder)
+        if not is_stray(top := record.sweep or record, self.settings):
+            return record
+        self._strays.append(top)
+        return next((each for each in self._add(top) if each.folder == folder), record)
+
+    def list_strays(self) -> None:
+        """List from now on the folders that were found only because the user named them."""
+        while self._strays:
+            top = self._strays.pop()
+            write_link(top.folder, self.settings.root / top.command)
 
     @cached_property
     def uri(self) -> str:
@@ -90,8 +110,11 @@ class Catalog:
         """Mark the runs whose process was killed as interrupted, and bring MLflow in line with the folders."""
         stored = {name: run for run in self.stored for name in (run.info.run_id, run.data.tags.get("id"))}
         failed: set[str] = set()
+        running = {top.id for top, *_ in self._families if is_locked(top.folder)}
         for record in self.records:
             if self.is_fetched(record) or record.status == "damaged" or is_locked(record.folder):
+                continue
+            if record.sweep_id in running and record.status == "waiting":  # its turn may come at any moment
                 continue
             run, was_killed = stored.get(record.mlflow.get("run_id", record.id)), record.is_abandoned()
             if was_killed:
@@ -140,7 +163,7 @@ class Catalog:
         """Find a run by `latest`, an id or its start, or a folder. `key` is the setting that the user gave it in."""
         if text and text != "latest" and exists(path := user_path(text)):
             folder = (path if path.is_dir() else path.parent).resolve()
-            found = [each for each in self.records if each.folder.resolve() == folder][:1] or [Record.read(folder)]
+            found = [self._in_folder(folder)]
         else:
             found = self._matching(text, kind, command) or self.with_store()._matching(text, kind, command)
         what = " ".join(filter(None, [command, "run or sweep" if kind == "any" else kind]))

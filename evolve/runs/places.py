@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +22,14 @@ FETCHED = "fetched"
 _SIGNS_OF_A_RUN = (RUN_FILE, SWEEP_FILE, LOCK_FILE, "history.jsonl")
 
 
+def write_link(folder: Path, listed_in: Path) -> None:
+    """List a folder that the user chose. Within the study the link is relative, so that both can move together."""
+    link, study = listed_in.absolute() / time_stamp(), Path.cwd()
+    is_inside = folder.is_relative_to(study) and link.is_relative_to(study)
+    place = Path(os.path.relpath(folder, link)) if is_inside else folder
+    write_json(link / LINK_FILE, {"version": LINK_VERSION, "folder": place.as_posix()})
+
+
 @contextlib.contextmanager
 def new_folder(folder: Path, listed_in: Path | None = None) -> Iterator[Path]:
     """Yield a folder to fill, which then becomes `folder` at once. If the user chose that, it is listed by a link."""
@@ -34,18 +43,15 @@ def new_folder(folder: Path, listed_in: Path | None = None) -> Iterator[Path]:
     try:
         yield draft
         if listed_in:
-            link, study = (
-                listed_in.absolute() / time_stamp(),
-                Path(os.path.commonpath([Path.cwd(), listed_in.absolute()])),
-            )
-            # Within the study the link is relative, so that both can move together.
-            is_inside = folder.is_relative_to(study) and study == Path.cwd()
-            place = Path(os.path.relpath(folder, link)) if is_inside else folder
-            write_json(link / LINK_FILE, {"version": LINK_VERSION, "folder": place.as_posix()})
+            write_link(folder, listed_in)
         draft.replace(folder)
     finally:
         if draft != folder:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def _is_stamp(name: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}(-\d\d){2}_\d\d(-\d\d){2}_\d{6}", name))
 
 
 def _created(folder: Path) -> str:
@@ -75,20 +81,31 @@ def _linked(link: Path, root: Path) -> Path:
     return next((each for each in moved if _is_from(each, link)), Path(written))
 
 
+def _holds_a_run(folder: Path) -> bool:
+    return any((folder / name).exists() for name in _SIGNS_OF_A_RUN)
+
+
 def top_records(root: Path) -> list[Record]:
-    """The runs and sweeps of an output folder. One whose record cannot be read is there as damaged."""
+    """The runs and sweeps of an output folder, originals before their copies. One that cannot be read is damaged."""
     found: dict[Path, Record] = {}
-    for place in sorted(root.absolute().glob("*/[!.]*/")):
+    for place in sorted(root.absolute().glob("*/[!.]*/"), key=lambda at: (not _is_stamp(at.name), len(at.name), at)):
         command, created = place.parent.name, _created(place)
         try:
             folder = _linked(place, root.absolute()) if (place / LINK_FILE).exists() else place
+            if folder != place and not _holds_a_run(folder):
+                raise UserError(f"The run in {folder} was moved or deleted.")
         except UserError as error:
-            problem = f"{error} Name the run by its own folder, or delete {place}."
+            problem = f"{error} Name it by the folder that holds it now, or delete {place}."
             found[place] = Record(place, command, place.name, derived_id(place), "damaged", created, error=problem)
             continue
-        if command != FETCHED and any((folder / name).exists() for name in _SIGNS_OF_A_RUN):
+        if command != FETCHED and _holds_a_run(folder):
             found[folder.resolve()] = Record.read_or_damaged(folder, command, created)
     return list(found.values())
+
+
+def is_stray(top: Record, settings: Store) -> bool:
+    """Whether a folder that is not listed belongs to this study, rather than to another one's outputs or store."""
+    return top.folder.parent.name != top.command and with_store_of(top, settings).store_uri() == settings.store_uri()
 
 
 def with_store_of(record: Record, settings: Store) -> Store:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from evolve.files.write import shell_word
 from evolve.runs.record import Record
+from evolve.runtime.store import without_password
+from evolve.settings.common import Output, Store
 from evolve.settings.overrides import key_of, override
 
 # These say where and how a run went, and have no part in its result.
@@ -13,6 +15,13 @@ _PLACE = r"format|outputs|csv|track|workers|mlflow|ray|hydra"
 
 def _line(record: Record, words: Iterable[str]) -> str:
     return " ".join(["farkle", record.command, *map(shell_word, [*record.options, *words])])
+
+
+def store_words(settings: Output) -> list[str]:
+    """What another command must be told to find the same runs."""
+    uri = settings.mlflow.uri if isinstance(settings, Store) else None
+    given = {"outputs": settings.outputs != "outputs" and settings.outputs, "mlflow.uri": uri and without_password(uri)}
+    return [shell_word(override(key, value)) for key, value in given.items() if value]
 
 
 def own_words(record: Record) -> list[str]:

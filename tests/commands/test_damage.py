@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -121,9 +122,21 @@ def test_a_folder_that_was_deleted_and_run_again_is_one_run():
     assert len(api.run("runs")["runs"]) == 1
 
 
-def test_a_copy_beside_its_original_gets_an_id_of_its_own():
+def test_a_renamed_folder_of_the_users_choice_is_missed_until_it_is_named():
+    api.run("evolve", *UNTRACKED)
+    run_id = api.run("evolve", *UNTRACKED, "hydra.run.dir=mine")["run_id"]
+    Path("mine").rename("final")
+    with pytest.raises(api.UserError, match="mine was moved or deleted") as refusal:
+        api.run("export")
+    shutil.rmtree(re.search(r"or delete (\S+)\.", str(refusal.value))[1])
+    api.run("evolve", resume="final")
+    assert api.run("export")["files"][0]["run_id"] == run_id
+
+
+@pytest.mark.parametrize("name", ["{} copy", "outputs/evolve/backup", "backup"])
+def test_a_copy_beside_its_original_gets_an_id_of_its_own(name):
     first = api.run("evolve", *UNTRACKED)
-    copy = shutil.copytree(first["output_dir"], first["output_dir"] + " copy")
+    copy = shutil.copytree(first["output_dir"], name.format(first["output_dir"]))
     longer = api.run("evolve", resume=copy, generations=3)
     assert longer["run_id"] != first["run_id"]
     for result in (first, longer):

@@ -1,6 +1,8 @@
 """A study does not depend on where it lies, and nothing outside it is touched."""
 
 import json
+import re
+import shlex
 import shutil
 import subprocess
 import tarfile
@@ -9,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.cli.main import dispatch
+from evolve.runs.record import Record
 from evolve.runtime.store import artifacts, connect
 from tests.support import FARKLE, ROOT
 from tests.system.support import QUICK, all_runs, mlflow, snapshot, steps, without_privileges
@@ -69,6 +73,23 @@ def test_resuming_in_a_copy_leaves_the_original_as_it_was(study, monkeypatch):
     monkeypatch.chdir(copy)
     assert steps(mlflow(), jobs[1]["run_id"]) == [1, 2, 3, 4]
     assert_whole(copy)
+
+
+def test_resuming_a_copy_of_a_sweep_does_not_log_over_the_original():
+    first = api.sweep("evolve", *QUICK, "rules.target=500,1000", "hydra.sweep.dir=study")
+    longer = api.run("evolve", resume=shutil.copytree("study", "study2"), generations=3)
+    assert len(api.run("runs")["runs"]) == len(all_runs(mlflow())) == 6
+    for result, generations in ((first, [1, 2]), (longer, [1, 2, 3])):
+        job, sweep = (Record.read(Path(each["output_dir"])).mlflow["run_id"] for each in (result["jobs"][1], result))
+        assert steps(mlflow(), job) == generations
+        assert mlflow().get_run(job).data.tags["mlflow.parentRunId"] == sweep
+
+
+@pytest.mark.parametrize("words", [[], ["-m", "rules.target=500,1000"]])
+def test_the_next_step_that_is_printed_finds_a_run_in_other_outputs(words, capsys):
+    assert dispatch(["evolve", *QUICK, *words, "outputs=my study", "track=false"]) == 0
+    assert dispatch(shlex.split(re.search(r"farkle (export .*)", capsys.readouterr().out)[1])) == 0
+    assert not Path("outputs").exists()
 
 
 def test_a_read_only_study_can_be_read_after_a_move_and_shows_a_killed_run(study):
