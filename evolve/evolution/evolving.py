@@ -94,7 +94,7 @@ def evolve(job: Job, session: Session) -> Result:
     settings, run, setup = job.settings, session.run, job.settings.setup
     assert settings.generations and settings.games
     session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
-    run.expect_figures("evolve.analysis.search_plots")
+    run.expect_figures("evolve.analysis.search_plots", __name__)
     problem = PoolProblem(job, session)
     problem.check_finishing()
     search = Search(

@@ -54,9 +54,10 @@ class Run:
         table = {"columns": list(rows[0]), "data": [list(row.values()) for row in rows]}
         return write_json(self.folder / f"{name}{TABLE_SUFFIX}", table)
 
-    def expect_figures(self, module: str) -> None:
-        """Have the sidecar import a module that draws, while the search goes on."""
-        self._background.submit(partial(self._background.call, _import, module))
+    def expect_figures(self, *modules: str) -> None:
+        """Have the sidecar import the modules that draw, while the search goes on."""
+        for module in modules:
+            self._background.submit(partial(self._background.call, _import, module))
 
     def draw_later(self, figures: Callable[[], Any]) -> None:
         """Have the sidecar call a function that draws. It must pickle. The run is finished only after that."""
