@@ -96,6 +96,7 @@ def evolve(job: Job, session: Session) -> Result:
     session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
     run.expect_figures("evolve.analysis.search_plots", __name__)
     problem = PoolProblem(job, session)
+    problem.expect_search()
     problem.check_finishing()
     search = Search(
         problem, job.algorithm, job.spec, settings, run.journal,

@@ -31,10 +31,9 @@ class PoolProblem(Problem):
         self.opponents = list(job.pool)
         self._known: dict[Candidate, Ints] = {}
         self.workers = session.workers(settings)
-        self.workers.expect(self._seconds(), __name__)
 
-    def _seconds(self) -> float:
-        """Roughly how long the whole search takes on one core."""
+    def expect_search(self) -> None:
+        """Tell the workers roughly how long the whole search takes on one core."""
         job, settings, middle = self.job, self.settings, self._player(self.space.decode([0.5] * len(self.space.genes)))
         assert settings.games and settings.generations
         games = settings.games * (1 if job.algorithm.exhaustive else (settings.racing + 1) / 2)
@@ -42,7 +41,8 @@ class PoolProblem(Problem):
         simulated = [Match({}, (middle, other), True, 0, range(job.games_against(other, int(games)))) for other in pool]
         matches = simulated if self.noisy else [pool_match(middle, pool)]
         candidates = self.space.grid_size if job.algorithm.exhaustive else settings.generations * job.spec.population
-        return min(candidates * sum(map(self.game.work, matches)) / 1e6, settings.stop.seconds or math.inf)
+        seconds = min(candidates * sum(map(self.game.work, matches)) / 1e6, settings.stop.seconds or math.inf)
+        self.workers.expect(seconds, __name__, all(map(self.game.is_compiled, matches)))
 
     def _player(self, candidate: Candidate, name: str = "a candidate") -> Player:
         return Player(name, self.settings.genome.persona(candidate))

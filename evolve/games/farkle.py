@@ -124,6 +124,9 @@ class FarkleGame(Playable):
     def set_up(self, match: Match) -> float:
         return 0.002 * compile_rules(self.setup.rules).target ** 3 + 500 if match.exact else 50
 
+    def is_compiled(self, match: Match) -> bool:
+        return not (match.exact or match.changes or has_class(self.players(match)))
+
     def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
         return seats_of(persona, setup)
 

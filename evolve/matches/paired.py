@@ -59,6 +59,9 @@ class _Together(Playable):
     def set_up(self, match: Match) -> float:
         return sum(map(self.game.set_up, self._each(match)))
 
+    def is_compiled(self, match: Match) -> bool:
+        return all(map(self.game.is_compiled, self._each(match)))
+
 
 def play_paired(
     game: Playable, players: Sequence[Any], matches: Sequence[Match], workers: Workers, progress: Progress

@@ -58,6 +58,10 @@ class Playable(ABC):
         """Roughly the microseconds before its first game, or for all of an exact match."""
         return 300
 
+    def is_compiled(self, match: Match) -> bool:
+        """Whether it runs in compiled code, of which threads can run several at once."""
+        return False
+
     def work(self, match: Match) -> float:
         return self.set_up(match) + (0 if match.exact else len(match.games) * self.cost(match))
 
@@ -115,7 +119,7 @@ def play(
     """A tally for each match. `each_block` gets every simulated game, in order."""
     wholes = [_Block(place, match, game.work(match), bool(each_block)) for place, match in enumerate(matches)]
     total = sum(whole.work for whole in wholes)
-    workers.expect(total / 1e6, type(game).__module__)
+    workers.expect(total / 1e6, type(game).__module__, all(map(game.is_compiled, matches)))
     most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK))
     tasks, sent = itertools.tee(_tasks((block for whole in wholes for block in _split(whole, most)), most))
     tallies: dict[int, Tally] = {}
@@ -133,5 +137,5 @@ def play(
 
 def warm_up(game: Playable, match: Match, workers: Workers) -> None:
     """Start the workers that this match needs, and have each load its compiled code."""
-    workers.expect(game.work(match) / 1e6, type(game).__module__)
+    workers.expect(game.work(match) / 1e6, type(game).__module__, game.is_compiled(match))
     list(workers.map(_play, game, [[_Block(0, match.on(match.deals[:1]), 0, False)]] * 2 * workers.count))

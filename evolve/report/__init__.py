@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -13,7 +14,7 @@ from evolve.report.answer import answer, question
 from evolve.report.follow_up import FollowUp, follow_up
 from evolve.report.methods import methods
 from evolve.report.parts import has_long_word, is_wide, latex_text
-from evolve.report.sections import sections
+from evolve.report.sections import followed_up, own_sections
 from evolve.report.study import Study
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_command
@@ -53,11 +54,15 @@ def write_report(
     `seconds` limits the work on the champions of an evolution. By default it is a small share of the study's own.
     """
     study = Study([each for each in records if each.status == "finished" and each.result])
+    # Following champions up takes about as long as drawing the rest, so the sidecar draws that meanwhile.
+    draw, background = partial(own_sections, study, folder.absolute()), session.background
+    drawn = background.submit(partial(background.call, draw)).result if study.command == "evolve" else draw
     found = follow_up(study, output.root, session, seconds)
     session.progress("Writing the report", None)
     for name, frame in _frames(study, found).items():
         write_csv(folder / f"{name}.csv", frame, output.csv)
-    parts = list(sections(study, found, folder))
+    middle, (opening, details) = list(followed_up(study, found, folder)), drawn()
+    parts = [*opening, *middle, *details]
     for table in (table for section in parts for table in section.tables):
         write_text(folder / f"{table.name}.tex", table.latex())
     how, commands = methods(study, found), list(dict.fromkeys(map(repeating_command, study.records)))

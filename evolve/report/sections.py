@@ -265,16 +265,26 @@ def _from_the_runs(study: Study, folder: Path) -> Iterator[Section]:
         yield Section("From the runs", more * (len(drawn) > _MOST_PICTURES), pictures=figures)
 
 
-def sections(study: Study, found: FollowUp, folder: Path) -> Iterator[Section]:
-    if study.command == "evolve":
-        yield _champions(study, folder)
-    elif study.command in ("match", "tournament", "compare"):
-        yield _winners(study, folder)
+def followed_up(study: Study, found: FollowUp, folder: Path) -> Iterator[Section]:
     if found.transfer or "transfer" in found.left_out:
         yield _transfer(study, found, folder)
     if found.profiles or "profiles" in found.left_out:
         yield _profiles(study, found, folder)
 
+
+def own_sections(study: Study, folder: Path) -> tuple[list[Section], list[Section]]:
+    """The sections that need only the runs: those before the follow-up, and those after it."""
+    return list(_opening(study, folder)), list(_details(study, folder))
+
+
+def _opening(study: Study, folder: Path) -> Iterator[Section]:
+    if study.command == "evolve":
+        yield _champions(study, folder)
+    elif study.command in ("match", "tournament", "compare"):
+        yield _winners(study, folder)
+
+
+def _details(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
         yield _bounds(study)
         yield _genes(study, folder)

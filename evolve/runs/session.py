@@ -66,7 +66,7 @@ class Session:
         if wanted != (self._workers.wanted, self._workers.address):
             self.stop_workers()
             self._workers = Workers(*wanted, self.progress, self.watcher.note)
-        self._workers.jobs_left = self.jobs_left
+        self._workers.jobs_left, self.jobs_left = self.jobs_left, 1  # only a job's main work speaks for the others
         return self._workers
 
     def stop_workers(self) -> None:

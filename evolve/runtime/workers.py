@@ -4,9 +4,11 @@ import importlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
+from engine.threads import cores, in_threads
 from evolve.runtime.signals import uninterrupted
 from evolve.runtime.store import cause
 
@@ -18,6 +20,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 # In seconds of one core. Small work is done here before Ray would have paid for its start, and tiny work for its delay.
 _SMALL, _TINY = 8.0, 0.02
+# Threads use the cores without that delay, so one job must be longer than this to move, however many follow.
+_SMALL_IN_THREADS = 20.0
 
 
 def _is_borrowed() -> bool:
@@ -43,13 +47,13 @@ class Workers:
         self.jobs_left = 1  # of a sweep, each with about as much work as this one
         self._cluster: Cluster | None = None
         self._starting: Future[Cluster] | None = None
-        self._is_tiny = self._has_failed = False
+        self._is_tiny = self._has_failed = self._in_threads = False
         # Ray's processes end with the thread that started them, so this one stays until `close`.
         self._starter = ThreadPoolExecutor(1)
 
     @property
     def count(self) -> int:
-        return self._cluster.count if self._cluster else 1
+        return self._cluster.count if self._cluster else cores() if self._in_threads else 1
 
     def _start(self, module: str) -> "Cluster":
         import joblib  # which knows a container's CPU quota
@@ -64,16 +68,18 @@ class Workers:
             raise
         return cluster
 
-    def expect(self, seconds: float, module: str = __name__) -> None:
-        """Get ready for about this much work, which needs `module`."""
+    def expect(self, seconds: float, module: str = __name__, is_compiled: bool = False) -> None:
+        """Get ready for about this much work, which needs `module`. Compiled work can also run in threads."""
         is_asked = bool(self.address or self.wanted)
         self._is_tiny = not is_asked and seconds < _TINY
+        self._in_threads = is_compiled and self.wanted is None and not self._is_tiny
+        is_large = seconds > _SMALL_IN_THREADS if is_compiled else seconds * self.jobs_left > _SMALL
         if self._cluster or self._starting or self._has_failed:
             return
         if is_asked or (self.wanted is None and _is_borrowed()):
             self._progress("Starting Ray", None)
             self._cluster = self._start(module)
-        elif self.wanted is None and seconds * self.jobs_left > _SMALL:
+        elif self.wanted is None and is_large:
             self._starting = self._starter.submit(self._start, module)
 
     def _take_over(self) -> None:
@@ -94,7 +100,8 @@ class Workers:
             if self._cluster and not self._is_tiny:
                 yield from self._cluster.map(function, shared, chain([task], rest))
             else:
-                yield function(shared, task)
+                more = islice(rest, 4 * cores() - 1 if self._in_threads else 0)
+                yield from in_threads(partial(function, shared), [task, *more])
 
     def close(self) -> None:
         with uninterrupted():

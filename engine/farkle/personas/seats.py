@@ -14,6 +14,7 @@ from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.rules import Rules, Setup
+from engine.threads import in_threads
 
 Seats = tuple[Seat, Seat]
 
@@ -67,4 +68,6 @@ def _laid_out(pool: tuple[Persona, ...], setup: Setup) -> list[Opponents]:
 def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats:
     """My win share over both seats against each of the pool, in single precision. NaN leaves it to `exact_share`."""
     first, second = _laid_out(pool, setup)
-    return (second.shares(mine[0]) + first.shares(mine[1])) / 2
+    assert all(seat.board for seat in mine)  # worked out first, since that can use more than two cores
+    starting, following = in_threads(lambda seat: (second, first)[seat].shares(mine[seat]), range(2))
+    return (starting + following) / 2
