@@ -120,7 +120,8 @@ def play(
     wholes = [_Block(place, match, game.work(match), bool(each_block)) for place, match in enumerate(matches)]
     total = sum(whole.work for whole in wholes)
     workers.expect(total / 1e6, type(game).__module__, all(map(game.is_compiled, matches)))
-    most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK))
+    finer = 4 if workers.uses_threads else 1  # nothing is sent, so shorter tasks only even out the ends
+    most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK) / finer)
     tasks, sent = itertools.tee(_tasks((block for whole in wholes for block in _split(whole, most)), most))
     tallies: dict[int, Tally] = {}
     done = 0.0

@@ -47,13 +47,17 @@ class Workers:
         self.jobs_left = 1  # of a sweep, each with about as much work as this one
         self._cluster: Cluster | None = None
         self._starting: Future[Cluster] | None = None
-        self._is_tiny = self._has_failed = self._in_threads = False
+        self._is_tiny = self._has_failed = self._is_threaded = False
         # Ray's processes end with the thread that started them, so this one stays until `close`.
         self._starter = ThreadPoolExecutor(1)
 
     @property
     def count(self) -> int:
-        return self._cluster.count if self._cluster else cores() if self._in_threads else 1
+        return self._cluster.count if self._cluster else cores() if self._is_threaded else 1
+
+    @property
+    def uses_threads(self) -> bool:
+        return self._is_threaded and not self._cluster
 
     def _start(self, module: str) -> "Cluster":
         import joblib  # which knows a container's CPU quota
@@ -72,7 +76,7 @@ class Workers:
         """Get ready for about this much work, which needs `module`. Compiled work can also run in threads."""
         is_asked = bool(self.address or self.wanted)
         self._is_tiny = not is_asked and seconds < _TINY
-        self._in_threads = is_compiled and self.wanted is None and not self._is_tiny
+        self._is_threaded = is_compiled and self.wanted is None and not self._is_tiny
         is_large = seconds > _SMALL_IN_THREADS if is_compiled else seconds * self.jobs_left > _SMALL
         if self._cluster or self._starting or self._has_failed:
             return
@@ -100,7 +104,7 @@ class Workers:
             if self._cluster and not self._is_tiny:
                 yield from self._cluster.map(function, shared, chain([task], rest))
             else:
-                more = islice(rest, 4 * cores() - 1 if self._in_threads else 0)
+                more = islice(rest, 8 * cores() - 1 if self._is_threaded else 0)
                 yield from in_threads(partial(function, shared), [task, *more])
 
     def close(self) -> None:

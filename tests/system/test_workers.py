@@ -41,6 +41,13 @@ def test_two_workers_give_the_same_files_and_play_classes_and_optimal(unbroken):
     assert here.read_bytes() == there.read_bytes()
 
 
+@pytest.mark.parametrize("genome", ["classic", "expert"])
+def test_threads_give_the_same_files_as_one_core(genome):
+    words = [*LONG, f"genome={genome}", "generations=3", "games=100000", "track=false"]
+    threads, alone = (api.run("evolve", *words, workers=each)["output_dir"] for each in (None, 0))
+    assert results(threads) == results(alone)
+
+
 def test_exact_fitness_does_not_depend_on_the_workers():
     words = ["-m", "workers=0,2", "fitness=exact", "genome=expert", "pool=all", "rules.target=1500", "generations=2"]
     jobs = farkle_json("evolve", *words, "seed=1", "population=24", "fresh_games=100", "track=false")["jobs"]
