@@ -126,11 +126,11 @@ def others():
     yield pair.figure("a `match` of 1,000 games", _seconds("match games=1000"), 7)
     for name in ("conservative", "custom"):
         yield pair.figure(
-            f"3 million games of {name}", _seconds(f"match p1={name} games=3000000 workers=0", "seconds"), 3
+            f"3 million games of {name}", _seconds(f"match p1={name} games=3000000 workers=0", "seconds"), 7
         )
     yield pair.figure("an exact match of `custom`", _seconds("match p1=custom method=exact", "seconds"), 5)
     yield pair.figure("`solve`", _seconds("solve", "seconds", new="solutions"))
-    yield pair.figure("`optimal` against itself", _seconds("match p1=optimal p2=optimal workers=0", "seconds"))
+    yield pair.figure("`optimal` against itself", _seconds("match p1=optimal p2=optimal workers=0", "seconds"), 7)
     yield pair.figure("`solve against=greedy`", _seconds("solve against=greedy", "seconds"))
     yield pair.figure("400,000 duels", _seconds("duel games=400000 workers=0"), 3)
     yield pair.figure("`balance search=grid`", _seconds("balance search=grid games=1000 workers=2 seed=1"))

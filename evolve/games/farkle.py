@@ -106,7 +106,7 @@ class FarkleGame(Playable):
         columns: dict[str, list[Any]] = {"result": [games.result for games in played]}
         for name in (*self.summed, *self.histograms):
             columns[name] = [_COLUMNS[name](games, starter) for starter, games in enumerate(played)]
-        return {name: np.array(parts).T for name, parts in columns.items()}
+        return {name: np.array(parts).T if match.swap else parts[0][:, None] for name, parts in columns.items()}
 
     def probed(self, match: Match) -> Match:
         """Play its first deals, to learn how long a game takes. If none of those games ends, the rest are dropped."""

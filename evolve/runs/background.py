@@ -14,7 +14,6 @@ from evolve.runs import mirror
 from evolve.runs.record import Record
 from evolve.runtime import store
 from evolve.runtime.sidecar import SIDECAR
-from evolve.settings.overrides import override
 
 Found = TypeVar("Found")
 _RETRY_SECONDS = 60.0
@@ -67,7 +66,7 @@ class Background:
                 mirror.sync(record, target, self.call)
             except UserError as error:
                 if note is None:
-                    uri = shell_word(override("mlflow.uri", store.without_password(target.uri)))
+                    uri = shell_word(f"mlflow.uri={store.without_password(target.uri)}")
                     again = f"farkle log run={shell_path((record.sweep or record).folder)} {uri}"
                     note = f"MLflow could not be updated ({error}). The run's folder gets everything. "
                     note += f"Log it later with: {again}"

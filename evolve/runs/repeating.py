@@ -21,7 +21,7 @@ def store_words(settings: Output) -> list[str]:
     """What another command must be told to find the same runs."""
     uri = settings.mlflow.uri if isinstance(settings, Store) else None
     given = {"outputs": settings.outputs != "outputs" and settings.outputs, "mlflow.uri": uri and without_password(uri)}
-    return [shell_word(override(key, value)) for key, value in given.items() if value]
+    return [shell_word(f"{key}={value}") for key, value in given.items() if value]
 
 
 def own_words(record: Record) -> list[str]:
