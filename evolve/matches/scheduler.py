@@ -73,15 +73,17 @@ class _Block(NamedTuple):
     with_games: bool
 
 
+def _play_block(game: Playable, block: _Block) -> tuple[Tally, Columns]:
+    match = block.match
+    if match.exact:
+        return Tally(Counter(), match.swap, exact=game.work_out(match)), {}
+    columns = game.play(match)
+    return Tally.of(columns, match.swap, game.summed), columns if block.with_games else {}
+
+
 def _play(game: Playable, task: list[_Block]) -> list[tuple[Tally, Columns]]:
-    played = list[tuple[Tally, Columns]]()
-    for _, match, _, with_games in task:
-        if match.exact:
-            played.append((Tally(Counter(), match.swap, exact=game.work_out(match)), {}))
-        else:
-            columns = game.play(match)
-            played.append((Tally.of(columns, match.swap, game.summed), columns if with_games else {}))
-    return played
+    # Each block's games are freed before the next is played, which then reuses their memory.
+    return [_play_block(game, block) for block in task]
 
 
 def _split(whole: _Block, most: float) -> Iterator[_Block]:
