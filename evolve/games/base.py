@@ -7,7 +7,11 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from engine.errors import SettingError, UserError
 from evolve.files import schema
-from evolve.files.yaml_data import located
+from evolve.files.bot_file import bot_parts, bot_reference, bot_text, split_reference
+from evolve.files.names import fold, suggestion
+from evolve.files.text import exists, user_path
+from evolve.files.yaml_data import located, read_yaml
+from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns
 
@@ -87,7 +91,68 @@ class Game(Playable):
 
 
 class NarratedGame(Game):
-    """A game that `duel` plays. Farkle has commands of its own."""
+    """A game that `duel` plays. Farkle has commands of its own.
+
+    A player is one of `bots`, or an evolved bot as its `bot_reference`.
+    """
+
+    bots: Sequence[str]
+    genes: Mapping[str, Sequence[Any]] = {}  # the values that a search tries for each
+    needs: Mapping[str, str]  # how a bot file names this game: by `game` or by `needs_class`
+
+    def gene_value(self, name: str, written: Any, key: str) -> Any:
+        """One value of a gene, checked by itself. A number may lie outside the range that is searched."""
+        values = self.genes[name]
+        if all(map(is_number, values)):
+            return schema.read_value(int if all(isinstance(each, int) for each in values) else float, written, key)
+        named = {str(each): each for each in values}
+        return named[schema.read_choice(written, named, key, f"not a value of {name}")]
+
+    def evolved_bot(self, name: str, genes: Any, key: str) -> str:
+        """Check a bot's genes, and return it as a player."""
+        if not self.genes:
+            raise UserError(f"{key}: {name} is an evolved bot, but {self.name} has no genes")
+        given, unknown = schema.take(schema.mapping(genes, f"{key}: genes"), self.genes)
+        for gene in unknown:
+            raise UserError(f"{located(gene)}{key}: {self.name} has no gene {gene}. {suggestion(gene, self.genes)}")
+        for gene in self.genes.keys() - given.keys():
+            raise UserError(f"{located(genes)}{key}: {name} lacks the gene {gene} of {self.name}; add it")
+        return bot_reference(name, {gene: self.gene_value(gene, given[gene], f"genes.{gene}") for gene in self.genes})
+
+    def bot_from(self, data: Any, name: str, source: str, key: str) -> str:
+        """The player in a bot file's content. `name` serves if it has none."""
+        parts = bot_parts(data, f"{key}: {source}")
+        ((how, own),) = self.needs.items()
+        if fold(str(parts.get(how))) != fold(own):
+            made_for = parts.get("needs_class") or parts.get("game") or "no game that it names"
+            raise UserError(f"{key}: {source} is a bot for {made_for}, not for {own}. Choose its game with game=.")
+        name = schema.read_value(str | None, parts.get("name"), "name") or name
+        return self.evolved_bot(schema.label(name), parts.get("genes"), key)
+
+    def evolved_player(self, written: Any, key: str, beside: Path | None = None) -> str | None:
+        """The evolved bot that this text spells out or whose file it names, if it does either."""
+        text = schema.read_value(str, written, key)
+        name, genes = split_reference(text)
+        if genes is not None:
+            return self.evolved_bot(name, genes, key)
+        if not text.casefold().endswith((".yaml", ".yml")):
+            return None
+        if not exists(path := user_path(text, beside)):
+            raise UserError(f"{located(written)}{key}: there is no file {path}. Check the path.")
+        return self.bot_from(read_yaml(path), path.stem, str(path), key)
+
+    def label(self, value: Any) -> Any:
+        return split_reference(value)[0] if isinstance(value, str) else value
+
+    def describe(self, player: str) -> str:
+        """Say in words how a player plays."""
+        name, genes = split_reference(player)
+        values = ", ".join(f"{gene} {value}" for gene, value in (genes or {}).items())
+        return f"It plays with {values}." if genes else f"It is the bot {self.label(name)}."
+
+    def bot_text(self, player: str, origin: Mapping[str, Any]) -> str:
+        """An evolved bot's file."""
+        return bot_text(self.needs, split_reference(player)[1] or {}, origin, self.describe(player))
 
     @abstractmethod
     def tell(self, match: Match, number: int) -> Story:

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import UserError
 from evolve import api
 from evolve.commands import load
-from evolve.games import own
+from evolve.games import conformance
 from tests.balance.support import PIG, job_of, quick, write
 from tests.support import ROOT, read_csv
 
@@ -129,6 +129,6 @@ def test_combinations_that_the_class_refuses_are_skipped():
     ],
 )
 def test_the_conformance_check_explains(old, new, message, monkeypatch):
-    monkeypatch.setattr(own, "MOST_SECONDS", 0.2 if "while" in new else 60)
+    monkeypatch.setattr(conformance, "MOST_SECONDS", 0.2 if "while" in new else 60)
     with pytest.raises(UserError, match=message):
         job_of(f"game={write('coin.py', COIN.replace(old, new))}:Coin", command="duel")

@@ -1,0 +1,47 @@
+"""Evolved bots of the card duel or of a designer's game: their files, and the text that stands for one in a match."""
+
+import json
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.files.write import yaml_text
+from evolve.files.yaml_data import located
+
+BOT_VERSION, BOT_KIND = 1, "bot"
+_PARTS = ("version", "kind", "name", "game", "needs_class", "genes", "origin")
+_OPENING = ' {"'
+
+
+def bot_reference(name: str, genes: Mapping[str, Any]) -> str:
+    """Return a name with the genes written out, so that a match or a stored job needs no file."""
+    return f"{name.replace(_OPENING, ' ')} {json.dumps(genes, ensure_ascii=False)}"
+
+
+def split_reference(player: str) -> tuple[str, dict[str, Any] | None]:
+    """Return the name and the genes of a `bot_reference`. Any other player has no genes."""
+    name, opening, rest = player.partition(_OPENING)
+    try:
+        return (name, json.loads(opening + rest)) if opening else (player, None)
+    except ValueError:
+        return player, None
+
+
+def bot_parts(data: Any, source: str) -> dict[str, Any]:
+    """Return the entries of a bot file, whose genes only its game can check."""
+    parts, unknown = schema.take(data, _PARTS) if isinstance(data, Mapping) else ({}, {})
+    if schema.read_value(str, parts.get("kind") or "", "kind").casefold() != BOT_KIND:
+        raise UserError(f"{source} is not an evolved bot, whose file has the line `kind: {BOT_KIND}`")
+    schema.check_version(parts.get("version"), BOT_VERSION, "bot file")
+    for key in unknown:
+        raise UserError(f"{located(key)}{key} is not part of a bot file, which has {', '.join(_PARTS)}")
+    return parts
+
+
+def bot_text(needs: Mapping[str, str], genes: Mapping[str, Any], origin: Mapping[str, Any], comment: str) -> str:
+    """Return a bot's file. `needs` names its game, and it holds no name, so that it goes by its file's."""
+    data = {"version": BOT_VERSION, "kind": BOT_KIND, **needs, "genes": dict(genes)}
+    lines = [part for line in comment.splitlines() for part in textwrap.wrap(line, 100)]
+    return yaml_text(data | ({"origin": dict(origin)} if origin else {}), "\n".join(lines))

@@ -1,0 +1,163 @@
+"""The check that a designer's class is a game. A refusal says what to change."""
+
+import inspect
+import math
+import numbers
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine.errors import UserError
+from evolve.files import schema
+from evolve.files.bot_file import bot_reference
+from evolve.games.ranges import is_number, range_parts, read_values
+from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS
+
+MOST_METRICS, MOST_BOTS, MOST_GENES, MOST_SECONDS = 32, 100, 64, 10.0
+_TYPES = {"int": int, "float": float, "bool": bool, "str": str}
+_TRIAL_GAMES = 6
+# These mean something else in a config, a space, an ideal or a CSV row.
+_TAKEN = {"version", "file", "extends", "players", "white", "black", "game", "games", "seed", "seats", "rank", "score"}
+_TAKEN_METRICS = {*_TAKEN, *BY_SEAT, *BY_PLAYER, "skill", "also_fair", "class", "starter", "winner"}
+_TAKEN_GENES = {"generation", "rank", "fitness", "games", "file", "seed", "game", "class", "dice_version"}
+_EXAMPLE = '{"result": "first_wins", "rounds": 12}'
+
+
+def settings_of(kind: Any, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Each setting's type and default."""
+    if not isinstance(kind, type):
+        raise UserError(f"game: {name} is not a class")
+    if hasattr(kind, "strike") and not hasattr(kind, "play"):
+        raise UserError(f"game: {name} is a variant of the card duel; name it with game.variant=")
+    hints, defaults = {}, {}
+    for key, parameter in inspect.signature(kind).parameters.items():
+        if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            raise UserError(f"{name}: the argument {key} cannot be a setting; give each setting its own name")
+        if type(parameter.default) not in _TYPES.values():
+            raise UserError(f"{name}: the setting {key} needs a default that is an int, a float, a bool or a str")
+        if key in _TAKEN or key in ("space", "ideal"):
+            raise UserError(f"{name}: a setting cannot be called {key}; rename it")
+        declared = getattr(parameter.annotation, "__name__", str(parameter.annotation))
+        hints[key], defaults[key] = _TYPES.get(declared, type(parameter.default)), parameter.default
+    return hints, defaults
+
+
+def bots_of(kind: type) -> list[str]:
+    bots = getattr(kind, "bots", None)
+    if not isinstance(bots, Mapping | list | tuple) or not all(isinstance(each, str) for each in bots):
+        raise UserError(f'{kind.__name__} needs the names of its bots as a list or dict, such as bots = ["careful"]')
+    if not 1 <= len(bots) <= MOST_BOTS:
+        raise UserError(f"{kind.__name__} has {len(bots)} bots; give it 1 to {MOST_BOTS}")
+    return list(bots)
+
+
+def _gene_value(kind: type | None, written: Any, key: str) -> Any:
+    if kind is None and not (isinstance(written, str | bool) or is_number(written)):
+        raise UserError(f"{key}: {written!r} is no value of a gene; use numbers, bools or text")
+    return schema.read_value(kind or type(written), written, key)
+
+
+def _number_type(written: Any, key: str) -> type | None:
+    """A range is of whole numbers unless a part is written as a fraction. The values of a list keep their types."""
+    parts = range_parts(written, key)
+    return None if parts is None else float if any(re.search(r"[.,]", str(each)) for each in parts.values()) else int
+
+
+def genes_of(kind: type) -> dict[str, Sequence[Any]]:
+    """The values of each gene. A class need not have any."""
+    written, genes = getattr(kind, "genes", None), {}
+    if not isinstance(written, Mapping):  # a class of the first release may use the name for something else
+        return {}
+    if len(written) > MOST_GENES:
+        raise UserError(f"{kind.__name__} has {len(written)} genes, and the limit is {MOST_GENES}")
+    for name, values in written.items():
+        if not isinstance(name, str) or not name.isidentifier() or name in _TAKEN_GENES or len(name) > 40:
+            raise UserError(f"{kind.__name__}: a gene cannot be called {name!r}; use another plain name, such as hold")
+        key = f"{kind.__name__}.genes.{name}"
+        genes[name] = read_values(values, partial(_gene_value, _number_type(values, key)), key)
+    return genes
+
+
+def trial_bots(genes: Mapping[str, Sequence[Any]]) -> list[str]:
+    """Evolved bots with every gene at its first, its middle and its last value."""
+    shares = (0, 0.5, 1) if genes else ()
+    picks = ({name: values[int(share * (len(values) - 1))] for name, values in genes.items()} for share in shares)
+    return [bot_reference("a bot", each) for each in picks]
+
+
+def tells(kind: type) -> bool:
+    """Whether its `play` takes `say`."""
+    try:
+        signature = inspect.signature(kind.play)  # type: ignore[attr-defined]
+        takes_say = "say" in signature.parameters
+        signature.bind(*range(4), **({"say": print} if takes_say else {}))
+    except (AttributeError, TypeError):
+        raise UserError(
+            f"{kind.__name__} needs a method play(self, first, second, random), and then `say` if it tells games"
+        ) from None
+    return takes_say
+
+
+def check_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -> None:
+    """`known` are the metrics of earlier games, and whether each was a yes or no."""
+    if not isinstance(outcome, Mapping) or "result" not in outcome or "rounds" not in outcome:
+        raise UserError(f"{name}.play returned {repr(outcome)[:80]}; return a dict such as {_EXAMPLE}")
+    if not isinstance(outcome["result"], str) or outcome["result"] not in RESULTS:
+        raise UserError(f"{name}.play gave the result {outcome['result']!r}; use {', '.join(RESULTS)}")
+    if not isinstance(outcome["rounds"], numbers.Integral) or not 0 <= int(outcome["rounds"]) <= 10**9:
+        raise UserError(f"{name}.play gave {outcome['rounds']!r} rounds; use a whole number from 0 to {10**9:,}")
+    if known is not None and (odd := (outcome.keys() - {"result"}) ^ known.keys()):
+        raise UserError(f"{name}.play returns {min(map(str, odd))} in some games only; return the same keys in all")
+    for key, value in outcome.items():
+        if key != "result" and not (isinstance(value, numbers.Real | np.bool_) and math.isfinite(value)):
+            raise UserError(f"{name}.play gave {key} the value {repr(value)[:60]}; a metric is a number or a bool")
+        if known and known.get(key) and value not in (0, 1):
+            raise UserError(f"{name}.play gives {key} as a bool in some games and as {value} in others; keep to one")
+
+
+@contextmanager
+def _deadline(name: str) -> Iterator[None]:
+    end, before = time.monotonic() + MOST_SECONDS, sys.gettrace()
+
+    def watch(*_: Any) -> Any:
+        if time.monotonic() > end:
+            raise UserError(
+                f"{name}.play did not end within {MOST_SECONDS:g} s. "
+                'Stop at a round limit, and return the result "infinite".'
+            )
+        return watch
+
+    sys.settrace(watch)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+def try_games(name: str, bots: list[str], play: Callable[[tuple[str, str], int], Any]) -> dict[str, bool]:
+    """Let every bot play from both seats. Returns the metrics, and whether each is a yes or no."""
+    known: dict[str, bool] | None = None
+    for number in range(max(_TRIAL_GAMES, len(bots))):
+        players = bots[number % len(bots)], bots[(number + 1) % len(bots)]
+        with _deadline(name):
+            outcome = play(players, number)
+        check_outcome(name, outcome, known)
+        if outcome != (again := play(players, number)):
+            raise UserError(
+                f"{name}.play gave {outcome} and then {again} on the same dice. "
+                "Draw only from its `random` argument, and keep nothing between games."
+            )
+        known = known or {key: isinstance(value, bool | np.bool_) for key, value in outcome.items() if key != "result"}
+    assert known is not None
+    for key in known:
+        if not isinstance(key, str) or not key.isidentifier() or key in _TAKEN_METRICS:
+            raise UserError(f"{name}.play: a metric cannot be called {key!r}; use another plain name, such as busts")
+    if len(known) > MOST_METRICS:
+        raise UserError(f"{name}.play returns {len(known)} metrics, and the limit is {MOST_METRICS}")
+    return known
