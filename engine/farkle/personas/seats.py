@@ -35,7 +35,7 @@ def seats_of(persona: Persona, setup: Setup) -> Seats:
 
 def load_kernels() -> None:
     """Work through a tiny game, so that what is timed next is not the loading of compiled code."""
-    nothing: dict[str, Any] = {field.name: 0 for field in fields(Rules)}
+    nothing: dict[str, Any] = {field.name: 0 for field in fields(Rules) if not field.kw_only}
     singles: dict[str, Any] = {
         "single_one": 1,
         "single_five": 1,
