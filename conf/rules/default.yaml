@@ -4,8 +4,15 @@ target: 10000             # the banked score that triggers the ending
 ending: equal_turns       # equal_turns, final_round or immediate
 min_bank: 0               # a turn below this may not be banked
 opening: 0                # the same, for a player's first bank only
-head_start: 0             # points that player 2 starts with
-farkle_penalty: 0         # points lost at the third farkle in a row
+head_start: 0             # points that player 2 starts with; each later seat has that much more
+farkle_penalty: 0         # points lost for farkles in a row, or all
+penalty_after: 3          # how many farkles in a row bring the penalty
+score_floor: null         # a penalty takes no score below this (0 or less)
+players: 2                # 2 to 8
+dice: 6                   # 5 or 6
+hot_dice: may_bank        # must_throw: a keep that uses the last die cannot be banked
+keep: any                 # all: only the sets with the most dice may be kept
+instant_win: []           # patterns that win the game at once, such as [111111]
 single_one: 100
 single_five: 50
 triple_ones: 1000
@@ -20,4 +27,5 @@ full_straight: 2000       # 1-6
 three_pairs: 0
 four_plus_pair: 0
 two_triples: 0
-no_meld: 0                # six dice with no other meld
+no_meld: 0                # a throw of all the dice with no other meld
+melds: {}                 # points by pattern, such as {12345: 1500, aaabb: 750}, in place of the values above

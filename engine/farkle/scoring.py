@@ -7,10 +7,9 @@ from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from engine.errors import SettingError
+from engine.farkle.patterns import FACES, fits
+from engine.farkle.patterns import Dice as Dice
 from engine.farkle.rules import Melds
-
-FACES = range(1, 7)
-Dice = tuple[int, ...]
 
 
 class Keep(NamedTuple):
@@ -20,17 +19,18 @@ class Keep(NamedTuple):
     points: int
 
 
-def all_throws() -> list[Dice]:
-    """The 923 throws of one to six dice, without regard to order."""
-    return [throw for count in range(1, 7) for throw in combinations_with_replacement(FACES, count)]
+def all_throws(dice: int = 6) -> list[Dice]:
+    """The throws of up to this many dice, without regard to order: 923 for six."""
+    return [throw for count in range(1, dice + 1) for throw in combinations_with_replacement(FACES, count)]
 
 
 def meld_values(melds: Melds) -> dict[Dice, int]:
     """Every meld of these rules, except the one that a throw without any other meld may earn."""
-    return {tuple(sorted(dice)): points for dice, points in _candidates(melds) if points}
+    values = {tuple(sorted(dice)): points for dice, points in _named(melds)} | melds.pattern_values()
+    return {dice: points for dice, points in values.items() if points and len(dice) <= melds.dice}
 
 
-def _candidates(melds: Melds) -> Iterator[tuple[Dice, int]]:
+def _named(melds: Melds) -> Iterator[tuple[Dice, int]]:
     yield (1,), melds.single_one
     yield (5,), melds.single_five
     for face in FACES:
@@ -53,33 +53,51 @@ def _candidates(melds: Melds) -> Iterator[tuple[Dice, int]]:
         yield (one, other) * 3, melds.two_triples
 
 
+def _subsets(throw: Dice) -> set[Dice]:
+    return {dice for size in range(1, len(throw) + 1) for dice in combinations(throw, size)}
+
+
 @lru_cache(maxsize=32)
 def keeps_by_throw(melds: Melds) -> dict[Dice, tuple[Keep, ...]]:
     """The legal keeps of every throw: most points first, and among equals the most dice."""
     values = meld_values(melds)
     best: dict[Dice, int] = {(): 0}
-    for size in range(6):
+    for size in range(melds.dice):
         for dice, points in [item for item in best.items() if len(item[0]) == size]:
             for meld, value in values.items():
-                if size + len(meld) <= 6:
+                if size + len(meld) <= melds.dice:
                     more = tuple(sorted(dice + meld))
                     best[more] = max(best.get(more, 0), points + value)
 
     table = {}
-    for throw in all_throws():
-        subsets = {dice for size in range(1, len(throw) + 1) for dice in combinations(throw, size)}
-        keeps = [Keep(dice, best[dice]) for dice in subsets & best.keys()]
-        if not keeps and len(throw) == 6 and melds.no_meld:
+    for throw in all_throws(melds.dice):
+        keeps = [Keep(dice, best[dice]) for dice in _subsets(throw) & best.keys()]
+        if not keeps and len(throw) == melds.dice and melds.no_meld:
             keeps = [Keep(throw, melds.no_meld)]
+        if keeps and melds.keep == "all":
+            most = max(len(keep.dice) for keep in keeps)
+            keeps = [keep for keep in keeps if len(keep.dice) == most]
         table[throw] = tuple(sorted(keeps, key=lambda keep: (-keep.points, -len(keep.dice), keep.dice)))
     return table
 
 
 def legal_keeps(melds: Melds, throw: Sequence[int]) -> tuple[Keep, ...]:
     """The legal keeps of one throw, best first. A farkle has none."""
-    if not 1 <= len(throw) <= 6 or any(face not in FACES for face in throw):
-        raise SettingError("dice", f"{list(throw)} is not a throw; give one to six faces from 1 to 6")
+    if not 1 <= len(throw) <= melds.dice or any(face not in FACES for face in throw):
+        most = "six" if melds.dice == 6 else "five (rules.dice)"
+        raise SettingError("dice", f"{list(throw)} is not a throw; give one to {most} faces from 1 to 6")
     return keeps_by_throw(melds)[tuple(sorted(throw))]
+
+
+@lru_cache(maxsize=32)
+def winning_throws(melds: Melds) -> frozenset[Dice]:
+    """The throws in which some of the dice show a pattern of `instant_win`."""
+    shown = {dice for pattern in melds.instant_win for dice, _ in fits(pattern)}
+    return frozenset(throw for throw in all_throws(melds.dice) if shown and shown & _subsets(throw))
+
+
+def wins_at_once(melds: Melds, throw: Sequence[int]) -> bool:
+    return tuple(sorted(throw)) in winning_throws(melds)
 
 
 def orderings(throw: Dice) -> int:
@@ -92,13 +110,13 @@ def orderings(throw: Dice) -> int:
 
 def farkle_counts(melds: Melds) -> dict[int, int]:
     """For each number of dice n, how many of the 6ⁿ throws are farkles."""
-    counts = dict.fromkeys(range(1, 7), 0)
+    counts = dict.fromkeys(range(1, melds.dice + 1), 0)
     for throw, keeps in keeps_by_throw(melds).items():
         if not keeps:
             counts[len(throw)] += orderings(throw)
     return counts
 
 
-def dice_left(thrown: int, kept: int) -> int:
-    """How many dice the next throw would have: all six again after hot dice."""
-    return thrown - kept or 6
+def dice_left(thrown: int, kept: int, dice: int = 6) -> int:
+    """How many dice the next throw would have: all `dice` again after hot dice."""
+    return thrown - kept or dice

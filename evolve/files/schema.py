@@ -9,7 +9,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from engine.errors import SettingError, UserError
 from engine.limits import field_types
@@ -23,12 +24,22 @@ _GROUP = "[ _'’\u00a0\u2009\u202f]"
 DOTTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
-def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
-    return [field for field in dataclasses.fields(kind) if field.compare]
+def stored_fields(kind: Any) -> dict[str, dataclasses.Field[Any]]:
+    """A dataclass's fields by the key that users write, which is the name unless the metadata give a `key`."""
+    return {field.metadata.get("key", field.name): field for field in dataclasses.fields(kind) if field.compare}
 
 
 def field_names(kind: Any) -> list[str]:
-    return [field.name for field in _stored_fields(kind)]
+    return list(stored_fields(kind))
+
+
+def _default(field: dataclasses.Field[Any]) -> Any:
+    return field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+
+
+def added_defaults(kind: Any) -> dict[str, Any]:
+    """The defaults, as data, of the fields whose metadata say that they were `added` after the first format."""
+    return {key: as_data(_default(field)) for key, field in stored_fields(kind).items() if field.metadata.get("added")}
 
 
 def _dotted(prefix: str, key: str) -> str:
@@ -66,24 +77,28 @@ def check_version(value: Any, known: int, what: str) -> None:
 
 def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, Any] | None = None) -> Kind:
     """The dataclass `kind`, filled from a mapping. `prefix` is that mapping's place, for messages."""
-    data, names = mapping(data, prefix), field_names(kind)
+    data, names = mapping(data, prefix), stored_fields(kind)
     given, unknown = take(data, names)
     for key in unknown:
         raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
     keys = {fold(key): key for key in data}
     given = {**(defaults or {}), **given}
-    for field in _stored_fields(kind):
-        if field.name not in given and field.default is field.default_factory is dataclasses.MISSING:
-            raise UserError(f"{located(data)}{_dotted(prefix, field.name)} is missing; add it")
+    for name, field in names.items():
+        if name not in given and field.default is field.default_factory is dataclasses.MISSING:
+            raise UserError(f"{located(data)}{_dotted(prefix, name)} is missing; add it")
     hints = field_types(cast(type, kind))
     values = {
-        name: read_value(hints[name], value, _dotted(prefix, name), located(keys.get(fold(name)), data))
+        names[name].name: read_value(
+            hints[names[name].name], value, _dotted(prefix, name), located(keys.get(fold(name)), data)
+        )
         for name, value in given.items()
     }
     try:
         return kind(**values)
     except SettingError as error:
-        where = located(keys.get(fold(error.key)), data)
+        outer, _, inner = error.key.partition(".")
+        entries = given.get(outer) if isinstance(given.get(outer), Mapping) else ()
+        where = located(*(key for key in entries or () if key == inner), keys.get(fold(outer)), data)
         raise UserError(f"{where}{_dotted(prefix, error.key)}: {error.problem}") from None
 
 
@@ -116,17 +131,31 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else [] if value is None else [value]
         return tuple(read_value(parts[0], item, f"{key}[{index}]", where) for index, item in enumerate(items))
+    if origin is Mapping:  # which, like a list, may be left empty
+        return read_value(dict[parts], {} if value is None else value, key, where)  # type: ignore[valid-type]
     if value is None:
         raise UserError(f"{where}{key} has no value; give it one")
+    if origin in (Union, UnionType):
+        return _read_either(parts[0], parts[1], value, key, where)
     if origin is dict:
         entries = mapping(value, key).items()
-        return {name: read_value(parts[1], item, _dotted(key, name), where) for name, item in entries}
+        return {name: read_value(parts[1], item, _dotted(key, name), located(name) or where) for name, item in entries}
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return value if isinstance(value, hint) else read(hint, value, key)
     try:
         return _scalar(hint, value)
     except ValueError as error:
         raise UserError(f"{where}{key}: {error}") from None
+
+
+def _read_either(number_hint: Any, other: Any, value: Any, key: str, where: str) -> Any:
+    """A number, or else the list or the word that `other` describes."""
+    if get_origin(other) is tuple:
+        return read_value(other if isinstance(value, list | tuple) else number_hint, value, key, where)
+    try:
+        return find(str(value), get_args(other)) or read_value(number_hint, value, key, where)
+    except UserError as error:
+        raise UserError(f"{error}. It takes a whole number or {' or '.join(get_args(other))}.") from None
 
 
 def _scalar(hint: Any, value: Any) -> Any:
@@ -154,9 +183,11 @@ def label(text: str) -> str:
 
 
 def as_data(value: Any) -> Any:
-    """Plain data, in built-in types, that `read` turns back into `value`."""
+    """Plain data, in built-in types, that `read` turns back into `value`. Added defaults are left out."""
     if dataclasses.is_dataclass(value):
-        return {name: as_data(getattr(value, name)) for name in field_names(value)}
+        data = {key: as_data(getattr(value, field.name)) for key, field in stored_fields(value).items()}
+        defaults = added_defaults(value)
+        return {key: item for key, item in data.items() if key not in defaults or item != defaults[key]}
     if isinstance(value, Mapping):
         return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

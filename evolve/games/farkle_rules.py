@@ -31,7 +31,11 @@ class FarkleRules(FarkleGame, Game):
     def __init__(self, settings: Farkle, outputs: Path, exact: bool) -> None:
         super().__init__(settings.setup, outputs)
         self._roster, self._exact = Roster(settings), exact
-        self.hints = {name: hint for name, hint in field_types(Rules).items() if name != "name"}
+        self.hints = {
+            name: hint
+            for name, hint in field_types(Rules).items()
+            if name not in ("name", "patterns", "instant_win", "players")
+        }
         self.own = {name: getattr(settings.rules, name) for name in self.hints}
         self.numbers = dict.fromkeys(self.histograms, False)
         self._players: dict[str, Player] = {}

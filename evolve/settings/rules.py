@@ -21,8 +21,8 @@ _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle
 
 @cache
 def preset(name: str) -> Rules:
-    _, values = schema.take(read_yaml(CONF / "rules" / f"{name}.yaml"), ["defaults"])
-    return schema.read(Rules, values, defaults=None if name == "default" else schema.as_data(preset("default")))
+    head, values = schema.take(read_yaml(CONF / "rules" / f"{name}.yaml"), ["defaults"])
+    return schema.read(Rules, values, defaults=schema.as_data(preset(head["defaults"][0])) if head else None)
 
 
 def read_rules(path: Path, depth: int = 0) -> Rules:
@@ -43,9 +43,14 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
     return schema.read(Rules, values, defaults=schema.as_data(base) | {"name": schema.label(path.stem)})
 
 
+def all_settings(rules: Rules) -> dict[str, Any]:
+    """Every setting by its key, also the house rules that stored data leave out at their defaults."""
+    return dict(schema.as_data(rules)) | schema.added_defaults(Rules) | schema.as_data(rules)
+
+
 def rules_option(path: Path) -> dict[str, Any]:
     """What `rules=<path>` puts into the config."""
-    return dict(schema.as_data(read_rules(path)))
+    return all_settings(read_rules(path))
 
 
 def rules_text(rules: Rules, comment: str = "") -> str:

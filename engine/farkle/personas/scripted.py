@@ -8,24 +8,33 @@ from typing import NamedTuple, Protocol
 from engine.compiled import frozen
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import Dice, Keep
+from engine.farkle.scoring import Dice, Keep, dice_left
 from engine.farkle.style import Style
 
 
 class View(NamedTuple):
-    """What a player sees after a throw that is no farkle. All scores are in points."""
+    """What a player sees after a throw that neither is a farkle nor wins at once. All scores are in points."""
 
     dice: Dice
     keeps: tuple[Keep, ...]  # every legal set, most points first
     turn: int  # gathered before this throw
     me: int
-    opponent: int
-    seat: int  # 1 or 2
+    opponent: int  # the best of the other scores
+    seat: int  # from 1
     last_turn: bool
     minimum: int  # the least turn that may be banked
     farkles_in_a_row: int  # counted only under a farkle penalty
     chance: float  # a seeded random number in [0, 1), new for each throw
     rules: Rules
+    scores: tuple[int, ...] = ()  # of every seat
+
+    def dice_left(self, keep: Keep) -> int:
+        """How many dice the next throw would have after keeping this set."""
+        return dice_left(len(self.dice), len(keep.dice), self.rules.dice)
+
+    def may_bank(self, keep: Keep) -> bool:
+        """Whether the minimum and the rule on hot dice allow a bank after keeping this set."""
+        return self.turn + keep.points >= self.minimum and self.rules.may_bank(self.dice_left(keep))
 
     def __str__(self) -> str:
         return (
