@@ -131,13 +131,13 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else [] if value is None else [value]
         return tuple(read_value(parts[0], item, f"{key}[{index}]", where) for index, item in enumerate(items))
-    if origin is Mapping:  # which, like a list, may be left empty
-        return read_value(dict[parts], {} if value is None else value, key, where)  # type: ignore[valid-type]
+    if origin is Mapping and value is None:
+        return {}  # like a list, it may be left empty
     if value is None:
         raise UserError(f"{where}{key} has no value; give it one")
     if origin in (Union, UnionType):
         return _read_either(parts[0], parts[1], value, key, where)
-    if origin is dict:
+    if origin in (dict, Mapping):
         entries = mapping(value, key).items()
         return {name: read_value(parts[1], item, _dotted(key, name), located(name) or where) for name, item in entries}
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):

@@ -45,7 +45,7 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
 
 def all_settings(rules: Rules) -> dict[str, Any]:
     """Every setting by its key, also the house rules that stored data leave out at their defaults."""
-    return dict(schema.as_data(rules)) | schema.added_defaults(Rules) | schema.as_data(rules)
+    return {key: schema.as_data(getattr(rules, field.name)) for key, field in schema.stored_fields(Rules).items()}
 
 
 def rules_option(path: Path) -> dict[str, Any]:

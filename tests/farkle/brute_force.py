@@ -5,7 +5,39 @@ from functools import cache
 from itertools import combinations
 
 
+def faces_of_a(pattern, dice):
+    """For each way in which exactly these dice show the pattern, the face of its `a`."""
+    if len(pattern) != len(dice):
+        return []
+    if pattern.isdigit():
+        return [None] * (sorted(pattern) == sorted(map(str, dice)))
+    if sorted(Counter(pattern).values()) != sorted(Counter(dice).values()):
+        return []
+    return [face for face in set(dice) if dice.count(face) == pattern.count("a")]
+
+
+def subsets(throw):
+    return {each for size in range(1, len(throw) + 1) for each in combinations(throw, size)}
+
+
+def wins(rules, throw):
+    return any(faces_of_a(pattern, dice) for pattern in rules.instant_win for dice in subsets(throw))
+
+
 def one_meld(rules, dice):
+    for kind in (str.isdigit, str.isalpha):
+        values = [
+            worth if isinstance(worth, int) else worth[face - 1]
+            for pattern, worth in rules.patterns.items()
+            for face in faces_of_a(pattern, dice)
+            if kind(pattern)
+        ]
+        if values:
+            return max(values)
+    return named_meld(rules, dice)
+
+
+def named_meld(rules, dice):
     counts, face = sorted(Counter(dice).values()), dice[0]
     if len(dice) == 1:
         return {1: rules.single_one, 5: rules.single_five}.get(face, 0)
@@ -23,19 +55,21 @@ def one_meld(rules, dice):
 
 def scorer(rules):
     """A function from a sorted throw to {kept dice: points}."""
+    value = cache(lambda dice: one_meld(rules, dice))
 
     @cache
     def best_split(dice):
         best = -float("inf") if dice else 0
         for size in range(1, len(dice) + 1):
             for places in combinations(range(len(dice)), size):
-                if points := one_meld(rules, tuple(dice[at] for at in places)):
+                if points := value(tuple(dice[at] for at in places)):
                     best = max(best, points + best_split(tuple(d for at, d in enumerate(dice) if at not in places)))
         return best
 
     def keeps(throw):
-        subsets = {each for size in range(1, len(throw) + 1) for each in combinations(throw, size)}
-        legal = {each: best_split(each) for each in subsets if best_split(each) > 0}
-        return legal or ({throw: rules.no_meld} if len(throw) == 6 and rules.no_meld else {})
+        legal = {each: best_split(each) for each in subsets(throw) if best_split(each) > 0}
+        if rules.keep == "all":
+            legal = {each: points for each, points in legal.items() if len(each) == max(map(len, legal))}
+        return legal or ({throw: rules.no_meld} if len(throw) == rules.dice and rules.no_meld else {})
 
     return keeps

@@ -1,11 +1,14 @@
 """Random rules and personas."""
 
+from dataclasses import replace
+
 from hypothesis import strategies as st
 
 from engine.farkle.personas.classic import ComboHunter, Custom, Fixed, PointMaximizer, Random, RiskAverse
 from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.solved import MaxScore
 from engine.farkle.rules import Rules, Setup
+from engine.farkle.tables import score_unit
 
 EXPERT = Expert(
     (350, 250, 450, 1100, 3400, 12000), (210, 110, 135, 190, 340, 540), 80, 70, 2000, 120, -300, 700, 2, 500, 400
@@ -36,6 +39,37 @@ def rules(draw, exact=False):
         head_start=draw(st.just(0) | multiples(unit, 0, target - 1)),
         farkle_penalty=0 if exact else draw(st.just(0) | multiples(unit, 0, 100)),
     )
+
+
+DIGITS = ["2", "11", "55", "111", "234", "222", "1234", "12345", "11155", "123456", "112233"]
+LETTERS = ["aa", "aaa", "aabb", "aaaa", "aaab", "aaabb", "aabbb", "abcde", "aaaaa", "aabbcc", "aaaabb", "aaaaaa"]
+WINS = ["111", "234", "2346", "aaaa", "aaabb", "11111", "aabbcc", "aaaaaa"]  # some of them would be farkles
+
+
+@st.composite
+def house_rules(draw, exact=False, penalties=True):
+    """For two players, with any of the house rules. With `exact`, they are small enough for the exact methods."""
+    base = draw(rules(exact))
+    unit = 50 if exact else score_unit(base)
+    worth = st.just(0) | multiples(unit, 0, 600 if exact else 1500)
+    digits = st.dictionaries(st.sampled_from(DIGITS), worth, max_size=3)
+    letters = st.dictionaries(st.sampled_from(LETTERS), worth | st.tuples(*[worth] * 6), max_size=3)
+    floor = multiples(unit, -400, 0)
+    return replace(
+        base,
+        dice=draw(st.sampled_from([6, 5])),
+        patterns=draw(digits) | draw(letters),
+        instant_win=tuple(draw(st.lists(st.sampled_from(WINS), max_size=2))),
+        keep=draw(st.sampled_from(["any", "all"])),
+        hot_dice=draw(st.sampled_from(["may_bank", "must_throw"])),
+        farkle_penalty=draw(st.sampled_from([0, "all", 100, 300])) if penalties else 0,
+        penalty_after=draw(st.integers(1, 4 if exact else 6)),
+        score_floor=draw(floor if exact else st.none() | floor),
+    )
+
+
+def house_setups(exact=False, penalties=True):
+    return st.builds(Setup, house_rules(exact, penalties), st.booleans())
 
 
 def setups(exact=False):

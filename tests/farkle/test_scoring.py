@@ -5,20 +5,29 @@ from hypothesis import given, settings
 from scipy.stats import chisquare
 
 from engine.farkle.dice import faces, roll
-from engine.farkle.scoring import all_throws, farkle_counts, legal_keeps
+from engine.farkle.scoring import all_throws, farkle_counts, legal_keeps, wins_at_once
+from engine.farkle.tables import compile_rules
 from engine.random import draw, stream
 from evolve import api
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
 from tests.farkle import strategies
-from tests.farkle.brute_force import scorer
+from tests.farkle.brute_force import scorer, wins
 
 
 def assert_scores_as_brute_force(rules):
     keeps = scorer(rules)
-    assert len(all_throws()) == 923
-    for throw in all_throws():
+    assert len(all_throws(rules.dice)) == {5: 461, 6: 923}[rules.dice]
+    tables = compile_rules(rules)
+    throws = tables.throws
+    for throw in all_throws(rules.dice):
         assert dict(legal_keeps(rules.melds, throw)) == keeps(throw), throw
+        rolled = sum((face - 1) * 6**place for place, face in enumerate(throw))
+        first = throws.class_of[int(throws.first_roll[len(throw)]) + rolled]
+        options = {(throws.points[at] * tables.unit, throws.left[at]) for at in range(first, throws.end[first])}
+        offers = {(points, len(throw) - len(dice) or rules.dice) for dice, points in keeps(throw).items()}
+        assert options == (offers or {(0, 0)}), throw
+        assert throws.wins[first] == wins_at_once(rules.melds, throw) == wins(rules, throw), throw
 
 
 @pytest.mark.parametrize("name", options("rules"))
@@ -26,8 +35,8 @@ def test_every_keep_of_every_throw_matches_brute_force(name):
     assert_scores_as_brute_force(preset(name))
 
 
-@settings(max_examples=25)
-@given(strategies.rules())
+@settings(max_examples=50)
+@given(strategies.rules() | strategies.house_rules())
 def test_any_rules_score_as_brute_force(rules):
     assert_scores_as_brute_force(rules)
 
