@@ -71,15 +71,15 @@ class Melds(Checked):
     keep: Literal["any", "all"] = field(default="any", metadata=_ADDED)
 
     def __post_init__(self) -> None:
-        """Put the patterns into standard form, without those of more dice than there are."""
+        """Put the patterns into standard form. Of two spellings of one pattern, the later counts."""
         super().__post_init__()
         patterns = {}
         for written, worth in self.patterns.items():
-            if len(pattern := _pattern(f"melds.{written}", written)) <= self.dice:
-                patterns[pattern] = _checked_worth(f"melds.{written}", pattern, worth)
+            pattern = _pattern(f"melds.{written}", written)
+            patterns[pattern] = _checked_worth(f"melds.{written}", pattern, worth)
         wins = {_pattern("instant_win", written) for written in self.instant_win}
         object.__setattr__(self, "patterns", dict(sorted(patterns.items())))
-        object.__setattr__(self, "instant_win", tuple(sorted(each for each in wins if len(each) <= self.dice)))
+        object.__setattr__(self, "instant_win", tuple(sorted(wins)))
         for face in (1, 5):
             if self.pattern_values().get((face,)) == 0:
                 key = f"melds.{face if str(face) in patterns else 'a'}"

@@ -93,7 +93,7 @@ def compile_rules(rules: Rules) -> Tables:
         penalty=penalty,
         penalty_after=rules.penalty_after,
         floor=floor,
-        instant_wins=bool(rules.instant_win),
+        instant_wins=bool(winning_throws(rules.melds)),
         throws=_compile_throws(rules.melds, unit),
     )
 
