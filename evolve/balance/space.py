@@ -2,26 +2,20 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from engine.errors import UserError
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
-from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
-from evolve.files.yaml_data import located
 from evolve.games.base import Game, Values
+from evolve.games.ranges import RANGE_PARTS, is_number, range_parts, read_values, stored_values
 from evolve.matches.scheduler import Match
 from evolve.search.space import Candidate, Gene, Point, Space
 
-MOST_VALUES = 10_000
 PLAYER_KEYS = ("players", "white", "black")
-_BOUNDS = ("min", "max", "step")
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 @dataclass(frozen=True)
@@ -59,72 +53,21 @@ class RuleSpace:
         return math.fsum(gaps) / max(len(gaps), 1)
 
     def stored(self) -> dict[str, Any]:
-        free = {gene.name: _stored(gene.values) for gene in self.free.genes}
+        free = {gene.name: stored_values(gene.values) for gene in self.free.genes}
         return {"version": LAYER_VERSION, **free, **self.pinned}
 
 
 def _gap(gene: Gene, value: Any, own: Any) -> float:
     # A list that holds null is not sorted.
     values = gene.values
-    numbers = [values[0], values[-1]] if isinstance(values, range) else [*filter(_is_number, values)]
-    if _is_number(value) and _is_number(own) and len(numbers) > 1:
+    numbers = [values[0], values[-1]] if isinstance(values, range) else [*filter(is_number, values)]
+    if is_number(value) and is_number(own) and len(numbers) > 1:
         return float(abs(value - own) / (max(numbers) - min(numbers)))
     return 0.0 if value == own else math.inf
 
 
-def _stored(values: Sequence[Any]) -> Any:
-    return {"min": values[0], "max": values[-1], "step": values.step} if isinstance(values, range) else list(values)
-
-
-def _bounds(written: Any, key: str) -> dict[str, Any] | None:
-    """Read a range's parts from `{min: 10, max: 40, step: 5}` or `10..40..5`."""
-    if isinstance(written, Mapping):
-        given, unknown = schema.take(written, _BOUNDS)
-        for name in unknown:
-            raise UserError(f"{located(name)}{key}.{name} is not part of a range, which has min, max and step")
-        return given
-    if isinstance(written, str) and re.fullmatch(r"[-+−\d][\d\s.,+−-]*\d", written) and ".." in written:
-        return dict(zip(_BOUNDS, written.split("..", 2), strict=False))
-    return None
-
-
-def _value(game: Game, name: str, written: Any, key: str, where: str) -> Any:
-    return game.value(name, written, key if located(written) else where + key)
-
-
-def _range(game: Game, name: str, bounds: Values, key: str, where: str) -> Sequence[Any]:
-    if missing := [part for part in ("min", "max") if bounds.get(part) is None]:
-        raise UserError(f"{where}{key}: a range needs {' and '.join(missing)}, as in {{min: 1, max: 5}} or 1..5")
-    low, high = (
-        _value(game, name, bounds[end], f"{key}.{end}", where) if name in game.own else None for end in ("min", "max")
-    )
-    if low is None or high is None or not _is_number(low):
-        raise UserError(f"{where}{key} is not a number, so it has no range; write a list such as [a, b]")
-    if low > high:
-        raise UserError(f"{where}{key}: the range is empty, since its min {low} is above its max {high}")
-    usual = 1 if isinstance(low, int) else (high - low) / 10 or 1
-    step = schema.read_value(type(low), usual if bounds.get("step") is None else bounds["step"], f"{key}.step", where)
-    if step <= 0 or (high - low) / step >= MOST_VALUES:
-        raise UserError(f"{where}{key}.step: use a step above 0 that gives at most {MOST_VALUES:,} values")
-    if isinstance(low, int):
-        return range(low, high + 1, step)
-    return [min(float(f"{low + step * n:.12g}"), high) for n in range(int((high - low) / step + 1e-9) + 1)]
-
-
-def _list(game: Game, layers: Layers, name: str, items: Sequence[Any], key: str, where: str) -> Sequence[Any]:
-    if not 1 <= len(items) <= MOST_VALUES:
-        raise UserError(f"{where}{key}: a list needs 1 to {MOST_VALUES:,} values")
-    for item in items[1:]:
-        if isinstance(item, str) and re.fullmatch(r"0\d\d", item):
-            raise UserError(f"{where}{key}: a comma before {item} is ambiguous in a list; write 1000, not 1,000")
-    values = [
-        layers.player(game, item, key if located(item) else where + key)
-        if name in PLAYER_KEYS
-        else _value(game, name, item, key, where)
-        for item in items
-    ]
-    values = list(dict.fromkeys(values))
-    return sorted(values) if all(map(_is_number, values)) else values
+def _value(game: Game, layers: Layers, name: str, written: Any, key: str) -> Any:
+    return layers.player(game, written, key) if name in PLAYER_KEYS else game.value(name, written, key)
 
 
 def _settings(game: Game, written: str, where: str) -> list[str]:
@@ -144,20 +87,18 @@ def read_space(game: Game, layers: Layers, players: Values) -> RuleSpace:
     entries: dict[str, tuple[Any, str]] = {}
     for layer in layers.layers:
         # What is said of each card gives way to what is said of one.
-        for written, value, where in sorted(leaves(layer, _BOUNDS), key=lambda leaf: ".each." not in fold(leaf[0])):
+        for written, value, where in sorted(leaves(layer, RANGE_PARTS), key=lambda leaf: ".each." not in fold(leaf[0])):
             for name in _settings(game, written, where):
-                bounds, before = _bounds(value, f"space.{written}"), entries.get(name, (None, ""))[0]
+                bounds, before = range_parts(value, f"space.{written}"), entries.get(name, (None, ""))[0]
                 amends = bounds and isinstance(before, dict) and not bounds.keys() >= {"min", "max"}
                 entries[name] = before | bounds if amends else value if bounds is None else bounds, where
     genes, pinned = [], {}
     # In the game's order, so that the result does not depend on the file's.
     for name in (each for each in (*game.own, *PLAYER_KEYS) if each in entries):
         (value, where), key = entries[name], f"space.{name}"
-        if isinstance(value, dict):
-            values = _range(game, name, value, key, where)
-        else:
-            items = value if isinstance(value, list | tuple | range) else [value]
-            values = _list(game, layers, name, items, key, where)
+        if isinstance(value, dict) and name in PLAYER_KEYS:
+            raise UserError(f"{where}{key} is not a number, so it has no range; write a list such as [a, b]")
+        values = read_values(value, partial(_value, game, layers, name), key, where)
         if len(values) > 1:
             genes.append(Gene(name, values, values))
         else:
