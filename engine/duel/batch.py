@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Ints, hot
-from engine.duel.bots import BOTS, Policy
+from engine.duel.bots import BOTS, TACTICIAN, Policy
 from engine.duel.bots.stronk import stronk
+from engine.duel.bots.tactician import Tactician
+from engine.duel.card_counts import Masks, kinds_played
 from engine.duel.choices import Choice
 from engine.duel.game import Player, Seats, empty_hands, new_table, play, policy_of, swaps, variant_of
 from engine.duel.jitable import copy_of, pack
@@ -16,6 +18,9 @@ from engine.duel.settings import DuelSettings
 from engine.duel.table import Hand, Table
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError
+from engine.limits import field_types
+
+_NO_WEIGHTS = pack(Tactician(**dict.fromkeys(field_types(Tactician), 0)))
 
 
 class Batch(NamedTuple):
@@ -45,6 +50,20 @@ def play_batch(
     variant: type[Variant] | None = None,
 ) -> Batch:
     """Play games `first` to `first + count - 1` of the stream `key`. A game depends on its number alone."""
+    return play_noting_cards(settings, white, black, key, first, count, seats, variant)[0]
+
+
+def play_noting_cards(
+    settings: DuelSettings,
+    white: Player,
+    black: Player,
+    key: int,
+    first: int,
+    count: int,
+    seats: Seats,
+    variant: type[Variant] | None,
+) -> tuple[Batch, Masks]:
+    """As `play_batch`. Also return, by game and seat, a bit for each kind of card that was played."""
     if first < 0 or count < 0:
         raise SettingError("games", f"cannot play {count} games from game {first}; use numbers from 0 up")
     swap, rules = swaps(seats), variant_of(settings, variant)
@@ -53,32 +72,51 @@ def play_batch(
     def policies(game: int) -> tuple[Policy, Policy]:
         return policy_of("white", white, settings, game), policy_of("black", black, settings, game)
 
-    columns = np.empty((len(Outcome._fields), count), dtype=np.int64)
-    if variant is None and isinstance(white, str) and isinstance(black, str):
-        numbers = tuple(list(BOTS.values()).index(policy) for policy in policies(first))
-        hand = pack(empty_hands(start)[0])
-        _play_compiled(_number(rules), pack(start), hand, numbers, key, first, swap, columns)
+    columns, played = np.empty((len(Outcome._fields), count), dtype=np.int64), np.empty((count, 2), dtype=np.uint16)
+    if variant is None and isinstance(white, str | Tactician) and isinstance(black, str | Tactician):
+        hand, bots = pack(empty_hands(start)[0]), tuple(map(_packed, policies(first)))
+        _play_compiled(_number(rules), pack(start), hand, bots, key, first, swap, columns, played)
     else:
         for row, game in enumerate(range(first, first + count)):
             one, other = (_fast_stronk if policy is stronk and not variant else policy for policy in policies(game))
-            columns[:, row] = play(rules, start.copy(), empty_hands(start), (one, other), key, game, swap)
+            table = start.copy()
+            columns[:, row] = play(rules, table, empty_hands(start), (one, other), key, game, swap)
+            played[row] = [kinds_played(start, table, seat) for seat in range(2)]
     games = np.arange(first, first + count, dtype=np.int64)
-    return Batch(games, games % 2 * swap, *columns)
+    return Batch(games, games % 2 * swap, *columns), played
 
 
 def _number(variant: Variant) -> int:
     return list(VARIANTS.values()).index(variant)
 
 
+def _packed(policy: Policy) -> tuple[int, NDArray[Any]]:
+    if isinstance(policy, Tactician):
+        return TACTICIAN, pack(policy)
+    return list(BOTS.values()).index(policy), _NO_WEIGHTS
+
+
 @hot
 def _play_compiled(
-    variant: Any, start: NDArray[Any], hand: NDArray[Any], policies: Any, key: int, first: int, swap: bool, out: Ints
+    variant: Any,
+    start: NDArray[Any],
+    hand: NDArray[Any],
+    bots: Any,
+    key: int,
+    first: int,
+    swap: bool,
+    out: Ints,
+    played: Masks,
 ) -> None:
     hands = copy_of(hand[0]), copy_of(hand[0])
+    (white, white_weights), (black, black_weights) = bots
+    policies: Any = (white, white_weights[0]), (black, black_weights[0])
     for row in range(out.shape[1]):
-        outcome = play(variant, copy_of(start[0]), hands, policies, key, first + row, swap)
-        for column, value in enumerate(outcome):
+        table = copy_of(start[0])
+        for column, value in enumerate(play(variant, table, hands, policies, key, first + row, swap)):
             out[column, row] = value
+        for seat in range(2):
+            played[row, seat] = kinds_played(start[0], table, seat)
 
 
 def _fast_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:

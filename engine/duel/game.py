@@ -5,6 +5,7 @@ from typing import Literal, TypeVar, get_args
 
 from engine.duel.bots import BOTS, Policy, decide
 from engine.duel.bots.custom import CardBot, CheckedBot
+from engine.duel.bots.tactician import Tactician
 from engine.duel.events import EventKind, announce
 from engine.duel.jitable import jitable
 from engine.duel.machine import ROUND, Outcome, advance, deal, outcome_of
@@ -14,7 +15,7 @@ from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError
 from engine.random import draw
 
-Player = str | type[CardBot]
+Player = str | Tactician | type[CardBot]
 Seats = Literal["fixed", "swap"]
 Made = TypeVar("Made")
 
@@ -61,6 +62,8 @@ def variant_of(settings: DuelSettings, custom: type[Variant] | None) -> Variant:
 
 
 def policy_of(key: str, player: Player, settings: DuelSettings, game: int) -> Policy:
+    if isinstance(player, Tactician):
+        return player
     if not isinstance(player, str):
         return CheckedBot(_make(key, player, CardBot), settings, game)
     if player not in BOTS:
@@ -88,6 +91,13 @@ def _make(key: str, kind: type[Made], base: type) -> Made:
 
 
 @jitable
+def streams_of(key: int, deal_number: int) -> tuple[int, int]:
+    """Return the keys of a deal's shuffle and of its bots' luck. They are apart, so that luck moves no card."""
+    deal_key = draw(key, deal_number)
+    return draw(deal_key, 1), draw(deal_key, 2)
+
+
+@jitable
 def play(
     variant: Variant,
     table: Table,
@@ -98,9 +108,7 @@ def play(
     swap: bool,
 ) -> Outcome:
     """Play game number `game` of the stream `key`. `hands` go by seat, and `policies` by player."""
-    deal_key = draw(key, game // 2 if swap else game)
-    # The cards have a stream of their own, so that a bot's use of luck moves no card.
-    shuffle, luck = draw(deal_key, 1), draw(deal_key, 2)
+    shuffle, luck = streams_of(key, game // 2 if swap else game)
     swapped = game % 2 * swap
     for seat in range(2):
         deal(table, seat, hands[seat], shuffle)

@@ -6,7 +6,7 @@ designer's bot run them. A batch compiles the very same functions over numpy rec
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 from numba import types
@@ -71,9 +71,8 @@ def _layout(kind: type) -> np.dtype[Any]:
     """Build the numpy record type for a dataclass of whole numbers and `Annotated[list[item], capacity]` fields."""
     fields: list[Any] = []
     for name, hint in field_types(kind).items():
-        if get_args(hint):
-            listed, capacity = get_args(hint)
-            (item,) = get_args(listed)
+        if (parts := get_args(hint)) and get_origin(parts[0]) is list:
+            (item,), capacity = get_args(parts[0]), parts[1]
             fields.append((name, np.int64 if item is int else _layout(item), (capacity,)))
         else:
             fields.append((name, np.int64))
@@ -95,7 +94,7 @@ def _flatten(state: Any, layout: np.dtype[Any], numbers: list[int]) -> None:
         numbers += [0] * (end - len(numbers))
 
 
-def pack(state: Table | Hand) -> NDArray[Any]:
+def pack(state: object) -> NDArray[Any]:
     """Convert a dataclass to an array of one record, for a kernel."""
     kind: type = type(state)
     numbers: list[int] = []

@@ -119,10 +119,16 @@ def _finish(table: Table, white_margin: int) -> None:
 
 
 @jitable
+def top_card(shuffle: int, seat: int, in_deck: int) -> int:
+    """Return which of the cards left in a deck comes next, counting them in the order of their kinds."""
+    return below(draw(shuffle, 2 * in_deck + seat), in_deck)
+
+
+@jitable
 def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
     """Move the top card of a deck to its owner's hand, and return its kind."""
     side = table.sides[seat]
-    depth = below(draw(shuffle, 2 * side.in_deck + seat), side.in_deck)
+    depth = top_card(shuffle, seat, side.in_deck)
     kind = -1
     while depth >= 0:
         kind += 1

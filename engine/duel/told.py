@@ -101,9 +101,13 @@ def tell(
     events: list[Event] = []
     table.listener = lambda announcement: events.append(_event(settings, table, hands, announcement))
     outcome = play(rules, table, hands, policies, key, game, swap)
-    one, other = (player if isinstance(player, str) else player.__name__ for player in (white, black))
+    one, other = (_name(player) for player in (white, black))
     swapped = swap and game % 2 == 1
     return Transcript((other, one) if swapped else (one, other), swapped, events, outcome)
+
+
+def _name(player: Player) -> str:
+    return player if isinstance(player, str) else player.__name__ if isinstance(player, type) else "tactician"
 
 
 def _event(settings: DuelSettings, table: Table, hands: tuple[Hand, Hand], announcement: Announcement) -> Event:
