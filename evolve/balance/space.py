@@ -72,6 +72,8 @@ def _value(game: Game, layers: Layers, name: str, written: Any, key: str) -> Any
 
 def _settings(game: Game, written: str, where: str) -> list[str]:
     """List the settings that a key stands for: `deck.each.attack` is every card's."""
+    if opened := game.open_setting(written):
+        return [opened]
     names = [*game.own, *PLAYER_KEYS]
     if known := find(written, names) or find(re.sub(r"(?i)^(rules|game)\.", "", written), names):
         return [known]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -32,6 +33,7 @@ class Settings(Recorded):
     seats: Literal["fixed", "swap"]
     replay: Games | None
     per_game: bool
+    cards: bool = True
 
 
 class Job(NamedTuple):
@@ -55,7 +57,7 @@ def check(config: Config) -> Job:
         raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
     settings = replace(settings, white=white, black=black, games=games, **game.stored())
     title = f"{game.name}: {game.label(white)} vs {game.label(black)}"
-    return Job(settings, title, game, match._replace(games=range(games)))
+    return Job(settings, title, game.counting_cards() if settings.cards else game, match._replace(games=range(games)))
 
 
 def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
@@ -86,6 +88,22 @@ def _story(job: Job, number: int) -> tuple[Tally, Result]:
     return replace(tally, exact=shares), {"replay": number, "outcome": row, "events": story.events}
 
 
+def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> list[dict[str, Any]]:
+    if cards := job.game.cards(tally):
+        session.run.write_csv("cards.csv", (_stating(row, stated) for row in cards))
+        for row in cards:
+            known = {key: row[key] for key in ("power", "play_rate") if row[key] is not None}
+            session.run.record.metrics |= {f"{key}/{row['name']}": value for key, value in known.items()}
+        session.run.draw_later(partial(_draw_cards, session.run.folder, cards, f"{job.title}, {tally.games:,} games"))
+    return cards
+
+
+def _draw_cards(folder: Path, cards: list[dict[str, Any]], caption: str) -> None:
+    from evolve.analysis.card_plots import card_power
+
+    card_power(folder / "cards.png", cards, caption)
+
+
 def run(job: Job, session: Session) -> Result:
     settings, _, game, match = job
     named = dict(zip(PLAYERS, map(game.label, match.players), strict=True)) | {"seats": settings.seats}
@@ -101,6 +119,7 @@ def run(job: Job, session: Session) -> Result:
     session.run.record.metrics = summary_row(tally)
     session.run.write_csv("summary.csv", [_stating(session.run.record.metrics, stated)])
     session.run.write_csv("rounds.csv", (_stating(row, stated) for row in result["histogram"]))
+    result["cards"] = _cards(job, tally, stated, session)
     return result | told | named | {"game": game.name, "settings": game.columns({}), "seed": settings.seed}
 
 
@@ -123,6 +142,21 @@ def _show_batch(result: Result) -> Iterator[Any]:
     ]
     yield table(["", "mean (95% interval)", "min", "5%", "median", "95%", "max"], rows)
     yield histogram_text(result["histogram"])
+    if cards := result.get("cards"):
+        columns = ["card", "attack/health", "cost", "copies", "play rate", "power in points"]
+        yield table(columns, map(_card_cells, cards))
+        yield (
+            "Play rate is how often a side plays at least one copy in a game. Power is how much a side's win share "
+            "rises when a copy is among its first two cards. Both have 95% intervals, and cards.png shows them."
+        )
+
+
+def _card_cells(card: dict[str, Any]) -> list[Any]:
+    power = "unknown"
+    if card["power"] is not None:
+        power = "{:+z.2f} ({:+z.2f} to {:+z.2f})".format(*(100 * card[f"power{end}"] for end in ("", "_low", "_high")))
+    stats = f"{card['attack']}/{card['health']}"
+    return [card["name"], stats, card["cost"], card["copies"], with_interval(card, "play_rate"), power]
 
 
 def show(result: Result) -> Iterator[Any]:

@@ -1,19 +1,22 @@
 """What batches and searches need to know about a game."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin
 
 from engine.errors import SettingError, UserError
+from engine.statistics import Estimate
 from evolve.files import schema
 from evolve.files.bot_file import bot_parts, bot_reference, bot_text, split_reference
 from evolve.files.names import fold, suggestion
 from evolve.files.text import exists, user_path
+from evolve.files.write import short_path
 from evolve.files.yaml_data import located, read_yaml
 from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Match, Playable
-from evolve.matches.tally import Columns
+from evolve.matches.tally import Columns, Tally
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
@@ -28,6 +31,18 @@ class Story(NamedTuple):
     columns: Columns
 
 
+def checked_value(hint: Any, written: Any, key: str) -> Any:
+    """Read a value of this type, and refuse one outside its range."""
+    value = schema.read_value(hint, written, key)
+    bare = get_args(hint)[0] if type(None) in get_args(hint) else hint
+    try:
+        if value is not None and get_origin(bare) is Annotated:
+            get_args(bare)[1].check(key, value)
+    except SettingError as error:
+        raise UserError(f"{located(written)}{error}") from None
+    return value
+
+
 class Game(Playable):
     """A game with the designer's own settings. It is sent to the workers, with every player that it has met."""
 
@@ -36,18 +51,20 @@ class Game(Playable):
     hints: dict[str, Any]  # each setting's type and range
     numbers: dict[str, bool]  # what is measured besides the result, and whether it is a yes or no
     usual_player: str
+    # Shares that only a whole match gives, such as the spread of the cards' power, and how each is read.
+    readers: Mapping[str, Callable[[Tally], Estimate]] = {}
+
+    def counting_cards(self) -> Self:
+        """Return the game that also counts what `readers` and `cards` need, which takes a little longer."""
+        return self
+
+    def open_setting(self, written: str) -> str | None:
+        """Add a setting to `own` and `hints`, if this names one of a family too large to list. Return its name."""
+        return None
 
     def value(self, name: str, written: Any, key: str) -> Any:
         """One value of a setting as the user wrote it under `key`, checked by itself."""
-        hint = self.hints[name]
-        value = schema.read_value(hint, written, key)
-        bare = get_args(hint)[0] if type(None) in get_args(hint) else hint
-        try:
-            if value is not None and get_origin(bare) is Annotated:
-                get_args(bare)[1].check(key, value)
-        except SettingError as error:
-            raise UserError(f"{located(written)}{error}") from None
-        return value
+        return checked_value(self.hints[name], written, key)
 
     @abstractmethod
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
@@ -139,20 +156,36 @@ class NarratedGame(Game):
             return None
         if not exists(path := user_path(text, beside)):
             raise UserError(f"{located(written)}{key}: there is no file {path}. Check the path.")
-        return self.bot_from(read_yaml(path), path.stem, str(path), key)
+        player = self.bot_from(read_yaml(path), path.stem, str(path), key)
+        self._bot_files[player] = path
+        return player
+
+    @cached_property
+    def _bot_files(self) -> dict[str, Path]:
+        return {}
+
+    def typed(self, player: str) -> str:
+        """A player as a command line names it: an evolved bot by its file, or else spelled out in quotes."""
+        if player in self._bot_files:
+            return short_path(self._bot_files[player])
+        return repr(player) if split_reference(player)[1] else player
 
     def label(self, value: Any) -> Any:
         return split_reference(value)[0] if isinstance(value, str) else value
 
-    def describe(self, player: str) -> str:
-        """Say in words how a player plays."""
+    def describe(self, player: str, changes: Values | None = None) -> str:
+        """Say in words how a player plays, under the game's own settings with `changes`."""
         name, genes = split_reference(player)
         values = ", ".join(f"{gene} {value}" for gene, value in (genes or {}).items())
         return f"It plays with {values}." if genes else f"It is the bot {self.label(name)}."
 
-    def bot_text(self, player: str, origin: Mapping[str, Any]) -> str:
+    def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
         """An evolved bot's file."""
-        return bot_text(self.needs, split_reference(player)[1] or {}, origin, self.describe(player))
+        return bot_text(self.needs, split_reference(player)[1] or {}, origin, self.describe(player, changes))
+
+    def cards(self, tally: Tally) -> list[dict[str, Any]]:
+        """Each card's play rate and power, from a tally of `counting_cards`."""
+        return []
 
     @abstractmethod
     def tell(self, match: Match, number: int) -> Story:

@@ -1,26 +1,32 @@
 """The card duel as a game to play and to balance."""
 
-from collections.abc import Mapping, Sequence
+import copy
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from engine.duel.batch import play_batch
+from engine.duel.batch import play_noting_cards
 from engine.duel.bots import BOTS
-from engine.duel.game import Seats, policy_of, variant_of
+from engine.duel.bots.tactician import Tactician
+from engine.duel.card_counts import card_records
+from engine.duel.game import Player, Seats, policy_of, variant_of
 from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.limits import field_types
 from evolve.files import schema
+from evolve.files.bot_file import split_reference
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path, yaml_text
-from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values
+from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values, checked_value
+from evolve.games.card_bots import GENES, description, shipped_bots
+from evolve.games.card_power import READERS, RECORDS, card_rows
 from evolve.matches.scheduler import Match
-from evolve.matches.tally import Columns
+from evolve.matches.tally import Columns, Tally
 
 STATS = ("attack", "health", "cost", "share")
 _FLAGS = ("exhausted", "stalemate", "comeback")
@@ -29,9 +35,13 @@ _SPACES = {"grid": "articles", "evolve": "settings", "mine": "everything"}
 
 class CardDuel(NarratedGame):
     usual_player = "normie"
+    bots = tuple(BOTS)
+    genes = GENES
+    readers = READERS
 
     def __init__(self, settings: DuelSettings) -> None:
         self._code: dict[str, UserCode] = {}
+        self._counts_cards, self.needs = False, {"game": "duel"}
         self.settings = settings
         self.settings = replace(settings, variant=self.value("variant", settings.variant, "game.variant"))
         self.name = self.label(self.settings.variant)
@@ -42,7 +52,7 @@ class CardDuel(NarratedGame):
             self.hints |= {f"deck.{card.name}.{stat}": field_types(Card)[stat] for stat in STATS}
         self.numbers = {name: name in _FLAGS for name in Outcome._fields if name != "result"}
 
-    def _named(self, written: Any, key: str, built_in: Mapping[str, Any], what: str) -> str:
+    def _named(self, written: Any, key: str, built_in: Collection[str], what: str) -> str:
         tip = "Your own is named as file.py:ClassName."
         if (name := schema.read_choice(written, built_in, key, f"not a {what}", names_code, tip)) in built_in:
             return name
@@ -61,14 +71,46 @@ class CardDuel(NarratedGame):
             variant_of(replace(self.settings, variant=variant), self._loaded(variant))
         return variant
 
+    def gene_value(self, name: str, written: Any, key: str) -> Any:
+        return checked_value(field_types(Tactician)[name], written, key)
+
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
-        name = self._named(written, key, BOTS, "bot")
+        if evolved := self.evolved_player(written, key, beside):
+            return evolved
+        name = self._named(written, key, [*BOTS, *shipped_bots()], "bot")
+        if path := shipped_bots().get(name):
+            return self.player(str(path), key)
         with blaming(self._code.values()):
             policy_of(key, self._loaded(name) or name, self.settings, 0)
         return name
 
     def label(self, value: Any) -> Any:
-        return self._code[value].name if value in self._code else value
+        return self._code[value].name if value in self._code else super().label(value)
+
+    def typed(self, player: str) -> str:
+        if player in self._code:
+            return short_reference(self._code[player])
+        is_shipped = (name := self.label(player)) in shipped_bots() and self.player(name, "") == player
+        return str(name) if is_shipped else super().typed(player)
+
+    def _bot(self, player: str) -> Player:
+        genes = split_reference(player)[1]
+        return Tactician(**genes) if genes else self._loaded(player) or player
+
+    def describe(self, player: str, changes: Values | None = None) -> str:
+        if not isinstance(bot := self._bot(player), Tactician):
+            return super().describe(player)
+        settings = self.changed(changes or {})
+        with blaming(self._code.values()):
+            return description(bot, settings, variant_of(settings, self._loaded(settings.variant)))
+
+    def counting_cards(self) -> Self:
+        game = copy.copy(self)
+        game._counts_cards = True
+        return game
+
+    def cards(self, tally: Tally) -> list[dict[str, Any]]:
+        return card_rows(self.settings.deck, self.settings.deck_size, tally)
 
     def changed(self, changes: Values) -> DuelSettings:
         plain = {name: value for name, value in changes.items() if not name.startswith("deck.")}
@@ -83,13 +125,17 @@ class CardDuel(NarratedGame):
 
     def cost(self, match: Match) -> float:
         stronks = match.players.count("stronk")
+        evolved = sum(player not in BOTS and player not in self._code for player in match.players)
         if match.changes.get("variant", self.settings.variant) in self._code:
-            return 250 + 12_000 * stronks
-        return (1000 if self._code.keys() & match.players else 2.5) + 100 * stronks
+            return 250 + 300 * evolved + 12_000 * stronks
+        return (1000 if self._code.keys() & match.players else 2.5 + evolved) + 100 * stronks
+
+    def is_compiled(self, match: Match) -> bool:
+        return not self._code.keys() & {match.changes.get("variant", self.settings.variant), *match.players}
 
     def _arguments(self, match: Match) -> tuple[DuelSettings, Any, Any, Seats, Any]:
         settings = self.changed(match.changes)
-        white, black = (self._loaded(name) or name for name in match.players)
+        white, black = map(self._bot, match.players)
         return settings, white, black, "swap" if match.swap else "fixed", self._loaded(settings.variant)
 
     def _columns(self, outcomes: Any) -> Columns:
@@ -100,7 +146,10 @@ class CardDuel(NarratedGame):
         settings, white, black, seats, variant = self._arguments(match)
         with blaming(self._code.values()):
             first, count = match.games.start, len(match.games)
-            return self._columns(play_batch(settings, white, black, match.key, first, count, seats, variant))
+            batch, played = play_noting_cards(settings, white, black, match.key, first, count, seats, variant)
+        if not self._counts_cards:
+            return self._columns(batch)
+        return {**self._columns(batch), RECORDS: card_records(settings, match.key, match.deals, batch.result, played)}
 
     def tell(self, match: Match, number: int) -> Story:
         settings, white, black, seats, variant = self._arguments(match)
@@ -126,7 +175,7 @@ class CardDuel(NarratedGame):
         variant = self.changed(match.changes).variant
         named = {"game.variant": variant} if variant in self._code else {}
         named |= {key: name for key, name in zip(("white", "black"), match.players, strict=True) if name != "normie"}
-        words = (f"{key}={short_reference(self._code[v]) if v in self._code else v}" for key, v in named.items())
+        words = (f"{key}={self.typed(name)}" for key, name in named.items())
         return ["duel", f"game={short_path(path)}", *words]
 
 

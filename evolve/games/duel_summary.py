@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from evolve.games.card_power import RECORDS
 from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
 from evolve.output.terminal import estimate_fields
 
@@ -22,7 +23,7 @@ def summary(tally: Tally) -> dict[str, Any]:
     fields: dict[str, Any] = {"games": tally.games}
     for name in (*BY_PLAYER, *BY_SEAT, *(each for each in tally.numbers if each in tally.flags)):
         fields |= estimate_fields(name, tally.read(name))
-    numbers = {name: _statistics(tally, name) for name in tally.numbers}
+    numbers = {name: _statistics(tally, name) for name in tally.numbers if name != RECORDS}
     histogram = [{"rounds": rounds, "games": games} for rounds, games in sorted(tally.numbers["rounds"].items())]
     return fields | {"rounds": numbers["rounds"], "numbers": numbers, "histogram": histogram}
 
@@ -38,6 +39,7 @@ def summary_row(tally: Tally) -> dict[str, float]:
 
 def game_rows(games: range, columns: Columns, swap: bool) -> Iterator[dict[str, Any]]:
     """A row for each game, numbered from 1 as `replay=` expects."""
+    columns = {name: each for name, each in columns.items() if name != RECORDS}
     lists = {name: (each.astype(int) if each.dtype == bool else each).tolist() for name, each in columns.items()}
     for row, game in enumerate(games):
         swapped, result = game % 2 * swap, lists["result"][row]
