@@ -1,8 +1,9 @@
-# Play a head-to-head batch, or work out its exact odds.
+# Play a batch of games for two to eight players, or work out the exact odds for two.
 # A player is a persona's name, a persona file, or your own class as file.py:Name.
 #
 #   farkle match p1=champs/target-5000.yaml p2=greedy seats=swap games=1000000
 #   farkle match p1=custom custom.threshold=350 p2=optimal method=exact
+#   farkle match rules.players=4 p1=risky p2=greedy p4=cautious seats=swap
 #   farkle match -m p1=greedy,risky rules.target=2000,10000
 defaults:
   - _self_
@@ -15,7 +16,13 @@ defaults:
 
 p1: conservative
 p2: greedy
-games: null               # null: 100000, or 1000 with a Python class; rounded up to even if seats swap
-seats: fixed              # fixed: p1 starts; swap: each deal is played from both seats
+p3: null                  # p3 to p8 need rules.players; null repeats p2
+p4: null
+p5: null
+p6: null
+p7: null
+p8: null
+games: null               # null: 100000, or 1000 with a Python class; rounded up to whole deals if seats swap
+seats: fixed              # fixed: p1 starts; swap: each deal is played in every rotation of the seats
 method: simulate          # simulate or exact
 per_game: false           # also write games.csv, a row for each game

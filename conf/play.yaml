@@ -1,6 +1,7 @@
 # Tell one game throw by throw.
 #
 #   farkle play p1=greedy p2=optimal rules.target=2000
+#   farkle play rules.players=3 p1=risky p2=greedy p3=cautious
 #   farkle play p1=conservative p2=greedy seats=swap seed=7 replay=1234
 defaults:
   - _self_
@@ -12,7 +13,13 @@ defaults:
 
 p1: conservative
 p2: greedy
+p3: null                  # p3 to p8 need rules.players; null repeats p2
+p4: null
+p5: null
+p6: null
+p7: null
+p8: null
 seed: null                # fixes the dice; null draws one and shows it
 replay: 1                 # tells this game of the match with the same settings and seed
-seats: fixed              # as in that match; with swap, p2 starts the even games
+seats: fixed              # as in that match; with swap, p1 starts game 1, p2 game 2, and so on
 games: null               # as in that match; optional

@@ -33,8 +33,9 @@ def setup(name="default", endgame=True, turn_limit=10_000, **changes):
 
 def tally_of(pairing, deals=None):
     """Through the scheduler; exact if no deals are given."""
-    players = tuple(Player(name, persona) for name, persona in zip(("one", "two"), pairing.players, strict=True))
-    match = Match({}, players, pairing.swap, pairing.key, exact=deals is None).on(deals or range(0))
+    players = tuple(map(Player, ("one", "two", *"345678"), pairing.players))
+    match = Match({}, players, pairing.swap, pairing.key, exact=deals is None, table_size=len(players))
+    match = match.on(deals or range(0))
     return play(FarkleGame(pairing.setup, Path("outputs"), players), [match], Workers())[0]
 
 

@@ -1,7 +1,7 @@
 """The dice of a game, keyed by deal, turn and throw.
 
 One different decision changes how many dice are thrown in that turn, but no later turn's dice. Turns are
-counted from 0 over both players, so the even ones belong to the first seat.
+counted from 0 over all players, so a seat has the same dice whoever sits in it.
 """
 
 from engine.compiled import inline

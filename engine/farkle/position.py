@@ -5,9 +5,8 @@ from typing import NamedTuple
 from engine.compiled import inner
 from engine.farkle.tables import EQUAL_TURNS, IMMEDIATE, Tables
 
-# A game's result.
-FIRST_WINS, SECOND_WINS, DRAW, UNFINISHED = range(4)
-RESULT_NAMES = ("first", "second", "draw", "unfinished")
+# A game's result is the seat of its only winner, or one of these.
+DRAW, UNFINISHED = -1, -2
 
 
 class PlayerState(NamedTuple):
@@ -23,8 +22,12 @@ class Position(NamedTuple):
 
     seat: int
     me: PlayerState
-    opponent: int
+    opponent: int  # the best of the other scores
     last_turn: bool
+    followed: bool = False  # it is a last turn, and others have theirs still to come
+    # Of the next seat. Only optimal play, which is for two, reads them.
+    opponent_opened: bool = False
+    opponent_streak: int = 0
 
 
 @inner
@@ -34,8 +37,30 @@ def starting(tables: Tables, seat: int) -> PlayerState:
 
 
 @inner
-def position_of(tables: Tables, seat: int, me: PlayerState, opponent: int) -> Position:
-    return Position(seat, me, opponent, opponent >= tables.target)
+def wins_at_target(tables: Tables, seat: int) -> bool:
+    """Whether reaching the target from this seat leaves nobody a last turn."""
+    return (tables.ending == IMMEDIATE) | ((tables.ending == EQUAL_TURNS) & (seat == tables.players - 1))
+
+
+@inner
+def others_win_at_target(tables: Tables, seat: int) -> bool:
+    """Whether some other seat would win on the spot by reaching the target."""
+    return wins_at_target(tables, tables.players - 1 - (seat == tables.players - 1))
+
+
+@inner
+def position_among(tables: Tables, seat: int, me: PlayerState, opponent: int, following: PlayerState) -> Position:
+    """The position at any table. `opponent` is the best of the other scores, and `following` is the next seat."""
+    last_turn = opponent >= tables.target
+    # A final round ends where it began, and until then the next seat has not reached the target.
+    is_final = wins_at_target(tables, seat) | (following.score >= tables.target)
+    return Position(seat, me, opponent, last_turn, last_turn & (not is_final), following.opened, following.streak)
+
+
+@inner
+def position_of(tables: Tables, seat: int, me: PlayerState, opponent: PlayerState) -> Position:
+    """The position in a game of two."""
+    return position_among(tables, seat, me, opponent.score, opponent)
 
 
 @inner
@@ -45,26 +70,33 @@ def minimum(tables: Tables, opened: bool) -> int:
 
 
 @inner
-def wins_at_target(tables: Tables, seat: int) -> bool:
-    """Whether reaching the target from this seat leaves the opponent no last turn."""
-    return (tables.ending == IMMEDIATE) | ((tables.ending == EQUAL_TURNS) & (seat == 1))
+def may_bank(tables: Tables, left: int) -> bool:
+    """Whether the rule on hot dice allows a bank with this many dice left."""
+    return left <= tables.bank_dice
 
 
 @inner
 def settle(tables: Tables, me: PlayerState, banked: int) -> PlayerState:
     """The player's state after a turn that banked this much; 0 is a farkle."""
     streak = me.streak + 1 if (banked == 0) & (tables.penalty > 0) else 0
-    score = me.score + banked - (tables.penalty if streak == 3 else 0)
-    return PlayerState(score, me.opened | (banked > 0), 0 if streak == 3 else streak)
+    is_due = streak == tables.penalty_after
+    score = max(me.score - tables.penalty, tables.floor) if is_due else me.score + banked
+    return PlayerState(score, me.opened | (banked > 0), 0 if is_due else streak)
 
 
 @inner
 def is_over(tables: Tables, position: Position, score: int) -> bool:
     """Whether the game ends with the turn that took the mover from `position` to `score`."""
-    return position.last_turn | ((score >= tables.target) & wins_at_target(tables, position.seat))
+    reaches = (score >= tables.target) & wins_at_target(tables, position.seat)
+    return (position.last_turn & (not position.followed)) | reaches
 
 
 @inner
-def result(first: int, second: int) -> int:
-    """The result of a game that is over, from both scores."""
-    return FIRST_WINS + (second > first) * SECOND_WINS + (second == first) * DRAW
+def join_leaders(leaders: int, best: int, seat: int, score: int) -> tuple[int, int]:
+    """Add a seat to the search for the winners, who have a bit each in `leaders` and the score `best`."""
+    return leaders * (score <= best) | (score >= best) << seat, max(best, score)
+
+
+def result_of(winners: int) -> int:
+    """The result of a game whose winners have a bit each, by seat. An unfinished game has none."""
+    return UNFINISHED if not winners else DRAW if winners.bit_count() > 1 else winners.bit_length() - 1

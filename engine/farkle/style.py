@@ -1,7 +1,7 @@
 """How any persona plays: `plan` once a turn, then `decide` for each throw.
 
 The told game, the batch kernel and the exact methods all play through these. A persona is compiled to a `Style`,
-which is data only. Minimums and endgame sense wrap the persona's own `choose` in `overrule` and nowhere else.
+which is data only. The rules on banking and endgame sense wrap the persona's own `choose` in `final_choice`.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
-from engine.farkle.position import Position, minimum, wins_at_target
+from engine.farkle.position import Position, may_bank, minimum, others_win_at_target, wins_at_target
 from engine.farkle.tables import NO_OPTION, Tables, Throws
 
 # Banking levels that every turn, and no turn, reaches.
@@ -19,6 +19,7 @@ ALWAYS, NEVER = -(2**52), 2**52
 # Ways to pick the dice to keep.
 MOST_POINTS, HUNT, WEIGH, LOOK_UP = range(4)
 
+_BARRED = 2 * (NEVER - ALWAYS)  # takes any level past NEVER
 _TIE = 1e-7  # so that rounding cannot break a tie, which goes to more points
 _NO_ROWS = frozen(np.zeros((2, 1)), np.uint16)
 
@@ -88,7 +89,7 @@ def _mood(tables: Tables, style: Style, position: Position) -> tuple[int, int]:
     lead = min(max(me - position.opponent, -style.reach), style.reach) + style.reach
     distance = min(tables.target - max(me, position.opponent), moods.stage.shape[1] - 1)
     stage = moods.stage[as_int64(wins_at_target(tables, position.seat)), distance]
-    closing = wins_at_target(tables, 1 - position.seat) & (tables.target - position.opponent <= moods.closing)
+    closing = others_win_at_target(tables, position.seat) & (tables.target - position.opponent <= moods.closing)
     return as_int64(moods.rows[stage, moods.band[lead]]), as_int64(moods.floor[lead] * closing)
 
 
@@ -105,13 +106,14 @@ def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     elif style.reach:
         row, floor = _mood(tables, style, position)
 
-    must_win = style.endgame & position.last_turn
+    must_win = style.endgame & position.last_turn & (not position.followed)
+    must_lead = style.endgame & position.followed
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))
     needed = 1 - lead if must_win else tables.target - position.me.score
     return TurnPlan(
         row,
         0 if must_win else shift,
-        NEVER if must_win else max(least, floor),
+        NEVER if must_win else max(least, floor, (1 - lead) * must_lead),
         max(least, needed) if may_win else NEVER,
     )
 
@@ -123,7 +125,7 @@ def bank_level(style: Style, plan: TurnPlan, left: int) -> int:
 
 @inner
 def counted_turn(plan: TurnPlan, turn: int) -> int:
-    """The turn that WEIGH reckons with. On a last turn, nothing gathered so far can be kept."""
+    """The turn that WEIGH reckons with. On the game's last turn, nothing gathered so far can be kept."""
     return 0 if plan.minimum == NEVER else turn
 
 
@@ -162,25 +164,57 @@ def choose(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
     option = as_int64(throws.best_single[throw]) if hunting else throw
     if style.keep == WEIGH:
         option = _weigh(tables, style, plan, throw, turn)
-    return option, bank_level(style, plan, throws.left[option]) + 2 * (NEVER - ALWAYS) * hunting
+    return option, bank_level(style, plan, throws.left[option]) + _BARRED * hunting
+
+
+@inner
+def legal_level(tables: Tables, option: int, level: int) -> int:
+    """The level at which the persona banks this option, which is never for hot dice that must be thrown."""
+    return level + _BARRED * (not may_bank(tables, tables.throws.left[option]))
+
+
+@inner
+def winning_option(tables: Tables, style: Style, throw: int, option: int) -> int:
+    """The option that a persona would bank to win, given the one that it chose.
+
+    It is the one with the most points. If those are hot dice that must be thrown, only a solved policy looks further.
+    """
+    throws = tables.throws
+    if may_bank(tables, throws.left[throw]):
+        return throw
+    if style.keep == LOOK_UP:
+        for smaller in range(throw + 1, as_int64(throws.end[throw])):
+            if may_bank(tables, throws.left[smaller]):
+                return smaller
+    return option
+
+
+@inner
+def peak_with(tables: Tables, winning: int, turn: int) -> int:
+    """The turn with the winning option, or 0 if that cannot be banked."""
+    return as_int64(turn + tables.throws.points[winning]) * may_bank(tables, tables.throws.left[winning])
 
 
 @inner
 def overrule(plan: TurnPlan, peak: int, total: int, level: int) -> tuple[bool, bool]:
-    """Whether to bank `total` within the minimums, and whether the most points on offer, `peak`, win on the spot."""
+    """Whether to bank `total` within the minimums, and whether banking `peak` wins on the spot."""
     return total >= max(level, plan.minimum), peak >= plan.win_at
 
 
 @inner
-def final_choice(throws: Throws, plan: TurnPlan, throw: int, turn: int, option: int, level: int) -> Choice:
-    banks, wins = overrule(plan, turn + throws.points[throw], turn + throws.points[option], level)
-    return Choice(throw if wins else option, wins | banks, wins)
+def final_choice(
+    tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int, option: int, level: int
+) -> Choice:
+    winning, total = winning_option(tables, style, throw, option), turn + tables.throws.points[option]
+    banks, wins = overrule(plan, peak_with(tables, winning, turn), total, legal_level(tables, option, level))
+    return Choice(winning if wins else option, wins | banks, wins)
 
 
 @inner
 def decide(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> Choice:
+    """The move for a throw that is no farkle and does not win at once."""
     option, level = choose(tables, style, plan, throw, turn)
-    return final_choice(tables.throws, plan, throw, turn, option, level)
+    return final_choice(tables, style, plan, throw, turn, option, level)
 
 
 @inner
@@ -200,12 +234,14 @@ def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, tur
     """What `decide` gives, and a greater turn below which it is sure to give the same."""
     throws = tables.throws
     option, level = choose(tables, style, plan, throw, turn)
-    choice = final_choice(throws, plan, throw, turn, option, level)
-    if choice.wins:
+    choice = final_choice(tables, style, plan, throw, turn, option, level)
+    winning, until = winning_option(tables, style, throw, option), NEVER
+    if choice.wins and winning == throw:
         return choice, NEVER
-    until = plan.win_at - throws.points[throw]
+    if not choice.wins and may_bank(tables, throws.left[winning]):
+        until = plan.win_at - throws.points[winning]
     if not choice.banks:
-        until = min(until, max(level, plan.minimum) - throws.points[option])
+        until = min(until, max(legal_level(tables, option, level), plan.minimum) - throws.points[option])
     if style.keep == WEIGH and plan.minimum != NEVER:
         until = min(until, turn + _outweighs_for(throws, style, plan, throw, turn, option))
     return choice, turn + 1 if style.keep == LOOK_UP else until

@@ -12,25 +12,23 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
-from evolve.games.farkle import FarkleGame, default_games, exact_match, farkle_match
-from evolve.games.farkle_summary import PLAYERS, game_rows, summarise, unfinished_note
+from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
+from evolve.games.farkle_summary import ALL_PLAYERS, PLAYERS, against, game_rows, summarise, unfinished_note
+from evolve.games.farkle_table import Table
 from evolve.matches.scheduler import Match, play, warm_up
 from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv
-from evolve.output.terminal import heading, table, with_interval
+from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.runtime.workers import Workers
-from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.players import Roster, check_playable, origin_notes, stored
+from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.players import check_playable, origin_notes, stored
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle):
-    p1: Any
-    p2: Any
+class Settings(Recorded, Table):
     games: Games | None
-    seats: Literal["fixed", "swap"]
     method: Literal["simulate", "exact"]
     per_game: bool
 
@@ -43,29 +41,32 @@ class Job(NamedTuple):
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    roster = Roster(settings)
-    players = [roster.player(getattr(settings, key), key) for key in PLAYERS]
+    players = settings.players()
     check_playable(players, settings.rules, settings.method == "exact")
     if settings.per_game and settings.method == "exact":
         raise UserError("per_game=true needs method=simulate: the exact method plays no games")
     games = settings.games or default_games(players)
-    settings = replace(settings, p1=stored(players[0]), p2=stored(players[1]), games=games, personas={}, custom={})
-    return Job(settings, f"{players[0].name} vs {players[1].name}", players)
+    named: Config = {
+        key: stored(each) for key, each in zip(ALL_PLAYERS, players, strict=False) if getattr(settings, key)
+    }
+    settings = replace(settings, **named, games=games, personas={}, custom={})
+    return Job(settings, " vs ".join(each.name for each in players), players)
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup, (one, two) = job.settings, job.settings.setup, job.players
-    session.note(*origin_notes(job.players, setup))
-    game, swap = FarkleGame(setup, settings.root, job.players, session.watcher), settings.seats == "swap"
-    names, seed = [one.name, two.name], settings.seed if settings.method == "simulate" else None
+    settings, setup, players = job.settings, job.settings.setup, job.players
+    session.note(*origin_notes(players, setup))
+    game, swap = FarkleGame(setup, settings.root, players, session.watcher), settings.seats == "swap"
+    names, seed = [each.name for each in players], settings.seed if settings.method == "simulate" else None
     # Starting workers and loading compiled code come first, since they are no part of the time of play.
     if seed is None:
-        match, workers = exact_match(one, two, swap), Workers()
+        match, workers = exact_match(players[0], players[1], swap), Workers()
         load_kernels()
     else:
-        match, workers = game.probed(farkle_match(one, two, swap, seed, settings.games)), session.workers(settings)
+        match, workers = game.probed(table_match(players, swap, seed, settings.games)), session.workers(settings)
         warm_up(game, match, workers)
-    stated, writing = dict(zip(PLAYERS, names, strict=True)) | run_columns(setup, seed), 0.0
+    seated = dict(zip(ALL_PLAYERS, names, strict=False))
+    stated, writing = seated | run_columns(setup, seed), 0.0
 
     def write_games(block: Match, columns: Columns) -> None:
         nonlocal writing
@@ -80,17 +81,18 @@ def run(job: Job, session: Session) -> Result:
         seconds = time.perf_counter() - started - writing
     summary = summarise(tally, setup)
     session.note(*unfinished_note(names, summary, setup))
-    row = {"p1": names[0], "p2": names[1], "method": settings.method, "seats": settings.seats, **summary}
+    row = {**seated, "method": settings.method, "seats": settings.seats, **summary}
     session.run.write_csv("summary.csv", [row | run_columns(setup, seed)])
     session.run.record.metrics = {name: value for name, value in summary.items() if value is not None}
-    return row | {"seconds": seconds, "seed": seed} | setup_fields(setup)
+    return row | {"even_share": 1 / len(players), "seconds": seconds, "seed": seed} | setup_fields(setup)
 
 
-def show(result: Result) -> Iterator[Any]:
-    games, swap = result["games"], result["seats"] == "swap"
-    how = f"{games:,} games, seed {result['seed']}" if games else "exact"
-    yield heading(f"{result['p1']} against {result['p2']}: {how}, {'both seats' if swap else 'p1 starts'}")
-    yield setup_line(result)
+def _number(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"
+
+
+def _show_two(result: Result) -> Iterator[Any]:
+    swap = result["seats"] == "swap"
     shares = {"wins": "win"}
     shares |= {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
     shares |= {"win share": "share"} if result["draw"] else {}
@@ -99,8 +101,33 @@ def show(result: Result) -> Iterator[Any]:
     for label, key in means.items():
         values = [result[f"{each}_{key}"] for each in PLAYERS]
         if values[0] is not None:
-            rows.append([label, *("–" if value is None else f"{value:.2f}" for value in values)])
-    yield table(["(95% intervals)" if games else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
+            rows.append([label, *map(_number, values)])
+    yield table(["(95% intervals)" if result["games"] else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
+
+
+def _show_table(result: Result, players: list[str]) -> Iterator[Any]:
+    """A row for each player, since eight columns of intervals would not fit."""
+    means = {"final score": "mean_score", "points a turn": "mean_turn", "farkles": "farkles_per_game"}
+    rows = [
+        [f"{key} {result[key]}", with_interval(result, f"{key}_share")]
+        + [_number(result[f"{key}_{mean}"]) for mean in means.values()]
+        for key in players
+    ]
+    yield table(["", "win share (95% interval)", *means], rows)
+    yield f"An even share is {percent(result['even_share'])}. Equal leaders split a win. The other columns are means."
+    if result["seats"] == "swap":
+        seats = range(1, len(players) + 1)
+        rows = [[str(seat), with_interval(result, f"seat{seat}_share")] for seat in seats]
+        yield table(["seat", "win share, whoever sat there"], rows)
+
+
+def show(result: Result) -> Iterator[Any]:
+    games, players = result["games"], [key for key in ALL_PLAYERS if key in result]
+    how = f"{games:,} games, seed {result['seed']}" if games else "exact"
+    seats = "p1 starts" if result["seats"] == "fixed" else "both seats" if len(players) == 2 else "every rotation"
+    yield heading(f"{against([result[key] for key in players])}: {how}, {seats}")
+    yield setup_line(result)
+    yield from _show_two(result) if len(players) == 2 else _show_table(result, players)
     unfinished = f", unfinished {with_interval(result, 'unfinished')}" if result["unfinished"] else ""
     yield f"Draws {with_interval(result, 'draw')}{unfinished}"
     for what in ("turns", "farkles"):

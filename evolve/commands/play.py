@@ -2,67 +2,68 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import UserError
+from engine.farkle.simulate.game import rotated
 from engine.farkle.simulate.told import tell
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, farkle_match
-from evolve.games.farkle_summary import PLAYERS, result_name
+from evolve.games.farkle import FarkleGame, table_match
+from evolve.games.farkle_summary import ALL_PLAYERS, against, result_name, winner_names
+from evolve.games.farkle_table import Table
 from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Games, Seeded, Store
-from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.common import Config, Games, Seeded, Store
+from evolve.settings.players import check_playable, origin_notes
 from evolve.settings.rules import setup_fields, setup_line
 
 IGNORED = ("per_game", "method", "track", "ray")  # so that a batch's command line replays as it is
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Store, Seeded, Farkle):
-    p1: Any
-    p2: Any
+class Settings(Store, Seeded, Table):
     replay: Games
-    seats: Literal["fixed", "swap"]
     games: Games | None
 
 
 class Job(NamedTuple):
     settings: Settings
-    players: tuple[Player, Player]
+    players: list[Player]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    roster = Roster(settings)
-    players = roster.player(settings.p1, "p1"), roster.player(settings.p2, "p2")
+    players = settings.players()
     check_playable(players, settings.rules, exact=False)
-    if (games := settings.games) and settings.replay > games + (games % 2 if settings.seats == "swap" else 0):
+    if (games := settings.games) and settings.replay > table_match(
+        players, settings.seats == "swap", 0, games
+    ).games.stop:
         raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
     return Job(settings, players)
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup = job.settings, job.settings.setup
+    settings, setup, size = job.settings, job.settings.setup, len(job.players)
     session.note(*origin_notes(job.players, setup))
-    match = farkle_match(*job.players, settings.seats == "swap", settings.fixed_seed)
+    match = table_match(job.players, settings.seats == "swap", settings.fixed_seed)
     pairing = FarkleGame(setup, settings.root, job.players, session.watcher).pairing(match)
-    game, swapped = pairing.game(settings.replay)
-    step = -1 if swapped else 1  # between seats and players, either way
+    game, starter = pairing.game(settings.replay)
+    by_seat = rotated(ALL_PLAYERS[:size], starter)
     throws = [
         throw._asdict()
-        | {"player": PLAYERS[throw.seat ^ swapped], "seat": throw.seat + 1, "scores": list(throw.scores[::step])}
-        for throw in tell(game, *pairing.players[::step])
+        | {"player": by_seat[throw.seat], "seat": throw.seat + 1, "scores": rotated(throw.scores, -starter)}
+        for throw in tell(game, *rotated(pairing.players, starter))
     ]
-    assert game.result is not None
+    assert game.winners is not None
     return {
-        **{key: player.name for key, player in zip(PLAYERS, job.players, strict=True)},
-        "starter": PLAYERS[swapped],
-        "result": result_name(game.result, swapped),
-        "scores": list(game.scores[::step]),
+        **{key: player.name for key, player in zip(ALL_PLAYERS, job.players, strict=False)},
+        "starter": by_seat[0],
+        "result": result_name(game.winners, starter, size),
+        "winners": winner_names(game.winners, starter, size),
+        "scores": rotated(game.scores, -starter),
         "turns": game.turns,
-        "farkles": game.farkles[::step],
+        "farkles": rotated(game.farkles, -starter),
         "throws": schema.as_data(throws),
         "seed": settings.seed,
         "replay": settings.replay,
@@ -70,9 +71,14 @@ def run(job: Job, session: Session) -> Result:
     }
 
 
+def _scores_text(scores: list[int]) -> str:
+    return " : ".join(map(str, scores))
+
+
 def show(result: Result) -> Iterator[Any]:
-    names = {key: f"{result[key]} ({key})" if result["p1"] == result["p2"] else result[key] for key in PLAYERS}
-    yield heading(f"{names['p1']} against {names['p2']}: game {result['replay']} of seed {result['seed']}")
+    plain = {key: result[key] for key in ALL_PLAYERS if key in result}
+    names = {key: f"{name} ({key})" if [*plain.values()].count(name) > 1 else name for key, name in plain.items()}
+    yield heading(f"{against([*names.values()])}: game {result['replay']} of seed {result['seed']}")
     lines, turn = [setup_line(result)], 0
     for throw in result["throws"]:
         if throw["turn_number"] != turn:
@@ -80,12 +86,15 @@ def show(result: Result) -> Iterator[Any]:
             lines.append(f"\nTurn {turn}: {names[throw['player']]}")
         if throw["action"] == "farkle":
             what = f"farkle, loses {throw['turn']}"
+        elif throw["action"] == "win":
+            what = "wins"
         else:
             what = f"keeps {dice_text(throw['kept']):<11} {throw['points']:>+6} = {throw['turn']:<5} "
             what += "banks" if throw["action"] == "bank" else "throws on"
         lines.append(f"  {dice_text(throw['dice']):<11}  {what}: {throw['why']}")
-        lines += ["  score {} : {}".format(*throw["scores"])] if throw["action"] != "throw" else []
+        lines += [f"  score {_scores_text(throw['scores'])}"] if throw["action"] in ("bank", "farkle") else []
     yield "\n".join(lines)
-    endings = {"draw": "A draw", "unfinished": "Unfinished: it was stopped at turn_limit"}
+    between = f" between {' and '.join(names[key] for key in result['winners'])}" * (len(names) > 2)
+    endings = {"draw": f"A draw{between}", "unfinished": "Unfinished: it was stopped at turn_limit"}
     ending = endings.get(result["result"]) or f"{names[result['result']]} wins"
-    yield heading(f"\n{ending}, {result['scores'][0]} : {result['scores'][1]} after {result['turns']} turns.")
+    yield heading(f"\n{ending}, {_scores_text(result['scores'])} after {result['turns']} turns.")

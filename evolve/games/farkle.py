@@ -1,12 +1,13 @@
-"""Farkle for the scheduler: the one place where two players become simulated games or exact odds."""
+"""Farkle for the scheduler: the one place where players become simulated games or exact odds."""
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,34 +20,38 @@ from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import new_seats, quick_shares, seats_of
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.rules import Setup
+from engine.farkle.rules import MOST_PLAYERS, Setup
 from engine.farkle.simulate.batch import Games
-from engine.farkle.simulate.pairing import Pairing
+from engine.farkle.simulate.pairing import Pairing, play_together
 from engine.farkle.tables import compile_rules
 from engine.random import stream
 from evolve.files.persona_file import Player
 from evolve.games.solutions import Solutions
 from evolve.matches.scheduler import Match, Playable
+from evolve.matches.table_tally import TableTally, share_names
 from evolve.matches.tally import Columns, Tally, exact_shares
 from evolve.runs.session import Watcher
 
-# What can be measured of the games that p1 starts (0) or p2 starts (1).
-_COLUMNS: dict[str, Callable[[Games, int], Ints]] = {
-    "turns": lambda games, starter: games.turns,
-    "p1_turns": lambda games, starter: (games.turns + 1 - starter) >> 1,
-    "p1_score": lambda games, starter: games.scores[starter],
-    "p2_score": lambda games, starter: games.scores[1 - starter],
-    "p1_farkles": lambda games, starter: games.farkles[starter],
-    "p2_farkles": lambda games, starter: games.farkles[1 - starter],
-    "rounds": lambda games, starter: (games.turns + 1) >> 1,
-    "farkles": lambda games, starter: games.farkles.sum(axis=0),
-    "margin": lambda games, starter: abs(games.scores[0] - games.scores[1]),
+# What can be measured of a game. Each player also has `turns`, `score` and `farkles`, as in `p1_score`.
+_COLUMNS: dict[str, Callable[[Games], Ints]] = {
+    "turns": lambda games: games.turns.sum(axis=0),
+    "rounds": lambda games: games.turns.max(axis=0),
+    "farkles": lambda games: games.farkles.sum(axis=0),
+    "margin": lambda games: abs(games.scores[0] - games.scores[1]),
 }
+_PLAYER_COLUMNS = {
+    f"p{player + 1}_{name}": (field, player)
+    for player in range(MOST_PLAYERS)
+    for name, field in (("turns", "turns"), ("score", "scores"), ("farkles", "farkles"))
+}
+# Small matches are played together, up to this many of them and of their games.
+_MOST_MATCHES, _MOST_GAMES = 256, 32_768
 _TURN_COST, _CLASS_TURN_COST = 0.01, 80.0  # microseconds
 _USUAL_TURN = 450  # points
 _GAMES, _CLASS_GAMES = 100_000, 1000
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
 _candidate_seats = lru_cache(maxsize=1)(new_seats)
+Item = TypeVar("Item")
 
 
 def has_class(players: Iterable[Player]) -> bool:
@@ -62,10 +67,33 @@ def match_key(seed: int) -> int:
     return stream(seed, "match")
 
 
-def farkle_match(one: Player, two: Player, swap: bool, seed: int, games: int | None = None) -> Match:
-    """Describe a simulated match of at least this many games."""
-    games = games or default_games([one, two])
-    return Match({}, (one, two), swap, match_key(seed), range(games + games % 2 * swap))
+def filled(players: Sequence[Item], table_size: int) -> tuple[Item, ...]:
+    """Fill a table. Seats that are not named repeat the second player."""
+    return (*players, *[players[1]] * (table_size - len(players)))
+
+
+def table_match(players: Sequence[Player], swap: bool, seed: int, games: int | None = None) -> Match:
+    """Describe a simulated match of at least this many games, with a player for each seat."""
+    match = Match({}, tuple(players), swap, match_key(seed), table_size=len(players))
+    return match.on(range(math.ceil((games or default_games(players)) / match.games_per_deal)))
+
+
+def farkle_match(
+    one: Player, two: Player, swap: bool, seed: int, games: int | None = None, table_size: int = 2
+) -> Match:
+    """Describe the same for one player against a table filled with another."""
+    return table_match(filled((one, two), table_size), swap, seed, games)
+
+
+def _groups(matches: Iterable[Match]) -> Iterator[list[Match]]:
+    group, games = list[Match](), 0
+    for match in matches:
+        if group and (len(group) == _MOST_MATCHES or games + len(match.games) > _MOST_GAMES):
+            yield group
+            group, games = [], 0
+        group.append(match)
+        games += len(match.games)
+    yield group
 
 
 def exact_match(one: Player, two: Player, swap: bool = True) -> Match:
@@ -75,18 +103,22 @@ def exact_match(one: Player, two: Player, swap: bool = True) -> Match:
 class FarkleGame(Playable):
     """Its matches are between `Player`s. If `optimal` is among `players`, it is solved now, and by no worker again."""
 
-    summed: tuple[str, ...] = ("turns", "p1_turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
-    histograms: tuple[str, ...] = ()
+    # What is summed for p2 is summed for every further player too.
+    summed: tuple[str, ...] = ("turns", "p1_turns", "p2_turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
+    histograms: tuple[str, ...] = ()  # only for two players
+    shares: tuple[str, ...] = ()  # at a larger table, only these are counted, if any are named
 
     def __init__(
         self, setup: Setup, outputs: Path, players: Iterable[Player] = (), watcher: Watcher | None = None
     ) -> None:
         self.setup, self._outputs = setup, outputs.absolute()
+        self.table_size, of_p2 = setup.rules.players, [name[2:] for name in self.summed if name.startswith("p2_")]
+        self.summed += tuple(f"p{number}{name}" for number in range(3, self.table_size + 1) for name in of_p2)
         needs_solving = any(isinstance(each.persona, Optimal) for each in players)
         self._optimal = Optimal(Solutions(outputs, watcher).policy(setup.rules)) if needs_solving else None
-        self._turns: dict[tuple[Player, Player], float] = {}  # in a game, where it was probed
+        self._turns: dict[tuple[Player, ...], float] = {}  # in a game, where it was probed
 
-    def players(self, match: Match) -> tuple[Player, Player]:
+    def players(self, match: Match) -> tuple[Player, ...]:
         return match.players
 
     def setup_of(self, changes: Mapping[str, Any]) -> Setup:
@@ -97,27 +129,66 @@ class FarkleGame(Playable):
             return player.persona
         return (not changes and self._optimal) or Optimal(Solutions(self._outputs).policy(self.setup_of(changes).rules))
 
+    def _personas(self, match: Match) -> tuple[Persona, ...]:
+        """One for each seat."""
+        if match.table_size != self.table_size:
+            raise ValueError(f"a match for {match.table_size} players cannot be played at a table of {self.table_size}")
+        return filled([self._solved(each, match.changes) for each in self.players(match)], self.table_size)
+
     def pairing(self, match: Match) -> Pairing:
-        one, two = (self._solved(each, match.changes) for each in self.players(match))
-        return Pairing(self.setup_of(match.changes), (one, two), match.swap, match.key)
+        return Pairing(self.setup_of(match.changes), self._personas(match), match.swap, match.key)
+
+    def _columns(self, games: Games, games_per_deal: int) -> Columns:
+        """Two players have a `result`, as in every game. A larger table has `winners`, with a bit for each seat."""
+        columns: dict[str, Any] = (
+            {"result": (games.winners - 1) & 3} if self.table_size == 2 else {"winners": games.winners}
+        )
+        for name in (*self.summed, *self.histograms):
+            if name in _PLAYER_COLUMNS:
+                field, player = _PLAYER_COLUMNS[name]
+                columns[name] = getattr(games, field)[player]
+            else:
+                columns[name] = _COLUMNS[name](games)
+        return {name: column.reshape(-1, games_per_deal) for name, column in columns.items()}
 
     def play(self, match: Match) -> Columns:
-        played = self.pairing(match).play(match.deals)
-        columns: dict[str, list[Any]] = {"result": [games.result for games in played]}
-        for name in (*self.summed, *self.histograms):
-            columns[name] = [_COLUMNS[name](games, starter) for starter, games in enumerate(played)]
-        return {name: np.array(parts).T if match.swap else parts[0][:, None] for name, parts in columns.items()}
+        return self._columns(self.pairing(match).play(match.deals), match.games_per_deal)
+
+    def _tally_each(self, columns: Columns, deals: list[int], swap: bool) -> list[Tally]:
+        if self.table_size == 2:
+            return Tally.of_each(columns, deals, swap, self.summed)
+        shares = self.shares or share_names(self.table_size)
+        return TableTally.of_tables(columns, deals, self.table_size, shares, self.summed)
+
+    def tally(self, match: Match, columns: Columns) -> Tally:
+        if self.histograms:
+            return super().tally(match, columns)
+        return self._tally_each(columns, [len(match.deals)], match.swap)[0]
+
+    def _play_together(self, matches: list[Match]) -> list[Tally]:
+        swap, batches = matches[0].swap, [(self._personas(match), match.key, match.deals) for match in matches]
+        columns = self._columns(play_together(self.setup, swap, batches), matches[0].games_per_deal)
+        return self._tally_each(columns, [len(deals) for _, _, deals in batches], swap)
+
+    def tallies(self, matches: Sequence[Match]) -> list[Tally]:
+        """Play neighbouring matches in one call of the kernel, since each call holds up all other threads."""
+        tallies: list[Tally] = []
+        for (is_compiled, _), alike in groupby(matches, lambda match: (self.is_compiled(match), match.swap)):
+            for group in _groups(alike):
+                tallies += self._play_together(group) if is_compiled and not self.histograms else super().tallies(group)
+        return tallies
 
     def probed(self, match: Match) -> Match:
         """Play its first deals, to learn how long a game takes. If none of those games ends, the rest are dropped."""
         first = match.on(match.deals[: _CLASS_PROBE_DEALS if has_class(match.players) else _PROBE_DEALS])
-        tally = Tally.of(self.play(first), match.swap, self.summed)
+        tally = self.tally(first, self.play(first))
         self._turns[match.players] = tally.totals["turns"] / tally.games
         return first if tally.read("infinite").value == 1 else match
 
     def cost(self, match: Match) -> float:
         players = self.players(match)
-        usual = min(2 + 2 * match.changes.get("target", self.setup.rules.target) / _USUAL_TURN, self.setup.turn_limit)
+        rounds = 1 + match.changes.get("target", self.setup.rules.target) / _USUAL_TURN
+        usual = min(self.table_size * rounds, self.setup.turn_limit)
         turns = self._turns.get(players, usual) if self._turns else usual
         return turns * (_CLASS_TURN_COST if has_class(players) else _TURN_COST)
 
@@ -150,6 +221,7 @@ class FarkleGame(Playable):
             raise UserError(f"{one.name} against {two.name}: {error}") from None
         means = {
             "turns": [game.turns.sum() for game in games],
+            "p1_turns": [game.turns[starter] for starter, game in enumerate(games)],
             "rounds": [game.turns[0] for game in games],
             "farkles": [game.farkles.sum() for game in games],
             "p1_farkles": [game.farkles[starter] for starter, game in enumerate(games)],
@@ -167,7 +239,7 @@ def pool_match(candidate: Player, pool: tuple[Player, ...]) -> Match:
 class CandidateGame(FarkleGame):
     """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
 
-    summed = ()
+    summed, shares = (), ("p1_share", "infinite")
 
     def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
         return (seats_of if player else _candidate_seats)(persona, setup)

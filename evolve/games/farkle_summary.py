@@ -3,30 +3,38 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from engine.farkle.position import RESULT_NAMES
-from engine.farkle.rules import Setup
+from engine.farkle.position import DRAW, UNFINISHED, result_of
+from engine.farkle.rules import MOST_PLAYERS, Setup
 from evolve.matches.scheduler import Match
+from evolve.matches.table_tally import share_names
 from evolve.matches.tally import BY_START, Columns, Tally
 from evolve.output.terminal import estimate_fields
 
 Summary = dict[str, Any]
-PLAYERS = ("p1", "p2")
-_SHARES = ("p1_win", "p2_win", "draw", "unfinished", "p1_share", "p2_share")
+ALL_PLAYERS = tuple(f"p{number}" for number in range(1, MOST_PLAYERS + 1))
+PLAYERS = ALL_PLAYERS[:2]
+
+
+def _shares(tally: Tally) -> list[str]:
+    """The shares to report. What a player won by seat is worth telling apart only if seats swap."""
+    names = share_names(tally.table_size)
+    by_seat = list(BY_START) if tally.table_size == 2 else names[-tally.table_size :]
+    return names[: -tally.table_size] + (by_seat if tally.swap else [])
 
 
 def summarise(tally: Tally, setup: Setup) -> Summary:
-    games, totals = tally.games, tally.totals.copy()
+    games, totals, players = tally.games, tally.totals.copy(), ALL_PLAYERS[: tally.table_size]
     row: Summary = {"games": games or None}
-    for name in (*_SHARES, *(BY_START if tally.swap else ())):
-        row |= estimate_fields(name, tally.read("infinite" if name == "unfinished" else name))
+    row |= {"even_share": 1 / len(players)} if len(players) > 2 else {}
+    for name in _shares(tally):
+        row |= estimate_fields("unfinished" if name == "infinite" else name, tally.read(name))
     if games:
-        totals["farkles"] = totals["p1_farkles"] + totals["p2_farkles"]
-        totals["p2_turns"] = totals["turns"] - totals["p1_turns"]
+        totals["farkles"] = sum(totals[f"{player}_farkles"] for player in players)
     means = tally.exact or {name: total / games for name, total in totals.items()}
     for name in ("turns", "farkles"):
         row |= {name: totals.get(name), f"{name}_per_game": means[name]}
-    as_second = (games // 2, games // 2) if tally.swap else (0, games)
-    for player, head_starts in zip(PLAYERS, as_second, strict=True):
+    for place, player in enumerate(players):
+        head_starts = games * (len(players) - 1) // 2 if tally.swap else games * place
         turns, points = totals.get(f"{player}_turns"), totals.get(f"{player}_score", 0)
         row[f"{player}_farkles_per_game"] = means[f"{player}_farkles"]
         row[f"{player}_mean_score"] = means.get(f"{player}_score")
@@ -34,15 +42,25 @@ def summarise(tally: Tally, setup: Setup) -> Summary:
     return row
 
 
-def result_name(result: int, swapped: int) -> str:
-    """The winner as `p1` or `p2`, or else how the game ended."""
-    return PLAYERS[result ^ swapped] if result < len(PLAYERS) else RESULT_NAMES[result]
+def winner_names(winners: int, starter: int, table_size: int) -> list[str]:
+    """The players, such as `p1`, whose seats have a bit in `winners`."""
+    return [ALL_PLAYERS[each] for each in range(table_size) if winners >> (each - starter) % table_size & 1]
+
+
+def result_name(winners: int, starter: int, table_size: int) -> str:
+    """The only winner, such as `p1`, or else how the game ended."""
+    result = result_of(winners)
+    return {DRAW: "draw", UNFINISHED: "unfinished"}.get(result) or ALL_PLAYERS[(result + starter) % table_size]
+
+
+def against(names: Sequence[str]) -> str:
+    return f"{names[0]} against {', '.join(names[1:-1])}{' and ' * (len(names) > 2)}{names[-1]}"
 
 
 def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:
     if summary["games"] is None and summary["turns_per_game"] > setup.turn_limit:
         return [
-            f"{names[0]} against {names[1]}: a game lasts {summary['turns_per_game']:.3g} turns on average. Exact odds "
+            f"{against(names)}: a game lasts {summary['turns_per_game']:.3g} turns on average. Exact odds "
             f"follow it to its end, where a simulation would stop at turn_limit={setup.turn_limit}."
         ]
     if not summary["unfinished"]:
@@ -54,14 +72,20 @@ def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> lis
         else f"{count:,} of {games:,} games did not end"
     )
     return [
-        f"{names[0]} against {names[1]}: {what} (turn_limit={setup.turn_limit}). Unfinished games count for nobody. "
+        f"{against(names)}: {what} (turn_limit={setup.turn_limit}). Unfinished games count for nobody. "
         "Raise turn_limit, lower the minimums, or choose personas that bank."
     ]
 
 
 def game_rows(block: Match, columns: Columns) -> Iterator[dict[str, Any]]:
     """A row for each game, numbered as `play replay=` expects."""
-    names = ("result", "turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
-    for game, *values in zip(block.games, *(columns[name].ravel().tolist() for name in names), strict=True):
-        row, swapped = dict(zip(names, values, strict=True)), game % 2 * block.swap
-        yield {"game": game + 1, "starter": PLAYERS[swapped], **row, "result": result_name(row["result"], swapped)}
+    size = block.table_size
+    names = ["turns", *(f"{player}_{what}" for what in ("score", "farkles") for player in ALL_PLAYERS[:size])]
+    all_winners = (columns["winners"] if size > 2 else (columns["result"] + 1) & 3).ravel().tolist()
+    lists = (columns[name].ravel().tolist() for name in names)
+    for game, winners, *values in zip(block.games, all_winners, *lists, strict=True):
+        starter = game % block.games_per_deal
+        row = {"game": game + 1, "starter": ALL_PLAYERS[starter], "result": result_name(winners, starter, size)}
+        if size > 2:
+            row["winners"] = " ".join(winner_names(winners, starter, size))
+        yield row | dict(zip(names, values, strict=True))

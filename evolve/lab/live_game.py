@@ -32,7 +32,7 @@ class Decision(NamedTuple):
 class LiveGame:
     """A game in progress. Players go by number, not by seat, and None is the person at the screen."""
 
-    def __init__(self, game: GameState, swapped: bool, players: Sequence[Player | None], names: Sequence[str]) -> None:
+    def __init__(self, game: GameState, swapped: int, players: Sequence[Player | None], names: Sequence[str]) -> None:
         self.game, self.swapped, self.players, self.names = game, swapped, players, names
         self.throws: list[Throw] = []
         self.own_moves: list[tuple[Decision, Throw]] = []

@@ -1,5 +1,6 @@
 """Several players against one opponent on the same deals, counted so that their differences have intervals."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,50 +9,65 @@ from numpy.typing import NDArray
 
 from engine.statistics import Estimate, mean_share
 from evolve.matches.scheduler import Match, Playable, Progress, play
-from evolve.matches.tally import RESULTS, Columns, half_wins_by_deal
+from evolve.matches.table_tally import parts_by_deal
+from evolve.matches.tally import RESULTS, Columns, Tally, half_wins_by_deal, histogram, parts_of_a_win
 from evolve.runtime.workers import Workers
-
-_WORTHS = np.arange(5) / 4  # of a deal, by the half wins in its two games
 
 
 class Joint(NamedTuple):
-    """What the players won against one opponent. A deal, played from both seats, is one trial."""
+    """What the players won against one opponent. A deal, played in every rotation, is one trial."""
 
-    counts: NDArray[Any]  # by player and half wins: the number of deals
+    counts: NDArray[Any]  # by player and parts of a win: the number of deals
     products: NDArray[Any]  # by two players: the sum over the deals of the product of their shares
     unfinished: NDArray[Any]  # by player: the number of games
+    games_per_deal: int = 2
 
     @property
     def deals(self) -> int:
         return int(self.counts[0].sum())
 
     @property
+    def _worths(self) -> NDArray[Any]:
+        """A deal's share, by the parts won in it."""
+        return np.linspace(0, 1, self.counts.shape[1])
+
+    @property
     def shares(self) -> list[Estimate]:
-        return [mean_share(_WORTHS, row) for row in self.counts]
+        return [mean_share(self._worths, row) for row in self.counts]
 
     def squares(self, one: int, other: int) -> float:
         """Return the sum of squared deviations from the mean, of one player's share less the other's."""
-        total = (self.counts[one] - self.counts[other]) @ _WORTHS
+        total = (self.counts[one] - self.counts[other]) @ self._worths
         squares = self.products[one, one] + self.products[other, other] - 2 * self.products[one, other]
         return max(float(squares - total**2 / self.deals), 0.0)
 
 
-class _Together(Playable):
-    """A game whose first player is a tuple of `count` players, who each play the match. It tallies only sums."""
+def _parts_and_unfinished(match: Match, columns: Columns) -> tuple[NDArray[Any], int]:
+    """What the first player won in each deal, and the number of games that did not end."""
+    if match.table_size == 2:
+        return half_wins_by_deal(columns["result"]), int((columns["result"] == RESULTS.index("infinite")).sum())
+    return parts_by_deal(columns["winners"], match.table_size, ["p1_share"])[0], int((columns["winners"] == 0).sum())
 
-    def __init__(self, game: Playable, count: int) -> None:
-        self.game, self.summed = game, tuple(map(str, range(count * (len(_WORTHS) + 1 + count))))
+
+class _Together(Playable):
+    """A game whose first player is a tuple of players, who each play the match. Its tallies go by their places."""
+
+    def __init__(self, game: Playable) -> None:
+        self.game, self.table_size = game, game.table_size
 
     def _each(self, match: Match) -> list[Match]:
-        return [match._replace(players=(player, match.players[1])) for player in match.players[0]]
+        return [match._replace(players=(player, *match.players[1:])) for player in match.players[0]]
 
     def play(self, match: Match) -> Columns:
-        results = [self.game.play(each)["result"] for each in self._each(match)]
-        won = np.array([half_wins_by_deal(each) for each in results], float)
-        counts = [np.bincount(row.astype(int), minlength=len(_WORTHS)) for row in won]
-        unfinished = [np.count_nonzero(each == RESULTS.index("infinite")) for each in results]
-        sums = np.column_stack([counts, unfinished, won @ won.T])
-        return {"result": results[0], **dict(zip(self.summed, sums.ravel(), strict=True))}
+        played = (_parts_and_unfinished(each, self.game.play(each)) for each in self._each(match))
+        return dict(zip(("won", "unfinished"), map(np.array, zip(*played, strict=True)), strict=True))
+
+    def tally(self, match: Match, columns: Columns) -> Tally:
+        won = columns["won"].astype(float)
+        sums = np.column_stack([columns["unfinished"], won @ won.T])
+        numbers = {str(place): histogram(row) for place, row in enumerate(columns["won"])}
+        totals = {str(place): int(total) for place, total in enumerate(sums.flat)}
+        return Tally(Counter(), match.swap, numbers, totals=totals)
 
     def cost(self, match: Match) -> float:
         return sum(map(self.game.cost, self._each(match)))
@@ -63,14 +79,16 @@ class _Together(Playable):
         return all(map(self.game.is_compiled, self._each(match)))
 
 
+def _joint(tally: Tally, table_size: int) -> Joint:
+    most = table_size * parts_of_a_win(table_size)
+    counts = np.array([[won[parts] for parts in range(most + 1)] for won in tally.numbers.values()], float)
+    sums = np.array(list(tally.totals.values()), float).reshape(len(counts), -1)
+    return Joint(counts, sums[:, 1:] / most**2, sums[:, 0], table_size)
+
+
 def play_paired(
     game: Playable, players: Sequence[Any], matches: Sequence[Match], workers: Workers, progress: Progress
 ) -> list[Joint]:
     """Play each match, whose seats swap, with every one of `players` as its first player."""
-    together, joints = _Together(game, len(players)), []
-    matches = [match._replace(players=(tuple(players), match.players[1])) for match in matches]
-    for tally in play(together, matches, workers, progress):
-        sums = np.array([tally.totals[name] for name in together.summed], float).reshape(len(players), -1)
-        counts, unfinished, products = np.split(sums, [len(_WORTHS), len(_WORTHS) + 1], axis=1)
-        joints.append(Joint(counts, products / 16, unfinished[:, 0]))
-    return joints
+    matches = [match._replace(players=(tuple(players), *match.players[1:])) for match in matches]
+    return [_joint(tally, game.table_size) for tally in play(_Together(game), matches, workers, progress)]

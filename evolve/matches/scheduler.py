@@ -16,35 +16,54 @@ from evolve.runtime.workers import Workers
 Progress = Callable[[float], None]
 # Work is counted in microseconds. A task is long beside sending it, yet no worker waits long for the last one.
 _LONGEST_TASK, _SHORTEST_TASK = 150_000, 10_000
-_MOST_DEALS, _MOST_LISTED_DEALS = 65_536, 16_384
+_MOST_SEATS, _MOST_LISTED_SEATS = 196_608, 49_152  # in all the games of a block
 
 
 class Match(NamedTuple):
-    """Games between two players, under the game's own settings with `changes`. If seats swap, games come in pairs."""
+    """Games at one table, under the game's own settings with `changes`.
+
+    Seats that `players` does not name repeat the second player. If seats swap, each deal is played in every rotation.
+    """
 
     changes: Mapping[str, Any]
-    players: tuple[Any, Any]
+    players: tuple[Any, ...]
     swap: bool = False
     key: int = 0  # of the stream of dice
     games: range = range(0)
     exact: bool = False
+    table_size: int = 2  # that of its game
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.table_size if self.swap else 1
 
     @property
     def deals(self) -> range:
-        return range(self.games.start // (1 + self.swap), self.games.stop // (1 + self.swap))
+        per_deal = self.games_per_deal
+        return range(self.games.start // per_deal, self.games.stop // per_deal)
 
     def on(self, deals: range) -> "Match":
-        return self._replace(games=range(deals.start * (1 + self.swap), deals.stop * (1 + self.swap)))
+        return self._replace(games=range(deals.start * self.games_per_deal, deals.stop * self.games_per_deal))
 
 
 class Playable(ABC):
     """What the scheduler needs of a game. It is sent to each worker once."""
 
     summed: tuple[str, ...] = ()  # the columns of which a tally keeps the total, and no histogram
+    table_size: int = 2
 
     @abstractmethod
     def play(self, match: Match) -> Columns:
         """Simulate the games. Each depends only on the match's key and its own number."""
+
+    def tally(self, match: Match, columns: Columns) -> Tally:
+        """Count the games that `play` gave."""
+        return Tally.of(columns, match.swap, self.summed)
+
+    def tallies(self, matches: Sequence[Match]) -> list[Tally]:
+        """Simulate and count. A game may do that more quickly for many small matches together."""
+        # Each match's games are freed before the next is played, which then reuses their memory.
+        return [self.tally(match, self.play(match)) for match in matches]
 
     def work_out(self, match: Match) -> dict[str, float]:
         """The shares and means that are known without playing."""
@@ -78,24 +97,23 @@ def _play_block(game: Playable, block: _Block) -> tuple[Tally, Columns]:
     if match.exact:
         return Tally(Counter(), match.swap, exact=game.work_out(match)), {}
     columns = game.play(match)
-    return Tally.of(columns, match.swap, game.summed), columns if block.with_games else {}
+    return game.tally(match, columns), columns if block.with_games else {}
 
 
 def _play(game: Playable, task: list[_Block]) -> list[tuple[Tally, Columns]]:
-    # Each block's games are freed before the next is played, which then reuses their memory.
-    return [_play_block(game, block) for block in task]
+    if any(block.match.exact or block.with_games for block in task):
+        return [_play_block(game, block) for block in task]
+    return [(tally, {}) for tally in game.tallies([block.match for block in task])]
 
 
-def _split(whole: _Block, most: float) -> Iterator[_Block]:
+def _split(whole: _Block, most: float) -> Iterable[_Block]:
     """Even parts of a match, each of at most about `most` work."""
-    deals, most_deals = whole.match.deals, _MOST_LISTED_DEALS if whole.with_games else _MOST_DEALS
-    count = min(max(int(whole.work // most), len(deals) // most_deals) + 1, len(deals))
-    if whole.match.exact or count < 2:
-        yield whole
-        return
-    for part in range(count):
-        own = deals[len(deals) * part // count : len(deals) * (part + 1) // count]
-        yield whole._replace(match=whole.match.on(own), work=whole.work / count)
+    match, most_seats = whole.match, _MOST_LISTED_SEATS if whole.with_games else _MOST_SEATS
+    count = max(int(whole.work // most), len(match.games) * match.table_size // most_seats) + 1
+    if match.exact or count < 2 or (count := min(count, len(deals := match.deals))) < 2:
+        return [whole]
+    parts = (deals[len(deals) * part // count : len(deals) * (part + 1) // count] for part in range(count))
+    return (whole._replace(match=match.on(own), work=whole.work / count) for own in parts)
 
 
 def _tasks(blocks: Iterable[_Block], most: float) -> Iterator[list[_Block]]:

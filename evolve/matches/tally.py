@@ -4,8 +4,8 @@ import bisect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -49,13 +49,44 @@ def half_wins_by_deal(results: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.take(_HALF_WINS, 4 * first + second))
 
 
-def _histogram(column: NDArray[Any]) -> Counter[float]:
-    if column.dtype != float and column.min() >= 0 and column.max() < len(column):
+def parts_of_a_win(table_size: int) -> int:
+    """The least number of parts that any number of equal leaders can split: 2 for two players."""
+    return math.lcm(*range(1, table_size + 1))
+
+
+def _distinct(column: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The values in rising order, and how often each occurs."""
+    if column.dtype != float and column.min(initial=0) >= 0 and column.max(initial=0) < len(column):
         values = np.flatnonzero(counts := np.bincount(column))  # far quicker than sorting
-        counts = counts[values]
-    else:
-        values, counts = np.unique(column.astype(np.int64) if column.dtype == bool else column, return_counts=True)
+        return values, counts[values]
+    return np.unique(column.astype(np.int64) if column.dtype == bool else column, return_counts=True)
+
+
+def histogram(column: NDArray[Any]) -> Counter[float]:
+    values, counts = _distinct(column)
     return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+def histograms(column: NDArray[Any], sizes: Sequence[int]) -> list[Counter[float]]:
+    """Count small natural numbers, in consecutive stretches of these sizes."""
+    if len(sizes) == 1:
+        return [histogram(column)]
+    width, found = int(column.max(initial=0)) + 1, [Counter[float]() for _ in sizes]
+    codes, counts = _distinct(np.repeat(np.arange(len(sizes)) * width, sizes) + column)
+    for code, count in zip(codes.tolist(), counts.tolist(), strict=True):
+        found[code // width][code % width] = count
+    return found
+
+
+def totals_of(columns: Columns, deals: Sequence[int], summed: Collection[str]) -> list[dict[str, int]]:
+    """Sum the columns, which have a row for each deal, over consecutive matches with this many deals each."""
+    ends = itertools.pairwise(itertools.accumulate(deals, initial=0))
+    return [{name: int(columns[name][start:stop].sum()) for name in summed} for start, stop in ends]
+
+
+def _trials(columns: Columns, swap: bool) -> NDArray[Any]:
+    results = columns["result"].reshape(-1, 1 + swap).astype(np.int8, copy=False)
+    return 4 * results[:, 0] + results[:, 1] if swap else results[:, 0]
 
 
 @dataclass(frozen=True)
@@ -67,25 +98,35 @@ class Tally:
     flags: frozenset[str] = frozenset()  # the numbers that are a yes or no
     totals: dict[str, int] = field(default_factory=dict)
     exact: Mapping[str, float] = field(default_factory=dict)  # shares and means that are known without noise
+    table_size: int = 2
     _readings: dict[tuple[str, str], Estimate] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, columns: Columns, swap: bool, summed: Collection[str] = ()) -> "Tally":
-        results = columns["result"].reshape(-1, 1 + swap).astype(np.int8, copy=False)
-        counts = np.bincount(4 * results[:, 0] + results[:, 1] if swap else results[:, 0]).tolist()
-        numbers = {name: _histogram(columns[name].ravel()) for name in columns if name not in ("result", *summed)}
+        numbers = {name: histogram(columns[name].ravel()) for name in columns if name not in ("result", *summed)}
         flags = frozenset(name for name in numbers if columns[name].dtype == bool)
-        trials = Counter[float]({code: count for code, count in enumerate(counts) if count})
-        return cls(trials, swap, numbers, flags, {name: int(columns[name].sum()) for name in summed})
+        totals = {name: int(columns[name].sum()) for name in summed}
+        return cls(histogram(_trials(columns, swap)), swap, numbers, flags, totals)
+
+    @classmethod
+    def of_each(cls, columns: Columns, deals: Sequence[int], swap: bool, summed: Collection[str]) -> list["Tally"]:
+        """Tally the results and totals of the matches that follow each other in the columns, with this many deals."""
+        counted = zip(histograms(_trials(columns, swap), deals), totals_of(columns, deals, summed), strict=True)
+        return [cls(trials, swap, totals=totals) for trials, totals in counted]
 
     def __add__(self, other: "Tally") -> "Tally":
         numbers = {name: counts + other.numbers[name] for name, counts in self.numbers.items()}
         totals = {name: total + other.totals[name] for name, total in self.totals.items()}
-        return Tally(self.trials + other.trials, self.swap, numbers, self.flags, totals, self.exact or other.exact)
+        trials, exact = self.trials + other.trials, self.exact or other.exact
+        return replace(self, trials=trials, numbers=numbers, totals=totals, exact=exact)
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.table_size if self.swap else 1
 
     @property
     def games(self) -> int:
-        return self.trials.total() * (1 + self.swap)
+        return self.trials.total() * self.games_per_deal
 
     def read(self, name: str, statistic: str = "mean") -> Estimate:
         """A share, or one of a number's STATISTICS."""
@@ -113,9 +154,15 @@ class Tally:
         worths = _worths(name, 1 + self.swap)
         return mean_share(np.add.outer(*worths) / 2 if self.swap else worths[0], counts)
 
-    def half_wins(self) -> int:
-        """Count two for each win of the first player and one for each draw, in a match whose seats swap."""
-        return sum(count * _HALF_WINS[int(code)] for code, count in self.trials.items())
+    def parts_won(self) -> int:
+        """What the first player won, exactly: its share is this over `parts_at_stake`."""
+        worths = _HALF_WINS if self.swap else _HALF_WINS[RESULTS.index("infinite") :: 4]
+        return sum([count * worths[int(code)] for code, count in self.trials.items()])
+
+    half_wins = parts_won
+
+    def parts_at_stake(self) -> int:
+        return self.games * parts_of_a_win(self.table_size)
 
     def _mean(self, name: str) -> Estimate:
         """The two games of a deal count as one trial, which errs on the wide side."""

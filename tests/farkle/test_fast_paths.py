@@ -187,9 +187,9 @@ def test_quick_shares_leave_out_rare_scorers_and_large_tables(monkeypatch):
 
 
 def same_as_told(game_setup, one, two):
-    told = tell_deals(game_setup, one, two, 5, range(12))
+    told = tell_deals(game_setup, (one, two), 1, 5, range(12))
     for _ in range(2):  # the second time, every preference is remembered
-        (played,) = Pairing(game_setup, (one, two), False, 5).play(range(12))
+        played = Pairing(game_setup, (one, two), False, 5).play(range(12))
         assert [each.tolist() for each in played] == [each.tolist() for each in told]
 
 

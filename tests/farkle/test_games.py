@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from engine.compiled import frozen
 from engine.errors import UserError
 from engine.farkle.personas.classic import Custom, Fixed
-from engine.farkle.position import UNFINISHED
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.game import GameState, Move
 from engine.farkle.simulate.lanes import LANES
@@ -20,8 +19,8 @@ EVERYONE = PERSONAS | {"expert": strategies.EXPERT}
 
 
 def assert_told_as_in_the_batch(game_setup, one, two, deals):
-    batch = Pairing(game_setup, (one, two), False, 7).play(range(LANES + 50))[0]
-    told = tell_deals(game_setup, one, two, 7, deals)
+    batch = Pairing(game_setup, (one, two), False, 7).play(range(LANES + 50))
+    told = tell_deals(game_setup, (one, two), 1, 7, deals)
     for kernel, python in zip(batch, told, strict=True):
         assert (kernel[..., deals.start : deals.stop] == python).all()
     return batch
@@ -49,7 +48,7 @@ def test_the_greatest_points_and_levels_play_as_told(persona):
 @settings(max_examples=40)
 @given(strategies.setups(), strategies.personas, strategies.personas)
 def test_any_rules_play_to_an_end_within_the_minimums(game_setup, one, two):
-    assert (assert_told_as_in_the_batch(game_setup, one, two, range(3)).result != UNFINISHED).all()
+    assert (assert_told_as_in_the_batch(game_setup, one, two, range(3)).winners > 0).all()
     rules = game_setup.rules
     opened = [False, rules.head_start > 0]
     for throw in tell(GameState(game_setup, 7, 0), one, two):
@@ -92,9 +91,9 @@ def test_one_different_decision_does_not_shift_later_turns():
 
 def test_farkled_turns_count_in_the_mean_turn(monkeypatch):
     # The first player's three turns were 500, a farkle and 300.
-    game = Games(np.array([0], np.int8), np.array([5]), np.array([[800], [250]]), np.array([[1], [0]]))
+    game = Games(np.array([1], np.uint8), np.array([[3], [2]]), np.array([[800], [250]]), np.array([[1], [0]]))
     pairing = Pairing(setup(target=800, ending="immediate", head_start=50), (Fixed(0, 0), Fixed(0, 0)), False, 0)
-    monkeypatch.setattr(Pairing, "play", lambda self, deals: [game])
+    monkeypatch.setattr("evolve.games.farkle.play_together", lambda *arguments: game)
     summary = summarise(tally_of(pairing, range(1)), pairing.setup)
     assert summary["p1_mean_turn"] == pytest.approx(266.67, abs=0.005)
     assert summary["p2_mean_turn"] == 100

@@ -33,7 +33,9 @@ def checked_position(rules: Rules, seat: int, me: int, opponent: int, turn: int)
         raise SettingError(
             "opponent", f"{opponent} has already won: seat {seat + 1} has no last turn under {rules.ending}"
         )
-    return position_of(tables, seat, PlayerState(me // tables.unit, me > 0, 0), opponent // tables.unit)
+    return position_of(
+        tables, seat, PlayerState(me // tables.unit, me > 0, 0), PlayerState(opponent // tables.unit, opponent > 0, 0)
+    )
 
 
 def after_farkle(solution: Solution, position: Position) -> float:

@@ -15,7 +15,7 @@ from engine.farkle.tables import Tables, compile_rules
 @inner
 def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
     """For a last turn, `mine` says whether the player has opened and `other` is the gap."""
-    return Position(seat, PlayerState(mine, mine > 0, 0), other + mine * last_turn, last_turn)
+    return Position(seat, PlayerState(mine, mine > 0, 0), other + mine * last_turn, last_turn, False, other > 0, 0)
 
 
 @inner

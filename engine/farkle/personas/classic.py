@@ -66,26 +66,32 @@ class ComboHunter(Fixed):
     hunt_dice: Annotated[int, Range(2, 6)]
 
     def style(self, rules: Rules, unit: int) -> Style:
-        return super().style(rules, unit)._replace(keep=HUNT, hunt_dice=self.hunt_dice)
+        return super().style(rules, unit)._replace(keep=HUNT, hunt_dice=min(self.hunt_dice, rules.dice))
 
     def describe(self, rules: Rules) -> str:
+        if rules.keep == "all":
+            return f"It cannot hunt, since every scoring die must be kept. {super().describe(rules)}"
         return (
-            f"If a throw of {self.hunt_dice} or more dice holds only single 1s and 5s and not all dice score, it "
-            f"keeps its best die and throws again. Otherwise it {banks_when(self.threshold, self.risk_dice)}."
+            f"If a throw of {min(self.hunt_dice, rules.dice)} or more dice holds only single 1s and 5s and not all "
+            f"dice score, it keeps its best die and throws again. "
+            f"Otherwise it {banks_when(self.threshold, self.risk_dice)}."
         )
 
 
 @dataclass(frozen=True)
 class PointMaximizer(Fixed):
-    """Never passes up six dice."""
+    """Never passes up hot dice."""
 
     kind = "point-maximizer"
 
     def style(self, rules: Rules, unit: int) -> Style:
-        return Style(frozen([[*bank_levels(self.threshold, self.risk_dice, unit)[:6], NEVER]]))
+        levels = bank_levels(self.threshold, self.risk_dice, unit)
+        levels[rules.dice] = NEVER
+        return Style(frozen([levels]))
 
     def describe(self, rules: Rules) -> str:
-        return f"It always throws six dice again. Otherwise it {banks_when(self.threshold, self.risk_dice)}."
+        dice = "six" if rules.dice == 6 else "five"
+        return f"It always throws {dice} dice again. Otherwise it {banks_when(self.threshold, self.risk_dice)}."
 
 
 @dataclass(frozen=True)
@@ -111,7 +117,7 @@ class Custom(Persona):
 
     def describe(self, rules: Rules) -> str:
         shift = self.shift_per_1000(rules)
-        if not shift or self.risk_dice == 6:
+        if not shift or self.risk_dice >= rules.dice:
             return f"It {banks_when(self.threshold, self.risk_dice)}, whatever the lead."
         few = f", and always with {self.risk_dice} or fewer dice left" if self.risk_dice else ""
         ahead, behind = ("falls", "rises") if shift > 0 else ("rises", "falls")
@@ -121,7 +127,7 @@ class Custom(Persona):
         )
 
     def charts(self, rules: Rules) -> list[Chart]:
-        if not self.lead_modifier or self.risk_dice == 6:
+        if not self.lead_modifier or self.risk_dice >= rules.dice:
             return []
         leads = [rules.target * fifths // 5 for fifths in range(-4, 5)]
         divisor = self.lead_divisor or rules.target

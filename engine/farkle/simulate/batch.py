@@ -1,97 +1,140 @@
 """Many games at once. They advance side by side in lanes, a turn at a time, until each is over."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Ints, as_int64, hot, inner
-from engine.farkle.position import UNFINISHED, is_over, result, settle, starting
-from engine.farkle.simulate.lanes import COLUMNS, LANES, Lanes, position_in, store
-from engine.farkle.simulate.memory import Memory, memory_of
+from engine.farkle.position import is_over, join_leaders, settle, starting
+from engine.farkle.simulate.lanes import (
+    COLUMNS,
+    LANES,
+    Lanes,
+    find_opponents,
+    in_range,
+    next_seat,
+    position_in,
+    state_in,
+    store,
+)
 from engine.farkle.simulate.preferences import list_preferences
+from engine.farkle.simulate.roster import Roster, Rows, entry_at
 from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 from engine.random import draw
 
+_KEY, _FIRST_DEAL, _DEALS, _PLAYERS = range(4)
+
 
 class Games(NamedTuple):
-    """One entry for each game, and by seat where there are two rows."""
+    """An entry for each game, with the rotations of a deal side by side. In rotation r, player r starts."""
 
-    result: NDArray[np.int8]
+    winners: NDArray[np.uint8]  # a bit for each seat, and none if the game is unfinished
+    # These have a row for each player.
     turns: Ints
     scores: Ints
     farkles: Ints
 
 
-def play_deals(
-    tables: Tables, styles: tuple[Style, Style], swap: bool, key: int, deals: range, turn_limit: int
-) -> list[Games]:
-    """One game on each deal of the stream `key`, and the return games too if seats swap."""
-    shape = 1 + swap, len(deals)
-    columns = np.empty(shape, np.int8), np.empty(shape, np.int64), *np.empty((2, 1 + swap, 2, len(deals)), np.int64)
-    played = [Games(*parts) for parts in zip(*columns, strict=True)]
-    memories = memory_of(tables, styles[0]), memory_of(tables, styles[1])
-    space = np.empty(1, COLUMNS), np.empty((2, len(tables.throws.points)), np.int64), memories
-    # One call for both, since handing over the tables takes as long as fifty games.
-    _play(tables, styles, 1 + swap, key, deals.start, turn_limit, space, (played[0], played[-1]))
-    return played
+class _Space(NamedTuple):
+    lanes: Any
+    preferences: Ints  # by style
+    is_listed: NDArray[np.bool_]
+
+
+class _Moment(NamedTuple):
+    """What is the same in all lanes."""
+
+    rotation: int
+    seat: int  # of the mover
+    rounds: int  # that are complete
+    is_cut_off: bool  # by the turn limit, after this turn
+
+
+def play_batches(
+    tables: Tables, styles: Sequence[Style], batches: Sequence[Sequence[int]], rotations: int, turn_limit: int
+) -> Games:
+    """The games of one batch after another.
+
+    A batch is the key of its dice, its first deal, its number of deals, and each player's place in `styles`.
+    """
+    count = rotations * sum(batch[_DEALS] for batch in batches)
+    games = Games(np.empty(count, np.uint8), *np.empty((3, tables.players, count), np.int64))
+    preferences = np.empty((len(styles), len(tables.throws.points)), np.int64)
+    roster, space = Roster(tables, styles), _Space(np.empty(1, COLUMNS), preferences, np.empty(len(styles), bool))
+    # One call for all, since handing over the tables takes as long as fifty games.
+    _play(tables, roster.rows, np.array(batches, np.int64), rotations, turn_limit, space, games)
+    return games
 
 
 @hot
-def _play(
-    tables: Tables,
-    styles: tuple[Style, Style],
-    orders: int,
-    key: int,
-    first_deal: int,
-    limit: int,
-    space: tuple[Any, Ints, tuple[Memory, Memory]],
-    played: tuple[Games, Games],
-) -> None:
-    lanes, preferences, count = space[0][0], space[1], len(played[0].result)
-    listed = list_preferences(tables, styles[0], preferences[0]), list_preferences(tables, styles[1], preferences[1])
-    for swapped in range(orders):
-        for start in range(0, count, LANES):
-            playing, turns = min(LANES, count - start), 0
-            _deal(tables, key, first_deal, start, lanes, playing)
-            while playing and turns < limit:
-                player = (turns + swapped) & 1
-                mover, memory = Mover(styles[player], listed[player], preferences[player]), space[2][player]
-                if len(memory):
-                    play_remembered_turn(tables, mover, memory, turns, lanes, playing)
-                else:
-                    play_turn(tables, mover, turns, lanes, playing)
-                _settle(tables, turns, lanes, playing)
-                turns += 1
-                playing = _retire(tables, lanes, playing, turns, turns == limit, played[swapped])
+def _play(tables: Tables, roster: Rows, batches: Ints, rotations: int, limit: int, space: _Space, games: Games) -> None:
+    for place in range(len(roster)):
+        space.is_listed[place] = list_preferences(tables, entry_at(roster, place).style, space.preferences[place])
+    first_game = 0
+    for batch in batches:
+        for start in range(0, batch[_DEALS], LANES):
+            playing = min(LANES, batch[_DEALS] - start)
+            for rotation in range(rotations):
+                _deal(tables, batch, start, first_game + rotation, rotations, space.lanes[0], playing)
+                _play_out(tables, roster, batch, rotation, limit, space, playing, games)
+            first_game += rotations * playing
 
 
 @inner
-def _deal(tables: Tables, key: int, first_deal: int, start: int, lanes: Lanes, playing: int) -> None:
+def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: int, lanes: Lanes, playing: int) -> None:
+    key, first_deal = batch[_KEY], batch[_FIRST_DEAL] + start
     for lane in range(playing):
-        lanes.game[lane], lanes.deal[lane] = start + lane, draw(key, first_deal + start + lane)
-        for seat in range(2):
+        lanes.game[lane], lanes.deal[lane] = first_game + rotations * lane, draw(key, first_deal + lane)
+    for seat in range(tables.players):
+        for lane in range(playing):
             store(lanes, seat, lane, starting(tables, seat))
             lanes.farkles[seat, lane] = 0
 
 
 @inner
-def _settle(tables: Tables, turn_index: int, lanes: Lanes, playing: int) -> None:
-    seat = turn_index & 1  # worked out here: the loop runs on vectors only if the compiler sees that it is 0 or 1
-    for lane in range(playing):
-        position = position_in(tables, lanes, seat, lane)
-        after = settle(tables, position.me, lanes.turn[lane])
-        store(lanes, seat, lane, after)
-        lanes.farkles[seat, lane] += lanes.turn[lane] == 0
-        lanes.over[lane] = is_over(tables, position, after.score)
+def _play_out(
+    tables: Tables, roster: Rows, batch: Ints, rotation: int, limit: int, space: _Space, playing: int, games: Games
+) -> None:
+    lanes, seats, seat, player, rounds, turns = space.lanes[0], tables.players, 0, rotation, 0, 0
+    while playing:
+        place = batch[_PLAYERS + player]
+        style, memory = entry_at(roster, place)
+        mover = Mover(style, seat, space.is_listed[place], space.preferences[place])
+        if seats > 2:
+            find_opponents(lanes, seats, seat, playing)
+        if len(memory):
+            play_remembered_turn(tables, mover, memory, turns, lanes, playing)
+        else:
+            play_turn(tables, mover, turns, lanes, playing)
+        turns += 1
+        # The usual case is compiled by itself.
+        if seats == 2 and not tables.instant_wins:
+            playing = _end_turn(
+                tables, 2, False, _Moment(rotation, seat & 1, rounds, turns == limit), lanes, playing, games
+            )
+        else:
+            now = _Moment(rotation, seat, rounds, turns == limit)
+            playing = _end_turn(tables, seats, tables.instant_wins, now, lanes, playing, games)
+        seat, player = next_seat(seats, seat), next_seat(seats, player)
+        rounds += seat == 0
 
 
 @inner
-def _retire(tables: Tables, lanes: Lanes, playing: int, turns: int, stop_all: bool, games: Games) -> int:
-    """Record the games that are over, and fill their lanes from the end."""
-    ending = as_int64(stop_all)
+def _end_turn(
+    tables: Tables, seats: int, instant_wins: bool, now: _Moment, lanes: Lanes, playing: int, games: Games
+) -> int:
+    """Settle the turn, and return how many games go on. A turn that won at once moves no score and is no farkle."""
+    seat, ending = in_range(now.seat), as_int64(now.is_cut_off)
+    for lane in range(playing):
+        position, won = position_in(tables, lanes, seats, seat, lane), instant_wins & (lanes.won[lane] != 0)
+        after = position.me if won else settle(tables, position.me, lanes.turn[lane])
+        store(lanes, seat, lane, after)
+        lanes.farkles[seat, lane] += (lanes.turn[lane] == 0) & (not won)
+        lanes.over[lane] = won | is_over(tables, position, after.score)
     for lane in range(playing):
         ending |= lanes.over[lane]
     if not ending:
@@ -99,16 +142,31 @@ def _retire(tables: Tables, lanes: Lanes, playing: int, turns: int, stop_all: bo
     count = 0
     for lane in range(playing):
         lanes.queue[np.uint64(count)] = lane
-        count += lanes.over[lane] | stop_all
+        count += lanes.over[lane] | now.is_cut_off
     for index in range(count - 1, -1, -1):
         lane = lanes.queue[np.uint64(index)]
-        game, playing = lanes.game[lane], max(playing - 1, 0)  # so that numba spares its test for a negative index
-        outcome = result(lanes.score[0, lane], lanes.score[1, lane])
-        games.result[game], games.turns[game] = outcome if lanes.over[lane] else UNFINISHED, turns
-        lanes.game[lane], lanes.deal[lane] = lanes.game[playing], lanes.deal[playing]
-        for seat in range(2):
-            games.scores[seat, game] = lanes.score[seat, lane] * tables.unit
-            games.farkles[seat, game] = lanes.farkles[seat, lane]
-            store(lanes, seat, lane, position_in(tables, lanes, seat, playing).me)
-            lanes.farkles[seat, lane] = lanes.farkles[seat, playing]
+        playing = max(playing - 1, 0)  # so that numba spares its test for a negative index
+        _record(tables, seats, instant_wins & (lanes.won[lane] != 0), now, lanes, lane, games)
+        _refill(seats, lanes, lane, playing)
     return playing
+
+
+@inner
+def _record(tables: Tables, seats: int, won: bool, now: _Moment, lanes: Lanes, lane: int, games: Games) -> None:
+    game, player, leaders, best = lanes.game[lane], in_range(now.rotation), 0, lanes.score[0, lane]
+    for seat in range(seats):
+        leaders, best = join_leaders(leaders, best, seat, lanes.score[seat, lane])
+        games.turns[player, game] = now.rounds + (seat <= now.seat)
+        games.scores[player, game] = lanes.score[seat, lane] * tables.unit
+        games.farkles[player, game] = lanes.farkles[seat, lane]
+        player = next_seat(seats, player)
+    games.winners[game] = 1 << now.seat if won else leaders * lanes.over[lane]
+
+
+@inner
+def _refill(seats: int, lanes: Lanes, lane: int, last: int) -> None:
+    """Move the game in the last lane into this one."""
+    lanes.game[lane], lanes.deal[lane] = lanes.game[last], lanes.deal[last]
+    for seat in range(seats):
+        store(lanes, seat, lane, state_in(lanes, seat, last))
+        lanes.farkles[seat, lane] = lanes.farkles[seat, last]

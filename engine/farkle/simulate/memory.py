@@ -15,7 +15,7 @@ from engine.farkle.style import NEVER, WEIGH, Style, TurnPlan, counted_turn
 from engine.farkle.tables import Tables
 
 # By row, turn and the number of a class. From the lowest bit: whether it is known, whether the persona would throw on,
-# the dice left, the points kept and the points on offer.
+# the dice left, the points kept, and the points that it could bank to win (0 for none).
 Memory = NDArray[np.uint32]
 _LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 2, 5, 18, 2**13 - 1
 _TURNS = 96  # greater turns are rare, and are weighed anew each time
@@ -23,7 +23,7 @@ NO_MEMORY: Memory = np.zeros((0, 0, 0), np.uint32)
 
 
 @lru_cache(maxsize=12)
-def _shared(rows: int, classes: int, *weighing: bytes) -> Memory:
+def _shared(rows: int, classes: int, bank_dice: int, *weighing: bytes) -> Memory:
     """Threads may fill it at once, since they write the same numbers."""
     return np.zeros((rows, _TURNS + 1, classes), np.uint32)
 
@@ -34,7 +34,7 @@ def memory_of(tables: Tables, style: Style) -> Memory:
     if style.keep != WEIGH or style.base or style.slope or style.bank_chance < 1 or throws.points.max() > _MOST_POINTS:
         return NO_MEMORY
     weighing = (each.tobytes() for each in (style.bank_at, style.pull, throws.points, throws.left, throws.end))
-    return _shared(len(style.bank_at), int(throws.number[-1]) + 1, *weighing)
+    return _shared(len(style.bank_at), int(throws.number[-1]) + 1, tables.bank_dice, *weighing)
 
 
 @inner
@@ -45,7 +45,8 @@ def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, 
     known = as_int64(memory[place])
     if not known:
         peak, total, left, level = preference_for(tables, style, made, throw, turn)
-        known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | (peak - turn) << _MOST_AT
+        most = max(peak - turn, 0)
+        known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | most << _MOST_AT
         memory[place] = known * (turn < _TURNS)
     return known
 
@@ -53,5 +54,5 @@ def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, 
 @inner
 def recalled(known: int, turn: int) -> Preference:
     """The preference, with a level that says only whether it would bank."""
-    total = turn + (known >> _KEPT_AT & _MOST_POINTS)
-    return Preference(turn + (known >> _MOST_AT), total, known >> _LEFT_AT & 7, (known & 2) * NEVER)
+    total, most = turn + (known >> _KEPT_AT & _MOST_POINTS), known >> _MOST_AT
+    return Preference(turn + most if most else 0, total, known >> _LEFT_AT & 7, (known & 2) * NEVER)

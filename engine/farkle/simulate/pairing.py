@@ -1,36 +1,49 @@
-"""Two personas over many games."""
+"""The personas at one table, over many games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.rules import Setup
-from engine.farkle.simulate.batch import Games, play_deals
+from engine.farkle.simulate.batch import Games, play_batches
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import tell_deals
 from engine.farkle.tables import compile_rules
 
 
+def play_together(setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Persona], int, range]]) -> Games:
+    """Play batches of compiled personas in one call of the kernel. A batch is its players, its key and its deals."""
+    seats = setup.rules.players
+    personas = {id(each): each for players, _, _ in batches for each in players}
+    places = {identity: place for place, identity in enumerate(personas)}
+    rows = [(key, deals.start, len(deals), *[places[id(each)] for each in players]) for players, key, deals in batches]
+    if any(len(players) != seats for players, _, _ in batches):
+        raise ValueError(f"these rules need {seats} players")
+    styles = [compile_persona(each, setup) for each in personas.values()]
+    return play_batches(compile_rules(setup.rules), styles, rows, seats if swap else 1, setup.turn_limit)
+
+
 @dataclass(frozen=True)
 class Pairing:
-    """Player 0 starts each deal. If seats swap, each deal is played again with player 1 starting."""
+    """A persona for each seat. Player 0 starts each deal. If seats swap, each deal is played in every rotation."""
 
     setup: Setup
-    players: tuple[Persona, Persona]
+    players: tuple[Persona, ...]
     swap: bool
     key: int
 
-    def play(self, deals: range) -> list[Games]:
-        """The games of these deals, and their return games if seats swap."""
-        setup, (one, two) = self.setup, self.players
-        if any(isinstance(player, Scripted) for player in self.players):
-            orders = [(one, two), (two, one)][: 1 + self.swap]
-            return [tell_deals(setup, *order, self.key, deals) for order in orders]
-        styles = compile_persona(one, setup), compile_persona(two, setup)
-        return play_deals(compile_rules(setup.rules), styles, self.swap, self.key, deals, setup.turn_limit)
+    @property
+    def rotations(self) -> int:
+        return len(self.players) if self.swap else 1
 
-    def game(self, number: int) -> tuple[GameState, bool]:
-        """Game `number` of the batch, counted from 1 and ready to be told, and whether its seats are swapped."""
-        deal, swapped = divmod(number - 1, 1 + self.swap)
-        return GameState(self.setup, self.key, deal), bool(swapped)
+    def play(self, deals: range) -> Games:
+        if any(isinstance(player, Scripted) for player in self.players):
+            return tell_deals(self.setup, self.players, self.rotations, self.key, deals)
+        return play_together(self.setup, self.swap, [(self.players, self.key, deals)])
+
+    def game(self, number: int) -> tuple[GameState, int]:
+        """Game `number` of the batch, counted from 1 and ready to be told, and the player who starts it."""
+        deal, rotation = divmod(number - 1, self.rotations)
+        return GameState(self.setup, self.key, deal), rotation

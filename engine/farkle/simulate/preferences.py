@@ -7,7 +7,18 @@ into one number, so that a throw costs one look-up and the rest runs on vectors.
 from typing import NamedTuple
 
 from engine.compiled import Ints, as_int64, inner
-from engine.farkle.style import MOST_POINTS, NEVER, Style, TurnPlan, choose, narrowed
+from engine.farkle.position import may_bank
+from engine.farkle.style import (
+    MOST_POINTS,
+    NEVER,
+    Style,
+    TurnPlan,
+    choose,
+    legal_level,
+    narrowed,
+    peak_with,
+    winning_option,
+)
 from engine.farkle.tables import Tables
 
 # The dice left and the points lie in the bits between an ordinary level and those of ALWAYS and NEVER.
@@ -16,7 +27,7 @@ _OFFER = NEVER - (1 << _LEFT_AT)
 
 
 class Preference(NamedTuple):
-    peak: int  # the turn with the most points on offer
+    peak: int  # the turn that it could bank to win, or 0
     total: int  # the turn with the set that it would keep
     left: int
     level: int  # at which it would bank
@@ -26,7 +37,9 @@ class Preference(NamedTuple):
 def preference_for(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int) -> Preference:
     throws = tables.throws
     option, level = choose(tables, style, made, throw, turn)
-    return Preference(turn + throws.points[throw], turn + throws.points[option], as_int64(throws.left[option]), level)
+    peak = peak_with(tables, winning_option(tables, style, throw, option), turn)
+    total, left = turn + throws.points[option], as_int64(throws.left[option])
+    return Preference(peak, total, left, legal_level(tables, option, level))
 
 
 @inner
@@ -43,6 +56,6 @@ def list_preferences(tables: Tables, style: Style, preferences: Ints) -> bool:
 
 
 @inner
-def unpacked(listed: int, made: TurnPlan, turn: int) -> Preference:
-    total = turn + ((listed & _OFFER) >> _POINTS_AT)
-    return Preference(total, total, (listed >> _LEFT_AT) & 7, (listed & ~_OFFER) + made.shift)
+def unpacked(tables: Tables, listed: int, made: TurnPlan, turn: int) -> Preference:
+    total, left = turn + ((listed & _OFFER) >> _POINTS_AT), (listed >> _LEFT_AT) & 7
+    return Preference(total if may_bank(tables, left) else 0, total, left, (listed & ~_OFFER) + made.shift)

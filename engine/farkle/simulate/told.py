@@ -1,6 +1,7 @@
 """Personas at the table of a single game, each move with its reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -8,10 +9,11 @@ from engine.errors import UserError
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted, View
+from engine.farkle.position import may_bank
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.simulate.batch import Games
-from engine.farkle.simulate.game import GameState, Move, Throw
+from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.style import (
     ALWAYS,
     LOOK_UP,
@@ -41,14 +43,14 @@ class Seated:
         throw = int(throws.class_of[int(throws.first_roll[len(game.dice)]) + game.rolled])
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
         options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
-        offers = [(keep.points, dice_left(len(game.dice), len(keep.dice))) for keep in game.keeps]
+        offers = [(keep.points, dice_left(len(game.dice), len(keep.dice), tables.dice)) for keep in game.keeps]
         if self.bot:
             wanted, wants_to_bank = self._ask_bot(game, view)
             option, level = throw + options.index(offers[game.keeps.index(wanted)]), ALWAYS if wants_to_bank else NEVER
         else:
             option, level = choose(tables, self.style, made, throw, turn)
             wants_to_bank = turn + throws.points[option] >= level
-        choice = final_choice(throws, made, throw, turn, option, level)
+        choice = final_choice(tables, self.style, made, throw, turn, option, level)
         keep = game.keeps[offers.index(options[choice.option - throw])]
         banks = bool(view.chance < bank_chance(self.style, choice))
         return Move(keep.dice, banks, self._why(game, made, throw, choice, wants_to_bank, banks))
@@ -79,8 +81,12 @@ class Seated:
         turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.left[choice.option])
         if choice.wins:
             return "this wins the game"
+        if not may_bank(game.tables, left):
+            return "hot dice must be thrown"
         if made.minimum == NEVER:
             return f"last turn: it needs {made.win_at * unit}"
+        if style.endgame and turn < made.minimum * unit and game.position.followed:
+            return f"last turn: it needs {made.minimum * unit}"
         if wants_to_bank and not choice.banks and made.minimum * unit > game.view.minimum:
             return f"the opponent is about to win, so it wants {made.minimum * unit}"
         if wants_to_bank and not choice.banks:
@@ -102,22 +108,23 @@ class Seated:
         return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
 
 
-def tell(game: GameState, first: Persona, second: Persona) -> Iterator[Throw]:
-    """Play `game` to its end."""
-    seats = [Seated(persona, game.setup) for persona in (first, second)]
-    while game.result is None:
+def tell(game: GameState, *personas: Persona) -> Iterator[Throw]:
+    """Play `game` to its end, with a persona for each seat."""
+    seats = [Seated(persona, game.setup) for persona in personas]
+    while game.winners is None:
         yield game.play(seats[game.seat].move(game))
 
 
-def tell_deals(setup: Setup, first: Persona, second: Persona, key: int, deals: range) -> Games:
-    """As the batch kernel does, at the speed of plain Python."""
-    games = [GameState(setup, key, deal) for deal in deals]
-    for game in games:
-        for _ in tell(game, first, second):
-            pass
-    return Games(
-        np.array([game.result for game in games], np.int8),
-        np.array([game.turns for game in games]),
-        np.array([game.scores for game in games]).T,
-        np.array([game.farkles for game in games]).T,
-    )
+def tell_deals(setup: Setup, players: Sequence[Persona], rotations: int, key: int, deals: range) -> Games:
+    """Play as the batch kernel does, at the speed of plain Python."""
+    count, seats = rotations * len(deals), len(players)
+    games = Games(np.empty(count, np.uint8), *np.empty((3, seats, count), np.int64))
+    for number, (deal, starter) in enumerate(product(deals, range(rotations))):
+        game, turns = GameState(setup, key, deal), [0] * seats
+        for throw in tell(game, *rotated(players, starter)):
+            turns[throw.seat] += throw.action != "throw"
+        assert game.winners is not None
+        games.winners[number] = game.winners
+        for column, by_seat in zip(games[1:], (turns, game.scores, game.farkles), strict=True):
+            column[:, number] = rotated(by_seat, -starter)
+    return games

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Ints, as_int64, hot, inner
-from engine.farkle.dice import FIRST_ROLL, coin, roll
+from engine.farkle.dice import coin, roll
 from engine.farkle.simulate.lanes import Lanes, position_in
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
@@ -20,30 +20,31 @@ from engine.farkle.tables import Tables
 
 class Mover(NamedTuple):
     style: Style
+    seat: int
     is_listed: bool
     preferences: Ints  # if they are listed
 
 
 @inner
 def _restated(mover: Mover, is_listed: bool, slope: int) -> Mover:
-    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), is_listed, mover.preferences)
+    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.seat, is_listed, mover.preferences)
 
 
 @inner
 def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
-    """`lanes.turn` ends as what is banked. Each call below is compiled for its own case."""
-    style, seat = mover.style, turn_index & 1
+    """`lanes.turn` ends as what is banked, unless `lanes.won` is set. Each call below is compiled for its own case."""
+    style = mover.style
     if not mover.is_listed:
         if style.keep == LOOK_UP or style.reach or style.slope:
-            _plan(tables, mover, seat, lanes, playing)
+            _plan(tables, mover, lanes, playing)
         else:
-            _plan(tables, _restated(mover, False, 0), seat, lanes, playing)
-        _throws(tables, Mover(style, False, mover.preferences), None, turn_index, lanes, playing)
+            _plan(tables, _restated(mover, False, 0), lanes, playing)
+        _throws(tables, Mover(style, mover.seat, False, mover.preferences), None, turn_index, lanes, playing)
     elif style.slope:
-        _plan(tables, _restated(mover, True, style.slope), seat, lanes, playing)
+        _plan(tables, _restated(mover, True, style.slope), lanes, playing)
         _throws(tables, _restated(mover, True, style.slope), None, turn_index, lanes, playing)
     else:
-        _plan(tables, _restated(mover, True, 0), seat, lanes, playing)
+        _plan(tables, _restated(mover, True, 0), lanes, playing)
         _throws(tables, _restated(mover, True, 0), None, turn_index, lanes, playing)
 
 
@@ -52,16 +53,16 @@ def play_remembered_turn(
     tables: Tables, mover: Mover, memory: Memory, turn_index: int, lanes: Lanes, playing: int
 ) -> None:
     """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
-    weigher = Mover(narrowed(mover.style, WEIGH, 1.0, 0, mover.style.reach), False, mover.preferences)
-    _plan(tables, weigher, turn_index & 1, lanes, playing)
+    weigher = Mover(narrowed(mover.style, WEIGH, 1.0, 0, mover.style.reach), mover.seat, False, mover.preferences)
+    _plan(tables, weigher, lanes, playing)
     _throws(tables, weigher, memory, turn_index, lanes, playing)
 
 
 @inner
-def _plan(tables: Tables, mover: Mover, seat: int, lanes: Lanes, playing: int) -> None:
+def _plan(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
     """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
     for lane in range(playing):
-        made = plan(tables, mover.style, position_in(tables, lanes, seat, lane))
+        made = plan(tables, mover.style, position_in(tables, lanes, tables.players, mover.seat, lane))
         lanes.minimum[lane], lanes.win_at[lane] = made.minimum, made.win_at
         if not mover.is_listed:
             lanes.row[lane] = made.row
@@ -86,16 +87,16 @@ def _found(tables: Tables, mover: Mover, rolled: int) -> int:
 @inner
 def _preference(tables: Tables, mover: Mover, made: TurnPlan, found: int, turn: int) -> Preference:
     if mover.is_listed:
-        return unpacked(found, made, turn)
+        return unpacked(tables, found, made, turn)
     return preference_for(tables, mover.style, made, as_int64(np.uint16(found)), turn)
 
 
 @inner
-def _move(style: Style, made: TurnPlan, preference: Preference, luck: float, lanes: Lanes, lane: int) -> int:
+def _move(mover: Mover, made: TurnPlan, preference: Preference, luck: float, lanes: Lanes, lane: int) -> int:
     """Leave the turn in its lane, as 0 after a farkle, and return the lane's ticket."""
     banks, wins = overrule(made, preference.peak, preference.total, preference.level)
-    stops = wins | (banks & ((style.bank_chance >= 1) | (luck < style.bank_chance)))
-    lanes.turn[lane] = (preference.peak if wins else preference.total) * (preference.left > 0)
+    stops = wins | (banks & ((mover.style.bank_chance >= 1) | (luck < mover.style.bank_chance)))
+    lanes.turn[lane] = (preference.peak if wins & (not mover.is_listed) else preference.total) * (preference.left > 0)
     return 16 * lane + 2 * preference.left + ((preference.left > 0) & (not stops))
 
 
@@ -104,8 +105,12 @@ def _first_throw(
     tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int
 ) -> None:
     """All lanes take part, so everything but the look-ups runs on vectors."""
+    throws = tables.throws
+    first_roll, ways = as_int64(throws.first_roll[tables.dice]), as_int64(throws.ways[tables.dice])
     for lane in range(playing):
-        lanes.throw[lane] = FIRST_ROLL[6] + roll(lanes.deal[lane], turn_index, 0, 6**6)
+        lanes.throw[lane] = first_roll + roll(lanes.deal[lane], turn_index, 0, ways)
+    for lane in range(playing if tables.instant_wins else 0):
+        lanes.won[lane] = throws.wins[throws.class_of[lanes.throw[lane]]]
     for lane in range(playing):
         lanes.found[lane] = _found(tables, mover, lanes.throw[lane])
     if memory is not None:
@@ -113,13 +118,13 @@ def _first_throw(
             lanes.found[lane] = recall(tables, mover.style, _plan_in(mover, lanes, lane), lanes.found[lane], 0, memory)
         for lane in range(playing):
             made = _plan_in(mover, lanes, lane)
-            lanes.ticket[lane] = _move(mover.style, made, recalled(lanes.found[lane], 0), 0.0, lanes, lane)
+            lanes.ticket[lane] = _move(mover, made, recalled(lanes.found[lane], 0), 0.0, lanes, lane)
         return
     if mover.is_listed:
         # A loop of its own: shared with the last one below, it does not run on vectors.
         for lane in range(playing):
             made = _plan_in(mover, lanes, lane)
-            lanes.ticket[lane] = _move(mover.style, made, unpacked(lanes.found[lane], made, 0), 0.0, lanes, lane)
+            lanes.ticket[lane] = _move(mover, made, unpacked(tables, lanes.found[lane], made, 0), 0.0, lanes, lane)
         return
     for lane in range(playing):
         preference = _preference(tables, mover, _plan_in(mover, lanes, lane), lanes.found[lane], 0)
@@ -127,7 +132,7 @@ def _first_throw(
     for lane in range(playing):
         preference = Preference(lanes.peak[lane], lanes.turn[lane], as_int64(lanes.dice[lane]), lanes.level[lane])
         luck = coin(lanes.deal[lane], turn_index, 0) if mover.style.bank_chance < 1 else 0.0
-        lanes.ticket[lane] = _move(mover.style, _plan_in(mover, lanes, lane), preference, luck, lanes, lane)
+        lanes.ticket[lane] = _move(mover, _plan_in(mover, lanes, lane), preference, luck, lanes, lane)
 
 
 @inner
@@ -141,6 +146,10 @@ def _later_throw(
         lanes.key[index], lanes.ways[index] = lanes.deal[lane], throws.ways[dice]
     for index in range(queued):
         lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, as_int64(lanes.ways[index]))
+    # A lane that has won plays its turn out, which costs less than a test in the other passes.
+    for index in range(queued if tables.instant_wins else 0):
+        rolled = throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
+        lanes.won[lanes.queue[index] >> 4] |= throws.wins[throws.class_of[rolled]]
     for index in range(queued):
         lanes.found[index] = _found(
             tables, mover, throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
@@ -158,7 +167,7 @@ def _later_throw(
         else:
             preference = recalled(lanes.found[index], lanes.turn[lane])
         luck = coin(lanes.deal[lane], turn_index, throw_index) if mover.style.bank_chance < 1 else 0.0
-        ticket = lanes.queue[np.uint64(count)] = _move(mover.style, made, preference, luck, lanes, lane)
+        ticket = lanes.queue[np.uint64(count)] = _move(mover, made, preference, luck, lanes, lane)
         count += ticket & 1
     return count
 

@@ -1,0 +1,33 @@
+"""Who sits at the table of `match` or `play`."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from engine.errors import UserError
+from evolve.files.persona_file import Player
+from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.settings.common import Farkle
+from evolve.settings.players import Roster
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Farkle):
+    p1: Any
+    p2: Any
+    p3: Any = None
+    p4: Any = None
+    p5: Any = None
+    p6: Any = None
+    p7: Any = None
+    p8: Any = None
+    seats: Literal["fixed", "swap"]
+
+    def players(self) -> list[Player]:
+        """Read a player for each seat. Seats that are not named repeat p2."""
+        size, roster = self.rules.players, Roster(self)
+        if extra := [key for key in ALL_PLAYERS[size:] if getattr(self, key) is not None]:
+            raise UserError(f"{extra[-1]}: the rules seat {size} players. Add rules.players={extra[-1][1:]}.")
+        players = [roster.player(self.p1, "p1"), roster.player(self.p2, "p2")]
+        for key in ALL_PLAYERS[2:size]:
+            players.append(players[1] if getattr(self, key) is None else roster.player(getattr(self, key), key))
+        return players
