@@ -12,11 +12,14 @@ from itertools import permutations
 FACES = range(1, 7)
 MOST_DICE = 6
 Dice = tuple[int, ...]
+_GAP = r"[\s,\-\u2010-\u2015]+"
 
 
 def standard_form(written: object) -> str:
     """The one spelling of a pattern: 54321 is 12345, and ccaaa is aaabb. Raises ValueError if it is none."""
-    text = re.sub(r"[\s\-\u2010-\u2015]", "", unicodedata.normalize("NFKC", str(written)).casefold())
+    text = unicodedata.normalize("NFKC", str(written)).casefold().strip()
+    if re.fullmatch(rf"\w({_GAP}\w)+", text):  # as in 1-2-3-4-5
+        text = re.sub(_GAP, "", text)
     if problem := _problem(text):
         raise ValueError(f"{str(written)[:60]!r} is no pattern: {problem}")
     if text.isdigit():

@@ -7,9 +7,9 @@ from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from engine.errors import SettingError
+from engine.farkle.melds import Melds
 from engine.farkle.patterns import FACES, fits
 from engine.farkle.patterns import Dice as Dice
-from engine.farkle.rules import Melds
 
 
 class Keep(NamedTuple):
@@ -112,9 +112,28 @@ def farkle_counts(melds: Melds) -> dict[int, int]:
     """For each number of dice n, how many of the 6ⁿ throws are farkles."""
     counts = dict.fromkeys(range(1, melds.dice + 1), 0)
     for throw, keeps in keeps_by_throw(melds).items():
-        if not keeps:
+        if not keeps and throw not in winning_throws(melds):
             counts[len(throw)] += orderings(throw)
     return counts
+
+
+def win_counts(melds: Melds) -> dict[int, int]:
+    """For each number of dice n, how many of the 6ⁿ throws win at once."""
+    throws = winning_throws(melds)
+    return {dice: sum(orderings(each) for each in throws if len(each) == dice) for dice in range(1, melds.dice + 1)}
+
+
+@lru_cache(maxsize=1024)
+def has_endless_turns(melds: Melds) -> bool:
+    """Whether there are numbers of dice among which a player can always stay, whatever is thrown."""
+    safe = set(range(1, melds.dice + 1))
+    while risky := safe & {
+        len(throw)
+        for throw, keeps in keeps_by_throw(melds).items()
+        if not any(dice_left(len(throw), len(keep.dice), melds.dice) in safe for keep in keeps)
+    }:
+        safe -= risky
+    return bool(safe)
 
 
 def dice_left(thrown: int, kept: int, dice: int = 6) -> int:

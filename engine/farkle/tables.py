@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, frozen
 from engine.farkle.dice import FIRST_ROLL
-from engine.farkle.rules import Melds, Rules
+from engine.farkle.melds import Melds
+from engine.farkle.rules import Rules
 from engine.farkle.scoring import Dice, Keep, dice_left, keeps_by_throw, meld_values, winning_throws
 
 EQUAL_TURNS, FINAL_ROUND, IMMEDIATE = range(3)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import farkle_counts
+from engine.farkle.scoring import farkle_counts, win_counts
 from evolve.files import schema
 from evolve.files.text import user_path
 from evolve.files.write import refuse_to_replace, write_text
@@ -32,18 +32,20 @@ def check(config: Config) -> Job:
     return Job(settings)
 
 
+def _chances(counts: dict[int, int]) -> list[dict[str, float]]:
+    return [{"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice} for dice, count in counts.items()]
+
+
 def run(job: Job, session: Session) -> Result:
     settings, rules, path = job.settings, job.settings.rules, None
     if settings.out:
         refuse_to_replace(user_path(settings.out), settings.overwrite)  # again, for an earlier job of a sweep
         path = str(write_text(user_path(settings.out), rules_text(rules)).absolute())
-    counts = farkle_counts(rules.melds).items()
     return {
         "text": rule_sentences(rules),
         "melds": [{"meld": name, "points": points} for name, points in meld_rows(rules)],
-        "farkles": [
-            {"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice} for dice, count in counts
-        ],
+        "farkles": _chances(farkle_counts(rules.melds)),
+        "instant_wins": _chances(win_counts(rules.melds)),
         "path": path,
         **setup_fields(settings.setup),
     }
@@ -55,5 +57,8 @@ def show(result: Result) -> Iterator[Any]:
     yield table(["meld", "points"], (each.values() for each in result["melds"]), left=2)
     rows = ([each["dice"], percent(each["chance"]), f"{each['throws']} of {each['of']}"] for each in result["farkles"])
     yield table(["dice", "chance of a farkle", "throws"], rows)
+    if wins := [each for each in result["instant_wins"] if each["throws"]]:
+        rows = ([each["dice"], f"{100 * each['chance']:.3g}%", f"{each['throws']} of {each['of']}"] for each in wins)
+        yield table(["dice", "chance to win at once", "throws"], rows)
     path = result["path"]
     yield f"Saved as {path}" if path else "`farkle rules --cfg job` names the setting for each value."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import all_throws, dice_left, legal_keeps
+from engine.farkle.scoring import all_throws, dice_left, legal_keeps, wins_at_once
 from evolve.files import schema
 from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.session import Result, Session
@@ -29,26 +29,36 @@ def check(config: Config) -> Job:
 
 
 def run(job: Job, session: Session) -> Result:
-    melds, dice, fields = job.settings.rules.melds, job.settings.dice, setup_fields(job.settings.setup)
+    rules, dice, fields = job.settings.rules, job.settings.dice, setup_fields(job.settings.setup)
+    melds = rules.melds
 
     def scored(throw: tuple[int, ...]) -> Result:
-        return {"dice": list(throw), "points": max((keep.points for keep in legal_keeps(melds, throw)), default=0)}
+        points = max((keep.points for keep in legal_keeps(melds, throw)), default=0)
+        return {"dice": list(throw), "points": points, "wins": wins_at_once(melds, throw)}
 
     if dice is None:
-        return {"table": list(map(scored, all_throws()))} | fields
-    keeps = [
-        {"keep": list(keep.dice), "points": keep.points, "dice_left": dice_left(len(dice), len(keep.dice))}
-        for keep in legal_keeps(melds, dice)
-    ]
+        return {"table": list(map(scored, all_throws(rules.dice)))} | fields
+    keeps = []
+    for keep in legal_keeps(melds, dice):
+        left = dice_left(len(dice), len(keep.dice), rules.dice)
+        keeps.append(
+            {"keep": list(keep.dice), "points": keep.points, "dice_left": left, "must_throw": not rules.may_bank(left)}
+        )
     return scored(dice) | {"keeps": keeps} | fields
 
 
 def show(result: Result) -> Iterator[Any]:
     yield setup_line(result)
     if "table" in result:
-        yield table(["dice", "points"], ([dice_text(each["dice"]), each["points"]] for each in result["table"]))
+        rows = ([dice_text(each["dice"]), "wins" if each["wins"] else each["points"]] for each in result["table"])
+        yield table(["dice", "points"], rows)
+        return
+    if result["wins"]:
+        yield heading(f"{dice_text(result['dice'])}: wins the game at once")
         return
     yield heading(f"{dice_text(result['dice'])}: " + (f"{result['points']} points" if result["keeps"] else "a farkle"))
     if result["keeps"]:
         rows = ([dice_text(each["keep"]), each["points"], each["dice_left"]] for each in result["keeps"])
         yield table(["keep", "points", "dice left"], rows)
+    if any(each["must_throw"] for each in result["keeps"]):
+        yield "A keep that uses the last die cannot be banked: all the dice must be thrown again."

@@ -42,14 +42,21 @@ def added_defaults(kind: Any) -> dict[str, Any]:
     return {key: as_data(_default(field)) for key, field in stored_fields(kind).items() if field.metadata.get("added")}
 
 
+def without_added_defaults(kind: Any, data: Mapping[str, Any]) -> dict[str, Any]:
+    defaults = added_defaults(kind)
+    return {key: item for key, item in data.items() if key not in defaults or item != defaults[key]}
+
+
 def _dotted(prefix: str, key: str) -> str:
     return f"{prefix}.{key}" if prefix else key
 
 
-def mapping(data: Any, key: str = "") -> Mapping[str, Any]:
+def mapping(data: Any, key: str = "", where: str = "") -> Mapping[str, Any]:
     if not isinstance(data, Mapping):
         found = "a list" if isinstance(data, list) else repr(data)[:60]
-        raise UserError(f"{located(data)}{key + ': ' if key else ''}expected `key: value` lines, found {found}")
+        raise UserError(
+            f"{located(data) or where}{key + ': ' if key else ''}expected `key: value` lines, found {found}"
+        )
     return data
 
 
@@ -75,14 +82,30 @@ def check_version(value: Any, known: int, what: str) -> None:
         )
 
 
+def says_none(value: Any) -> bool:
+    """Whether this is how a person says that there are none."""
+    return value is False or (isinstance(value, str) and fold(value) in ("none", "no", "false", "off"))
+
+
 def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, Any] | None = None) -> Kind:
-    """The dataclass `kind`, filled from a mapping. `prefix` is that mapping's place, for messages."""
+    """The dataclass `kind`, filled from a mapping. `prefix` is that mapping's place, for messages.
+
+    An added field that is empty by default may be written as `none`, and one that is a mapping extends its `defaults`.
+    """
     data, names = mapping(data, prefix), stored_fields(kind)
     given, unknown = take(data, names)
     for key in unknown:
         raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
     keys = {fold(key): key for key in data}
     given = {**(defaults or {}), **given}
+    for name, default in added_defaults(kind).items():
+        if not default and says_none(given.get(name)):
+            given[name] = default
+        elif isinstance(default, dict):
+            key = _dotted(prefix, name)
+            own = {} if given.get(name) is None else mapping(given[name], key, located(keys.get(fold(name))))
+            inherited = (defaults or {}).get(name, {})
+            given[name] = {entry: value for entry, value in inherited.items() if entry not in own} | dict(own)
     for name, field in names.items():
         if name not in given and field.default is field.default_factory is dataclasses.MISSING:
             raise UserError(f"{located(data)}{_dotted(prefix, name)} is missing; add it")
@@ -98,7 +121,7 @@ def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, A
     except SettingError as error:
         outer, _, inner = error.key.partition(".")
         entries = given.get(outer) if isinstance(given.get(outer), Mapping) else ()
-        where = located(*(key for key in entries or () if key == inner), keys.get(fold(outer)), data)
+        where = located(*(key for key in entries or () if str(key) == inner), keys.get(fold(outer)), data)
         raise UserError(f"{where}{_dotted(prefix, error.key)}: {error.problem}") from None
 
 
@@ -131,8 +154,6 @@ def read_value(hint: Any, value: Any, key: str, where: str = "") -> Any:
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else [] if value is None else [value]
         return tuple(read_value(parts[0], item, f"{key}[{index}]", where) for index, item in enumerate(items))
-    if origin is Mapping and value is None:
-        return {}  # like a list, it may be left empty
     if value is None:
         raise UserError(f"{where}{key} has no value; give it one")
     if origin in (Union, UnionType):
@@ -186,8 +207,7 @@ def as_data(value: Any) -> Any:
     """Plain data, in built-in types, that `read` turns back into `value`. Added defaults are left out."""
     if dataclasses.is_dataclass(value):
         data = {key: as_data(getattr(value, field.name)) for key, field in stored_fields(value).items()}
-        defaults = added_defaults(value)
-        return {key: item for key, item in data.items() if key not in defaults or item != defaults[key]}
+        return without_added_defaults(type(value), data)
     if isinstance(value, Mapping):
         return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -127,6 +127,7 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
     # Tabs and no-break spaces look like spaces, and people leave out the space after a colon.
     text = re.sub("[\t\u00a0\u202f]", lambda gap: "    " if gap[0] == "\t" else " ", text)
     text = re.sub(r"(?m)^( *(?:- +)?[A-Za-z][\w-]+):(?=[-+]?\d|[A-Za-z][\w-]* *$)", r"\1: ", text)
+    text = re.sub(r"(?m)^( +(?:[1-6]{1,6}|[A-Za-z]+)):(?=[\d\[])", r"\1: ", text)  # also after a pattern of dice
     builder = _Builder(yaml.parse(text, Loader=_LOADER), source)
     try:
         starts = (event for event in builder.events if isinstance(event, yaml.DocumentStartEvent))

@@ -7,21 +7,53 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
+from engine.farkle.melds import Meld
+from engine.farkle.patterns import FACES, standard_form
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.rules import Rules
+from engine.farkle.rules import Rules, Setup
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.names import find
+from evolve.files.names import find, fold
 from evolve.files.persona_file import Player
-from evolve.files.text import user_path
+from evolve.files.text import exists, user_path
 from evolve.files.write import short_path
+from evolve.files.yaml_data import located
 from evolve.games.base import Game, Values
 from evolve.games.farkle import FarkleGame, has_class
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.settings.common import Farkle
 from evolve.settings.players import ClassPersona, Roster, check_playable, stored
-from evolve.settings.rules import rules_text, setup_columns
+from evolve.settings.rules import check_two_players, rules_text, setup_columns
+
+
+def _own_values(rules: Rules) -> dict[str, Any]:
+    """The settings that a space may free, each with a single value: a list of six is `melds.aaa.1` and so on."""
+    own = {name: getattr(rules, name) for name in field_types(Rules) if name not in ("name", "players", "patterns")}
+    own["instant_win"] = "+".join(rules.instant_win) or None
+    for pattern, worth in rules.patterns.items():
+        if isinstance(worth, tuple):
+            own |= {f"melds.{pattern}.{face}": points for face, points in zip(FACES, worth, strict=True)}
+        else:
+            own[f"melds.{pattern}"] = worth
+    return own
+
+
+def _changed(rules: Rules, changes: Values) -> Rules:
+    """The rules with some of those values changed. A pattern whose value is None is left out."""
+    plain: dict[str, Any] = {}
+    patterns: dict[str, Any] = dict(rules.patterns)
+    for name, value in changes.items():
+        match name.split("."):
+            case ["melds", pattern]:
+                patterns[pattern] = value
+            case ["melds", pattern, face]:
+                patterns[pattern] = (*patterns[pattern][: int(face) - 1], value, *patterns[pattern][int(face) :])
+            case ["instant_win"]:
+                plain[name] = tuple(value.split("+")) if value else ()
+            case _:
+                plain[name] = value
+    return replace(rules, **plain, patterns={key: worth for key, worth in patterns.items() if worth is not None})
 
 
 class FarkleRules(FarkleGame, Game):
@@ -31,17 +63,48 @@ class FarkleRules(FarkleGame, Game):
     def __init__(self, settings: Farkle, outputs: Path, exact: bool) -> None:
         super().__init__(settings.setup, outputs)
         self._roster, self._exact = Roster(settings), exact
+        check_two_players(settings.rules, "balance")
+        self.own = _own_values(settings.rules)
         self.hints = {
-            name: hint
-            for name, hint in field_types(Rules).items()
-            if name not in ("name", "patterns", "instant_win", "players")
+            name: field_types(Rules).get(name, Meld if name.count(".") == 2 else Meld | None) for name in self.own
         }
-        self.own = {name: getattr(settings.rules, name) for name in self.hints}
         self.numbers = dict.fromkeys(self.histograms, False)
         self._players: dict[str, Player] = {}
 
+    def open_setting(self, written: str) -> str | None:
+        key = re.sub(r"(?i)^rules\.", "", written)
+        if fold(written) == "rules.players":
+            raise UserError(f"space.{written}: balance is for two players, and cannot search their number")
+        if not (named := re.fullmatch(r"(?i)melds\.([^.]+)(\.[1-6])?", key)):
+            return None
+        try:
+            name = f"melds.{standard_form(named[1])}{named[2] or ''}"
+        except ValueError as error:
+            raise UserError(f"space.{written}: {error}") from None
+        if name not in self.own:
+            if named[2]:
+                raise UserError(f"space.{written}: first give rules.melds.{named[1]} a list of six values")
+            if f"{name}.1" in self.own:
+                raise UserError(f"space.{written}: the rules give it six values, so free {name}.1 to {name}.6")
+            self.own[name], self.hints[name] = None, Meld | None
+        return name
+
+    def value(self, name: str, written: Any, key: str) -> Any:
+        if name != "instant_win":
+            return super().value(name, written, key)
+        texts = () if schema.says_none(written) else schema.read_value(tuple[str, ...], written, key)
+        try:
+            return "+".join(sorted({standard_form(part) for text in texts for part in text.split("+")})) or None
+        except ValueError as error:
+            raise UserError(f"{located(written)}{key}: {error}") from None
+
+    def setup_of(self, changes: Values) -> Setup:
+        return replace(self.setup, rules=_changed(self.setup.rules, changes)) if changes else self.setup
+
     def player(self, written: Any, key: str, beside: Path | None = None) -> str:
         text = schema.read_value(str, written, key)
+        if text.isdigit() and not find(text, self._roster.named) and not exists(user_path(text, beside)):
+            raise UserError(f"{located(written)}{key}: this names the bots. balance is for two players, not a number.")
         player = self._roster.player(written, key, beside)
         code = player.persona.code if isinstance(player.persona, ClassPersona) else None
         name = find(text, self._roster.named) or str(code or user_path(text, beside).absolute())
@@ -73,6 +136,9 @@ class FarkleRules(FarkleGame, Game):
 
     def exact_names(self, match: Match) -> tuple[str, ...]:
         try:
+            # Exact odds cost far more under a penalty, and seeded searches under one are known by their simulation.
+            if self.setup_of(match.changes).rules.farkle_penalty:
+                return ()
             self.check(match._replace(exact=True))
         except UserError:
             return ()

@@ -113,6 +113,7 @@ def _log_throw(throw: Throw) -> None:
         "throw": f"+{throw.points:,}, throws on at {throw.turn:,}",
         "bank": f"+{throw.points:,}, banks {throw.turn:,}",
         "farkle": f"Farkle, loses {throw.turn:,}" if throw.turn else "Farkle",
+        "win": "Wins the game at once",
     }
     with box(f"throw did-{throw.action}"):
         draw_dice(throw.dice, throw.kept)

@@ -13,6 +13,7 @@ from evolve.files.yaml_data import parse, read_yaml
 from evolve.runtime.ports import Port
 from evolve.settings.common import Farkle, Games, Seeded, Store
 from evolve.settings.players import Roster, check_playable
+from evolve.settings.rules import check_two_players
 from evolve.settings.shipped import CONF
 
 CUSTOM = "custom"
@@ -75,6 +76,7 @@ def _shipped() -> dict[str, Persona]:
 
 
 def first_lineup(settings: Settings) -> Lineup:
+    check_two_players(settings.rules, "the lab")
     roster, shipped = Roster(settings), _shipped()
     entries = {CUSTOM: Entry(roster.named[CUSTOM], CUSTOM, "the sliders")}
     for name, player in roster.named.items():

@@ -14,15 +14,17 @@ from typing import Any, Literal, get_args, get_origin
 from filelock import FileLock, Timeout
 
 from engine.errors import UserError
-from evolve.files.schema import check_version
+from engine.farkle.rules import Rules
+from evolve.files.schema import added_defaults, check_version, without_added_defaults
 from evolve.files.write import write_json
+from evolve.settings.rules import rules_version
 
 if sys.platform == "win32":
     import msvcrt
 else:
     import fcntl
 
-RUN_VERSION = 1
+RUN_VERSION = 2  # a record is written as version 1 unless its rules need version 2
 RUN_FILE, SWEEP_FILE, LOCK_FILE = "run.json", "sweep.json", ".lock"
 # `damaged` is never stored: it stands in for a record that cannot be read.
 Status = Literal["waiting", "running", "finished", "failed", "interrupted", "damaged"]
@@ -96,6 +98,9 @@ class Record:
             record._check(set(data))
         except (TypeError, ValueError) as error:
             raise UserError(f"{path}: this run record is damaged ({error}).") from None
+        for part in (record.config, record.settings):
+            if isinstance(rules := part.get("rules"), dict):  # so that runs compare by every house rule
+                rules |= {key: value for key, value in added_defaults(Rules).items() if key not in rules}
         if old := (record.result or {}).get("output_dir"):
             record.result = _moved(record.result, old, record.folder)
         return record
@@ -128,7 +133,9 @@ class Record:
     def save(self) -> None:
         with _saving:  # by the job's thread and by the one that syncs it
             data = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "folder"}
-            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": RUN_VERSION, **data})
+            if rules := without_added_defaults(Rules, self.settings.get("rules") or {}):
+                data["settings"] = self.settings | {"rules": rules}
+            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": rules_version(rules), **data})
 
     def runs(self) -> list["Record"]:
         """A sweep's jobs, the damaged and the missing ones too; or the run itself."""

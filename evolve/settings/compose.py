@@ -33,13 +33,13 @@ from evolve.settings.common import Config, draw_seed
 from evolve.settings.hydra_settings import check_hydra_settings, check_same_sweep
 from evolve.settings.overrides import job_folder, literal, parse_override, value_of
 from evolve.settings.pool import pool_option
-from evolve.settings.rules import rules_option
+from evolve.settings.rules import check_typed, rules_option
 from evolve.settings.shipped import CONF
 from evolve.settings.sources import FileReader, Reading, Source
 
 MOST_JOBS = 10_000
-# Their keys depend on the game, so the command checks them, and a new one needs no +.
-_OPEN_GROUPS = ("game", "space", "ideal")
+# Their keys depend on the game or are patterns of dice, so the command checks them, and a new one needs no +.
+_OPEN_GROUPS = ("game", "space", "ideal", "rules.melds")
 _hydra_lock = threading.RLock()  # Hydra's state is global
 
 
@@ -107,9 +107,10 @@ class Composer:
 
     def _is_ours(self, override: Override) -> bool:
         """Whether it may name a key that the config lacks, which Hydra would refuse."""
-        group, dot, _ = override.key_or_group.partition(".")
-        is_open = group in _OPEN_GROUPS and (dot or isinstance(override.value(), dict))
-        return group in self.launch.ignored or bool(is_open and not override.is_add() and not override.is_delete())
+        key, is_whole = override.key_or_group, isinstance(override.value(), dict)
+        is_open = any(key.startswith(f"{group}.") or (key == group and is_whole) for group in _OPEN_GROUPS)
+        is_ignored = key.partition(".")[0] in self.launch.ignored
+        return is_ignored or (is_open and not override.is_add() and not override.is_delete())
 
     def _lines(self, overrides: Sequence[Override]) -> list[str]:
         """The overrides that Hydra applies."""
@@ -221,7 +222,9 @@ class Composer:
         HydraConfig.instance().cfg = cast(Any, config)  # for ${hydra:...}; no copy, so it sees the folder too
         place = self._place(config, job_folder(swept, number + 1, count))
         own = OmegaConf.masked_copy(config, [key for key in map(str, config) if key != "hydra"])
-        return Composed(self.reading.restored(_plain(own, resolve=True)), swept, list(last), *place, _plain(config))
+        plain = self.reading.restored(_plain(own, resolve=True))
+        check_typed(plain, {key: each.value() for key, each in last.items() if not each.is_delete()})
+        return Composed(plain, swept, list(last), *place, _plain(config))
 
     def jobs(self) -> Iterator[Composed]:
         """Compose each job when it is asked for, so that a bad one stops a long sweep at once."""

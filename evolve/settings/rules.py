@@ -1,10 +1,13 @@
 """Presets, house rule files, and how results state their rules."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
+from engine.farkle.patterns import standard_form
 from engine.farkle.rules import Rules, Setup
 from engine.random import STREAM_VERSION
 from evolve.files import schema
@@ -12,9 +15,10 @@ from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_sections, read_yaml
+from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 _MOST_EXTENDS = 10
 _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle_penalty")
 
@@ -40,7 +44,36 @@ def read_rules(path: Path, depth: int = 0) -> Rules:
         raise UserError(f"{where}extends: the files form a loop, or a chain of more than {_MOST_EXTENDS}")
     else:
         base = read_rules(file, depth + 1)
-    return schema.read(Rules, values, defaults=schema.as_data(base) | {"name": schema.label(path.stem)})
+    rules = schema.read(Rules, values, defaults=schema.as_data(base) | {"name": schema.label(path.stem)})
+    _check_stated(values, rules.dice)
+    return rules
+
+
+def _stated(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, Mapping | list) else [] if value is None or schema.says_none(value) else [value]
+
+
+def _check_stated(stated: Mapping[str, Any], dice: int, prefix: str = "") -> None:
+    """Refuse patterns that are idle although the user has just written them. Inherited ones may be."""
+    for key, value in schema.take(stated, ("melds", "instant_win"))[0].items():
+        seen: dict[str, Any] = {}
+        for written in _stated(value):
+            start, pattern = f"{located(written)}{prefix}{key}: {written}", standard_form(written)
+            if len(pattern) > dice:
+                raise UserError(f"{start} needs {len(pattern)} dice, but {prefix}dice is {dice}; leave one of them out")
+            if key == "melds" and pattern in seen:
+                raise UserError(f"{start} is the same pattern as {seen[pattern]}; keep one")
+            seen[pattern] = written
+
+
+def check_typed(config: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
+    """Check the patterns on a command line as those of a file are checked. `typed` has its values by dotted key."""
+    flat = schema.flatten(typed)
+    melds = [key.removeprefix("rules.melds.") for key in flat if key.startswith("rules.melds.")]
+    if "rules" in config and (melds or "rules.instant_win" in flat):
+        dice = schema.read(Rules, config["rules"], "rules").dice
+        wins = config["rules"]["instant_win"] if "rules.instant_win" in flat else None
+        _check_stated({"melds": melds, "instant_win": wins}, dice, "rules.")
 
 
 def all_settings(rules: Rules) -> dict[str, Any]:
@@ -53,16 +86,69 @@ def rules_option(path: Path) -> dict[str, Any]:
     return all_settings(read_rules(path))
 
 
+def check_two_players(rules: Rules, what: str) -> None:
+    if rules.players > 2:
+        raise UserError(f"rules.players: {what} is for two players, not {rules.players}. Set rules.players=2.")
+
+
+def rules_version(data: Mapping[str, Any]) -> int:
+    """The earliest format that holds these stored rules."""
+    is_later = data.keys() & schema.added_defaults(Rules).keys() or data.get("farkle_penalty") == "all"
+    return RULES_VERSION if is_later else 1
+
+
+def _in_force(rules: Rules) -> Rules:
+    """The same game, without the inherited patterns that need more dice than it has."""
+    patterns = {pattern: worth for pattern, worth in rules.patterns.items() if len(pattern) <= rules.dice}
+    wins = tuple(pattern for pattern in rules.instant_win if len(pattern) <= rules.dice)
+    return replace(rules, patterns=patterns, instant_win=wins) if rules.patterns or rules.instant_win else rules
+
+
 def rules_text(rules: Rules, comment: str = "") -> str:
-    """A file that `rules=` loads. It holds every value, so it outlives any change to a preset."""
-    return yaml_text({"version": RULES_VERSION, **schema.as_data(rules)}, comment)
+    """A file that `rules=` loads. It holds every value that presets set, so it outlives any change to them."""
+    data = schema.as_data(_in_force(rules))
+    return yaml_text({"version": rules_version(data), **data}, comment)
+
+
+def _flat(rules: Rules) -> dict[str, Any]:
+    """What decides the game, with a key such as `melds.aaabb` for each pattern."""
+    return {key: value for key, value in schema.flatten(all_settings(rules)).items() if key not in ("name", "melds")}
+
+
+def _changes(rules: Rules, base: Rules) -> dict[str, Any]:
+    before = _flat(base)
+    return {key: value for key, value in _flat(_in_force(rules)).items() if value != before.get(key)}
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, list) and value:
+        return "/".join(map(str, value))
+    return "none" if value is None or value == [] else str(value)
+
+
+def changes_since(stored: Mapping[str, Any], rules: Rules) -> list[str]:
+    """Each setting in which stored rules differ from these, as in `target 1000 (now 10000)`.
+
+    People may have edited the stored ones, so rules that cannot be read give their problem instead.
+    """
+    defaults = schema.as_data(rules) | schema.added_defaults(Rules)
+    try:
+        then, now = _flat(schema.read(Rules, schema.take(stored, defaults)[0], defaults=defaults)), _flat(rules)
+    except UserError as error:
+        return [schema.label(str(error))]
+    changed = (key for key in then | now if then.get(key) != now.get(key))
+    return [f"{key} {_value_text(then.get(key))} (now {_value_text(now.get(key))})" for key in changed]
+
+
+def _preset_name(rules: Rules) -> str:
+    return rules.name if rules.name in options("rules") else "default"
 
 
 def rules_label(rules: Rules) -> str:
-    """The name, with every meld value that differs from the preset of that name (or from `default`)."""
-    base = preset(rules.name if rules.name in options("rules") else "default")
-    changes = [f"{key} {getattr(rules, key)}" for key in rules.differences(base) if key not in _OWN_COLUMNS]
-    return rules.name + (f" ({', '.join(changes)})" if changes else "")
+    """The name, with each meld and house rule that differs from the preset of that name (or from `default`)."""
+    changes = _changes(rules, preset(_preset_name(rules))).items()
+    parts = [f"{key} {_value_text(value)}" for key, value in changes if key not in _OWN_COLUMNS]
+    return rules.name + (f" ({', '.join(parts)})" if parts else "")
 
 
 def setup_columns(setup: Setup) -> dict[str, Any]:
@@ -84,8 +170,8 @@ def setup_fields(setup: Setup) -> dict[str, Any]:
 def rules_words(fields: dict[str, Any]) -> list[str]:
     """The settings that choose these `setup_fields` on a command line."""
     rules = schema.read(Rules, fields["rules"])
-    name = rules.name if rules.name in options("rules") else "default"
-    changes = [f"rules.{key}={getattr(rules, key)}" for key in rules.differences(preset(name))]
+    name = _preset_name(rules)
+    changes = [override(f"rules.{key}", value) for key, value in _changes(rules, preset(name)).items()]
     return [f"rules={name}"] * (name != "default") + changes + ["endgame=false"] * (not fields["endgame"])
 
 

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.farkle.exact.advice import Advice, advise
 from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
-from engine.farkle.scoring import Keep, dice_left
+from engine.farkle.scoring import Keep, wins_at_once
 from engine.farkle.simulate.pairing import Pairing
 from evolve.games.farkle import match_key
 from evolve.lab.board import Board, draw_dice, kept_places
@@ -109,7 +109,7 @@ class PlayView:
 
     async def _move(self, bank: bool) -> None:
         live = self._live
-        if (keep := self._keep()) and (not bank or live.game.turn + keep.points >= live.game.view.minimum):
+        if (keep := self._keep()) and (not bank or live.game.view.may_bank(keep)):
             live.decide(keep.dice, bank)
             self._picked, self._hinted = set(), None
             self._draw()
@@ -149,8 +149,11 @@ class PlayView:
         self._command.show("")
         if live.is_over:
             self._prompt.text = f"{live.ending}."
+        elif live.mover:
+            self._prompt.text = f"{live.names[1]} is throwing."
         else:
-            self._prompt.text = f"{live.names[1]} is throwing." if live.mover else "Farkle! No die scores."
+            wins = wins_at_once(live.game.setup.rules.melds, live.game.dice)
+            self._prompt.text = "This throw wins the game!" if wins else "Farkle! No die scores."
 
     def _draw_choice(self, decision: Decision) -> None:
         view, keep = self._live.game.view, self._keep()
@@ -160,19 +163,26 @@ class PlayView:
         if keep:
             total = view.turn + keep.points
             prompt = f"These score {keep.points:,}, which makes {total:,} this turn."
-            prompt += f" You need {view.minimum:,} to bank." if total < view.minimum else ""
+            if not view.rules.may_bank(view.dice_left(keep)):
+                prompt += " Hot dice must be thrown again."
+            elif total < view.minimum:
+                prompt += f" You need {view.minimum:,} to bank."
+        elif not self._picked:
+            prompt = "Pick the dice to keep."
+        elif view.rules.keep == "all":
+            prompt = "Keep as many dice as can score, and no others."
         else:
-            prompt = "Every die that you keep must score." if self._picked else "Pick the dice to keep."
+            prompt = "Every die that you keep must score."
         last = f" It is your last turn, and you are {view.opponent - view.me:,} behind." if view.last_turn else ""
         self._prompt.text = prompt + last
 
     def _offer(self, keep: Keep | None) -> None:
         game = self._live.game
-        left = dice_left(len(game.dice), len(keep.dice)) if keep else 0
+        left = game.view.dice_left(keep) if keep else 0
         self._throw.text = f"Throw {left} {'die' if left == 1 else 'dice'}" if keep else "Throw on"
         self._bank.text = f"Bank {game.turn + keep.points:,}" if keep else "Bank"
         self._throw.set_enabled(bool(keep))
-        self._bank.set_enabled(keep is not None and game.turn + keep.points >= game.view.minimum)
+        self._bank.set_enabled(keep is not None and game.view.may_bank(keep))
 
     def _advise_line(self, decision: Decision) -> str:
         game = self._live.game
