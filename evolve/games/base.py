@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Self, Union, get_args, get_origin
 
 from engine.errors import SettingError, UserError
 from engine.statistics import Estimate
@@ -34,9 +34,9 @@ class Story(NamedTuple):
 def checked_value(hint: Any, written: Any, key: str) -> Any:
     """Read a value of this type, and refuse one outside its range."""
     value = schema.read_value(hint, written, key)
-    bare = get_args(hint)[0] if type(None) in get_args(hint) else hint
+    bare = get_args(hint)[0] if get_origin(hint) is Union else hint  # a number comes before None or a word
     try:
-        if value is not None and get_origin(bare) is Annotated:
+        if isinstance(value, int | float) and get_origin(bare) is Annotated:
             get_args(bare)[1].check(key, value)
     except SettingError as error:
         raise UserError(f"{located(written)}{error}") from None

@@ -242,7 +242,7 @@ def test_balance_searches_house_rules():
     given = "rules.melds.aaa=[1000,200,300,400,500,600] space.farkle_penalty=all"
     result = run(f"balance {QUICK} space=none {space} {given} seed=1 workers=0 track=false")
     folder = Path(result["output_dir"])
-    rows = read_csv(folder / "candidates.csv")
+    rows = read_csv(folder / "population.csv")
     keys = ("dice", "instant_win", "melds.aaabb", "melds.aaa.2")
     assert len({tuple(row[key] for key in keys) for row in rows}) == 16
     best, values = read_rules(folder / "best.yaml"), result["top"][0]["settings"]
