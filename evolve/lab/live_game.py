@@ -75,6 +75,7 @@ class LiveGame:
             outcome = f"{self.names[self.winner]} {'wins' if self.players[self.winner] else 'win'}"
         else:
             outcome = "A draw" if game.result == DRAW else "Unfinished at the turn limit"
+        outcome += " at once" * bool(self.throws and self.throws[-1].action == "win")
         return "{}, {:,} : {:,} after {:,} turns".format(outcome, *self.by_player(game.scores), game.turns)
 
     def advance(self, until: Until, outputs: Path, watcher: Watcher) -> bool:
