@@ -91,9 +91,7 @@ def _story(job: Job, number: int) -> tuple[Tally, Result]:
 def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> list[dict[str, Any]]:
     if cards := job.game.cards(tally):
         session.run.write_csv("cards.csv", (_stating(row, stated) for row in cards))
-        for row in cards:
-            known = {key: row[key] for key in ("power", "play_rate") if row[key] is not None}
-            session.run.record.metrics |= {f"{key}/{row['name']}": value for key, value in known.items()}
+        session.run.write_table("cards", list(cards))
         session.run.draw_later(partial(_draw_cards, session.run.folder, cards, f"{job.title}, {tally.games:,} games"))
     return cards
 
