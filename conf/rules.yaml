@@ -2,6 +2,7 @@
 #
 #   farkle rules rules=playmonster
 #   farkle rules rules=kcd rules.min_bank=300 out=house.yaml
+#   farkle rules rules.dice=5 rules.melds.aaabb=750 rules.hot_dice=must_throw
 defaults:
   - _self_
   - rules: default

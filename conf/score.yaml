@@ -1,4 +1,4 @@
-# Score a throw, or all 923 throws of one to six dice.
+# Score a throw, or all throws: 923 of one to six dice.
 #
 #   farkle score dice=[1,1,1,5]
 #   farkle score rules=zilch format=json
