@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from evolve.output.terminal import dice_text, percent
+from tests.lab.support import Tab, serving
 
 
 def make(tab, move):
@@ -80,3 +81,27 @@ def test_moves_made_while_the_game_is_solved_do_not_start_the_solving_again(open
     make(tab, {"keep": [1], "bank": False})
     assert int(re.search(r"\d+", task.inner_text(timeout=200))[0]) >= before
     tab.find(".view").get_by_role("button", name="Cancel").click()
+
+
+def test_a_person_is_held_to_the_house_rules(window, tmp_path):
+    # A throw of five dice either wins with a triple, or all its dice are one meld.
+    rules = "dice=5 keep=all hot_dice=must_throw melds={abcde:50,aabcd:50,aabbc:50} instant_win=[aaa]"
+    with serving("lab", tmp_path, "seed=1", *(f"rules.{each}" for each in rules.split())) as (_, address):
+        tab = Tab(window.new_page(), address, "play")
+        expect(tab.find(".hand button")).to_have_count(5)
+        tab.find(".hand button").first.click()
+        expect(tab.find(".prompt")).to_have_text("Keep as many dice as can score, and no others.")
+        while not tab.find(".status.over").count():
+            for picked in range(tab.find(".hand [aria-pressed=true]").count(), 5):
+                tab.find(".hand [aria-pressed=false]").first.click()
+                expect(tab.find(".hand [aria-pressed=true]")).to_have_count(picked + 1)
+            expect(tab.find(".prompt")).to_contain_text("Hot dice must be thrown again.")
+            expect(tab.button(re.compile(r"Bank [\d,]+"))).to_be_disabled()
+            tab.press("Throw 5 dice")
+            expect(tab.find(".hand button[aria-pressed=true]")).to_have_count(0)
+            expect(tab.find(".hand button, .status.over").first).to_be_visible()
+        expect(tab.find(".prompt")).to_contain_text("You win at once")
+        expect(tab.find(".did-win .what")).to_have_text("Wins the game at once")
+        assert tab.errors == []
+        tab.page.close()
+    assert "Traceback" not in (tmp_path / "server.log").read_text()
