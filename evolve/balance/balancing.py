@@ -6,11 +6,13 @@ from typing import Any
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.analysis.history import history_files
+from evolve.balance.challenge import challenge, with_challenge
 from evolve.balance.goals import Evaluation, verdict
 from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
+from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import job_command, own_words
 from evolve.runs.run import Run
 from evolve.runs.session import Result, Session
@@ -136,6 +138,14 @@ def _metrics(winner: Result) -> dict[str, float]:
     return metrics | {f"winner/{name}": value for name, value in numbers.items()}
 
 
+def _challenged(job: Job, champion: Candidate, result: Result, session: Session) -> Result:
+    run, origin = session.run, {"command": result["found_by"]}
+    found = challenge(job, job.match(champion), run.folder / BEST_FILE, origin, stated(job, champion), session)
+    fairness = [found["metrics"]["first_share"][key] for key in ("value", "low", "high")]
+    run.record.metrics |= {"challenge/held": int(found["held"]), **estimate_fields("challenge/first_share", fairness)}
+    return {"challenge": found, "verdict": with_challenge(result["verdict"], result["balanced"], found)}
+
+
 def balance(job: Job, session: Session) -> Result:
     settings, run = job.settings, session.run
     assert settings.games
@@ -170,7 +180,7 @@ def balance(job: Job, session: Session) -> Result:
         run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
     words = job.game.command(run.folder / BEST_FILE, job.match(champion), own_words(run.record))
     run.record.metrics = _metrics(winner)
-    return {
+    result = {
         "top": [entry for _, entry in ranked],
         "best": str(run.folder / BEST_FILE),
         "winner": winner,
@@ -193,3 +203,4 @@ def balance(job: Job, session: Session) -> Result:
         "games": search.played,
         "seed": settings.seed,
     }
+    return result | (_challenged(job, champion, result, session) if settings.challenge else {"challenge": None})

@@ -1,7 +1,7 @@
 """Metrics, what the designer wants of each, and how far off one is: as numbers, and as a verdict in plain words."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -31,6 +31,10 @@ class Metric(NamedTuple):
     at_least: float | None = None
     at_most: float | None = None
     tolerance: float = 1.0
+    reader: Callable[[Tally], Estimate] | None = None  # of a share that only a whole match gives
+
+    def read(self, tally: Tally) -> Estimate:
+        return self.reader(tally) if self.reader else tally.read(self.number, self.statistic)
 
     @property
     def is_goal(self) -> bool:
@@ -83,7 +87,7 @@ class Evaluation:
 
     def read(self, metric: Metric) -> Estimate | None:
         tally = self.sides.get(metric.side) if metric.side else self.main
-        return tally.read(metric.number, metric.statistic) if tally else None
+        return metric.read(tally) if tally else None
 
 
 def amount(value: float, metric: Fields) -> str:

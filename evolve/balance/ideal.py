@@ -33,7 +33,8 @@ def metric_of(game: Game, quantity: Quantity, aim: Aim) -> Metric:
     usual = _TOLERANCES.get(number, _SHARE_TOLERANCE) if is_share else _NUMBER_TOLERANCE * (size or 1)
     name = number if statistic == "mean" and number != "rounds" else f"{number}_{statistic}"
     bounds = aim.get("value"), aim.get("at_least"), aim.get("at_most")
-    return Metric(name, number, statistic, is_share, None, *bounds, aim.get("tolerance", usual))
+    tolerance, reader = aim.get("tolerance", usual), game.readers.get(number)
+    return Metric(name, number, statistic, is_share, None, *bounds, tolerance, reader)
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,13 @@ class Ideal:
             aims["first_share", "mean"] = both | {"value": round((1 + first - second) / 2, 12)}
         return aims
 
-    def _side_metrics(self, fair: float) -> list[Metric]:
-        label, metrics = self.game.label, []
+    @property
+    def fair_share(self) -> float:
+        """The first seat's win share that counts as fair."""
+        return self._goal_aims().get(_SHARE, {}).get("value", 0.5)
+
+    def _side_metrics(self) -> list[Metric]:
+        label, fair, metrics = self.game.label, self.fair_share, []
         for each in self.also_fair:
             name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
             metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
@@ -82,8 +88,7 @@ class Ideal:
         aims = self._goal_aims()
         quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.game.numbers), *aims])
         main = [metric_of(self.game, quantity, aims.get(quantity, {})) for quantity in quantities]
-        sides = self._side_metrics(0.5 if main[0].ideal is None else main[0].ideal)
-        return sorted([*main, *sides], key=lambda metric: not metric.is_goal)
+        return sorted([*main, *self._side_metrics()], key=lambda metric: not metric.is_goal)
 
     @cached_property
     def goals(self) -> list[Metric]:
@@ -96,7 +101,7 @@ class Ideal:
     def stored(self) -> dict[str, Any]:
         data: dict[str, Any] = {"version": LAYER_VERSION}
         for (number, statistic), aim in self.aims.items():
-            data[number if number in BY_SEAT else f"{number}.{statistic}"] = aim
+            data[number if number not in self.game.numbers else f"{number}.{statistic}"] = aim
         return data | {"also_fair": self.also_fair, "skill": self.skill}
 
 
@@ -121,7 +126,7 @@ def _parts(written: Any, names: tuple[str, ...], key: str) -> dict[str, Any]:
 
 def _quantities(game: Game) -> dict[str, Quantity]:
     quantities = {f"result.{name}": (name, "mean") for name in RESULTS}
-    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers)}
+    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers, *game.readers)}
     # `fold` lets a result's own names, such as rounds_median, match too.
     pairs = ((number, statistic) for number in game.numbers for statistic in STATISTICS)
     return quantities | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
@@ -141,7 +146,7 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) 
             guess = suggestion(written, quantities, listed=False)
             raise UserError(
                 f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
-                f"It has {', '.join(['result', 'first_share', *game.numbers, 'also_fair', 'skill'])}; "
+                f"It has {', '.join(['result', 'first_share', *game.numbers, *game.readers, 'also_fair', 'skill'])}; "
                 f"a number has {', '.join(STATISTICS)}."
             )
         if value is None:

@@ -82,7 +82,7 @@ class RulesProblem(Problem):
 
     def _is_promising(self, main: Tally) -> bool:
         """With few games, bad luck alone could put a fair game beyond the screen."""
-        readings = ((goal, main.read(goal.number, goal.statistic)) for goal in self.job.ideal.goals if not goal.side)
+        readings = ((goal, goal.read(main)) for goal in self.job.ideal.goals if not goal.side)
         screen = self.job.settings.screen
         return all(goal.miss(each.value) <= screen or goal.may_be_met(each) for goal, each in readings)
 

@@ -16,10 +16,11 @@ from evolve.files import schema
 from evolve.files.user_code import CodeError
 from evolve.games.base import Game
 from evolve.games.card_files import is_farkle, read_game
+from evolve.games.conformance import trial_bots
 from evolve.games.farkle_rules import FarkleRules
 from evolve.matches.scheduler import Match
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec
-from evolve.search.loop import MOST_GENERATIONS, Generations, Population
+from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Farkle, Games, Recorded
 from evolve.settings.rules import preset
@@ -31,6 +32,15 @@ _SAMPLES = 2000
 class Budget(Checked):
     seconds: Annotated[float, Range(0, 10**9)] | None
     rounds: Generations | None
+
+
+@dataclass(frozen=True)
+class Challenge(Checked):
+    rounds: Annotated[int, Range(1, 20)] = 3
+    generations: Generations = 20
+    population: Annotated[int, Range(4, MOST_POPULATION)] = 24
+    games: Games | None = None
+    tolerance: Annotated[float, Range(0.0001, 0.5)] = 0.03
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +65,8 @@ class Settings(Recorded, Farkle):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
+    challenge: bool = False
+    challengers: Challenge = Challenge()
 
 
 class Job(NamedTuple):
@@ -122,6 +134,17 @@ def _game(settings: Settings) -> Game:
     return FarkleRules(settings, settings.root, settings.exact)
 
 
+def _check_challenge(game: Game, match: Match) -> None:
+    """Refuse now what would otherwise fail only after the whole search."""
+    if not game.genes:
+        raise UserError(
+            f"challenge=true evolves players, and {game.name} has no genes to evolve. "
+            'Give its class some, as in genes = {"hold": "5..60"}, or leave challenge out.'
+        )
+    for bot in trial_bots(game.genes):
+        game.check(match._replace(players=(bot, bot)))
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     game, algorithm = _game(settings), schema.read_named(SEARCHES, settings.search, "search")
@@ -131,7 +154,9 @@ def check(config: Config) -> Job:
     space = read_space(game, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
     ideal = read_ideal(game, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
     objective.check(ideal)
-    if not space.free.genes and not space.pinned:
+    if any(metric.reader for metric in ideal.metrics):
+        game = game.counting_cards()
+    if not space.free.genes and not space.pinned and not settings.challenge:
         example = next(iter(game.own), "<setting>")
         raise UserError(f"space: nothing is free. Give space=<file>, or free a setting as in space.{example}=[a,b].")
     if algorithm.exhaustive and settings.budget.rounds:
@@ -141,6 +166,8 @@ def check(config: Config) -> Job:
 
     job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
     algorithm.check(job.spec)
+    if settings.challenge:
+        _check_challenge(game, job.match(job.possible))
     quick = game.is_quick(job.match(job.possible))
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
     settings = replace(

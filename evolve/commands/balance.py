@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.balance.balancing import balance as run
+from evolve.balance.challenge import mix_text
 from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
@@ -29,6 +30,11 @@ def _settings(entry: Result, first: Result, free: list[str]) -> str:
     return "but " * (len(free) > 4) + " ".join(words[:_MOST_DIFFERENCES]) + more if words else "the winner"
 
 
+def _metrics_table(metrics: Result) -> Any:
+    rows = [[name, measured(metric), wanted(metric), mark(metric)] for name, metric in metrics.items()]
+    return table(["metric", "measured", "ideal", ""], rows, left=4)
+
+
 def show(result: Result) -> Iterator[Any]:
     top, winner, own = result["top"], result["winner"], result["own"]
     yield heading(f"Balancing {result['game']} by {result['search']}, seed {result['seed']}")
@@ -47,8 +53,11 @@ def show(result: Result) -> Iterator[Any]:
         if was != winner["settings"][name]
     ]
     yield from [f"Changed: {', '.join(changes)}"] if changes else []
-    rows = [[name, measured(metric), wanted(metric), mark(metric)] for name, metric in winner["metrics"].items()]
-    yield table(["metric", "measured", "ideal", ""], rows, left=4)
+    yield _metrics_table(winner["metrics"])
+    if challenge := result.get("challenge"):
+        players = f"{mix_text(challenge['first'])} against {mix_text(challenge['second'])}"
+        yield heading(f"The winner between evolved players, on {challenge['games']:,} fresh games: {players}")
+        yield _metrics_table(challenge["metrics"])
     yield heading(result["verdict"].partition("\n")[0])
     yield from result["verdict"].splitlines()[1:]
     plots = ", ".join(Path(path).name for path in result["plots"])
@@ -57,3 +66,5 @@ def show(result: Result) -> Iterator[Any]:
         folder, rounds = shell_path(Path(result["output_dir"])), 2 * result["search_rounds"]
         yield f"Search longer:\n  farkle balance resume={folder} budget.rounds={rounds}"
     yield f"Play the winner:\n  {result['command']}"
+    if challenge:
+        yield f"Play it between each seat's most played bot:\n  {challenge['command']}"

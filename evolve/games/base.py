@@ -53,6 +53,8 @@ class Game(Playable):
     usual_player: str
     # Shares that only a whole match gives, such as the spread of the cards' power, and how each is read.
     readers: Mapping[str, Callable[[Tally], Estimate]] = {}
+    # The values that a search tries for each. A player may then also be the `bot_reference` of some.
+    genes: Mapping[str, Sequence[Any]] = {}
 
     def counting_cards(self) -> Self:
         """Return the game that also counts what `readers` and `cards` need, which takes a little longer."""
@@ -72,7 +74,17 @@ class Game(Playable):
 
     def label(self, value: Any) -> Any:
         """A player or a setting's value as results show it."""
-        return value
+        return split_reference(value)[0] if isinstance(value, str) else value
+
+    def describe(self, player: str, changes: Values | None = None) -> str:
+        """Say in words how a player plays, under the game's own settings with `changes`."""
+        name, genes = split_reference(player)
+        values = ", ".join(f"{gene} {value}" for gene, value in (genes or {}).items())
+        return f"It plays with {values}." if genes else f"It is the bot {self.label(name)}."
+
+    def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
+        """An evolved bot's file, which describes how it plays under these changes. A game with genes defines it."""
+        raise NotImplementedError
 
     @abstractmethod
     def check(self, match: Match) -> None:
@@ -114,7 +126,6 @@ class NarratedGame(Game):
     """
 
     bots: Sequence[str]
-    genes: Mapping[str, Sequence[Any]] = {}  # the values that a search tries for each
     needs: Mapping[str, str]  # how a bot file names this game: by `game` or by `needs_class`
 
     def gene_value(self, name: str, written: Any, key: str) -> Any:
@@ -170,17 +181,7 @@ class NarratedGame(Game):
             return short_path(self._bot_files[player])
         return repr(player) if split_reference(player)[1] else player
 
-    def label(self, value: Any) -> Any:
-        return split_reference(value)[0] if isinstance(value, str) else value
-
-    def describe(self, player: str, changes: Values | None = None) -> str:
-        """Say in words how a player plays, under the game's own settings with `changes`."""
-        name, genes = split_reference(player)
-        values = ", ".join(f"{gene} {value}" for gene, value in (genes or {}).items())
-        return f"It plays with {values}." if genes else f"It is the bot {self.label(name)}."
-
     def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
-        """An evolved bot's file."""
         return bot_text(self.needs, split_reference(player)[1] or {}, origin, self.describe(player, changes))
 
     def cards(self, tally: Tally) -> list[dict[str, Any]]:

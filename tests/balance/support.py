@@ -12,6 +12,15 @@ PIG = f"{ROOT / 'examples' / 'pig.py'}:Pig"
 QUICK = ["workers=0", "track=false", "seed=1", "games=100", "fresh_games=400", "finalists=4", "top=3", "effects=0"]
 
 
+class StopAt(api.Watcher):
+    def __init__(self, text):
+        self.text = text
+
+    def progress(self, task, done, detail=""):
+        if detail.startswith(self.text):
+            raise KeyboardInterrupt
+
+
 def quick(*words, **options):
     given = {word.partition("=")[0] for word in words}
     return api.run("balance", *(each for each in QUICK if each.partition("=")[0] not in given), *words, **options)

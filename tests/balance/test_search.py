@@ -16,7 +16,7 @@ from evolve.runs.journal import Journal
 from evolve.runtime import store
 from evolve.runtime.workers import Workers
 from evolve.settings.rules import read_rules
-from tests.balance.support import QUICK, job_of, quick, write
+from tests.balance.support import QUICK, StopAt, job_of, quick, write
 from tests.support import ROOT, farkle_json, read_csv
 
 SAMPLES = ROOT / "tests" / "samples" / "v1"
@@ -36,15 +36,6 @@ def outcome(result):
 def play(result, *more):
     _, command, *words = shlex.split(result["command"])
     return api.run(command, *words, "workers=0", "seed=5", *more)
-
-
-class StopAt(api.Watcher):
-    def __init__(self, text):
-        self.text = text
-
-    def progress(self, task, done, detail=""):
-        if detail.startswith(self.text):
-            raise KeyboardInterrupt
 
 
 @pytest.mark.slow
