@@ -1,23 +1,26 @@
 """Farkle as a game to balance. A round is a turn of each player, and players go by their names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
 from engine.farkle.melds import Meld
 from engine.farkle.patterns import FACES, standard_form
+from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from engine.limits import field_types
 from evolve.files import schema
+from evolve.files.bot_file import split_reference
 from evolve.files.names import find, fold
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Player, persona_text
 from evolve.files.text import exists, user_path
 from evolve.files.write import short_path
-from evolve.files.yaml_data import located
+from evolve.files.yaml_data import located, read_yaml
 from evolve.games.base import Game, Values
 from evolve.games.farkle import FarkleGame, has_class
 from evolve.matches.scheduler import Match
@@ -25,6 +28,7 @@ from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.settings.common import Farkle
 from evolve.settings.players import ClassPersona, Roster, check_playable, stored
 from evolve.settings.rules import check_two_players, rules_text, setup_columns
+from evolve.settings.shipped import CONF
 
 
 def _own_values(rules: Rules) -> dict[str, Any]:
@@ -71,6 +75,12 @@ class FarkleRules(FarkleGame, Game):
         self.numbers = dict.fromkeys(self.histograms, False)
         self._players: dict[str, Player] = {}
 
+    @cached_property
+    def genes(self) -> dict[str, range]:  # type: ignore[override]
+        """Those of the expert, for `challenge=true`: no simpler persona beats `max-score`."""
+        genes = read_yaml(CONF / "genome" / "expert.yaml")["genes"].items()
+        return {str(name): range(int(at["low"]), int(at["high"]) + 1, int(at.get("step", 1))) for name, at in genes}
+
     def open_setting(self, written: str) -> str | None:
         key = re.sub(r"(?i)^rules\.", "", written)
         if fold(written) == "rules.players":
@@ -111,15 +121,32 @@ class FarkleRules(FarkleGame, Game):
         self._players[name] = player
         return name
 
+    def _player(self, name: str) -> Player:
+        if name in self._players:
+            return self._players[name]
+        label, genes = split_reference(name)
+        assert genes
+        for key in ("bank_at", "dice_worth"):
+            genes[key] = tuple(genes.pop(f"{key}_{dice}") for dice in range(1, 7))
+        return Player(label, Expert(**genes))
+
     def players(self, match: Match) -> tuple[Player, Player]:
-        return self._players[match.players[0]], self._players[match.players[1]]
+        return self._player(match.players[0]), self._player(match.players[1])
+
+    def describe(self, player: str, changes: Values | None = None) -> str:
+        return self._player(player).persona.describe(self.setup_of(changes or {}).rules)
+
+    def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
+        setup = self.setup_of(changes or {})
+        origin = {**origin, "rules": schema.as_data(setup.rules), "endgame": setup.endgame}
+        return persona_text(replace(self._player(player), origin=origin), setup.rules)
 
     def _is_path(self, value: Any) -> bool:
         return value in self._players and Path(value).is_absolute()
 
     def label(self, value: Any) -> Any:
         if not self._is_path(value):
-            return value
+            return super().label(value)
         persona = self._players[value].persona
         return persona.code.name if isinstance(persona, ClassPersona) else schema.label(Path(value).stem)
 
