@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, inner
+from engine.farkle.gains import GAIN, Gains, falls_below, gain_of, row_and_goal
 from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
 from engine.farkle.position import Position, may_bank, minimum, others_win_at_target, wins_at_target
 from engine.farkle.tables import NO_OPTION, Tables, Throws
@@ -17,7 +18,7 @@ from engine.farkle.tables import NO_OPTION, Tables, Throws
 # Banking levels that every turn, and no turn, reaches.
 ALWAYS, NEVER = -(2**52), 2**52
 # Ways to pick the dice to keep.
-MOST_POINTS, HUNT, WEIGH, LOOK_UP = range(4)
+MOST_POINTS, HUNT, WEIGH, LOOK_UP, ADD_GAIN = range(5)
 
 _BARRED = 2 * (NEVER - ALWAYS)  # takes any level past NEVER
 _TIE = 1e-7  # so that rounding cannot break a tie, which goes to more points
@@ -53,6 +54,7 @@ class Style(NamedTuple):
     pull: Floats = frozen([[0] * 7], np.float64)
     policy: Policy = NO_POLICY
     endgame: bool = False
+    gains: Gains = Gains()  # for ADD_GAIN, whose `bank_at` and shift add up to its goal
 
 
 class TurnPlan(NamedTuple):
@@ -76,7 +78,7 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
     s = style
     return Style(
         s.bank_at, s.moods, as_int64(reach), s.base, as_int64(slope), s.divisor,
-        bank_chance, as_int64(keep), s.hunt_dice, s.pull, s.policy, s.endgame,
+        bank_chance, as_int64(keep), s.hunt_dice, s.pull, s.policy, s.endgame, s.gains,
     )  # fmt: skip
 
 
@@ -101,6 +103,8 @@ def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     row, shift, floor = 0, style.base, 0
     if style.keep == LOOK_UP:
         row, shift = locate(tables, style.policy, position, least)
+    elif style.keep == ADD_GAIN:
+        row, shift = row_and_goal(tables, style.gains, position)
     elif style.slope:
         shift = -((style.slope * lead - style.base) // style.divisor)
     elif style.reach:
@@ -147,6 +151,26 @@ def _weigh(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
 
 
 @inner
+def gain(throws: Throws, style: Style, plan: TurnPlan, option: int, turn: int) -> int:
+    """What ADD_GAIN expects to gain by throwing on after this option, in points."""
+    left = as_int64(throws.left[option])
+    return gain_of(style.gains, plan.row, turn + throws.points[option], left, bank_level(style, plan, left))
+
+
+@inner
+def _add_gains(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> int:
+    throws = tables.throws
+    if turn + throws.points[throw] >= bank_level(style, plan, throws.left[throw]):
+        return throw
+    best, best_worth = throw, -1
+    for option in range(throw, as_int64(throws.end[throw])):
+        worth = throws.points[option] * tables.unit + gain(throws, style, plan, option, turn)
+        if worth > best_worth:
+            best, best_worth = option, worth
+    return best
+
+
+@inner
 def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
     return bool(
         style.keep == HUNT and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION)
@@ -160,6 +184,9 @@ def choose(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
     if style.keep == LOOK_UP:
         option, banks = best_option(throws, style.policy, plan.row, plan.shift + turn, throw)
         return option, ALWAYS if banks else NEVER
+    if style.keep == ADD_GAIN:
+        option = _add_gains(tables, style, plan, throw, turn)
+        return option, NEVER if gain(throws, style, plan, option, turn) else ALWAYS
     hunting = is_hunting(throws, style, throw)
     option = as_int64(throws.best_single[throw]) if hunting else throw
     if style.keep == WEIGH:
@@ -230,6 +257,24 @@ def _outweighs_for(throws: Throws, style: Style, plan: TurnPlan, throw: int, tur
 
 
 @inner
+def _gains_most_until(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int, option: int) -> int:
+    """As the turn grows, gains only shrink. So a set leads until its own gain is too small to beat the others'."""
+    throws, least = tables.throws, 1
+    finishing = bank_level(style, plan, throws.left[throw]) - throws.points[throw]
+    if turn >= finishing:
+        return NEVER
+    if not gain(throws, style, plan, option, turn):
+        return finishing
+    points, left = throws.points[option], as_int64(throws.left[option])
+    for rival in range(throw, as_int64(throws.end[throw])):
+        if rival != option:
+            lead = (throws.points[rival] - points) * tables.unit + gain(throws, style, plan, rival, turn)
+            least = max(least, lead + (rival < option))
+    falls = falls_below(style.gains, plan.row, turn + points, left, bank_level(style, plan, left), least)
+    return as_int64(min(finishing, falls - points))
+
+
+@inner
 def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> tuple[Choice, int]:
     """What `decide` gives, and a greater turn below which it is sure to give the same."""
     throws = tables.throws
@@ -244,6 +289,8 @@ def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, tur
         until = min(until, max(legal_level(tables, option, level), plan.minimum) - throws.points[option])
     if style.keep == WEIGH and plan.minimum != NEVER:
         until = min(until, turn + _outweighs_for(throws, style, plan, throw, turn, option))
+    if style.keep == ADD_GAIN:
+        until = min(until, _gains_most_until(tables, style, plan, throw, turn, option))
     return choice, turn + 1 if style.keep == LOOK_UP else until
 
 
@@ -260,4 +307,6 @@ def most_forgone(tables: Tables, style: Style) -> int:
         return int((points[hunted] - points[single[hunted]]).max(initial=0))
     if style.keep == WEIGH:
         return min(int(points.max()), int((style.pull * style.bank_at).max()) + 1)
+    if style.keep == ADD_GAIN:
+        return min(int(points.max()), int(style.gains.table[..., GAIN].max()) // tables.unit)
     return 0 if style.keep == MOST_POINTS else int(points.max())
