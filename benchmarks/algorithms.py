@@ -55,7 +55,7 @@ def ours(genome, name, seed):
             if search.played + entry["metrics"]["games"] > budget and name != "grid":
                 break
         search.games = GAMES
-        return job.settings.genome.persona(search.final()[0].candidate), search.played
+        return job.genome.persona(search.final()[0].candidate), search.played
 
 
 def textbook(genome, name, seed):
@@ -79,7 +79,7 @@ def textbook(genome, name, seed):
     population = [creator.Individual(point) for point in job.spec.random_points(job.spec.population)]
     while (len(measured) + len(population)) * games * OPPONENTS <= BUDGETS[genome]:
         population, _ = algorithms.eaSimple(population, toolbox, 0.5, 0.2, 1, halloffame=famous, verbose=False)
-    return job.settings.genome.persona(space.decode(famous[0])), len(measured) * games * OPPONENTS
+    return job.genome.persona(space.decode(famous[0])), len(measured) * games * OPPONENTS
 
 
 def grade(genome, name, seed):

@@ -7,6 +7,8 @@ defaults:
   - _self_
   - common/pool
   - pool: default
+  - game: farkle
+  - deck: null
   - rules: default
   - common/farkle
   - common/personas

@@ -49,7 +49,9 @@ def differences(
         gap, error = shares[one] - shares[other], _error(joints, weights, one, other) if joints else 0.0
         distinct, needed = abs(gap) > quantile * error + TIE, None
         if not distinct and abs(gap) > TIE:
-            needed = _round_up(2 * max(each.deals for each in joints) * ((quantile + _POWER) * error / gap) ** 2)
+            needed = _round_up(
+                max(each.games_per_deal * each.deals for each in joints) * ((quantile + _POWER) * error / gap) ** 2
+            )
         ends = {"low": max(gap - quantile * error, -1.0), "high": min(gap + quantile * error, 1.0)}
         row = {"a": names[one], "b": names[other], "difference": gap, **ends}
         rows.append(row | {"distinct": distinct, "games_needed": needed})

@@ -40,18 +40,22 @@ def flat_range(shares: dict[int, float], own: int, tolerance: float) -> Flat:
     return Flat(stretch[0], stretch[-1], best)
 
 
+def _nearest(values: Sequence[Any], wanted: float) -> Any:
+    if isinstance(values, range):
+        return values.start + round((wanted - values.start) / values.step) * values.step
+    return min(values, key=lambda value: abs(value - wanted))
+
+
 def _halfway(gene: Gene, measured: Iterable[int], flat: Flat) -> list[int]:
     """Return the gene's values that halve the gaps outside the flat range's ends, and beside its best."""
     gaps = [(a, b) for a, b in itertools.pairwise(sorted(measured)) if b in (flat.low, flat.best) or a in flat[1:]]
-    assert isinstance(gene.values, range)
-    first, step = gene.values.start, gene.values.step
-    middles = ((a, first + round(((a + b) / 2 - first) / step) * step, b) for a, b in gaps)
+    middles = ((a, _nearest(gene.values, (a + b) / 2), b) for a, b in gaps)
     return [middle for a, middle, b in middles if a < middle < b]
 
 
 def _rounder(own: int, gene: Gene) -> Iterator[list[int]]:
     """Yield the neighbours of a value in ever finer units. Only 0 may be further off than half of the value."""
-    for unit in itertools.takewhile(lambda unit: own % unit, _ROUND_UNITS):
+    for unit in itertools.takewhile(lambda unit: own % unit, _ROUND_UNITS if isinstance(own, int) else ()):
         nearest = sorted((own // unit * unit, -(-own // unit) * unit), key=lambda value: abs(value - own))
         near = (value for value in nearest if not value or 2 * abs(value - own) <= abs(own))
         yield [value for value in near if gene.values[0] <= value <= gene.values[-1]]
@@ -98,8 +102,10 @@ class Explanation:
             ]
         return rows, measured
 
-    def pair_map(self, rows: Sequence[Row], count: int) -> Row:
+    def pair_map(self, rows: Sequence[Row], count: int) -> Row | None:
         """Return the win share over the two most important genes, with a row for each value of `y`."""
+        if len(rows) < 2:
+            return None
         x, y = sorted(range(len(rows)), key=lambda place: -rows[place]["importance"])[:2]
         across, down = (spread(self.space.genes[place].values, count) for place in (x, y))
         grid = [changed(changed(self.own, x, one), y, other) for other in down for one in across]

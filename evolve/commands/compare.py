@@ -9,22 +9,23 @@ from engine.errors import UserError
 from engine.statistics import weighted_mean
 from evolve.analysis.differences import difference_sentences, differences, points
 from evolve.files import schema
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Entrant
 from evolve.files.write import short_path
-from evolve.games.farkle import FarkleGame
-from evolve.games.pool_play import Method, PoolPlay, is_exact
+from evolve.games.arena import Arena, Method
+from evolve.games.arenas import FILE_GROUPS, ArenaSettings, arena_of, game_line, game_options, pool_of
+from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import estimate_fields, heading, table, with_interval
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.pool import Member, PoolSettings, read_members, read_pool, stored_members, stored_pool
-from evolve.settings.rules import run_columns, setup_fields, setup_line
+from evolve.settings.common import Config, Games
+from evolve.settings.pool import Member, PoolSettings, read_members, stored_members, stored_pool
 
+__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
+implied_options = game_options
 _MOST_PLAYERS, _MOST_SHOWN = 100, 28
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle):
+class Settings(ArenaSettings):
     players: tuple[Any, ...]
     pool: PoolSettings
     method: Method
@@ -34,14 +35,15 @@ class Settings(Recorded, Farkle):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    players: list[Player]
+    arena: Arena
+    players: list[Entrant]
     pool: tuple[Member, ...]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    roster = Roster(settings)
-    entrants = read_members([(item, None) for item in settings.players], "players", roster)
+    arena = arena_of(settings)
+    entrants = read_members([(item, None) for item in settings.players], "players", arena)
     if not 2 <= len(entrants) <= _MOST_PLAYERS:
         raise UserError(
             f"players: name 2 to {_MOST_PLAYERS} players, not {len(entrants)}, as in players=[a.yaml,greedy] or "
@@ -49,24 +51,27 @@ def check(config: Config) -> Job:
         )
     if any(each.weight != 1 for each in entrants):
         raise UserError("players: a weight has no meaning here. Give it to a member of the pool.")
-    pool = read_pool(settings.pool, roster)
-    check_playable((each.player for each in (*entrants, *pool)), settings.rules, settings.method == "exact")
+    pool = pool_of(settings.pool, arena)
+    arena.check_players(
+        (each.player for each in (*entrants, *pool)), "method=exact" if settings.method == "exact" else None
+    )
     settings = replace(
-        settings, players=stored_members(entrants), pool=stored_pool(settings.pool, pool), personas={}, custom={}
+        settings,
+        players=stored_members(entrants, arena.stored_player),
+        pool=stored_pool(settings.pool, pool, arena.stored_player),
+        **arena.stored(),
     )
-    title = (
-        f"{len(entrants)} players vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
-    )
-    return Job(settings, title, [each.player for each in entrants], pool)
+    title = f"{len(entrants)} players vs {settings.pool.name} pool, {arena.title}"
+    return Job(settings, title, arena, [each.player for each in entrants], pool)
 
 
-def _evolved_for(player: Player) -> int | None:
+def _evolved_for(player: Entrant) -> int | None:
     rules = player.origin.get("rules")
     target = str(rules.get("target")) if isinstance(rules, dict) else ""
     return int(target) if target.isdecimal() else None
 
 
-def _without_target(player: Player) -> Player:
+def _without_target(player: Entrant) -> Entrant:
     """The result states each player's target, so only other changes of the rules need a note."""
     rules = player.origin.get("rules")
     if not isinstance(rules, dict):
@@ -75,15 +80,15 @@ def _without_target(player: Player) -> Player:
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup, names = job.settings, job.settings.setup, [each.name for each in job.players]
+    settings, arena, names = job.settings, job.arena, [each.name for each in job.players]
     opponents = [each.player for each in job.pool]
-    session.note(*origin_notes([*map(_without_target, job.players), *opponents], setup))
+    session.note(*arena.origin_notes([*map(_without_target, job.players), *opponents]))
     game, progress = (
-        FarkleGame(setup, settings.root, [*job.players, *opponents], session.watcher),
+        arena.game([*job.players, *opponents], session.watcher),
         session.reporter("Playing"),
     )
-    exact = is_exact(settings.method, settings.games, settings.rules, [*job.players, *opponents])
-    against = PoolPlay(game, job.pool, exact, settings.fixed_seed, settings.games, session.workers(settings))
+    exact = arena.is_exact(settings.method, settings.games, [*job.players, *opponents])
+    against = PoolPlay(arena, game, job.pool, exact, settings.fixed_seed, settings.games, session.workers(settings))
     joints = [] if exact else against.paired(job.players, progress)
     shares = (
         against.against_each(job.players, progress)
@@ -101,7 +106,7 @@ def run(job: Job, session: Session) -> Result:
     by_opponent = [
         {"player": name, "name": other.name, "weight": weight, **estimate_fields("win_share", row[place])}
         | {
-            "games": None if exact else 2 * joints[place].deals,
+            "games": None if exact else joints[place].games_per_deal * joints[place].deals,
             "match_seed": None if exact else against.match_seed(place),
         }
         for name, row in zip(names, shares, strict=True)
@@ -110,7 +115,7 @@ def run(job: Job, session: Session) -> Result:
     method, seed = ("exact", None) if exact else ("simulate", settings.seed)
     result: Result = {"players": players, "differences": pairs, "opponents": by_opponent}
     for name, rows in result.items():
-        session.run.write_csv(f"{name}.csv", (row | {"method": method} | run_columns(setup, seed) for row in rows))
+        session.run.write_csv(f"{name}.csv", (row | {"method": method} | arena.columns(seed) for row in rows))
     session.run.write_table("differences", list(pairs))
     session.run.record.metrics = {f"win_share/{each['name']}": each["win_share"] for each in players}
     session.run.record.metrics["distinct_pairs"] = sum(each["distinct"] for each in pairs)
@@ -120,9 +125,9 @@ def run(job: Job, session: Session) -> Result:
     with session.drawing():
         shares_figure(session.run.folder / "win_share.png", players)
         differences_figure(session.run.folder / "differences.png", pairs)
-    games = max((2 * each.deals for each in joints), default=None)
+    games = max((each.games_per_deal * each.deals for each in joints), default=None)
     result |= {"sentences": difference_sentences(players, pairs, exact), "method": method, "games": games, "seed": seed}
-    return result | setup_fields(setup)
+    return result | arena.fields()
 
 
 def _difference_row(row: Result, exact: bool) -> list[str]:
@@ -138,8 +143,8 @@ def _difference_row(row: Result, exact: bool) -> list[str]:
 def show(result: Result) -> Iterator[Any]:
     exact, pairs = result["method"] == "exact", sorted(result["differences"], key=lambda row: abs(row["difference"]))
     how = "exact" if exact else f"{result['games']:,} games against each opponent, seed {result['seed']}"
-    yield heading(f"Against the same pool, over both seats: {how}")
-    yield setup_line(result)
+    yield heading(f"Against the same pool, over all seats: {how}")
+    yield game_line(result)
     ranked = sorted(result["players"], key=lambda each: -each["win_share"])
     width = 3 if any(each["evolved_for"] for each in ranked) else 2
     yield table(
@@ -157,7 +162,7 @@ def show(result: Result) -> Iterator[Any]:
 def sum_up(jobs: Sequence[Result]) -> Result:
     """Return the transfer matrix of a sweep whose jobs differ in their target, and otherwise only in their seeds."""
     others = {key for job in jobs for key in job["swept"]} - {"rules.target", "seed"}
-    if others or len({job["rules"]["target"] for job in jobs}) < 2:
+    if others or len({job["rules"]["target"] for job in jobs if "rules" in job}) < 2:
         return {}
 
     from evolve.analysis.transfer import compared_shares, transfer

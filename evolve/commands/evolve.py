@@ -6,24 +6,64 @@ from typing import Any
 
 from rich.text import Text
 
+from evolve.analysis.differences import points
 from evolve.analysis.grade import show_grade
 from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
-from evolve.evolution.settings import Settings, check
+from evolve.evolution.objectives import objective_text
+from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.write import shell_word, short_path
+from evolve.games.arenas import FILE_GROUPS, batch_words, game_line, game_words, plays_farkle
 from evolve.output.terminal import heading, percent, table, with_interval
+from evolve.runs.record import Record
 from evolve.runs.session import Result
-from evolve.settings.rules import rules_words, setup_line
 
-__all__ = ["Settings", "check", "run", "show"]
+__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
+_MOST_ROUNDS, _MOST_GENES = 20, 4
+
+
+def _show_mix(result: Result) -> Iterator[Any]:
+    rounds, exact = result["rounds"], result["exact_exploitability"]
+    yield table(
+        ["round", "against the mix", "the answer", "gains (points)"],
+        ([each["round"], each["mix"], each["answer"], f"{100 * each['gain']:z.2f}"] for each in rounds[-_MOST_ROUNDS:]),
+        left=3,
+    )
+    ended = "Self-play converged" if result["stopped_by"] == "tolerance" else "The budget ended self-play"
+    yield (
+        f"{ended} after {len(rounds)} rounds. The champion is the best answer found to the last mix, and wins "
+        f"{points(result['exploitability'])} points above one half: a lower bound of the mix's exploitability."
+    )
+    if exact is not None and len(result["mix"]) == 1:
+        yield f"The exact exploitability is {points(exact)} points."
+    elif exact is not None:
+        yield f"The exact exploitability is {points(exact)} points for a player who is told which member it faces."
+    yield f"The mix, for pool=: {short_path(Path(result['mix_file']))}\n"
+
+
+def _show_front(result: Result) -> Iterator[Any]:
+    names = list(result["objectives"])
+    genes = list(result["front"][0]["genes"]) if len(result["front"][0]["genes"]) <= _MOST_GENES else []
+    yield heading(f"The front, after {result['dropped']} that were only lucky were dropped")
+    yield table(
+        ["file", *(f"{name} ({way} is better)" for name, way in result["objectives"].items()), *genes],
+        (
+            [Path(each["file"]).name, *(objective_text(name, each[name]) for name in names)]
+            + [each["genes"][gene] for gene in genes]
+            for each in result["front"]
+        ),
+    )
 
 
 def show(result: Result) -> Iterator[Any]:
     yield heading(f"The champion after {result['generations']} generations")
-    yield f"{setup_line(result)}, seed {result['seed']}\n"
+    yield f"{game_line(result)}, seed {result['seed']}\n"
     yield result["description"]
     rows = []
-    for role, prefix, total in (("pool", "", "the whole pool"), ("holdout", "holdout_", "all held out")):
+    for role, prefix, total in (
+        ("pool", "", "the whole mix" if "mix" in result else "the whole pool"),
+        ("holdout", "holdout_", "all held out"),
+    ):
         for each in (each for each in result["opponents"] if each["role"] == role):
             name = each["name"] + (" (held out)" if prefix else "")
             rows.append([name, with_interval(each, "win_share"), percent(each["exact_win_share"])])
@@ -36,6 +76,11 @@ def show(result: Result) -> Iterator[Any]:
         yield f"The search went past its bounds, as far as {' '.join(result['widened'])}.\n"
     for each in result.get("bounds", ()):
         yield Text(f"{bound_sentence(each)} {LIFT.format(**each)}\n", "yellow")
+    if "bounds" not in result and result.get("at_bounds"):
+        near = ", ".join(result["at_bounds"])
+        yield Text(f"Near an end of its range, so that a wider one may do better: {near}.\n", "yellow")
+    yield from _show_mix(result) if "mix" in result else ()
+    yield from _show_front(result) if "front" in result else ()
     if result["grade"]:
         yield from show_grade(result["grade"])
     yield f"Champion: {short_path(Path(result['champion']))}"
@@ -45,6 +90,8 @@ def show(result: Result) -> Iterator[Any]:
 
 def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
     yield ["ui", *store]
-    yield ["export", f"run={result['run_id'][:8]}", "out=champion.yaml", *store]
-    for command in ("explain", "grade"):
-        yield [command, shell_word(f"persona={short_path(Path(result['champion']))}"), *rules_words(result)]
+    record, champion = Record.read(Path(result["output_dir"])), short_path(Path(result["champion"]))
+    yield ["export", f"run={result['run_id'][:8]}", "out=front" if "front" in result else "out=champion.yaml", *store]
+    persona = [shell_word(f"persona={champion}"), *game_words(record)]
+    yield ["explain", *persona]
+    yield ["grade", *persona] if plays_farkle(record.settings) else batch_words(record, champion)

@@ -12,28 +12,29 @@ from evolve.analysis.differences import differences, points
 from evolve.analysis.profiles import Explanation, flat_text, gene_sentences
 from evolve.evolution.explaining import Subject, subject_of
 from evolve.files import schema
-from evolve.files.persona_file import Player, persona_text
+from evolve.files.persona_file import Entrant
 from evolve.files.write import short_path, write_text
-from evolve.games.farkle import FarkleGame
-from evolve.games.pool_play import Method, PoolPlay, is_exact
+from evolve.games.arena import Arena, Method
+from evolve.games.arenas import FILE_GROUPS, ArenaSettings, arena_of, game_line, game_options, pool_of
+from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import estimate_fields, heading, table, with_interval
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.players import Roster, check_playable, origin_notes, stored
-from evolve.settings.pool import Member, PoolSettings, read_pool, stored_pool
-from evolve.settings.rules import run_columns, setup_fields, setup_line
+from evolve.settings.common import Config, Games
+from evolve.settings.pool import Member, PoolSettings, stored_pool
 
+__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
+implied_options = game_options
 _USUAL_GAMES, _HALVINGS, _MOST_NAMED = 50_000, 7, 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle):
+class Settings(ArenaSettings):
     persona: Any
     pool: PoolSettings
     tolerance: Annotated[float, Range(0.000001, 0.5)]
     points: Annotated[int, Range(3, 1001)]
     map_points: Annotated[int, Range(2, 101)]
-    ranges: dict[str, tuple[int, ...]]
+    ranges: dict[str, tuple[Any, ...]]
     method: Method
     games: Games | None
 
@@ -41,20 +42,26 @@ class Settings(Recorded, Farkle):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    player: Player
+    arena: Arena
+    player: Entrant
     subject: Subject
     pool: tuple[Member, ...]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    roster = Roster(settings)
-    player, pool = roster.player(settings.persona, "persona"), read_pool(settings.pool, roster)
-    subject = subject_of(player, settings.ranges)
-    check_playable((each.player for each in pool), settings.rules, settings.method == "exact")
-    settings = replace(settings, persona=stored(player), pool=stored_pool(settings.pool, pool), personas={}, custom={})
-    title = f"{player.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
-    return Job(settings, title, player, subject, pool)
+    arena = arena_of(settings)
+    player, pool = arena.player(settings.persona, "persona"), pool_of(settings.pool, arena)
+    subject = subject_of(player, settings.ranges, arena)
+    arena.check_players((each.player for each in pool), "method=exact" if settings.method == "exact" else None)
+    settings = replace(
+        settings,
+        persona=arena.stored_player(player),
+        pool=stored_pool(settings.pool, pool, arena.stored_player),
+        **arena.stored(),
+    )
+    title = f"{player.name} vs {settings.pool.name} pool, {arena.title}"
+    return Job(settings, title, arena, player, subject, pool)
 
 
 def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: PoolPlay, session: Session) -> Result:
@@ -65,7 +72,7 @@ def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: P
     if joints:
         shares = [weighted_mean(row, against.weights) for row in zip(*(each.shares for each in joints), strict=True)]
     (loss,) = differences(["own", "rounded"], [each.value for each in shares], joints, against.weights)
-    path = write_text(session.run.folder / "rounded.yaml", persona_text(players[1], job.settings.rules))
+    path = write_text(session.run.folder / "rounded.yaml", job.arena.file_text(players[1]))
     return {
         "genes": explanation.space.named(both[1]),
         **estimate_fields("win_share", shares[1]),
@@ -84,13 +91,21 @@ def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
     return f"The roundest genes are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' * bool(half)}."
 
 
+def _cells(pair: Result) -> list[Result]:
+    return [
+        {pair["x"]: x, pair["y"]: y, "win_share": value}
+        for y, row in zip(pair["y_values"], pair["win_share"], strict=True)
+        for x, value in zip(pair["x_values"], row, strict=True)
+    ]
+
+
 def run(job: Job, session: Session) -> Result:
-    settings, setup, opponents = job.settings, job.settings.setup, [each.player for each in job.pool]
-    session.note(*origin_notes([job.player, *opponents], setup))
-    game = FarkleGame(setup, settings.root, opponents, session.watcher)
-    exact = is_exact(settings.method, settings.games, settings.rules, opponents)
+    settings, arena, opponents = job.settings, job.arena, [each.player for each in job.pool]
+    session.note(*arena.origin_notes([job.player, *opponents]))
+    game = arena.game(opponents, session.watcher)
+    exact = arena.is_exact(settings.method, settings.games, opponents)
     workers = session.workers(settings)
-    against = PoolPlay(game, job.pool, exact, settings.fixed_seed, settings.games, workers, _USUAL_GAMES)
+    against = PoolPlay(arena, game, job.pool, exact, settings.fixed_seed, settings.games, workers, _USUAL_GAMES)
     explanation = job.subject.explanation(against, settings.tolerance, session.reporter)
     genes, profiles = explanation.profiles(settings.points, _HALVINGS)
     pair, rounded = (
@@ -107,20 +122,15 @@ def run(job: Job, session: Session) -> Result:
         )
 
     method, seed = ("exact", None) if exact else ("simulate", settings.seed)
-    cells = [
-        {pair["x"]: x, pair["y"]: y, "win_share": value}
-        for y, row in zip(pair["y_values"], pair["win_share"], strict=True)
-        for x, value in zip(pair["x_values"], row, strict=True)
-    ]
-    for name, rows in (("genes", genes), ("profiles", profiles), ("map", cells)):
-        session.run.write_csv(f"{name}.csv", (row | {"method": method} | run_columns(setup, seed) for row in rows))
+    for name, rows in [("genes", genes), ("profiles", profiles), *([("map", _cells(pair))] if pair else [])]:
+        session.run.write_csv(f"{name}.csv", (row | {"method": method} | arena.columns(seed) for row in rows))
     session.run.write_table("genes", list(genes))
     session.run.record.metrics = {"win_share": share.value, "rounding_loss": rounded["loss"]} | {
         f"{key}/{gene['name']}": gene[key] for gene in genes for key in ("importance", "flat_low", "flat_high")
     }
     result: Result = {
         "persona": job.player.name,
-        "description": job.player.persona.describe(settings.rules),
+        "description": arena.describe(job.player),
         **estimate_fields("win_share", share),
         "genes": genes,
         "profiles": profiles,
@@ -137,8 +147,9 @@ def run(job: Job, session: Session) -> Result:
 
     with session.drawing():
         profile_figures(session.run.folder / "profiles.png", {job.player.name: result})
-        map_figure(session.run.folder / "map.png", result)
-    return result | setup_fields(setup)
+        if pair:
+            map_figure(session.run.folder / "map.png", result)
+    return result | arena.fields()
 
 
 def _gene_row(gene: Result) -> list[Any]:
@@ -149,7 +160,7 @@ def _gene_row(gene: Result) -> list[Any]:
 def show(result: Result) -> Iterator[Any]:
     how = f"{result['games']:,} games against each opponent, seed {result['seed']}" if result["games"] else "exact"
     yield heading(f"The genes of {result['persona']}: {how}")
-    yield f"{setup_line(result)}\n"
+    yield f"{game_line(result)}\n"
     yield f"{result['description']}\nIt wins {with_interval(result, 'win_share')} against the pool."
     yield table(
         ["gene", "value", "range", "importance (points)", "flat", "best", "rounded"],

@@ -8,18 +8,19 @@ from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Range
-from evolve.evolution.exporting import Evolved, evolved
+from evolve.evolution.exporting import Evolved, evolved, front_of
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
+from evolve.games.arenas import batch_words, game_words, plays_farkle
 from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log, register
 from evolve.runs.places import with_store_of
+from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Store
 from evolve.settings.overrides import swept_slug
-from evolve.settings.rules import rules_words, setup_fields
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,10 @@ class Job(NamedTuple):
     catalog: Catalog
 
 
+def _front(settings: Settings, catalog: Catalog, record: Record) -> dict[str, Evolved]:
+    return {} if settings.generation else front_of(catalog, record)
+
+
 def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
     sweep = catalog.find("sweep", name, "sweep", "evolve")
     folder = user_path(settings.out) if settings.out else settings.root / "champions" / sweep.id[:8]
@@ -52,7 +57,9 @@ def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
         slug += f"_job-{number}" if slug.casefold() in taken else ""
         taken.add(slug.casefold())
         try:
-            job.files[folder / f"{slug}.yaml"] = evolved(catalog, record, settings.generation, settings.rank)
+            champion = {f"{slug}.yaml": evolved(catalog, record, settings.generation, settings.rank)}
+            front = {f"{slug}_{name}": each for name, each in _front(settings, catalog, record).items()}
+            job.files.update({folder / name: each for name, each in (front or champion).items()})
         except UserError as error:
             job.left_out.append(str(error))
     if not job.files:
@@ -76,9 +83,13 @@ def check(config: Config) -> Job:
     record = catalog.find("run", settings.run or "latest", "run", "evolve")
     name = record.id[:8] + (f"_generation-{settings.generation}_rank-{settings.rank}" if settings.generation else "")
     path = user_path(settings.out) if settings.out else settings.root / "champions"
+    if (front := _front(settings, catalog, record)) and path.suffix.lower() not in (".yaml", ".yml"):
+        folder = path if settings.out else path / name
+        return Job(settings, folder, {folder / file: each for file, each in front.items()}, [], catalog)
+    rest = [f"the other {len(front) - 1} members of the front, which need a folder as out="] * (len(front) > 1)
     if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
         path /= f"{name}.yaml"
-    return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, [], catalog)
+    return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, rest, catalog)
 
 
 def _register(evolved: Evolved, name: str, job: Job) -> str:
@@ -87,6 +98,15 @@ def _register(evolved: Evolved, name: str, job: Job) -> str:
         return register(record, settings, evolved.file, name)
     log(record, store := with_store_of(record, settings))  # it may never have been logged, or not to its end
     return register(record, store, evolved.file, name)
+
+
+def _next_steps(job: Job) -> list[str]:
+    path, first = next(iter(job.files.items()))
+    game = [] if plays_farkle(first.record.settings) else game_words(first.record)
+    tournament = ["tournament", shell_word(f"pool.add=[{short_path(job.path.absolute())}]"), *game]
+    return [
+        " ".join(["farkle", *words]) for words in (batch_words(first.record, short_path(path.absolute())), tournament)
+    ]
 
 
 def run(job: Job, session: Session) -> Result:
@@ -101,8 +121,8 @@ def run(job: Job, session: Session) -> Result:
                 f"{each.record.name} was resumed for longer, and is {each.record.status}. This is its earlier champion."
             )
         file |= {"model": _register(each, job.settings.register, job)} if job.settings.register else {}
-        files.append(file | {"description": each.player.persona.describe(each.setup.rules)} | setup_fields(each.setup))
-    return {"path": str(job.path.absolute()), "files": files} | (
+        files.append(file | each.fields())
+    return {"path": str(job.path.absolute()), "files": files, "next": _next_steps(job)} | (
         {"model": files[-1]["model"]} if job.settings.register else {}
     )
 
@@ -113,8 +133,4 @@ def show(result: Result) -> Iterator[Any]:
         ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
     )
     yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
-    rules = rules_words(result["files"][0])
-    yield " ".join(
-        ["Next:\n  farkle match", shell_word(f"p1={paths[0]}"), "p2=greedy seats=swap games=1000000", *rules]
-    )
-    yield f"  farkle tournament {shell_word('pool.add=[' + short_path(Path(result['path'])) + ']')}"
+    yield "\n  ".join(["Next:", *result["next"]])

@@ -8,21 +8,21 @@ from typing import Any, Literal, NamedTuple
 from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentences, margins
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.games.farkle import FarkleGame
-from evolve.games.farkle_summary import unfinished_note
+from evolve.games.arena import Arena
+from evolve.games.arenas import FILE_GROUPS, ArenaSettings, arena_of, game_line, game_options, pool_of
 from evolve.games.tournament import play_tournament
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.pool import Member, PoolSettings, read_pool, stored_pool
-from evolve.settings.rules import run_columns, setup_fields, setup_line
+from evolve.settings.common import Config, Games
+from evolve.settings.pool import Member, PoolSettings, stored_pool
 
+__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
+implied_options = game_options
 _MOST_SHOWN = 16  # columns of the matrix in the terminal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle):
+class Settings(ArenaSettings):
     pool: PoolSettings
     games: Games | None
     method: Literal["simulate", "exact"]
@@ -31,35 +31,38 @@ class Settings(Recorded, Farkle):
 class Job(NamedTuple):
     settings: Settings
     title: str
+    arena: Arena
     members: tuple[Member, ...]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    members = read_pool(settings.pool, Roster(settings), least=2)
-    check_playable((each.player for each in members), settings.rules, settings.method == "exact")
-    settings = replace(settings, pool=stored_pool(settings.pool, members), personas={}, custom={})
-    return Job(settings, f"{len(members)} personas, {settings.rules.name} rules to {settings.rules.target}", members)
+    arena = arena_of(settings)
+    arena.check_two_seats("tournament")
+    members = pool_of(settings.pool, arena, least=2)
+    arena.check_players((each.player for each in members), "method=exact" if settings.method == "exact" else None)
+    settings = replace(settings, pool=stored_pool(settings.pool, members, arena.stored_player), **arena.stored())
+    return Job(settings, f"{len(members)} personas, {arena.title}", arena, members)
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup, players = job.settings, job.settings.setup, [each.player for each in job.members]
-    session.note(*origin_notes(players, setup))
+    settings, arena, players = job.settings, job.arena, [each.player for each in job.members]
+    session.note(*arena.origin_notes(players))
     game, seed = (
-        FarkleGame(setup, settings.root, players, session.watcher),
+        arena.game(players, session.watcher),
         None if settings.method == "exact" else settings.seed,
     )
     pairs, standings, matrix, errors = play_tournament(
-        game, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
+        arena, game, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
     )
     for pair in pairs:
-        session.note(*unfinished_note([pair["p1"], pair["p2"]], pair, setup))
+        session.note(*arena.unfinished_notes([pair["p1"], pair["p2"]], pair))
     names = [each["name"] for each in standings]
     margin = margins(matrix)
     mix, triples = equilibrium(margin), cycles(margin, errors)
     for each, weight, edge in zip(standings, mix.tolist(), (margin @ mix).tolist(), strict=True):
         each |= {"equilibrium": weight, "vs_equilibrium": 0.5 + edge}
-    columns = {"method": settings.method} | run_columns(setup, seed)
+    columns = {"method": settings.method} | arena.columns(seed)
     session.run.write_csv("standings.csv", (row | columns for row in standings))
     session.run.write_csv("pairs.csv", (row | columns for row in pairs))
     headers = [f"vs {name}" for name in names]
@@ -81,19 +84,19 @@ def run(job: Job, session: Session) -> Result:
     result: Result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
     result |= {"names": names, "equilibrium": dict(zip(names, mix.tolist(), strict=True))}
     result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
-    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | setup_fields(setup)
+    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | arena.fields()
 
     from evolve.output.figures import heat_map
 
     with session.drawing():
-        heat_map(session.run.folder / "matrix.png", names, matrix, mix.tolist(), setup_line(result))
+        heat_map(session.run.folder / "matrix.png", names, matrix, mix.tolist(), game_line(result))
     return result | {"heat_map": str(session.run.folder / "matrix.png")}
 
 
 def show(result: Result) -> Iterator[Any]:
     how = f"{result['games']:,} games a pair, seed {result['seed']}" if result["games"] else "exact"
     yield heading(f"Standings over both seats: {how}")
-    yield setup_line(result)
+    yield game_line(result)
     standings = result["standings"]
     shown = range(len(standings) if len(standings) <= _MOST_SHOWN else 0)
     yield table(

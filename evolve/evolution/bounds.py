@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
-from evolve.games.pool_play import is_exact
+from evolve.games.ranges import is_number
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import SearchSpec
@@ -18,6 +19,7 @@ from evolve.search.space import Candidate, Space, changed
 LIFT = "Add widen=true to search there, or move the bound with {setting}."
 _MOST_ROUNDS = 4  # each makes a range up to three times as long
 _LEAST_GAMES = 1000
+_NEAR = 0.05  # of a range
 
 
 class Bounded(NamedTuple):
@@ -32,15 +34,11 @@ class _Judge(PoolProblem):
 
     def __init__(self, job: Job, exact: bool, session: Session) -> None:
         settings = replace(job.settings, fitness="exact" if exact else "simulate", league=False)
-        super().__init__(job._replace(settings=settings), session)
+        super().__init__(job._replace(settings=settings, objectives=job.objectives[:1]), session)
         self.first_games = max(settings.games or 0, _LEAST_GAMES)
 
     def allows(self, candidate: Candidate) -> bool:
-        try:
-            self.settings.genome.persona(candidate)
-        except UserError:
-            return False
-        return True
+        return self.job.genome.allows(candidate)
 
 
 def bound_sentence(bound: Result) -> str:
@@ -101,10 +99,21 @@ def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Boun
     return Bounded(winner, fields, steps, played)
 
 
+def _near_ends(space: Space, winner: Candidate) -> list[str]:
+    """Return the genes that lie near an end of their range, which is all that can be said without going past it."""
+    return [
+        name
+        for (name, values, _), value in zip(space.genes, winner, strict=True)
+        if is_number(value) and min(value - values[0], values[-1] - value) < _NEAR * (values[-1] - values[0])
+    ]
+
+
 def check_bounds(job: Job, winner: Candidate, session: Session) -> Bounded:
     """Find the bounds that held the search back, exactly where the rules allow, and pass them if the job says so."""
+    if not job.genome.can_widen or job.objectives[0].name not in SHARES:
+        return Bounded(winner, {"at_bounds": _near_ends(job.spec.space, winner), "widened": []}, [], 0)
     session.progress("Checking the bounds", None)
-    if is_exact("auto", None, job.settings.rules, (each.player for each in job.pool)):
+    if job.arena.is_exact("auto", None, (each.player for each in job.pool)):
         try:
             return _check(job, _Judge(job, True, session), winner, session)
         except UserError:

@@ -5,56 +5,49 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.farkle.personas.classic import Custom
 from evolve.analysis.grade import SHARES, grade
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
 from evolve.evolution.champion import CHAMPION_FILE, evolved_text, measure, strategy_file
-from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.search import PoolSearch
+from evolve.evolution.self_play import SelfPlay
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Player
+from evolve.evolution.trade_off import TradeOff
+from evolve.files.persona_file import Entrant
 from evolve.files.write import write_json, write_text
+from evolve.games.arenas import game_line
+from evolve.games.ranges import is_number
 from evolve.games.solutions import Solutions
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
-from evolve.search.loop import Search
 from evolve.search.space import Space
-from evolve.settings.players import origin_notes
-from evolve.settings.rules import run_columns, setup_fields, setup_line
 
 
 def _save_strategies(job: Job, rows: list[dict[str, Any]], session: Session) -> list[Mapping[str, Any]]:
     """Write a generation's best as persona files, and return their rows for the table."""
     saved: dict[tuple[int, ...], Mapping[str, Any]] = {}
     for row in rows:
-        candidate = tuple(row[name] for name in job.settings.genome.genes)
+        candidate = tuple(row[gene.name] for gene in job.spec.space.genes)
         if candidate not in saved and len(saved) < job.settings.keep_best:
             facts = {"generation": row["generation"], "rank": len(saved) + 1, "fitness": round(row["fitness"], 6)}
-            name, persona = (strategy_file(row["generation"], len(saved) + 1), job.settings.genome.persona(candidate))
+            name = strategy_file(row["generation"], len(saved) + 1)
             if not (session.run.folder / name).exists():
-                write_text(session.run.folder / name, evolved_text(job, persona, **facts))
+                write_text(session.run.folder / name, evolved_text(job, job.player(candidate), **facts))
             saved[candidate] = row | facts | {"file": name}
     return list(saved.values())
 
 
-def _search(job: Job, search: Search, session: Session) -> None:
+def _search(job: Job, search: PoolSearch, session: Session) -> None:
     settings, run, space = job.settings, session.run, job.spec.space
     strategies: list[Mapping[str, Any]] = []
     session.progress("Evolving", 0.0)
     try:
-        with history_files(run, space, run_columns(settings.setup, settings.seed)) as add:
+        with history_files(run, space, job.arena.columns(settings.seed)) as add:
             for entry in search.entries():
                 add(entry)
                 strategies += _save_strategies(job, population_rows(space, entry), session)
                 run.sync()
-                genes, fitness, _ = entry["population"][0]
-                if job.algorithm.exhaustive:
-                    genes, fitness = next(iter(search.top.items()))
-                shown = (
-                    " ".join(f"{name}={value}" for name, value in space.named(genes).items()) if len(genes) <= 4 else ""
-                )
-                detail = f"generation {entry['generation']}, best {fitness:.2%} {shown}".strip()
-                session.progress("Evolving", search.share_done(entry["generation"]), detail)
+                session.progress("Evolving", search.share_done(entry["generation"]), search.status(entry))
     finally:
         if strategies and strategies[-1]["generation"] >= run.journal.generations - 1:  # never fewer than before
             run.write_table("best_strategies", strategies)
@@ -69,18 +62,20 @@ def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str,
 
 
 def _figures(job: Job, result: Result, folder: Path) -> Callable[[], None]:
-    worst = job.settings.objective == "worst"
-    label = f"{'worst' if worst else 'mean'} win share against the pool (%)"
+    worst = job.objectives[0].name == "worst"
+    label = (
+        f"{'worst' if worst else 'mean'} win share against the {'mix' if job.settings.pool.self_play else 'pool'} (%)"
+    )
     mark = {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
-    marks = {} if job.settings.league else mark
-    return partial(_draw, folder, job.spec.space, label, setup_line(result), marks, job.algorithm.exhaustive)
+    marks = {} if job.settings.league or job.settings.pool.self_play else mark
+    return partial(_draw, folder, job.spec.space, label, game_line(result), marks, job.algorithm.exhaustive)
 
 
 def _metrics(result: Result) -> dict[str, float]:
     metrics = {name: value for name, value in result.items() if "win_share" in name}
-    metrics |= {f"champion/{name}": value for name, value in result["genes"].items()}
+    metrics |= {f"champion/{name}": value for name, value in result["genes"].items() if is_number(value)}
     metrics["at_bounds"] = len(result["at_bounds"])
-    metrics |= {f"at_bounds/{each['gene']}.{each['side']}": each["gain"] for each in result["bounds"]}
+    metrics |= {f"at_bounds/{each['gene']}.{each['side']}": each["gain"] for each in result.get("bounds", ())}
     for each in result["opponents"]:
         metrics |= {
             f"against/{each['name']}": each["win_share"],
@@ -90,69 +85,72 @@ def _metrics(result: Result) -> dict[str, float]:
     return {name: value for name, value in metrics.items() if value is not None}
 
 
+def _time_note(job: Job, generations: int) -> str:
+    again = (
+        "resume it with a longer stop.seconds for the rest"
+        if job.algorithm.exhaustive
+        else f"generations={generations} seed={job.settings.seed} repeats this result"
+    )
+    return f"Time was up after generation {generations}; {again}."
+
+
+def _graded(job: Job, champion: Entrant, session: Session) -> Result:
+    found = grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher))
+    write_json(session.run.folder / "grade.json", {"version": 1, **found, **job.arena.fields()})
+    return found
+
+
 def evolve(job: Job, session: Session) -> Result:
-    settings, run, setup = job.settings, session.run, job.settings.setup
-    assert settings.generations and settings.games
-    session.note(*origin_notes((each.player for each in (*job.pool, *job.holdout)), setup))
+    settings, run, arena = job.settings, session.run, job.arena
+    session.note(*arena.origin_notes(each.player for each in (*job.pool, *job.holdout)))
     run.expect_figures("evolve.analysis.search_plots", __name__)
-    problem = PoolProblem(job, session)
-    problem.expect_search()
-    problem.check_finishing()
-    search = Search(
-        problem, job.algorithm, job.spec, settings, run.journal,
-        seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
-    )  # fmt: skip
+    run.write_files(arena.files())
+    kind = SelfPlay if settings.pool.self_play else TradeOff if len(job.objectives) > 1 else PoolSearch
+    search = kind(job, session)
+    search.problem.expect_search()
+    search.problem.check_finishing()
     _search(job, search, session)
     generations = run.journal.generations
     if search.ending == "seconds":
-        again = (
-            "resume it with a longer stop.seconds for the rest"
-            if job.algorithm.exhaustive
-            else f"generations={generations} seed={settings.seed} repeats this result"
-        )
-        session.note(f"Time was up after generation {generations}; {again}.")
+        session.note(_time_note(job, generations))
 
-    finalists = search.final(progress=session.reporter("Racing the finalists"))
-    bounded = check_bounds(job, finalists[0].candidate, session)
-    persona, genes = settings.genome.persona(bounded.winner), job.spec.space.named(bounded.winner)
-    champion = Player("the champion", persona)
+    outcome = search.outcome()
+    job = job._replace(pool=outcome.pool)
+    bounded = check_bounds(job, outcome.finalists[0].candidate, session)
+    champion = job.player(bounded.winner, "the champion")
     measured = measure(job, champion, session)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
     facts = {name: round(each, 6) for name, each in shares.items()}
     facts |= {"widened": bounded.fields["widened"]} if bounded.fields["widened"] else {}
-    text = evolved_text(job, persona, generations=generations, **facts)
+    text = evolved_text(job, champion, generations=generations, **facts)
     result: Result = {
         "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
-        "description": persona.describe(setup.rules),
-        "genes": genes
-        | ({"shift_per_1000": persona.shift_per_1000(setup.rules)} if isinstance(persona, Custom) else {}),
+        "description": arena.describe(champion),
+        "genes": job.spec.space.named(bounded.winner) | arena.derived_genes(champion),
         **measured,
         **bounded.fields,
-        "genome": settings.genome.name,
+        **outcome.fields,
+        "genome": job.genome.name,
         "algorithm": job.algorithm.name,
         "generations": generations,
         "stopped_by": search.ending,
         "games": search.played + bounded.games,
         "seed": settings.seed,
-        **setup_fields(setup),
+        **arena.fields(),
     }
-    columns = run_columns(setup, settings.seed)
-    run.write_csv("opponents.csv", (row | columns for row in measured["opponents"]))
-    rows = (
+    finalists = [
         {"rank": rank, "fitness": each.fitness, "games": each.games} | job.spec.space.named(each.candidate)
-        for rank, each in enumerate(finalists, 1)
-    )
-    run.write_csv("finalists.csv", (row | columns for row in rows))
-    for name, table in (("bounds.csv", result["bounds"]), ("widening.csv", bounded.steps)):
-        if table:
-            run.write_csv(name, (row | columns for row in table))
+        for rank, each in enumerate(outcome.finalists, 1)
+    ]
+    tables = {"opponents": measured["opponents"], "finalists": finalists}
+    for name, rows in (tables | {"bounds": result.get("bounds"), "widening": bounded.steps}).items():
+        if rows:
+            run.write_csv(f"{name}.csv", (row | arena.columns(settings.seed) | row for row in rows))
         else:
-            (run.folder / name).unlink(missing_ok=True)  # of an earlier end of this run
-    run.draw_later(_figures(job, result, run.folder))
-    result["grade"] = (
-        grade(champion, job.pool, setup, Solutions(settings.root, session.watcher)) if settings.grade else None
-    )
-    if result["grade"]:
-        write_json(run.folder / "grade.json", {"version": 1, **result["grade"], **setup_fields(setup)})
-    run.record.metrics = _metrics(result)
-    return result
+            (run.folder / f"{name}.csv").unlink(missing_ok=True)  # of an earlier end of this run
+    for figures in (_figures(job, result, run.folder), *outcome.figures):
+        run.draw_later(figures)
+    result["grade"] = _graded(job, champion, session) if settings.grade else None
+    own = search.from_result(result)
+    run.record.metrics = _metrics(result) | {name: value for name, value in own.items() if value is not None}
+    return result | dict(own)

@@ -1,77 +1,102 @@
-"""A Farkle persona as genes with ranges, so that it can be explained."""
+"""A player as genes with ranges, so that it can be explained."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.analysis.profiles import Explanation
-from evolve.evolution.genomes import Bounds, Genome
+from evolve.evolution.genomes import Genome, read_genome
+from evolve.evolution.genomes.coded import CodedGenome
 from evolve.files import schema
 from evolve.files.names import suggestion
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Entrant
 from evolve.files.yaml_data import read_yaml
+from evolve.games.arena import Arena
 from evolve.games.pool_play import PoolPlay
+from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Progress
-from evolve.search.space import Candidate, changed
-from evolve.settings.shipped import CONF
+from evolve.search.space import Candidate, Gene, Space
+from evolve.settings.shipped import CONF, options
 
-_GENOMES = ("classic", "expert")
+_STEPS = 100  # of a range of fractions that the user gives
 
 
 class Subject(NamedTuple):
     genome: Genome
-    own: Candidate
+    values: Mapping[str, Any]  # the player's own
+    space: Space  # the genes that are varied
 
-    def player(self, candidate: Candidate) -> Player:
-        return Player("a variant", self.genome.persona(candidate))
+    @property
+    def own(self) -> Candidate:
+        return tuple(self.values[gene.name] for gene in self.space.genes)
 
-    def allows(self, name: str, value: int) -> bool:
-        try:
-            self.genome.persona(changed(self.own, list(self.genome.genes).index(name), value))
-        except UserError:
-            return False
-        return True
+    def _whole(self, changes: Mapping[str, Any]) -> Candidate:
+        return tuple(changes.get(gene.name, self.values[gene.name]) for gene in self.genome.space.genes)
+
+    def player(self, candidate: Candidate) -> Entrant:
+        return Entrant("a variant", self.genome.persona(self._whole(self.space.named(candidate))))
+
+    def allows(self, name: str, value: Any) -> bool:
+        return self.genome.allows(self._whole({name: value}))
 
     def explanation(self, against: PoolPlay, tolerance: float, reporter: Callable[[str], Progress]) -> Explanation:
         def measure(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
             return against.shares(list(map(self.player, candidates)), reporter(task))
 
-        return Explanation(self.genome.space, self.own, measure, tolerance)
+        return Explanation(self.space, self.own, measure, tolerance)
 
 
-def _holding(subject: Subject, name: str, value: int) -> Bounds:
-    """Return a gene's usual range, made longer by whole lengths of itself until the value lies in it."""
-    bounds = subject.genome.genes[name]
-    low, high, length = bounds.low, bounds.high, bounds.high - bounds.low
-    low, high = low + min((value - low) // length, 0) * length, high - min((high - value) // length, 0) * length
-    low, high = (end if subject.allows(name, end) else value for end in (low, high))
-    return Bounds(low, high, bounds.step)
-
-
-def subject_of(player: Player, ranges: Mapping[str, Sequence[int]]) -> Subject:
-    """Express a persona in the first shipped genome that can. `ranges` replace the usual ones."""
-    for name in _GENOMES:
+def _genomes(arena: Arena) -> Iterator[Genome]:
+    """Yield the shipped genomes of the arena's game."""
+    for name in options("genome"):
         _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults", "fixed"])
-        genome = schema.read(Genome, data)
-        values: dict[str, Any] | None = genome.source.load()().genes(player.persona)
-        if values is not None:
+        if ("code" in data) == arena.takes_genomes:
+            yield read_genome(data, arena)
+
+
+def _holding(subject: Subject, gene: Gene) -> Sequence[Any]:
+    """Return a gene's usual values, with the player's own among them. A range grows by whole lengths of itself."""
+    values, own = gene.values, subject.values[gene.name]
+    if not (isinstance(values, range) and subject.genome.can_widen):
+        return values if own in values else sorted({*values, own})
+    low, high, length = values[0], values[-1], values[-1] - values[0]
+    low, high = low + min((own - low) // length, 0) * length, high - min((high - own) // length, 0) * length
+    low, high = (end if subject.allows(gene.name, end) else own for end in (low, high))
+    return range(low, high + 1, values.step)
+
+
+def _between(subject: Subject, name: str, usual: Sequence[Any], written: Sequence[Any]) -> Sequence[Any]:
+    own, key = subject.values[name], f"ranges.{name}"
+    ends = [schema.read_value(type(own), end, key) for end in written]
+    if len(ends) != 2 or not ends[0] <= own <= ends[1] or ends[0] == ends[1]:
+        raise UserError(f"{key}: give [low,high], with the persona's own {own} between them")
+    if wrong := [end for end in ends if not subject.allows(name, end)]:
+        raise UserError(f"{key}: no persona can have {name} {wrong[0]}")
+    low, high, step = *ends, usual.step if isinstance(usual, range) else 1
+    if isinstance(own, int):
+        return range(low, high + 1, 1 if (high - low) % step else step)
+    return [float(f"{low + (high - low) * place / _STEPS:.12g}") for place in range(_STEPS + 1)]
+
+
+def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Arena) -> Subject:
+    """Express a player in the first shipped genome that can. `ranges` replace the usual ones."""
+    for genome in _genomes(arena):
+        if (values := genome.genes_of(player)) is not None:
             break
     else:
-        raise UserError(
-            f"persona: {player.name} is of kind {player.persona.kind}, which has no genes. Name a champion's file, or "
-            "another persona of kind custom, fixed or expert."
-        )
-    genome = replace(genome, fixed={key: values[key] for key in ("lead_divisor",) if key in values})
-    subject = Subject(genome, tuple(values[name] for name in genome.genes))
-    genes = {name: _holding(subject, name, values[name]) for name in genome.genes}
+        kind = f"of kind {player.persona.kind}, which" if hasattr(player.persona, "kind") else "a bot that"
+        raise UserError(f"persona: {player.name} is {kind} has no genes. Name a champion's file.")
+    if isinstance(genome, CodedGenome):
+        genome = replace(genome, fixed={key: values[key] for key in ("lead_divisor",) if key in values})
+    subject = Subject(genome, values, genome.space)
+    numbers = (gene for gene in genome.space.genes if is_number(values[gene.name]) and len(gene.values) > 1)
+    genes = {gene.name: _holding(subject, gene) for gene in numbers}
+    if not genes:
+        raise UserError(f"persona: no gene of {player.name} is a number. `farkle compare` measures a few choices.")
     for name, ends in ranges.items():
         if name not in genes:
             raise UserError(f"ranges: {player.name} has no gene {name}. {suggestion(name, genes)}")
-        if len(ends) != 2 or not ends[0] <= values[name] <= ends[1] or ends[0] == ends[1]:
-            raise UserError(f"ranges.{name}: give [low,high], with the persona's own {values[name]} between them")
-        if wrong := [end for end in ends if not subject.allows(name, end)]:
-            raise UserError(f"ranges.{name}: no persona can have {name} {wrong[0]}")
-        genes[name] = Bounds(ends[0], ends[1], 1 if (ends[1] - ends[0]) % genes[name].step else genes[name].step)
-    return subject._replace(genome=replace(genome, genes=genes))
+        genes[name] = _between(subject, name, genes[name], ends)
+    return subject._replace(space=Space(tuple(Gene(name, own, own) for name, own in genes.items())))

@@ -1,26 +1,52 @@
-"""Taking evolved personas out of their runs."""
+"""Taking evolved players out of their runs."""
 
+import itertools
 import textwrap
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.rules import Rules, Setup
 from evolve.evolution.champion import CHAMPION_FILE, strategy_file
+from evolve.evolution.trade_off import FRONT_FOLDER
 from evolve.files import schema
 from evolve.files.persona_file import Player, player_from
 from evolve.files.text import read_text
 from evolve.files.write import shell_path, yaml_text
 from evolve.files.yaml_data import parse
+from evolve.games.arena import Fields
+from evolve.games.arenas import plays_farkle
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
+from evolve.settings.rules import setup_fields
 
 
 class Evolved(NamedTuple):
-    player: Player
-    text: str  # of a persona file whose origin names the run
-    setup: Setup  # what it evolved for
+    text: str  # of a player's file whose origin names the run
     record: Record
     file: str  # in the run's folder
+
+    def in_farkle(self) -> tuple[Player, Setup]:
+        """The persona, and what it evolved for."""
+        stored, path = self.record.settings, self.record.folder / self.file
+        setup = Setup(schema.read(Rules, stored["rules"]), stored["endgame"])
+        return player_from(parse(self.text, str(path)), path.stem), setup
+
+    def fields(self) -> Fields:
+        """How it plays, and in which game. A bot's file says the first, since no designer's class is loaded here."""
+        if plays_farkle(self.record.settings):
+            player, setup = self.in_farkle()
+            return {"description": player.persona.describe(setup.rules)} | setup_fields(setup)
+        comment = itertools.takewhile(lambda line: line.startswith("#"), self.text.splitlines())
+        origin = schema.as_data(parse(self.text, self.file)["origin"])
+        return {"description": " ".join(line.lstrip("# ") for line in comment), "game": origin["game"]}
+
+
+def _with_ids(catalog: Catalog, record: Record, file: str) -> Evolved:
+    ids = {"run_id": record.id} | ({"sweep_id": record.sweep_id} if record.sweep_id else {})
+    # Added to the text, so that the rest of the file stays as the run wrote it.
+    lines = textwrap.indent(yaml_text(ids), "  ")
+    return Evolved(read_text(catalog.file(record, file)).replace("\norigin:\n", f"\norigin:\n{lines}", 1), record, file)
 
 
 def evolved(catalog: Catalog, record: Record, generation: int | None = None, rank: int = 1) -> Evolved:
@@ -41,9 +67,12 @@ def evolved(catalog: Catalog, record: Record, generation: int | None = None, ran
             f"{run} is {record.status} and has no champion. Export one of its generations with generation=, "
             f"or finish it: farkle evolve resume={shell_path(record.folder)}"
         )
-    setup = Setup(schema.read(Rules, record.settings["rules"]), record.settings["endgame"])
-    ids = {"run_id": record.id} | ({"sweep_id": record.sweep_id} if record.sweep_id else {})
-    # Added to the text, so that the rest of the file stays as the run wrote it.
-    lines = textwrap.indent(yaml_text(ids), "  ")
-    text = read_text(path).replace("\norigin:\n", f"\norigin:\n{lines}", 1)
-    return Evolved(player_from(parse(text, str(path)), path.stem), text, setup, record, file)
+    found = _with_ids(catalog, record, file)
+    found.fields()  # which refuses a damaged file
+    return found
+
+
+def front_of(catalog: Catalog, record: Record) -> dict[str, Evolved]:
+    """The members of a trade-off's front by their files' names, the champion first. Other runs have none."""
+    names = (PureWindowsPath(each["file"]).name for each in (record.result or {}).get("front", ()))
+    return {name: _with_ids(catalog, record, f"{FRONT_FOLDER}/{name}") for name in names}

@@ -1,25 +1,28 @@
-"""Fitness: the win share against each member of a pool, over both seats."""
+"""Fitness: the win share against each member of a pool, from every seat. A trade-off also counts other objectives."""
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from engine.compiled import Ints
+from engine.compiled import Floats
 from engine.errors import UserError
 from engine.random import stream
+from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Player
-from evolve.games.farkle import CandidateGame, has_class, pool_match
+from evolve.games.farkle import exact_match, pool_match
 from evolve.matches.scheduler import Match, play
+from evolve.matches.tally import Tally, parts_of_a_win
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
 
-# A candidate's counts have a row for each opponent, with the half wins that were won and that were possible.
-_WON, _POSSIBLE = range(2)
+# A candidate's counts have a row for each opponent: the parts of wins that were won and that were possible, and then each
+# metric's numerator and denominator, scaled by the possible ones.
+_WON, _POSSIBLE, _METRICS = range(3)
 _EXACT_SCALE = 10**12
 
 
@@ -27,79 +30,110 @@ class PoolProblem(Problem):
     def __init__(self, job: Job, session: Session) -> None:
         settings = self.settings = job.settings
         self.job, self.space, self.noisy = job, job.spec.space, settings.fitness == "simulate"
-        self.game = CandidateGame(settings.setup, settings.root, (each.player for each in job.pool), session.watcher)
-        self.opponents = list(job.pool)
-        self._known: dict[Candidate, Ints] = {}
+        self.metrics = [each.name for each in job.objectives if each.name not in SHARES]
+        self.game = job.arena.game((each.player for each in job.pool), session.watcher, results_only=not self.metrics)
+        self.pool, self.opponents = job.pool, list(job.pool)
+        self._known: dict[Candidate, Floats] = {}
+        self._values: dict[Candidate, dict[str, float]] = {}
         self.workers = session.workers(settings)
+
+    @property
+    def middle(self) -> Candidate:
+        return self.space.decode([0.5] * len(self.space.genes))
+
+    def _exact_matches(self, candidate: Candidate) -> list[Match]:
+        player, pool = self.job.player(candidate), tuple(each.player for each in self.opponents)
+        return [exact_match(player, other) for other in pool] if self.metrics else [pool_match(player, pool)]
 
     def expect_search(self) -> None:
         """Tell the workers roughly how long the whole search takes on one core."""
-        job, settings, middle = self.job, self.settings, self._player(self.space.decode([0.5] * len(self.space.genes)))
+        job, settings = self.job, self.settings
         assert settings.games and settings.generations
         games = settings.games * (1 if job.algorithm.exhaustive else (settings.racing + 1) / 2)
-        pool = tuple(each.player for each in job.pool)
-        simulated = [Match({}, (middle, other), True, 0, range(job.games_against(other, int(games)))) for other in pool]
-        matches = simulated if self.noisy else [pool_match(middle, pool)]
+        block = Block("", 0, range(int(games)))
+        matches = self._matches([self.middle], block) if self.noisy else self._exact_matches(self.middle)
         candidates = self.space.grid_size if job.algorithm.exhaustive else settings.generations * job.spec.population
         seconds = min(candidates * sum(map(self.game.work, matches)) / 1e6, settings.stop.seconds or math.inf)
         self.workers.expect(seconds, __name__, all(map(self.game.is_compiled, matches)))
-
-    def _player(self, candidate: Candidate, name: str = "a candidate") -> Player:
-        return Player(name, self.settings.genome.persona(candidate))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return self.noisy
 
     def begin(self, leaders: Sequence[Candidate]) -> None:
-        settings = self.settings
+        settings, player = self.settings, self.job.player
         joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[-settings.league_size :]
-        league = (Member(self._player(leaders[number - 1], f"the leader of generation {number}")) for number in joined)
-        opponents = [*self.job.pool, *(league if settings.league else ())]
+        league = (Member(player(leaders[number - 1], f"the leader of generation {number}")) for number in joined)
+        opponents, self._values = [*self.pool, *(league if settings.league else ())], {}
         if opponents != self.opponents or len(self._known) > 20_000:
             self.opponents, self._known = opponents, {}
 
-    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Ints]:
-        return self._simulate(candidates, block) if self.noisy else self._work_out(candidates)
+    def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Floats]:
+        if not self.noisy:
+            return self._work_out(candidates)
+        rows = list(map(self.counts, play(self.game, self._matches(candidates, block), self.workers)))
+        return list(np.reshape(rows, (len(candidates), len(self.opponents), -1)))
 
-    def _work_out(self, candidates: Sequence[Candidate]) -> list[Ints]:
+    def counts(self, tally: Tally) -> list[float]:
+        """The row of counts for one opponent."""
+        if tally.exact:
+            won, possible = round(tally.exact["p1_share"] * _EXACT_SCALE), _EXACT_SCALE
+        else:
+            won, possible = tally.parts_won(), tally.parts_at_stake()
+        ratios = (self.job.arena.ratio(tally, name) if possible else (0, 0) for name in self.metrics)
+        return [won, possible, *(possible * part for ratio in ratios for part in ratio)]
+
+    def _work_out(self, candidates: Sequence[Candidate]) -> list[Floats]:
         new = [each for each in candidates if each not in self._known]
-        pool = tuple(each.player for each in self.opponents)
-        tallies = play(self.game, [pool_match(self._player(each), pool) for each in new], self.workers)
-        for each, tally in zip(new, tallies, strict=True):
-            shares = tally.exact.values()
-            self._known[each] = np.array([[round(share * _EXACT_SCALE), _EXACT_SCALE] for share in shares])
+        tallies = play(self.game, [match for each in new for match in self._exact_matches(each)], self.workers)
+        if self.metrics:
+            rows = list(map(self.counts, tallies))
+        else:
+            rows = [[round(share * _EXACT_SCALE), _EXACT_SCALE] for each in tallies for share in each.exact.values()]
+        shape = len(new), len(self.opponents), _METRICS + 2 * len(self.metrics)
+        self._known.update(zip(new, np.reshape(rows, shape), strict=True))
         return [self._known[each] for each in candidates]
 
-    def _simulate(self, candidates: Sequence[Candidate], block: Block) -> list[Ints]:
-        rounds = []
+    def _matches(self, candidates: Sequence[Candidate], block: Block) -> list[Match]:
+        rounds, seats = [], self.job.arena.seats
         for row, (other, _) in enumerate(self.opponents):
-            ends = (self.job.games_against(other, games) // 2 * 2 for games in (block.games.start, block.games.stop))
-            rounds.append((other, stream(self.settings.fixed_seed, block.purpose, block.generation, row), range(*ends)))
-        matches = [
-            Match({}, (player, other), True, key, games)
-            for player in map(self._player, candidates)
+            ends = (self.job.games_against(other, games) for games in (block.games.start, block.games.stop))
+            key = stream(self.settings.fixed_seed, block.purpose, block.generation, row)
+            rounds.append((other, key, range(*(games + -games % seats for games in ends))))
+        return [
+            Match({}, (player, other), True, key, games, table_size=seats)
+            for player in map(self.job.player, candidates)
             for other, key, games in rounds
         ]
-        counts = [[tally.half_wins(), 2 * tally.games] for tally in play(self.game, matches, self.workers)]
-        return list(np.reshape(counts, (len(candidates), len(rounds), 2)))
 
     def check_finishing(self) -> None:
         """Stop before hours go into games that decide nothing."""
-        middle = self._player(self.space.decode([0.5] * len(self.space.genes)))
+        arena, middle = self.job.arena, self.job.player(self.middle)
         matches = [
-            Match({}, (middle, other), False, stream(0, "probe"), range(1 if has_class([other]) else 20))
-            for other, _ in (self.job.pool[:8] if self.noisy else ())
+            arena.match(middle, other, 0, 2 if arena.is_slow(other) else 20)
+            for other, _ in (self.pool[:8] if self.noisy else ())
         ]
         tallies = play(self.game, matches, Workers())
-        if sum(tally.games * (2 * tally.read("infinite").value - 1) for tally in tallies) > 0:
-            raise UserError(
-                f"Most games against this pool are unfinished after turn_limit={self.settings.turn_limit} turns, so "
-                "there is nothing to evolve for. Raise turn_limit, or lower the target or the minimums."
-            )
+        if sum(tally.games * (2 * arena.unfinished(tally) - 1) for tally in tallies) > 0:
+            raise UserError(f"Most games against this pool are unfinished{arena.finishing_advice}")
 
-    def score(self, candidate: Candidate, counts: Ints) -> float:
-        shares, weights = counts[:, _WON] / counts[:, _POSSIBLE], [each.weight for each in self.opponents]
-        return float(shares.min() if self.settings.objective == "worst" else np.average(shares, weights=weights))
+    def values(self, counts: Floats) -> dict[str, float]:
+        """Both win shares, and each metric as the ratio of its weighted means."""
+        means, weights = counts / counts[:, _POSSIBLE, None], [each.weight for each in self.opponents]
+        shares = counts[:, _WON] / counts[:, _POSSIBLE]
+        values = {"win_share": float(np.average(shares, weights=weights)), "worst": float(shares.min())}
+        parts = (weights @ means[:, _METRICS:]).reshape(-1, 2).tolist()
+        return values | {name: top / (bottom or 1) for name, (top, bottom) in zip(self.metrics, parts, strict=True)}
 
-    def games(self, counts: Ints) -> int:
-        return int(counts[:, _POSSIBLE].sum()) // 2 if self.noisy else 0
+    def score(self, candidate: Candidate, counts: Floats) -> float:
+        values = self._values[candidate] = self.values(counts)
+        return values["worst" if self.job.objectives[0].name == "worst" else "win_share"]
+
+    def objectives(self, candidate: Candidate) -> tuple[float, ...]:
+        return tuple(sign * self._values[candidate][name] for name, sign in self.job.objectives)
+
+    def facts(self, candidate: Candidate) -> dict[str, Any]:
+        objectives = self.job.objectives
+        return {name: self._values[candidate][name] for name, _ in objectives} if len(objectives) > 1 else {}
+
+    def games(self, counts: Floats) -> int:
+        return int(counts[:, _POSSIBLE].sum()) // parts_of_a_win(self.job.arena.seats) if self.noisy else 0

@@ -1,33 +1,44 @@
 """The settings of `evolve`, checked and made independent of the files that they name."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.errors import UserError
-from engine.farkle.exact.solve import check_solvable
-from engine.farkle.personas.scripted import Scripted
-from engine.limits import Range
-from evolve.evolution.genomes import Genome
+from engine.limits import Checked, Range
+from evolve.evolution.genomes import Genome, read_genome
+from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.files import schema
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Entrant
+from evolve.games.arena import Arena
+from evolve.games.arenas import ArenaSettings, arena_of, game_options, pool_of
 from evolve.search.algorithms import ALGORITHMS, Algorithm, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
-from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.players import Roster, check_playable
-from evolve.settings.pool import Member, PoolSettings, read_members, read_pool, stored_members, stored_pool
+from evolve.search.space import Candidate
+from evolve.settings.common import Config, Games
+from evolve.settings.pool import Member, PoolSettings, read_members, stored_members, stored_pool
+
+_ROUNDS = 12  # of self-play, unless `generations` or a stop says otherwise
+_FRESH_GAMES = 2  # times the game's usual match
+
+
+@dataclass(frozen=True)
+class SelfPlaySettings(Checked):
+    every: Generations | None = None
+    tolerance: Annotated[float, Range(0, 0.5)] = 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle, SearchSettings):
-    genome: Genome
+class Settings(ArenaSettings, SearchSettings):
+    genome: dict[str, Any]
     algorithm: dict[str, Any]
     pool: PoolSettings
     generations: Generations | None
     population: Population | None
-    fitness: Literal["simulate", "exact"]
-    objective: Literal["mean", "worst"]
+    fitness: Literal["simulate", "exact"] | None
+    objective: Any
     games: Games | None
-    fresh_games: Games
+    fresh_games: Games | None
     class_games: Annotated[float, Range(0, 1)]
     holdout: tuple[Any, ...]
     start: tuple[Any, ...]
@@ -36,61 +47,109 @@ class Settings(Recorded, Farkle, SearchSettings):
     league_size: Annotated[int, Range(1, 100)]
     keep_best: Annotated[int, Range(1, 100)]
     grade: bool
-    widen: bool = False  # a run stored by the first release has no such setting
+    widen: bool = field(default=False, metadata={"added": True})
+    self_play: SelfPlaySettings = field(default_factory=SelfPlaySettings, metadata={"added": True})
 
 
 class Job(NamedTuple):
     settings: Settings
     title: str
-    pool: tuple[Member, ...]
+    arena: Arena
+    genome: Genome
+    objectives: tuple[Objective, ...]
+    pool: tuple[Member, ...]  # empty in self-play
     holdout: tuple[Member, ...]
     algorithm: Algorithm
     spec: SearchSpec
 
-    def games_against(self, player: Player, games: int) -> int:
-        slow = isinstance(player.persona, Scripted)
+    def player(self, candidate: Candidate, name: str = "a candidate") -> Entrant:
+        return Entrant(name, self.genome.persona(candidate))
+
+    def games_against(self, player: Entrant, games: int) -> int:
+        slow = self.arena.is_slow(player)
         return max(2 * round(games * self.settings.class_games / 2), 2 * bool(games)) if slow else games
+
+
+def implied_options(config: Mapping[str, Any]) -> dict[str, str]:
+    """The options of config groups that other settings imply, unless the user chooses their own."""
+    objective = config.get("objective")
+    several = isinstance(objective, list) and len(objective) > 1
+    return game_options(config, ("pool", "genome")) | ({"algorithm": "nsga2"} if several else {})
+
+
+def _check_holdout(holdout: tuple[Member, ...], pool: tuple[Member, ...]) -> None:
+    for player, _ in holdout:
+        for twin, _ in pool:
+            if player.persona == twin.persona or player.name == twin.name:
+                raise UserError(
+                    f"holdout: {player.name} is in the pool too (as {twin.name}), and would be trained on. Drop one."
+                )
+
+
+def _check_combination(job: Job) -> None:
+    """Refuse settings that exclude each other."""
+    settings, algorithm, several = job.settings, job.algorithm, len(job.objectives) > 1
+    self_play, trade_off = settings.pool.self_play and "pool=self", several and "a list of objectives"
+    grid = algorithm.exhaustive and "algorithm=grid"
+    for one, other, why in (
+        (settings.league and "league=true", grid, "a grid's points could not be compared as the pool changes"),
+        (self_play, grid, "a grid's points could not be compared as the pool changes"),
+        (self_play, trade_off, "an equilibrium is of win shares alone"),
+        (self_play, settings.objective == "worst" and "objective=worst", "an answer to a mix is best on average"),
+        (self_play, settings.league and "league=true", "self-play keeps its own past champions"),
+        (self_play, settings.stop.plateau and "stop.plateau", "self-play stops at self_play.tolerance"),
+        (self_play, (settings.pool.members or settings.pool.add) and "a pool's members", "start= gives its first one"),
+        (trade_off, settings.league and "league=true", "a front needs the same opponents throughout"),
+        (trade_off, settings.widen and "widen=true", "it would move the champion off the front"),
+        (trade_off, not algorithm.ranks_fronts and f"algorithm={algorithm.name}", "that follows one objective"),
+        (not several and "one objective", algorithm.needs_fronts and "algorithm=nsga2", "that trades several off"),
+        (not job.genome.can_widen and f"genome={job.genome.name}", settings.widen and "widen=true", "its game sets it"),
+    ):
+        if one and other:
+            raise UserError(f"{one} does not go with {other}, since {why}. Drop one.")
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    genome, roster, stop = settings.genome, Roster(settings), settings.stop
-    genome.check()
-    pool = read_pool(settings.pool, roster)
+    arena, stop, self_play = arena_of(settings), settings.stop, settings.pool.self_play
+    genome = read_genome(settings.genome, arena)
+    if self_play:
+        arena.check_two_seats("pool=self")
+    pool = () if self_play else pool_of(settings.pool, arena)
     holdout, starts = (
-        read_members([(item, None) for item in getattr(settings, key)], key, roster) for key in ("holdout", "start")
+        read_members([(item, None) for item in getattr(settings, key)], key, arena) for key in ("holdout", "start")
     )
-    for player, _ in holdout:
-        if twin := next(
-            (each.player for each in pool if player.persona == each.player.persona or player.name == each.player.name),
-            None,
-        ):
-            raise UserError(
-                f"holdout: {player.name} is in the pool too (as {twin.name}), and would be trained on. Drop one."
-            )
-    check_playable((each.player for each in pool), settings.rules, settings.fitness == "exact" or settings.grade)
-    check_playable((each.player for each in holdout), settings.rules, exact=False)
+    _check_holdout(holdout, pool)
+    fitness = settings.fitness or ("exact" if self_play and arena.is_exact("auto", settings.games, ()) else "simulate")
+    arena.check_players((each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
+    arena.check_players(each.player for each in holdout)
     if settings.grade:
-        check_solvable(settings.rules)
+        arena.check_gradable(each.player for each in pool)
+    objectives = read_objectives(settings.objective, arena, fitness == "exact")
 
     algorithm = schema.read_named(ALGORITHMS, settings.algorithm, "algorithm")
     population = settings.population or genome.population
     spec = SearchSpec(genome.space, population, [genome.point(each.player) for each in starts])
     algorithm.check(spec)
-    if settings.league and algorithm.exhaustive:
-        raise UserError("league=true changes the pool as it goes, so a grid's points could not be compared. Drop one.")
-    open_ended = stop.seconds is not None or stop.plateau is not None
+    title = f"{genome.name} {'by self-play' if self_play else f'vs {settings.pool.name} pool'}, {arena.title}"
+    settings = replace(settings, objective=stored_objectives(objectives))
+    job = Job(settings, title, arena, genome, objectives, pool, holdout, algorithm, spec)
+    _check_combination(job)
+
+    every = settings.self_play.every or (max(genome.generations // 2, 1) if self_play else None)
+    usual = _ROUNDS * every if self_play and every else genome.generations
     settings = replace(
         settings,
-        genome=replace(genome, code=genome.code if genome.source.source is None else str(genome.source)),
-        generations=settings.generations or (MOST_GENERATIONS if open_ended else genome.generations),
+        genome=genome.stored(),
+        generations=settings.generations or (usual if stop.seconds is stop.plateau is None else MOST_GENERATIONS),
         population=population,
+        fitness=fitness,
         games=settings.games or genome.games,
-        pool=stored_pool(settings.pool, pool),
-        holdout=stored_members(holdout),
-        start=stored_members(starts),
-        personas={},
-        custom={},
+        fresh_games=settings.fresh_games or _FRESH_GAMES * arena.usual_games(()),
+        self_play=replace(settings.self_play, every=every),
+        pool=stored_pool(settings.pool, pool, arena.stored_player),
+        holdout=stored_members(holdout, arena.stored_player),
+        start=stored_members(starts, arena.stored_player),
+        **arena.stored(),
     )
-    title = f"{genome.name} vs {settings.pool.name} pool, {settings.rules.name} rules to {settings.rules.target}"
-    return Job(settings, title, pool, holdout, algorithm, spec)
+    return job._replace(settings=settings)

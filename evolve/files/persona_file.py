@@ -3,7 +3,9 @@
 import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from engine.errors import UserError
 from engine.farkle.personas import KINDS
@@ -17,17 +19,23 @@ from evolve.files.yaml_data import located, read_yaml
 PERSONA_VERSION = 1
 
 
+Strategy = TypeVar("Strategy", default=Persona)
+
+
 @dataclass(frozen=True)
-class Player:
+class Player(Generic[Strategy]):
     """A persona with the name that it goes by, and where it came from if it was evolved."""
 
     name: str
-    persona: Persona
+    persona: Strategy
     origin: dict[str, Any] = field(default_factory=dict, compare=False)
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self: "Player") -> dict[str, Any]:
         data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
         return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
+
+
+Entrant = Player[Any]  # of any game
 
 
 def player_from(data: Any, name: str, key: str = "") -> Player:

@@ -47,6 +47,8 @@ class OwnGame(NarratedGame):
         self.check(Match({}, (self.usual_player, self.usual_player)))
         with blaming([code]):
             self.numbers = try_games(self.name, [*self.bots, *trial_bots(self.genes)], self._trial)
+            for name in self.genes.keys() & {*self.own, *self.numbers}:
+                raise UserError(f"{self.name}: {name} is both a gene and a setting or metric; rename one of them")
             started = time.perf_counter()
             self._outcome(Match({}, (self.usual_player, self.usual_player)), 0)
             # Never below SLOW, so that no default number of games depends on the clock.
@@ -118,5 +120,5 @@ class OwnGame(NarratedGame):
 
     def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
         players = zip(("white", "black"), match.players, strict=True)
-        words = (f"{key}={name}" for key, name in players if name != self.usual_player)
+        words = (f"{key}={self.typed(name)}" for key, name in players if name != self.usual_player)
         return ["duel", f"game={short_path(path)}", f"game.class={short_reference(self.code)}", *words]

@@ -6,45 +6,44 @@ from typing import Any, NamedTuple
 
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
-from evolve.games.farkle import FarkleGame, exact_match, farkle_match
-from evolve.games.farkle_summary import Summary, summarise
-from evolve.matches.scheduler import Progress, play
+from evolve.games.arena import Arena, Fields
+from evolve.games.farkle import exact_match
+from evolve.matches.scheduler import Playable, Progress, play
 from evolve.output.terminal import estimate_fields
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
 
 class Tournament(NamedTuple):
-    pairs: list[Summary]
+    pairs: list[Fields]
     standings: list[dict[str, Any]]  # best first
     matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
     errors: list[list[float]]  # the standard errors of those
 
 
 def play_tournament(
-    game: FarkleGame,
+    arena: Arena,
+    game: Playable,
     members: Sequence[Member],
     games: int | None,
     seed: int | None,
     workers: Workers,
     progress: Progress,
 ) -> Tournament:
-    """Play every pair, exactly if there is no seed. Each gets a seed with which `match seats=swap` repeats it."""
+    """Play every pair, exactly if there is no seed. Each gets a seed with which `match` or `duel` repeats it."""
     players, pairs = [each.player for each in members], list(itertools.combinations(range(len(members)), 2))
     seeds = [None if seed is None else stream(seed, "pair", *pair) % 10**12 for pair in pairs]
     matches = []
     for (one, two), own in zip(pairs, seeds, strict=True):
         progress(0.0)
         both = players[one], players[two]
-        matches.append(exact_match(*both) if own is None else game.probed(farkle_match(*both, True, own, games)))
+        matches.append(exact_match(*both) if own is None else arena.probed(game, arena.match(*both, own, games)))
 
     shares: list[dict[int, Estimate]] = [{} for _ in members]
     rows = []
     for (one, two), tally, own in zip(pairs, play(game, matches, workers, progress), seeds, strict=True):
         shares[one][two], shares[two][one] = tally.read("p1_share"), tally.read("p2_share")
-        rows.append(
-            {"p1": players[one].name, "p2": players[two].name, **summarise(tally, game.setup), "pair_seed": own}
-        )
+        rows.append({"p1": players[one].name, "p2": players[two].name, **arena.summary(tally), "pair_seed": own})
     means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
     order = sorted(range(len(members)), key=lambda index: -means[index].value)
     standings = [

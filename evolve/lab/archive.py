@@ -13,6 +13,7 @@ from evolve.balance.balancing import BEST_FILE
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import evolved
 from evolve.files.write import shell_word, short_path
+from evolve.games.arenas import plays_farkle
 from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Entry
 from evolve.runs.browsing import runs_page
@@ -57,7 +58,7 @@ class Archive:
         """List the evolved personas, newest first, and what could not be read."""
         catalog, records = self.finished("evolve", source)
         entries = []
-        for record in records:
+        for record in (each for each in records if plays_farkle(each.settings)):
             try:
                 if (key := (record.id, record.ended)) not in self._champions:
                     self._champions[key] = _champion(catalog, record)
@@ -68,7 +69,7 @@ class Archive:
 
 
 def _champion(catalog: Catalog, record: Record) -> Entry:
-    player, _, setup, *_ = evolved(catalog, record)
+    player, setup = evolved(catalog, record).in_farkle()
     return Entry(
         replace(player, name=f"champion-{record.id[:8]}"),
         Path(short_path((record.folder / CHAMPION_FILE).absolute())).as_posix(),

@@ -13,6 +13,7 @@ from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate
 from evolve.files.persona_file import Player
 from evolve.games.farkle import FarkleGame, exact_match, farkle_match
+from evolve.games.farkle_arena import FarkleArena
 from evolve.games.farkle_summary import Summary, game_rows, summarise
 from evolve.games.solutions import Solutions
 from evolve.games.tournament import Tournament, play_tournament
@@ -23,6 +24,7 @@ from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import Dialect, open_csv
 from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
+from evolve.settings.common import Farkle
 from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
 from evolve.settings.rules import run_columns
@@ -61,9 +63,10 @@ def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildPr
 def _tournament(
     outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
 ) -> Tournament:
-    game = FarkleGame(setup, outputs, players, watcher)
+    arena = FarkleArena(Farkle(rules=setup.rules, endgame=setup.endgame, turn_limit=setup.turn_limit), outputs)
+    game, members = arena.game(players, watcher), list(map(Member, players))
     progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(game, list(map(Member, players)), games, seed if games else None, Workers(), progress)
+    return play_tournament(arena, game, members, games, seed if games else None, Workers(), progress)
 
 
 def tournament(

@@ -27,7 +27,7 @@ TRACKED = ("evolve", "balance", "compare", "explain")  # by default, as any swee
 
 
 class Command(Protocol):
-    """A command's module. It may also have FILE_GROUPS and IGNORED, which are as in `Launch`."""
+    """A command's module. It may also have FILE_GROUPS, IGNORED and `implied_options`, which are as in `Launch`."""
 
     Settings: type
 
@@ -155,6 +155,7 @@ def _checked(command: Command, name: str, composed: Composed) -> Planned:
 def set_up(command: Command, launch: Launch) -> Launch:
     """Tell the launch what the command accepts besides its own config."""
     launch.file_groups, own = getattr(command, "FILE_GROUPS", {}), schema.field_names(command.Settings)
+    launch.implied_options = getattr(command, "implied_options", launch.implied_options)
     launch.ignored = [key for key in ("seed", "workers", *getattr(command, "IGNORED", ())) if key not in own]
     return launch
 

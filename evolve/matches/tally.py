@@ -159,8 +159,6 @@ class Tally:
         worths = _HALF_WINS if self.swap else _HALF_WINS[RESULTS.index("infinite") :: 4]
         return sum([count * worths[int(code)] for code, count in self.trials.items()])
 
-    half_wins = parts_won
-
     def parts_at_stake(self) -> int:
         return self.games * parts_of_a_win(self.table_size)
 

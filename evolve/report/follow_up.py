@@ -13,14 +13,12 @@ import pandas as pd
 
 from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
-from engine.farkle.rules import Rules, Setup
 from evolve.analysis.transfer import COLUMNS, compared_shares, transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
-from evolve.files import schema
-from evolve.files.persona_file import Player, player_from, read_player
-from evolve.games.farkle import CandidateGame, FarkleGame
-from evolve.games.pool_play import PoolPlay, QuickPoolPlay, is_exact
+from evolve.files.persona_file import Entrant
+from evolve.games.arenas import stored_arena
+from evolve.games.pool_play import PoolPlay, QuickPoolPlay
 from evolve.matches.scheduler import Match
 from evolve.report.study import Study
 from evolve.runs.session import Session
@@ -50,21 +48,22 @@ class _Champions:
         self.study, self.outputs, self.session, self.seconds = study, outputs, session, seconds
         self.spent, self._pools = 0.0, dict[str, PoolPlay]()
 
-    def champion(self, run_id: str) -> Player:
-        return read_player(self.study.record(run_id).folder / CHAMPION_FILE)
+    def champion(self, run_id: str) -> Entrant:
+        setting, record = self.study.runs.at[run_id, "setting"], self.study.record(run_id)
+        return self.against(setting).arena.player(str(record.folder / CHAMPION_FILE), "champion")
 
     def against(self, setting: str) -> PoolPlay:
         if setting not in self._pools:
-            stored = self.study.record(setting).settings
-            members = stored["pool"]["members"]
-            if any("class" in each["player"] for each in members):
-                raise UserError("a report runs no Python class. `farkle compare` and `farkle explain` do")
-            pool = [Member(player_from(each["player"], "unnamed"), each["weight"]) for each in members]
-            setup = Setup(schema.read(Rules, stored["rules"]), stored["endgame"], stored["turn_limit"])
-            exact = is_exact("auto", None, setup.rules, ())
-            game_kind, kind = (CandidateGame, QuickPoolPlay) if exact else (FarkleGame, PoolPlay)
-            game = game_kind(setup, self.outputs, (each.player for each in pool), self.session.watcher)
-            self._pools[setting] = kind(game, pool, exact, SEED, GAMES, Workers())
+            record = self.study.record(setting)
+            arena, members = stored_arena(record, self.outputs), record.settings["pool"]["members"]
+            if not members:
+                raise UserError("self-play has no pool that all champions share. `farkle explain` takes one")
+            pool = [Member(arena.player(each["player"], "pool"), each["weight"]) for each in members]
+            exact = arena.is_exact("auto", None, ())
+            game = arena.game((each.player for each in pool), self.session.watcher, results_only=exact)
+            self._pools[setting] = (QuickPoolPlay if exact else PoolPlay)(
+                arena, game, pool, exact, SEED, GAMES, Workers()
+            )
         return self._pools[setting]
 
     def _searched(self) -> float:
@@ -104,10 +103,11 @@ class _Champions:
     def profiles(self) -> dict[str, dict[str, dict[str, Any]]]:
         study, best = self.study, self.study.best_runs()
         groups = {name: spread(own, _MOST_LINES) for name, own in list(study.groups().items())[:_MOST_GROUPS]}
+        champions = {each: self.champion(best[each]) for own in groups.values() for each in own}
         try:
-            subjects = {each: subject_of(self.champion(best[each]), {}) for own in groups.values() for each in own}
+            subjects = {key: subject_of(each, {}, self.against(key).arena) for key, each in champions.items()}
         except UserError:
-            raise UserError("they need champions of kind custom, fixed or expert") from None
+            raise UserError("they need champions whose genes are numbers of a shipped genome") from None
         self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
         found = {}
         for setting, subject in subjects.items():

@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.frames import is_axis, listed_frame, runs_frame, varied_settings
 from evolve.files import schema
+from evolve.games.arenas import plays_farkle
 from evolve.report.words import key_words
 from evolve.runs.record import Record
 from evolve.settings.rules import setup_columns, setup_line
@@ -50,8 +51,12 @@ def _over_seeds(results: pd.DataFrame) -> pd.DataFrame:
     return summary.assign(min=points["value"].min(), max=points["value"].max()).reset_index()
 
 
+def _is_farkle(record: Record) -> bool:
+    return record.command in _FARKLE and plays_farkle(record.settings)
+
+
 def _rules_columns(record: Record) -> dict[str, Any]:
-    if record.command in _FARKLE:
+    if _is_farkle(record):
         return setup_columns(Setup(schema.read(Rules, record.settings["rules"]), record.settings["endgame"]))
     stated = {
         key: value for key in ("game", "rules", "endgame") if (value := (record.result or {}).get(key)) is not None
@@ -68,7 +73,7 @@ class Study:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.records, self.command = records, records[0].command
-        self.rules_lines = dict.fromkeys(setup_line(each.result or {}) for each in records if self.command in _FARKLE)
+        self.rules_lines = dict.fromkeys(setup_line(each.result or {}) for each in records if _is_farkle(each))
         varied = varied_settings(records).apply(_labels)
         keys = [key for key in varied if is_axis(key) and varied[key].nunique() > 1]
         # A swept first player is what is compared, not where.
@@ -100,7 +105,7 @@ class Study:
             yield _estimates(runs, "exact_win_share", EXACT, "champion")
             names = opponents["name"].where(in_pool, opponents["name"] + HELD_OUT)
             yield _estimates(opponents, "win_share", AGAINST, names)
-            for key in runs.filter(regex=r"^genes\."):
+            for key in runs.filter(regex=r"^genes\.").select_dtypes("number"):
                 yield _estimates(runs, key, GENE, key.removeprefix("genes."))
         elif self.first_players is not None:
             names = runs["p1"].groupby(self.first_players).transform("last")

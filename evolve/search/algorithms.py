@@ -1,7 +1,8 @@
 """Search algorithms as ask and tell over plain data, so that a checkpoint is JSON.
 
-They are told ranks, not scores, since racing measures candidates on different numbers of games. They draw
-from the global generators, as DEAP does; the loop seeds those. DEAP is imported late, because it is slow to.
+They are told ranks, not scores, since racing measures candidates on different numbers of games, and one
+for several objectives first sets those ranks from the objectives. They draw from the global generators, as DEAP does;
+the loop seeds those. DEAP is imported late, because it is slow to.
 """
 
 import random
@@ -14,6 +15,7 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
+from evolve.search.problem import Measured
 from evolve.search.space import Point, Space
 
 MOST_GRID = 1_000_000
@@ -38,6 +40,9 @@ class Algorithm(Checked, ABC):
     name: str
     # An exhaustive one measures every candidate once, all on the same dice.
     exhaustive: ClassVar[bool] = False
+    # Whether it can search for several objectives at once, and whether it can only do that.
+    ranks_fronts: ClassVar[bool] = False
+    needs_fronts: ClassVar[bool] = False
 
     def check(self, spec: SearchSpec) -> None:
         """Refuse what it cannot do."""
@@ -48,6 +53,10 @@ class Algorithm(Checked, ABC):
     @abstractmethod
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         """The points to measure. `state` is empty in generation 1."""
+
+    def ranked(self, measured: list[Measured]) -> list[Measured]:
+        """The order of the ranks, from that of the race."""
+        return measured
 
     def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
         """The next state. Rank 0 is the best."""
@@ -157,8 +166,50 @@ class Cma(Algorithm):
 
 
 @dataclass(frozen=True)
+class Nsga2(Algorithm):
+    """NSGA-II (Deb and others, 2002). The parents are measured again beside their children, on the same dice."""
+
+    ranks_fronts = needs_fronts = True
+    crossover: Chance
+    crossover_eta: Annotated[float, Range(0, 1000)]
+    mutation_eta: Annotated[float, Range(0, 1000)]
+
+    def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
+        from deap import algorithms, base, tools
+
+        if not state:
+            return [*spec.starts, *spec.random_points(2 * spec.population - len(spec.starts))]
+        parents, toolbox = _individuals(state["points"], range(len(state["points"]))), base.Toolbox()
+        toolbox.register("mate", tools.cxSimulatedBinaryBounded, eta=self.crossover_eta, low=0, up=1)
+        chance = 1 / len(spec.space.genes)
+        toolbox.register("mutate", tools.mutPolynomialBounded, eta=self.mutation_eta, low=0, up=1, indpb=chance)
+        children = algorithms.varAnd(tools.selTournament(parents, spec.population, 2), toolbox, self.crossover, 1)
+        return [list(each) for each in (*parents, *children)]
+
+    def ranked(self, measured: list[Measured]) -> list[Measured]:
+        """Sort by front, and within one by crowding distance. The best by the first objective leads."""
+        from deap import base, tools
+
+        class Objectives(base.Fitness):  # type: ignore[misc]
+            weights = (1.0,) * len(measured[0].objectives)
+
+        individuals = [_Individual([place]) for place in range(len(measured))]
+        for individual, each in zip(individuals, measured, strict=True):
+            individual.fitness = Objectives(each.objectives)
+        fronts = tools.sortNondominated(tools.selNSGA2(individuals, len(individuals)), len(individuals))
+        fronts = (
+            sorted(own, key=lambda x: (x.fitness.crowding_dist, x.fitness.values), reverse=True) for own in fronts
+        )
+        return [measured[int(place)] for front in fronts for (place,) in front]
+
+    def tell(self, spec: SearchSpec, state: State, points: list[Point], ranks: list[int]) -> State:
+        best = dict(sorted(zip(ranks, points, strict=True)))  # points of one candidate share their rank
+        return {"points": list(best.values())[: spec.population]}
+
+
+@dataclass(frozen=True)
 class Grid(Algorithm):
-    exhaustive = True
+    exhaustive = ranks_fronts = True
     batch: Annotated[int, Range(1, 100_000)]
 
     def check(self, spec: SearchSpec) -> None:
@@ -178,8 +229,16 @@ class Grid(Algorithm):
 
 @dataclass(frozen=True)
 class RandomSearch(Algorithm):
+    ranks_fronts = True
+
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         return spec.random_points(spec.population)
 
 
-ALGORITHMS: dict[str, type[Algorithm]] = {"ga": Genetic, "cma": Cma, "grid": Grid, "random": RandomSearch}
+ALGORITHMS: dict[str, type[Algorithm]] = {
+    "ga": Genetic,
+    "cma": Cma,
+    "nsga2": Nsga2,
+    "grid": Grid,
+    "random": RandomSearch,
+}

@@ -14,7 +14,7 @@ import numpy as np
 from engine.limits import Checked, Range
 from engine.random import stream
 from evolve.runs.journal import Journal
-from evolve.search.algorithms import Algorithm, SearchSpec
+from evolve.search.algorithms import Algorithm, SearchSpec, State
 from evolve.search.problem import Block, Measured, Problem, race
 from evolve.search.space import Candidate
 
@@ -23,7 +23,7 @@ Generations = Annotated[int, Range(1, MOST_GENERATIONS)]
 Population = Annotated[int, Range(2, MOST_POPULATION)]
 # `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
-Ending = Literal["generations", "seconds", "plateau"]
+Ending = Literal["generations", "seconds", "plateau", "tolerance"]
 _FINAL_GAMES = 4  # a final starts with this many times a generation's games
 
 
@@ -72,6 +72,7 @@ class Search:
         self.problem, self.algorithm, self.spec, self.settings = problem, algorithm, spec, settings
         self.journal, self.seed, self.games = journal, seed, games + games % 2
         self.generations = algorithm.generations(spec, generations)
+        self.rounds_of_racing = 1 if algorithm.exhaustive else settings.racing
         self.leaders: list[Candidate] = []
         self.top: dict[Candidate, float] = {}  # the highest fitness ever measured, luck included
         self.played = self.skipped = self._stale = 0
@@ -100,10 +101,17 @@ class Search:
         for entry in self.journal.entries():
             yield self._absorb(entry)
         while not self.ending:
-            yield self._absorb(self._step(self.journal.generations + 1))
+            started, (entry, state) = time.monotonic(), self._step(self.journal.generations + 1)
+            state = self._conclude(self._absorb(entry), state)
+            self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - started})
+            yield entry
 
-    def _step(self, generation: int) -> Entry:
-        started, algorithm, space = time.monotonic(), self.algorithm, self.problem.space
+    def _conclude(self, entry: Entry, state: State) -> State:
+        """Add to a new generation before it is stored, and return the algorithm's state to go on from."""
+        return state
+
+    def _step(self, generation: int) -> tuple[Entry, State]:
+        algorithm, space = self.algorithm, self.problem.space
         state = self.journal.state.get("algorithm", {})
         with _seeded(stream(self.seed, "ask", generation)):
             points = algorithm.ask(self.spec, state, generation)
@@ -111,7 +119,7 @@ class Search:
         allowed = [each for each in candidates if self.problem.allows(each)]
         self.problem.begin(self.leaders)
         block = Block("fitness", 1 if algorithm.exhaustive else generation, range(self.games))
-        ranked = race(self.problem, allowed, block, 1 if algorithm.exhaustive else self.settings.racing)
+        ranked = algorithm.ranked(race(self.problem, allowed, block, self.rounds_of_racing))
         places = {each.candidate: place for place, each in enumerate(ranked)}
         with _seeded(stream(self.seed, "tell", generation)):
             state = algorithm.tell(self.spec, state, points, [places.get(each, len(ranked)) for each in candidates])
@@ -125,8 +133,7 @@ class Search:
         }
         if any(facts := [self.problem.facts(each.candidate) for each in population]):
             entry["facts"] = facts
-        self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - started})
-        return entry
+        return entry, state
 
     def _statistics(self, population: Sequence[Measured]) -> dict[str, float]:
         if not population:
@@ -158,13 +165,18 @@ class Search:
 
     def final(self, keep: int = 1, progress: Callable[[float], None] = lambda done: None) -> list[Measured]:
         """Race the finalists on new dice, since the best score ever seen is mostly the luckiest."""
+        ranked = self.race_finalists(self.journal.state.get("algorithm", {}), 0, keep, progress)
+        self.played += sum(each.games for each in ranked)
+        return ranked
+
+    def race_finalists(
+        self, state: State, number: int, keep: int = 1, progress: Callable[[float], None] = lambda done: None
+    ) -> list[Measured]:
+        """Each `number` has dice of its own."""
         space, count = self.problem.space, self.settings.finalists
-        favourites = self.algorithm.favourites(self.journal.state.get("algorithm", {}))
-        seeded = [space.decode(point) for point in [*favourites, *self.spec.starts]]
+        seeded = [space.decode(point) for point in [*self.algorithm.favourites(state), *self.spec.starts]]
         recent = [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
         field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
         self.problem.begin(self.leaders)
-        block, rounds = Block("final", 0, range(_FINAL_GAMES * self.games)), max((count - 1).bit_length(), 1)
-        ranked = race(self.problem, filter(self.problem.allows, field), block, rounds, keep, progress)
-        self.played += sum(each.games for each in ranked)
-        return ranked
+        block, rounds = Block("final", number, range(_FINAL_GAMES * self.games)), max((count - 1).bit_length(), 1)
+        return race(self.problem, filter(self.problem.allows, field), block, rounds, keep, progress)

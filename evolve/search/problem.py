@@ -42,6 +42,10 @@ class Problem(ABC):
     def score(self, candidate: Candidate, counts: Counts) -> float:
         """Higher is better."""
 
+    def objectives(self, candidate: Candidate) -> tuple[float, ...]:
+        """What a trade-off weighs of a candidate that was just scored. Higher is better in each."""
+        return ()
+
     @abstractmethod
     def games(self, counts: Counts) -> int:
         """How many games the counts hold."""
@@ -56,6 +60,7 @@ class Measured(NamedTuple):
     fitness: float  # over all the games that it played
     first_round: float  # over the games that everyone played, and so free of the luck that let it go on
     games: int
+    objectives: tuple[float, ...] = ()
 
 
 def race(
@@ -84,6 +89,7 @@ def race(
             counts = totals[candidate] = totals[candidate] + more if done else more
             fitness = problem.score(candidate, counts)
             first.setdefault(candidate, fitness)
-            ranked.append(Measured(candidate, fitness, first[candidate], problem.games(counts)))
+            games = problem.games(counts)
+            ranked.append(Measured(candidate, fitness, first[candidate], games, problem.objectives(candidate)))
         ranked.sort(key=lambda each: -each.fitness)
     return ranked + out

@@ -28,7 +28,9 @@ def spread(values: Sequence[Any], count: int) -> list[Any]:
 def _place(gene: Gene, value: Any) -> int:
     if isinstance(gene.values, range):
         return min(max(round((value - gene.values.start) / gene.values.step), 0), len(gene.values) - 1)
-    return gene.values.index(value)
+    if value in gene.values or isinstance(value, str):
+        return gene.values.index(value)
+    return min(range(len(gene.values)), key=lambda place: abs(gene.values[place] - value))
 
 
 @dataclass(frozen=True)

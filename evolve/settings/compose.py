@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -40,6 +40,7 @@ from evolve.settings.sources import FileReader, Reading, Source
 MOST_JOBS = 10_000
 # Their keys depend on the game or are patterns of dice, so the command checks them, and a new one needs no +.
 _OPEN_GROUPS = ("game", "space", "ideal", "rules.melds")
+_IMPLYING = ("game", "objective")  # the settings that `Launch.implied_options` is given
 _hydra_lock = threading.RLock()  # Hydra's state is global
 
 
@@ -54,6 +55,8 @@ class Launch:
     config_name: str | None = None
     file_groups: Mapping[str, FileReader] = field(default_factory=dict)  # besides rules and pool
     ignored: Sequence[str] = ()  # settings that are accepted although the command does not have them
+    # The options of config groups that these settings imply. One that the user chooses goes first.
+    implied_options: Callable[[Config], Mapping[str, str]] = lambda config: {}
 
 
 class Composed(NamedTuple):
@@ -116,13 +119,33 @@ class Composer:
         """The overrides that Hydra applies."""
         return [str(each.input_line) for each in overrides if not self._is_ours(each)]
 
+    def _implied(self, settings: Config, overrides: Sequence[Override]) -> list[str]:
+        """Choose the options that these settings imply, in the groups where the user has chosen none."""
+        in_files = (key for key, seen in self.reading.places.items() if any(type(value) is str for _, value in seen))
+        chosen = {*(each.key_or_group for each in overrides), *(re.split("[ /]", key)[-1] for key in in_files)}
+        implied = self.launch.implied_options(settings).items()
+        return [f"{group}={option}" for group, option in implied if group not in chosen]
+
+    def _load(self, overrides: Sequence[Override], mode: RunMode) -> DictConfig:
+        """Hydra's defaults cannot depend on a value, so a config that implies an option is composed again with it."""
+        load, lines = partial(self.loader.load_configuration, self.name, run_mode=mode), self._lines(overrides)
+        try:
+            config = load(lines)
+            given = {key: _plain(OmegaConf.masked_copy(config, [key])).get(key) for key in _IMPLYING}
+        except HydraException:
+            # An override may be of a key that only an implied option has.
+            given = {each.key_or_group: each.value() for each in overrides if each.key_or_group in _IMPLYING}
+            if not self._implied(given, overrides):
+                raise
+        return load([*implied, *lines]) if (implied := self._implied(given, overrides)) else config
+
     def _compose(self, overrides: Sequence[Override], mode: RunMode = RunMode.RUN) -> DictConfig:
         for each in overrides:
             is_no_name = not each.is_delete() and not isinstance(each.value(), str | list | dict)
             if is_no_name and self._is_group(each.key_or_group) and not self._is_ours(each):
                 raise UserError(f"{each.input_line}: this needs an option's name. Quote one that looks like a number.")
         try:
-            config = self.loader.load_configuration(self.name, self._lines(overrides), mode)
+            config = self._load(overrides, mode)
         except HydraException as error:
             raise self._explain(error) from None
         except (AttributeError, AssertionError):  # how OmegaConf fails to add to a typed mapping that is null

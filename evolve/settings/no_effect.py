@@ -34,6 +34,7 @@ def _from_files(config: Config, prefix: str = "") -> Iterator[str]:
 def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Iterator[tuple[Any, str, str]]:
     """Whether each condition holds, the settings that then have no effect, and the condition in words."""
     now, players = schema.flatten(schema.as_data(job.settings)), [each.persona for each in _players(job)]
+    is_farkle = "game" not in config or config["game"].get("farkle")
     is_grid = "grid" in (now.get("algorithm.name"), now.get("search.name"))
     yield now.get("method") == "exact", "games", "with method=exact"
     yield now.get("fitness") == "exact", "games racing", "with fitness=exact"
@@ -42,12 +43,21 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
     yield not now.get("league"), "league_every league_size", "without league=true"
     yield not now.get("stop.plateau"), "stop.min_gain", "without stop.plateau"
     yield not now.get("start"), "algorithm.start_sigma", "without start"
-    yield all(each.kind != "python" for each in players), "class_games", "without a Python class to play"
+    six = "rules.flat_six rules.full_straight rules.three_pairs rules.four_plus_pair rules.two_triples"
+    yield now.get("rules.dice") == 5 and command != "balance", six, "with five dice"
+    if command == "evolve":
+        is_slow = any(map(job.arena.is_slow, _players(job)))
+        yield not is_slow, "class_games", "without a Python class to play"
+        yield not now.get("pool.self_play"), "self_play.*", "without pool=self"
+        yield len(job.objectives) > 1, "racing finalists", "with several objectives"
     yield command == "duel" and now["replay"], "per_game", "when one game is told"
     yield command in ("advise", "score"), "endgame", f"on {command}"
-    if command == "balance":
-        yield not now.get("game.farkle"), "endgame turn_limit exact custom.* personas.*", "without game=farkle"
-    elif command != "lab" and any(key.startswith(("custom.", "personas.")) for key in given):
+    yield not is_farkle, "endgame turn_limit exact custom.* personas.*", "without game=farkle"
+    if (
+        is_farkle
+        and command not in ("balance", "lab")
+        and any(key.startswith(("custom.", "personas.")) for key in given)
+    ):
         named = Roster(replace(job.settings, personas=config["personas"], custom=config["custom"])).named
         # The classic genome takes its lead_divisor from `custom`.
         custom = "custom.threshold custom.lead_modifier custom.risk_dice" if command == "evolve" else "custom.*"
@@ -62,6 +72,10 @@ def _idle_rules(rules: Rules) -> Iterator[str]:
             yield f"rules.{key} has no effect without rules.of_a_kind=flat."
     if 0 < rules.opening <= rules.min_bank:
         yield "rules.opening has no effect unless it is above rules.min_bank."
+    if rules.penalty_after != Rules.penalty_after and not rules.farkle_penalty:
+        yield "rules.penalty_after has no effect without rules.farkle_penalty."
+    if rules.score_floor is not None and rules.farkle_penalty in (0, "all"):
+        yield "rules.score_floor has no effect unless rules.farkle_penalty is a number of points."
 
 
 def no_effect_notes(command: str, job: Any, config: Config, typed: Iterable[str]) -> list[str]:

@@ -1,23 +1,24 @@
 """Opponent pools: names, files and folders, with optional weights and labels."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Protocol
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.files import schema
 from evolve.files.names import find, fold
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Entrant
 from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import located, read_yaml
-from evolve.settings.players import Roster, stored
 
 POOL_VERSION = 1
 MOST_MEMBERS = 500
+# Writes a player out, so that a stored job does not depend on files that may change.
+Stored = Callable[[Entrant], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,16 @@ class PoolSettings(Checked):
     members: tuple[Any, ...]
     add: tuple[Any, ...] = ()
     file: str | None = None  # read if `members` is empty
+    self_play: bool = field(default=False, metadata={"added": True})
+
+
+class Roster(Protocol):
+    """The players of a game."""
+
+    @property
+    def named(self) -> Mapping[str, Entrant]: ...
+
+    def player(self, reference: Any, key: str, beside: Path | None = None) -> Entrant: ...
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class _PoolFile(Checked):
 
 
 class Member(NamedTuple):
-    player: Player
+    player: Entrant
     weight: float = 1.0
 
 
@@ -94,8 +105,10 @@ def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Ros
     return tuple(members.values())
 
 
-def read_pool(pool: PoolSettings, roster: Roster, least: int = 1) -> tuple[Member, ...]:
-    items: list[tuple[Any, Path | None]] = [(item, None) for item in pool.members]
+def read_pool(pool: PoolSettings, roster: Roster, least: int = 1, usual: Sequence[Any] = ()) -> tuple[Member, ...]:
+    if pool.self_play:
+        raise UserError("pool=self is for evolve. To play against what it found, name its mix.yaml as the pool.")
+    items: list[tuple[Any, Path | None]] = [(item, None) for item in pool.members or usual]
     if pool.file and not items:
         path = Path(pool.file)
         data = read_yaml(path)
@@ -110,9 +123,9 @@ def read_pool(pool: PoolSettings, roster: Roster, least: int = 1) -> tuple[Membe
     return members
 
 
-def stored_pool(pool: PoolSettings, members: Sequence[Member]) -> PoolSettings:
-    return PoolSettings(pool.name, stored_members(members))
+def stored_pool(pool: PoolSettings, members: Sequence[Member], stored: Stored) -> PoolSettings:
+    return replace(pool, members=stored_members(members, stored), add=(), file=None)
 
 
-def stored_members(members: Sequence[Member]) -> tuple[Any, ...]:
+def stored_members(members: Sequence[Member], stored: Stored) -> tuple[Any, ...]:
     return tuple({"player": stored(player), "weight": weight} for player, weight in members)

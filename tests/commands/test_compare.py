@@ -7,9 +7,10 @@ from engine.farkle.personas.classic import Fixed, Random
 from evolve import api
 from evolve.analysis.differences import differences
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame
+from evolve.games.farkle_arena import FarkleArena
 from evolve.games.pool_play import PoolPlay
 from evolve.runtime.workers import Workers
+from evolve.settings.common import Farkle
 from evolve.settings.pool import Member
 from tests.support import PERSONAS, farkle, read_csv, setup
 
@@ -96,10 +97,11 @@ def test_workers_change_nothing_and_the_run_is_logged_and_resumed():
 
 def _comparisons(personas, seeds):
     """The exact differences, and then those of a small simulation for each seed."""
-    game, players = FarkleGame(setup(target=1000), Path()), [Player(str(each), each) for each in personas]
+    arena = FarkleArena(Farkle(rules=setup(target=1000).rules, endgame=True, turn_limit=10_000), Path())
+    game, players = arena.game((), None), [Player(str(each), each) for each in personas]
     pool = [Member(Player("greedy", PERSONAS["greedy"]), 3), Member(Player("cautious", PERSONAS["cautious"]))]
     for seed in (None, *seeds):
-        against = PoolPlay(game, pool, seed is None, seed, 200, Workers())
+        against = PoolPlay(arena, game, pool, seed is None, seed, 200, Workers())
         shares = [each.value for each in against.shares(players)]
         yield differences(personas, shares, [] if seed is None else against.paired(players), against.weights)
 

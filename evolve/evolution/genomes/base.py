@@ -1,0 +1,63 @@
+"""What a search needs of a genome."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+from engine.errors import UserError
+from engine.limits import Checked
+from evolve.files.persona_file import Entrant
+from evolve.games.ranges import is_number
+from evolve.search.loop import Generations, Population
+from evolve.search.space import Candidate, Point, Space
+from evolve.settings.common import Games
+
+
+@dataclass(frozen=True)
+class Genome(Checked, ABC):
+    name: str
+    generations: Generations
+    population: Population
+    games: Games
+    can_widen: ClassVar[bool] = False  # whether values past its bounds are safe to try
+
+    @property
+    @abstractmethod
+    def space(self) -> Space: ...
+
+    @abstractmethod
+    def _build(self, candidate: Candidate) -> Any: ...
+
+    @abstractmethod
+    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
+        """The genes that make this player, if any do."""
+
+    @abstractmethod
+    def stored(self) -> dict[str, Any]:
+        """The config that makes this genome again."""
+
+    @cached_property
+    def persona(self) -> Callable[[Candidate], Any]:
+        return lru_cache(maxsize=1024)(self._build)
+
+    def allows(self, candidate: Candidate) -> bool:
+        try:
+            self.persona(candidate)
+        except UserError:
+            return False
+        return True
+
+    def point(self, player: Entrant) -> Point:
+        """Where a search that starts from this player begins."""
+        if (genes := self.genes_of(player)) is None:
+            kind = f"of kind {player.persona.kind}" if hasattr(player.persona, "kind") else "a bot without genes"
+            raise UserError(f"start: {player.name} is {kind}, which genome={self.name} cannot express")
+        for name, values, _ in self.space.genes:
+            if not (values[0] <= genes[name] <= values[-1] if is_number(values[0]) else genes[name] in values):
+                raise UserError(
+                    f"start: {player.name} has {name} {genes[name]}, outside {values[0]} to {values[-1]}. "
+                    f"Widen genome.genes.{name}."
+                )
+        return self.space.encode(genes)

@@ -1,0 +1,81 @@
+"""Farkle's genomes: how whole-number genes become a persona.
+
+A genome is a class with `persona(genes)`. It may also have `genes(persona)`, which lets a search start from
+persona files, and returns None for a persona that it cannot express. Its config file names the class.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any
+
+from engine.errors import SettingError, UserError
+from engine.farkle.personas import KINDS
+from engine.farkle.personas.base import Persona
+from engine.limits import Checked, Range
+from evolve.evolution.genomes.base import Genome
+from evolve.files import schema
+from evolve.files.persona_file import Entrant
+from evolve.files.user_code import UserCode
+from evolve.search.space import Candidate, Gene, Space
+
+_Whole = Annotated[int, Range(-(10**9), 10**9)]
+_Step = Annotated[int, Range(1, 10**9)]
+
+
+@dataclass(frozen=True)
+class Bounds(Checked):
+    low: _Whole
+    high: _Whole
+    step: _Step = 1
+    grid: _Step | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.low > self.high:
+            raise SettingError("low", f"{self.low} is above high, {self.high}")
+        if (self.grid or self.step) % self.step:
+            raise SettingError("grid", f"{self.grid} must be a multiple of step, {self.step}")
+
+    def gene(self, name: str) -> Gene:
+        return Gene(name, *(range(self.low, self.high + 1, step or self.step) for step in (self.step, self.grid)))
+
+
+@dataclass(frozen=True)
+class CodedGenome(Genome):
+    can_widen = True
+    code: str
+    genes: dict[str, Bounds]
+    fixed: dict[str, Any] = field(default_factory=dict)  # passed on beside the genes
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(tuple(bounds.gene(name) for name, bounds in self.genes.items()))
+
+    @cached_property
+    def source(self) -> UserCode:
+        return UserCode.named(self.code)
+
+    def _build(self, candidate: Candidate) -> Persona:
+        genes = self.space.named(candidate)
+        try:
+            made = self.source.load()().persona(self.fixed | genes)
+        except UserError as error:
+            raise UserError(f"genome.genes: {error}") from None
+        except Exception as error:
+            raise UserError(
+                f"genome: {self.source.name}.persona({genes}) failed: {type(error).__name__}: {error}"
+            ) from None
+        if type(made) not in KINDS.values():
+            raise UserError(
+                f"genome: {self.source.name}.persona must return a persona of one of the kinds {', '.join(KINDS)}"
+            )
+        # Through a file's reader, so that it is exactly what its file will hold.
+        return schema.read(KINDS[made.kind], schema.as_data(made), "genome")
+
+    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
+        genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
+        return genes
+
+    def stored(self) -> dict[str, Any]:
+        return {**schema.as_data(self), "code": self.code if self.source.source is None else str(self.source)}

@@ -1,0 +1,46 @@
+"""A search against a given pool, and what any kind of search hands on when it has ended."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.settings import Job
+from evolve.runs.session import Result, Session
+from evolve.search.loop import Entry, Search
+from evolve.search.problem import Measured
+from evolve.settings.pool import Member
+
+
+class Outcome(NamedTuple):
+    finalists: Sequence[Measured]  # the champion first
+    pool: tuple[Member, ...]  # that the champion is measured against
+    fields: Result = {}  # noqa: RUF012
+    figures: Sequence[Callable[[], Any]] = ()
+
+
+class PoolSearch(Search):
+    problem: PoolProblem
+
+    def __init__(self, job: Job, session: Session) -> None:
+        settings, self.job, self.session = job.settings, job, session
+        assert settings.generations and settings.games
+        super().__init__(
+            PoolProblem(job, session), job.algorithm, job.spec, settings, session.run.journal,
+            seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
+        )  # fmt: skip
+
+    def status(self, entry: Entry) -> str:
+        """Say in a few words where the search stands."""
+        genes, fitness, _ = entry["population"][0]
+        if self.algorithm.exhaustive:
+            genes, fitness = next(iter(self.top.items()))
+        shown = [f"{name}={value}" for name, value in self.spec.space.named(genes).items()] if len(genes) <= 4 else []
+        return " ".join([f"generation {entry['generation']}, best {fitness:.2%}", *shown])
+
+    def outcome(self) -> Outcome:
+        """Choose the champion, and write the files of this kind of search."""
+        return Outcome(self.final(progress=self.session.reporter("Racing the finalists")), self.job.pool)
+
+    def from_result(self, result: Result) -> Mapping[str, float | None]:
+        """The figures of this kind of search that need the champion's result. They are metrics too."""
+        return {}
