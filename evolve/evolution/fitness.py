@@ -20,8 +20,8 @@ from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
 
-# A candidate's counts have a row for each opponent: the parts of wins that were won and that were possible, and then each
-# metric's numerator and denominator, scaled by the possible ones.
+# A candidate's counts have a row for each opponent: the parts of wins that were won and that were possible, and
+# then each metric's numerator and denominator, scaled by the possible ones.
 _WON, _POSSIBLE, _METRICS = range(3)
 _EXACT_SCALE = 10**12
 
