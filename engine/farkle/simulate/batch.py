@@ -9,17 +9,20 @@ from numpy.typing import NDArray
 from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.position import is_over, join_leaders, settle, starting
 from engine.farkle.simulate.lanes import (
-    COLUMNS,
+    BY_LANE,
     LANES,
     Lanes,
     find_opponents,
+    first_lanes,
     in_range,
     next_seat,
+    own_lanes,
     position_in,
     state_in,
     store,
+    whole_vectors,
 )
-from engine.farkle.simulate.preferences import list_preferences
+from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
 from engine.farkle.simulate.roster import Roster, Rows, entry_at
 from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
 from engine.farkle.style import Style
@@ -63,8 +66,8 @@ def play_batches(
     """
     count = rotations * sum(batch[_DEALS] for batch in batches)
     games = Games(np.empty(count, np.uint8), *np.empty((3, tables.players, count), np.int64))
-    preferences = np.empty((len(styles), len(tables.throws.points)), np.int64)
-    roster, space = Roster(tables, styles), _Space(np.empty(1, COLUMNS), preferences, np.empty(len(styles), bool))
+    preferences = np.empty((len(styles), LISTED_ROWS, len(tables.throws.points)), np.int64)
+    roster, space = Roster(tables, styles), _Space(own_lanes(), preferences, np.empty(len(styles), bool))
     # One call for all, since handing over the tables takes as long as fifty games.
     _play(tables, roster.rows, np.array(batches, np.int64), rotations, turn_limit, space, games)
     return games
@@ -87,10 +90,12 @@ def _play(tables: Tables, roster: Rows, batches: Ints, rotations: int, limit: in
 @inner
 def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: int, lanes: Lanes, playing: int) -> None:
     key, first_deal = batch[_KEY], batch[_FIRST_DEAL] + start
-    for lane in range(playing):
-        lanes.game[lane], lanes.deal[lane] = first_game + rotations * lane, draw(key, first_deal + lane)
+    for lane in first_lanes(playing):
+        index = as_int64(lane)
+        lanes.game[lane], lanes.won[lane] = first_game + rotations * index, 0
+        lanes.deal[BY_LANE, lane] = draw(key, first_deal + index)
     for seat in range(tables.players):
-        for lane in range(playing):
+        for lane in first_lanes(playing):
             store(lanes, seat, lane, starting(tables, seat))
             lanes.farkles[seat, lane] = 0
 
@@ -129,18 +134,19 @@ def _end_turn(
 ) -> int:
     """Settle the turn, and return how many games go on. A turn that won at once moves no score and is no farkle."""
     seat, ending = in_range(now.seat), as_int64(now.is_cut_off)
-    for lane in range(playing):
+    for lane in whole_vectors(playing):
         position, won = position_in(tables, lanes, seats, seat, lane), instant_wins & (lanes.won[lane] != 0)
-        after = position.me if won else settle(tables, position.me, lanes.turn[lane])
+        banked = lanes.turn[BY_LANE, lane]
+        after = position.me if won else settle(tables, position.me, banked)
         store(lanes, seat, lane, after)
-        lanes.farkles[seat, lane] += (lanes.turn[lane] == 0) & (not won)
+        lanes.farkles[seat, lane] += (banked == 0) & (not won)
         lanes.over[lane] = won | is_over(tables, position, after.score)
-    for lane in range(playing):
+    for lane in first_lanes(playing):
         ending |= lanes.over[lane]
     if not ending:
         return playing
     count = 0
-    for lane in range(playing):
+    for lane in first_lanes(playing):
         lanes.queue[np.uint64(count)] = lane
         count += lanes.over[lane] | now.is_cut_off
     for index in range(count - 1, -1, -1):
@@ -166,7 +172,7 @@ def _record(tables: Tables, seats: int, won: bool, now: _Moment, lanes: Lanes, l
 @inner
 def _refill(seats: int, lanes: Lanes, lane: int, last: int) -> None:
     """Move the game in the last lane into this one."""
-    lanes.game[lane], lanes.deal[lane] = lanes.game[last], lanes.deal[last]
+    lanes.game[lane], lanes.deal[BY_LANE, lane], lanes.won[lane] = lanes.game[last], lanes.deal[BY_LANE, last], 0
     for seat in range(seats):
         store(lanes, seat, lane, state_in(lanes, seat, last))
         lanes.farkles[seat, lane] = lanes.farkles[seat, last]

@@ -1,8 +1,10 @@
 """The state of many games side by side, with a column for each thing that is known about a game."""
 
+import threading
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.compiled import inner
 from engine.farkle.position import PlayerState, Position, position_among
@@ -16,14 +18,37 @@ _BEST = MOST_PLAYERS  # the row of `score` with the best of the mover's opponent
 COLUMNS = np.dtype(
     [("score", np.int64, (MOST_PLAYERS + 1, LANES))]
     + [(name, np.int64, (MOST_PLAYERS, LANES)) for name in ("opened", "streak", "farkles")]
-    + [
-        (name, np.int64, LANES)
-        for name in ("deal", "key", "turn", "shift", "minimum", "win_at", "found", "peak", "level", "over", "won")
-    ]
-    + [(name, np.uint32, LANES) for name in ("game", "row", "throw", "dice", "ways", "ticket", "queue")],
+    + [(name, np.int64, (2, LANES)) for name in ("deal", "turn", "shift", "minimum", "win_at")]
+    + [(name, np.int64, LANES) for name in ("found", "peak", "level", "over", "won")]
+    + [("row", np.uint32, (2, LANES))]
+    + [(name, np.uint32, LANES) for name in ("game", "throw", "dice", "ways", "ticket", "queue")],
     align=True,
 )
 Lanes = Any
+# The sides of a column that has two: by lane, and by place in the queue of those that throw again.
+BY_LANE, QUEUED = range(2)
+_VECTOR = 8  # lanes, which divide LANES and fill a cache line
+_own = threading.local()
+
+
+def own_lanes() -> NDArray[Any]:
+    """This thread's one record. It starts on a cache line, so that no vector straddles two."""
+    if not hasattr(_own, "lanes"):
+        raw = np.zeros(COLUMNS.itemsize + 8 * _VECTOR, np.uint8)
+        _own.lanes = raw[-raw.ctypes.data % (8 * _VECTOR) :][: COLUMNS.itemsize].view(COLUMNS)
+    return np.asarray(_own.lanes)
+
+
+@inner
+def first_lanes(count: int) -> range:
+    """Unsigned, so that numba spares its test for a negative index, which can keep a loop from running on vectors."""
+    return range(np.uint64(count))
+
+
+@inner
+def whole_vectors(count: int) -> range:
+    """The same and a few idle lanes, so that none is left to play singly. It is for passes that look nothing up."""
+    return first_lanes((count + _VECTOR - 1) & -_VECTOR)
 
 
 @inner
@@ -41,11 +66,11 @@ def next_seat(seats: int, seat: int) -> int:
 def find_opponents(lanes: Lanes, seats: int, seat: int, playing: int) -> None:
     """Work out the best of the other scores, which `position_in` needs at a table of more than two."""
     other = next_seat(seats, seat)
-    for lane in range(playing):
+    for lane in first_lanes(playing):
         lanes.score[_BEST, lane] = lanes.score[other, lane]
     for _ in range(seats - 2):
         other = next_seat(seats, other)
-        for lane in range(playing):
+        for lane in first_lanes(playing):
             lanes.score[_BEST, lane] = max(lanes.score[_BEST, lane], lanes.score[other, lane])
 
 

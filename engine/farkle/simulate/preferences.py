@@ -1,14 +1,14 @@
 """What a persona makes of a throw, before it is overruled.
 
-For a threshold persona that depends on the throw alone, up to a shift. Its preferences are listed once, each packed
-into one number, so that a throw costs one look-up and the rest runs on vectors.
+For a threshold persona that depends on its row and the throw alone, up to a shift. Its preferences are listed once,
+each packed into one number, so that a throw costs one look-up and the rest runs on vectors.
 """
 
 from typing import NamedTuple
 
 from engine.compiled import Ints, as_int64, inner
-from engine.farkle.position import may_bank
 from engine.farkle.style import (
+    HUNT,
     MOST_POINTS,
     NEVER,
     Style,
@@ -21,8 +21,9 @@ from engine.farkle.style import (
 )
 from engine.farkle.tables import Tables
 
-# The dice left and the points lie in the bits between an ordinary level and those of ALWAYS and NEVER.
-_LEFT_AT, _POINTS_AT = 21, 24
+LISTED_ROWS = 2
+# Between an ordinary level and the bits of ALWAYS and NEVER lie the dice left, the points kept and those of the peak.
+_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 21, 24, 38, 2**14 - 1
 _OFFER = NEVER - (1 << _LEFT_AT)
 
 
@@ -44,18 +45,19 @@ def preference_for(tables: Tables, style: Style, made: TurnPlan, throw: int, tur
 
 @inner
 def list_preferences(tables: Tables, style: Style, preferences: Ints) -> bool:
-    """Fill `preferences` by class of throw, and say whether they stand for this persona."""
-    if style.keep != MOST_POINTS or style.bank_chance < 1 or style.reach:
+    """Fill `preferences` by row and class of throw, and say whether they stand for this persona."""
+    if (style.keep != MOST_POINTS and style.keep != HUNT) or len(style.bank_at) > LISTED_ROWS:
         return False
-    fits = True
-    for throw in range(len(preferences)):
-        preference = preference_for(tables, narrowed(style, MOST_POINTS, 1.0, 0, 0), TurnPlan(0, 0, 0, 0), throw, 0)
-        preferences[throw] = preference.level | (preference.left << _LEFT_AT) | (preference.total << _POINTS_AT)
-        fits &= (preference.level & _OFFER) == 0
+    fits, hunter = True, narrowed(style, HUNT if style.keep == HUNT else MOST_POINTS, 1.0, 0, 0)
+    for row in range(len(style.bank_at)):
+        for throw in range(preferences.shape[1]):
+            peak, total, left, level = preference_for(tables, hunter, TurnPlan(row, 0, 0, 0), throw, 0)
+            preferences[row, throw] = level | left << _LEFT_AT | total << _KEPT_AT | peak << _MOST_AT
+            fits &= ((level & _OFFER) == 0) & (max(peak, total) <= _MOST_POINTS)
     return fits
 
 
 @inner
-def unpacked(tables: Tables, listed: int, made: TurnPlan, turn: int) -> Preference:
-    total, left = turn + ((listed & _OFFER) >> _POINTS_AT), (listed >> _LEFT_AT) & 7
-    return Preference(total if may_bank(tables, left) else 0, total, left, (listed & ~_OFFER) + made.shift)
+def unpacked(listed: int, made: TurnPlan, turn: int) -> Preference:
+    total, most = turn + (listed >> _KEPT_AT & _MOST_POINTS), listed >> _MOST_AT & _MOST_POINTS
+    return Preference(turn + most if most else 0, total, listed >> _LEFT_AT & 7, (listed & ~_OFFER) + made.shift)

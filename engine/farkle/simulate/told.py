@@ -15,6 +15,7 @@ from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.style import (
+    ADD_GAIN,
     ALWAYS,
     LOOK_UP,
     NEVER,
@@ -24,6 +25,7 @@ from engine.farkle.style import (
     bank_level,
     choose,
     final_choice,
+    gain,
     is_hunting,
     plan,
 )
@@ -95,6 +97,11 @@ class Seated:
             return "its own choice"
         if style.keep == LOOK_UP:
             return "the best win share" if style.policy.by_score else "the most points in the long run"
+        if style.keep == ADD_GAIN:
+            if turn >= (goal := bank_level(style, made, left) * unit):
+                return f"{turn} reaches its goal of {max(goal, 0)}"
+            expected = gain(throws, style, made, choice.option, game.turn // unit)
+            return f"its card gives throwing on {f'a gain of {expected}' if expected else 'no gain'}"
         if is_hunting(throws, style, throw):
             return "only single 1s and 5s: it hunts for a bigger meld"
         if style.bank_chance < 1:

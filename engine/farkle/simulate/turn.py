@@ -8,14 +8,15 @@ look-up would stall the loads behind it.
 from typing import NamedTuple
 
 import numpy as np
+from numba import literally
 
 from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.dice import coin, roll
-from engine.farkle.simulate.lanes import Lanes, position_in
+from engine.farkle.simulate.lanes import BY_LANE, QUEUED, Lanes, first_lanes, position_in, whole_vectors
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
-from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
-from engine.farkle.tables import Tables
+from engine.farkle.style import MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
+from engine.farkle.tables import Tables, Throws
 
 
 class Mover(NamedTuple):
@@ -26,26 +27,32 @@ class Mover(NamedTuple):
 
 
 @inner
-def _restated(mover: Mover, is_listed: bool, slope: int) -> Mover:
-    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.seat, is_listed, mover.preferences)
+def _has_rows(mover: Mover) -> bool:
+    return bool(mover.style.reach or not mover.is_listed)
+
+
+@inner
+def _plain(mover: Mover, slope: int) -> Mover:
+    """A listed persona with one row and no coin, restated so that the compiler knows it."""
+    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.seat, True, mover.preferences)
 
 
 @inner
 def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
     """`lanes.turn` ends as what is banked, unless `lanes.won` is set. Each call below is compiled for its own case."""
     style = mover.style
-    if not mover.is_listed:
-        if style.keep == LOOK_UP or style.reach or style.slope:
-            _plan(tables, mover, lanes, playing)
-        else:
-            _plan(tables, _restated(mover, False, 0), lanes, playing)
-        _throws(tables, Mover(style, mover.seat, False, mover.preferences), None, turn_index, lanes, playing)
+    if _has_rows(mover):
+        _plan(tables, mover, lanes, playing)
     elif style.slope:
-        _plan(tables, _restated(mover, True, style.slope), lanes, playing)
-        _throws(tables, _restated(mover, True, style.slope), None, turn_index, lanes, playing)
+        _plan(tables, _plain(mover, style.slope), lanes, playing)
     else:
-        _plan(tables, _restated(mover, True, 0), lanes, playing)
-        _throws(tables, _restated(mover, True, 0), None, turn_index, lanes, playing)
+        _plan(tables, _plain(mover, 0), lanes, playing)
+    if _has_rows(mover) or style.bank_chance < 1:
+        _throws(tables, mover, None, turn_index, lanes, playing)
+    elif style.slope:
+        _throws(tables, _plain(mover, style.slope), None, turn_index, lanes, playing)
+    else:
+        _throws(tables, _plain(mover, 0), None, turn_index, lanes, playing)
 
 
 @hot
@@ -61,127 +68,127 @@ def play_remembered_turn(
 @inner
 def _plan(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
     """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
-    for lane in range(playing):
+    for lane in first_lanes(playing) if _has_rows(mover) else whole_vectors(playing):
         made = plan(tables, mover.style, position_in(tables, lanes, tables.players, mover.seat, lane))
-        lanes.minimum[lane], lanes.win_at[lane] = made.minimum, made.win_at
-        if not mover.is_listed:
-            lanes.row[lane] = made.row
-        if mover.style.slope or not mover.is_listed:
-            lanes.shift[lane] = made.shift
+        _store_plan(mover, lanes, BY_LANE, lane, made)
 
 
 @inner
-def _plan_in(mover: Mover, lanes: Lanes, lane: int) -> TurnPlan:
-    row = 0 if mover.is_listed else as_int64(lanes.row[lane])
-    shift = lanes.shift[lane] if mover.style.slope or not mover.is_listed else mover.style.base
-    return TurnPlan(row, shift, lanes.minimum[lane], lanes.win_at[lane])
+def _store_plan(mover: Mover, lanes: Lanes, side: int, index: int, made: TurnPlan) -> None:
+    lanes.minimum[side, index], lanes.win_at[side, index] = made.minimum, made.win_at
+    if _has_rows(mover):
+        lanes.row[side, index] = made.row
+    if mover.style.slope or not mover.is_listed:
+        lanes.shift[side, index] = made.shift
 
 
 @inner
-def _found(tables: Tables, mover: Mover, rolled: int) -> int:
-    """The listed preference for this ordered throw, or else its class."""
-    throw = tables.throws.class_of[rolled]
-    return as_int64(mover.preferences[throw] if mover.is_listed else as_int64(throw))
+def _plan_in(mover: Mover, lanes: Lanes, side: int, index: int) -> TurnPlan:
+    row = as_int64(lanes.row[side, index]) if _has_rows(mover) else 0
+    shift = lanes.shift[side, index] if mover.style.slope or not mover.is_listed else mover.style.base
+    return TurnPlan(row, shift, lanes.minimum[side, index], lanes.win_at[side, index])
 
 
 @inner
-def _preference(tables: Tables, mover: Mover, made: TurnPlan, found: int, turn: int) -> Preference:
-    if mover.is_listed:
-        return unpacked(tables, found, made, turn)
-    return preference_for(tables, mover.style, made, as_int64(np.uint16(found)), turn)
+def _gathered(lanes: Lanes, side: int, index: int) -> int:
+    """The turn before this throw."""
+    return 0 if side == BY_LANE else as_int64(lanes.turn[side, index])
 
 
 @inner
-def _move(mover: Mover, made: TurnPlan, preference: Preference, luck: float, lanes: Lanes, lane: int) -> int:
-    """Leave the turn in its lane, as 0 after a farkle, and return the lane's ticket."""
-    banks, wins = overrule(made, preference.peak, preference.total, preference.level)
-    stops = wins | (banks & ((mover.style.bank_chance >= 1) | (luck < mover.style.bank_chance)))
-    lanes.turn[lane] = (preference.peak if wins & (not mover.is_listed) else preference.total) * (preference.left > 0)
-    return 16 * lane + 2 * preference.left + ((preference.left > 0) & (not stops))
+def _tag(lanes: Lanes, side: int, index: int) -> int:
+    """A ticket with only its lane."""
+    return 16 * as_int64(index) if side == BY_LANE else as_int64(lanes.queue[index] & ~15)
 
 
 @inner
-def _first_throw(
-    tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int
+def _move(mover: Mover, preference: Preference, at: tuple[int, int], lanes: Lanes, side: int, index: int) -> None:
+    """Store the turn, as 0 after a farkle, and the ticket. `at` is the index of the turn and that of the throw."""
+    banks, wins = overrule(_plan_in(mover, lanes, side, index), preference.peak, preference.total, preference.level)
+    if mover.style.bank_chance < 1:
+        banks &= coin(lanes.deal[side, index], at[0], at[1]) < mover.style.bank_chance
+    stops, total = wins | banks, preference.peak if wins else preference.total
+    lanes.turn[side, index] = total * (preference.left > 0)
+    lanes.ticket[index] = _tag(lanes, side, index) + 2 * preference.left + ((preference.left > 0) & (not stops))
+
+
+@inner
+def _play_throw(
+    tables: Tables,
+    mover: Mover,
+    memory: Memory | None,
+    at: tuple[int, int],
+    lanes: Lanes,
+    side: int,
+    count: int,
 ) -> None:
-    """All lanes take part, so everything but the look-ups runs on vectors."""
-    throws = tables.throws
-    first_roll, ways = as_int64(throws.first_roll[tables.dice]), as_int64(throws.ways[tables.dice])
-    for lane in range(playing):
-        lanes.throw[lane] = first_roll + roll(lanes.deal[lane], turn_index, 0, ways)
-    for lane in range(playing if tables.instant_wins else 0):
-        lanes.won[lane] = throws.wins[throws.class_of[lanes.throw[lane]]]
-    for lane in range(playing):
-        lanes.found[lane] = _found(tables, mover, lanes.throw[lane])
-    if memory is not None:
-        for lane in range(playing):
-            lanes.found[lane] = recall(tables, mover.style, _plan_in(mover, lanes, lane), lanes.found[lane], 0, memory)
-        for lane in range(playing):
-            made = _plan_in(mover, lanes, lane)
-            lanes.ticket[lane] = _move(mover, made, recalled(lanes.found[lane], 0), 0.0, lanes, lane)
-        return
+    """Play the ordered throws in `lanes.throw`. Everything but the look-ups runs on vectors."""
+    literally(side)  # loops are optimised before they are inlined, so each side must be compiled by itself
+    class_of = tables.throws.class_of
+    # A lane that has won plays its turn out, which costs less than a test in the other passes.
+    for index in first_lanes(count if tables.instant_wins else 0):
+        lanes.won[_tag(lanes, side, index) >> 4] |= tables.throws.wins[class_of[lanes.throw[index]]]
     if mover.is_listed:
-        # A loop of its own: shared with the last one below, it does not run on vectors.
-        for lane in range(playing):
-            made = _plan_in(mover, lanes, lane)
-            lanes.ticket[lane] = _move(mover, made, unpacked(tables, lanes.found[lane], made, 0), 0.0, lanes, lane)
+        for index in first_lanes(count):
+            row = np.uint64(_plan_in(mover, lanes, side, index).row)
+            lanes.found[index] = mover.preferences[row, class_of[lanes.throw[index]]]
+        for index in whole_vectors(count):
+            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            _move(mover, unpacked(lanes.found[index], made, turn), at, lanes, side, index)
         return
-    for lane in range(playing):
-        preference = _preference(tables, mover, _plan_in(mover, lanes, lane), lanes.found[lane], 0)
-        lanes.peak[lane], lanes.turn[lane], lanes.dice[lane], lanes.level[lane] = preference
-    for lane in range(playing):
-        preference = Preference(lanes.peak[lane], lanes.turn[lane], as_int64(lanes.dice[lane]), lanes.level[lane])
-        luck = coin(lanes.deal[lane], turn_index, 0) if mover.style.bank_chance < 1 else 0.0
-        lanes.ticket[lane] = _move(mover, _plan_in(mover, lanes, lane), preference, luck, lanes, lane)
+    for index in first_lanes(count):
+        lanes.found[index] = class_of[lanes.throw[index]]
+    if memory is not None:
+        for index in first_lanes(count):
+            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            lanes.found[index] = recall(tables, mover.style, made, lanes.found[index], turn, memory)
+        for index in whole_vectors(count):
+            _move(mover, recalled(lanes.found[index], _gathered(lanes, side, index)), at, lanes, side, index)
+        return
+    for index in first_lanes(count):
+        made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+        preference = preference_for(tables, mover.style, made, as_int64(np.uint16(lanes.found[index])), turn)
+        lanes.peak[index], lanes.turn[side, index], lanes.dice[index], lanes.level[index] = preference
+    for index in whole_vectors(count):
+        left = as_int64(lanes.dice[index])
+        preference = Preference(lanes.peak[index], lanes.turn[side, index], left, lanes.level[index])
+        _move(mover, preference, at, lanes, side, index)
 
 
 @inner
-def _later_throw(
-    tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, throw_index: int, lanes: Lanes, queued: int
-) -> int:
-    """For the lanes in the queue, which keeps those that throw yet again. Returns how many they are."""
-    throws, count = tables.throws, 0
-    for index in range(queued):
+def _line_up(throws: Throws, mover: Mover, lanes: Lanes, queued: int) -> None:
+    """Copy what the queued lanes need for a throw next to each other."""
+    for index in first_lanes(queued):
         lane, dice = as_int64(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
-        lanes.key[index], lanes.ways[index] = lanes.deal[lane], throws.ways[dice]
-    for index in range(queued):
-        lanes.throw[index] = roll(lanes.key[index], turn_index, throw_index, as_int64(lanes.ways[index]))
-    # A lane that has won plays its turn out, which costs less than a test in the other passes.
-    for index in range(queued if tables.instant_wins else 0):
-        rolled = throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
-        lanes.won[lanes.queue[index] >> 4] |= throws.wins[throws.class_of[rolled]]
-    for index in range(queued):
-        lanes.found[index] = _found(
-            tables, mover, throws.first_roll[(lanes.queue[index] >> 1) & 7] + lanes.throw[index]
-        )
-    if memory is not None:
-        for index in range(queued):
-            lane = as_int64(lanes.queue[index]) >> 4
-            made = _plan_in(mover, lanes, lane)
-            lanes.found[index] = recall(tables, mover.style, made, lanes.found[index], lanes.turn[lane], memory)
-    for index in range(queued):
-        lane = as_int64(lanes.queue[index]) >> 4
-        made = _plan_in(mover, lanes, lane)
-        if memory is None:
-            preference = _preference(tables, mover, made, lanes.found[index], lanes.turn[lane])
-        else:
-            preference = recalled(lanes.found[index], lanes.turn[lane])
-        luck = coin(lanes.deal[lane], turn_index, throw_index) if mover.style.bank_chance < 1 else 0.0
-        ticket = lanes.queue[np.uint64(count)] = _move(mover, made, preference, luck, lanes, lane)
-        count += ticket & 1
-    return count
+        lanes.deal[QUEUED, index], lanes.turn[QUEUED, index] = lanes.deal[BY_LANE, lane], lanes.turn[BY_LANE, lane]
+        lanes.throw[index], lanes.ways[index] = throws.first_roll[dice], throws.ways[dice]
+        _store_plan(mover, lanes, QUEUED, index, _plan_in(mover, lanes, BY_LANE, lane))
+
+
+@inner
+def _queue_up(lanes: Lanes, side: int, count: int) -> int:
+    """Leave each turn in its lane, queue those that throw again, and return how many they are."""
+    queued = 0
+    for index in first_lanes(count):
+        ticket = lanes.queue[np.uint64(queued)] = as_int64(lanes.ticket[index])
+        if side == QUEUED:
+            lanes.turn[BY_LANE, ticket >> 4] = lanes.turn[QUEUED, index]
+        queued += ticket & 1
+    return queued
 
 
 @inner
 def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> None:
     """A ticket is 16 × lane + 2 × dice left + whether it throws again."""
-    _first_throw(tables, mover, memory, turn_index, lanes, playing)
-    queued, throw_index = 0, 1
-    for lane in range(playing):
-        ticket = lanes.queue[np.uint64(queued)] = lanes.ticket[lane]
-        queued += ticket & 1
+    throws = tables.throws
+    first_roll, ways = as_int64(throws.first_roll[tables.dice]), as_int64(throws.ways[tables.dice])
+    for lane in whole_vectors(playing):
+        lanes.throw[lane] = first_roll + roll(lanes.deal[BY_LANE, lane], turn_index, 0, ways)
+    _play_throw(tables, mover, memory, (turn_index, 0), lanes, BY_LANE, playing)
+    queued, throw_index = _queue_up(lanes, BY_LANE, playing), 1
     while queued:
-        queued, throw_index = (
-            _later_throw(tables, mover, memory, turn_index, throw_index, lanes, queued),
-            throw_index + 1,
-        )
+        _line_up(throws, mover, lanes, queued)
+        for index in whole_vectors(queued):
+            lanes.throw[index] += roll(lanes.deal[QUEUED, index], turn_index, throw_index, as_int64(lanes.ways[index]))
+        _play_throw(tables, mover, memory, (turn_index, throw_index), lanes, QUEUED, queued)
+        queued, throw_index = _queue_up(lanes, QUEUED, queued), throw_index + 1
