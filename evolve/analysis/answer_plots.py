@@ -15,7 +15,7 @@ from evolve.output.figures import (
     MOST_PANELS,
     figure,
     line_style,
-    mark_half,
+    mark_even,
     numbered,
     panels,
     shade_cells,
@@ -36,14 +36,14 @@ def _interval_rows(axes: Any, labels: Sequence[str], estimates: Any, filled: Seq
     axes.grid()
 
 
-def shares_figure(path: Path, players: Sequence[Row], label: str = "win share (%)") -> Path:
+def shares_figure(path: Path, players: Sequence[Row], even: Sequence[float], label: str = "win share (%)") -> Path:
     """Draw each player's `win_share` with its interval, the best first."""
     shown = sorted(players, key=lambda each: -each["win_share"])[:MOST_ROWS]
     with figure(path, (COLUMN, 0.8 + 0.2 * len(shown)), for_print=True) as made:
         axes = made.subplots()
         estimates = [[each[f"win_share{end}"] for end in ("", "_low", "_high")] for each in shown]
         _interval_rows(axes, [short(each["name"], 26) for each in shown], estimates, [True] * len(shown))
-        mark_half(axes, upright=True)
+        mark_even(axes, even, upright=True)
         axes.set_xlabel(textwrap.fill(label, 24))
         axes.set_title(f"the best {len(shown)} of {len(players)}" * (len(shown) < len(players)))
     return path
@@ -87,8 +87,8 @@ def _profile(axes: Any, explained: Row, gene: Row, style: dict[str, Any], alone:
     if alone:
         axes.fill_between(values, lows, highs, color=style["color"], alpha=0.2, linewidth=0)
         axes.axvspan(gene["flat_low"], gene["flat_high"], color="0.85", zorder=0)
-        if min(shares) < 50 < max(shares):
-            mark_half(axes)
+        if min(shares) < 100 * (even := explained.get("even_share", 0.5)) < max(shares):
+            mark_even(axes, [even])
 
 
 def profile_figures(path: Path, explained: Mapping[str, Row], styles: Mapping[str, int] | None = None) -> list[Path]:

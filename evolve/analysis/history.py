@@ -15,6 +15,7 @@ from evolve.search.space import Gene, Space
 
 GENERATIONS_FILE, POPULATION_FILE = "generations.csv", "population.csv"
 _STATISTICS = ("best", "mean", "median", "worst", "std")
+_OF_A_FRONT = ("hypervolume", "front_size")
 
 
 def population_rows(space: Space, entry: Entry) -> list[dict[str, Any]]:
@@ -34,6 +35,7 @@ def _generation_row(space: Space, entry: Entry) -> dict[str, Any]:
         {"generation": entry["generation"]}
         | {f"fitness_{name}": metrics.get(f"fitness_{name}") for name in _STATISTICS}
         | {"games": metrics["games"], "skipped": metrics["skipped"]}
+        | {name: metrics[name] for name in _OF_A_FRONT if name in metrics}
         | {f"best_{name}": value for name, value in best.items()}
     )
 

@@ -123,7 +123,7 @@ def run(job: Job, session: Session) -> Result:
     from evolve.analysis.answer_plots import differences_figure, shares_figure
 
     with session.drawing():
-        shares_figure(session.run.folder / "win_share.png", players)
+        shares_figure(session.run.folder / "win_share.png", players, [1 / arena.seats])
         differences_figure(session.run.folder / "differences.png", pairs)
     games = max((each.games_per_deal * each.deals for each in joints), default=None)
     result |= {"sentences": difference_sentences(players, pairs, exact), "method": method, "games": games, "seed": seed}

@@ -141,6 +141,7 @@ def run(job: Job, session: Session) -> Result:
         "method": method,
         "games": max(len(match.games) for match in against.matches(job.player)) or None,
         "seed": seed,
+        **arena.fields(),
     }
 
     from evolve.analysis.answer_plots import map_figure, profile_figures
@@ -149,7 +150,7 @@ def run(job: Job, session: Session) -> Result:
         profile_figures(session.run.folder / "profiles.png", {job.player.name: result})
         if pair:
             map_figure(session.run.folder / "map.png", result)
-    return result | arena.fields()
+    return result
 
 
 def _gene_row(gene: Result) -> list[Any]:

@@ -131,7 +131,8 @@ def check(config: Config) -> Job:
     population = settings.population or genome.population
     spec = SearchSpec(genome.space, population, [genome.point(each.player) for each in starts])
     algorithm.check(spec)
-    title = f"{genome.name} {'by self-play' if self_play else f'vs {settings.pool.name} pool'}, {arena.title}"
+    against = "by self-play" if self_play else f"vs {settings.pool.name} pool"
+    title = f"{genome.name if arena.takes_genomes else 'a bot'} {against}, {arena.title}"
     settings = replace(settings, objective=stored_objectives(objectives))
     job = Job(settings, title, arena, genome, objectives, pool, holdout, algorithm, spec)
     _check_combination(job)

@@ -12,6 +12,7 @@ from engine.farkle.personas import KINDS
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
 from evolve.files import schema
+from evolve.files.bot_file import BOT_KIND
 from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
@@ -47,6 +48,8 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
             f"{located(data)}{key + '.' if key else ''}kind is missing; a persona starts with, say, `kind: custom`"
         )
     kind = schema.read_value(str, head["kind"], "kind", located(data))
+    if find(kind, [BOT_KIND]):
+        raise UserError(f"{located(head['kind'])}this is a bot of another game than Farkle. Choose that with game=.")
     if (known := find(kind, KINDS)) is None:
         raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name

@@ -25,7 +25,7 @@ from evolve.settings.overrides import key_of
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")
 _OPTIONAL = ("workers", "ray", "track", "mlflow", "csv")
-_END = ("generations", "stop", "budget", "grade")
+_END = ("generations", "stop", "budget", "grade", "challenge")
 # A limit that is given replaces all the stored ones, or the one that ended the search would end it again.
 _LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "budget.rounds"}
 
@@ -85,7 +85,8 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
     record.settings = _moved_code(record, store.root.absolute().parent)
     job = plan.command.check(_settings(record, top, config, given, store))
     ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
-    is_moved, result = any(record.settings.get(key, value) != value for key, value in ends.items()), record.result or {}
+    then = schema.added_defaults(job.settings) | record.settings
+    is_moved, result = any(then.get(key, value) != value for key, value in ends.items()), record.result or {}
     if is_moved or record.status != "finished":
         try:
             journal = Journal(record.folder)

@@ -82,9 +82,11 @@ def short(text: object, most: int = 24) -> str:
     return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
 
 
-def mark_half(axes: Axes, upright: bool = False) -> None:
-    """Draw the line at a win share of 50%."""
-    (axes.axvline if upright else axes.axhline)(50, color="0.35", linewidth=0.8, linestyle=(0, (4, 2)), zorder=1)
+def mark_even(axes: Axes, shares: Sequence[float], upright: bool = False) -> None:
+    """Draw a line at each even win share, which is one half for two players."""
+    draw = axes.axvline if upright else axes.axhline
+    for share in shares:
+        draw(100 * share, color="0.35", linewidth=0.8, linestyle=(0, (4, 2)), zorder=1)
 
 
 def numbered(path: Path, index: int) -> Path:

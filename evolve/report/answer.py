@@ -100,16 +100,25 @@ def _champions(study: Study) -> list[str]:
     shares = study.of(EXACT).set_index("setting")["value"].combine_first(study.of(SHARE).set_index("setting")["value"])
     one, pool = len(study.records) == 1, study.of(AGAINST)
     pool = pool[~pool["of"].str.endswith(HELD_OUT)]
-    style = study.result(study.best_runs()[shares.idxmax()])["description"].partition(". ")[0].rstrip(".")
+    style = (
+        study.result(study.best_runs()[shares.idxmax()])["description"]
+        .partition("\n")[0]
+        .partition(". ")[0]
+        .rstrip(".")
+    )
     style = style[3:] if style.startswith("It ") else f"plays like this: {style[0].lower()}{style[1:]}"
     subject = "It" if one else f"The strongest{f' ({study.place(shares.idxmax())})' * bool(study.keys)}"
     toughest = pool.groupby("of")["value"].mean().idxmin()
     own = pool[pool["of"] == toughest]
-    if (own["high"] < 0.5).all():
+    if (own["high"] < study.even_shares[0]).all():
         last = f"{toughest} still beats {'it' if one else 'them'}{_where(study, pd.Index(own['setting']))}"
         last = f"The opponent {last}, leaving {'it' if one else 'them'} {_span(own['value'])}."
     else:
         last = f"The toughest opponent is {toughest}, against which the win share is {_span(own['value'])}."
+    if all("mix" in study.result(each.id) for each in study.records):
+        found = _span(pd.Series([study.result(each.id)["exploitability"] + 0.5 for each in study.records]))
+        first = f"Self-play ends with a mix against which the best answer found wins {found}."
+        return [first, f"{'That' if one else 'One'} champion {style}."]
     opening = "The evolved champion wins" if one else "The evolved champions win"
     return [f"{opening} {_ends(study, shares)} against the pool.", f"{subject} {style}.", last]
 

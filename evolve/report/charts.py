@@ -13,10 +13,10 @@ from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 from evolve.analysis.answer_plots import shares_figure
 from evolve.analysis.frames import read_history
 from evolve.analysis.history import GENERATIONS_FILE
-from evolve.output.figures import MOST_PANELS, line_style, mark_half, numbered, panels, short
+from evolve.output.figures import MOST_PANELS, line_style, mark_even, numbered, panels, short
 from evolve.report.parts import Picture, pictures
 from evolve.report.study import GENE, METRIC, Study
-from evolve.report.words import key_words
+from evolve.report.words import key_words, listed
 
 _MOST_PANELS, _MOST_LINES, _MOST_TICKS = 4 * MOST_PANELS, 12, 6
 _SAME = 0.01  # lines closer than this share of the axis would hide each other
@@ -83,7 +83,11 @@ def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> 
     if not study.keys:
         columns = {"of": "name", "value": "win_share", "low": "win_share_low", "high": "win_share_high"}
         players = points.rename(columns=columns).to_dict("records")
-        return [Picture(shares_figure(path, players, label), caption)] if len(points) > 1 and is_share else []
+        return (
+            [Picture(shares_figure(path, players, study.even_shares, label), caption)]
+            if len(points) > 1 and is_share
+            else []
+        )
     points[["value", "low", "high"]] *= 100 if is_share else 1
     others = [study.place(each, 1) for each in points["setting"]]
     if is_share and points["of"].nunique() > 1:
@@ -109,8 +113,9 @@ def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> 
                 _lines(axes, study, within, looks, len(shown) > 3)
                 _title(axes, title, len(shown))
                 if is_share:
-                    mark_half(axes)
-    caption += " The dashed level marks 50%." * is_share
+                    mark_even(axes, study.even_shares)
+    evens = [100 * each for each in study.even_shares]
+    caption += f" A dashed level marks an even share: {listed(f'{each:.3g}%' for each in evens)}." * is_share
     caption += " Players joined by ≈ lie on the same line." * any(name != text for name, text in labels.items())
     if len(looks) < len(labels) or len(parts) > _MOST_PANELS:
         drawn = f"{len(looks)} of {len(labels)} lines and {min(len(parts), _MOST_PANELS)} of {len(parts)} panels"

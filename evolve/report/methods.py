@@ -4,12 +4,19 @@ from collections.abc import Iterable
 from importlib import metadata
 from typing import Any
 
+from evolve.games.arenas import game_line
 from evolve.report.follow_up import GAMES, FollowUp
 from evolve.report.study import Study
 from evolve.report.words import counted, key_words, listed
 from evolve.runs.record import Record
 
-_ALGORITHMS = {"ga": "a genetic algorithm", "cma": "CMA-ES", "grid": "a grid search", "random": "random search"}
+_ALGORITHMS = {
+    "ga": "a genetic algorithm",
+    "cma": "CMA-ES",
+    "grid": "a grid search",
+    "random": "random search",
+    "nsga2": "NSGA-II",
+}
 _LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "deap": "DEAP"}
 _MOST_LISTED = 12
 
@@ -23,6 +30,17 @@ def _some(values: Iterable[Any]) -> str:
     return listed(own if len(own) <= _MOST_LISTED else [*own[:_MOST_LISTED], f"{len(own) - _MOST_LISTED} more"])
 
 
+def _aim(stored: dict[str, Any]) -> str:
+    objective = stored["objective"]
+    if isinstance(objective, list):
+        aims = (f"{'more' if each[0] == '+' else 'less'} {key_words(each[1:])}" for each in objective)
+        return f"a trade-off between {listed(aims)} against the pool"
+    if stored["pool"].get("self_play"):
+        rounds = f"rounds of {stored['self_play']['every']} generations"
+        return f"the win share against the equilibrium mix of earlier answers (policy-space response oracles, {rounds})"
+    return f"the {'lowest' if objective == 'worst' else 'weighted mean'} win share against the pool"
+
+
 def _evolution(study: Study, found: FollowUp) -> list[str]:
     stored, results = [each.settings for each in study.records], [each.result or {} for each in study.records]
     algorithms = _any_of(_ALGORITHMS.get(each["algorithm"], each["algorithm"]) for each in results)
@@ -30,7 +48,7 @@ def _evolution(study: Study, found: FollowUp) -> list[str]:
     counts = sorted({each["generations"] for each in results})
     generations = _any_of(counts) if len(counts) <= 2 else f"{counts[0]:,} to {counts[-1]:,}"
     fitness = _any_of(
-        f"the {'lowest' if each['objective'] == 'worst' else 'weighted mean'} win share against the pool"
+        _aim(each)
         + (" and a league of past leaders" * each["league"])
         + (", worked out exactly" if each["fitness"] == "exact" else f", from at least {each['games']:,} games each")
         for each in stored
@@ -76,13 +94,16 @@ def methods(study: Study, found: FollowUp) -> str:
         if "rules.target" in study.keys:
             lines = [", ".join(part for part in line.split(", ") if not part.startswith("target ")) for line in lines]
         said.append(f"The game is Farkle under these rules: {'; or '.join(dict.fromkeys(lines)).replace('_', ' ')}.")
-        said.append(
-            "A win share is wins plus half of the draws" + ", over both seats" * (study.command != "match") + "."
-        )
-    if "pool" in stored[0]:
+        split = "plus half of the draws" if study.even_shares == [0.5] else "plus an equal part of each shared win"
+        said.append(f"A win share is wins {split}{', over all seats' * (study.command != 'match')}.")
+    elif "pool" in stored[0]:
+        games = (game_line(each.result or {}) for each in records)
+        said.append(f"The game has these settings: {'; or '.join(dict.fromkeys(games)).replace('_', ' ')}.")
+        said.append("A win share is wins plus half of the games that nobody won, over both seats.")
+    if given := [each["pool"]["members"] for each in stored if "pool" in each and each["pool"]["members"]]:
         pools = (
             _some(each["player"]["name"] + f" (weight {each['weight']:g})" * (each["weight"] != 1) for each in members)
-            for members in (each["pool"]["members"] for each in stored)
+            for members in given
         )
         said.append(f"The pool is {'; or '.join(dict.fromkeys(pools))}.")
     if study.command == "evolve":

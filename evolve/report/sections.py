@@ -18,9 +18,10 @@ from evolve.report.answer import winners
 from evolve.report.charts import chart, convergence
 from evolve.report.follow_up import TOLERANCE, FollowUp
 from evolve.report.parts import Picture, Section, Table, pictures
+from evolve.report.searches import search_sections
 from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, IMPORTANCE, METRIC, SHARE, WORST, Study
 from evolve.report.tables import by_setting, texts, wide
-from evolve.report.words import key_words, listed, seeds_text
+from evolve.report.words import counted, key_words, listed, seeds_text
 from evolve.search.space import spread
 
 _MOST_PICTURES, _MOST_OWN_FIGURES, _MOST_ALL_PAIRS, _MOST_CYCLES, _MOST_LINES = 12, 4, 10, 5, 8
@@ -52,7 +53,7 @@ def _shares(study: Study, quantity: str, name: str, noun: str, caption: str) -> 
 
 def _winners(study: Study, folder: Path) -> Section:
     against = {"tournament": "against all the others", "compare": "against the same pool"}.get(study.command)
-    text = f"Each player's share is its mean {against}, over both seats."
+    text = f"Each player's share is its mean {against}, over all seats."
     if not against:
         seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "both seats count"})
         against = "head to head" if study.first_players is None else f"against {listed(study.runs['p2'].unique())}"
@@ -143,7 +144,7 @@ def _champions(study: Study, folder: Path) -> Section:
         caption = "The champion's lowest win share against any opponent, which it evolved for"
         tables.append(_shares(study, WORST, "worst_win_share", "player", caption))
         figures += _chart(study, folder / "worst_win_share.png", WORST, caption)
-    text = "The fresh games had no part in choosing the champion. An opponent against which it has under 50% beats it."
+    text = "The fresh games had no part in choosing the champion. An opponent beats it if it has under an even share."
     return Section("The champions", text, tables, figures)
 
 
@@ -186,7 +187,7 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
         caption = f"The win share of {whose} as one gene alone varies{_for(place)}. A marker is at its own value"
         caption += ", and the grey band is the flat range." if len(lines) == 1 else "."
         figures += pictures(profile_figures(path, lines, styles), caption)
-    for number, setting in enumerate([each for each in explained if "map" in explained[each]][:_MOST_OWN_FIGURES]):
+    for number, setting in enumerate([each for each in explained if explained[each].get("map")][:_MOST_OWN_FIGURES]):
         caption = f"The two most important genes together{_for(study.place(setting))}. The star marks the persona."
         figures.append(Picture(map_figure(numbered(folder / "map.png", number), explained[setting]), caption))
     rows = [
@@ -209,9 +210,10 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
 def _bounds(study: Study) -> Section:
     checked = [each for each in study.records if "bounds" in (each.result or {})]
     hits, widened = listed_frame(checked, "bounds"), sum(bool(study.result(each.id)["widened"]) for each in checked)
-    text = f"{len(study.records) - len(checked)} runs are older than the check for bounds. " * (
-        checked != study.records
-    )
+    unchecked = [each for each in study.records if each not in checked]
+    near = dict.fromkeys(key_words(gene) for each in unchecked for gene in study.result(each.id).get("at_bounds", ()))
+    text = f"In {counted(len(unchecked), 'run')}, no value past a gene's bound was tried. " * bool(unchecked)
+    text += f"Near an end of their range lie: {listed(near)}. " if near else ""
     text += f"In {widened} of {len(checked)} runs the search went past its first bounds. " * bool(widened)
     if hits.empty:
         return Section("Bounds", text + "No value that was tried past a gene's bound did better." * bool(checked))
@@ -252,8 +254,9 @@ def _genes(study: Study, folder: Path) -> Section:
 
 def _from_the_runs(study: Study, folder: Path) -> Iterator[Section]:
     """Copy the figures that the runs drew, and that the report does not draw again."""
-    pattern = "landscape.png" if study.command == "evolve" else "*.png"
-    drawn = [(setting, path) for setting in study.order for path in sorted(study.record(setting).folder.glob(pattern))]
+    runs, again = (study.best_runs(), ["convergence.png"]) if study.command == "evolve" else (study.order, [])
+    drawn = [(run, path) for run in runs for path in sorted(study.record(run).folder.glob("*.png"))]
+    drawn = [(run, path) for run, path in drawn if path.name not in again]
     figures = []
     for number, (setting, path) in enumerate(drawn[:_MOST_PICTURES], 1):
         copy = folder / f"run-{number}_{path.name}"
@@ -279,6 +282,7 @@ def own_sections(study: Study, folder: Path) -> tuple[list[Section], list[Sectio
 
 def _opening(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
+        yield from search_sections(study)
         yield _champions(study, folder)
     elif study.command in ("match", "tournament", "compare"):
         yield _winners(study, folder)

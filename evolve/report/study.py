@@ -91,6 +91,7 @@ class Study:
         along = self.results["run_id"].map(varied[self.keys[0]]) if self.numeric else self.results.index
         self.summary = _over_seeds(self.results.iloc[along.argsort(kind="stable")])
         self.order: list[str] = list(self.summary["setting"].unique())
+        self.even_shares = sorted({(each.result or {}).get("even_share", 0.5) for each in records})
         self.seeds = int(self.summary["seeds"].max())
 
     def _observations(self) -> Iterator[pd.DataFrame]:

@@ -50,7 +50,8 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
         yield not is_slow, "class_games", "without a Python class to play"
         yield not now.get("pool.self_play"), "self_play.*", "without pool=self"
         yield len(job.objectives) > 1, "racing finalists", "with several objectives"
-    yield command == "duel" and now["replay"], "per_game", "when one game is told"
+    yield command == "duel" and now["replay"], "per_game cards", "when one game is told"
+    yield not now.get("challenge"), "challengers.*", "without challenge=true"
     yield command in ("advise", "score"), "endgame", f"on {command}"
     yield not is_farkle, "endgame turn_limit exact custom.* personas.*", "without game=farkle"
     if (

@@ -104,3 +104,30 @@ def test_kills_at_seeded_moments_end_as_the_unbroken_run_does(command):
     for moment in (random.Random(command).uniform(0.2, 0.9) * seconds, None):
         shutil.rmtree("outputs")
         assert kills.killed_and_resumed(command, moment or 0, moment is None, expected)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "files", "metric", "logged"),
+    [
+        ("objective=[win_share,farkle_rate]", ["front.csv", "front/front-01.yaml"], "hypervolume", range(1, 13)),
+        (
+            "pool=self pool.members=[] self_play.every=3 self_play.tolerance=0 genome=expert",
+            ["mix.yaml", "rounds.csv", "payoffs.csv"],
+            "self_play/gain",
+            range(3, 13, 3),
+        ),
+    ],
+    ids=["trade-off", "self-play"],
+)
+def test_each_kind_of_search_resumes_from_a_kill_to_the_unbroken_result(words, files, metric, logged):
+    words = [*LONG, "generations=12", *words.split()]
+    with started("evolve", *words, "workers=0") as process:
+        folder = wait_for_generation(process, 4)
+        end([*process.children(recursive=True), process])
+        process.communicate()
+    assert not (folder / "champion.yaml").exists()
+    resumed = api.run("evolve", resume=folder, workers=2)
+    whole = Path(api.run("evolve", *words, workers=0, track=False)["output_dir"])
+    assert results(folder) == results(whole)
+    assert [(folder / name).read_bytes() for name in files] == [(whole / name).read_bytes() for name in files]
+    assert steps(mlflow(), resumed["run_id"], metric) == list(logged)

@@ -1,0 +1,58 @@
+"""The sections that only a trade-off or self-play has."""
+
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+
+import pandas as pd
+
+from evolve.analysis.differences import points
+from evolve.evolution.objectives import objective_text
+from evolve.output.terminal import percent
+from evolve.report.parts import Section
+from evolve.report.study import Study
+from evolve.report.tables import by_setting
+from evolve.report.words import key_words, listed
+from evolve.search.space import spread
+
+_MOST_MEMBERS = 7
+_ENDINGS = {"tolerance": "convergence", "generations": "its budget", "seconds": "the clock"}
+
+
+def _front(study: Study, runs: list[str]) -> Section:
+    rows = [
+        {"run": run, "member": PureWindowsPath(each["file"]).stem}
+        | {key_words(name): objective_text(name, each[name]) for name in study.result(run)["objectives"]}
+        for run in runs
+        for each in spread(study.result(run)["front"], _MOST_MEMBERS)
+    ]
+    ways = {name: way for run in runs for name, way in study.result(run)["objectives"].items()}
+    aims = listed(f"{way} {key_words(name)}" for name, way in ways.items())
+    text = f"The search aimed for {aims}, and no member of a front is beaten in all of them. "
+    text += "The champion is the best by the first. Each run's front.csv lists all members."
+    caption = f"Evenly spaced members of the front{' of the best seed' * (study.seeds > 1)}."
+    return Section("The trade-off", text, [by_setting(study, "front", caption, pd.DataFrame(rows).set_index("run"), 1)])
+
+
+def _self_play(study: Study, runs: list[str]) -> Section:
+    rows = {}
+    for run, result in zip(runs, map(study.result, runs), strict=True):
+        exact = result["exact_exploitability"]
+        rows[run] = {
+            "seed": result["seed"],
+            "rounds": len(result["rounds"]),
+            "ended by": _ENDINGS[result["stopped_by"]],
+            "mix": ", ".join(f"{PureWindowsPath(x['file']).stem} {percent(x['weight'], 0)}" for x in result["mix"]),
+            "exploitability found": points(result["exploitability"]),
+            "exact": exact if exact is None else points(exact),
+        }
+    text = "The pool of a self-play run is its own last mix, and the champion is the best answer found to that. "
+    text += "Its lead over one half is a lower bound of the mix's exploitability, so a share near 50% is a success."
+    cells = pd.DataFrame.from_dict(rows, "index").dropna(axis=1, how="all")
+    return Section("Self-play", text, [by_setting(study, "self_play", "Exploitability is in points.", cells, 1)])
+
+
+def search_sections(study: Study) -> Iterator[Section]:
+    if fronts := [run for run in study.best_runs() if "front" in study.result(run)]:
+        yield _front(study, fronts)
+    if mixes := [each.id for each in study.records if "mix" in study.result(each.id)]:
+        yield _self_play(study, mixes)

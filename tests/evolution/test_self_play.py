@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from evolve import api
+from evolve.games.solutions import Solutions
+from tests.evolution.support import HERE
+from tests.support import read_csv
+
+SMALL = {"pool": "self", "rules.target": 1000, "population": 8, "self_play.every": 2, "fresh_games": 400, **HERE}
+
+
+def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeypatch):
+    with monkeypatch.context() as patch:
+        for name in ("optimal", "policy", "best_answers"):
+            patch.delattr(Solutions, name)
+        result = api.run("evolve", genome="expert", generations=6, **SMALL)
+    folder, rounds = Path(result["output_dir"]), result["rounds"]
+    assert ([each["generation"] for each in rounds], result["stopped_by"]) == ([2, 4, 6], "generations")
+    assert sum(each["weight"] for each in result["mix"]) == pytest.approx(1)
+
+    exact = {"rules.target": 1000, "method": "exact", **HERE}
+    players = [result["champion"], *map(str, sorted(folder.glob("members/*")))]
+    champion, *members = api.run("compare", pool=result["mix_file"], players=players, **exact)["players"]
+    assert champion["win_share"] == pytest.approx(0.5 + result["exploitability"])
+    assert champion["win_share"] == pytest.approx(max(each["win_share"] for each in members), abs=1e-9)
+    first = api.run("match", p1=players[2], p2=players[1], seats="swap", **exact)["p1_share"]
+    assert first == pytest.approx(0.5 + rounds[0]["gain"])
+    assert first > 0.5
+
+    payoffs = np.array(
+        [[float(row[f"vs {each['name']}"]) for each in members] for row in read_csv(folder / "payoffs.csv")]
+    )
+    assert payoffs + payoffs.T == pytest.approx(1)
+    assert [row["mix"] for row in read_csv(folder / "rounds.csv")] == [each["mix"] for each in rounds]
+
+
+def test_it_stops_at_the_tolerance_and_its_exploitability_is_a_lower_bound():
+    result = api.run("evolve", grade=True, **SMALL | {"self_play.tolerance": 0.01})
+    gains = [each["gain"] for each in result["rounds"]]
+    assert (result["stopped_by"], gains[0] > 0.01, max(gains[-2:]) <= 0.01) == ("tolerance", True, True)
+    assert result["rounds"][-1]["mix"] == result["rounds"][-2]["mix"]
+    (only,) = result["mix"]
+    best = api.run("solve", "rules.target=1000", against=only["file"])["best_response"]
+    assert result["exploitability"] < result["exact_exploitability"] == pytest.approx(best - 0.5)
+    assert "Self-play ends with a mix" in Path(api.run("report")["path"]).read_text()
+
+
+def test_a_longer_resumed_search_equals_the_unbroken_one():
+    words = SMALL | {"fitness": "simulate", "games": 50, "self_play.tolerance": 0}
+    whole = api.run("evolve", generations=6, **words)
+    assert api.run("evolve", generations=1, **words)["generations"] == 2  # a round is never cut short
+    resumed = api.run("evolve", resume="latest", generations=6)
+    for name in ("champion.yaml", "mix.yaml", "rounds.csv", "payoffs.csv", "population.csv"):
+        assert Path(resumed["output_dir"], name).read_text() == Path(whole["output_dir"], name).read_text()
+    assert resumed["games"] == whole["games"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("evolve league=true", "pool=self does not go with league=true"),
+        ("evolve algorithm=grid", "pool=self does not go with algorithm=grid"),
+        ("evolve objective=worst", "pool=self does not go with objective=worst"),
+        ("evolve objective=[win_share,turns]", "pool=self does not go with a list of objectives"),
+        ("evolve pool.add=[greedy]", "start= gives its first one"),
+        ("evolve rules.players=3", "pool=self is for two players"),
+        ("tournament", "pool=self is for evolve"),
+        ("grade", "pool=self is for evolve"),
+    ],
+)
+def test_what_does_not_go_with_it_is_refused(line, message):
+    with pytest.raises(api.UserError, match=message):
+        api.run(*line.split(), pool="self")

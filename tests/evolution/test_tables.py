@@ -1,0 +1,39 @@
+"""Evolving, comparing and explaining at a table of more than two."""
+
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from tests.evolution.support import HERE
+from tests.support import TINY
+
+TABLE = {"rules.players": 3, "rules.target": 1000, **HERE}
+
+
+def test_a_champion_meets_a_table_of_each_member_as_a_match_does():
+    result = api.run("evolve", *TINY, **TABLE)
+    assert (result["even_share"], result["exact_win_share"]) == (1 / 3, None)
+    for each in result["opponents"]:
+        words = {"p1": result["champion"], "p2": each["name"], "seats": "swap", "games": each["games"]}
+        assert api.run("match", **words, **TABLE | {"seed": each["match_seed"]})["p1_share"] == each["win_share"]
+    assert "33.3%" in Path(api.run("report", extra_seconds=0)["path"]).read_text()
+
+
+def test_a_player_among_its_copies_has_the_even_share():
+    pool = {"pool.members": ["custom"], "games": 100, **TABLE}
+    compared = api.run("compare", players=["custom", "random"], **pool)
+    explained = api.run("explain", points=3, map_points=2, **pool)
+    assert compared["players"][0]["win_share"] == explained["win_share"] == pytest.approx(1 / 3)
+    assert (compared["games"], compared["even_share"], explained["even_share"]) == (102, 1 / 3, 1 / 3)
+
+
+def test_a_trade_off_counts_the_candidates_own_turns():
+    result = api.run("evolve", *TINY, objective=["farkle_rate", "mean_turn"], **TABLE | {"rules.head_start": 400})
+    assert all(0 < each["farkle_rate"] < 0.6 and 200 < each["mean_turn"] < 700 for each in result["front"])
+
+
+@pytest.mark.parametrize("line", ["tournament", "evolve fitness=exact", "evolve grade=true", "evolve pool=optimal"])
+def test_what_is_for_two_players_is_refused(line):
+    with pytest.raises(api.UserError, match="rules.players"):
+        api.run(*line.split(), **TABLE)
