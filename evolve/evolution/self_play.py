@@ -133,7 +133,8 @@ class SelfPlay(PoolSearch):
         self.mix, space = mix / mix.sum(), self.spec.space
         self.problem.pool = self._pool(self.mix)
         heaviest = [at for at in np.argsort(-mix, kind="stable")[: max(self.spec.population // 4, 1)] if mix[at]]
-        starts = [] if self._idle_rounds else [space.encode(space.named(self.members[at])) for at in heaviest]
+        is_refined = self._idle_rounds and self.spec.starts
+        starts = [] if is_refined else [space.encode(space.named(self.members[at])) for at in heaviest]
         self.spec, self.leaders, self.top = self.spec._replace(starts=starts), [], {}
 
     def _rows(self) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
+from typing import Any
 
 import pandas as pd
 
@@ -18,12 +19,16 @@ _MOST_MEMBERS = 7
 _ENDINGS = {"tolerance": "convergence", "generations": "its budget", "seconds": "the clock"}
 
 
+def _some(front: list[Any]) -> list[Any]:
+    return [front[place] for place in spread(range(len(front)), _MOST_MEMBERS)]
+
+
 def _front(study: Study, runs: list[str]) -> Section:
     rows = [
         {"run": run, "member": PureWindowsPath(each["file"]).stem}
         | {key_words(name): objective_text(name, each[name]) for name in study.result(run)["objectives"]}
         for run in runs
-        for each in spread(study.result(run)["front"], _MOST_MEMBERS)
+        for each in _some(study.result(run)["front"])
     ]
     ways = {name: way for run in runs for name, way in study.result(run)["objectives"].items()}
     aims = listed(f"{way} {key_words(name)}" for name, way in ways.items())

@@ -35,5 +35,5 @@ def test_a_trade_off_counts_the_candidates_own_turns():
 
 @pytest.mark.parametrize("line", ["tournament", "evolve fitness=exact", "evolve grade=true", "evolve pool=optimal"])
 def test_what_is_for_two_players_is_refused(line):
-    with pytest.raises(api.UserError, match="rules.players"):
+    with pytest.raises(api.UserError, match=r"rules\.players"):
         api.run(*line.split(), **TABLE)
