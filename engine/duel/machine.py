@@ -2,10 +2,13 @@
 
 A deck is shuffled lazily: its next card is a random one of those left, fixed by the shuffle's key, the seat
 and how many are left. That is a fair shuffle whose order no choice can change, and it needs no set-up.
+
+What runs in every state is `inner`, and so inlined. Inlining all the rules would double the time to compile.
 """
 
 from typing import NamedTuple
 
+from engine.compiled import inner
 from engine.duel.choices import Action, Choice
 from engine.duel.events import EventKind, announce
 from engine.duel.jitable import jitable
@@ -24,7 +27,7 @@ ROUND = (
 )
 
 
-@jitable
+@inner
 def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     """Carry out a legal choice of `table.seat`, who holds `hand`."""
     if table.phase == Phase.TAKE:
@@ -43,7 +46,7 @@ def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle:
         table.seat = table.leader if role == LEADER else 1 - table.leader
 
 
-@jitable
+@inner
 def _take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     if choice.action == Action.DRAW:
         kind = draw_card(table, table.seat, hand, shuffle)
@@ -56,7 +59,7 @@ def _take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
         announce(table, EventKind.WAIT, table.seat, NONE, NONE, NONE, 0)
 
 
-@jitable
+@inner
 def _move(table: Table, hand: Hand, choice: Choice) -> None:
     if choice.action == Action.PASS:
         announce(table, EventKind.PASS, table.seat, NONE, NONE, NONE, 0)
@@ -73,14 +76,14 @@ def _move(table: Table, hand: Hand, choice: Choice) -> None:
     announce(table, EventKind.PLAY, table.seat, choice.kind, choice.slot, NONE, card.cost)
 
 
-@jitable
+@inner
 def _check_life(table: Table) -> None:
     white, black = table.sides[WHITE].life, table.sides[BLACK].life
     if white <= 0 or black <= 0:
         _finish(table, max(white, 0) - max(black, 0))
 
 
-@jitable
+@inner
 def _end_round(table: Table) -> None:
     record_round(table)
     if table.phase == Phase.OVER:
@@ -98,7 +101,7 @@ def _end_round(table: Table) -> None:
             table.leader = 1 - table.leader
 
 
-@jitable
+@inner
 def _is_stuck(table: Table, side: Side) -> bool:
     """Tell whether a side has an empty row, and no card that even the whole bank would pay for."""
     if side.in_row:
@@ -118,13 +121,13 @@ def _finish(table: Table, white_margin: int) -> None:
         table.result = Result.FIRST_WINS if white_margin > 0 else Result.SECOND_WINS
 
 
-@jitable
+@inner
 def top_card(shuffle: int, seat: int, in_deck: int) -> int:
     """Return which of the cards left in a deck comes next, counting them in the order of their kinds."""
     return below(draw(shuffle, 2 * in_deck + seat), in_deck)
 
 
-@jitable
+@inner
 def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
     """Move the top card of a deck to its owner's hand, and return its kind."""
     side = table.sides[seat]
@@ -166,7 +169,7 @@ class Outcome(NamedTuple):
     second_life: int
 
 
-@jitable
+@inner
 def record_round(table: Table) -> None:
     """Note who is ahead on life as a round ends, and whether the board is empty. A tie changes no lead."""
     white, black = table.sides[WHITE], table.sides[BLACK]
