@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from engine.statistics import Estimate
 from evolve.matches.tally import Tally
+from evolve.output.terminal import value_text
 
 _ROUNDING = 1e-9
 Fields = Mapping[str, Any]  # of a result, so that a stored one can be put into words too
@@ -129,6 +130,11 @@ def top_cells(entry: Fields) -> list[str]:
 def own_values(result: Fields) -> dict[str, Any]:
     """The designer's own value of every setting in the space."""
     return {**result["own"], **result.get("own_pinned", {})}
+
+
+def setting_text(name: str, value: Any) -> str:
+    """Write a setting's value in words. Null means unlimited for the duel's bank alone."""
+    return "null" if value is None and name != "bank" else value_text(value)
 
 
 def verdict(winner: Fields, ranked: Fields, hints: Sequence[str]) -> str:

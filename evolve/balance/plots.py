@@ -9,18 +9,17 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from engine.compiled import Floats
-from evolve.balance.goals import Metric
+from evolve.balance.goals import Metric, setting_text
 from evolve.balance.problem import Effect, by_setting
 from evolve.balance.settings import Job
 from evolve.output.figures import COLOURS, figure
-from evolve.output.terminal import value_text
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26
 
 
-def _short(text: Any) -> str:
-    name = value_text(text).removeprefix("deck.")
+def _short(text: str) -> str:
+    name = text.removeprefix("deck.")
     return name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
 
 
@@ -62,7 +61,9 @@ def _panel(axes: Any, job: Job, effects: Sequence[Effect], metrics: Sequence[Met
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=isinstance(x[0], int), min_n_ticks=1))
     else:
-        axes.set_xticks(x, map(_short, values), rotation=20 * (len(x) > 2))
+        axes.set_xticks(
+            x, [_short(setting_text(effects[0].setting, each)) for each in values], rotation=20 * (len(x) > 2)
+        )
         axes.set_xlim(-0.5, len(x) - 0.5)
 
 

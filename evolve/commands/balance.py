@@ -7,12 +7,12 @@ from typing import Any
 
 from evolve.balance.balancing import balance as run
 from evolve.balance.challenge import mix_text
-from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
+from evolve.balance.goals import mark, measured, own_values, setting_text, top_cells, wanted
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
 from evolve.games.card_files import deck_option, game_option
-from evolve.output.terminal import heading, rules_line, table, value_text
+from evolve.output.terminal import heading, rules_line, table
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
 
@@ -48,7 +48,7 @@ def show(result: Result) -> Iterator[Any]:
     yield heading("The winner, on yet other games: {} against {}".format(*result["players"]))
     yield rules_line(result["rules"])
     changes = [
-        f"{name.removeprefix('deck.')} {value_text(was)} → {value_text(winner['settings'][name])}"
+        f"{name.removeprefix('deck.')} {setting_text(name, was)} → {setting_text(name, winner['settings'][name])}"
         for name, was in own_values(result).items()
         if was != winner["settings"][name]
     ]

@@ -90,7 +90,7 @@ class CardDuel(NarratedGame):
     def typed(self, player: str) -> str:
         if player in self._code:
             return short_reference(self._code[player])
-        is_shipped = (name := self.label(player)) in shipped_bots() and self.player(name, "") == player
+        is_shipped = (name := self.label(player)) in shipped_bots() and self.player(name, "bot") == player
         return str(name) if is_shipped else super().typed(player)
 
     def _bot(self, player: str) -> Player:
