@@ -1,7 +1,7 @@
 """The settings of `balance`, checked and made independent of the files that they name."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
@@ -65,8 +65,8 @@ class Settings(Recorded, Farkle):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
-    challenge: bool = False
-    challengers: Challenge = Challenge()
+    challenge: bool = field(default=False, metadata={"added": True})
+    challengers: Challenge = field(default=Challenge(), metadata={"added": True})
 
 
 class Job(NamedTuple):

@@ -1,7 +1,7 @@
 """`farkle duel`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -33,7 +33,7 @@ class Settings(Recorded):
     seats: Literal["fixed", "swap"]
     replay: Games | None
     per_game: bool
-    cards: bool = True
+    cards: bool = field(default=True, metadata={"added": True})
 
 
 class Job(NamedTuple):

@@ -121,8 +121,12 @@ def _listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def description(bot: Tactician, settings: DuelSettings, variant: Variant) -> str:
-    """Say what a bot's weights favour, and what it then does under these rules. Each line is a sentence or two."""
+def weights_text(bot: Tactician, variant: Variant) -> str:
+    """Say what a bot's weights favour, in a line for playing and one for taking."""
     playing = {name: gene for name, gene in _PLAYING.items() if variant.aimed or name != "decoy"}
-    lines = [_leanings("In playing", asdict(bot), playing, 3), _leanings("In taking", asdict(bot), _TAKING, 2)]
-    return "\n".join([*lines, *_habits(bot, settings, variant)])
+    return _leanings("In playing", asdict(bot), playing, 3) + "\n" + _leanings("In taking", asdict(bot), _TAKING, 2)
+
+
+def description(bot: Tactician, settings: DuelSettings, variant: Variant) -> str:
+    """Say what a bot's weights favour, and what it then does under these rules. This takes a fifth of a second."""
+    return "\n".join([weights_text(bot, variant), *_habits(bot, settings, variant)])

@@ -1,7 +1,7 @@
 """The card duel as a game to play and to balance."""
 
 import copy
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -19,11 +19,11 @@ from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.bot_file import split_reference
+from evolve.files.bot_file import bot_text, split_reference
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values, checked_value
-from evolve.games.card_bots import GENES, description, shipped_bots
+from evolve.games.card_bots import GENES, description, shipped_bots, weights_text
 from evolve.games.card_power import READERS, RECORDS, card_rows
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns, Tally
@@ -103,6 +103,12 @@ class CardDuel(NarratedGame):
         settings = self.changed(changes or {})
         with blaming(self._code.values()):
             return description(bot, settings, variant_of(settings, self._loaded(settings.variant)))
+
+    def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
+        """A search writes many files, so each says what the weights favour, and no games are played for it."""
+        genes, settings = split_reference(player)[1] or {}, self.changed(changes or {})
+        variant = variant_of(settings, self._loaded(settings.variant))
+        return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), variant))
 
     def counting_cards(self) -> Self:
         game = copy.copy(self)
