@@ -27,7 +27,7 @@ class _Gene(NamedTuple):
 _SIGNED, _POSITIVE = range(-100, 101), range(101)
 _PLAYING = {
     "attack": _Gene(_POSITIVE, "hard hitters"),
-    "health": _Gene(_POSITIVE, "tough cards"),
+    "health": _Gene(range(-50, 51), "tough cards"),
     "thrift": _Gene(_SIGNED, "cheap cards"),
     "tempo": _Gene(range(-100, 51), "playing at once"),
     "face": _Gene(_POSITIVE, "hitting the other player"),

@@ -17,8 +17,8 @@ from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from evolve import api
-from evolve.files.bot_file import bot_reference
-from evolve.games.card_bots import GENES
+from evolve.files.bot_file import bot_reference, split_reference
+from evolve.games.card_bots import GENES, shipped_bots
 from evolve.games.cards import CardDuel
 from tests.balance.support import quick, write
 from tests.duel.support import outcome_in, position, random_settings, settings_of, shipped
@@ -104,6 +104,26 @@ def test_the_description_follows_the_weights_and_the_rules():
 def test_a_game_without_choices_is_described_by_the_weights_alone():
     game = CardDuel(settings_of(deck=Deck((Card("Wall", 0, 1, 0, 1),)), bank=0, round_limit=10_000, deck_size=2))
     assert game.describe(bot_reference("bot", MIDDLE)).count("\n") == 1
+
+
+@pytest.mark.parametrize(("variant", "least"), [("alpha", 0.6), ("beta", 0.57), ("gamma", 0.6)])
+def test_a_shipped_champion_beats_normie(variant, least):
+    result = duel(f"game={variant}-balanced", f"white={variant}-champion", "seats=swap", "games=20000")
+    assert result["white"] == f"{variant}-champion" and result["white_share_low"] > least
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", shipped_bots())
+def test_the_command_in_a_shipped_champions_file_finds_it_again(name):
+    text = shipped_bots()[name].read_text(encoding="utf-8")
+    _, command, *words = shlex.split(text.splitlines()[0].removeprefix("# Found by: "))
+    found = api.run(command, *words, "workers=0", "track=false")
+    assert found["genes"] == split_reference(CardDuel(shipped("alpha")).player(name, "white"))[1]
+
+
+def test_balancing_names_a_shipped_champion_in_its_command():
+    result = quick("game=beta", "search=grid", "space=none", "space.players=[Beta-Champion]")
+    assert result["command"].endswith(" white=beta-champion black=beta-champion")
 
 
 def test_a_file_plays_in_a_batch_a_told_game_and_a_designers_variant():
