@@ -175,7 +175,7 @@ def test_the_command_line_amends_a_space_and_an_ideal():
         ("balance space.slotz=3", "Did you mean slots"),
         ("balance rules=basic", "rules= is for game=farkle"),
         ("balance game=farkle ideal=default", "ideal.exhausted is not a metric of farkle"),
-        ("balance game=farkle rules=zilch players=optimal", "farkle_penalty"),
+        ("balance game=farkle rules.farkle_penalty=50000 players=optimal", "farkle_penalty"),
         ("balance ideal.result.draw=0.5", "add up to 1"),
         ("balance ideal.rounds.median=30", "rising order"),
         ("balance objective=similarity ideal.rounds.min=null", "needs a min, a median and a max"),
