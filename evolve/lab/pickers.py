@@ -19,11 +19,18 @@ def choices(tab: TabState) -> dict[str, str]:
 
 def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_problem: Callable[[str], None]) -> None:
     """Add a button that uploads a persona. `use` gets its name, and `show_problem` any fault in the file."""
+    file_button(purpose, lambda name, content: tab.add_entries(uploaded(name, content))[0], use, show_problem)
+
+
+def file_button(
+    purpose: str, read: Callable[[str, bytes], str], use: Callable[[str], Any], show_problem: Callable[[str], None]
+) -> None:
+    """Add a button that uploads a player's file. `read` gets the file's name and content, and returns the player."""
 
     async def receive(event: events.UploadEventArguments) -> None:
         upload.reset()
         try:
-            (name,) = tab.add_entries(uploaded(event.file.name, await event.file.read()))
+            name = read(event.file.name, await event.file.read())
         except UserError as error:
             show_problem(str(error))
         else:

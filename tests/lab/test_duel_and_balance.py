@@ -3,6 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from evolve.balance.goals import measured, wanted
+from evolve.games.card_bots import shipped_bots
 
 
 def expect_table(tab, event):
@@ -28,6 +29,20 @@ def test_a_duel_is_that_of_farkle_duel_step_by_step(open_tab):
         expect(tab.find(".view .slider")).to_have_text(f"Step {place + 1} of {len(events)}")
         expect_table(tab, events[place])
     expect(tab.button("Step")).to_be_disabled()
+
+
+def test_a_shipped_and_an_uploaded_champion_duel_as_on_the_command_line(open_tab):
+    tab, text = open_tab("duel"), shipped_bots()["gamma-champion"].read_text(encoding="utf-8")
+    tab.choose("White", "alpha-champion")
+    for name, content in (("bad.yaml", "kind: custom"), ("<mine>.yaml", text)):
+        with tab.page.expect_file_chooser() as chooser:
+            tab.press("Upload a champion as Black")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
+        expect(tab.find(".view")).to_contain_text("Black · <mine>" if content == text else "is not an evolved bot")
+    tab.press("Whole game")
+    told = tab.rerun()
+    assert (told["white"], told["black"]) == ("alpha-champion", "<mine>")
+    expect_table(tab, told["events"][-1])
 
 
 def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from nicegui import ui
 
-from evolve.balance.goals import mark, measured, own_values, top_cells, wanted
+from evolve.balance.goals import mark, measured, own_values, setting_text, top_cells, wanted
 from evolve.files.write import short_path
 from evolve.lab.archive import BalanceRun, Source
 from evolve.lab.pickers import run_link
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, box, button, heading, icon_button, panel, select, table
 from evolve.lab.work import Work
-from evolve.output.terminal import value_text
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_command
@@ -110,7 +109,11 @@ class BalanceView:
             table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
         with panel(f"Rank {place + 1}: its settings", "settings"):
             rows = (
-                [name, value_text(value), value_text(own[name]) if own.get(name, value) != value else ""]
+                [
+                    name,
+                    setting_text(name, value),
+                    setting_text(name, own[name]) if own.get(name, value) != value else "",
+                ]
                 for name, value in entry["settings"].items()
             )
             table(["Setting", "Value", "Was"], rows)

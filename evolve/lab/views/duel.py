@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from nicegui import background_tasks, ui
 
 from engine.duel.bots import BOTS
 from engine.duel.variants import VARIANTS
-from evolve.files.yaml_data import read_yaml
-from evolve.games.card_files import duel_key, game_option, read_game
+from evolve.files import schema
+from evolve.files.text import decode
+from evolve.files.yaml_data import parse, read_yaml
+from evolve.games.card_bots import shipped_bots
+from evolve.games.card_files import duel_key, duel_settings, game_option, read_game
+from evolve.games.cards import CardDuel
+from evolve.lab.pickers import file_button
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, PlayButton, WholeNumber, box, button, icon_button, island, panel, select
@@ -90,9 +96,15 @@ def _tell(settings: dict[str, Any], watcher: Watcher) -> tuple[Sequence[Event], 
     """Play the duel that the shown command tells. Return its events and the line that states its rules."""
     watcher.progress("Playing the duel", None)
     game = read_game(game_option(option_path("game", settings["game"], "game")), settings["deck"])
-    bots = settings["white"], settings["black"]
-    story = game.tell(Match({}, bots, key=duel_key(settings["seed"])), settings["replay"] - 1)
+    white, black = (game.player(settings[seat], seat) for seat in ("white", "black"))
+    story = game.tell(Match({}, (white, black), key=duel_key(settings["seed"])), settings["replay"] - 1)
     return story.events, rules_line(game.columns({}))
+
+
+def _uploaded_bot(game: CardDuel, name: str, content: bytes) -> str:
+    """Read a champion's file as data alone."""
+    name = schema.label(name)
+    return game.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
 
 
 def _shipped_games() -> list[str]:
@@ -108,7 +120,8 @@ class DuelView:
         with box("toolbar"):
             self._game = select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel).classes("long")
             self._deck = select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
-            self._bots = [select(seat, list(BOTS), "normie") for seat in ("White", "Black")]
+            self._cards = CardDuel(duel_settings("alpha"))  # reads and names bots, whatever the rules
+            self._bots = [self._bot_picker(seat) for seat in SEATS]
             for each in (self._game, self._deck, *self._bots):
                 each.classes("short").on_value_change(self._deal_soon)
             self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
@@ -137,6 +150,18 @@ class DuelView:
         tab.duel_chosen.subscribe(self._adopt)
         self._deal_soon()
 
+    def _bot_picker(self, seat: str) -> ui.select:
+        with box("field-row"):
+            picker = select(seat, {name: name for name in (*BOTS, *shipped_bots())}, "normie")
+            read, use = partial(_uploaded_bot, self._cards), partial(self._seat_upload, picker)
+            file_button(f"Upload a champion as {seat}", read, use, lambda text: self._work.problem.show(text))
+        return picker
+
+    def _seat_upload(self, picker: ui.select, player: str) -> None:
+        for each in self._bots:
+            each.set_options({**dict(each.options), player: f"{self._cards.label(player)} (uploaded)"})
+        picker.value = player
+
     def _adopt(self) -> None:
         """Switch to the game that another view has chosen."""
         self._deck.value = _OWN_DECK
@@ -155,9 +180,10 @@ class DuelView:
         settings |= {"seed": seed, "replay": number}
         if replay := await self._work.run(partial(_tell, settings)):
             self._events, self._rules.text = replay
-            self._players = settings["white"], settings["black"]
+            self._players = self._cards.label(settings["white"]), self._cards.label(settings["black"])
             self._slider.props["max"] = len(self._events) - 1
-            self._command.show(command_line("duel", settings))
+            typed = {seat: self._cards.typed(settings[seat]) for seat in ("white", "black")}
+            self._command.show(command_line("duel", settings | typed))
             self._board.set_visibility(True)
             self._go_to(0)
         elif not self._work.is_busy and not self._board.is_deleted:
