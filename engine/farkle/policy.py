@@ -3,20 +3,23 @@
 For each row (a position, or a kind of position) and each level (the turn so far), a policy knows what
 banking is worth and by how much throwing n dice beats that. The advantage is stored only up to the last
 level at which it is above 0, and in single precision: it is a difference, so its sign stays exact.
+Hot dice that must be thrown have an advantage too, over the estimate of `resting_worth`.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, inner
-from engine.farkle.position import Position
+from engine.farkle.position import PlayerState, Position
+from engine.farkle.states import States, state_count, state_of
 from engine.farkle.tables import Tables, Throws
 
 # The first rows of a policy that plays to win. Every last turn is the tail of one long climb to the
 # horizon, with or without a draw one step below the top. The ordinary positions follow.
 LAST_WITH_DRAW, LAST_WITHOUT_DRAW, FIRST_POSITION = range(3)
+Worth = TypeVar("Worth", float, Floats)
 
 
 class Stakes(NamedTuple):
@@ -24,24 +27,45 @@ class Stakes(NamedTuple):
 
     banked: Floats  # row r banks level t for banked[start[r] + t]
     start: Ints
+    farkle: Ints  # by row: where in `banked` the worth of a farkle is
     least: Ints  # by row: the least level that may be banked
     horizon: int  # levels above it are too rare to matter, and count as the horizon
+    forced: int  # the dice left by hot dice if those must be thrown, or else -1
+    escape: float  # the best chance of getting from there to a keep that may be banked
 
 
 class Policy(NamedTuple):
     stakes: Stakes
     first: Ints  # where the advantages of row r with n dice start, at index 6r + n - 1
     advantage: NDArray[np.float32]
-    by_score: bool  # rows are positions; otherwise they are 3 × opened + farkles in a row
+    by_score: bool  # rows are positions; otherwise they are penalty_after × opened + farkles in a row
+    states: States = States(0, 0, 0, 0)
+    seats: int = 2  # 1 if both seats play by the same rows
 
 
-NO_POLICY = Policy(Stakes(frozen([], np.float64), frozen([]), frozen([]), 0), frozen([]), frozen([], np.float32), False)
+NO_POLICY = Policy(
+    Stakes(frozen([], np.float64), frozen([]), frozen([]), frozen([]), 0, -1, 1.0),
+    frozen([]),
+    frozen([], np.float32),
+    False,
+)
 
 
 @inner
 def bank_worth(stakes: Stakes, row: int, level: int) -> float:
     """0 for a bank that is not allowed, which no throw is worse than."""
     return float(stakes.banked[stakes.start[row] + min(level, stakes.horizon)] * (level >= stakes.least[row]))
+
+
+@inner
+def farkle_worth(stakes: Stakes, row: int) -> float:
+    return float(stakes.banked[stakes.farkle[row]])
+
+
+@inner
+def resting_worth(stakes: Stakes, banking: Worth, farkled: Worth, left: int) -> Worth:
+    """The worth of banking as soon as the rule on hot dice allows, if further points add nothing."""
+    return banking * stakes.escape + farkled * (1 - stakes.escape) if left == stakes.forced else banking
 
 
 @inner
@@ -52,17 +76,20 @@ def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
 
 
 @inner
-def position_row(target: int, seat: int, me: int, opponent: int) -> int:
-    return FIRST_POSITION + (seat * target + me) * target + opponent
+def position_row(count: int, seat: int, me: int, opponent: int) -> int:
+    """The row for two of `count` states."""
+    return FIRST_POSITION + (seat * count + me) * count + opponent
 
 
 @inner
 def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tuple[int, int]:
     """The row for a position, and the level at which its turn starts."""
     if not policy.by_score:
-        return 3 * position.me.opened + position.me.streak, 0
+        return tables.penalty_after * position.me.opened + position.me.streak, 0
     if not position.last_turn:
-        return position_row(tables.target, position.seat, position.me.score, position.opponent), 0
+        opponent = PlayerState(position.opponent, position.opponent_opened, position.opponent_streak)
+        mine, other = state_of(tables, policy.states, position.me), state_of(tables, policy.states, opponent)
+        return position_row(state_count(policy.states), min(position.seat, policy.seats - 1), mine, other), 0
     gap = position.opponent - position.me.score
     row = LAST_WITH_DRAW if gap >= least else LAST_WITHOUT_DRAW
     return row, max(policy.stakes.horizon - max(gap + 1, least), 0)
@@ -71,11 +98,11 @@ def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tu
 @inner
 def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int) -> tuple[int, bool]:
     """The option to keep and whether to bank. Ties go to more points, and to banking."""
-    best, best_worth, best_gain = throw, -np.inf, 0.0
+    stakes, best, best_worth, best_gain = policy.stakes, throw, -np.inf, 0.0
     for option in range(throw, as_int64(throws.end[throw])):
         reached, left = level + throws.points[option], as_int64(throws.left[option])
         gain = advantage(policy, row, reached, left) if left else 0.0
-        worth = bank_worth(policy.stakes, row, reached) + gain
+        worth = resting_worth(stakes, bank_worth(stakes, row, reached), farkle_worth(stakes, row), left) + gain
         if worth > best_worth:
             best, best_worth, best_gain = option, worth, gain
-    return best, best_gain == 0
+    return best, (best_gain == 0) & (throws.left[best] != stakes.forced)

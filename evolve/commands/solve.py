@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from engine.errors import UserError
+from engine.farkle.exact.limits import SIMULATE, check_solvable
 from engine.farkle.exact.mean_turn import best_mean_turn, check_mean_turn
-from engine.farkle.exact.solve import check_solvable, fairest_head_start, opening_shares
+from engine.farkle.exact.solution import fairest_head_start, opening_shares
 from engine.farkle.personas.seats import load_kernels
+from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.solutions import Solutions
@@ -31,12 +34,27 @@ class Job(NamedTuple):
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     against = None if settings.against is None else Roster(settings).player(settings.against, "against")
-    if against or not settings.rules.farkle_penalty:
+    if against or not settings.rules.farkle_penalty or settings.rules.players > 2:
         check_solvable(settings.rules)
     if against:
         check_playable([against], settings.rules, exact=True)
     check_mean_turn(settings.rules)
     return Job(settings, against)
+
+
+def _optimal_play(rules: Rules, solutions: Solutions, session: Session) -> Result:
+    """Under a penalty, a game that is too large to solve still has its best mean turn reported."""
+    try:
+        check_solvable(rules)
+        solution = solutions.optimal(rules)
+    except UserError as error:
+        if not rules.farkle_penalty:
+            raise
+        session.note(f"There is no win share here. {str(error).removesuffix(SIMULATE).strip()}")
+        return {"first_player_win": None, "cached": False}
+    head_start, share = fairest_head_start(rules, solution)
+    fairest = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
+    return {"first_player_win": opening_shares(rules, solution)[0]} | fairest
 
 
 def run(job: Job, session: Session) -> Result:
@@ -45,21 +63,17 @@ def run(job: Job, session: Session) -> Result:
     load_kernels()
     started = time.perf_counter()
     result: Result = {"best_mean_turn": best_mean_turn(rules).points}
+    if rules.farkle_penalty == "all":
+        session.note("The best mean turn leaves out rules.farkle_penalty=all, whose cost depends on the score.")
     if job.against:
         session.note(*origin_notes([job.against], setup))
         first, second = solutions.best_answers([job.against], setup)[0]
         result |= {"against": job.against.name, "best_response": (first + second) / 2}
         result |= {"best_response_first": first, "best_response_second": second}
-    elif penalty := rules.farkle_penalty:
-        session.note(f"Exact win shares do not cover rules.farkle_penalty={penalty}, so there is none here.")
-        result["first_player_win"] = None
     else:
-        solution = solutions.optimal(rules)
-        head_start, share = fairest_head_start(rules, solution)
-        result["first_player_win"] = opening_shares(rules, solution)[0]
-        result |= {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
-    cached = not solutions.solved and not rules.farkle_penalty
-    return result | {"seconds": time.perf_counter() - started, "cached": cached} | setup_fields(setup)
+        result |= _optimal_play(rules, solutions, session)
+    result["cached"] = result.get("cached", not solutions.solved)
+    return result | {"seconds": time.perf_counter() - started} | setup_fields(setup)
 
 
 def show(result: Result) -> Iterator[Any]:

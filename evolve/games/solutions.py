@@ -1,7 +1,7 @@
 """Solved games, cached on disk by rules and format version.
 
 A file is written whole or not at all, and one that cannot be used is rebuilt. Beyond a size limit, those that have
-not been used for the longest are deleted.
+not been used for the longest are deleted. What would fill most of it alone is not stored.
 """
 
 import contextlib
@@ -18,7 +18,9 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from engine.compiled import frozen
-from engine.farkle.exact.solve import Solution, policy_of, solve, solve_all, stakes_of
+from engine.farkle.exact.limits import covered_from
+from engine.farkle.exact.solution import Solution, policy_of, policy_with, shares_by_head_start
+from engine.farkle.exact.solve import solve, solve_all
 from engine.farkle.personas.seats import seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.policy import Policy
@@ -32,9 +34,11 @@ from evolve.runs.session import Watcher
 # Raise it whenever the solver's results change.
 SOLUTION_VERSION = 1
 MOST_BYTES = 10**9
+_LARGEST_PART = 0.6  # of that, for one file: it must not push out the solution that it was made from
 _AT_ONCE = 12  # best answers that are solved together, and lost together if the process is killed
-_policies: dict[str, Policy] = {}  # only the latest, since one takes some 70 MB
-Pair = Sequence[NDArray[Any]]  # what one file holds
+_policies: dict[str, Policy] = {}  # only the latest, since one takes from 70 MB up
+Arrays = Sequence[NDArray[Any]]  # what one file holds
+_NAMES = ("first", "second", "third")
 
 
 def _key(rules: Rules, **more: Any) -> str:
@@ -43,14 +47,14 @@ def _key(rules: Rules, **more: Any) -> str:
     return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
 
 
-def _stored(path: Path, key: str) -> Pair:
+def _stored(path: Path, key: str) -> Arrays:
     # The archive's checksums find damage, which can surface as almost any exception.
     with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
         if stored["key"] == key:
-            pair = stored["first"], stored["second"]
+            arrays = [stored[name] for name in _NAMES if name in stored]
             with contextlib.suppress(OSError):
                 os.utime(path)  # marks it as used
-            return pair
+            return arrays
     return ()
 
 
@@ -94,15 +98,17 @@ class Solutions:
     def _path(self, key: str) -> Path:
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.npz"
 
-    def _store(self, key: str, pair: Pair) -> None:
+    def _store(self, key: str, arrays: Arrays) -> None:
+        if sum(each.nbytes for each in arrays) > _LARGEST_PART * MOST_BYTES:
+            return
         try:
             with replacing(self._path(key)) as temporary, temporary.open("wb") as new:
-                np.savez(new, key=key, first=pair[0], second=pair[1])
+                np.savez(new, key=key, **dict(zip(_NAMES, arrays, strict=False)))
             _trim(self.folder)
         except OSError as error:
             self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")
 
-    def _all_cached(self, keys: Sequence[str], work: Callable[[list[str]], Sequence[Pair]]) -> dict[str, Pair]:
+    def _all_cached(self, keys: Sequence[str], work: Callable[[list[str]], Sequence[Arrays]]) -> dict[str, Arrays]:
         """What is stored under each key. `work` is given the keys that are missing."""
         found = {key: _stored(self._path(key), key) for key in keys}
         with contextlib.ExitStack() as locks:
@@ -111,33 +117,40 @@ class Solutions:
                 locks.enter_context(self._alone(self._path(key)))
                 found[key] = _stored(self._path(key), key)
             if missing := [key for key in found if not found[key]]:
-                for key, pair in zip(missing, work(missing), strict=True):
-                    found[key], self.solved = pair, self.solved + 1
-                    self._store(key, pair)
+                for key, arrays in zip(missing, work(missing), strict=True):
+                    found[key], self.solved = arrays, self.solved + 1
+                    self._store(key, arrays)
         return found
 
-    def _cached(self, key: str, work: Callable[[], Pair]) -> Pair:
+    def _cached(self, key: str, work: Callable[[], Arrays]) -> Arrays:
         return self._all_cached([key], lambda keys: [work()])[key]
 
     def _progress(self, task: str) -> Callable[[float], None]:
         return lambda done: self.watcher.progress(task, done)
 
-    def optimal(self, rules: Rules) -> Solution:
-        return Solution(*self._cached(_key(rules), lambda: solve(rules, None, self._progress("Solving the game"))))
+    def optimal(self, rules: Rules, score: int = 0) -> Solution:
+        """Optimal play, in all positions in which both players have at least this score, in steps."""
+        lowest = covered_from(rules, score)
+
+        def shares() -> Arrays:
+            solution = solve(rules, None, self._progress("Solving the game"), lowest)
+            return [solution.to_move, solution.waiting, np.array(solution.lowest)]
+
+        key = _key(rules) if lowest == covered_from(rules, 0) else _key(rules, lowest=lowest)
+        to_move, waiting, *below = self._cached(key, shares)
+        return Solution(to_move, waiting, *map(int, below))
 
     def policy(self, rules: Rules) -> Policy:
         if (policy := _policies.get(key := _key(rules, part="moves"))) is None:
             _policies.clear()
             solution = self.optimal(rules)
 
-            def moves() -> Pair:
-                self.watcher.progress("Working out the best moves", None)
-                made = policy_of(rules, solution)
+            def moves() -> Arrays:
+                made = policy_of(rules, solution, self._progress("Working out the best moves"))
                 return made.first, made.advantage
 
             first, advantage = self._cached(key, moves)
-            stakes = stakes_of(rules, solution.waiting)
-            policy = _policies[key] = Policy(stakes, frozen(first), frozen(advantage, np.float32), by_score=True)
+            policy = _policies[key] = policy_with(rules, solution, frozen(first), frozen(advantage, np.float32))
         return policy
 
     def best_answers(self, players: Sequence[Player], setup: Setup) -> list[tuple[float, float]]:
@@ -149,18 +162,19 @@ class Solutions:
         ]
         by_key = dict(zip(keys, players, strict=True))
 
-        def openings(missing: list[str]) -> list[Pair]:
+        def openings(missing: list[str]) -> list[Arrays]:
             others = [key for key in missing if not isinstance(by_key[key].persona, Optimal)]
             whom = by_key[others[0]].name if len(others) == 1 else f"each of {len(others)} players"
             seats = [seats_of(by_key[key].persona, setup) for key in others]
             solved = solve_all(rules, seats, self._progress(f"Finding the best answer to {whom}")) if others else []
             answers = dict(zip(others, solved, strict=True))
             solutions = (answers.get(key) or self.optimal(rules) for key in missing)
-            return [(each.to_move[0, 0].copy(), each.waiting[1, 0].copy()) for each in solutions]
+            return [shares_by_head_start(rules, each) for each in solutions]
 
-        found: dict[str, Pair] = {}
-        for first in range(0, len(keys), _AT_ONCE):
-            found |= self._all_cached(keys[first : first + _AT_ONCE], openings)
+        found: dict[str, Arrays] = {}
+        at_once = 1 if rules.farkle_penalty else _AT_ONCE  # under a penalty, one keeps all cores busy
+        for first in range(0, len(keys), at_once):
+            found |= self._all_cached(keys[first : first + at_once], openings)
         return [(float(found[key][0][head_start]), float(found[key][1][head_start])) for key in keys]
 
     def ready(self, player: Player, rules: Rules) -> Player:

@@ -12,7 +12,7 @@ import numpy as np
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.farkle.exact.moves import Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.odds import Odds
-from engine.farkle.exact.seat import Seat, plan_at, position_at
+from engine.farkle.exact.seat import Grid, Seat, board_grid, last_turn_grid, plan_at, position_in
 from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, total
 from engine.farkle.exact.worth import (
     BANK,
@@ -28,7 +28,7 @@ from engine.farkle.exact.worth import (
     throw_worth,
 )
 from engine.farkle.policy import Policy, locate
-from engine.farkle.position import minimum
+from engine.farkle.position import may_bank, minimum
 from engine.farkle.style import Style, TurnPlan
 from engine.farkle.tables import Tables, Throws
 from engine.threads import in_threads
@@ -74,10 +74,10 @@ def _charge(
     throws, often, moves, reach = tables.throws, load(visits, 0, LANES), space.moves, space.reach
     stop = len(worth) // LEVEL_SIZE - moves.longest
     forget(moves)
-    reach[0, 0, 6], level, levels = 1.0, 0, 1
+    reach[0, 0, tables.dice], level, levels = 1.0, 0, 1
     while level < levels:
         banking = load(worth, cell(level, BANK), LANES)
-        for dice in range(1, 7):
+        for dice in range(1, tables.dice + 1):
             thrown, banked = reach[level, 0, dice], reach[level, 1, dice]
             reach[level, 0, dice] = reach[level, 1, dice] = 0.0
             gain = load(worth, cell(level, dice), LANES) - banking
@@ -101,19 +101,19 @@ def _charge(
                 reach[level + throws.points[option], 0, left] += share - share * moves.banks[index]
                 reach[level + throws.points[option], 1, left] += share * moves.banks[index]
             levels = level + moves.longest + 1
-            if level:
+            if level and may_bank(tables, dice):
                 mistaken = often - only(often, gain > 0)
                 costs.throwing[dice, level] += thrown * total(mistaken * (banking - throwing))
         level += 1
 
 
 @kernel
-def _locate_all(tables: Tables, best: Policy, seat: int, mine: Ints, other: Ints, last_turn: bool) -> Ints:
+def _locate_all(tables: Tables, best: Policy, seat: int, grid: Grid, mine: Ints, other: Ints) -> Ints:
     """For each position: its row of the policy, and the level at which its turn starts."""
     found = np.empty((2, len(mine)), np.int64)
     for index in range(len(mine)):
-        position = position_at(seat, mine[index], other[index], last_turn)
-        found[0, index], found[1, index] = locate(tables, best, position, minimum(tables, mine[index] > 0))
+        position = position_in(grid, seat, mine[index], other[index])
+        found[0, index], found[1, index] = locate(tables, best, position, minimum(tables, position.me.opened))
     return found
 
 
@@ -129,15 +129,17 @@ def _charge_all(
         often[:] = 0.0
         while end < min(first + LANES, len(plans)) and plan_at(plans, end) == plan:
             often[end - first], end = visits[end], end + 1
-        worth = table[: cell(min(plan.win_at, best.stakes.horizon) + space.tree.longest, 0)]
+        # Hot dice that must be thrown carry a turn past the level that wins.
+        stop = min(plan.win_at, best.stakes.horizon) if may_bank(tables, tables.dice) else best.stakes.horizon
+        worth = table[: cell(stop + space.tree.longest, 0)]
         fill_policy(best, located[0, first:end], located[1, first:end], worth)
         _charge(tables, style, plan, often, worth, space, costs)
         first = end
 
 
-def _costs(player: Seat, best: Policy, visits: Floats, last_turn: bool) -> list[Costs]:
+def _costs(player: Seat, best: Policy, visits: Floats, grid: Grid) -> list[Costs]:
     """What the persona's turns cost in a grid of positions that it visits this often, in parts that add up."""
-    tables, (index, plans) = player.tables, player.plans(len(visits), visits.shape[1], last_turn)
+    tables, (index, plans) = player.tables, player.plans(grid)
     cells = np.flatnonzero(visits >= _TOO_RARE)
     cells = cells[np.argsort(index.take(cells), kind="stable")]
 
@@ -146,7 +148,7 @@ def _costs(player: Seat, best: Policy, visits: Floats, last_turn: bool) -> list[
         size = best.stakes.horizon + tree.longest + 1
         space = _Space(tree, node_space(tree), new_moves(tables.throws), np.zeros((size, 2, 7)))
         costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
-        located = _locate_all(tables, best, player.seat, *np.divmod(part, visits.shape[1]), last_turn)
+        located = _locate_all(tables, best, player.seat, grid, *np.divmod(part, visits.shape[1]))
         _charge_all(tables, player.style, best, plans[index.take(part)], located, visits.take(part), space, costs)
         return costs
 
@@ -172,16 +174,19 @@ def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
     parts = [
         part
         for player, odds in games
-        for last_turn, visits in ((False, odds.visits), (True, odds.last_visits))
-        for part in _costs(player, best, visits[player.seat] / len(games), last_turn)
+        for grid, visits in (
+            (board_grid(player.rules, odds.states), odds.visits),
+            (last_turn_grid(odds.states.streaks, odds.last_visits.shape[2]), odds.last_visits),
+        )
+        for part in _costs(player, best, visits[player.seat] / len(games), grid)
     ]
     costs = Costs(*(np.sum(each, axis=0) for each in zip(*parts, strict=True)))
     found = []
-    for dice in range(1, 7):
+    for dice in range(1, tables.dice + 1):
         for verb, by_level in (("banks with", costs.banking[dice]), ("throws on with", costs.throwing[dice])):
             found.append(Habit(f"{verb} {_dice(dice)} at {_usual_points(by_level, tables.unit)}", by_level.sum()))
         for (left, right), cost in np.ndenumerate(costs.keeping[dice]):
-            kept, better = (dice - count % 6 for count in (left, right))
+            kept, better = (dice - count % tables.dice for count in (left, right))
             what = f"where {better} would be better" if kept != better else "but not the best ones"
             found.append(Habit(f"keeps {kept} of {_dice(dice)} {what}", cost))
     return sorted((Habit(text, float(cost)) for text, cost in found if cost > 1e-7), key=lambda h: -h.cost)

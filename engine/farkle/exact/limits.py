@@ -1,18 +1,72 @@
 """What the exact methods cover. Anything else is refused by name, never approximated."""
 
+import math
+
 from engine.errors import UserError
+from engine.farkle.position import wins_at_target
 from engine.farkle.rules import Rules
-from engine.farkle.tables import compile_rules
+from engine.farkle.states import States, state_count, states_down_to
+from engine.farkle.tables import Tables, compile_rules
 
 # In steps of the score unit. Time grows with the cube of the target.
 MATCH_STEPS, SOLVE_STEPS, THROW_STEPS = 1000, 500, 1000
+# Under a penalty: by the method's limit on the target, that on a player's states.
+_MOST_STATES = {MATCH_STEPS: 3000, SOLVE_STEPS: 1600}
+# A score may first fall as far as this many farkles in a row take it. Where that is too little, it is deepened.
+_USUAL_FARKLES = 27
+MOST_CUT = 5e-8  # the win share that may depend on where scores without a floor are cut off
 SIMULATE = "Simulation has no such limit: use method=simulate or fitness=simulate, without `optimal`."
+NEVER_ENDS = (
+    "This pairing never finishes, or so rarely that no exact answer is possible: neither side banks often enough. "
+    "Lower rules.min_bank, rules.opening or rules.farkle_penalty, or choose personas that bank."
+)
+
+
+def seats_alike(tables: Tables) -> bool:
+    """Whether the ending treats both seats alike."""
+    return wins_at_target(tables, 0) == wins_at_target(tables, 1)
+
+
+def usual_states(rules: Rules, score: int = 0) -> States:
+    """The states to try first, for games from this score up."""
+    tables = compile_rules(rules)
+    return states_down_to(tables, score - tables.penalty * (_USUAL_FARKLES // tables.penalty_after))
+
+
+def covered_from(rules: Rules, score: int) -> int:
+    """The score to solve for, in order to serve this one. Few are needed: each also serves one penalty less."""
+    tables = compile_rules(rules)
+    if usual_states(rules).lowest == tables.floor:
+        return 0
+    return 4 * tables.penalty * min((score + tables.penalty) // (4 * tables.penalty), 0)
+
+
+def check_states(rules: Rules, states: States, most_steps: int) -> None:
+    if (count := state_count(states)) > (limit := _MOST_STATES[most_steps]):
+        lowest = states.lowest * compile_rules(rules).unit
+        cure = "Set a rules.score_floor above that, or lower" if lowest else "Lower"
+        raise UserError(
+            f"Under rules.farkle_penalty={rules.farkle_penalty}, this exact method would need scores from {lowest} "
+            f"to {rules.target}, which gives a player {count} states, and the limit is {limit}. "
+            f"{cure} rules.target or rules.penalty_after. {SIMULATE}"
+        )
+
+
+def deeper_states(rules: Rules, states: States, cut: float, most_steps: int) -> States:
+    """The states to try next, if a share of `cut` depended on the lowest score. That falls about geometrically."""
+    tables = compile_rules(rules)
+    times = min(math.log(MOST_CUT / 2) / math.log(min(cut, 0.5)), 2.0)
+    deeper = states_down_to(tables, tables.penalty * math.floor(times * states.lowest / tables.penalty))
+    check_states(rules, deeper, most_steps)
+    return deeper
 
 
 def check_covered(rules: Rules, most_steps: int) -> None:
     tables = compile_rules(rules)
-    if rules.farkle_penalty:
-        raise UserError(f"Exact win shares do not cover rules.farkle_penalty={rules.farkle_penalty}. {SIMULATE}")
+    if rules.players > 2:
+        raise UserError(
+            f"Exact methods and `optimal` are for two players, not rules.players={rules.players}. {SIMULATE}"
+        )
     sizes = {
         "the target": (tables.target, most_steps),
         "the best throw": (int(tables.throws.points.max()), THROW_STEPS),
@@ -23,3 +77,8 @@ def check_covered(rules: Rules, most_steps: int) -> None:
                 f"These rules are too large for this exact method: scores move in steps of {tables.unit}, so "
                 f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points). {SIMULATE}"
             )
+    check_states(rules, usual_states(rules), most_steps)
+
+
+def check_solvable(rules: Rules) -> None:
+    check_covered(rules, SOLVE_STEPS)

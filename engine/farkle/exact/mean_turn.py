@@ -1,21 +1,22 @@
 """The way of playing that scores most in the long run, whatever the opponent does.
 
 With a farkle penalty, a turn's worth depends on the farkles in a row before it. Relative value iteration
-over that count finds both the long-run mean and what each count is worth.
+over that count finds both the long-run mean and what each count is worth. In the long run a score is far above any
+floor. Instant wins, and a penalty of the whole score, have no price in points and are left out.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import frozen
 from engine.errors import UserError
-from engine.farkle.exact.best_turn import best_turns, horizon, make_policy
-from engine.farkle.policy import Policy, Stakes
+from engine.farkle.exact.best_turn import best_moves, best_turns, bounds_of, horizon, stakes_under
+from engine.farkle.policy import Policy
 from engine.farkle.position import PlayerState, minimum, settle
 from engine.farkle.rules import Rules
-from engine.farkle.tables import compile_rules
+from engine.farkle.tables import NO_FLOOR, compile_rules
 
 _MOST_THROW_STEPS = 20_000
 
@@ -37,17 +38,21 @@ def check_mean_turn(rules: Rules) -> None:
 @lru_cache(maxsize=16)
 def best_mean_turn(rules: Rules) -> MeanTurn:
     check_mean_turn(rules)
-    tables, top = compile_rules(rules), horizon(rules)
-    least = frozen(np.repeat([max(minimum(tables, opened), 1) for opened in (False, True)], 3))
-    farkled = [settle(tables, PlayerState(0, True, streak), 0) for streak in range(3)]
+    rules = replace(rules, instant_win=())
+    tables, top, counts = compile_rules(rules), horizon(rules), rules.penalty_after
+    tables = tables._replace(penalty=0 if rules.farkle_penalty == "all" else tables.penalty, floor=NO_FLOOR)
+    least = np.repeat([max(minimum(tables, opened), 1) for opened in (False, True)], counts)
+    start = np.tile(np.arange(counts) * (top + 1), 2)
+    farkled = [settle(tables, PlayerState(0, True, streak), 0) for streak in range(counts)]
     floor = 2.0 * tables.penalty  # keeps every worth above 0, which is what a forbidden bank gets
-    relative = np.zeros(3)
+    relative = np.zeros(counts)
     while True:
-        banked = np.tile(floor + np.arange(top + 1.0), (3, 1))
+        banked = np.tile(floor + np.arange(top + 1.0), (counts, 1))
         banked[:, 0] += [after.score + relative[after.streak] for after in farkled]
-        stakes = Stakes(frozen(banked.ravel(), np.float64), frozen(np.tile(np.arange(3) * (top + 1), 2)), least, top)
-        worth = best_turns(rules, stakes, np.arange(3, 6), floor + top) - floor
+        stakes = stakes_under(rules, banked.ravel(), start, start, least, top)
+        worth = best_turns(rules, stakes, np.arange(counts, 2 * counts), floor + top) - floor
         change = worth - worth[0] - relative
         if abs(change).max() <= 1e-12 * (1 + floor):
-            return MeanTurn(float(worth[0]) * tables.unit, make_policy(rules, stakes, False, floor + top))
-        relative += 0.8 * change  # damped, or a turn that always farkles would cycle through the three counts
+            moves = best_moves(rules, stakes, bounds_of(stakes, floor + top))
+            return MeanTurn(float(worth[0]) * tables.unit, Policy(stakes, *moves, by_score=False))
+        relative += 0.8 * change  # damped, or a turn that always farkles would cycle through the counts

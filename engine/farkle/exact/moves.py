@@ -13,16 +13,18 @@ from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, lasting_cho
 from engine.farkle.tables import Tables, Throws
 
 # A level has a slot for each number of dice left, and from BANKS on the same again for a move that would bank.
-BANKS, SLOTS = 8, 16
+# One more is for a bank that wins on the spot.
+WINS, BANKS, SLOTS = 7, 8, 16
 Counts = NDArray[np.uint32]
 
 
 class Moves(NamedTuple):
-    """Arrays are by class of throw, without the farkles, unless they say otherwise."""
+    """Arrays are by class of throw, without the farkles and instant wins, unless they say otherwise."""
 
     longest: int  # the most points of any throw
     first: Counts  # by dice: their first class; the next entry ends them
     farkle: Floats  # by dice
+    wins: Floats  # by dice: the chance of winning at once
     throw: Counts
     chance: Floats
     most: Counts  # the points on offer
@@ -36,12 +38,14 @@ class Moves(NamedTuple):
 
 
 def new_moves(throws: Throws) -> Moves:
-    scoring = np.flatnonzero(throws.chance * throws.left)
+    chance = throws.chance * (throws.wins == 0)
+    scoring = np.flatnonzero(chance * throws.left)
     option, place, forgone = np.zeros((3, len(scoring)), np.uint32)
     return Moves(
         longest=int(throws.points.max()),
         first=np.searchsorted(scoring, throws.first_class).astype(np.uint32),
-        farkle=np.bincount(throws.thrown, throws.chance * (throws.left == 0)).astype(np.float64),
+        farkle=np.bincount(throws.thrown, chance * (throws.left == 0), 7).astype(np.float64),
+        wins=np.bincount(throws.thrown, throws.chance * throws.wins, 7).astype(np.float64),
         throw=scoring.astype(np.uint32),
         chance=throws.chance[scoring],
         most=throws.points[scoring].astype(np.uint32),
@@ -74,9 +78,9 @@ def update(tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, 
     for index in classes_of(moves, dice):
         if moves.until[index] <= level:
             choice, moves.until[index] = lasting_choice(tables, style, plan, as_int64(moves.throw[index]), level)
-            kept = throws.points[choice.option]
+            kept, slot = throws.points[choice.option], BANKS * choice.banks + throws.left[choice.option]
             moves.option[index], moves.banks[index] = choice.option, bank_chance(style, choice)
-            moves.place[index] = kept * SLOTS + BANKS * choice.banks + throws.left[choice.option]
+            moves.place[index] = kept * SLOTS + (WINS if choice.wins else slot)
             moves.forgone[index] = moves.most[index] - kept
             forgone = max(forgone, moves.most[index] - kept)
         due = min(due, moves.until[index])

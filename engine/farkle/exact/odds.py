@@ -1,7 +1,8 @@
 """Exact odds of a match.
 
 Scores never fall, so probability can be pushed through the pairs of scores in rising order. Farkles return
-to the same pair, which makes the expected visits of both players to it a 2×2 linear system.
+to the same pair, which makes the expected visits of both players to it a 2×2 linear system. A penalty lowers
+scores, and takes the sweeps of `penalty_odds`.
 """
 
 from typing import NamedTuple
@@ -10,9 +11,12 @@ import numpy as np
 
 from engine.compiled import Floats, as_int64, hot, inner
 from engine.errors import UserError
-from engine.farkle.exact.board import Board
+from engine.farkle.exact.board import Board, longest
+from engine.farkle.exact.limits import NEVER_ENDS
+from engine.farkle.exact.penalty_odds import FARKLES, LOST, MOST_PENALTY_LOST, TURNS, WINS, Visits, penalty_visits
 from engine.farkle.exact.seat import Seat
 from engine.farkle.position import wins_at_target
+from engine.farkle.states import States
 
 MOST_LOST = 1e-9
 
@@ -25,14 +29,12 @@ class Odds(NamedTuple):
     turns: Floats
     farkles: Floats
     lost: float  # the probability that cutting off endless turns left unaccounted
-    visits: Floats  # expected turns by seat, own score and the opponent's
-    last_visits: Floats  # the chance of a last turn by seat, whether opened, and gap
+    visits: Floats  # expected turns by seat, own state and the opponent's
+    last_visits: Floats  # the chance of a last turn by seat, `last_turn_kind` and gap
+    states: States
 
     def share(self, seat: int) -> float:
         return float(self.wins[seat] + self.draw / 2)
-
-
-_WINS, _TURNS, _FARKLES, _LOST = range(4)
 
 
 @inner
@@ -66,10 +68,10 @@ def _spread_huge(board: Board, visits: Floats, last_visits: Floats) -> None:
 def _spread(board: Board, row: int, visits: float, score: int, arrivals: Floats, sums: Floats) -> None:
     turns = board.turns
     _add(visits, turns.banks[turns.start[row] : _first_huge(board, row)], arrivals[score + turns.least[row] :])
-    sums[_WINS] += visits * turns.wins[row]
-    sums[_TURNS] += visits
-    sums[_FARKLES] += visits * turns.farkle[row]
-    sums[_LOST] += visits * turns.lost[row]
+    sums[WINS] += visits * turns.wins[row]
+    sums[TURNS] += visits
+    sums[FARKLES] += visits * turns.farkle[row]
+    sums[LOST] += visits * turns.lost[row]
 
 
 @hot
@@ -94,32 +96,35 @@ def _sweep(first: Board, second: Board, mass: Floats, last_visits: Floats, sums:
                 last_visits[seat, min(mine, 1), other - mine] += mass[seat, mine, other]
 
 
-def odds(first: Seat, second: Seat) -> Odds:
-    tables, seats = first.tables, (first, second)
-    width = tables.target + max(first.longest, second.longest)
+def _visits(first: Seat, second: Seat) -> Visits:
+    tables, boards = first.tables, (first.board, second.board)
+    lengths = [longest(board.turns) for board in boards]
+    width = tables.target + max(lengths)
     mass = np.zeros((2, tables.target, min(width, 2 * tables.target)))
     last_visits, sums = np.zeros((2, 2, width)), np.zeros((2, 4))
     mass[0, 0, tables.head_start] = 1.0
-    _sweep(first.board, second.board, mass, last_visits, sums)
-    for seat, each in enumerate(seats):
-        if each.longest > tables.target:
-            _spread_huge(each.board, mass[seat], last_visits[1 - seat])
+    _sweep(*boards, mass, last_visits, sums)
+    for seat, board in enumerate(boards):
+        if lengths[seat] > tables.target:
+            _spread_huge(board, mass[seat], last_visits[1 - seat])
+    return Visits(first.states, mass[:, :, : tables.target], last_visits, sums)
 
+
+def odds(first: Seat, second: Seat) -> Odds:
+    tables, seats = first.tables, (first, second)
+    states, visits, last_visits, sums = (penalty_visits if tables.penalty else _visits)(first, second)
     draw = 0.0
     for seat, reached in enumerate(last_visits):
-        sums[1 - seat, _WINS] += reached.sum()
+        sums[1 - seat, WINS] += reached.sum()
         if wins_at_target(tables, 1 - seat):
             reached[:] = 0
             continue
-        win, drawn, farkle, lost = ((reached * chance).sum() for chance in seats[seat].last_turns(width))
+        win, drawn, farkle, lost = ((reached * chance).sum() for chance in seats[seat].last_turns(reached.shape[1]))
         sums[seat] += win, reached.sum(), farkle, lost
-        sums[1 - seat, _WINS] -= win + drawn + lost
+        sums[1 - seat, WINS] -= win + drawn + lost
         draw += drawn
 
-    if not (lost := float(sums[:, _LOST].sum())) < MOST_LOST:
-        raise UserError(
-            "This pairing never finishes, or so rarely that no exact answer is possible: neither side banks "
-            "often enough. Lower rules.min_bank or rules.opening, or choose personas that bank."
-        )
+    if not (lost := float(sums[:, LOST].sum())) < (MOST_PENALTY_LOST if tables.penalty else MOST_LOST):
+        raise UserError(NEVER_ENDS)
     wins, turns, farkles, _ = sums.T
-    return Odds(wins.clip(0, 1), float(draw), turns, farkles, lost, mass[:, :, : tables.target], last_visits)
+    return Odds(wins.clip(0, 1), float(draw), turns, farkles, lost, visits, last_visits, states)

@@ -4,12 +4,15 @@ Such a policy has another plan in every position, so no two share a pass. Instea
 in each lane of a vector. The chance of a throw goes to the first option with the greatest worth, as in `best_option`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, hot, inner
-from engine.farkle.exact.board import Turns
+from engine.compiled import Floats, Ints, hot, inner, kernel
+from engine.farkle.exact.best_turn import Bounds, best_worth
+from engine.farkle.exact.board import CUT_OFF, Turns, joined
+from engine.farkle.exact.ragged import Progress, in_waves
 from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, store, zeros
 from engine.farkle.exact.worth import (
     BANK,
@@ -23,26 +26,31 @@ from engine.farkle.exact.worth import (
     option_tree,
     rate_rests,
 )
-from engine.farkle.policy import Policy
+from engine.farkle.policy import Policy, Stakes
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style
-from engine.threads import in_threads
 
-_PLANS_PER_THREAD = 128 * LANES
+_PLANS_PER_THREAD = 32 * LANES
+# Under a penalty there are so many positions that their turns are kept shorter, and in single precision.
+_PENALTY_TAIL = 1e-10
+_CELLS = 1000  # about how many cells of a table may each be too rare to follow
+_FARKLED, _LOST, _WON, _BANKED = range(4)
 
 
 class _Plans(NamedTuple):
     row: Ints
     shift: Ints
-    minimum: Floats  # with a vector's length to spare
+    minimum: Ints
+    levels: Ints  # that its table needs
 
 
 class _Space(NamedTuple):
-    worth: Floats
-    mass: Floats  # the chance of reaching each cell of `worth`
+    mass: Floats  # the chance of reaching each cell of the table of worths
     best: Floats  # by node: its worth
     passed: Floats  # by node: the chance handed down to it
-    totals: Floats  # by lane: the chance farkled, cut off, and not farkled
+    totals: Floats  # by _FARKLED, _LOST, _WON or _BANKED, and by lane
+    minimums: Floats  # by lane
+    tail: float  # a turn's greatest banks, up to this part of all of them, count as the next lower one
 
 
 def plays_by_position(style: Style) -> bool:
@@ -81,65 +89,124 @@ def _throw(tree: Tree, worth: Floats, level: int, dice: int, often: Vector, spac
 
 
 @hot
-def _follow(tree: Tree, worth: Floats, minimums: Floats, space: _Space) -> None:
+def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
     """Leave each level's banks in their column of `space.mass`, and the sums in `space.totals`."""
     mass, levels = space.mass, len(worth) // LEVEL_SIZE
-    farkled = lost = scored = zeros(mass, LANES)
-    mass[cell(0, 6) : cell(0, 6) + LANES] = 1.0
+    farkled = lost = won = scored = zeros(mass, LANES)
+    mass[cell(0, tree.dice) : cell(0, tree.dice) + LANES] = 1.0
     for level in range(levels):
         banked, banking = zeros(mass, LANES), load(worth, cell(level, BANK), LANES)
-        for dice in range(1, 7):
-            arriving = _take(mass, cell(level, dice))
-            allowed = only(arriving, load(minimums, 0, LANES) < level + 1)
-            banks = only(allowed, banking >= load(worth, cell(level, dice), LANES))
-            banked += banks
-            if level + tree.longest >= levels:
-                lost += arriving - banks
-            elif anywhere(arriving > banks):
-                _throw(tree, worth, level, dice, arriving - banks, space)
+        for dice in range(1, tree.dice + 1):
+            throwing = _take(mass, cell(level, dice))
+            if dice != forced:
+                allowed = only(throwing, load(space.minimums, 0, LANES) < level + 1)
+                banks = only(allowed, banking >= load(worth, cell(level, dice), LANES))
+                banked, throwing = banked + banks, throwing - banks
+            if level + tree.longest < levels and anywhere(throwing > scored * (space.tail / _CELLS)):
+                _throw(tree, worth, level, dice, throwing, space)
+                won += throwing * tree.wins[dice]
+            else:
+                lost += throwing
         farkled, scored = farkled + _take(mass, cell(level, FARKLE)), scored + banked
         store(mass, cell(level, BANK), banked)
-    store(space.totals, 0, farkled)
-    store(space.totals, LANES, lost)
-    store(space.totals, 2 * LANES, lost + scored)
+    store(space.totals, _FARKLED * LANES, farkled)
+    store(space.totals, _LOST * LANES, lost)
+    store(space.totals, _WON * LANES, won)
+    store(space.totals, _BANKED * LANES, scored)
 
 
 @hot
-def _fill(tree: Tree, policy: Policy, plans: _Plans, first: int, end: int, space: _Space, turns: Turns) -> None:
-    """Work out the distributions from `first` up to `end`."""
-    for block in range(first, end, LANES):
-        count, levels = min(LANES, end - block), 0
-        for index in range(block, block + count):
-            levels = max(levels, turns.end[index] - turns.start[index])
-        worth = space.worth[: cell(levels, 0)]
-        fill_policy(policy, plans.row[block : block + count], plans.shift[block : block + count], worth)
-        _follow(tree, worth, plans.minimum[block:], space)
-        for lane in range(count):
-            index = block + lane
-            banks = turns.banks[turns.start[index] : turns.end[index]]
-            for level in range(len(banks)):
-                banks[level] = space.mass[np.uint64(cell(level, BANK) + lane)]
-            turns.farkle[index], turns.lost[index] = space.totals[0, lane], space.totals[1, lane]
-            turns.scores[index] = space.totals[2, lane]
+def _record(space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
+    """Enter a lane's turn after the one before it, without the banks from level `limit` up."""
+    banks, least, high, tail = space.mass[cell(0, BANK) + lane :: LEVEL_SIZE], 0, levels, 0.0
+    while high > 1 and tail + banks[high - 1] <= space.tail * space.totals[_BANKED, lane]:
+        high, tail = high - 1, tail + banks[high - 1]
+    banks[high - 1] += tail
+    while least < high and not banks[least]:
+        least += 1
+    start, rounding = turns.end[index - 1] if index else 0, 0.0
+    entries = turns.banks[start : start + max(min(high, limit) - least, 0)]
+    for entry in range(len(entries)):
+        entries[entry] = banks[least + entry]
+        rounding += entries[entry] - banks[least + entry]
+    farkled, lost, won, banked = space.totals[:, lane]
+    # The chances add up to 1 even if the entries are in single precision.
+    turns.farkle[index], turns.scores[index] = farkled - rounding, lost + won + banked + rounding
+    turns.lost[index], turns.wins[index] = lost, won
+    turns.least[index], turns.start[index], turns.end[index] = least, start, start + len(entries)
+
+
+@hot
+def _fill(tree: Tree, policy: Policy, plans: _Plans, table: Floats, space: _Space, turns: Turns) -> None:
+    for first in range(0, len(plans.row), LANES):
+        end, levels = min(first + LANES, len(plans.row)), 0
+        for index in range(first, end):
+            space.minimums[index - first], levels = plans.minimum[index], max(levels, plans.levels[index])
+        worth = table[: cell(levels, 0)]
+        fill_policy(policy, plans.row[first:end], plans.shift[first:end], worth)
+        _follow(tree, policy.stakes.forced, worth, space)
+        for index in range(first, end):
+            _record(space, index - first, levels, levels, turns, index)
+
+
+@kernel
+def _fill_best(
+    every: Tree, leading: Tree, stakes: Stakes, rows: Ints, limits: Ints, bounds: Bounds, space: _Space, turns: Turns
+) -> Floats:
+    """Solve each row's turn and enter it. Returns what the turns are worth."""
+    found = np.empty(len(rows))
+    for first in range(0, len(rows), LANES):
+        block = rows[first : first + LANES]
+        worth = best_worth(every, leading, stakes, block, bounds, space.best)
+        for lane, row in enumerate(block):
+            space.minimums[lane], found[first + lane] = stakes.least[row], worth[cell(0, every.dice) + lane]
+        _follow(every, stakes.forced, worth, space)
+        for lane in range(len(block)):
+            _record(space, lane, len(worth) // LEVEL_SIZE, limits[first + lane], turns, first + lane)
+    return found
+
+
+def _room(tree: Tree, count: int, levels: int, tail: float, dtype: Any) -> tuple[_Space, Turns]:
+    """Working space, and room for this many turns."""
+    mass = aligned(cell(levels, 0), np.float64)
+    mass.fill(0)
+    space = _Space(mass, node_space(tree), node_space(tree, 0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
+    banks: NDArray[Any] = np.empty(count * levels, dtype)
+    return space, Turns._make([*np.zeros((4, count)), *np.zeros((3, count), np.int64), banks])
+
+
+def _used(turns: Turns) -> Turns:
+    return turns._replace(banks=turns.banks[: turns.end[-1]].copy())
 
 
 def follow_policy(rules: Rules, policy: Policy, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields."""
     tree, (rows, shifts, minimums, _) = option_tree(rules), np.ascontiguousarray(plans.T)
-    columns = _Plans(rows, shifts, np.pad(minimums.clip(1.0), (0, LANES), "edge"))
-    # No turn throws on from this level up, so its banks end one throw further.
-    stops = np.maximum(np.diff(policy.first).reshape(-1, 6).max(axis=1)[rows] - shifts, minimums).clip(1, horizon)
-    start = np.cumsum(np.append(0, stops + tree.longest))
-    farkle, wins, lost, scores = np.zeros((4, len(plans)))
-    turns = Turns(
-        farkle, wins, lost, scores, np.zeros(len(plans), np.int64), start[:-1], start[1:], np.empty(start[-1])
-    )
+    tail, dtype = (_PENALTY_TAIL, np.float32) if rules.farkle_penalty else (CUT_OFF, np.float64)
 
-    def follow(first: int) -> None:
-        worth, mass = (aligned(cell(horizon + tree.longest, 0), np.float64) for _ in range(2))
-        mass.fill(0)
-        space = _Space(worth, mass, node_space(tree), node_space(tree, 0.0), np.zeros((3, LANES)))
-        _fill(tree, policy, columns, first, min(first + _PLANS_PER_THREAD, len(plans)), space, turns)
+    def follow(first: int) -> Turns:
+        row, shift, minimum = (each[first : first + _PLANS_PER_THREAD] for each in (rows, shifts, minimums))
+        # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
+        stops = np.maximum(np.diff(policy.first[6 * row[:, None] + np.arange(7)]).max(axis=1) - shift, minimum)
+        levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
+        space, turns = _room(tree, len(row), levels.max(), tail, dtype)
+        table = aligned(len(space.mass), np.float64)
+        _fill(tree, policy, _Plans(row, shift, minimum.clip(1), levels), table, space, turns)
+        return _used(turns)
 
-    in_threads(follow, range(0, len(plans), _PLANS_PER_THREAD))
-    return turns
+    return joined(in_waves(follow, range(0, len(plans), _PLANS_PER_THREAD)), dtype)
+
+
+def follow_best(
+    rules: Rules, stakes: Stakes, rows: Ints, limits: Ints, bounds: Bounds, tail: float, progress: Progress
+) -> tuple[Floats, Turns]:
+    """What the best turn is worth in each row, and roughly what it banks below the row's limit."""
+    every, leading, worths = option_tree(rules), option_tree(rules, leading=True), np.empty(len(rows))
+
+    def follow(first: int) -> Turns:
+        part = slice(first, first + _PLANS_PER_THREAD)
+        space, turns = _room(every, len(rows[part]), stakes.horizon + every.longest, tail, np.float32)
+        worths[part] = _fill_best(every, leading, stakes, rows[part], limits[part], bounds, space, turns)
+        return _used(turns)
+
+    return worths, joined(in_waves(follow, range(0, len(rows), _PLANS_PER_THREAD), progress), np.float32)

@@ -17,9 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, hot, inner
-from engine.farkle.exact.board import Turns
+from engine.farkle.exact.board import CUT_OFF, Turns, longest
 from engine.farkle.exact.seat import Seat
-from engine.farkle.exact.turn import CUT_OFF
 from engine.farkle.exact.vectors import Vector, aligned, fold, load, repeat, store, zeros
 from engine.farkle.position import wins_at_target
 
@@ -78,7 +77,7 @@ def _side(seats: Sequence[Seat], turn_at: Ints, owns: Sequence[Ints]) -> Side | 
 
 
 def _width(seats: Sequence[Seat]) -> int:
-    return (max(seat.longest for seat in seats) // _TILE + 3) * _TILE
+    return (max(longest(seat.board.turns) for seat in seats) // _TILE + 3) * _TILE
 
 
 @inner

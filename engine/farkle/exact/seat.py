@@ -1,21 +1,45 @@
 """A persona's turn in every position of one seat."""
 
+import copy
+from typing import NamedTuple
+
 import numpy as np
 
-from engine.compiled import Floats, Ints, inner, kernel
+from engine.compiled import Floats, Ints, frozen, inner, kernel
 from engine.farkle.exact.best_turn import horizon
 from engine.farkle.exact.board import Board, LastTurns, Turns
+from engine.farkle.exact.limits import seats_alike, usual_states
 from engine.farkle.exact.turn import distributions
 from engine.farkle.position import PlayerState, Position
 from engine.farkle.rules import Rules
-from engine.farkle.style import Style, TurnPlan, plan
+from engine.farkle.states import States, list_states, state_of
+from engine.farkle.style import LOOK_UP, Style, TurnPlan, plan
 from engine.farkle.tables import Tables, compile_rules
 
 
+class Grid(NamedTuple):
+    """The positions that pair each of my states with each of the opponent's, given as the fields of `PlayerState`."""
+
+    mine: Ints
+    others: Ints
+    last_turn: bool
+
+
+def board_grid(rules: Rules, states: States) -> Grid:
+    players = list_states(rules, states).players
+    return Grid(players, players, False)
+
+
+def last_turn_grid(streaks: int, gaps: int) -> Grid:
+    """By `last_turn_kind` and by the gap."""
+    mine = [PlayerState(0, opened, streak) for streak in range(streaks) for opened in (False, True)]
+    return Grid(frozen(mine), frozen(np.outer(np.arange(gaps), [1, 0, 0])), True)
+
+
 @inner
-def position_at(seat: int, mine: int, other: int, last_turn: bool) -> Position:
-    """For a last turn, `mine` says whether the player has opened and `other` is the gap."""
-    return Position(seat, PlayerState(mine, mine > 0, 0), other + mine * last_turn, last_turn, False, other > 0, 0)
+def position_in(grid: Grid, seat: int, row: int, column: int) -> Position:
+    me, other = PlayerState(grid.mine[row, 0], grid.mine[row, 1] > 0, grid.mine[row, 2]), grid.others[column]
+    return Position(seat, me, other[0], grid.last_turn, False, other[1] > 0, other[2])
 
 
 @inner
@@ -24,13 +48,14 @@ def plan_at(plans: Ints, index: int) -> TurnPlan:
 
 
 @kernel
-def _plans(tables: Tables, style: Style, seat: int, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
-    """The plan for each cell of a grid of positions. Neighbours with the same plan share an entry."""
+def _plans(tables: Tables, style: Style, seat: int, grid: Grid) -> tuple[Ints, Ints]:
+    """The plan for each cell of a grid. Neighbours with the same plan share an entry."""
+    rows, columns = len(grid.mine), len(grid.others)
     index, plans = np.empty((rows, columns), np.int64), np.empty((rows * columns, 4), np.int64)
     count, previous = 0, TurnPlan(-1, 0, 0, 0)
     for mine in range(rows):
         for other in range(columns):
-            made = plan(tables, style, position_at(seat, mine, other, last_turn))
+            made = plan(tables, style, position_in(grid, seat, mine, other))
             if made != previous:
                 plans[count, 0], plans[count, 1], plans[count, 2], plans[count, 3] = made
                 count, previous = count + 1, made
@@ -57,15 +82,15 @@ def _distinct(cells: Ints, plans: Ints, order: Ints) -> Ints:
 @kernel
 def _last_chances(index: Ints, turns: Turns) -> Floats:
     chances = np.zeros((4, *index.shape))
-    for opened in range(2):
+    for kind in range(len(index)):
         for gap in range(index.shape[1]):
-            row = index[opened, gap]
+            row = index[kind, gap]
             win, draw = turns.wins[row], 0.0
             for entry in range(turns.start[row], turns.end[row]):
                 level = turns.least[row] + entry - turns.start[row]
                 win, draw = (win + turns.banks[entry] * (level > gap), draw + turns.banks[entry] * (level == gap))
             for field, chance in enumerate((win, draw, turns.farkle[row], turns.lost[row])):
-                chances[field, opened, gap] = chance
+                chances[field, kind, gap] = chance
     return chances
 
 
@@ -74,34 +99,49 @@ class Seat:
 
     def __init__(self, rules: Rules, style: Style, seat: int) -> None:
         self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules), style, seat
-        self._board: Board | None = None
+        # The states that its `board` covers.
+        self.states = style.policy.states if style.policy.by_score else usual_states(rules)
+        self._boards: dict[States, Board] = {}
         self._last: dict[int, Floats] = {}
 
-    def plans(self, rows: int, columns: int, last_turn: bool) -> tuple[Ints, Ints]:
-        """For a grid of positions: where each cell's plan is, and the distinct plans in order."""
-        cells, plans = _plans(self.tables, self.style, self.seat, rows, columns, last_turn)
+    def opposite(self) -> "Seat":
+        """The same persona in the other seat. If it plays alike there, they share what they work out."""
+        other = copy.copy(self)
+        other.seat = 1 - self.seat
+        if not seats_alike(self.tables):
+            other._boards, other._last = {}, {}
+        return other
+
+    def plans(self, grid: Grid) -> tuple[Ints, Ints]:
+        """Where each cell's plan is, and the distinct plans in order."""
+        cells, plans = _plans(self.tables, self.style, self.seat, grid)
         return cells, _distinct(cells, plans, np.lexsort(plans.T[::-1]))
 
-    def _grid(self, rows: int, columns: int, last_turn: bool) -> Board:
-        turn_at, plans = self.plans(rows, columns, last_turn)
+    def turns_in(self, grid: Grid) -> Board:
+        turn_at, plans = self.plans(grid)
         return Board(turn_at, distributions(self.rules, self.style, plans, horizon(self.rules)))
 
     @property
     def board(self) -> Board:
-        # Not a `cached_property`, which before Python 3.12 lets only one thread at a time work out any seat.
-        self._board = self._board or self._grid(self.tables.target, self.tables.target, False)
-        return self._board
+        return self.board_for(self.states)
 
-    @property
-    def longest(self) -> int:
-        """One more than the greatest level that it banks."""
-        turns = self.board.turns
-        return int((turns.least + turns.end - turns.start).max())
+    def board_for(self, states: States) -> Board:
+        if states not in self._boards:
+            grid, policy = board_grid(self.rules, states), self.style.policy
+            if policy.by_score and states != self.states:
+                # It plays any lower score as it plays its lowest.
+                own = [state_of(self.tables, self.states, PlayerState(*each)) for each in grid.mine.tolist()]
+                return self.board._replace(turn_at=self.board.turn_at[np.ix_(own, own)])
+            # Only a solved policy looks at farkles in a row.
+            standings = grid.mine[-states.standings :]
+            mine = grid.mine if self.style.keep == LOOK_UP else standings
+            self._boards[states] = self.turns_in(Grid(mine, grid.others if policy.by_score else standings, False))
+        return self._boards[states]
 
     def last_turns(self, gaps: int) -> LastTurns:
         """Its last turn for every gap below `gaps`."""
         # The size is rounded up to a fixed ladder: it moves the cut-off, and so the last digits.
         size = 1 << (gaps - 1).bit_length()
         if size not in self._last:
-            self._last[size] = _last_chances(*self._grid(2, size, True))
+            self._last[size] = _last_chances(*self.turns_in(last_turn_grid(self.states.streaks, size)))
         return LastTurns(*self._last[size][:, :, :gaps])

@@ -3,81 +3,31 @@
 A bank raises the sum of both scores, so positions are solved from the greatest sum down, a whole diagonal at a
 time. One unknown is left in each position: what a farkle is worth, which depends on the opponent's farkle
 leading back here. That fixed point is found by secant steps, kept inside a shrinking bracket. Under an ending
-that treats both seats alike, each position is solved once and serves both.
+that treats both seats alike, each position is solved once and serves both. A penalty lowers scores, and is left to
+`penalty_solve`.
 """
 
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, frozen, kernel
-from engine.errors import UserError
-from engine.farkle.exact.best_turn import best_turns, climb, horizon, make_policy
+from engine.compiled import Floats, Ints, kernel
+from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.board import Board
-from engine.farkle.exact.limits import SIMULATE, SOLVE_STEPS, check_covered
+from engine.farkle.exact.limits import check_solvable, seats_alike, usual_states
+from engine.farkle.exact.penalty_solve import solve_penalty
+from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
-from engine.farkle.policy import Policy, Stakes, position_row
-from engine.farkle.position import minimum, wins_at_target
+from engine.farkle.exact.solution import Solution, new_waiting, stakes_of
+from engine.farkle.policy import position_row
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
 
-Progress = Callable[[float], None]
+__all__ = ["Solution", "check_solvable", "solve", "solve_all"]
 _TOLERANCE = 1e-11
-_RAREST_BANK = 1e-6
-
-
-class Solution(NamedTuple):
-    """Win shares of the player who plays best."""
-
-    to_move: Floats  # by seat, own score and the opponent's
-    waiting: Floats  # with the opponent to move: by seat, the opponent's score and own, which may pass the target
-
-
-def check_solvable(rules: Rules) -> None:
-    check_covered(rules, SOLVE_STEPS)
-
-
-def _last_turn_shares(rules: Rules, gaps: int) -> Floats:
-    """The best win share on a last turn, by whether the player has opened and by the gap."""
-    tables, top = compile_rules(rules), horizon(rules)
-    with_draw, without = climb(rules, top, 0.5), climb(rules, top)
-    gap, least = np.arange(gaps), np.array([[minimum(tables, False)], [minimum(tables, True)]])
-    if without[min(least.max(), top)] < _RAREST_BANK:
-        raise UserError(
-            f"Even the best turn reaches rules.min_bank or rules.opening less than once in "
-            f"{1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. Lower it. {SIMULATE}"
-        )
-    return np.asarray(np.where(gap >= least, with_draw[np.minimum(gap + 1, top)], without[least]))
-
-
-def _by_scores(by_gap: Floats, target: int, width: int) -> Floats:
-    """Spread a last turn's shares over the trailing score and the leading one, from the target up."""
-    trailing = np.arange(target)[:, None]
-    return np.asarray(by_gap[np.minimum(trailing, 1), np.arange(target, width) - trailing])
-
-
-def stakes_of(rules: Rules, waiting: Floats) -> Stakes:
-    """Every row of a policy, in the order that `locate` expects. `banked` starts with `waiting`."""
-    tables, top = compile_rules(rules), horizon(rules)
-    climbs = np.zeros((2, top + 1))
-    climbs[:, -1], climbs[0, -2] = 1.0, 0.5
-    seat, mine, other = np.indices((2, tables.target, tables.target)).reshape(3, -1)
-    start = np.ravel_multi_index((seat, other, mine), waiting.shape)
-    least = np.maximum(np.where(mine > 0, minimum(tables, True), minimum(tables, False)), 1)
-    return Stakes(
-        banked=frozen(np.concatenate([waiting.ravel(), climbs.ravel()]), np.float64),
-        start=frozen(np.concatenate([[waiting.size, waiting.size + top + 1], start])),
-        least=frozen(np.concatenate([[1, 1], least])),
-        horizon=top,
-    )
-
-
-def policy_of(rules: Rules, solution: Solution) -> Policy:
-    return make_policy(rules, stakes_of(rules, solution.waiting), by_score=True)
 
 
 def _fixed_point(step: Callable[[Ints, Floats], Floats], guess: Floats) -> None:
@@ -112,18 +62,10 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
 class _Solver:
     def __init__(self, rules: Rules, against: tuple[Seat, Seat] | None) -> None:
         self.rules, self.tables = rules, compile_rules(rules)
-        self.seats_alike = wins_at_target(self.tables, 0) == wins_at_target(self.tables, 1)
-        target = self.tables.target
-        width = target + horizon(rules) + 1
-        best_last = _last_turn_shares(rules, width)
-        self.to_move, waiting = np.zeros((2, target, width)), np.ones((2, target, width))
-        for seat in range(2):
-            if not wins_at_target(self.tables, 1 - seat):
-                self.to_move[seat, :, target:] = _by_scores(best_last, target, width)
-            if not wins_at_target(self.tables, seat):
-                last = against[1 - seat].last_turns(width) if against else None
-                waiting[seat, :, target:] -= _by_scores(last.win + last.draw / 2 if last else best_last, target, width)
-        self.stakes = stakes_of(rules, waiting)
+        self.seats_alike, states = seats_alike(self.tables), usual_states(rules)
+        self.to_move = 1 - new_waiting(rules, states, (None, None))[::-1]
+        waiting = new_waiting(rules, states, against or (None, None))
+        self.stakes = stakes_of(rules, states, waiting)
         # The same memory as the stakes, so that each result is at once the stake of the positions before it.
         self.waiting = self.stakes.banked[: waiting.size].reshape(waiting.shape)
         self.waiting.setflags(write=True)
@@ -165,14 +107,25 @@ class _Solver:
         _fixed_point(step, self.guess(seat, mine, other))
 
 
+def _part(progress: Progress | None, at: int, count: int, done: float) -> None:
+    if progress:
+        progress((at + done) / count)
+
+
 def solve_all(
-    rules: Rules, opponents: Sequence[tuple[Seat, Seat] | None], progress: Progress | None = None
+    rules: Rules, opponents: Sequence[tuple[Seat, Seat] | None], progress: Progress | None = None, lowest: int = 0
 ) -> list[Solution]:
     """Solve both seats against each opponent: a persona, given in its two seats, or None for optimal play.
 
-    All advance together, a diagonal at a time, which gives every core enough to do.
+    All advance together, a diagonal at a time, which gives every core enough to do. `lowest` comes from
+    `covered_from`, and matters only where scores can fall far.
     """
     check_solvable(rules)
+    if rules.farkle_penalty:
+        return [
+            solve_penalty(rules, against, partial(_part, progress, at, len(opponents)), lowest)
+            for at, against in enumerate(opponents)
+        ]
     solvers = [_Solver(rules, against) for against in opponents]
     tasks = [task for solver in solvers for task in solver.tasks()]
     target, done = compile_rules(rules).target, 0
@@ -185,18 +138,7 @@ def solve_all(
     return [Solution(solver.to_move[:, :, :target].clip(0, 1), solver.waiting) for solver in solvers]
 
 
-def solve(rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None) -> Solution:
-    return solve_all(rules, [against], progress)[0]
-
-
-def opening_shares(rules: Rules, solution: Solution) -> tuple[float, float]:
-    """The best player's win share at the start of a game, from the first seat and from the second."""
-    head_start = compile_rules(rules).head_start
-    return float(solution.to_move[0, 0, head_start]), float(solution.waiting[1, 0, head_start])
-
-
-def fairest_head_start(rules: Rules, solution: Solution) -> tuple[int, float]:
-    """The head start that brings the first player nearest to one half, and that player's share with it."""
-    shares = solution.to_move[0, 0]
-    best = int(np.argmin(abs(shares - 0.5)))
-    return best * compile_rules(rules).unit, float(shares[best])
+def solve(
+    rules: Rules, against: tuple[Seat, Seat] | None = None, progress: Progress | None = None, lowest: int = 0
+) -> Solution:
+    return solve_all(rules, [against], progress, lowest)[0]

@@ -2,8 +2,9 @@
 
 Probability is pushed from level to level through the persona's own moves. Plans that differ only in
 `win_at` share that pass: a turn runs the same until its peak (the turn plus the most points on offer) reaches
-`win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards. A solved policy
-takes the way of `policy_turn` instead.
+`win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards. Hot dice that
+must be thrown carry a turn past `win_at`, so under that rule each plan has its own pass. A solved policy takes the way
+of `policy_turn` instead.
 """
 
 from typing import NamedTuple
@@ -12,21 +13,20 @@ import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.errors import UserError
-from engine.farkle.exact.board import Turns
+from engine.farkle.exact.board import CUT_OFF, Turns, joined
 from engine.farkle.exact.limits import SIMULATE
-from engine.farkle.exact.moves import BANKS, SLOTS, Moves, classes_of, forget, new_moves, update
+from engine.farkle.exact.moves import BANKS, SLOTS, WINS, Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.policy_turn import follow_policy, plays_by_position
 from engine.farkle.exact.vectors import anywhere, load, store, zeros
+from engine.farkle.position import may_bank
 from engine.farkle.rules import Rules
 from engine.farkle.style import NEVER, Style, TurnPlan, most_forgone
 from engine.farkle.tables import Tables, compile_rules
 from engine.threads import in_threads
 
-# A pass stops when the chance still in play is this small a part of the chance banked.
-CUT_OFF = 1e-13
 _MOST_ENTRIES = 200_000_000
 _PASSES_PER_THREAD = 500
-FARKLED, CUT, BANKED = range(3)
+FARKLED, CUT, BANKED, WON = range(4)
 
 
 class _Pass(NamedTuple):
@@ -34,15 +34,16 @@ class _Pass(NamedTuple):
 
     arriving: Floats  # flat, by excess, level and slot
     banked: Floats  # by level and excess: the sum up to that excess
-    ended: Floats  # by FARKLED, CUT or BANKED, and by peak
+    ended: Floats  # by FARKLED, CUT, BANKED or WON, and by peak
     throwing: Floats  # by dice and excess, at the level in hand
     running: Floats  # by excess: the sum up to it, of what is about to be thrown
 
 
 @inner
-def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, int]:
-    """Split what reaches this level into banks and throws. Returns the chance banked and the excesses in use."""
-    arriving, banked, used = space.arriving, 0.0, 0
+def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
+    """Split up what reaches this level. Returns the chances banked and won, and the excesses in use."""
+    arriving, banked, won, used = space.arriving, 0.0, space.arriving[level * SLOTS + WINS], 0
+    space.ended[WON, level] += won
     for excess in range(depth):
         at = (excess * len(space.banked) + level) * SLOTS
         if anywhere(load(arriving, at, SLOTS) > 0):
@@ -54,7 +55,7 @@ def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, 
             space.ended[BANKED, level + excess] += banks
             banked, used = banked + banks, excess + 1
         space.banked[level, excess] = banked
-    return banked, used
+    return banked, won, used
 
 
 @inner
@@ -79,25 +80,28 @@ def _throw(moves: Moves, level: int, dice: int, deepest: int, space: _Pass) -> N
 @hot
 def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Moves, space: _Pass) -> int:
     """Follow a turn up to level `stop`, and return how many levels it touched."""
-    space.arriving[6] = 1.0
+    space.arriving[tables.dice] = 1.0
     forget(moves)
     in_play, safe, level, levels, depth = 1.0, 0.0, 0, 1, 1
     while level < levels:
-        banked, used = _arrive(style, level, depth, space)
+        banked, won, used = _arrive(style, level, depth, space)
         space.banked[level, depth:] = banked
-        in_play, safe = in_play - banked, safe + banked
+        in_play, safe = in_play - banked - won, safe + banked + won
         follow = level < stop and in_play > CUT_OFF * safe
         for dice in range(1, 7 if used else 1):
             total, ending, share = 0.0, FARKLED if follow else CUT, moves.farkle[dice] if follow else 1.0
+            wins = moves.wins[dice] * follow
             for excess in range(used):
                 total += space.throwing[dice, excess]
                 space.running[excess] = total
                 space.ended[ending, level + excess] += share * space.throwing[dice, excess]
+                if wins:
+                    space.ended[WON, level + excess] += wins * space.throwing[dice, excess]
             if total and follow:
                 if level >= moves.due[dice]:
                     depth = min(max(depth, update(tables, style, plan, level, dice, moves) + 1), len(space.running))
                 _throw(moves, level, dice, used - 1, space)
-                in_play, levels = in_play - share * total, max(levels, level + moves.longest + 1)
+                in_play, levels = in_play - (share + wins) * total, max(levels, level + moves.longest + 1)
             space.throwing[dice, :used] = 0.0
         level += 1
     return levels
@@ -109,28 +113,31 @@ def _distributions(
 ) -> Turns:
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
     (size, width), count = space.banked.shape, passes[-1] - passes[0]
+    shared = may_bank(tables, tables.dice)
     totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
     banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
-        levels = _follow(tables, style, TurnPlan(row, shift, minimum, NEVER), min(furthest, horizon), moves, space)
+        own, stop = (NEVER, min(furthest, horizon)) if shared else (furthest, horizon)
+        levels = _follow(tables, style, TurnPlan(row, shift, minimum, own), stop, moves, space)
         low, high = 0, levels
         while high and not space.banked[high - 1, width - 1]:
             high -= 1
         while low < high and not space.banked[low, width - 1]:
             low += 1
         # From each peak up, and below each peak.
-        above, below = np.zeros(levels + 1), np.zeros((3, levels + 1))
+        above, below = np.zeros(levels + 1), np.zeros((4, levels + 1))
         for peak in range(levels):
             down = levels - 1 - peak
-            above[down] = above[down + 1] + space.ended[0, down] + space.ended[1, down] + space.ended[2, down]
-            for way in range(3):
+            above[down] = above[down + 1]
+            for way in range(4):
+                above[down] += space.ended[way, down]
                 below[way, peak + 1] = below[way, peak] + space.ended[way, peak]
 
         last = passes[group + 1] - passes[0] - 1
         for index in range(last, passes[group] - passes[0] - 1, -1):
-            win_at = min(plans[passes[0] + index, 3], levels)
-            wins, lost = above[win_at], below[CUT, win_at]
+            win_at = min(plans[passes[0] + index, 3], levels) if shared else levels
+            wins, lost = above[win_at] + below[WON, win_at], below[CUT, win_at]
             totals[0, index], totals[1, index], totals[2, index] = below[FARKLED, win_at], wins, lost
             totals[3, index] = wins + lost + below[BANKED, win_at]
             entries = max(min(high, win_at) - low, 0)
@@ -149,12 +156,14 @@ def _distributions(
 def distributions(rules: Rules, style: Style, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields. The rows are distinct and sorted."""
     tables = compile_rules(rules)
-    if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
-        raise UserError(f"This persona plays {len(plans)} different turns, too many to hold in memory. {SIMULATE}")
     if plays_by_position(style):
         return follow_policy(rules, style.policy, plans, horizon)
-    passes = np.flatnonzero(np.concatenate([[True], (plans[1:, :3] != plans[:-1, :3]).any(axis=1), [True]]))
-    width = most_forgone(tables, style) + 1 if (plans[:, 3] != NEVER).any() else 1
+    if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
+        raise UserError(f"This persona plays {len(plans)} different turns, too many to hold in memory. {SIMULATE}")
+    shared = may_bank(tables, tables.dice)
+    differs = (plans[1:, :3] != plans[:-1, :3]).any(axis=1) | (not shared)
+    passes = np.flatnonzero(np.concatenate([[True], differs, [True]]))
+    width = most_forgone(tables, style) + 1 if shared and (plans[:, 3] != NEVER).any() else 1
 
     def follow(at: int) -> Turns:
         moves = new_moves(tables.throws)
@@ -162,15 +171,11 @@ def distributions(rules: Rules, style: Style, plans: Ints, horizon: int) -> Turn
         space = _Pass(
             arriving=np.zeros(width * size * SLOTS),
             banked=np.zeros((size, width)),
-            ended=np.zeros((3, size)),
+            ended=np.zeros((4, size)),
             throwing=np.zeros((7, width)),
             running=np.zeros(width),
         )
         return _distributions(tables, style, plans, passes[at : at + _PASSES_PER_THREAD + 1], horizon, moves, space)
 
     parts = in_threads(follow, range(0, len(passes) - 1, _PASSES_PER_THREAD))
-    if len(parts) == 1:
-        return parts[0]
-    joined = Turns(*map(np.concatenate, zip(*parts, strict=True)))
-    before = np.cumsum([0, *(len(part.banks) for part in parts[:-1])]).repeat([len(part.start) for part in parts])
-    return joined._replace(start=joined.start + before, end=joined.end + before)
+    return parts[0] if len(parts) == 1 else joined([parts])

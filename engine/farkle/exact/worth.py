@@ -1,7 +1,7 @@
 """What each point of a turn is worth, for several turns side by side.
 
 A table of worths is a flat array by level, column and lane, with a turn in each lane. Columns 1 to 6 hold the better
-of banking and throwing on with that many dice left.
+of banking and throwing on with that many dice left, or just the latter for hot dice that must be thrown.
 
 A throw is worth its best option. Without its first option, a throw's list is mostly that of a lesser throw, so the
 lists form a tree. Each node then costs one comparison, of its own option with the best of the rest, and no branch.
@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, frozen, hot, inner
 from engine.farkle.exact.vectors import Vector, aligned, larger, load, store, zeros
-from engine.farkle.policy import Policy, Stakes, bank_worth
+from engine.farkle.policy import Policy, Stakes, bank_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import Throws, compile_rules, leading_throws
 
@@ -27,7 +27,7 @@ class Tree(NamedTuple):
     """Arrays are by node, unless they say otherwise.
 
     Node 0 is the empty list. The lists that are the rest of another follow, each after its own rest, and then the
-    classes of throws.
+    classes of throws, but for those that win at once.
     """
 
     first_rest: Ints  # by dice: their first such node; the next entry ends them
@@ -36,8 +36,10 @@ class Tree(NamedTuple):
     rest: Ints  # where the vector for its other options lies, in an array with one for each node
     chance: Floats
     node_of: Ints  # by class of throw
+    wins: Floats  # by dice: the chance of winning at once, which is worth 1
+    dice: int  # that a turn starts with
     longest: int  # the most points of any throw
-    least_risk: float  # the chance that six dice farkle
+    least_risk: float  # what a throw risks at the least, compared with a bank that ends the turn for sure
 
 
 @inner
@@ -56,7 +58,8 @@ def option_tree(rules: Rules, leading: bool = False) -> Tree:
     """The tree of all options, or of those of `leading_throws`."""
     throws = leading_throws(rules) if leading else compile_rules(rules).throws
     cells = list(map(cell, throws.points.tolist(), throws.left.tolist()))
-    classes = np.flatnonzero(throws.chance)
+    chance = throws.chance * (throws.wins == 0)
+    classes = np.flatnonzero(chance)
     lists = [(int(throws.thrown[throw]), *cells[throw : throws.end[throw]]) for throw in classes]
     tails = {(dice, *options[skip:]) for dice, *options in lists for skip in range(1, len(options))}
     rests = sorted(tails, key=lambda node: (node[0], len(node), node))
@@ -68,10 +71,12 @@ def option_tree(rules: Rules, leading: bool = False) -> Tree:
         first_class=frozen(1 + len(rests) + np.searchsorted(throws.thrown[classes], np.arange(8))),
         option=frozen([node[1] for node in nodes]),
         rest=frozen([LANES * number.get((node[0], *node[2:]), 0) for node in nodes]),
-        chance=frozen(np.bincount(node_of, throws.chance), np.float64),
+        chance=frozen(np.bincount(node_of, chance), np.float64),
         node_of=frozen(node_of),
+        wins=frozen(np.bincount(throws.thrown, throws.chance * throws.wins, 7), np.float64),
+        dice=rules.dice,
         longest=int(throws.points.max()),
-        least_risk=float(throws.chance[(throws.thrown == 6) & (throws.left == 0)].sum()),
+        least_risk=float(chance[(throws.thrown == rules.dice) & (throws.left == 0)].sum()) * rules.may_bank(rules.dice),
     )
 
 
@@ -99,7 +104,7 @@ def rate_rests(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -
 def throw_worth(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -> Vector:
     """The worth of throwing these dice at this level. It leaves the worth of their rests in `best`."""
     rate_rests(tree, worth, level, dice, best)
-    mean = zeros(worth, LANES)
+    mean = zeros(worth, LANES) + tree.wins[dice]
     for node in range(tree.first_class[dice], tree.first_class[dice + 1]):
         mean += node_worth(tree, worth, level, node, best) * tree.chance[np.uint64(node)]
     return mean
@@ -107,11 +112,11 @@ def throw_worth(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) 
 
 @hot
 def fill_banks(stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
-    """Fill the table as if every turn banked at once. Spare lanes repeat the last turn."""
+    """Fill the table as if every turn banked as soon as it may. Spare lanes repeat the last turn."""
     levels = len(worth) // LEVEL_SIZE
     for lane in range(LANES):
         row, start = rows[min(lane, len(rows) - 1)], starts[min(lane, len(rows) - 1)]
-        worth[lane] = stakes.banked[stakes.start[row]]
+        worth[lane] = farkle_worth(stakes, row)
         for level in range(levels):
             worth[cell(level, BANK) + lane] = bank_worth(stakes, row, start + level)
     farkled = load(worth, 0, LANES)
@@ -119,7 +124,7 @@ def fill_banks(stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
         banking = load(worth, cell(level, BANK), LANES)
         store(worth, cell(level, FARKLE), farkled)
         for dice in range(1, 7):
-            store(worth, cell(level, dice), banking)
+            store(worth, cell(level, dice), resting_worth(stakes, banking, farkled, dice))
 
 
 @hot

@@ -5,11 +5,14 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from engine.compiled import Floats
 from engine.farkle.exact.odds import Odds, odds
 from engine.farkle.exact.pool import Opponents
 from engine.farkle.exact.seat import Seat
-from engine.farkle.exact.solve import policy_of, solve
+from engine.farkle.exact.solution import policy_of
+from engine.farkle.exact.solve import solve
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.classic import Fixed
@@ -20,8 +23,8 @@ Seats = tuple[Seat, Seat]
 
 
 def new_seats(persona: Persona, setup: Setup) -> Seats:
-    style = compile_persona(persona, setup)
-    return Seat(setup.rules, style, 0), Seat(setup.rules, style, 1)
+    first = Seat(setup.rules, compile_persona(persona, setup), 0)
+    return first, first.opposite()
 
 
 @lru_cache(maxsize=1)  # those of `optimal` are large, so a sweep drops them when it moves on
@@ -67,6 +70,8 @@ def _laid_out(pool: tuple[Persona, ...], setup: Setup) -> list[Opponents]:
 
 def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats:
     """My win share over both seats against each of the pool, in single precision. NaN leaves it to `exact_share`."""
+    if setup.rules.farkle_penalty:
+        return np.full(len(pool), np.nan)
     first, second = _laid_out(pool, setup)
     assert all(seat.board for seat in mine)  # worked out first, since that can use more than two cores
     starting, following = in_threads(lambda seat: (second, first)[seat].shares(mine[seat]), range(2))

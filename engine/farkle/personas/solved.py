@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.compiled import frozen
 from engine.farkle.exact.mean_turn import best_mean_turn
-from engine.farkle.exact.solve import policy_of, solve
+from engine.farkle.exact.solution import policy_of
+from engine.farkle.exact.solve import solve
 from engine.farkle.personas.base import Chart, Persona
 from engine.farkle.policy import Policy
 from engine.farkle.rules import Rules
@@ -61,7 +62,7 @@ class MaxScore(Persona):
         ]
 
     def charts(self, rules: Rules) -> list[Chart]:
-        opened = 6 * 3  # the policy's row for a player who has banked before and did not just farkle
-        levels = np.diff(best_mean_turn(rules).policy.first)[opened : opened + 6] * compile_rules(rules).unit
-        rows = [[str(dice), str(level)] for dice, level in enumerate(levels, 1)]
+        opened = 6 * rules.penalty_after  # the policy's row for a player who has banked before and did not just farkle
+        levels = np.diff(best_mean_turn(rules).policy.first)[opened : opened + rules.dice] * compile_rules(rules).unit
+        rows = [[str(dice), str(level) if rules.may_bank(dice) else "never"] for dice, level in enumerate(levels, 1)]
         return [Chart("Thresholds, by the dice left", ["dice left", "bank at"], rows)]

@@ -1,0 +1,35 @@
+"""Large tables whose size is not known until they are worked out, built without holding them twice."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from engine.threads import Item, Result, free_cores, in_threads
+
+Progress = Callable[[float], None]
+_TASKS_PER_CORE = 16
+
+
+def in_waves(
+    function: Callable[[Item], Result], items: Sequence[Item], progress: Progress | None = None
+) -> Iterator[list[Result]]:
+    """Map a function over the items on all cores, and hand the results over a few at a time."""
+    size = _TASKS_PER_CORE * free_cores()
+    for first in range(0, len(items), size):
+        if progress:
+            progress(first / len(items))
+        yield in_threads(function, items[first : first + size])
+
+
+class Growing:
+    """An array that grows in place. Nothing may refer to `array` until it is complete."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self.array: NDArray[Any] = np.empty(0, dtype)
+
+    def extend(self, parts: Sequence[NDArray[Any]]) -> None:
+        used = len(self.array)
+        self.array.resize(used + sum(map(len, parts)), refcheck=False)
+        np.concatenate(parts, out=self.array[used:])
