@@ -6,7 +6,8 @@ from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.exact.advice import advise, after_farkle, checked_player, checked_position, checked_steps
-from engine.farkle.exact.limits import SOLVE_STEPS, check_solvable, check_states, covered_from, usual_states
+from engine.farkle.exact.limits import SOLVE_STEPS, check_states, covered_from, usual_states
+from engine.farkle.exact.solve import check_solvable
 from engine.farkle.position import Position
 from engine.farkle.rules import MAX_TARGET, Points
 from engine.farkle.scoring import legal_keeps, wins_at_once
@@ -56,7 +57,7 @@ def check(config: Config) -> Job:
             checked_player(rules, keys, rules.head_start * own_seat if score is None else score, farkles, opened)
         )
     position = checked_position(rules, seat, *players)
-    check_states(rules, usual_states(rules, covered_from(rules, _lower_score(position))), SOLVE_STEPS)
+    check_states(rules, usual_states(rules, SOLVE_STEPS, covered_from(rules, _lower_score(position))), SOLVE_STEPS)
     return Job(settings, settings.dice, position)
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
-from engine.farkle.exact.limits import SIMULATE, check_solvable
+from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.mean_turn import best_mean_turn, check_mean_turn
 from engine.farkle.exact.solution import fairest_head_start, opening_shares
+from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.seats import load_kernels
 from engine.farkle.rules import Rules
 from evolve.files import schema

@@ -21,6 +21,7 @@ from evolve.files.user_code import UserCode, names_code
 from evolve.files.yaml_data import located, parse
 from evolve.runtime.store import stored_text
 from evolve.settings.common import Farkle, Store
+from evolve.settings.rules import changes_since
 
 
 @dataclass(frozen=True)
@@ -115,22 +116,17 @@ def origin_notes(players: Iterable[Player], setup: Setup) -> list[str]:
     """A note for each player that evolved for other rules than these."""
     notes = []
     for player in players:
-        origin, now = player.origin.get("rules"), schema.as_data(setup.rules) | {"endgame": setup.endgame}
-        if isinstance(origin, dict):
-            then, _ = schema.take(origin | {"endgame": player.origin.get("endgame", setup.endgame)}, now)
-            changes = [
-                f"{key} {schema.label(str(value).lower())} (now {str(now[key]).lower()})"
-                for key, value in then.items()
-                if key != "name" and not _same(now[key], value)
-            ]
+        if isinstance(origin := player.origin.get("rules"), dict):
+            changes, now = changes_since(origin, setup.rules), setup.endgame
+            if not _same(now, then := player.origin.get("endgame", now)):
+                changes.append(f"endgame {schema.label(str(then).lower())} (now {str(now).lower()})")
             if changes:
                 notes.append(f"{player.name} evolved for other rules: {', '.join(changes)}.")
     return list(dict.fromkeys(notes))
 
 
-def _same(value: Any, written: Any) -> bool:
+def _same(value: bool, written: Any) -> bool:
     try:
-        read = schema.read_value(type(value), written, "")
+        return bool(schema.read_value(bool, written, "") == value)
     except UserError:
         return False
-    return bool(find(read, [value]) if isinstance(value, str) else read == value)

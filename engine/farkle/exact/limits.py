@@ -10,10 +10,10 @@ from engine.farkle.tables import Tables, compile_rules
 
 # In steps of the score unit. Time grows with the cube of the target.
 MATCH_STEPS, SOLVE_STEPS, THROW_STEPS = 1000, 500, 1000
-# Under a penalty: by the method's limit on the target, that on a player's states.
-_MOST_STATES = {MATCH_STEPS: 3000, SOLVE_STEPS: 1600}
-# A score may first fall as far as this many farkles in a row take it. Where that is too little, it is deepened.
-_USUAL_FARKLES = 27
+# The following are for a penalty, and go by the method's limit on the target.
+_MOST_POSITIONS = {MATCH_STEPS: 10_000_000, SOLVE_STEPS: 2_500_000}
+# Scores are first followed down as far as this many farkles in a row take them. Personas fall further than best play.
+_USUAL_FARKLES = {MATCH_STEPS: 33, SOLVE_STEPS: 21}
 MOST_CUT = 5e-8  # the win share that may depend on where scores without a floor are cut off
 SIMULATE = "Simulation has no such limit: use method=simulate or fitness=simulate, without `optimal`."
 NEVER_ENDS = (
@@ -27,27 +27,28 @@ def seats_alike(tables: Tables) -> bool:
     return wins_at_target(tables, 0) == wins_at_target(tables, 1)
 
 
-def usual_states(rules: Rules, score: int = 0) -> States:
+def usual_states(rules: Rules, most_steps: int, score: int = 0) -> States:
     """The states to try first, for games from this score up."""
     tables = compile_rules(rules)
-    return states_down_to(tables, score - tables.penalty * (_USUAL_FARKLES // tables.penalty_after))
+    return states_down_to(tables, score - tables.penalty * (_USUAL_FARKLES[most_steps] // tables.penalty_after))
 
 
 def covered_from(rules: Rules, score: int) -> int:
     """The score to solve for, in order to serve this one. Few are needed: each also serves one penalty less."""
     tables = compile_rules(rules)
-    if usual_states(rules).lowest == tables.floor:
+    if usual_states(rules, SOLVE_STEPS).lowest == tables.floor:
         return 0
     return 4 * tables.penalty * min((score + tables.penalty) // (4 * tables.penalty), 0)
 
 
 def check_states(rules: Rules, states: States, most_steps: int) -> None:
-    if (count := state_count(states)) > (limit := _MOST_STATES[most_steps]):
-        lowest = states.lowest * compile_rules(rules).unit
+    tables, limit = compile_rules(rules), _MOST_POSITIONS[most_steps]
+    if (count := state_count(states) ** 2 * (2 - seats_alike(tables))) > limit:
+        lowest = states.lowest * tables.unit
         cure = "Set a rules.score_floor above that, or lower" if lowest else "Lower"
         raise UserError(
             f"Under rules.farkle_penalty={rules.farkle_penalty}, this exact method would need scores from {lowest} "
-            f"to {rules.target}, which gives a player {count} states, and the limit is {limit}. "
+            f"to {rules.target}, which makes {count:,} positions, and the limit is {limit:,}. "
             f"{cure} rules.target or rules.penalty_after. {SIMULATE}"
         )
 
@@ -77,8 +78,4 @@ def check_covered(rules: Rules, most_steps: int) -> None:
                 f"These rules are too large for this exact method: scores move in steps of {tables.unit}, so "
                 f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points). {SIMULATE}"
             )
-    check_states(rules, usual_states(rules), most_steps)
-
-
-def check_solvable(rules: Rules) -> None:
-    check_covered(rules, SOLVE_STEPS)
+    check_states(rules, usual_states(rules, most_steps), most_steps)

@@ -19,8 +19,8 @@ from engine.farkle.states import StateList, States, list_states, state_count, st
 
 MOST_PENALTY_LOST = 2e-8
 WINS, TURNS, FARKLES, LOST = range(4)
-_LEFT_OVER = 1e-9  # the chance still in play at which the sweeps end
-_TOO_RARE = 1e-16  # a position with fewer visits passes none on
+_LEFT_OVER = 1e-8  # the chance still in play at which the sweeps end
+_TOO_RARE = 1e-15  # a position with fewer visits passes none on
 _TILE = 32  # standings of the first player, so that the rows which the second one's banks reach stay in the cache
 
 
@@ -149,6 +149,7 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
         _finish(board, states, listed, kinds, mass[seat], last_visits[1 - seat], sums[seat])
         for seat, board in enumerate(boards)
     )
+    sums[0, LOST] += abs(1 - sums[:, [WINS, LOST]].sum() - last_visits.sum())  # what no sweep passed on
     return Visits(states, mass, last_visits, sums), cut
 
 

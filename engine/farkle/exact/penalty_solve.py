@@ -43,10 +43,10 @@ from engine.farkle.states import StateList, States, list_states, state_count, st
 from engine.farkle.tables import compile_rules
 
 Singles = NDArray[np.float32]
-_SOLVED = 1e-7  # a correction this small leaves an error that is far smaller
+_SOLVED = 1e-6  # a correction this small leaves an error of about `_ROUGH` times as much
 _ROUGH = 1e-3  # the relative error of a correction
 _TINY = 1e-20  # less is taken as 0, since subnormal numbers are slow
-_USUAL_PASSES, _MOST_PASSES = 7, 60
+_USUAL_PASSES, _MOST_PASSES = 5, 60
 _WIDE = 16
 _LANE = np.arange(_WIDE, dtype=np.float32)
 
@@ -240,9 +240,9 @@ def _solve(game: _Game, progress: Progress, lowest: int) -> _Game:
     for passes in range(_MOST_PASSES):
 
         def report(done: float, passes: int = passes) -> None:
-            progress(min((passes + done) / _USUAL_PASSES, (passes + done) / (passes + done + 1)))
+            progress(min((passes + done) / _USUAL_PASSES, 1 - 0.5 / (passes + done + 1)))
 
-        loss = max(1e-4 * correction**2, TURN_LOSS)
+        loss = max(0.01 * correction**2, TURN_LOSS)
         correction = game.improve(loss, report)
         is_solved = correction < _SOLVED and loss == TURN_LOSS
         if is_solved or passes < 3:
@@ -255,7 +255,7 @@ def _solve(game: _Game, progress: Progress, lowest: int) -> _Game:
 
 def solve_penalty(rules: Rules, against: tuple[Seat, Seat] | None, progress: Progress, lowest: int) -> Solution:
     """Solve both seats. The shares hold for scores from one penalty below `lowest` up."""
-    states, seats = usual_states(rules, lowest), 1 if seats_alike(compile_rules(rules)) else 2
+    states, seats = usual_states(rules, SOLVE_STEPS, lowest), 1 if seats_alike(compile_rules(rules)) else 2
     check_states(rules, states, SOLVE_STEPS)
     guess = _first_guess(rules, list_states(rules, states).players)
     if against is None:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.compiled import Floats, Ints, frozen, inner, kernel
 from engine.farkle.exact.best_turn import horizon
 from engine.farkle.exact.board import Board, LastTurns, Turns
-from engine.farkle.exact.limits import seats_alike, usual_states
+from engine.farkle.exact.limits import MATCH_STEPS, seats_alike, usual_states
 from engine.farkle.exact.turn import distributions
 from engine.farkle.position import PlayerState, Position
 from engine.farkle.rules import Rules
@@ -100,7 +100,7 @@ class Seat:
     def __init__(self, rules: Rules, style: Style, seat: int) -> None:
         self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules), style, seat
         # The states that its `board` covers.
-        self.states = style.policy.states if style.policy.by_score else usual_states(rules)
+        self.states = style.policy.states if style.policy.by_score else usual_states(rules, MATCH_STEPS)
         self._boards: dict[States, Board] = {}
         self._last: dict[int, Floats] = {}
 

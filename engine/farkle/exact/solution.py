@@ -19,8 +19,8 @@ from engine.farkle.rules import Rules
 from engine.farkle.states import States, list_states, opening_states, state_count, states_down_to
 from engine.farkle.tables import compile_rules
 
-# Under a penalty, a turn may give up this much win share by banking at levels that it hardly ever reaches.
-TURN_LOSS = 1e-11
+# Under a penalty, a turn may give up at most about this much by banking at levels that it hardly ever reaches.
+TURN_LOSS = 1e-9
 _RAREST_BANK = 1e-6
 
 

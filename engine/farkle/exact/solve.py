@@ -16,18 +16,22 @@ import numpy as np
 from engine.compiled import Floats, Ints, kernel
 from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.board import Board
-from engine.farkle.exact.limits import check_solvable, seats_alike, usual_states
+from engine.farkle.exact.limits import SOLVE_STEPS, check_covered, seats_alike, usual_states
 from engine.farkle.exact.penalty_solve import solve_penalty
 from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
-from engine.farkle.exact.solution import Solution, new_waiting, stakes_of
+from engine.farkle.exact.solution import Solution as Solution
+from engine.farkle.exact.solution import new_waiting, stakes_of
 from engine.farkle.policy import position_row
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
 
-__all__ = ["Solution", "check_solvable", "solve", "solve_all"]
 _TOLERANCE = 1e-11
+
+
+def check_solvable(rules: Rules) -> None:
+    check_covered(rules, SOLVE_STEPS)
 
 
 def _fixed_point(step: Callable[[Ints, Floats], Floats], guess: Floats) -> None:
@@ -62,7 +66,7 @@ def _after_bank(board: Board, to_move: Floats, mine: Ints, other: Ints) -> tuple
 class _Solver:
     def __init__(self, rules: Rules, against: tuple[Seat, Seat] | None) -> None:
         self.rules, self.tables = rules, compile_rules(rules)
-        self.seats_alike, states = seats_alike(self.tables), usual_states(rules)
+        self.seats_alike, states = seats_alike(self.tables), usual_states(rules, SOLVE_STEPS)
         self.to_move = 1 - new_waiting(rules, states, (None, None))[::-1]
         waiting = new_waiting(rules, states, against or (None, None))
         self.stakes = stakes_of(rules, states, waiting)
