@@ -103,7 +103,7 @@ class Solutions:
             return
         try:
             with replacing(self._path(key)) as temporary, temporary.open("wb") as new:
-                np.savez(new, key=key, **dict(zip(_NAMES, arrays, strict=False)))
+                np.savez(new, allow_pickle=False, key=key, **dict(zip(_NAMES, arrays, strict=False)))
             _trim(self.folder)
         except OSError as error:
             self.watcher.note(f"The solution could not be cached in {self.folder} ({error.strerror}).")

@@ -95,3 +95,28 @@ def test_the_cache_drops_what_was_used_longest_ago(monkeypatch):
     assert [solve(f"rules.min_bank={least}")["cached"] for least in (0, 200, 0, 200)] == [True, False, True, True]
     assert len(list(Path("outputs/solutions").glob("*.npz"))) == 2
     assert not killed.exists()
+
+
+def test_rules_without_new_settings_keep_their_released_keys():
+    solutions._policies.clear()
+    solutions.Solutions(Path("outputs")).policy(setup(target=600).rules)
+    assert sorted(path.stem for path in Path("outputs/solutions").glob("*.npz")) == [
+        "0822b7f999047e7b7d06",
+        "1026fd522e3391a05af1",
+    ]
+
+
+def test_a_solution_under_a_penalty_is_read_back_and_serves_every_head_start():
+    rules = "rules.farkle_penalty=100", "rules.opening=300"
+    solved, again, ahead = solve(*rules), solve(*rules), solve(*rules, "rules.head_start=200")
+    assert [each["cached"] for each in (solved, again, ahead)] == [False, True, True]
+    assert solved["first_player_win"] == again["first_player_win"] > ahead["first_player_win"]
+    assert not solve(*rules, "rules.penalty_after=2")["cached"]
+
+
+def test_what_would_fill_the_cache_is_not_stored(monkeypatch):
+    solve()
+    (path,) = Path("outputs/solutions").glob("*.npz")
+    monkeypatch.setattr(solutions, "MOST_BYTES", path.stat().st_size)
+    assert not solve("rules.target=1000")["cached"]
+    assert list(Path("outputs/solutions").glob("*.npz")) == [path]

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 
 from engine.farkle.exact.habits import habits
-from engine.farkle.exact.solve import opening_shares, solve
+from engine.farkle.exact.solution import opening_shares
+from engine.farkle.exact.solve import solve
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import both_games, exact_share, new_seats
 from engine.farkle.personas.solved import Optimal

@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.compiled import frozen
 from engine.farkle.exact import pool
-from engine.farkle.exact.best_turn import best_turns
+from engine.farkle.exact.best_turn import best_turns, stakes_under
 from engine.farkle.exact.habits import habits
-from engine.farkle.exact.seat import position_at
+from engine.farkle.exact.seat import board_grid, last_turn_grid, position_in
 from engine.farkle.exact.solve import solve, solve_all
 from engine.farkle.exact.vectors import anywhere, fold, larger, load, only, repeat, store, total, zeros
 from engine.farkle.personas import compile_persona
@@ -21,9 +20,9 @@ from engine.farkle.personas.classic import Custom, Fixed
 from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.seats import both_games, exact_share, new_seats, quick_shares
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.policy import Stakes
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell_deals
+from engine.farkle.states import states_down_to
 from engine.farkle.style import bank_chance, decide, lasting_choice, plan
 from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
@@ -31,6 +30,7 @@ from tests.farkle import strategies
 from tests.support import FIXED, PERSONAS, setup
 
 QUICK_ERROR = 5e-6  # the bound in docs/methods.md
+setups = strategies.setups(exact=True) | strategies.house_setups(exact=True, penalties=False)
 positions = st.tuples(st.integers(0, 1), st.integers(0, 99), st.integers(0, 99), st.booleans())
 
 
@@ -38,11 +38,11 @@ def classes(throws, dice):
     return [throw for throw in range(throws.first_class[dice], throws.first_class[dice + 1]) if throws.chance[throw]]
 
 
-def on_board(tables, position):
+def on_board(rules, position):
+    """A grid, a seat, and the position's row and column."""
     seat, mine, other, last_turn = position
-    return (
-        (seat, mine % 2, other % 16, True) if last_turn else (seat, mine % tables.target, other % tables.target, False)
-    )
+    grid = last_turn_grid(1, 16) if last_turn else board_grid(rules, states_down_to(compile_rules(rules), 0))
+    return grid, seat, mine % len(grid.mine), other % len(grid.others)
 
 
 def every_operation(values, out):
@@ -67,10 +67,10 @@ def test_threads_may_be_nested():
 
 
 @settings(max_examples=30)
-@given(strategies.setups(exact=True), strategies.personas, positions)
+@given(setups, strategies.personas, positions)
 def test_a_lasting_choice_lasts(game_setup, persona, position):
     tables, style = compile_rules(game_setup.rules), compile_persona(persona, game_setup)
-    made = plan(tables, style, position_at(*on_board(tables, position)))
+    made = plan(tables, style, position_in(*on_board(game_setup.rules, position)))
     for throw in np.flatnonzero(tables.throws.chance * tables.throws.left)[::3].tolist():
         choice, until = None, 0
         for turn in range(40):
@@ -81,13 +81,13 @@ def test_a_lasting_choice_lasts(game_setup, persona, position):
 
 def plain_turn(tables, style, made, levels):
     """The chances of banking each level, where 0 is a farkle, and of winning on the spot."""
-    throws, reach, ends = tables.throws, Counter({(0, 6): 1.0}), Counter()
+    throws, reach, ends = tables.throws, Counter({(0, tables.dice): 1.0}), Counter()
     for level in range(levels):
         for dice in range(1, 7):
             for throw in classes(throws, dice) if reach[level, dice] else ():
                 share = reach[level, dice] * throws.chance[throw]
-                if not throws.left[throw]:
-                    ends[0] += share
+                if throws.wins[throw] or not throws.left[throw]:
+                    ends["wins" if throws.wins[throw] else 0] += share
                     continue
                 choice = decide(tables, style, made, throw, level)
                 to, banks = level + int(throws.points[choice.option]), bank_chance(style, choice)
@@ -98,15 +98,15 @@ def plain_turn(tables, style, made, levels):
 
 @pytest.mark.parametrize("personas", [strategies.personas, strategies.experts, st.just(Optimal())])
 @settings(max_examples=20)
-@given(strategies.setups(exact=True), st.data(), positions)
+@given(setups, st.data(), positions)
 def test_a_turn_ends_as_deciding_every_throw_would_have_it(personas, game_setup, data, position):
     tables, levels = compile_rules(game_setup.rules), 32
-    seat, mine, other, last_turn = position = on_board(tables, position)
+    grid, seat, mine, other = position = on_board(game_setup.rules, position)
     player = new_seats(data.draw(personas), game_setup)[seat]
-    turn_at, turns = player._grid(2, 16, True) if last_turn else player.board
+    turn_at, turns = player.turns_in(grid) if grid.last_turn else player.board
     row = turn_at[mine, other]
     banks = Counter(dict(enumerate(turns.banks[turns.start[row] : turns.end[row]], turns.least[row])))
-    ends, beyond = plain_turn(tables, player.style, plan(tables, player.style, position_at(*position)), levels)
+    ends, beyond = plain_turn(tables, player.style, plan(tables, player.style, position_in(*position)), levels)
     assert [banks[level] for level in range(1, levels)] == pytest.approx(
         [ends[at] for at in range(1, levels)], abs=1e-12
     )
@@ -122,7 +122,8 @@ def test_the_best_turn_is_the_best_of_every_option(rules, seed, rising):
     banked[:, 0], banked[:, -1] = 0, 1
     if rising:
         banked.sort()
-    stakes = Stakes(frozen(banked.ravel(), np.float64), frozen(np.arange(count) * (top + 1)), frozen(least), top)
+    start = np.arange(count) * (top + 1)
+    stakes = stakes_under(rules, banked.ravel(), start, start, least, top)
 
     @cache
     def worth(row, level, dice):
@@ -162,7 +163,7 @@ def quick_and_exact(persona, opponents, game_setup):
 
 @settings(max_examples=40)
 @given(
-    strategies.setups(exact=True),
+    setups,
     strategies.personas,
     st.lists(strategies.personas | st.just(Optimal()), min_size=1, max_size=10),
 )

@@ -39,10 +39,8 @@ def test_published_mean_turns():
     assert api.run("solve", "rules.target=500", rules="playmonster")["best_mean_turn"] == pytest.approx(
         542.0632, abs=5e-5
     )
-    zilch = api.run("solve", rules="zilch")
+    zilch = api.run("solve", "rules.target=300", "rules.score_floor=0", rules="zilch")
     assert zilch["best_mean_turn"] == pytest.approx(620.855, abs=5e-4)
-    assert zilch["first_player_win"] is None
-    assert "farkle_penalty" in zilch["notes"][0]
 
 
 def test_max_score_earns_the_best_mean_turn_under_zilch():
@@ -60,7 +58,8 @@ def test_max_score_earns_the_best_mean_turn_under_zilch():
 
 
 @pytest.mark.full
-def test_published_win_shares():
+def test_win_shares_at_the_usual_targets():
+    """Busche and Neller published the head start of 200; the digits under `basic` are our own."""
     basic = api.run("solve", rules="basic")
     assert (basic["first_player_win"], basic["fairest_head_start"]) == (pytest.approx(0.536953, abs=5e-7), 200)
     assert api.run("solve", "rules.head_start=200", rules="basic")["first_player_win"] == pytest.approx(

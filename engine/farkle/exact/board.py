@@ -24,7 +24,7 @@ class Turns(NamedTuple):
     least: Ints  # the level of the first entry in `banks`
     start: Ints  # where the plan's entries start in `banks`; plans share one only if they differ just in `win_at`
     end: Ints
-    banks: NDArray[np.floating[Any]]
+    banks: NDArray[Any]  # in single precision for optimal play under a penalty
 
 
 class Board(NamedTuple):

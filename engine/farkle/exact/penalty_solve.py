@@ -31,7 +31,7 @@ from engine.farkle.exact.limits import (
 )
 from engine.farkle.exact.mean_turn import best_mean_turn
 from engine.farkle.exact.policy_turn import follow_best
-from engine.farkle.exact.ragged import Progress
+from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.series import series
 from engine.farkle.exact.solution import TURN_LOSS, Solution, new_waiting, stakes_of
@@ -211,7 +211,7 @@ class _Game:
         """Make one pass, in which a turn may give up `loss`. Returns the greatest correction."""
         self._boards, wrong, best = [], -self.to_move, self.players.count(None)
         for seat in range(len(self.players)):
-            shares, board = self._turns(seat, loss, lambda done, seat=seat: progress((seat % best + done) / best))
+            shares, board = self._turns(seat, loss, part_of(progress, seat % best, best))
             wrong[seat] += shares
             self._boards.append(board)
         correction = self._solved(wrong, -1.0, _ROUGH * abs(wrong).max(), partial(progress, 1.0))
@@ -262,7 +262,7 @@ def solve_penalty(rules: Rules, against: tuple[Seat, Seat] | None, progress: Pro
         game = _solve(_Game(rules, [None] * seats, states, guess), progress, lowest)
         return Solution(game.to_move, game.waiting, game.states.lowest)
     games = [
-        _solve(_Game(rules, players, states, guess), lambda done, seat=seat: progress((seat + done) / seats), lowest)
+        _solve(_Game(rules, players, states, guess), part_of(progress, seat, seats), lowest)
         for seat, players in enumerate([(None, against[1]), (against[0], None)][:seats])
     ]
     states = min(game.states for game in games)

@@ -12,6 +12,11 @@ Progress = Callable[[float], None]
 _TASKS_PER_CORE = 16
 
 
+def part_of(progress: Progress | None, part: int, parts: int) -> Progress:
+    """The progress of one of several equal parts of a task."""
+    return lambda done: progress((part + done) / parts) if progress else None
+
+
 def in_waves(
     function: Callable[[Item], Result], items: Sequence[Item], progress: Progress | None = None
 ) -> Iterator[list[Result]]:

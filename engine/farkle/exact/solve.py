@@ -18,7 +18,7 @@ from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.board import Board
 from engine.farkle.exact.limits import SOLVE_STEPS, check_covered, seats_alike, usual_states
 from engine.farkle.exact.penalty_solve import solve_penalty
-from engine.farkle.exact.ragged import Progress
+from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.solution import Solution as Solution
 from engine.farkle.exact.solution import new_waiting, stakes_of
@@ -111,11 +111,6 @@ class _Solver:
         _fixed_point(step, self.guess(seat, mine, other))
 
 
-def _part(progress: Progress | None, at: int, count: int, done: float) -> None:
-    if progress:
-        progress((at + done) / count)
-
-
 def solve_all(
     rules: Rules, opponents: Sequence[tuple[Seat, Seat] | None], progress: Progress | None = None, lowest: int = 0
 ) -> list[Solution]:
@@ -127,7 +122,7 @@ def solve_all(
     check_solvable(rules)
     if rules.farkle_penalty:
         return [
-            solve_penalty(rules, against, partial(_part, progress, at, len(opponents)), lowest)
+            solve_penalty(rules, against, part_of(progress, at, len(opponents)), lowest)
             for at, against in enumerate(opponents)
         ]
     solvers = [_Solver(rules, against) for against in opponents]

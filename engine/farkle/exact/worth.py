@@ -104,7 +104,7 @@ def rate_rests(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -
 def throw_worth(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -> Vector:
     """The worth of throwing these dice at this level. It leaves the worth of their rests in `best`."""
     rate_rests(tree, worth, level, dice, best)
-    mean = zeros(worth, LANES) + tree.wins[dice]
+    mean: Vector = zeros(worth, LANES) + tree.wins[dice]
     for node in range(tree.first_class[dice], tree.first_class[dice + 1]):
         mean += node_worth(tree, worth, level, node, best) * tree.chance[np.uint64(node)]
     return mean

@@ -1,0 +1,233 @@
+"""Exact play under a farkle penalty and the other house rules."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import UserError
+from engine.farkle.exact import limits
+from engine.farkle.exact.habits import habits
+from engine.farkle.exact.odds import odds
+from engine.farkle.exact.series import series
+from engine.farkle.exact.solution import opening_shares
+from engine.farkle.exact.solve import solve
+from engine.farkle.personas.classic import Fixed
+from engine.farkle.personas.seats import both_games, exact_share, new_seats
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.pairing import Pairing
+from engine.farkle.simulate.told import tell
+from evolve import api
+from evolve.games.farkle_summary import summarise
+from tests.farkle import strategies
+from tests.support import PERSONAS, TINY, setup, tally_of
+
+SMALL = {"target": 600, "farkle_penalty": 100}
+
+
+@st.composite
+def without_floor(draw):
+    game_setup = draw(strategies.house_setups(exact=True, penalties=False))
+    changes = {"farkle_penalty": draw(st.sampled_from([50, 100])), "penalty_after": draw(st.integers(2, 4))}
+    return replace(game_setup, rules=replace(game_setup.rules, score_floor=None, **changes))
+
+
+def agrees_with_simulation(game_setup, one, two, deals=20_000):
+    pairing = Pairing(game_setup, (one, two), True, 1)
+    exact, sampled = (summarise(tally_of(pairing, each), game_setup) for each in (None, range(deals)))
+    assert exact["p1_win"] + exact["p2_win"] + exact["draw"] == pytest.approx(1, abs=2e-8)
+    for key in ("p1_win_first", "p1_win_second", "p2_win_first", "p2_win_second", "draw"):
+        assert abs(sampled[key] - exact[key]) <= 4.5 * math.sqrt(exact[key] * (1 - exact[key]) / deals) + 1e-4
+    for key in ("turns_per_game", "p1_farkles_per_game", "p2_farkles_per_game"):
+        assert sampled[key] == pytest.approx(exact[key], rel=0.04, abs=0.02)
+
+
+@settings(max_examples=20)
+@given(without_floor(), strategies.personas, strategies.personas | st.just(Optimal()))
+def test_simulation_agrees_with_the_exact_odds_without_a_floor(game_setup, one, two):
+    agrees_with_simulation(game_setup, one, two)
+
+
+def test_a_game_of_hundreds_of_penalties_has_exact_odds():
+    game_setup = setup(target=4000, farkle_penalty="all", penalty_after=1, turn_limit=10**6)
+    agrees_with_simulation(game_setup, PERSONAS["risky"], Fixed(800, 0), deals=4000)
+
+
+def test_a_slow_series_is_summed_in_few_sweeps():
+    rates, sweeps = np.array([0.9999, 0.99, 0.5, -0.3]), []
+    total = series(np.ones(4), lambda term: sweeps.append(1) or rates * term, lambda term: abs(term).max() < 1e-9)
+    assert total == pytest.approx(1 / (1 - rates), rel=1e-8)
+    assert len(sweeps) < 200
+    with pytest.raises(UserError, match="never finishes"):
+        series(np.ones(1), lambda term: term, lambda term: abs(term).max() < 1e-9)
+
+
+@settings(max_examples=15)
+@given(strategies.house_setups(exact=True) | without_floor(), strategies.personas, strategies.personas)
+def test_nothing_beats_optimal_play_or_the_best_answer_and_habits_add_up(game_setup, one, two):
+    rules = game_setup.rules
+    mine, theirs, optimal = (new_seats(each, game_setup) for each in (one, two, Optimal()))
+    solved, games = opening_shares(rules, solve(rules)), both_games(mine, optimal)
+    assert odds(*optimal).share(0) == pytest.approx(solved[0], abs=1e-7)
+    assert all(game.share(seat) <= solved[seat] + 1e-7 for seat, game in enumerate(games))
+    found = habits(list(zip(mine, games, strict=True)), optimal[0].style.policy)
+    assert sum(each.cost for each in found) == pytest.approx(0.5 - exact_share(mine, optimal), abs=1e-5)
+    best = opening_shares(rules, solve(rules, theirs))
+    for challenger in (mine, optimal):
+        assert all(game.share(seat) <= best[seat] + 1e-7 for seat, game in enumerate(both_games(challenger, theirs)))
+
+
+@pytest.mark.parametrize("ending", ["equal_turns", "final_round", "immediate"])
+def test_the_best_answer_to_optimal_is_optimal(ending):
+    game_setup = setup(**SMALL, ending=ending, opening=300, score_floor=-250, head_start=50)
+    rules, optimal = game_setup.rules, new_seats(Optimal(), game_setup)
+    assert opening_shares(rules, solve(rules, optimal)) == pytest.approx(opening_shares(rules, solve(rules)), abs=1e-8)
+
+
+@pytest.mark.parametrize("rules", [{}, {"penalty_after": 1, "opening": 400}, {"min_bank": 500, "ending": "immediate"}])
+def test_scores_without_a_floor_are_followed_deep_enough(rules, monkeypatch):
+    def results(farkles):
+        monkeypatch.setattr(limits, "_USUAL_FARKLES", dict.fromkeys(limits._USUAL_FARKLES, farkles))
+        game_setup = setup(**SMALL | rules)
+        risky, bold = (new_seats(each, game_setup) for each in (PERSONAS["risky"], Fixed(2000, 0)))
+        game, solutions = odds(risky[0], bold[1]), [solve(game_setup.rules, each) for each in (None, bold)]
+        shares = [game.share(0), *(share for each in solutions for share in opening_shares(game_setup.rules, each))]
+        return shares, solutions[0].lowest
+
+    (shallow, lowest), (deep, deepest) = results(3), results(72)
+    assert deepest < lowest < -6  # it went deeper by itself, but not that far
+    assert shallow == pytest.approx(deep, abs=1e-7)
+
+
+def advise(*rules, **position):
+    return api.run("advise", "rules.target=600", "rules.farkle_penalty=100", *rules, **{"dice": [1, 5, 2]} | position)
+
+
+def test_advice_far_below_zero_is_that_of_a_game_with_a_greater_target():
+    low = advise(me=-1500, opponent=-1400, me_farkles=2, opponent_farkles=1)
+    high = advise("rules.target=2100", me=0, opponent=100, me_farkles=2, opponent_farkles=1)
+    shares = [[move["win_share"] for move in each["moves"]] for each in (low, high)]
+    assert shares[0] == pytest.approx(shares[1], abs=1e-7)
+
+
+def test_a_farkle_leaves_what_the_opponent_then_has():
+    def start(**position):
+        """The share before a turn, from that of one last die: a 1, a 5 or a farkle."""
+        return advise(dice=[2], **position)["win_share"]
+
+    assert start(me=200, me_farkles=2) == pytest.approx(
+        advise("rules.head_start=100", dice=[2], me=200, opponent=0, me_farkles=2)["win_share"]
+    )
+    assert start(me=100, me_farkles=2) < start(me=100, me_farkles=1) < start(me=100) < start(me=100, opponent_farkles=2)
+    # The penalty leaves 0 points and no farkles in a row: a new game that the opponent starts.
+    new = api.run("solve", "rules.target=600", "rules.farkle_penalty=100")["first_player_win"]
+    assert start(me=100, me_farkles=2, seat=2) == pytest.approx(1 - new, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"farkle_penalty": 200, "penalty_after": 2, "opening": 400, "score_floor": -300},
+        {"farkle_penalty": "all", "dice": 5, "hot_dice": "must_throw", "instant_win": ("aaaa",)},
+    ],
+)
+def test_advice_is_what_optimal_plays(rules):
+    words = [f"rules.{key}={list(value) if key == 'instant_win' else value}" for key, value in rules.items()]
+    actions = set()
+    for deal in range(12):
+        game = GameState(setup(target=1000, **rules), 4, deal)
+        view, position = game.view, game.position
+        for throw in tell(game, Optimal(), Optimal()):
+            given = {"dice": view.dice, "turn": view.turn, "me": view.me, "opponent": view.opponent, "seat": view.seat}
+            given |= {"me_farkles": position.me.streak, "opponent_farkles": position.opponent_streak}
+            given |= {"me_opened": bool(position.me.opened), "opponent_opened": bool(position.opponent_opened)}
+            advice = api.run("advise", "rules.target=1000", *words, **given)
+            assert (advice["farkle"], advice["wins"]) == (throw.action == "farkle", throw.action == "win")
+            costs = {(tuple(move["keep"]), move["bank"]): move["cost"] for move in advice["moves"]}
+            assert throw.action in ("farkle", "win") or costs[throw.kept, throw.action == "bank"] < 1e-6
+            view, position, actions = game.view, game.position, actions | {throw.action}
+    assert actions >= {"bank", "throw", "farkle"}
+
+
+def test_advice_follows_the_house_rules():
+    hot = advise("rules.hot_dice=must_throw", "rules.dice=5", dice=[1, 5], turn=500)
+    assert {(*move["keep"], move["bank"], move["dice_left"]) for move in hot["moves"] if len(move["keep"]) == 2} == {
+        (1, 5, False, 5)
+    }
+    assert (hot["keep"], hot["bank"]) in (([1], True), ([1, 5], False))
+    assert [move["keep"] for move in advise("rules.keep=all")["moves"]] == [[1, 5], [1, 5]]
+    won = advise("rules.instant_win=[aaa]", dice=[2, 2, 2])
+    assert (won["wins"], won["farkle"], won["win_share"], won["moves"]) == (True, False, 1, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("advise dice=[1] me=-50", "me: -50 cannot occur"),
+        ("advise dice=[1] rules=facebook opponent=-2550", "no score falls below -2500"),
+        ("advise dice=[1] me_farkles=1", "only under a rules.farkle_penalty"),
+        ("advise dice=[1] rules=zilch opponent_farkles=3", "opponent_farkles: 3 cannot occur"),
+        ("advise dice=[1] rules=zilch me=-50 me_opened=false", "me_opened: .* has banked before"),
+        ("advise dice=[1] me=0 me_opened=true", "has not banked before"),
+        ("advise dice=[1] rules=zilch me=-90000", "rules.score_floor"),
+        ("advise dice=[1] rules.players=3", "rules.players=3"),
+        ("solve rules.players=3", "rules.players=3"),
+        ("solve rules=zilch rules.players=3", "rules.players=3"),
+        ("grade rules.players=4", "rules.players=4"),
+        ("match p1=optimal rules.players=3", "rules.players=3"),
+        ("match method=exact rules.players=8", "rules.players=8"),
+        ("match method=exact rules.farkle_penalty=50000", "rules.farkle_penalty=50000.*rules.score_floor"),
+        ("grade rules=zilch rules.target=25000", "positions, and the limit is"),
+    ],
+)
+def test_what_cannot_be_worked_out_is_refused_by_name(line, words):
+    with pytest.raises(UserError, match=words):
+        api.run(*line.split())
+
+
+def test_scores_that_sink_for_good_are_refused_by_name():
+    game_setup = setup(target=500, farkle_penalty=2000, penalty_after=1)
+    with pytest.raises(UserError, match=r"rules\.score_floor"):
+        odds(*new_seats(PERSONAS["greedy"], game_setup))
+
+
+def test_a_game_too_large_to_solve_still_has_its_mean_turn():
+    result = api.run("solve", "rules.target=25000", rules="zilch")
+    assert (result["first_player_win"], result["best_mean_turn"]) == (None, pytest.approx(620.855, abs=5e-4))
+    assert "rules.farkle_penalty=500" in result["notes"][0]
+
+
+def test_the_best_mean_turn_leaves_out_what_has_no_price_in_points():
+    def mean(*rules):
+        return api.run("solve", "rules.target=300", *rules)["best_mean_turn"]
+
+    assert mean("rules.farkle_penalty=all") == mean("rules.instant_win=[aaaa]") == pytest.approx(mean(), rel=1e-12)
+    assert mean("rules.farkle_penalty=100", "rules.score_floor=0") == mean("rules.farkle_penalty=100") < mean()
+
+
+def test_exact_fitness_and_a_grade_agree_with_matches():
+    rules = ["rules=facebook", "rules.target=800", "rules.score_floor=-500"]
+    champion = api.run("evolve", *TINY, *rules, fitness="exact", grade=True, seed=1, workers=0, track=False)
+    shares = [
+        api.run("match", *rules, p1=champion["champion"], p2=name, method="exact", seats="swap", track=False)[
+            "p1_share"
+        ]
+        for name in ("greedy", "random")
+    ]
+    grade = api.run("grade", *rules, TINY[-1], persona=champion["champion"])
+    assert champion["exact_win_share"] == pytest.approx(sum(shares) / 2) == grade["pool_win_share"]
+    assert grade["pool_win_share"] < grade["pool_ceiling"]
+    assert grade["best_response"] > 1 - grade["vs_optimal"] > 0.5
+
+
+@pytest.mark.full
+def test_facebook_is_solved_as_published_and_played():
+    solved = api.run("solve", rules="facebook")["first_player_win"]
+    assert solved == pytest.approx(0.534870, abs=5e-7)
+    played = {"rules": "facebook", "p1": "optimal", "p2": "optimal", "workers": 0, "track": False}
+    assert api.run("match", **played, method="exact")["p1_share"] == pytest.approx(solved, abs=1e-7)
+    assert abs(api.run("match", **played, games=10**6, seed=1)["p1_share"] - solved) < 4 * 0.5 / 1000
