@@ -100,7 +100,8 @@ def test_the_cache_drops_what_was_used_longest_ago(monkeypatch):
 def test_rules_without_new_settings_keep_their_released_keys():
     solutions._policies.clear()
     solutions.Solutions(Path("outputs")).policy(setup(target=600).rules)
-    assert sorted(path.stem for path in Path("outputs/solutions").glob("*.npz")) == [
+    names = sorted(path.stem for path in Path("outputs/solutions").glob("*.npz"))
+    assert names == [
         "0822b7f999047e7b7d06",
         "1026fd522e3391a05af1",
     ]

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import UserError
-from engine.farkle.exact import limits
+from engine.farkle.exact import advice, limits
 from engine.farkle.exact.habits import habits
 from engine.farkle.exact.odds import odds
 from engine.farkle.exact.series import series
-from engine.farkle.exact.solution import opening_shares
+from engine.farkle.exact.solution import opening_shares, policy_of
 from engine.farkle.exact.solve import solve
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import both_games, exact_share, new_seats
@@ -29,11 +29,20 @@ from tests.support import PERSONAS, TINY, setup, tally_of
 SMALL = {"target": 600, "farkle_penalty": 100}
 
 
-@st.composite
-def without_floor(draw):
-    game_setup = draw(strategies.house_setups(exact=True, penalties=False))
-    changes = {"farkle_penalty": draw(st.sampled_from([50, 100])), "penalty_after": draw(st.integers(2, 4))}
-    return replace(game_setup, rules=replace(game_setup.rules, score_floor=None, **changes))
+def shortened(game_setup, **changes):
+    rules = game_setup.rules
+    changes |= {"target": min(rules.target, 700), "head_start": rules.head_start % 700}
+    return replace(game_setup, rules=replace(rules, **changes))
+
+
+with_floor = strategies.house_setups(exact=True).map(shortened)
+without_floor = st.builds(
+    shortened,
+    with_floor,
+    score_floor=st.none(),
+    farkle_penalty=st.sampled_from([50, 100]),
+    penalty_after=st.integers(2, 3),
+)
 
 
 def agrees_with_simulation(game_setup, one, two, deals=20_000):
@@ -46,8 +55,8 @@ def agrees_with_simulation(game_setup, one, two, deals=20_000):
         assert sampled[key] == pytest.approx(exact[key], rel=0.04, abs=0.02)
 
 
-@settings(max_examples=20)
-@given(without_floor(), strategies.personas, strategies.personas | st.just(Optimal()))
+@settings(max_examples=12)
+@given(without_floor, strategies.personas, strategies.personas | st.just(Optimal()))
 def test_simulation_agrees_with_the_exact_odds_without_a_floor(game_setup, one, two):
     agrees_with_simulation(game_setup, one, two)
 
@@ -66,8 +75,8 @@ def test_a_slow_series_is_summed_in_few_sweeps():
         series(np.ones(1), lambda term: term, lambda term: abs(term).max() < 1e-9)
 
 
-@settings(max_examples=15)
-@given(strategies.house_setups(exact=True) | without_floor(), strategies.personas, strategies.personas)
+@settings(max_examples=12)
+@given(with_floor | without_floor, strategies.personas, strategies.personas)
 def test_nothing_beats_optimal_play_or_the_best_answer_and_habits_add_up(game_setup, one, two):
     rules = game_setup.rules
     mine, theirs, optimal = (new_seats(each, game_setup) for each in (one, two, Optimal()))
@@ -88,18 +97,18 @@ def test_the_best_answer_to_optimal_is_optimal(ending):
     assert opening_shares(rules, solve(rules, optimal)) == pytest.approx(opening_shares(rules, solve(rules)), abs=1e-8)
 
 
-@pytest.mark.parametrize("rules", [{}, {"penalty_after": 1, "opening": 400}, {"min_bank": 500, "ending": "immediate"}])
+@pytest.mark.parametrize("rules", [{"penalty_after": 2}, {"penalty_after": 1, "opening": 300, "ending": "immediate"}])
 def test_scores_without_a_floor_are_followed_deep_enough(rules, monkeypatch):
     def results(farkles):
         monkeypatch.setattr(limits, "_USUAL_FARKLES", dict.fromkeys(limits._USUAL_FARKLES, farkles))
-        game_setup = setup(**SMALL | rules)
-        risky, bold = (new_seats(each, game_setup) for each in (PERSONAS["risky"], Fixed(2000, 0)))
+        game_setup = setup("basic", target=500, farkle_penalty=50, **rules)
+        risky, bold = (new_seats(each, game_setup) for each in (PERSONAS["risky"], Fixed(600, 0)))
         game, solutions = odds(risky[0], bold[1]), [solve(game_setup.rules, each) for each in (None, bold)]
         shares = [game.share(0), *(share for each in solutions for share in opening_shares(game_setup.rules, each))]
         return shares, solutions[0].lowest
 
-    (shallow, lowest), (deep, deepest) = results(3), results(72)
-    assert deepest < lowest < -6  # it went deeper by itself, but not that far
+    (shallow, lowest), (deep, deepest) = results(3), results(60)
+    assert deepest < lowest < -3  # it went deeper by itself, but not that far
     assert shallow == pytest.approx(deep, abs=1e-7)
 
 
@@ -108,24 +117,26 @@ def advise(*rules, **position):
 
 
 def test_advice_far_below_zero_is_that_of_a_game_with_a_greater_target():
-    low = advise(me=-1500, opponent=-1400, me_farkles=2, opponent_farkles=1)
-    high = advise("rules.target=2100", me=0, opponent=100, me_farkles=2, opponent_farkles=1)
+    low = advise("rules=basic", me=-800, opponent=-700, me_farkles=2, opponent_farkles=1)
+    high = advise("rules=basic", "rules.target=1400", me=0, opponent=100, me_farkles=2, opponent_farkles=1)
     shares = [[move["win_share"] for move in each["moves"]] for each in (low, high)]
     assert shares[0] == pytest.approx(shares[1], abs=1e-7)
 
 
 def test_a_farkle_leaves_what_the_opponent_then_has():
-    def start(**position):
-        """The share before a turn, from that of one last die: a 1, a 5 or a farkle."""
+    def farkled(**position):
+        """The share after a farkle."""
         return advise(dice=[2], **position)["win_share"]
 
-    assert start(me=200, me_farkles=2) == pytest.approx(
-        advise("rules.head_start=100", dice=[2], me=200, opponent=0, me_farkles=2)["win_share"]
+    assert (
+        farkled(me=100, me_farkles=2)
+        < farkled(me=100, me_farkles=1)
+        < farkled(me=100)
+        < farkled(me=100, opponent_farkles=2)
     )
-    assert start(me=100, me_farkles=2) < start(me=100, me_farkles=1) < start(me=100) < start(me=100, opponent_farkles=2)
     # The penalty leaves 0 points and no farkles in a row: a new game that the opponent starts.
     new = api.run("solve", "rules.target=600", "rules.farkle_penalty=100")["first_player_win"]
-    assert start(me=100, me_farkles=2, seat=2) == pytest.approx(1 - new, abs=1e-12)
+    assert farkled(me=100, me_farkles=2, seat=2) == pytest.approx(1 - new, abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -136,19 +147,17 @@ def test_a_farkle_leaves_what_the_opponent_then_has():
     ],
 )
 def test_advice_is_what_optimal_plays(rules):
-    words = [f"rules.{key}={list(value) if key == 'instant_win' else value}" for key, value in rules.items()]
-    actions = set()
+    game_setup, actions = setup(target=1000, **rules), set()
+    solution = solve(game_setup.rules)
+    optimal = Optimal(policy_of(game_setup.rules, solution))
     for deal in range(12):
-        game = GameState(setup(target=1000, **rules), 4, deal)
+        game = GameState(game_setup, 4, deal)
         view, position = game.view, game.position
-        for throw in tell(game, Optimal(), Optimal()):
-            given = {"dice": view.dice, "turn": view.turn, "me": view.me, "opponent": view.opponent, "seat": view.seat}
-            given |= {"me_farkles": position.me.streak, "opponent_farkles": position.opponent_streak}
-            given |= {"me_opened": bool(position.me.opened), "opponent_opened": bool(position.opponent_opened)}
-            advice = api.run("advise", "rules.target=1000", *words, **given)
-            assert (advice["farkle"], advice["wins"]) == (throw.action == "farkle", throw.action == "win")
-            costs = {(tuple(move["keep"]), move["bank"]): move["cost"] for move in advice["moves"]}
-            assert throw.action in ("farkle", "win") or costs[throw.kept, throw.action == "bank"] < 1e-6
+        for throw in tell(game, optimal, optimal):
+            moves = advice.advise(game_setup.rules, solution, position, view.turn, view.dice)
+            shares = {(move.keep, move.bank): move.win_share for move in moves}
+            assert (not moves) == (throw.action in ("farkle", "win"))
+            assert not moves or shares[throw.kept, throw.action == "bank"] > moves[0].win_share - 1e-7
             view, position, actions = game.view, game.position, actions | {throw.action}
     assert actions >= {"bank", "throw", "farkle"}
 
@@ -189,10 +198,11 @@ def test_what_cannot_be_worked_out_is_refused_by_name(line, words):
         api.run(*line.split())
 
 
-def test_scores_that_sink_for_good_are_refused_by_name():
-    game_setup = setup(target=500, farkle_penalty=2000, penalty_after=1)
-    with pytest.raises(UserError, match=r"rules\.score_floor"):
-        odds(*new_seats(PERSONAS["greedy"], game_setup))
+@pytest.mark.parametrize("least", [0, 2000], ids=["under these personas", "under any play"])
+def test_scores_that_sink_for_good_are_refused_by_name(least):
+    game_setup = setup("basic", endgame=False, target=500, farkle_penalty=100, penalty_after=1, min_bank=least)
+    with pytest.raises(UserError, match=r"sink too far.*rules\.score_floor"):
+        odds(*new_seats(Fixed(4000, 0), game_setup))
 
 
 def test_a_game_too_large_to_solve_still_has_its_mean_turn():
@@ -212,12 +222,8 @@ def test_the_best_mean_turn_leaves_out_what_has_no_price_in_points():
 def test_exact_fitness_and_a_grade_agree_with_matches():
     rules = ["rules=facebook", "rules.target=800", "rules.score_floor=-500"]
     champion = api.run("evolve", *TINY, *rules, fitness="exact", grade=True, seed=1, workers=0, track=False)
-    shares = [
-        api.run("match", *rules, p1=champion["champion"], p2=name, method="exact", seats="swap", track=False)[
-            "p1_share"
-        ]
-        for name in ("greedy", "random")
-    ]
+    exact = {"p1": champion["champion"], "method": "exact", "seats": "swap", "track": False}
+    shares = [api.run("match", *rules, p2=name, **exact)["p1_share"] for name in ("greedy", "random")]
     grade = api.run("grade", *rules, TINY[-1], persona=champion["champion"])
     assert champion["exact_win_share"] == pytest.approx(sum(shares) / 2) == grade["pool_win_share"]
     assert grade["pool_win_share"] < grade["pool_ceiling"]

@@ -14,6 +14,7 @@ MATCH_STEPS, SOLVE_STEPS, THROW_STEPS = 1000, 500, 1000
 _MOST_POSITIONS = {MATCH_STEPS: 10_000_000, SOLVE_STEPS: 2_500_000}
 # Scores are first followed down as far as this many farkles in a row take them. Personas fall further than best play.
 _USUAL_FARKLES = {MATCH_STEPS: 33, SOLVE_STEPS: 21}
+_MOST_PENALTIES = 150  # in a row, down to the lowest score; each takes a sweep
 MOST_CUT = 5e-8  # the win share that may depend on where scores without a floor are cut off
 SIMULATE = "Simulation has no such limit: use method=simulate or fitness=simulate, without `optimal`."
 NEVER_ENDS = (
@@ -53,12 +54,21 @@ def check_states(rules: Rules, states: States, most_steps: int) -> None:
         )
 
 
+def sinking(rules: Rules) -> str:
+    return (
+        f"Under rules.farkle_penalty={rules.farkle_penalty}, scores here sink too far for the exact methods. "
+        f"Set a rules.score_floor near 0, or lower the penalty. {SIMULATE}"
+    )
+
+
 def deeper_states(rules: Rules, states: States, cut: float, most_steps: int) -> States:
     """The states to try next, if a share of `cut` depended on the lowest score. That falls about geometrically."""
     tables = compile_rules(rules)
     times = min(math.log(MOST_CUT / 2) / math.log(min(cut, 0.5)), 2.0)
     deeper = states_down_to(tables, tables.penalty * math.floor(times * states.lowest / tables.penalty))
     check_states(rules, deeper, most_steps)
+    if deeper.lowest < -_MOST_PENALTIES * tables.penalty:
+        raise UserError(sinking(rules))
     return deeper
 
 

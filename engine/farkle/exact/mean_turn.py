@@ -13,9 +13,11 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.farkle.exact.best_turn import best_moves, best_turns, bounds_of, horizon, stakes_under
+from engine.farkle.exact.limits import sinking
 from engine.farkle.policy import Policy
 from engine.farkle.position import PlayerState, minimum, settle
 from engine.farkle.rules import Rules
+from engine.farkle.states import States
 from engine.farkle.tables import NO_FLOOR, compile_rules
 
 _MOST_THROW_STEPS = 20_000
@@ -56,3 +58,10 @@ def best_mean_turn(rules: Rules) -> MeanTurn:
             moves = best_moves(rules, stakes, bounds_of(stakes, floor + top))
             return MeanTurn(float(worth[0]) * tables.unit, Policy(stakes, *moves, by_score=False))
         relative += 0.8 * change  # damped, or a turn that always farkles would cycle through the counts
+
+
+def check_scores_rise(rules: Rules, states: States) -> None:
+    """Refuse rules under which even the best play loses points, if no floor or instant win ends the fall."""
+    tables = compile_rules(rules)
+    if states.lowest > tables.floor and not tables.instant_wins and best_mean_turn(rules).points <= 0:
+        raise UserError(sinking(rules))

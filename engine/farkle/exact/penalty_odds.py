@@ -12,6 +12,7 @@ import numpy as np
 from engine.compiled import Floats, Ints, as_int64, hot, inner
 from engine.farkle.exact.board import Board, last_turn_kind, longest, turn_in
 from engine.farkle.exact.limits import MATCH_STEPS, MOST_CUT, deeper_states
+from engine.farkle.exact.mean_turn import check_scores_rise
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.series import series
 from engine.farkle.position import starting
@@ -21,6 +22,7 @@ MOST_PENALTY_LOST = 2e-8
 WINS, TURNS, FARKLES, LOST = range(4)
 _LEFT_OVER = 1e-8  # the chance still in play at which the sweeps end
 _TOO_RARE = 1e-15  # a position with fewer visits passes none on
+_FAR_TOO_SHALLOW = 1e-4  # if one sweep leaves this much at a lowest score that is no floor, the rest are spared
 _TILE = 32  # standings of the first player, so that the rows which the second one's banks reach stay in the cache
 
 
@@ -136,10 +138,14 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
         _sweep(*boards, states, listed, mass, fallen := np.zeros_like(arriving))
         return fallen
 
+    def is_over(fallen: Floats) -> bool:
+        is_shallow = states.lowest > tables.floor and fallen[:, :, [0, states.unopened]].sum() > _FAR_TOO_SHALLOW
+        return bool(is_shallow or abs(fallen).sum() < _LEFT_OVER)
+
     start = np.zeros((2, count, states.standings))
     one, two = (state_of(tables, states, starting(tables, seat)) for seat in range(2))
     start[0, one, two - count] = 1.0
-    arrivals = series(start, sweep, lambda term: abs(term).sum() < _LEFT_OVER)
+    arrivals = series(start, sweep, is_over)
     sweep(arrivals)
 
     gaps = tables.target - states.lowest + max(longest(board.turns) for board in boards)
@@ -155,6 +161,7 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
 
 def penalty_visits(first: Seat, second: Seat) -> Visits:
     states = min(first.states, second.states)
+    check_scores_rise(first.rules, states)
     while True:
         visits, cut = _visits(first, second, states)
         if cut <= MOST_CUT:

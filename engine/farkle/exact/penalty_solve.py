@@ -29,7 +29,7 @@ from engine.farkle.exact.limits import (
     seats_alike,
     usual_states,
 )
-from engine.farkle.exact.mean_turn import best_mean_turn
+from engine.farkle.exact.mean_turn import best_mean_turn, check_scores_rise
 from engine.farkle.exact.policy_turn import follow_best
 from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
@@ -257,6 +257,7 @@ def solve_penalty(rules: Rules, against: tuple[Seat, Seat] | None, progress: Pro
     """Solve both seats. The shares hold for scores from one penalty below `lowest` up."""
     states, seats = usual_states(rules, SOLVE_STEPS, lowest), 1 if seats_alike(compile_rules(rules)) else 2
     check_states(rules, states, SOLVE_STEPS)
+    check_scores_rise(rules, states)
     guess = _first_guess(rules, list_states(rules, states).players)
     if against is None:
         game = _solve(_Game(rules, [None] * seats, states, guess), progress, lowest)
