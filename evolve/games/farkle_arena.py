@@ -9,7 +9,7 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.classic import Custom
 from evolve.files.persona_file import Player, persona_text, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.arena import Arena, Fields
+from evolve.games.arena import Arena, Fields, Method
 from evolve.games.farkle import CandidateGame, FarkleGame, default_games, farkle_match, has_class
 from evolve.games.farkle_summary import summarise, unfinished_note
 from evolve.matches.scheduler import Match, Playable
@@ -53,6 +53,10 @@ class FarkleArena(Arena):
     def usual_pool(self) -> Sequence[Player]:
         personas = read_yaml(CONF / "common" / "personas.yaml")["personas"]
         return [player_from(personas[name], name) for name in read_yaml(CONF / "pool" / "default.yaml")["members"]]
+
+    def is_exact(self, method: Method, games: int | None, players: Iterable[Player]) -> bool:
+        """Under a penalty an exact match takes a hundred times as long, so `auto` simulates."""
+        return super().is_exact(method, games, players) and (method == "exact" or not self.setup.rules.farkle_penalty)
 
     def describe(self, player: Player) -> str:
         return player.persona.describe(self.setup.rules)

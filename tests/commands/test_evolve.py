@@ -79,10 +79,11 @@ def test_the_grid_draws_its_landscape_and_finds_its_best():
     assert Path(result["output_dir"], "landscape.svg").exists()
 
 
-def test_zilch_evolves_and_says_why_it_has_no_exact_share():
-    result = evolve("rules=zilch")
-    assert result["exact_win_share"] is None
-    assert "farkle_penalty" in result["notes"][0]
+def test_zilch_evolves_and_has_an_exact_share_unless_scores_fall_too_far():
+    result, deep = evolve("rules=zilch"), evolve("rules=zilch", "rules.farkle_penalty=50000")
+    assert result["exact_win_share"] == pytest.approx(result["win_share"], abs=0.06)
+    assert deep["exact_win_share"] is None
+    assert "farkle_penalty" in deep["notes"][0]
 
 
 def test_a_finished_run_goes_on_for_more_generations():

@@ -84,7 +84,11 @@ def test_every_released_field_and_column_keeps_its_value():
         now = recorded(json.loads(json.dumps(result)))
         if command == "report":  # it lists its files, to which more may be added
             now["json"]["files"] = [each for each in now["json"]["files"] if each in RELEASED[line]["json"]["files"]]
-        assert list(differences(RELEASED[line], now)) == [], line
+        changed = list(differences(RELEASED[line], now))
+        if line.startswith("evolve rules=zilch"):  # its exact shares were empty, with a note that said so
+            assert now["json"]["exact_win_share"] == pytest.approx(now["json"]["win_share"], abs=0.02)
+            changed = [each for each in changed if not re.match(r"\S*/(exact_win_share|notes)\b", each)]
+        assert changed == [], line
 
 
 @pytest.mark.slow
