@@ -20,4 +20,4 @@ games: null               # null: 10000, or 1000 with stronk or a Python class; 
 seats: fixed              # fixed: white sits first; swap: each deal is played from both seats
 replay: null              # tells this game of the batch, counted from 1
 per_game: false           # also write games.csv, a row for each game
-cards: true               # measure each card's play rate and power, and write cards.csv and cards.png
+cards: true               # measure each card's play rate and power, and write cards.csv and cards.svg

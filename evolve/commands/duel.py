@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +14,7 @@ from evolve.games.card_files import deck_option, duel_key, game_option, is_farkl
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
+from evolve.output.card_chart import card_chart
 from evolve.output.csv_file import open_csv
 from evolve.output.terminal import heading, histogram_text, rules_line, story_text, table, with_interval
 from evolve.runs.session import Result, Session
@@ -92,14 +92,8 @@ def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> 
     if cards := job.game.cards(tally):
         session.run.write_csv("cards.csv", (_stating(row, stated) for row in cards))
         session.run.write_table("cards", list(cards))
-        session.run.draw_later(partial(_draw_cards, session.run.folder, cards, f"{job.title}, {tally.games:,} games"))
+        write_text(session.run.folder / "cards.svg", card_chart(cards, f"{job.title}, {tally.games:,} games"))
     return cards
-
-
-def _draw_cards(folder: Path, cards: list[dict[str, Any]], caption: str) -> None:
-    from evolve.analysis.card_plots import card_power
-
-    card_power(folder / "cards.png", cards, caption)
 
 
 def run(job: Job, session: Session) -> Result:
@@ -145,7 +139,7 @@ def _show_batch(result: Result) -> Iterator[Any]:
         yield table(columns, map(_card_cells, cards))
         yield (
             "Play rate is how often a side plays at least one copy in a game. Power is how much a side's win share "
-            "rises when a copy is among its first two cards. Both have 95% intervals, and cards.png shows them."
+            "rises when a copy is among its first two cards. Both have 95% intervals, and cards.svg shows them."
         )
 
 

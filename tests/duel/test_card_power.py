@@ -2,6 +2,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from xml.etree import ElementTree
 
 import pytest
 from rich.console import Console
@@ -23,7 +24,7 @@ PLANTED = """cards:
 - {name: Wolf, attack: 3, health: 4, cost: 3, share: 4}
 - {name: Dud, attack: 0, health: 1, cost: 4, share: 2}
 - {name: Boar, attack: 2, health: 5, cost: 3, share: 4}
-- {name: '=$Dragon$', attack: 7, health: 9, cost: 1, share: 2}
+- {name: '=$<Dragon>$', attack: 7, health: 9, cost: 1, share: 2}
 - {name: Hound, attack: 3, health: 4, cost: 3, share: 4}
 - {name: Left out, attack: 1, health: 1, cost: 1, share: 0}
 """
@@ -31,6 +32,12 @@ PLANTED = """cards:
 
 def duel(*words):
     return api.run("duel", "seed=3", "workers=0", "track=false", *words)
+
+
+def chart(result):
+    """Where each text of the figure first stands, and its dots."""
+    svg = ElementTree.parse(Path(result["output_dir"], "cards.svg"))
+    return {text.text: text.get("x") for text in reversed(svg.findall("{*}text"))}, svg.findall("{*}circle")
 
 
 def counted(settings, key, games, players=("normie", "normie"), swap=False):
@@ -41,14 +48,17 @@ def counted(settings, key, games, players=("normie", "normie"), swap=False):
 def test_a_planted_card_is_first_a_useless_one_last_and_twins_overlap(variant):
     result = duel(f"game={variant}-balanced", f"deck={write('deck.yaml', PLANTED)}", "seats=swap", "games=40000")
     first, *middle, last = result["cards"]
-    assert (first["name"], last["name"]) == ("=$Dragon$", "Dud") and len(middle) == 3
+    assert (first["name"], last["name"]) == ("=$<Dragon>$", "Dud") and len(middle) == 3
     assert first["power_low"] > middle[0]["power_high"] and last["power_high"] < middle[-1]["power_low"]
     one, other = (card for card in middle if card["name"] in ("Wolf", "Hound"))
     assert other["power_high"] > one["power_low"]
     folder = Path(result["output_dir"])
-    assert (folder / "cards.png").exists() and not any("figure" in note for note in result["notes"])
+    texts, dots = chart(result)
+    assert "=$<Dragon>$ 7/9, cost 1" in texts
+    places, powers = [float(dot.get("cx")) - float(texts["0"]) for dot in dots], [c["power"] for c in result["cards"]]
+    assert places == pytest.approx([power * 10 * (float(texts["10"]) - float(texts["0"])) for power in powers], abs=0.5)
     rows = read_csv(folder / "cards.csv")
-    assert rows[0]["name"] == "'=$Dragon$"
+    assert rows[0]["name"] == "'=$<Dragon>$"
     assert [float(row["power"]) for row in rows] == pytest.approx([card["power"] for card in result["cards"]])
 
 
@@ -123,7 +133,7 @@ def test_a_power_that_no_deal_can_show_is_unknown():
     ]
     console = Console(record=True, width=120)
     console.print(*show(result))
-    assert console.export_text().count("unknown") == 2 and Path(result["output_dir"], "cards.png").exists()
+    assert console.export_text().count("unknown") == 2 and "unknown" in chart(result)[0]
 
 
 def test_a_told_game_and_a_designers_game_have_no_cards():
