@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from evolve.output.figures import COLOURS, figure, line_style, short
 from evolve.search.loop import Entry
@@ -30,12 +30,16 @@ def front_figure(
     with figure(path, (3.4 + 3.6 * len(pairs), 4.4)) as made:
         for axes, (y, x) in zip(made.subplots(1, len(pairs), squeeze=False)[0], pairs, strict=True):
             across, up = _values(front, x[0]), _values(front, y[0])
-            axes.plot(across, up, "o-" if len(pairs) == 1 else "o", markersize=3.5, linewidth=0.8, label="the front")
+            axes.plot(across, up, "o", markersize=3.5, label="the front")
             axes.plot(across[0], up[0], "*", color=COLOURS[0], markersize=13, label="the champion")
             for index, row in enumerate(known[:11], 1):
                 look = line_style(index) | {"linestyle": "none", "markersize": 6, "color": COLOURS[1 + index % 7]}
                 axes.plot(_values([row], x[0]), _values([row], y[0]), label=f" {short(row['name'])}", **look)
             axes.set(xlabel=_label(*x), ylabel=_label(*y))
+            if 0 < 4 * min(shown := _values([*front, *known], x[0])) < max(shown):  # or an outlier squeezes the front
+                axes.set_xscale("log")
+                axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
+                axes.xaxis.set_major_formatter("{x:g}")
             axes.grid()
         made.axes[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
         made.suptitle(caption, fontsize=10, wrap=True)

@@ -18,6 +18,7 @@ def rounds_figure(path: Path, rounds: Sequence[Mapping[str, Any]], tolerance: fl
         gains.plot([100 * each["gain"] for each in rounds], marker="o", label="the round's answer")
         gains.axhline(100 * tolerance, color=COLOURS[1], linestyle="--", linewidth=1, label="tolerance")
         gains.set_yscale("symlog", linthresh=max(100 * tolerance, 0.01))
+        gains.margins(y=0.1)
         gains.yaxis.set_major_formatter("{x:g}")
         gains.set_ylabel("gain against the mix (points)")
         gains.set_title(caption, wrap=True)

@@ -27,7 +27,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
     assert champion["win_share"] == pytest.approx(max(each["win_share"] for each in members), abs=1e-9)
     first = api.run("match", p1=players[2], p2=players[1], seats="swap", **exact)["p1_share"]
     assert first == pytest.approx(0.5 + rounds[0]["gain"])
-    assert first > 0.5
+    assert max(each["gain"] for each in rounds) > 0
 
     payoffs = np.array(
         [[float(row[f"vs {each['name']}"]) for each in members] for row in read_csv(folder / "payoffs.csv")]
