@@ -13,6 +13,7 @@ from tests.support import ROOT
 PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"] + [
     f"docs/how-to/{name}.md"
     for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution", "keep-a-study")
+] + ["docs/how-to/self-play-and-trade-offs.md"
 ]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
@@ -30,6 +31,7 @@ def shrunk(line):
     words = shlex.split(re.sub(r"seed=1,2[\d,]*", "seed=1,2", line), comments=True)[1:]
     if "resume=latest" in words:
         return words
+    words += ["self_play.every=1"] * ("pool=self" in words)
     has_rules = words[0] in ("evolve", "match", "tournament", "compare", "explain", "solve", "grade", "play", "card")
     return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
 

@@ -1,0 +1,76 @@
+"""How good the other searches are, by exact grade: `python -m benchmarks.searches [self] [front] [pig] [seed ...]`.
+
+Each runs with its defaults. The seeds are 1 to 5 unless you give others.
+"""
+
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.support import farkle
+from engine.farkle.personas.classic import Custom
+from engine.farkle.personas.seats import both_games, new_seats, seats_of
+from evolve.search.pareto import hypervolume, undominated
+from tests.evolution.support import PIG, pig_share
+from tests.support import FIXED, PERSONAS, read_csv, setup
+
+TRADE_OFF = "objective=[win_share,farkle_rate]"
+
+
+def self_play(seeds):
+    for seed in seeds:
+        result = farkle("evolve", "genome=expert", "pool=self", f"seed={seed}")
+        assert not Path("outputs/solutions").exists(), "the search has solved the game"
+        graded = farkle(
+            "match", f"p1={result['champion']}", "p2=optimal", "method=exact", "seats=swap", "outputs=graded"
+        )
+        print(
+            f"self-play, seed {seed}: {graded['p1_share']:.3%} against optimal after {len(result['rounds'])} rounds "
+            f"and {result['wall']:.0f} s; exploitability found {100 * result['exploitability']:.2f} points",
+            flush=True,
+        )
+
+
+def _exact_point(genes):
+    """The win share and the negated farkle rate, straight from the engine's odds."""
+    seats = new_seats(Custom(**genes), setup())
+    games = [each for name in FIXED for each in enumerate(both_games(seats, seats_of(PERSONAS[name], setup())))]
+    share, farkles, turns = np.mean([(x.share(seat), x.farkles[seat], x.turns[seat]) for seat, x in games], axis=0)
+    return share, -farkles / turns
+
+
+def front(seeds):
+    rows = read_csv(
+        Path(farkle("evolve", TRADE_OFF, "algorithm=grid", "fitness=exact")["output_dir"], "population.csv")
+    )
+    grid = np.array([(float(row["win_share"]), -float(row["farkle_rate"])) for row in rows])
+    best = grid[undominated(grid)]
+    reference = best.min(axis=0).tolist()
+    print(f"grid: {len(best)} of {len(grid)} points are on the front; the reference point is {reference}", flush=True)
+    for seed in seeds:
+        result = farkle("evolve", TRADE_OFF, f"seed={seed}")
+        found = np.array([_exact_point(each["genes"]) for each in result["front"]])
+        share = hypervolume(found, reference) / hypervolume(best, reference)
+        print(
+            f"front, seed {seed}: {len(found)} members with {share:.2%} of the grid's hypervolume, and a champion with "
+            f"{found[0, 0]:.3%}, in {result['wall']:.0f} s",
+            flush=True,
+        )
+
+
+def pig(seeds):
+    for seed in seeds:
+        result = farkle("evolve", f"game={PIG}", "pool.members=[steady]", f"seed={seed}")
+        share = pig_share(result["genes"], "steady")
+        print(f"pig, seed {seed}: {share:.3%} for {result['genes']} in {result['wall']:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {"self": self_play, "front": front, "pig": pig}
+    seeds = [int(each) for each in sys.argv[1:] if each.isdigit()] or range(1, 6)
+    for part in [each for each in sys.argv[1:] if not each.isdigit()] or parts:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            parts[part](seeds)
