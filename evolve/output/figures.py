@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import LayoutEngine
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
@@ -25,6 +26,9 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # or each drawing measures all tick labels again to place the title
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "font.size": 9,
     "grid.alpha": 0.25,
     "legend.frameon": False,
@@ -58,10 +62,13 @@ def figure(path: Path, size: tuple[float, float] = (7, 4), for_print: bool = Fal
             lines = (textwrap.fill(line, int(12 * size[0])) for line in cast(Text, text).get_text().splitlines())
             text.set(text="\n".join(lines), wrap=False)
         dpi = 300 if for_print else 200 if max(size) < 12 else 100
+        # While it has a layout engine, a figure is laid out and drawn twice for each file.
+        made.set_dpi(dpi)
+        cast(LayoutEngine, made.get_layout_engine()).execute(made)
+        made.set_layout_engine(None)
         for kind in ("png", "svg", "pdf")[: 2 + for_print]:
             with replacing(path.with_suffix(f".{kind}")) as temporary:
                 made.savefig(temporary, format=kind, dpi=dpi, metadata=_METADATA[kind])
-            made.set_layout_engine("none")  # the layout is known now, and finding it is the slow part
 
 
 def line_style(index: int) -> dict[str, Any]:

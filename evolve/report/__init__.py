@@ -61,7 +61,9 @@ def write_report(
     session.progress("Writing the report", None)
     for name, frame in _frames(study, found).items():
         write_csv(folder / f"{name}.csv", frame, output.csv)
-    middle, (opening, details) = list(followed_up(study, found, folder)), drawn()
+    middle = list(followed_up(study, found, folder))
+    background.wait(partial(session.progress, "Writing the report", None))
+    opening, details = drawn()
     parts = [*opening, *middle, *details]
     for table in (table for section in parts for table in section.tables):
         write_text(folder / f"{table.name}.tex", table.latex())

@@ -11,6 +11,7 @@ from evolve import api
 from evolve.commands import load
 from evolve.games import conformance
 from tests.balance.support import PIG, job_of, quick, write
+from tests.evolution.support import pig_share
 from tests.support import ROOT, read_csv
 
 COIN = """
@@ -46,7 +47,9 @@ def test_the_pig_how_to_runs():
     commands = commands_of("add-a-game.md")
     source = Path("pig.py").read_text(encoding="utf-8")
     assert source == (ROOT / "examples" / "pig.py").read_text(encoding="utf-8") and source.count("\n") < 60
-    batch, told, balanced = (run_small(*words) for words in commands)
+    batch, told, balanced = (
+        run_small(*words) for words in commands if words[0] == "balance" or "game.target" in " ".join(words)
+    )
     assert batch["white_win"] > 0.6 and batch["numbers"]["busts"]["mean"] > 0
     assert told["events"][-1]["sentence"].startswith(f"Round {told['rounds']['max']}:")
     assert "busts" in balanced["winner"]["metrics"]
@@ -56,6 +59,21 @@ def test_the_pig_how_to_runs():
     assert run_small(command, *words)["settings"].items() >= balanced["winner"]["settings"].items()
     with pytest.raises(UserError, match=r"made for the class Pig\. Add game\.class="):
         run_small(command, words[0])
+
+
+def test_the_pig_how_to_leads_to_a_champion():
+    commands = [
+        words for words in commands_of("add-a-game.md") if words[0] == "evolve" or "champion" in " ".join(words)
+    ]
+    small = {"evolve": ["generations=3", "population=8", "games=60", "fresh_games=200", "finalists=2"], "export": []}
+    here = ["game.target=30", "workers=0", "track=false"]
+    evolved, _, batch, tournament = (
+        api.run(*words, *small.get(words[0], ["games=400"]), *here * (words[0] != "export")) for words in commands
+    )
+    exact = pig_share(evolved["genes"], "steady", 30)
+    assert exact > 0.55
+    assert batch["white_share"] == pytest.approx(exact, abs=0.08)
+    assert "champion" in tournament["names"][:2]
 
 
 def test_the_variant_and_bot_how_to_runs():

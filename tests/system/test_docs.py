@@ -10,11 +10,14 @@ from evolve.cli.main import dispatch
 from evolve.files.write import write_text
 from tests.support import ROOT
 
-PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"] + [
-    f"docs/how-to/{name}.md"
-    for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution", "keep-a-study")
-] + ["docs/how-to/self-play-and-trade-offs.md"
-]
+PAGES = (
+    ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
+    + [
+        f"docs/how-to/{name}.md"
+        for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution", "keep-a-study")
+    ]
+    + ["docs/how-to/self-play-and-trade-offs.md"]
+)
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
