@@ -136,6 +136,6 @@ def has_endless_turns(melds: Melds) -> bool:
     return bool(safe)
 
 
-def dice_left(thrown: int, kept: int, dice: int = 6) -> int:
+def dice_left(thrown: int, kept: int, dice: int) -> int:
     """How many dice the next throw would have: all `dice` again after hot dice."""
     return thrown - kept or dice

@@ -22,7 +22,7 @@ from evolve.settings.rules import (
     setup_fields,
 )
 from tests.farkle import strategies
-from tests.support import ROOT, read_csv
+from tests.support import ROOT, TINY, read_csv
 
 SAMPLES = ROOT / "tests" / "samples"
 QUICK = "game=farkle rules.target=1000 players=greedy search=grid games=50 fresh_games=50 effects=0 exact=false"
@@ -233,6 +233,14 @@ def test_changes_since_stored_rules():
     stored = {"target": "10 000", "keep": "all", "melds": {"bbaaa": "750"}}
     changes = changes_since(stored, replace(preset("default"), dice=5))
     assert changes == ["dice 6 (now 5)", "melds.aaabb 750 (now none)", "keep all (now any)"]
+
+
+def test_a_champion_knows_its_house_rules():
+    words = ["rules.target=1000", "rules.melds.aaabb=750", "rules.keep=all"]
+    champion = Path(api.run("evolve", *TINY, *words, seed=1, workers=0, track=False)["output_dir"]) / "champion.yaml"
+    assert api.run("card", *words, persona=champion)["notes"] == []
+    (note,) = api.run("card", "rules.target=1000", "rules.dice=5", persona=champion)["notes"]
+    assert all(part in note for part in ("melds.aaabb 750 (now none)", "keep all (now any)", "dice 6 (now 5)"))
 
 
 def test_balance_searches_house_rules():
