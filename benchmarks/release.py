@@ -29,11 +29,11 @@ print((times[3] - times[0]) / 3 / 32)
 """
 
 
-def _checkout():
-    """The release's files. They stay between runs, and so does its compiled code."""
-    folder = ROOT / "outputs" / f"release-{RELEASE}"
+def checkout(commit=RELEASE):
+    """A commit's files. They stay between runs, and so does its compiled code."""
+    folder = ROOT / "outputs" / f"release-{commit}"
     if not folder.exists():
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
     return folder
@@ -45,7 +45,7 @@ class Pair:
     def __init__(self):
         self.sides = {
             name: os.environ | {"PYTHONPATH": str(code), "PYTHONDONTWRITEBYTECODE": ""}
-            for name, code in (("then", _checkout()), ("now", ROOT))
+            for name, code in (("then", checkout()), ("now", ROOT))
         }
         for name in self.sides:
             Path(name).mkdir()

@@ -9,6 +9,7 @@ from statistics import median
 
 from benchmarks import baseline
 from benchmarks.support import Figure, farkle, seconds_of
+from benchmarks.tables import tables
 from engine.farkle.exact.odds import odds
 from engine.farkle.personas.seats import load_kernels, new_seats
 from engine.farkle.simulate.pairing import Pairing
@@ -153,4 +154,4 @@ def bounds():
     yield Figure("checking the bounds, of a default evolution", 100 * checking / whole, "%", most=4)
 
 
-PARTS = (simulation, workers, memory, start, exact, evolution, bounds, scale)
+PARTS = (simulation, tables, workers, memory, start, exact, evolution, bounds, scale)
