@@ -106,7 +106,8 @@ def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     elif style.keep == ADD_GAIN:
         row, shift = row_and_goal(tables, style.gains, position)
     elif style.slope:
-        shift = -((style.slope * lead - style.base) // style.divisor)
+        # Exact below 2**53, and unlike a whole division it runs on vectors.
+        shift = as_int64(np.ceil((style.base - style.slope * lead) / style.divisor))
     elif style.reach:
         row, floor = _mood(tables, style, position)
 

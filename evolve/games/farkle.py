@@ -55,7 +55,8 @@ Item = TypeVar("Item")
 
 
 def has_class(players: Iterable[Player]) -> bool:
-    return any(isinstance(each.persona, Scripted) for each in players)
+    # A search asks this three times for each match, and `isinstance` is slow for an abstract class.
+    return True in [Scripted in type(each.persona).__mro__ for each in players]
 
 
 def default_games(players: Iterable[Player]) -> int:
@@ -125,7 +126,7 @@ class FarkleGame(Playable):
         return replace(self.setup, rules=replace(self.setup.rules, **changes)) if changes else self.setup
 
     def _solved(self, player: Player, changes: Mapping[str, Any]) -> Persona:
-        if not isinstance(player.persona, Optimal):
+        if type(player.persona) is not Optimal:
             return player.persona
         return (not changes and self._optimal) or Optimal(Solutions(self._outputs).policy(self.setup_of(changes).rules))
 

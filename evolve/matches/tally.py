@@ -56,7 +56,7 @@ def parts_of_a_win(table_size: int) -> int:
 
 def _distinct(column: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The values in rising order, and how often each occurs."""
-    if column.dtype != float and column.min(initial=0) >= 0 and column.max(initial=0) < len(column):
+    if column.dtype != float and column.min(initial=0) >= 0 and column.max(initial=0) < max(len(column), 4096):
         values = np.flatnonzero(counts := np.bincount(column))  # far quicker than sorting
         return values, counts[values]
     return np.unique(column.astype(np.int64) if column.dtype == bool else column, return_counts=True)

@@ -22,10 +22,8 @@ from engine.farkle.simulate.lanes import (
     store,
     whole_vectors,
 )
-from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
-from engine.farkle.simulate.roster import Roster, Rows, entry_at
+from engine.farkle.simulate.roster import Packed, Rows, entry_at
 from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
-from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 from engine.random import draw
 
@@ -42,12 +40,6 @@ class Games(NamedTuple):
     farkles: Ints
 
 
-class _Space(NamedTuple):
-    lanes: Any
-    preferences: Ints  # by style
-    is_listed: NDArray[np.bool_]
-
-
 class _Moment(NamedTuple):
     """What is the same in all lanes."""
 
@@ -58,32 +50,29 @@ class _Moment(NamedTuple):
 
 
 def play_batches(
-    tables: Tables, styles: Sequence[Style], batches: Sequence[Sequence[int]], rotations: int, turn_limit: int
+    tables: Tables, personas: Sequence[Packed], batches: Sequence[Sequence[int]], rotations: int, turn_limit: int
 ) -> Games:
     """The games of one batch after another.
 
-    A batch is the key of its dice, its first deal, its number of deals, and each player's place in `styles`.
+    A batch is the key of its dice, its first deal, its number of deals, and each player's place in `personas`.
     """
     count = rotations * sum(batch[_DEALS] for batch in batches)
     games = Games(np.empty(count, np.uint8), *np.empty((3, tables.players, count), np.int64))
-    preferences = np.empty((len(styles), LISTED_ROWS, len(tables.throws.points)), np.int64)
-    roster, space = Roster(tables, styles), _Space(own_lanes(), preferences, np.empty(len(styles), bool))
+    roster = np.concatenate([each.rows for each in personas])
     # One call for all, since handing over the tables takes as long as fifty games.
-    _play(tables, roster.rows, np.array(batches, np.int64), rotations, turn_limit, space, games)
+    _play(tables, roster, np.array(batches, np.int64), rotations, turn_limit, own_lanes(), games)
     return games
 
 
 @hot
-def _play(tables: Tables, roster: Rows, batches: Ints, rotations: int, limit: int, space: _Space, games: Games) -> None:
-    for place in range(len(roster)):
-        space.is_listed[place] = list_preferences(tables, entry_at(roster, place).style, space.preferences[place])
-    first_game = 0
+def _play(tables: Tables, roster: Rows, batches: Ints, rotations: int, limit: int, record: Any, games: Games) -> None:
+    lanes, first_game = record[0], 0
     for batch in batches:
         for start in range(0, batch[_DEALS], LANES):
             playing = min(LANES, batch[_DEALS] - start)
             for rotation in range(rotations):
-                _deal(tables, batch, start, first_game + rotation, rotations, space.lanes[0], playing)
-                _play_out(tables, roster, batch, rotation, limit, space, playing, games)
+                _deal(tables, batch, start, first_game + rotation, rotations, lanes, playing)
+                _play_out(tables, roster, batch, rotation, limit, lanes, playing, games)
             first_game += rotations * playing
 
 
@@ -102,13 +91,12 @@ def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: i
 
 @inner
 def _play_out(
-    tables: Tables, roster: Rows, batch: Ints, rotation: int, limit: int, space: _Space, playing: int, games: Games
+    tables: Tables, roster: Rows, batch: Ints, rotation: int, limit: int, lanes: Lanes, playing: int, games: Games
 ) -> None:
-    lanes, seats, seat, player, rounds, turns = space.lanes[0], tables.players, 0, rotation, 0, 0
+    seats, seat, player, rounds, turns = tables.players, 0, rotation, 0, 0
     while playing:
-        place = batch[_PLAYERS + player]
-        style, memory = entry_at(roster, place)
-        mover = Mover(style, seat, space.is_listed[place], space.preferences[place])
+        style, memory, preferences, is_listed = entry_at(roster, batch[_PLAYERS + player])
+        mover = Mover(style, seat, is_listed, preferences)
         if seats > 2:
             find_opponents(lanes, seats, seat, playing)
         if len(memory):

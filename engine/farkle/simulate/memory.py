@@ -1,4 +1,4 @@
-"""The preferences of a persona that weighs its options.
+"""The preferences of a persona that weighs its options, or that plays for the best mean turn.
 
 They depend on its row and on the turn so far as well as on the throw, which makes them too many to list. So each is
 worked out when it first comes up, and remembered as one number. A later throw of the same kind costs one look-up.
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.compiled import as_int64, inner
 from engine.farkle.simulate.preferences import Preference, preference_for
-from engine.farkle.style import NEVER, WEIGH, Style, TurnPlan, counted_turn
+from engine.farkle.style import LOOK_UP, NEVER, WEIGH, Style, TurnPlan, counted_turn
 from engine.farkle.tables import Tables
 
 # By row, turn and the number of a class. From the lowest bit: whether it is known, whether the persona would throw on,
@@ -29,18 +29,22 @@ def _shared(rows: int, classes: int, bank_dice: int, *weighing: bytes) -> Memory
 
 
 def memory_of(tables: Tables, style: Style) -> Memory:
-    """The memory of all personas that weigh alike. Others have none."""
-    throws = tables.throws
-    if style.keep != WEIGH or style.base or style.slope or style.bank_chance < 1 or throws.points.max() > _MOST_POINTS:
+    """A persona's memory, which all that weigh alike share. One whose plans have a shift has none."""
+    throws, ignores_scores = tables.throws, style.keep == LOOK_UP and not style.policy.by_score
+    is_unshifted = (style.keep == WEIGH or ignores_scores) and not (style.base or style.slope)
+    if not is_unshifted or style.bank_chance < 1 or throws.points.max() > _MOST_POINTS:
         return NO_MEMORY
+    classes = int(throws.number[-1]) + 1
+    if ignores_scores:
+        return np.zeros((len(style.policy.stakes.start), _TURNS + 1, classes), np.uint32)
     weighing = (each.tobytes() for each in (style.bank_at, style.pull, throws.points, throws.left, throws.end))
-    return _shared(len(style.bank_at), int(throws.number[-1]) + 1, tables.bank_dice, *weighing)
+    return _shared(len(style.bank_at), classes, tables.bank_dice, *weighing)
 
 
 @inner
 def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, memory: Memory) -> int:
     """The packed preference, which is worked out if it is not known yet."""
-    turn = counted_turn(made, turn)
+    turn = counted_turn(made, turn) if style.keep == WEIGH else turn
     place = made.row, np.uint64(min(turn, _TURNS)), tables.throws.number[np.uint64(throw)]
     known = as_int64(memory[place])
     if not known:

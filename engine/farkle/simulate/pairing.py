@@ -2,15 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
+from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games, play_batches
 from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.roster import Packed, pack
 from engine.farkle.simulate.told import tell_deals
 from engine.farkle.tables import compile_rules
+
+
+def _pack(persona: Persona, setup: Setup) -> Packed:
+    return pack(compile_rules(setup.rules), compile_persona(persona, setup))
+
+
+# Enough for a usual population and its pool. Each expert's memory takes some megabytes.
+_cached = lru_cache(maxsize=48)(_pack)
 
 
 def play_together(setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Persona], int, range]]) -> Games:
@@ -21,8 +32,9 @@ def play_together(setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Per
     rows = [(key, deals.start, len(deals), *[places[id(each)] for each in players]) for players, key, deals in batches]
     if any(len(players) != seats for players, _, _ in batches):
         raise ValueError(f"these rules need {seats} players")
-    styles = [compile_persona(each, setup) for each in personas.values()]
-    return play_batches(compile_rules(setup.rules), styles, rows, seats if swap else 1, setup.turn_limit)
+    # An optimal persona's tables are too large to keep alive in a cache.
+    packed = [(_pack if type(each) is Optimal else _cached)(each, setup) for each in personas.values()]
+    return play_batches(compile_rules(setup.rules), packed, rows, seats if swap else 1, setup.turn_limit)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 numba compiles a kernel anew for each length of a tuple, and its lists count references at every look-up. So a roster
 is a plain array, in which each row holds one entry as the compiled code lays it out. An entry points into the
-persona's own arrays and copies none of them, so the roster keeps those alive.
+persona's own arrays and copies none of them, so those must be kept alive.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numba
@@ -14,8 +13,9 @@ from numba import types
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from engine.compiled import frozen, hot
+from engine.compiled import Ints, frozen, hot
 from engine.farkle.simulate.memory import NO_MEMORY, Memory, memory_of
+from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 
@@ -26,19 +26,25 @@ _WORDS = 256  # in a row
 class Entry(NamedTuple):
     style: Style
     memory: Memory
+    preferences: Ints
+    is_listed: bool  # whether those stand for it
 
 
-_ENTRY = numba.typeof(Entry(Style(frozen([[0]])), NO_MEMORY))
+_ENTRY = numba.typeof(Entry(Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np.int64), False))
 
 
-class Roster:
-    """Kernels take its `rows`, which are valid for as long as it lives."""
+class Packed(NamedTuple):
+    """A roster of one entry, which is valid for as long as this lives. Rosters are joined by `np.concatenate`."""
 
-    def __init__(self, tables: Tables, styles: Sequence[Style]) -> None:
-        self._entries = [Entry(style, memory_of(tables, style)) for style in styles]
-        self.rows: Rows = np.empty((len(styles), _WORDS), object if numba.config.DISABLE_JIT else np.int64)
-        for place, entry in enumerate(self._entries):
-            _enter(self.rows, place, entry)
+    rows: Rows
+    pointed_at: tuple[Style, Memory, Ints]
+
+
+def pack(tables: Tables, style: Style) -> Packed:
+    rows = np.empty((1, _WORDS), object if numba.config.DISABLE_JIT else np.int64)
+    parts = style, memory_of(tables, style), np.empty((LISTED_ROWS, len(tables.throws.points)), np.int64)
+    _enter(rows, tables, *parts)
+    return Packed(rows, parts)
 
 
 def entry_at(rows: Rows, place: int) -> Entry:
@@ -50,8 +56,8 @@ def _put(rows: Rows, place: int, entry: Entry) -> None:
 
 
 @hot
-def _enter(rows: Rows, place: int, entry: Entry) -> None:
-    _put(rows, place, entry)
+def _enter(rows: Rows, tables: Tables, style: Style, memory: Memory, preferences: Ints) -> None:
+    _put(rows, 0, Entry(style, memory, preferences, list_preferences(tables, style, preferences)))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

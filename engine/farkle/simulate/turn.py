@@ -15,7 +15,7 @@ from engine.farkle.dice import coin, roll
 from engine.farkle.simulate.lanes import BY_LANE, QUEUED, Lanes, first_lanes, position_in, whole_vectors
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
-from engine.farkle.style import MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
+from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
 from engine.farkle.tables import Tables, Throws
 
 
@@ -60,7 +60,8 @@ def play_remembered_turn(
     tables: Tables, mover: Mover, memory: Memory, turn_index: int, lanes: Lanes, playing: int
 ) -> None:
     """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
-    weigher = Mover(narrowed(mover.style, WEIGH, 1.0, 0, mover.style.reach), mover.seat, False, mover.preferences)
+    keep = WEIGH if mover.style.keep == WEIGH else LOOK_UP
+    weigher = Mover(narrowed(mover.style, keep, 1.0, 0, mover.style.reach), mover.seat, False, mover.preferences)
     _plan(tables, weigher, lanes, playing)
     _throws(tables, weigher, memory, turn_index, lanes, playing)
 
