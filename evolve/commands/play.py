@@ -10,7 +10,7 @@ from engine.farkle.simulate.told import tell
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle import FarkleGame, table_match
-from evolve.games.farkle_summary import ALL_PLAYERS, against, result_name, winner_names
+from evolve.games.farkle_summary import ALL_PLAYERS, against, listed, result_name, winner_names
 from evolve.games.farkle_table import Table
 from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
@@ -94,7 +94,9 @@ def show(result: Result) -> Iterator[Any]:
         lines.append(f"  {dice_text(throw['dice']):<11}  {what}: {throw['why']}")
         lines += [f"  score {_scores_text(throw['scores'])}"] if throw["action"] in ("bank", "farkle") else []
     yield "\n".join(lines)
-    between = f" between {' and '.join(names[key] for key in result['winners'])}" * (len(names) > 2)
+    winners = [names[key] for key in result["winners"]]
+    between = f" between {listed(winners)}" if winners and len(names) > 2 else ""
     endings = {"draw": f"A draw{between}", "unfinished": "Unfinished: it was stopped at turn_limit"}
     ending = endings.get(result["result"]) or f"{names[result['result']]} wins"
-    yield heading(f"\n{ending}, {_scores_text(result['scores'])} after {result['turns']} turns.")
+    turns = "1 turn" if result["turns"] == 1 else f"{result['turns']} turns"
+    yield heading(f"\n{ending}, {_scores_text(result['scores'])} after {turns}.")

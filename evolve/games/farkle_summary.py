@@ -1,6 +1,7 @@
 """A match of Farkle as a row of numbers. Simulated and exact rows have the same columns."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from engine.farkle.position import DRAW, UNFINISHED, result_of
@@ -53,8 +54,15 @@ def result_name(winners: int, starter: int, table_size: int) -> str:
     return {DRAW: "draw", UNFINISHED: "unfinished"}.get(result) or ALL_PLAYERS[(result + starter) % table_size]
 
 
+def listed(names: Sequence[str]) -> str:
+    """The names in their order, with those that repeat counted: `risky and 3 × greedy`."""
+    runs = [(name, len(list(same))) for name, same in groupby(names)]
+    *first, last = (f"{count} × {name}" if count > 1 else name for name, count in runs)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def against(names: Sequence[str]) -> str:
-    return f"{names[0]} against {', '.join(names[1:-1])}{' and ' * (len(names) > 2)}{names[-1]}"
+    return f"{names[0]} against {listed(names[1:])}"
 
 
 def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:
