@@ -261,7 +261,7 @@ def _outweighs_for(throws: Throws, style: Style, plan: TurnPlan, throw: int, tur
 def _gains_most_until(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int, option: int) -> int:
     """As the turn grows, gains only shrink. So a set leads until its own gain is too small to beat the others'."""
     throws, least = tables.throws, 1
-    finishing = bank_level(style, plan, throws.left[throw]) - throws.points[throw]
+    finishing = bank_level(style, plan, throws.left[throw]) - as_int64(throws.points[throw])
     if turn >= finishing:
         return NEVER
     if not gain(throws, style, plan, option, turn):
