@@ -81,12 +81,8 @@ def test_a_batch_is_that_of_farkle_match_with_the_exact_odds_drawn_in(open_tab):
         assert tab.download(button).read_bytes() == Path(match["output_dir"], name).read_bytes()
 
     tab.choose("Rules", "zilch")
-    expect(tab.find(".odds .problem")).to_contain_text("do not cover rules.farkle_penalty=500. A batch can still")
-    expect(tab.find(".chance")).to_have_text(["–", "–"])
-    tab.type("Games", 100)
-    tab.press("Run games")
-    expect(tab.monitor("Games")).to_have_text("100")
-    expect(tab.find(".rate-panel svg")).not_to_contain_text("exact")
+    expect(tab.command(".odds")).to_contain_text("rules=zilch")
+    expect_the_odds_of_its_command(tab)
 
 
 def test_a_huge_batch_shows_progress_leaves_the_page_alive_and_can_be_cancelled(open_tab):

@@ -1,5 +1,8 @@
 import re
+from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from evolve.output.terminal import dice_text, percent
@@ -53,7 +56,7 @@ def test_a_person_plays_a_game_to_its_end_from_the_second_seat(open_tab):
     expect(tab.find(".prompt")).to_contain_text(f"{winner}, {mine} : {theirs}")
 
 
-def test_illegal_moves_are_not_offered_and_zilch_has_no_best_move(open_tab):
+def test_illegal_moves_are_not_offered(open_tab):
     tab = open_tab("play")
     tab.choose("Rules", "zilch")
     expect(tab.find(".goal")).to_have_text("Target 10,000")
@@ -64,8 +67,47 @@ def test_illegal_moves_are_not_offered_and_zilch_has_no_best_move(open_tab):
     tab.find(".hand .face-2").first.click()
     expect(tab.find(".prompt")).to_have_text("Every die that you keep must score.")
     expect(tab.button("Throw on")).to_be_disabled()
-    tab.press("Best move")
-    expect(tab.find(".view .problem")).to_contain_text("no best move to show")
+
+
+@contextmanager
+def lab_under(rules, window, view):
+    """A tab on a lab of its own, which is started with these rules."""
+    with serving("lab", Path.cwd(), "seed=1", *(f"rules.{each}" for each in rules.split())) as (_, address):
+        tab = Tab(window.new_page(), address, view)
+        yield tab
+        assert tab.errors == []
+        tab.page.close()
+    assert "Traceback" not in Path("server.log").read_text()
+
+
+def test_the_best_move_under_a_penalty_is_that_of_farkle_advise(window):
+    with lab_under("target=3000 farkle_penalty=200 penalty_after=2 opening=300", window, "play") as tab:
+        for _ in range(40):  # throw on until a penalty has struck and the count has begun again
+            expect(tab.find(".hand button")).not_to_have_count(0)
+            if re.search(r" me=-.* me_farkles=1", tab.command().inner_text()):
+                break
+            make(
+                tab,
+                min((each for each in tab.rerun()["moves"] if not each["bank"]), key=lambda each: each["dice_left"]),
+            )
+        else:
+            pytest.fail("no penalty struck")
+        tab.press("Best move")
+        shares = [percent(move["win_share"]) for move in tab.rerun()["moves"]]
+        expect(tab.find(".best td:nth-child(2)")).to_have_text(shares)
+
+
+def test_rules_beyond_the_exact_methods_have_no_best_move_and_no_odds_but_a_batch(window):
+    with lab_under("single_five=51", window, "play") as tab:
+        tab.press("Best move")
+        expect(tab.find(".view .problem")).to_contain_text("no best move to show")
+        tab.go("Batch")
+        expect(tab.find(".odds .problem")).to_contain_text("A batch can still")
+        expect(tab.find(".chance")).to_have_text(["–", "–"])
+        tab.type("Games", 100)
+        tab.press("Run games")
+        expect(tab.monitor("Games")).to_have_text("100")
+        expect(tab.find(".rate-panel svg")).not_to_contain_text("exact")
 
 
 def test_moves_made_while_the_game_is_solved_do_not_start_the_solving_again(open_tab):
@@ -83,11 +125,10 @@ def test_moves_made_while_the_game_is_solved_do_not_start_the_solving_again(open
     tab.find(".view").get_by_role("button", name="Cancel").click()
 
 
-def test_a_person_is_held_to_the_house_rules(window, tmp_path):
+def test_a_person_is_held_to_the_house_rules(window):
     # A throw of five dice either wins with a triple, or all its dice are one meld.
     rules = "dice=5 keep=all hot_dice=must_throw melds={abcde:50,aabcd:50,aabbc:50} instant_win=[aaa]"
-    with serving("lab", tmp_path, "seed=1", *(f"rules.{each}" for each in rules.split())) as (_, address):
-        tab = Tab(window.new_page(), address, "play")
+    with lab_under(rules, window, "play") as tab:
         expect(tab.find(".hand button")).to_have_count(5)
         tab.find(".hand button").first.click()
         expect(tab.find(".prompt")).to_have_text("Keep as many dice as can score, and no others.")
@@ -102,6 +143,3 @@ def test_a_person_is_held_to_the_house_rules(window, tmp_path):
             expect(tab.find(".hand button, .status.over").first).to_be_visible()
         expect(tab.find(".prompt")).to_contain_text("You win at once")
         expect(tab.find(".did-win .what")).to_have_text("Wins the game at once")
-        assert tab.errors == []
-        tab.page.close()
-    assert "Traceback" not in (tmp_path / "server.log").read_text()

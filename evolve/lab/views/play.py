@@ -12,9 +12,9 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, wins_at_once
 from engine.farkle.simulate.pairing import Pairing
 from evolve.games.farkle import match_key
+from evolve.games.solutions import Solutions
 from evolve.lab.board import Board, draw_dice, kept_places
 from evolve.lab.live_game import Decision, LiveGame
-from evolve.lab.matches import solution
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import command_line
 from evolve.lab.tab_state import Lab, TabState
@@ -192,6 +192,10 @@ class PlayView:
             return ""
         view = game.view
         place = {"dice": decision.dice, "turn": view.turn, "me": view.me, "opponent": view.opponent, "seat": view.seat}
+        if game.setup.rules.farkle_penalty:
+            at = decision.position
+            place |= {"me_farkles": at.me.streak, "opponent_farkles": at.opponent_streak}
+            place |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
         return command_line("advise", place, *rules_words(setup_fields(game.setup)))
 
     async def _show_best(self) -> None:
@@ -213,7 +217,9 @@ class PlayView:
             return [each for each in asked if each and each not in ranked and live is self._live]
 
         def rank(decisions: list[Decision], watcher: Watcher) -> dict[Decision, list[Advice]]:
-            solved = solution(self._outputs, rules, watcher)
+            check_solvable(rules)
+            lowest = min(min(each.position.me.score, each.position.opponent) for each in decisions)
+            solved = Solutions(self._outputs, watcher).optimal(rules, lowest)
             return {each: advise(rules, solved, *each) for each in decisions}
 
         # Work in hand is left to finish, or each move would start the solving again. It then takes up the new ones.
