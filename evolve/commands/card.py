@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.output.rules_text import strategy_card
+from evolve.output.strategy_card import sides, strategy_card
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import setup_fields, setup_line
+from evolve.settings.rules import setup_fields
+
+_MOST_COLUMNS = 10  # beside the first, so that a chart fits a terminal of 80 characters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +41,10 @@ def run(job: Job, session: Session) -> Result:
 
 def show(result: Result) -> Iterator[Any]:
     yield heading(f"How to play like {result['name']}")
-    yield f"{setup_line(result)}\n\n{result['description']}\n"
+    yield f"{result['rules_in_words']}\n\n{result['description']}\n"
     yield from (f"{number}. {step}" for number, step in enumerate(result["instructions"], 1))
-    for chart in result["charts"]:
+    for chart in chain(*sides(result)):
         yield heading(f"\n{chart['title']}")
-        yield table(chart["columns"], chart["rows"])
+        for first in range(1, len(chart["columns"]), _MOST_COLUMNS):
+            part = [[row[0], *row[first : first + _MOST_COLUMNS]] for row in (chart["columns"], *chart["rows"])]
+            yield table(part[0], part[1:])

@@ -2,15 +2,20 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
+import numpy as np
+
+from engine.errors import SettingError
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import ALWAYS, NEVER, Style
-from engine.farkle.tables import steps
+from engine.farkle.tables import compile_rules, steps
 from engine.limits import Checked, Range
 
 Threshold = Annotated[int, Range(0, MAX_TARGET)]
 RiskDice = Annotated[int, Range(0, 6)]
+Percent = Annotated[int, Range(0, 1000)]
+Offset = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
 
 
 class Chart(NamedTuple):
@@ -19,6 +24,7 @@ class Chart(NamedTuple):
     title: str
     columns: list[str]
     rows: list[list[str]]
+    place: Literal["top", "front", "back"] = "front"  # on the sheet
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Persona(Checked, ABC):
     """A playing style as frozen data. `kind` names its class in a persona file."""
 
     kind: ClassVar[str]
-    # Optimal play knows better than endgame sense, and a user's class decides for itself.
+    # Optimal play knows better than endgame sense, a master always has it, and a user's class decides for itself.
     takes_endgame_sense: ClassVar[bool] = True
 
     @abstractmethod
@@ -39,10 +45,47 @@ class Persona(Checked, ABC):
 
     def instructions(self, rules: Rules) -> list[str]:
         """What a person needs beyond the description, to play like it."""
-        return ["Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."]
+        keep = "Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."
+        return [keep] * has_choice(rules)
+
+    def endgame_instructions(self, rules: Rules) -> list[str]:
+        """What endgame sense adds to them."""
+        step = "If keeping the most points and banking wins on the spot, do that."
+        if rules.hot_dice == "must_throw" and has_choice(rules):
+            step += " Where those are hot dice, keep your usual set, and bank it if that wins on the spot."
+        if rules.ending == "immediate":
+            return [step]
+        if rules.players == 2:
+            return [f"{step} Otherwise never bank on a last turn."]
+        return [f"{step} On a last turn, never bank until you are ahead of everyone."]
 
     def charts(self, rules: Rules) -> list[Chart]:
         return []
+
+
+def has_choice(rules: Rules) -> bool:
+    """Whether any throw offers more than one set to keep."""
+    throws = compile_rules(rules).throws
+    return bool(np.count_nonzero(throws.chance) < len(throws.chance))
+
+
+def check_by_dice(persona: Persona, *keys: str) -> None:
+    for key in keys:
+        if len(getattr(persona, key)) != 6:
+            raise SettingError(key, "give six numbers, for 1 to 6 dice left, as in [1, 2, 3, 4, 5, 6]")
+
+
+def dice_words(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"
+
+
+def by_seat(rules: Rules) -> dict[bool, str]:
+    """By whether reaching the target wins on the spot, the words that tell such seats from the others on a card."""
+    if rules.ending != "equal_turns":
+        return {rules.ending == "immediate": ""}
+    if rules.players == 2:
+        return {False: ", if you started", True: ", if you play second"}
+    return {False: ", unless you sit last", True: ", if you sit last"}
 
 
 def bank_levels(threshold: int | None, risk_dice: int, unit: int) -> list[int]:

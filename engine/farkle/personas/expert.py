@@ -12,16 +12,21 @@ from typing import Annotated
 import numpy as np
 
 from engine.compiled import Ints, frozen
-from engine.errors import SettingError
-from engine.farkle.personas.base import Chart, Persona, Threshold
-from engine.farkle.position import wins_at_target
+from engine.farkle.personas.base import (
+    Chart,
+    Offset,
+    Percent,
+    Persona,
+    Threshold,
+    by_seat,
+    check_by_dice,
+    dice_words,
+    has_choice,
+)
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import WEIGH, Moods, Style
 from engine.farkle.tables import compile_rules, steps
 from engine.limits import Range
-
-Percent = Annotated[int, Range(0, 1000)]
-Offset = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
 
 # These are part of the persona file's meaning: a change needs a new format version.
 LINES, LINE_RATIO = range(-8, 13), 1.15
@@ -49,9 +54,7 @@ class Expert(Persona):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for key in ("bank_at", "dice_worth"):
-            if len(getattr(self, key)) != 6:
-                raise SettingError(key, "give six numbers, for 1 to 6 dice left, as in [1, 2, 3, 4, 5, 6]")
+        check_by_dice(self, "bank_at", "dice_worth")
 
     @cached_property
     def thresholds(self) -> Ints:
@@ -91,55 +94,56 @@ class Expert(Persona):
 
     def describe(self, rules: Rules) -> str:
         unit = compile_rules(rules).unit  # as on the card, which shows the turns that can occur
-        levels = ", ".join(f"{steps(points, unit) * unit} with {dice}" for dice, points in enumerate(self.bank_at, 1))
+        bank_at = enumerate(self.bank_at[: rules.bank_dice], 1)
+        levels = ", ".join(f"{steps(points, unit) * unit} with {dice}" for dice, points in bank_at)
         moods = ["more when behind"] * bool(self.behind) + ["less when ahead"] * bool(self.ahead)
         reacts = f" It wants {' and '.join(moods)}, most of all near the end." if moods else ""
-        return f"On line 0 of its card it banks at {levels} dice left.{reacts} It weighs points against dice to throw."
+        weighs = " It weighs points against dice to throw." * has_choice(rules)
+        return f"On line 0 of its card it banks at {levels} dice left.{reacts}{weighs}"
 
     def instructions(self, rules: Rules) -> list[str]:
-        tables, steps = compile_rules(rules), ["At the start of a turn, look up your line for the scores."]
-        if not (wins_at_target(tables, 0) and wins_at_target(tables, 1)):
-            steps[0] += f" On a last turn use line {self.last_turn:+}, and weigh each set as if the turn were new."
-        steps += [
-            "For each set that you could keep, take the turn's points with it. If they are short of the threshold "
-            "for the dice that it leaves, add their worth × shortfall / threshold. Keep the highest.",
-            "Bank if the turn's points reach that threshold.",
-        ]
-        if self.closing and wins_at_target(tables, 1):
-            who = "" if wins_at_target(tables, 0) else "you started the game and "
+        steps = ["At the start of a turn, look up your line for the scores."]
+        if rules.ending != "immediate":
+            steps[0] += f" On a last turn use line {self.last_turn:+}."
+        if has_choice(rules):
             steps.append(
-                f"But if {who}the opponent is within {self.closing} of the target, bank no less than you need "
-                f"for a lead of {self.margin}. Round that up to a multiple of {FLOOR_STEP}; {MOST_FLOOR} is enough."
+                "For each set that you could keep, take the turn's points with it. If they are short of the threshold "
+                "for the dice that it leaves, add their worth × shortfall / threshold. Keep the highest."
+            )
+        steps.append("Bank if the turn's points reach the threshold for the dice left.")
+        if self.closing and rules.ending != "final_round":
+            who = "you started the game and " if rules.players == 2 else "it is no last turn, you do not sit last and "
+            steps.append(
+                f"But if {who * (rules.ending == 'equal_turns')}the opponent is within {self.closing} of the target, "
+                f"bank no less than you need for a lead of {self.margin}. "
+                f"Round that up to a multiple of {FLOOR_STEP}; {MOST_FLOOR} is enough."
             )
         return steps
 
+    def endgame_instructions(self, rules: Rules) -> list[str]:
+        (step,) = super().endgame_instructions(rules)
+        if rules.ending != "immediate" and has_choice(rules):
+            step += " On the very last turn of the game, weigh each set as if the turn were new."
+        return [step]
+
     def charts(self, rules: Rules) -> list[Chart]:
-        tables = compile_rules(rules)
-        finishes = [int(wins_at_target(tables, seat)) for seat in range(2)]
-        titles = (
-            {finishes[0]: ", if you started", finishes[1]: ", if you play second"}
-            if finishes[0] != finishes[1]
-            else {finishes[0]: ""}
-        )
-        stages = [index for index, least in enumerate((0, *STAGES)) if least < rules.target][::-1]
+        tables, seats = compile_rules(rules), by_seat(rules)
+        farthest = rules.target - tables.floor * tables.unit
+        stages = [index for index, least in enumerate((0, *STAGES)) if least < farthest][::-1]
         names = [f"≤ {STAGES[index]}" if index < len(STAGES) else f"> {STAGES[-1]}" for index in stages]
         bands = [f"below {LEADS[0]}", *(f"from {lead:+}" for lead in LEADS)]
+        lines = {words: self.lines[int(finishes), stages] for finishes, words in seats.items()}
         charts = [
             Chart(
-                f"Your line, by your lead and the leader's distance to the target{title}",
+                f"Your line, by your lead and the leader's distance to the target{words}",
                 ["lead", *names],
-                [
-                    [band, *(f"{line:+}" for line in self.lines[finish, stages, place])]
-                    for place, band in enumerate(bands)
-                ],
+                [[band, *(f"{line:+}" for line in row)] for band, row in zip(bands, chart.T, strict=True)],
             )
-            for finish, title in titles.items()
+            for words, chart in lines.items()
         ]
-        used = {self.last_turn, *self.lines[finishes][:, stages].ravel().tolist()}
-        reached = -(-self.thresholds // tables.unit) * tables.unit
+        used = {*np.ravel(list(lines.values())).tolist(), *[self.last_turn] * (rules.ending != "immediate")}
+        reached = -(-self.thresholds[:, : rules.dice] // tables.unit) * tables.unit
         rows = [[f"{line:+}", *map(str, reached[line - LINES[0]])] for line in sorted(used)]
-        columns = ["line", "1 die", *(f"{dice} dice" for dice in range(2, 7))]
-        return [
-            *charts,
-            Chart("Thresholds, by the dice left", columns, [*rows, ["worth", *map(str, self.dice_worth)]]),
-        ]
+        rows += [["worth", *map(str, self.dice_worth[: rules.dice])]] * has_choice(rules)
+        columns = ["line", *map(dice_words, range(1, rules.dice + 1))]
+        return [*charts, Chart("Thresholds, by the dice left", columns, rows, "top")]

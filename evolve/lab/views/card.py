@@ -9,10 +9,9 @@ from evolve.lab.reproduce import card_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
-from evolve.output.rules_text import meld_rows, strategy_card
+from evolve.output.strategy_card import Card, sides, strategy_card
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
-from evolve.settings.rules import setup_fields, setup_line
 
 
 class CardView:
@@ -36,7 +35,7 @@ class CardView:
         self._drawn = wanted
         self._again.set_visibility(False)
 
-        def write(watcher: Watcher) -> dict[str, Any]:
+        def write(watcher: Watcher) -> Card:
             check_playable([entry.player], setup.rules, exact=False)
             return strategy_card(entry.player, setup)
 
@@ -49,16 +48,26 @@ class CardView:
         self._command.show(card_line(setup, entry) if card else "")
         if card:
             with self._sheet.clear():
-                heading(f"How to play like {card['name']}", "title")
-                ui.label(setup_line(setup_fields(setup))).classes("hint")
-                ui.label(card["description"]).classes("lead")
-                with box("steps", "ol"):
-                    for step in card["instructions"]:
-                        with box(tag="li"):
-                            ui.label(step)
-                with box("sheet-tables"):
-                    charts = [(each["title"], each["columns"], each["rows"]) for each in card["charts"]]
-                    for title, columns, rows in [*charts, ("What scores", ["meld", "points"], meld_rows(setup.rules))]:
-                        with box():
-                            heading(title)
-                            table(columns, rows)
+                _draw(card)
+
+
+def _draw(card: Card) -> None:
+    heading(f"How to play like {card['name']}", "title")
+    ui.label(card["description"]).classes("lead")
+    with box("steps", "ol"):
+        for step in card["instructions"]:
+            with box(tag="li"):
+                ui.label(step)
+    front, back = sides(card)
+    _draw_charts(front, "front")
+    ui.label(card["rules_in_words"]).classes("hint")
+    if back:
+        _draw_charts(back, "back")
+
+
+def _draw_charts(charts: list[dict[str, Any]], side: str) -> None:
+    with box(f"sheet-tables {side}"):
+        for chart in charts:
+            with box():
+                heading(chart["title"])
+                table(chart["columns"], chart["rows"])
