@@ -10,3 +10,18 @@ personas:                 # the built-in personas; correct one with, say, person
   point-maximizer: {kind: point-maximizer, threshold: 400, risk_dice: 3}
   max-score: {kind: max-score}
   optimal: {kind: optimal}
+  master:
+    kind: master
+    bank_at: [290, 235, 355, 975, 2500, 4700]
+    slope: [38, 48, 32, 14, 11, 12]
+    dice_worth: [140, 60, 150, 300, 580, 620]
+    early: [0, 0, 27, 80, 75, 0]
+    early_until: 320
+    behind: 67
+    ahead: 15
+    edge: 70
+    finisher_edge: -400
+    sprint: 210
+    sprint_from: 575
+    closing: 400
+    margin: [340, 340, 500, 1280, 1560, 3400]

@@ -265,7 +265,7 @@ def _gains_most_until(tables: Tables, style: Style, plan: TurnPlan, throw: int, 
     if turn >= finishing:
         return NEVER
     if not gain(throws, style, plan, option, turn):
-        return finishing
+        return as_int64(finishing)
     points, left = throws.points[option], as_int64(throws.left[option])
     for rival in range(throw, as_int64(throws.end[throw])):
         if rival != option:

@@ -1,6 +1,5 @@
 """Each persona against its description, written out a second time in the plainest way."""
 
-import math
 from fractions import Fraction
 
 import pytest
@@ -8,9 +7,6 @@ import pytest
 from engine.farkle.personas.classic import Custom
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import Seated
-from evolve.files.persona_file import Player
-from evolve.output.rules_text import strategy_card
-from tests.farkle.strategies import EXPERT
 from tests.support import PERSONAS, setup
 
 
@@ -37,32 +33,6 @@ def custom(view):
     return threshold_rule(450 - Fraction(333 * (view.me - view.opponent), view.rules.target), 2)(view)
 
 
-def by_the_card(view):
-    """As a person would play from the printed card, and from nothing else."""
-    first, second, thresholds = strategy_card(Player("card", EXPERT), setup(target=view.rules.target))["charts"]
-    lead, distance = view.me - view.opponent, view.rules.target - max(view.me, view.opponent)
-    chart = first if view.seat == 1 else second
-    row = [row for row in chart["rows"] if row[0].startswith("below") or int(row[0].split()[1]) <= lead][-1]
-    names = chart["columns"]
-    column = max(at for at, name in enumerate(names) if at == 1 or (name[0] == "≤" and distance <= int(name[2:])))
-    lines = {row[0]: row[1:] for row in thresholds["rows"]}
-    line, so_far = (f"{EXPERT.last_turn:+}", 0) if view.last_turn else (row[column], view.turn)
-
-    def threshold(keep):
-        return int(lines[line][left_after(view, keep) - 1])
-
-    def worth(keep):
-        short = Fraction(max(threshold(keep) - so_far - keep.points, 0), threshold(keep))
-        return so_far + keep.points + short * int(lines["worth"][left_after(view, keep) - 1])
-
-    keep = max(view.keeps, key=worth)
-    closing = view.seat == 1 and view.rules.target - view.opponent <= EXPERT.closing
-    turn = view.turn + keep.points
-    return keep, turn >= threshold(keep) and not (
-        closing and turn < min(math.ceil((EXPERT.margin - lead) / 250) * 250, 2000)
-    )
-
-
 DESCRIBED = {
     "conservative": threshold_rule(400, 3),
     "greedy": threshold_rule(700, 2),
@@ -76,7 +46,6 @@ DESCRIBED = {
         left_after(view, view.keeps[0]) < 6 and threshold_rule(400, 3)(view)[1],
     ),
     "custom": custom,
-    "expert": by_the_card,
 }
 
 
@@ -92,7 +61,7 @@ def with_endgame_sense(view, keep, banks):
 )
 def test_a_persona_plays_as_described(name, endgame):
     game_setup = setup(target=5000, endgame=endgame)
-    seated = Seated((PERSONAS | {"custom": Custom(450, 333, 2), "expert": EXPERT})[name], game_setup)
+    seated = Seated((PERSONAS | {"custom": Custom(450, 333, 2)})[name], game_setup)
     for deal in range(25):
         game = GameState(game_setup, 9, deal)
         while game.result is None:

@@ -1,0 +1,91 @@
+"""Strategy cards: the personas play by what is printed, and the words fit the rules."""
+
+import random
+import re
+
+import pytest
+
+from engine.farkle.personas import KINDS
+from engine.farkle.personas.classic import Custom
+from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.told import Seated
+from evolve.files.persona_file import Player
+from evolve.output.strategy_card import strategy_card
+from tests.farkle.card_readers import ExpertReader, MasterReader
+from tests.farkle.strategies import EXPERT
+from tests.support import PERSONAS, farkle, setup
+
+EVERY_KIND = {each.kind: each for each in (*PERSONAS.values(), EXPERT, Custom(450, 333, 2))}
+SETUPS = {
+    "default": setup(),
+    "no endgame sense": setup(endgame=False),
+    "short": setup(target=1500),
+    "long": setup(target=15000),
+    "final round": setup(ending="final_round", opening=500),
+    "immediate": setup(ending="immediate", min_bank=300),
+    "odd points": setup(single_five=35, target=4321),
+    "five dice that must be thrown": setup(dice=5, hot_dice="must_throw"),
+    "keep all": setup(keep="all", target=5000),
+    "falling scores": setup(target=2000, farkle_penalty=1000, penalty_after=1, score_floor=-6000),
+    "four players": setup(players=4),
+    "a final round of three": setup(players=3, ending="final_round", hot_dice="must_throw"),
+    "the first of three": setup(players=3, ending="immediate"),
+}
+
+
+def card_of(persona, game_setup):
+    return strategy_card(Player("card", persona), game_setup)
+
+
+def game_under_way(game_setup, deal):
+    """Most of a card is about the end, so games start at random scores, most of them late."""
+    game, chance = GameState(game_setup, 9, deal), random.Random(deal)
+    target = game.tables.target
+    needs = (1 + int((target - 1) * chance.random() ** 3) for _ in game.standings)
+    game.standings = [each._replace(score=target - next(needs), opened=True) for each in game.standings]
+    return game
+
+
+@pytest.mark.parametrize("name", SETUPS)
+@pytest.mark.parametrize(("kind", "reader"), [("expert", ExpertReader), ("master", MasterReader)])
+def test_a_persona_plays_by_its_printed_card(kind, reader, name):
+    game_setup, persona, moves = SETUPS[name], EVERY_KIND[kind], 0
+    seated, person = Seated(persona, game_setup), reader(card_of(persona, game_setup))
+    for deal in range(1000):
+        game = game_under_way(game_setup, deal)
+        while game.result is None and game.turns < 40:
+            if move := seated.move(game):
+                keep, banks = person.move(game.view)
+                assert (move.keep, move.bank) == (keep.dice, banks), game.view
+                moves += 1
+            game.play(move)
+        if moves > 2000:
+            break
+    assert moves > 2000
+
+
+def words_of(persona, game_setup):
+    card = card_of(persona, game_setup)
+    heads = [text for chart in card["charts"] for text in (chart["title"], *chart["columns"])]
+    return " ".join([card["rules_in_words"], card["description"], *card["instructions"], *heads])
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "max-score"])
+def test_a_card_speaks_in_sentences_and_only_of_what_the_rules_have(kind):
+    persona = EVERY_KIND[kind]
+    assert not re.search(r"\w_\w", words_of(persona, setup(min_bank=300, head_start=100)))
+    assert "last turn" not in words_of(persona, SETUPS["immediate"])
+    assert not re.search(r"\b(six|6) dice|with 6\b", words_of(persona, SETUPS["five dice that must be thrown"]))
+    assert not re.search("[Kk]eep the (set|highest)|weigh", words_of(persona, SETUPS["keep all"]))
+
+
+def test_the_terminal_prints_the_thresholds_first_and_every_number_whole():
+    lines = farkle("card", "persona=master", "rules.min_bank=300").stdout.splitlines()
+    assert "min_bank" not in " ".join(lines)
+    titles = [line.split(",")[0].split(":")[0].strip() for line in lines]
+    wanted = ["Gains", "What scores", "Your boldness", "Goals", "Your boldness"]
+    assert [title for title in titles if title in wanted] == wanted
+    printed = [line.split() for line in lines]
+    for row in card_of(PERSONAS["master"], setup())["charts"][1]["rows"]:
+        assert row[:11] in printed
+        assert [row[0], *row[11:]] in printed

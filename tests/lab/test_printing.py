@@ -1,0 +1,44 @@
+"""Every kind's card, printed by a real browser."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.farkle.personas import KINDS
+from evolve.files.persona_file import Player, persona_text
+from tests.farkle.strategies import EXPERT
+from tests.lab.support import Tab, serving
+from tests.support import PERSONAS, setup
+
+pytestmark = pytest.mark.slow
+
+EVERY_LINE = replace(EXPERT, behind=300, ahead=200, calm=500)
+NAMES = {persona.kind: name for name, persona in PERSONAS.items()} | {"custom": "custom", "expert": "expert"}
+WORDY = "rules=zilch rules.ending=equal_turns rules.opening=500 rules.hot_dice=must_throw rules.instant_win=[aaaaaa]"
+STICKING_OUT = "tables => tables.filter(table => table.offsetWidth > table.parentElement.offsetWidth).length"
+
+
+def pages(tab, paper):
+    return len(re.findall(rb"/Type /Page\b", tab.page.pdf(format=paper)))
+
+
+@pytest.mark.parametrize("rules", ["rules=default", WORDY])
+def test_the_card_of_a_master_fills_one_sheet_and_every_other_one_page(window, tmp_path, rules):
+    assert len(EVERY_LINE.charts(setup().rules)[-1].rows) == 22
+    (tmp_path / "expert.yaml").write_text(persona_text(Player("expert", EVERY_LINE), setup().rules), encoding="utf-8")
+    with serving("lab", tmp_path, "p1=expert.yaml", *rules.split()) as (_, address), window.new_page() as page:
+        tab = Tab(page, address, "card")
+        for kind in KINDS:
+            page.set_viewport_size({"width": 1366, "height": 1400})  # taller than a page
+            tab.choose("Persona", re.compile(rf"^{NAMES[kind]}\b"))
+            expect(tab.find(".sheet .title")).to_have_text(f"How to play like {NAMES[kind]}")
+            if kind in ("expert", "master"):
+                expect(tab.find(".sheet-tables .heading").first).to_contain_text(re.compile("^(Thresholds|Gains)"))
+            assert [pages(tab, paper) for paper in ("A4", "Letter")] == [2 if kind == "master" else 1] * 2, kind
+
+            page.emulate_media(media="print")
+            page.set_viewport_size({"width": 718, "height": 1000})  # A4 within its margins
+            assert tab.find(".sheet table").evaluate_all(STICKING_OUT) == 0, kind
+            page.emulate_media(media="null")
