@@ -39,6 +39,7 @@ NEEDS = (100, 200, 300, 400, 500, 700, 900, 1200, 1500, 2000, 2500, 3000, 4000, 
 GAIN_STEP, BOLDNESS_STEP, POINT_STEP = 5, 10, 50  # what the card rounds to
 GOAL_REACH = 2000  # with a greater need it has no goal, unless it goes for it; each goal costs the exact methods a pass
 GO = MAX_TARGET**2  # in place of a boldness: it goes for it
+GAINS_TITLE = "Gains, by the turn's points with the set and the dice that it leaves"
 
 
 class _Map(NamedTuple):
@@ -210,7 +211,7 @@ class Master(Persona):
         ]
         rows.append(["go", *map(str, self.dice_worth[: rules.dice])])
         columns = ["turn", *map(dice_words, range(1, rules.dice + 1))]
-        return Chart("Gains, by the turn's points with the set and the dice that it leaves", columns, rows, "top")
+        return Chart(GAINS_TITLE, columns, rows, "top")
 
     def _goal_chart(self, rules: Rules, needs: list[str]) -> Chart:
         is_followed = rules.players > 2
