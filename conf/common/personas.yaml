@@ -10,18 +10,18 @@ personas:                 # the built-in personas; correct one with, say, person
   point-maximizer: {kind: point-maximizer, threshold: 400, risk_dice: 3}
   max-score: {kind: max-score}
   optimal: {kind: optimal}
-  master:
+  master:                 # evolved for the default rules; docs/reference/personas.md has the commands
     kind: master
-    bank_at: [290, 235, 355, 975, 2500, 4700]
-    slope: [38, 48, 32, 14, 11, 12]
-    dice_worth: [140, 60, 150, 300, 580, 620]
-    early: [0, 0, 27, 80, 75, 0]
-    early_until: 320
-    behind: 67
-    ahead: 15
-    edge: 70
-    finisher_edge: -400
-    sprint: 210
-    sprint_from: 575
-    closing: 400
-    margin: [340, 340, 500, 1280, 1560, 3400]
+    bank_at: [285, 235, 375, 1000, 3000, 4200]
+    slope: [35, 43, 29, 14, 9, 6]
+    dice_worth: [300, 220, 80, 420, 740, 1440]
+    early: [0, 0, 25, 65, 95, 0]
+    early_until: 390
+    behind: 66
+    ahead: 21
+    edge: 110
+    finisher_edge: -350
+    sprint: 380
+    sprint_from: 530
+    closing: 600
+    margin: [350, 400, 550, 1300, 1300, 3200]
