@@ -83,7 +83,7 @@ def game_line(result: Fields) -> str:
 def game_words(record: Record) -> list[str]:
     """The settings that choose a finished run's game on a command line."""
     if plays_farkle(record.settings):
-        return rules_words(record.settings)
+        return list(map(shell_word, rules_words(record.settings)))
     named = {"game": short_path(record.folder / GAME_FILE)}
     for key, reference in _code(record).items():
         file, _, name = reference.rpartition(":")

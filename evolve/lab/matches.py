@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.farkle.exact.solve import Solution, check_solvable
+from engine.farkle.exact.solution import Solution
+from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate

@@ -10,14 +10,11 @@ from evolve.cli.main import dispatch
 from evolve.files.write import write_text
 from tests.support import ROOT
 
-PAGES = (
-    ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
-    + [
-        f"docs/how-to/{name}.md"
-        for name in ("house-rules", "your-own-persona", "add-a-genome", "steer-evolution", "keep-a-study")
-    ]
-    + ["docs/how-to/self-play-and-trade-offs.md"]
+HOW_TOS = (
+    "house-rules seat-more-players your-own-persona add-a-genome steer-evolution self-play-and-trade-offs keep-a-study"
 )
+PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
+PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
