@@ -83,7 +83,7 @@ def farkle_match(
     one: Player, two: Player, swap: bool, seed: int, games: int | None = None, table_size: int = 2
 ) -> Match:
     """Describe the same for one player against a table filled with another."""
-    return table_match(filled((one, two), table_size), swap, seed, games)
+    return table_match(filled((one, two), table_size), swap, seed, games)._replace(players=(one, two))
 
 
 def _groups(matches: Iterable[Match]) -> Iterator[list[Match]]:
