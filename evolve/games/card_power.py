@@ -47,9 +47,9 @@ def _reading(counts: Any) -> CardReading:
 
 def card_rows(deck: Deck, deck_size: int, tally: Tally) -> list[dict[str, Any]]:
     """Return each card's JSON fields, with the most powerful first and those of unknown power last."""
-    rows, copies = [], deck.copies(deck_size)
-    for kind, reading in card_readings(tally).items():
-        card = deck.cards[kind]
+    rows, copies, readings = [], deck.copies(deck_size), card_readings(tally)
+    for kind, card in enumerate(deck.cards if readings else ()):
+        reading = readings.get(kind, CardReading(Estimate.known(0), None))
         row: dict[str, Any] = {"name": card.name}
         for name, estimate in reading._asdict().items():
             row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate or [None] * 3, strict=False))

@@ -47,7 +47,9 @@ def counted(settings, key, games, players=("normie", "normie"), swap=False):
 @pytest.mark.parametrize("variant", ["alpha", "beta", "gamma"])
 def test_a_planted_card_is_first_a_useless_one_last_and_twins_overlap(variant):
     result = duel(f"game={variant}-balanced", f"deck={write('deck.yaml', PLANTED)}", "seats=swap", "games=40000")
-    first, *middle, last = result["cards"]
+    *cards, left_out = result["cards"]
+    first, *middle, last = cards
+    assert (left_out["play_rate"], left_out["power"]) == (0, None)
     assert (first["name"], last["name"]) == ("=$<Dragon>$", "Dud") and len(middle) == 3
     assert first["power_low"] > middle[0]["power_high"] and last["power_high"] < middle[-1]["power_low"]
     one, other = (card for card in middle if card["name"] in ("Wolf", "Hound"))
@@ -55,11 +57,11 @@ def test_a_planted_card_is_first_a_useless_one_last_and_twins_overlap(variant):
     folder = Path(result["output_dir"])
     texts, dots = chart(result)
     assert "=$<Dragon>$ 7/9, cost 1" in texts
-    places, powers = [float(dot.get("cx")) - float(texts["0"]) for dot in dots], [c["power"] for c in result["cards"]]
+    places, powers = [float(dot.get("cx")) - float(texts["0"]) for dot in dots], [card["power"] for card in cards]
     assert places == pytest.approx([power * 10 * (float(texts["10"]) - float(texts["0"])) for power in powers], abs=0.5)
     rows = read_csv(folder / "cards.csv")
     assert rows[0]["name"] == "'=$<Dragon>$"
-    assert [float(row["power"]) for row in rows] == pytest.approx([card["power"] for card in result["cards"]])
+    assert [float(row["power"]) for row in rows[:-1]] == pytest.approx(powers)
 
 
 @pytest.mark.parametrize("seats", ["fixed", "swap"])
