@@ -1,11 +1,9 @@
-"""Rules and strategy cards in plain words, for the terminal and the lab."""
+"""Rules in plain words, for the terminal and the lab."""
 
 from collections import Counter
-from typing import Any
 
 from engine.farkle.patterns import fits
-from engine.farkle.rules import Rules, Setup
-from evolve.files.persona_file import Player
+from engine.farkle.rules import Rules
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _ORDINALS = ("", "first", "second", "third", "fourth", "fifth", "sixth")
@@ -18,11 +16,6 @@ _TABLE_ENDINGS = _ENDINGS | {
     "equal_turns": "Once someone reaches it, the later seats of that round have one last turn.",
     "final_round": "Once someone reaches it, everyone else has one last turn.",
 }
-_ENDGAME = "If keeping the most points and banking wins on the spot, do that. Otherwise never bank on a last turn."
-_TABLE_ENDGAME = (
-    "If keeping the most points and banking wins on the spot, do that. "
-    "On a last turn, never bank until you are ahead of everyone."
-)
 
 
 def pattern_words(pattern: str) -> str:
@@ -158,19 +151,3 @@ def house_instructions(rules: Rules) -> list[str]:
     """What the house rules add to every persona's card."""
     opponent = ["Your opponent is whichever of the others has the highest score."] * (rules.players > 2)
     return _turn_sentences(rules) + opponent
-
-
-def strategy_card(player: Player, setup: Setup) -> dict[str, Any]:
-    persona, rules = player.persona, setup.rules
-    instructions = persona.instructions(rules)
-    instructions += ["If a minimum forbids the bank, throw again."] if rules.min_bank or rules.opening else []
-    instructions += house_instructions(rules)
-    if setup.endgame and persona.takes_endgame_sense:
-        instructions += [_ENDGAME if rules.players == 2 else _TABLE_ENDGAME]
-    return {
-        "name": player.name,
-        "kind": persona.kind,
-        "description": persona.describe(rules),
-        "instructions": instructions,
-        "charts": [chart._asdict() for chart in persona.charts(rules)],
-    }

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from engine.farkle.personas.classic import ComboHunter, Custom, Fixed, PointMaximizer, Random, RiskAverse
 from engine.farkle.personas.expert import Expert
+from engine.farkle.personas.master import Master
 from engine.farkle.personas.solved import MaxScore
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.tables import score_unit
@@ -90,9 +91,26 @@ experts = st.builds(
     st.integers(0, 400),
     st.integers(-500, 300),
 )
+masters = st.builds(
+    Master,
+    bank_at=st.tuples(*[st.integers(0, 200 * dice) for dice in range(1, 7)]),
+    slope=st.tuples(*[st.integers(10, 80)] * 6),
+    dice_worth=st.tuples(*[st.integers(1, 600)] * 6),
+    early=st.tuples(*[st.integers(0, 150)] * 6),
+    early_until=st.integers(1, 600),
+    behind=st.integers(0, 40),
+    ahead=st.integers(0, 40),
+    edge=_offset,
+    finisher_edge=_offset,
+    sprint=st.integers(0, 200),
+    sprint_from=st.integers(1, 800),
+    closing=st.integers(0, 300),
+    margin=st.tuples(*[st.integers(0, 500)] * 6),
+)
 personas = st.one_of(
     st.builds(Custom, _threshold, st.integers(-300, 300), _dice, st.none() | st.integers(1000, 5000)),
     experts,
+    masters,
     st.builds(ComboHunter, _threshold, _dice, st.integers(2, 6)),
     st.builds(RiskAverse, _threshold, _dice, _threshold, _dice),
     st.builds(Fixed, _threshold, _dice),
