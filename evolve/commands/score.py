@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import all_throws, dice_left, legal_keeps, wins_at_once
+from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, wins_at_once
 from evolve.files import schema
 from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.session import Result, Session
@@ -32,25 +32,26 @@ def run(job: Job, session: Session) -> Result:
     rules, dice, fields = job.settings.rules, job.settings.dice, setup_fields(job.settings.setup)
     melds = rules.melds
 
+    # A row has a house rule's field only under that rule, so other rules' rows stay as programs know them.
     def scored(throw: tuple[int, ...]) -> Result:
-        points = max((keep.points for keep in legal_keeps(melds, throw)), default=0)
-        return {"dice": list(throw), "points": points, "wins": wins_at_once(melds, throw)}
+        row = {"dice": list(throw), "points": max((keep.points for keep in legal_keeps(melds, throw)), default=0)}
+        return row | {"wins": wins_at_once(melds, throw)} if rules.instant_win else row
+
+    def offered(keep: Keep, thrown: int) -> Result:
+        left = dice_left(thrown, len(keep.dice), rules.dice)
+        row = {"keep": list(keep.dice), "points": keep.points, "dice_left": left}
+        return row | {"must_throw": not rules.may_bank(left)} if rules.hot_dice == "must_throw" else row
 
     if dice is None:
         return {"table": list(map(scored, all_throws(rules.dice)))} | fields
-    keeps = []
-    for keep in legal_keeps(melds, dice):
-        left = dice_left(len(dice), len(keep.dice), rules.dice)
-        keeps.append(
-            {"keep": list(keep.dice), "points": keep.points, "dice_left": left, "must_throw": not rules.may_bank(left)}
-        )
-    return scored(dice) | {"keeps": keeps} | fields
+    keeps = [offered(keep, len(dice)) for keep in legal_keeps(melds, dice)]
+    return scored(dice) | {"wins": wins_at_once(melds, dice), "keeps": keeps} | fields
 
 
 def show(result: Result) -> Iterator[Any]:
     yield setup_line(result)
     if "table" in result:
-        rows = ([dice_text(each["dice"]), "wins" if each["wins"] else each["points"]] for each in result["table"])
+        rows = ([dice_text(each["dice"]), "wins" if each.get("wins") else each["points"]] for each in result["table"])
         yield table(["dice", "points"], rows)
         return
     if result["wins"]:
@@ -60,5 +61,5 @@ def show(result: Result) -> Iterator[Any]:
     if result["keeps"]:
         rows = ([dice_text(each["keep"]), each["points"], each["dice_left"]] for each in result["keeps"])
         yield table(["keep", "points", "dice left"], rows)
-    if any(each["must_throw"] for each in result["keeps"]):
+    if any(each.get("must_throw") for each in result["keeps"]):
         yield "A keep that uses the last die cannot be banked: all the dice must be thrown again."
