@@ -54,7 +54,8 @@ NO_POLICY = Policy(
 @inner
 def bank_worth(stakes: Stakes, row: int, level: int) -> float:
     """0 for a bank that is not allowed, which no throw is worse than."""
-    return float(stakes.banked[stakes.start[row] + min(level, stakes.horizon)] * (level >= stakes.least[row]))
+    at = np.uint64(row)  # unsigned, so that numba spares its test for a negative index
+    return float(stakes.banked[np.uint64(stakes.start[at] + min(level, stakes.horizon))] * (level >= stakes.least[at]))
 
 
 @inner
@@ -71,8 +72,8 @@ def resting_worth(stakes: Stakes, banking: Worth, farkled: Worth, left: int) -> 
 @inner
 def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
     slot = 6 * row + dice - 1
-    index = policy.first[slot] + level
-    return 1.0 * policy.advantage[index] if index < policy.first[slot + 1] else 0.0
+    index = policy.first[np.uint64(slot)] + level
+    return 1.0 * policy.advantage[np.uint64(index)] if index < policy.first[np.uint64(slot + 1)] else 0.0
 
 
 @inner
@@ -99,10 +100,11 @@ def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tu
 def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int) -> tuple[int, bool]:
     """The option to keep and whether to bank. Ties go to more points, and to banking."""
     stakes, best, best_worth, best_gain = policy.stakes, throw, -np.inf, 0.0
+    farkled = farkle_worth(stakes, row) if stakes.forced > 0 else 0.0  # it is seldom in the cache
     for option in range(throw, as_int64(throws.end[throw])):
         reached, left = level + throws.points[option], as_int64(throws.left[option])
         gain = advantage(policy, row, reached, left) if left else 0.0
-        worth = resting_worth(stakes, bank_worth(stakes, row, reached), farkle_worth(stakes, row), left) + gain
+        worth = resting_worth(stakes, bank_worth(stakes, row, reached), farkled, left) + gain
         if worth > best_worth:
             best, best_worth, best_gain = option, worth, gain
     return best, (best_gain == 0) & (throws.left[best] != stakes.forced)

@@ -39,6 +39,7 @@ _SURE = 1e-14
 _NOISE = 1e-11  # what the solver's own tolerance leaves
 _LEAST_BLOCKS, _POLICY_BLOCKS = 2, 32  # of `LANES` rows, in one thread's task
 _LONGEST_TURN = 256  # times the best throw
+Singles = NDArray[np.float32]
 
 
 class Bounds(NamedTuple):
@@ -157,12 +158,12 @@ def best_turns(rules: Rules, stakes: Stakes, rows: Ints, ceiling: float = 1.0) -
 
 @inner
 def _advantage(stakes: Stakes, worth: Floats, level: int, dice: int, lane: int) -> np.float32:
-    resting = resting_worth(stakes, worth[cell(level, BANK) + lane], worth[cell(0, FARKLE) + lane], dice)
-    return np.float32(worth[cell(level, dice) + lane] - resting)
+    resting = resting_worth(stakes, worth[np.uint64(cell(level, BANK) + lane)], worth[cell(0, FARKLE) + lane], dice)
+    return np.float32(worth[np.uint64(cell(level, dice) + lane)] - resting)
 
 
-@hot
-def _pack(stakes: Stakes, worth: Floats, top: int, lengths: Ints, packed: NDArray[np.float32]) -> int:
+@inner
+def _pack(stakes: Stakes, worth: Floats, top: int, lengths: Ints, packed: Singles) -> int:
     """Copy the advantages of throwing on, as far as they are not 0, and return how many they are."""
     used = 0
     for slot in range(len(lengths)):
@@ -175,26 +176,27 @@ def _pack(stakes: Stakes, worth: Floats, top: int, lengths: Ints, packed: NDArra
     return used
 
 
-def best_moves(
-    rules: Rules, stakes: Stakes, bounds: Bounds, progress: Progress | None = None
-) -> tuple[Ints, NDArray[np.float32]]:
+@kernel
+def _packed_moves(tree: Tree, stakes: Stakes, rows: Ints, bounds: Bounds, best: Floats, lengths: Ints) -> Singles:
+    """The advantages of these rows. `lengths` gets how many there are, by row and dice."""
+    packed, used = np.empty(len(rows) * 6 * stakes.horizon, np.float32), 0
+    for first in range(0, len(rows), LANES):
+        worth, top = _worth(tree, stakes, rows[first : first + LANES], bounds, best)
+        used += _pack(stakes, worth, top, lengths[6 * first : 6 * min(first + LANES, len(rows))], packed[used:])
+    return packed[:used].copy()
+
+
+def best_moves(rules: Rules, stakes: Stakes, bounds: Bounds, progress: Progress | None = None) -> tuple[Ints, Singles]:
     """The fields `first` and `advantage` of a policy, for every row of `stakes`."""
     tree, rows = option_tree(rules), np.arange(len(stakes.start))
     lengths, advantages = np.zeros(6 * len(rows) + 1, np.int64), Growing(np.float32)
 
-    def solve(firsts: range) -> NDArray[np.float32]:
-        packed, used = np.empty(len(firsts) * LANES * 6 * stakes.horizon, np.float32), 0
-        best = node_space(tree)
-        for first in firsts:
-            # The first rows are for last turns, which start at any level.
-            own = bounds if first else bounds_of(stakes, bounds.ceiling)
-            worth, top = _worth(tree, stakes, rows[first : first + LANES], own, best)
-            used += _pack(stakes, worth, top, lengths[1 + 6 * first :][: 6 * LANES], packed[used:])
-        return packed[:used].copy()
+    def solve(part: Ints) -> Singles:
+        # The first rows are for last turns, which start at any level.
+        own = bounds if part[0] else bounds_of(stakes, bounds.ceiling)
+        return _packed_moves(tree, stakes, part, own, node_space(tree), lengths[1 + 6 * part[0] :])
 
-    firsts = range(0, len(rows), LANES)
-    tasks = [firsts[at : at + _POLICY_BLOCKS] for at in range(0, len(firsts), _POLICY_BLOCKS)]
-    for parts in in_waves(solve, tasks, progress):
+    for parts in in_waves(solve, np.split(rows, range(LANES, len(rows), LANES * _POLICY_BLOCKS)), progress):
         advantages.extend(parts)
     return frozen(np.cumsum(lengths, out=lengths)), frozen(advantages.array, np.float32)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, as_int64, hot, inner
+from engine.compiled import Floats, Ints, as_int64, inner
 from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, lasting_choice
 from engine.farkle.tables import Tables, Throws
 
@@ -71,7 +71,7 @@ def forget(moves: Moves) -> None:
     moves.due[:] = 0
 
 
-@hot
+@inner
 def update(tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, moves: Moves) -> int:
     """Decide the moves for these dice that are due, and return the most points that one of those passes up."""
     throws, due, forgone = tables.throws, NEVER, 0

@@ -115,7 +115,7 @@ def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
     store(space.totals, _BANKED * LANES, scored)
 
 
-@hot
+@inner
 def _record(space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
     """Enter a lane's turn after the one before it, without the banks from level `limit` up."""
     banks, least, high, tail = space.mass[cell(0, BANK) + lane :: LEVEL_SIZE], 0, levels, 0.0
@@ -127,8 +127,9 @@ def _record(space: _Space, lane: int, levels: int, limit: int, turns: Turns, ind
     start, rounding = turns.end[index - 1] if index else 0, 0.0
     entries = turns.banks[start : start + max(min(high, limit) - least, 0)]
     for entry in range(len(entries)):
-        entries[entry] = banks[least + entry]
-        rounding += entries[entry] - banks[least + entry]
+        entries[entry] = chance = banks[np.uint64(least + entry)]
+        if entries.itemsize < banks.itemsize:
+            rounding += entries[entry] - chance
     farkled, lost, won, banked = space.totals[:, lane]
     # The chances add up to 1 even if the entries are in single precision.
     turns.farkle[index], turns.scores[index] = farkled - rounding, lost + won + banked + rounding
@@ -176,7 +177,7 @@ def _room(tree: Tree, count: int, levels: int, tail: float, dtype: Any) -> tuple
 
 
 def _used(turns: Turns) -> Turns:
-    return turns._replace(banks=turns.banks[: turns.end[-1]].copy())
+    return turns._replace(banks=turns.banks[: turns.end[-1]])
 
 
 def follow_policy(rules: Rules, policy: Policy, plans: Ints, horizon: int) -> Turns:

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from engine.threads import Item, Result, free_cores, in_threads
 
 Progress = Callable[[float], None]
-_TASKS_PER_CORE = 16
+_TASKS_PER_CORE = 8
 
 
 def part_of(progress: Progress | None, part: int, parts: int) -> Progress:

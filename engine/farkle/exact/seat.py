@@ -38,8 +38,8 @@ def last_turn_grid(streaks: int, gaps: int) -> Grid:
 
 @inner
 def position_in(grid: Grid, seat: int, row: int, column: int) -> Position:
-    me, other = PlayerState(grid.mine[row, 0], grid.mine[row, 1] > 0, grid.mine[row, 2]), grid.others[column]
-    return Position(seat, me, other[0], grid.last_turn, False, other[1] > 0, other[2])
+    me, others = PlayerState(grid.mine[row, 0], grid.mine[row, 1] > 0, grid.mine[row, 2]), grid.others
+    return Position(seat, me, others[column, 0], grid.last_turn, False, others[column, 1] > 0, others[column, 2])
 
 
 @inner

@@ -43,7 +43,8 @@ class _Pass(NamedTuple):
 def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
     """Split up what reaches this level. Returns the chances banked and won, and the excesses in use."""
     arriving, banked, won, used = space.arriving, 0.0, space.arriving[level * SLOTS + WINS], 0
-    space.ended[WON, level] += won
+    if won:
+        space.ended[WON, level] += won
     for excess in range(depth):
         at = (excess * len(space.banked) + level) * SLOTS
         if anywhere(load(arriving, at, SLOTS) > 0):
@@ -107,6 +108,19 @@ def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Move
     return levels
 
 
+@inner
+def _sum_by_peak(ended: Floats, levels: int, above: Floats, below: Floats) -> None:
+    """Sum up all endings from each peak up, and each way of ending below each peak."""
+    above[levels] = total = farkled = cut = banked = won = 0.0
+    for peak in range(levels):
+        down = np.uint64(levels - 1 - peak)
+        above[down] = total = total + (ended[FARKLED, down] + ended[CUT, down] + ended[BANKED, down] + ended[WON, down])
+        below[FARKLED, peak + 1] = farkled = farkled + ended[FARKLED, peak]
+        below[CUT, peak + 1] = cut = cut + ended[CUT, peak]
+        below[BANKED, peak + 1] = banked = banked + ended[BANKED, peak]
+        below[WON, peak + 1] = won = won + ended[WON, peak]
+
+
 @kernel
 def _distributions(
     tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, moves: Moves, space: _Pass
@@ -116,6 +130,7 @@ def _distributions(
     shared = may_bank(tables, tables.dice)
     totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
     banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
+    above, below = np.empty(size + 1), np.zeros((4, size + 1))
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
         own, stop = (NEVER, min(furthest, horizon)) if shared else (furthest, horizon)
@@ -125,14 +140,7 @@ def _distributions(
             high -= 1
         while low < high and not space.banked[low, width - 1]:
             low += 1
-        # From each peak up, and below each peak.
-        above, below = np.zeros(levels + 1), np.zeros((4, levels + 1))
-        for peak in range(levels):
-            down = levels - 1 - peak
-            above[down] = above[down + 1]
-            for way in range(4):
-                above[down] += space.ended[way, down]
-                below[way, peak + 1] = below[way, peak] + space.ended[way, peak]
+        _sum_by_peak(space.ended, levels, above, below)
 
         last = passes[group + 1] - passes[0] - 1
         for index in range(last, passes[group] - passes[0] - 1, -1):

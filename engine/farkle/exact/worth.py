@@ -118,7 +118,7 @@ def fill_banks(stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
         row, start = rows[min(lane, len(rows) - 1)], starts[min(lane, len(rows) - 1)]
         worth[lane] = farkle_worth(stakes, row)
         for level in range(levels):
-            worth[cell(level, BANK) + lane] = bank_worth(stakes, row, start + level)
+            worth[np.uint64(cell(level, BANK) + lane)] = bank_worth(stakes, row, start + level)
     farkled = load(worth, 0, LANES)
     for level in range(levels):
         banking = load(worth, cell(level, BANK), LANES)
@@ -136,4 +136,4 @@ def fill_policy(policy: Policy, rows: Ints, starts: Ints, worth: Floats) -> None
             slot = 6 * rows[lane] + dice - 1
             gains = policy.advantage[policy.first[slot] + starts[lane] : policy.first[slot + 1]]
             for level in range(min(len(gains), len(worth) // LEVEL_SIZE)):
-                worth[cell(level, dice) + lane] += gains[level]
+                worth[np.uint64(cell(level, dice) + lane)] += gains[level]
