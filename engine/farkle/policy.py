@@ -100,11 +100,11 @@ def locate(tables: Tables, policy: Policy, position: Position, least: int) -> tu
 def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int) -> tuple[int, bool]:
     """The option to keep and whether to bank. Ties go to more points, and to banking."""
     stakes, best, best_worth, best_gain = policy.stakes, throw, -np.inf, 0.0
-    farkled = farkle_worth(stakes, row) if stakes.forced > 0 else 0.0  # it is seldom in the cache
-    for option in range(throw, as_int64(throws.end[throw])):
-        reached, left = level + throws.points[option], as_int64(throws.left[option])
-        gain = advantage(policy, row, reached, left) if left else 0.0
-        worth = resting_worth(stakes, bank_worth(stakes, row, reached), farkled, left) + gain
-        if worth > best_worth:
-            best, best_worth, best_gain = option, worth, gain
-    return best, (best_gain == 0) & (throws.left[best] != stakes.forced)
+    for option in range(throw, as_int64(throws.end[np.uint64(throw)])):
+        reached, left = level + throws.points[np.uint64(option)], as_int64(throws.left[np.uint64(option)])
+        gain, worth = advantage(policy, row, reached, left) if left else 0.0, bank_worth(stakes, row, reached)
+        if left == stakes.forced:
+            worth = resting_worth(stakes, worth, farkle_worth(stakes, row), left)
+        if worth + gain > best_worth:
+            best, best_worth, best_gain = option, worth + gain, gain
+    return best, (best_gain == 0) & (throws.left[np.uint64(best)] != stakes.forced)

@@ -4,10 +4,10 @@ Such a policy has another plan in every position, so no two share a pass. Instea
 in each lane of a vector. The chance of a throw goes to the first option with the greatest worth, as in `best_option`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike
 
 from engine.compiled import Floats, Ints, hot, inner, kernel
 from engine.farkle.exact.best_turn import Bounds, best_worth
@@ -29,8 +29,9 @@ from engine.farkle.exact.worth import (
 from engine.farkle.policy import Policy, Stakes
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style
+from engine.threads import in_threads
 
-_PLANS_PER_THREAD = 32 * LANES
+_PLANS_PER_THREAD, _ROWS_PER_THREAD = 128 * LANES, 32 * LANES
 # Under a penalty there are so many positions that their turns are kept shorter, and in single precision.
 _PENALTY_TAIL = 1e-10
 _CELLS = 1000  # about how many cells of a table may each be too rare to follow
@@ -117,14 +118,14 @@ def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
 
 @inner
 def _record(space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
-    """Enter a lane's turn after the one before it, without the banks from level `limit` up."""
+    """Enter a lane's turn right after the one before it, without the banks from level `limit` up."""
     banks, least, high, tail = space.mass[cell(0, BANK) + lane :: LEVEL_SIZE], 0, levels, 0.0
     while high > 1 and tail + banks[high - 1] <= space.tail * space.totals[_BANKED, lane]:
         high, tail = high - 1, tail + banks[high - 1]
     banks[high - 1] += tail
     while least < high and not banks[least]:
         least += 1
-    start, rounding = turns.end[index - 1] if index else 0, 0.0
+    start, rounding = turns.end[index - 1] if index else turns.start[0], 0.0
     entries = turns.banks[start : start + max(min(high, limit) - least, 0)]
     for entry in range(len(entries)):
         entries[entry] = chance = banks[np.uint64(least + entry)]
@@ -147,7 +148,7 @@ def _fill(tree: Tree, policy: Policy, plans: _Plans, table: Floats, space: _Spac
         fill_policy(policy, plans.row[first:end], plans.shift[first:end], worth)
         _follow(tree, policy.stakes.forced, worth, space)
         for index in range(first, end):
-            _record(space, index - first, levels, levels, turns, index)
+            _record(space, index - first, plans.levels[index], levels, turns, index)
 
 
 @kernel
@@ -167,35 +168,35 @@ def _fill_best(
     return found
 
 
-def _room(tree: Tree, count: int, levels: int, tail: float, dtype: Any) -> tuple[_Space, Turns]:
-    """Working space, and room for this many turns."""
+def _new_space(tree: Tree, levels: int, tail: float) -> _Space:
     mass = aligned(cell(levels, 0), np.float64)
     mass.fill(0)
-    space = _Space(mass, node_space(tree), node_space(tree, 0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
-    banks: NDArray[Any] = np.empty(count * levels, dtype)
-    return space, Turns._make([*np.zeros((4, count)), *np.zeros((3, count), np.int64), banks])
+    return _Space(mass, node_space(tree), node_space(tree, 0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
 
 
-def _used(turns: Turns) -> Turns:
-    return turns._replace(banks=turns.banks[: turns.end[-1]])
+def _new_turns(count: int, entries: int, dtype: DTypeLike) -> Turns:
+    """Room for this many turns. Entries that are never written take no memory."""
+    return Turns._make([*np.zeros((4, count)), *np.zeros((3, count), np.int64), np.zeros(entries, dtype)])
 
 
 def follow_policy(rules: Rules, policy: Policy, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields."""
     tree, (rows, shifts, minimums, _) = option_tree(rules), np.ascontiguousarray(plans.T)
     tail, dtype = (_PENALTY_TAIL, np.float32) if rules.farkle_penalty else (CUT_OFF, np.float64)
+    # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
+    stops = np.maximum(np.diff(policy.first).reshape(-1, 6)[rows].max(axis=1) - shifts, minimums)
+    levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
+    turns = _new_turns(len(plans), levels.sum(), dtype)
+    turns.start[1:] = np.cumsum(levels[:-1])
 
-    def follow(first: int) -> Turns:
-        row, shift, minimum = (each[first : first + _PLANS_PER_THREAD] for each in (rows, shifts, minimums))
-        # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
-        stops = np.maximum(np.diff(policy.first[6 * row[:, None] + np.arange(7)]).max(axis=1) - shift, minimum)
-        levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
-        space, turns = _room(tree, len(row), levels.max(), tail, dtype)
-        table = aligned(len(space.mass), np.float64)
-        _fill(tree, policy, _Plans(row, shift, minimum.clip(1), levels), table, space, turns)
-        return _used(turns)
+    def follow(first: int) -> None:
+        part = slice(first, first + _PLANS_PER_THREAD)
+        own = _Plans(rows[part], shifts[part], minimums[part].clip(1), levels[part])
+        space, room = _new_space(tree, own.levels.max(), tail), [each[part] for each in turns[:-1]]
+        _fill(tree, policy, own, aligned(len(space.mass), np.float64), space, Turns._make([*room, turns.banks]))
 
-    return joined(in_waves(follow, range(0, len(plans), _PLANS_PER_THREAD)), dtype)
+    in_threads(follow, range(0, len(plans), _PLANS_PER_THREAD))
+    return turns
 
 
 def follow_best(
@@ -205,9 +206,10 @@ def follow_best(
     every, leading, worths = option_tree(rules), option_tree(rules, leading=True), np.empty(len(rows))
 
     def follow(first: int) -> Turns:
-        part = slice(first, first + _PLANS_PER_THREAD)
-        space, turns = _room(every, len(rows[part]), stakes.horizon + every.longest, tail, np.float32)
+        part = slice(first, first + _ROWS_PER_THREAD)
+        space = _new_space(every, stakes.horizon + every.longest, tail)
+        turns = _new_turns(len(rows[part]), limits[part].sum(), np.float32)
         worths[part] = _fill_best(every, leading, stakes, rows[part], limits[part], bounds, space, turns)
-        return _used(turns)
+        return turns._replace(banks=turns.banks[: turns.end[-1]])
 
-    return worths, joined(in_waves(follow, range(0, len(rows), _PLANS_PER_THREAD), progress), np.float32)
+    return worths, joined(in_waves(follow, range(0, len(rows), _ROWS_PER_THREAD), progress), np.float32)
