@@ -71,9 +71,11 @@ def resting_worth(stakes: Stakes, banking: Worth, farkled: Worth, left: int) -> 
 
 @inner
 def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
-    slot = 6 * row + dice - 1
+    """0 for no dice, which is a farkle. It has no branch, since the processor would often guess wrong."""
+    slot = 6 * row + max(dice, 1) - 1
     index = policy.first[np.uint64(slot)] + level
-    return 1.0 * policy.advantage[np.uint64(index)] if index < policy.first[np.uint64(slot + 1)] else 0.0
+    is_stored = (index < policy.first[np.uint64(slot + 1)]) & (dice > 0)
+    return float(policy.advantage[np.uint64(index * is_stored)]) * is_stored
 
 
 @inner
@@ -102,7 +104,7 @@ def best_option(throws: Throws, policy: Policy, row: int, level: int, throw: int
     stakes, best, best_worth, best_gain = policy.stakes, throw, -np.inf, 0.0
     for option in range(throw, as_int64(throws.end[np.uint64(throw)])):
         reached, left = level + throws.points[np.uint64(option)], as_int64(throws.left[np.uint64(option)])
-        gain, worth = advantage(policy, row, reached, left) if left else 0.0, bank_worth(stakes, row, reached)
+        gain, worth = advantage(policy, row, reached, left), bank_worth(stakes, row, reached)
         if left == stakes.forced:
             worth = resting_worth(stakes, worth, farkle_worth(stakes, row), left)
         if worth + gain > best_worth:
