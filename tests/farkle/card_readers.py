@@ -4,6 +4,8 @@ import math
 import re
 from fractions import Fraction
 
+import numpy as np
+
 
 class Reader:
     def __init__(self, card):
@@ -122,3 +124,16 @@ class MasterReader(Reader):
         if "highest sum" in self.text and not reaches(keep):
             keep = max(view.keeps, key=lambda each: each.points + gain(each))
         return keep, gain(keep) == 0
+
+
+class MaxScoreReader(Reader):
+    def own_move(self, view):
+        gains, thresholds = self.chart("Gains", view), self.chart("Thresholds", view)
+
+        def worth(keep):
+            column = [int(row[dice(view, keep)]) for row in gains.values()]
+            return keep.points + np.interp(view.turn + keep.points, list(map(int, gains)), column)
+
+        keep = max(view.keeps, key=worth)
+        threshold = thresholds[str(view.dice_left(keep))]["bank at"]
+        return keep, threshold != "never" and view.turn + keep.points >= int(threshold)

@@ -2,6 +2,8 @@
 
 import random
 import re
+from dataclasses import replace
+from itertools import count, islice
 
 import pytest
 
@@ -11,7 +13,7 @@ from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
 from evolve.output.strategy_card import strategy_card
-from tests.farkle.card_readers import ExpertReader, MasterReader
+from tests.farkle.card_readers import ExpertReader, MasterReader, MaxScoreReader
 from tests.farkle.strategies import EXPERT
 from tests.support import PERSONAS, farkle, setup
 
@@ -46,22 +48,31 @@ def game_under_way(game_setup, deal):
     return game
 
 
-@pytest.mark.parametrize("name", SETUPS)
-@pytest.mark.parametrize(("kind", "reader"), [("expert", ExpertReader), ("master", MasterReader)])
-def test_a_persona_plays_by_its_printed_card(kind, reader, name):
-    game_setup, persona, moves = SETUPS[name], EVERY_KIND[kind], 0
+def moves_of(persona, reader, game_setup):
+    """Each view, with the persona's move and that of a person who reads its card."""
     seated, person = Seated(persona, game_setup), reader(card_of(persona, game_setup))
-    for deal in range(1000):
+    for deal in count():
         game = game_under_way(game_setup, deal)
         while game.result is None and game.turns < 40:
             if move := seated.move(game):
                 keep, banks = person.move(game.view)
-                assert (move.keep, move.bank) == (keep.dice, banks), game.view
-                moves += 1
+                yield game.view, (move.keep, move.bank), (keep.dice, banks)
             game.play(move)
-        if moves > 2000:
-            break
-    assert moves > 2000
+
+
+@pytest.mark.parametrize("name", SETUPS)
+@pytest.mark.parametrize(("kind", "reader"), [("expert", ExpertReader), ("master", MasterReader)])
+def test_a_persona_plays_by_its_printed_card(kind, reader, name):
+    for view, played, read in islice(moves_of(EVERY_KIND[kind], reader, SETUPS[name]), 2000):
+        assert played == read, view
+
+
+@pytest.mark.parametrize("name", ["default", "immediate", "five dice that must be thrown"])
+def test_the_card_of_max_score_misses_only_near_ties(name):
+    game_setup = replace(SETUPS[name], endgame=False)
+    moves = list(islice(moves_of(PERSONAS["max-score"], MaxScoreReader, game_setup), 2000))
+    assert sum(played[0] != view.keeps[0].dice for view, played, _ in moves) > 100  # it passes points up
+    assert sum(played != read for _, played, read in moves) <= 4
 
 
 def words_of(persona, game_setup):
@@ -70,7 +81,7 @@ def words_of(persona, game_setup):
     return " ".join([card["rules_in_words"], card["description"], *card["instructions"], *heads])
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "max-score"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_card_speaks_in_sentences_and_only_of_what_the_rules_have(kind):
     persona = EVERY_KIND[kind]
     assert not re.search(r"\w_\w", words_of(persona, setup(min_bank=300, head_start=100)))
