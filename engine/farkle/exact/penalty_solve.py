@@ -242,7 +242,7 @@ def _solve(game: _Game, progress: Progress, lowest: int) -> _Game:
         def report(done: float, passes: int = passes) -> None:
             progress(min((passes + done) / _USUAL_PASSES, 1 - 0.5 / (passes + done + 1)))
 
-        loss = max(0.01 * correction**2, TURN_LOSS)
+        loss = max(1e-3 * correction**2, TURN_LOSS)
         correction = game.improve(loss, report)
         is_solved = correction < _SOLVED and loss == TURN_LOSS
         if is_solved or passes < 3:

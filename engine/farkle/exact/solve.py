@@ -20,8 +20,7 @@ from engine.farkle.exact.limits import SOLVE_STEPS, check_covered, seats_alike, 
 from engine.farkle.exact.penalty_solve import solve_penalty
 from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
-from engine.farkle.exact.solution import Solution as Solution
-from engine.farkle.exact.solution import new_waiting, stakes_of
+from engine.farkle.exact.solution import Solution, new_waiting, stakes_of
 from engine.farkle.policy import position_row
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
