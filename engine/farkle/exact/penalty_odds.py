@@ -138,14 +138,15 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
         _sweep(*boards, states, listed, mass, fallen := np.zeros_like(arriving))
         return fallen
 
-    def is_over(fallen: Floats) -> bool:
-        is_shallow = states.lowest > tables.floor and fallen[:, :, [0, states.unopened]].sum() > _FAR_TOO_SHALLOW
-        return bool(is_shallow or abs(fallen).sum() < _LEFT_OVER)
+    def sunk(fallen: Floats) -> float:
+        """What has fallen to a lowest score that is no floor, if that is far too much."""
+        lowest = float(fallen[:, :, [0, states.unopened]].sum()) * (states.lowest > tables.floor)
+        return lowest * (lowest > _FAR_TOO_SHALLOW)
 
     start = np.zeros((2, count, states.standings))
     one, two = (state_of(tables, states, starting(tables, seat)) for seat in range(2))
     start[0, one, two - count] = 1.0
-    arrivals = series(start, sweep, is_over)
+    arrivals = series(start, sweep, lambda term: bool(sunk(term) or abs(term).sum() < _LEFT_OVER))
     sweep(arrivals)
 
     gaps = tables.target - states.lowest + max(longest(board.turns) for board in boards)
@@ -156,7 +157,7 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
         for seat, board in enumerate(boards)
     )
     sums[0, LOST] += abs(1 - sums[:, [WINS, LOST]].sum() - last_visits.sum())  # what no sweep passed on
-    return Visits(states, mass, last_visits, sums), cut
+    return Visits(states, mass, last_visits, sums), max(cut, sunk(arrivals))
 
 
 def penalty_visits(first: Seat, second: Seat) -> Visits:
