@@ -22,7 +22,7 @@ from engine.farkle.simulate.lanes import (
     store,
     whole_vectors,
 )
-from engine.farkle.simulate.roster import Packed, Rows, entry_at
+from engine.farkle.simulate.roster import Packed, entry_at
 from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
 from engine.farkle.tables import Tables
 from engine.random import draw
@@ -65,7 +65,7 @@ def play_batches(
 
 
 @hot
-def _play(tables: Tables, roster: Rows, batches: Ints, rotations: int, limit: int, record: Any, games: Games) -> None:
+def _play(tables: Tables, roster: Ints, batches: Ints, rotations: int, limit: int, record: Any, games: Games) -> None:
     lanes, first_game = record[0], 0
     for batch in batches:
         for start in range(0, batch[_DEALS], LANES):
@@ -91,7 +91,7 @@ def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: i
 
 @inner
 def _play_out(
-    tables: Tables, roster: Rows, batch: Ints, rotation: int, limit: int, lanes: Lanes, playing: int, games: Games
+    tables: Tables, roster: Ints, batch: Ints, rotation: int, limit: int, lanes: Lanes, playing: int, games: Games
 ) -> None:
     seats, seat, player, rounds, turns = tables.players, 0, rotation, 0, 0
     while playing:

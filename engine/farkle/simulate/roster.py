@@ -10,16 +10,14 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, overload
-from numpy.typing import NDArray
+from numba.extending import intrinsic
 
-from engine.compiled import Ints, frozen, hot
+from engine.compiled import Ints, frozen, hot, inner
 from engine.farkle.simulate.memory import NO_MEMORY, Memory, memory_of
 from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 
-Rows = NDArray[Any]
 _WORDS = 256  # in a row
 
 
@@ -36,28 +34,25 @@ _ENTRY = numba.typeof(Entry(Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np
 class Packed(NamedTuple):
     """A roster of one entry, which is valid for as long as this lives. Rosters are joined by `np.concatenate`."""
 
-    rows: Rows
+    rows: Ints
     pointed_at: tuple[Style, Memory, Ints]
 
 
 def pack(tables: Tables, style: Style) -> Packed:
-    rows = np.empty((1, _WORDS), object if numba.config.DISABLE_JIT else np.int64)
+    rows = np.empty((1, _WORDS), np.int64)
     parts = style, memory_of(tables, style), np.empty((LISTED_ROWS, len(tables.throws.points)), np.int64)
     _enter(rows, tables, *parts)
     return Packed(rows, parts)
 
 
-def entry_at(rows: Rows, place: int) -> Entry:
-    return rows[place, 0]  # type: ignore[no-any-return]
-
-
-def _put(rows: Rows, place: int, entry: Entry) -> None:
-    rows[place, 0] = entry
-
-
 @hot
-def _enter(rows: Rows, tables: Tables, style: Style, memory: Memory, preferences: Ints) -> None:
-    _put(rows, 0, Entry(style, memory, preferences, list_preferences(tables, style, preferences)))
+def _enter(rows: Ints, tables: Tables, style: Style, memory: Memory, preferences: Ints) -> None:
+    _store(rows[0], Entry(style, memory, preferences, list_preferences(tables, style, preferences)))
+
+
+@inner
+def entry_at(rows: Ints, place: int) -> Entry:
+    return _load(rows[place])  # type: ignore[no-any-return]
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -82,11 +77,3 @@ def _store(typing: Any, row: Any, entry: Any) -> Any:
 
     # An entry with a field of another type is converted, or refused.
     return types.none(row, _ENTRY), code
-
-
-overload(entry_at, strict=False, jit_options={"_nrt": False, "forceinline": True})(
-    lambda rows, place: lambda rows, place: _load(rows[place])
-)
-overload(_put, strict=False, jit_options={"_nrt": False})(
-    lambda rows, place, entry: lambda rows, place, entry: _store(rows[place], entry)
-)
