@@ -67,4 +67,4 @@ def show_grade(result: dict[str, Any]) -> Iterator[Any]:
     if result["habits"]:
         yield heading("\nIts costliest habits against optimal play")
         for habit in result["habits"]:
-            yield f"  {habit['text']}: costs {100 * habit['cost']:.2f} points of win share"
+            yield f"  {habit['text']}: costs {100 * habit['cost']:.3f} points of win share"
