@@ -81,7 +81,6 @@ def test_a_tournament_agrees_with_its_matches():
         ("solve", "fairest head start"),
         ("grade pool.members=[greedy]", "points of win share"),
         ("advise dice=[1,5,2,3,3,6]", "throw 5"),
-        ("card", "bank at"),
         ("rules", "66.67%"),
         ("score dice=[1,5]", "150 points"),
     ],
@@ -91,6 +90,13 @@ def test_each_table_states_the_rules(words, shown, capsys):
     printed = capsys.readouterr().out
     assert shown in printed
     assert "target 600, equal_turns, endgame sense on" in printed
+
+
+def test_a_card_states_the_rules_in_sentences(capsys):
+    assert dispatch(["card", "rules.target=600"]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "bank at" in printed
+    assert "The target is 600. If player 1 reaches it, player 2 has one last turn" in printed
 
 
 @pytest.mark.parametrize("command", COMMANDS)
