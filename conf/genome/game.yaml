@@ -3,4 +3,4 @@ name: game
 generations: 20
 population: 32
 games: 1000
-genes: {}                 # +genome.genes.hold=10..30 replaces a gene's range
+genes: {}                 # genome.genes.hold=10..30 replaces a gene's range

@@ -7,7 +7,7 @@ Bonferroni's correction: with 95% confidence, all of them hold together.
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -31,6 +31,12 @@ def _error(joints: Sequence[Joint], weights: Sequence[float], one: int, other: i
     imagined = 0.25 / len(joints)
     variances = [(each.squares(one, other) + imagined) / max(each.deals - 1, 1) / each.deals for each in joints]
     return math.sqrt(np.square(weights) @ variances) / sum(weights)
+
+
+def points_text(fields: Mapping[str, Any], name: str) -> str:
+    """Write a difference of shares in points, with its interval if it has one."""
+    value, low, high = (100 * fields[name + end] for end in ("", "_low", "_high"))
+    return f"{value:z.2f}" + f" ({low:z.2f} to {high:z.2f})" * (low != high)
 
 
 def differences(

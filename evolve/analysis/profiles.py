@@ -64,7 +64,10 @@ def _rounder(own: int, gene: Gene) -> Iterator[list[int]]:
 class Explanation:
     """The genes of one candidate. No candidate is measured twice."""
 
-    def __init__(self, space: Space, own: Candidate, measure: Measure, tolerance: float) -> None:
+    def __init__(
+        self, space: Space, own: Candidate, measure: Measure, tolerance: float, any_whole_number: bool = True
+    ) -> None:
+        self._any_whole_number = any_whole_number  # or else a gene takes only its listed values
         self.space, self.own, self.tolerance, self._measure = space, own, tolerance, measure
         self.known: dict[Candidate, Estimate] = {}
 
@@ -117,7 +120,8 @@ class Explanation:
         current, least = self.own, self.known[self.own].value - self.tolerance
         for place in sorted(range(len(rows)), key=lambda place: -rows[place]["importance"]):
             for values in _rounder(self.own[place], self.space.genes[place]):
-                options = [changed(current, place, value) for value in values]
+                allowed = (each for each in values if self._any_whole_number or each in self.space.genes[place].values)
+                options = [changed(current, place, value) for value in allowed]
                 shares = self._shares(options, "Rounding the genes")
                 if shares and max(shares) > least:
                     current = options[shares.index(max(shares))]

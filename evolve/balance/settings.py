@@ -126,7 +126,7 @@ def _game(settings: Settings) -> Game:
     if not is_farkle(settings.game):
         if settings.rules != preset("default"):
             raise UserError("rules= is for game=farkle. Change another game's settings with game.<setting>=.")
-        return read_game(settings.game, settings.deck)
+        return read_game(settings.game, settings.deck, settings)
     for key in settings.game.keys() - {"farkle"}:
         raise UserError(f"game.{key} is not a setting. Farkle's own rules are changed with rules.{key}=.")
     if settings.deck is not None:

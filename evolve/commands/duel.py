@@ -47,7 +47,7 @@ def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     if is_farkle(settings.game):
         raise UserError("game=farkle is for `balance`. Farkle is played with `farkle match` and `farkle play`.")
-    game, swap = read_game(settings.game, settings.deck), settings.seats == "swap"
+    game, swap = read_game(settings.game, settings.deck, settings), settings.seats == "swap"
     white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
     match = Match({}, (white, black), swap, duel_key(settings.fixed_seed))
     games = settings.games or max(10_000 if game.is_quick(match) else 1000, settings.replay or 0)

@@ -6,17 +6,20 @@ from typing import Any
 
 from rich.text import Text
 
-from evolve.analysis.differences import points
+from evolve.analysis.differences import points, points_text
 from evolve.analysis.grade import show_grade
 from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.write import shell_word, short_path
-from evolve.games.arenas import FILE_GROUPS, batch_words, game_line, game_words, plays_farkle
+from evolve.games.arenas import FILE_GROUPS, batch_words, game_line, game_words
+from evolve.games.ranges import is_number
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record
+from evolve.runs.repeating import own_words
 from evolve.runs.session import Result
+from evolve.settings.overrides import key_of
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 _MOST_ROUNDS, _MOST_GENES = 20, 4
@@ -26,13 +29,13 @@ def _show_mix(result: Result) -> Iterator[Any]:
     rounds, exact = result["rounds"], result["exact_exploitability"]
     yield table(
         ["round", "against the mix", "the answer", "gains (points)"],
-        ([each["round"], each["mix"], each["answer"], f"{100 * each['gain']:z.2f}"] for each in rounds[-_MOST_ROUNDS:]),
+        ([each["round"], each["mix"], each["answer"], points_text(each, "gain")] for each in rounds[-_MOST_ROUNDS:]),
         left=3,
     )
     ended = "Self-play converged" if result["stopped_by"] == "tolerance" else "The budget ended self-play"
     yield (
         f"{ended} after {len(rounds)} rounds. The champion is the best answer found to the last mix, and wins "
-        f"{points(result['exploitability'])} points above one half: a lower bound of the mix's exploitability."
+        f"{points_text(result, 'exploitability')} points above one half: a lower bound of the mix's exploitability."
     )
     if exact is not None and len(result["mix"]) == 1:
         yield f"The exact exploitability is {points(exact)} points."
@@ -93,5 +96,8 @@ def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
     record, champion = Record.read(Path(result["output_dir"])), short_path(Path(result["champion"]))
     yield ["export", f"run={result['run_id'][:8]}", "out=front" if "front" in result else "out=champion.yaml", *store]
     persona = [shell_word(f"persona={champion}"), *game_words(record)]
-    yield ["explain", *persona]
-    yield ["grade", *persona] if plays_farkle(record.settings) else batch_words(record, champion)
+    own_pool = [shell_word(each) for each in own_words(record) if key_of(each).partition(".")[0] == "pool"]
+    pool = [shell_word(f"pool={short_path(Path(result['mix_file']))}")] if "mix" in result else own_pool
+    if any(map(is_number, result["genes"].values())):
+        yield ["explain", *persona, *pool]
+    yield ["grade", *persona] if result["exact_win_share"] is not None else batch_words(record, champion)

@@ -51,6 +51,8 @@ class Job(NamedTuple):
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     arena = arena_of(settings)
+    if settings.persona == "custom" and "custom" not in arena.named:
+        raise UserError(f"persona: name an evolved bot of {arena.title}, as in persona=champion.yaml")
     player, pool = arena.player(settings.persona, "persona"), pool_of(settings.pool, arena)
     subject = subject_of(player, settings.ranges, arena)
     arena.check_players((each.player for each in pool), "method=exact" if settings.method == "exact" else None)

@@ -8,7 +8,8 @@ from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Range
-from evolve.evolution.exporting import Evolved, evolved, front_of
+from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
+from evolve.evolution.self_play import MIX_FILE
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
@@ -102,16 +103,23 @@ def _register(evolved: Evolved, name: str, job: Job) -> str:
 
 def _next_steps(job: Job) -> list[str]:
     path, first = next(iter(job.files.items()))
-    game = [] if plays_farkle(first.record.settings) else game_words(first.record)
-    tournament = ["tournament", shell_word(f"pool.add=[{short_path(job.path.absolute())}]"), *game]
-    return [
-        " ".join(["farkle", *words]) for words in (batch_words(first.record, short_path(path.absolute())), tournament)
-    ]
+    # The champions of a sweep over Farkle's rules meet under the default ones.
+    is_shared = len({each.record.id for each in job.files.values()}) == 1 or not plays_farkle(first.record.settings)
+    pool, game = shell_word(f"pool.add=[{short_path(job.path.absolute())}]"), game_words(first.record) * is_shared
+    steps = [batch_words(first.record, short_path(path.absolute())), ["tournament", pool, *game]]
+    is_table = "even_share" in (first.record.result or {})
+    return [" ".join(["farkle", *words]) for words in steps[: 1 if is_table else 2]]
 
 
 def run(job: Job, session: Session) -> Result:
-    for path in job.files:
+    mixes = {
+        path.with_name(f"{path.stem}_mix") / file: text
+        for path, each in job.files.items()
+        for file, text in mix_of(job.catalog, each).items()
+    }
+    for path in (*job.files, *mixes):
         refuse_to_replace(path, job.settings.overwrite)
+    written = [write_text(path, text).absolute() for path, text in mixes.items()]
     session.note(*(f"Left out: {each}" for each in job.left_out))
     files = []
     for path, each in job.files.items():
@@ -122,7 +130,8 @@ def run(job: Job, session: Session) -> Result:
             )
         file |= {"model": _register(each, job.settings.register, job)} if job.settings.register else {}
         files.append(file | each.fields())
-    return {"path": str(job.path.absolute()), "files": files, "next": _next_steps(job)} | (
+    pools = [str(path) for path in written if path.name == MIX_FILE]
+    return {"path": str(job.path.absolute()), "files": files, "mixes": pools, "next": _next_steps(job)} | (
         {"model": files[-1]["model"]} if job.settings.register else {}
     )
 
@@ -133,4 +142,5 @@ def show(result: Result) -> Iterator[Any]:
         ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
     )
     yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
+    yield from (f"Its mix, for pool=: {short_path(Path(each))}" for each in result["mixes"])
     yield "\n  ".join(["Next:", *result["next"]])

@@ -8,7 +8,6 @@ from engine.errors import UserError
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
-from evolve.games.ranges import is_number
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import SearchSpec
@@ -102,9 +101,10 @@ def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Boun
 def _near_ends(space: Space, winner: Candidate) -> list[str]:
     """Return the genes that lie near an end of their range, which is all that can be said without going past it."""
     return [
-        name
-        for (name, values, _), value in zip(space.genes, winner, strict=True)
-        if is_number(value) and min(value - values[0], values[-1] - value) < _NEAR * (values[-1] - values[0])
+        gene.name
+        for gene, value in zip(space.genes, winner, strict=True)
+        if gene.is_numeric
+        and min(value - gene.values[0], gene.values[-1] - value) < _NEAR * (gene.values[-1] - gene.values[0])
     ]
 
 

@@ -15,7 +15,6 @@ from evolve.files.persona_file import Entrant
 from evolve.files.yaml_data import read_yaml
 from evolve.games.arena import Arena
 from evolve.games.pool_play import PoolPlay
-from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Progress
 from evolve.search.space import Candidate, Gene, Space
 from evolve.settings.shipped import CONF, options
@@ -45,7 +44,7 @@ class Subject(NamedTuple):
         def measure(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
             return against.shares(list(map(self.player, candidates)), reporter(task))
 
-        return Explanation(self.space, self.own, measure, tolerance)
+        return Explanation(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
 
 
 def _genomes(arena: Arena) -> Iterator[Genome]:
@@ -91,7 +90,7 @@ def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Aren
     if isinstance(genome, CodedGenome):
         genome = replace(genome, fixed={key: values[key] for key in ("lead_divisor",) if key in values})
     subject = Subject(genome, values, genome.space)
-    numbers = (gene for gene in genome.space.genes if is_number(values[gene.name]) and len(gene.values) > 1)
+    numbers = (gene for gene in genome.space.genes if gene.is_numeric and len(gene.values) > 1)
     genes = {gene.name: _holding(subject, gene) for gene in numbers}
     if not genes:
         raise UserError(f"persona: no gene of {player.name} is a number. `farkle compare` measures a few choices.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.errors import UserError
 from engine.farkle.rules import Rules, Setup
 from evolve.evolution.champion import CHAMPION_FILE, strategy_file
+from evolve.evolution.self_play import MIX_FILE
 from evolve.evolution.trade_off import FRONT_FOLDER
 from evolve.files import schema
 from evolve.files.persona_file import Player, player_from
@@ -76,3 +77,13 @@ def front_of(catalog: Catalog, record: Record) -> dict[str, Evolved]:
     """The members of a trade-off's front by their files' names, the champion first. Other runs have none."""
     names = (PureWindowsPath(each["file"]).name for each in (record.result or {}).get("front", ()))
     return {name: _with_ids(catalog, record, f"{FRONT_FOLDER}/{name}") for name in names}
+
+
+def mix_of(catalog: Catalog, champion: Evolved) -> dict[str, str]:
+    """The text of a self-play champion's mix and of its members, by their paths in a folder. Others have none."""
+    record, members = champion.record, (champion.record.result or {}).get("mix", ())
+    if not members or champion.file != CHAMPION_FILE:
+        return {}
+    files = ["/".join(PureWindowsPath(each["file"]).parts[-2:]) for each in members]
+    texts = {file: _with_ids(catalog, record, file).text for file in files}
+    return texts | {MIX_FILE: read_text(catalog.file(record, MIX_FILE))}

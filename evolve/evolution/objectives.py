@@ -23,7 +23,7 @@ def _objective(written: Any, arena: Arena) -> Objective:
     text = schema.read_value(str, written, "objective").strip()
     known = dict.fromkeys(SHARES, True) | dict(arena.metrics)
     name = schema.read_choice(text.lstrip("+-"), ["mean", *known], "objective", f"no objective of {arena.title}")
-    name = "win_share" if name == "mean" and name not in known else name
+    name = "win_share" if name == "mean" else name
     if name in SHARES and text.startswith("-"):
         raise UserError(f"objective: {text} would search for a player that loses. Write {name}.")
     return Objective(name, {"+": 1, "-": -1}.get(text[:1], 1 if known[name] else -1))

@@ -15,12 +15,15 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.random import stream
+from engine.statistics import weighted_mean
+from evolve.analysis.differences import points
 from evolve.analysis.equilibrium import equilibrium
 from evolve.evolution.champion import evolved_text
 from evolve.evolution.search import Outcome, PoolSearch
 from evolve.evolution.settings import Job
 from evolve.files.write import write_text, yaml_text
 from evolve.games.pool_play import PoolPlay
+from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
 from evolve.search.loop import Ending, Entry
@@ -77,8 +80,8 @@ class SelfPlay(PoolSearch):
 
     @property
     def _idle_rounds(self) -> int:
-        """How many of the latest rounds in a row gained no more than the tolerance."""
-        gains = [each["gain"] > self.tolerance for each in reversed(self.rounds)]
+        """How many of the latest rounds in a row gained no more than the tolerance, or than chance may give."""
+        gains = [each["gain"] > max(self.tolerance, each["noise"]) for each in reversed(self.rounds)]
         return gains.index(True) if any(gains) else len(gains)
 
     @property
@@ -87,33 +90,38 @@ class SelfPlay(PoolSearch):
             return None
         return "tolerance" if self._idle_rounds >= 2 else super().ending
 
-    def _payoffs(self, answer: Candidate, exact: bool) -> tuple[list[float], int]:
-        """Return how far the answer is above an even result against each member, and the games that this took."""
+    def _payoffs(self, answer: Candidate, exact: bool) -> tuple[list[float], float, int]:
+        """Return how far the answer is above an even result against each member, the noise, and the games played.
+
+        The noise is half the width of the 95% interval of its share against the mix.
+        """
         job, pool = self.job, self._pool(np.ones(len(self.members)))
         game, seed = job.arena.game((), self.session.watcher), stream(self.seed, "payoffs", len(self.rounds))
         against = PoolPlay(job.arena, game, pool, exact, seed, job.settings.fresh_games, self.problem.workers)
         (tallies,) = against.tallies([job.player(answer)], self.session.reporter("Playing the population"))
         margins = [(each.read("p1_share").value - each.read("p2_share").value) / 2 for each in tallies]
-        return margins, sum(each.games for each in tallies)
+        share = weighted_mean([each.read("p1_share") for each in tallies], self.mix.tolist())
+        return margins, (share.high - share.low) / 2, sum(each.games for each in tallies)
 
     def _conclude(self, entry: Entry, state: State) -> State:
         if entry["generation"] % self.every:
             return state
         ranked = self.race_finalists(state, entry["generation"])
-        answer, games = ranked[0].candidate, 0
+        answer, noise, games = ranked[0].candidate, 0.0, 0
         if answer in self.members:
             margins = self.margins[self.members.index(answer)].tolist()
         else:
             try:
-                margins, games = self._payoffs(answer, self.job.arena.is_exact("auto", None, ()))
+                margins, noise, games = self._payoffs(answer, self.job.arena.is_exact("auto", None, ()))
             except UserError:  # both bank too seldom for exact odds
-                margins, games = self._payoffs(answer, exact=False)
+                margins, noise, games = self._payoffs(answer, exact=False)
         gain = float(self.mix @ margins)
         entry["round"] = {
             "mix": self.mix.tolist(),
             "answer": list(answer),
             "margins": margins,
             "gain": gain,
+            "noise": noise,
             "games": games + sum(each.games for each in ranked),
         }
         entry["metrics"] |= {"self_play/gain": gain, "self_play/mix_size": int(np.count_nonzero(self.mix))}
@@ -139,7 +147,8 @@ class SelfPlay(PoolSearch):
 
     def _rows(self) -> list[dict[str, Any]]:
         return [
-            {"round": number, "generation": number * self.every, "gain": each["gain"], "answer": _name(each["member"])}
+            {"round": number, "generation": number * self.every, "answer": _name(each["member"])}
+            | estimate_fields("gain", [each["gain"] + side * each["noise"] for side in (0, -1, 1)])
             | {"mix": ", ".join(f"{_name(at)} {weight:.4f}" for at, weight in enumerate(each["mix"]) if weight)}
             for number, each in enumerate(self.rounds, 1)
         ]
@@ -166,6 +175,11 @@ class SelfPlay(PoolSearch):
         members = [{"player": _file(at), "weight": float(mix[at])} for at in _used(mix)]
         comment = "The equilibrium mix that self-play found. pool=<this file> plays against it."
         pool_file = write_text(run.folder / MIX_FILE, yaml_text({"version": POOL_VERSION, "members": members}, comment))
+        if (noise := max(each["noise"] for each in self.rounds)) > self.tolerance:
+            self.session.note(
+                f"A round's gain is known to ±{points(noise)} points, which is more than the tolerance, so smaller "
+                "gains were not counted. Raise fresh_games to go further."
+            )
         rows = self._rows()
         run.write_table("rounds", list(rows))
         names = [f"vs {_name(at)}" for at in range(len(self.members))]
@@ -184,6 +198,7 @@ class SelfPlay(PoolSearch):
         return Outcome(finalists, self._pool(mix), fields, [figure])
 
     def from_result(self, result: Result) -> Mapping[str, float | None]:
-        share = result["win_share"] if result["exact_win_share"] is None else result["exact_win_share"]
+        sampled, known = [result[f"win_share{end}"] for end in ("", "_low", "_high")], result["exact_win_share"]
+        found = [max(share - 0.5, 0) for share in (sampled if known is None else [known] * 3)]
         exact = result["grade"] and result["grade"]["pool_ceiling"] - 0.5
-        return {"exploitability": max(share - 0.5, 0), "exact_exploitability": exact}
+        return {**estimate_fields("exploitability", found), "exact_exploitability": exact}

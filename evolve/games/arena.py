@@ -20,6 +20,7 @@ class Arena(ABC):
 
     title: str  # the game and its settings in a few words
     takes_genomes = False  # whether its personas come from genome classes, and not from genes of its own
+    unfinished_rule: str  # ends the sentence that says that some games did not end
     finishing_advice: str  # ends the sentence that says that most games are unfinished
     metrics: Mapping[str, bool]  # what a search can trade wins for, and whether more of it is better
     has_exact_methods = False

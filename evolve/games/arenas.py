@@ -45,7 +45,7 @@ def arena_of(settings: ArenaSettings) -> Arena:
     if settings.game and not is_farkle(settings.game):
         if settings.rules != preset("default"):
             raise UserError("rules= is for Farkle. Change another game's settings with game.<setting>=.")
-        return BotArena(read_game(settings.game, settings.deck), settings)
+        return BotArena(read_game(settings.game, settings.deck, settings))
     for key in (settings.game or {}).keys() - {"farkle"}:
         raise UserError(f"game.{key} is not a setting. Choose a game with game=, or change Farkle with rules.{key}=.")
     if settings.deck is not None:

@@ -10,13 +10,15 @@ from engine.errors import SettingError, UserError
 from engine.statistics import Estimate
 from evolve.files import schema
 from evolve.files.bot_file import bot_parts, bot_reference, bot_text, split_reference
-from evolve.files.names import fold, suggestion
+from evolve.files.names import find, fold, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import short_path
-from evolve.files.yaml_data import located, read_yaml
+from evolve.files.yaml_data import located, parse, read_yaml
 from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns, Tally
+from evolve.runtime.store import stored_text
+from evolve.settings.common import Store
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
@@ -127,6 +129,7 @@ class NarratedGame(Game):
 
     bots: Sequence[str]
     needs: Mapping[str, str]  # how a bot file names this game: by `game` or by `needs_class`
+    store: Store | None = None  # for bots that are named as runs:/… or models:/…
 
     def gene_value(self, name: str, written: Any, key: str) -> Any:
         """One value of a gene, checked by itself. A number may lie outside the range that is searched."""
@@ -155,7 +158,9 @@ class NarratedGame(Game):
             made_for = parts.get("needs_class") or parts.get("game") or "no game that it names"
             raise UserError(f"{key}: {source} is a bot for {made_for}, not for {own}. Choose its game with game=.")
         name = schema.read_value(str | None, parts.get("name"), "name") or name
-        return self.evolved_bot(schema.label(name), parts.get("genes"), key)
+        player = self.evolved_bot(schema.label(name), parts.get("genes"), key)
+        self.origins[player] = schema.as_data(schema.read_value(dict[str, Any] | None, parts.get("origin"), "origin"))
+        return player
 
     def evolved_player(self, written: Any, key: str, beside: Path | None = None) -> str | None:
         """The evolved bot that this text spells out or whose file it names, if it does either."""
@@ -163,13 +168,22 @@ class NarratedGame(Game):
         name, genes = split_reference(text)
         if genes is not None:
             return self.evolved_bot(name, genes, key)
-        if not text.casefold().endswith((".yaml", ".yml")):
+        if text.startswith(("runs:/", "models:/")) and self.store:
+            content, name = stored_text(self.store.store_uri(), text)
+            return self.bot_from(parse(content, text), name, text, key)
+        path, is_yaml = user_path(text, beside), text.casefold().endswith((".yaml", ".yml"))
+        if not is_yaml and (find(text, self.bots) or not exists(path) or path.is_dir()):
             return None
-        if not exists(path := user_path(text, beside)):
+        if not exists(path):
             raise UserError(f"{located(written)}{key}: there is no file {path}. Check the path.")
         player = self.bot_from(read_yaml(path), path.stem, str(path), key)
         self._bot_files[player] = path
         return player
+
+    @cached_property
+    def origins(self) -> dict[str, Any]:
+        """What the file of each evolved bot that it has met says of where that came from."""
+        return {}
 
     @cached_property
     def _bot_files(self) -> dict[str, Path]:

@@ -1,6 +1,7 @@
 """The card duel or a designer's game as an arena. A persona here is the text that the game knows a bot by."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,10 @@ import numpy as np
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
-from evolve.files.bot_file import bot_parts, split_reference
+from evolve.files.bot_file import split_reference
 from evolve.files.names import fold, suggestion
 from evolve.files.persona_file import Player
-from evolve.files.text import exists, user_path
 from evolve.files.user_code import refuse_code
-from evolve.files.yaml_data import parse, read_yaml
 from evolve.games.arena import Arena, Fields
 from evolve.games.base import NarratedGame
 from evolve.games.card_files import duel_key
@@ -24,12 +23,12 @@ from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import RESULTS, Columns, Tally
 from evolve.output.terminal import estimate_fields, value_text
 from evolve.runs.session import Watcher
-from evolve.runtime.store import stored_text
-from evolve.settings.common import Store
 
 Bot = Player[str]
 GAME_FILE = "game.yaml"
 _DRAW, _INFINITE = RESULTS.index("draw"), RESULTS.index("infinite")
+# These mean something else in a search's results, so a metric of such a name is the objective `mean_<name>`.
+_TAKEN = {"win_share", "win_share_low", "win_share_high", "worst", "mean", "name", "genes", "fitness", "generation"}
 _GAMES, _SLOW_GAMES = 100_000, 10_000
 # Times the cost of a game between the usual bots: past these a bot is left out of the usual pool, and counts as slow.
 _DEAR, _SLOW = 10, 100
@@ -61,40 +60,31 @@ class _Bouts(Playable):
 
 
 class BotArena(Arena):
+    unfinished_rule = ". Those count half for each side."
     finishing_advice = ", so there is nothing to evolve for. Raise the game's limit on rounds, or name other opponents."
 
-    def __init__(self, game: NarratedGame, store: Store) -> None:
-        self._game, self._store, self.title = game, store, game.name
-        self.metrics = dict.fromkeys(game.numbers, False)
+    def __init__(self, game: NarratedGame) -> None:
+        self._game, self.title = game, game.name
+        self._columns = {f"mean_{name}" if name in _TAKEN else name: f"mean_{name}" for name in game.numbers}
+        self.metrics = dict.fromkeys(self._columns, False)
 
     @cached_property
     def named(self) -> Mapping[str, Bot]:
         return {name: Player(name, name) for name in self._game.bots}
 
-    def _bot(self, player: str, origin: Any = None) -> Bot:
-        """Two bots with the same genes are the same persona, whatever their names."""
-        genes = split_reference(player)[1]
-        origin = schema.as_data(schema.read_value(dict[str, Any] | None, origin, "origin") or {})
-        return Player(self._game.label(player), self.with_genes(genes) if genes else player, origin)
-
-    def _from_file(self, data: Any, name: str, source: str, key: str) -> Bot:
-        return self._bot(self._game.bot_from(data, name, source, key), bot_parts(data, source).get("origin"))
-
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Bot:
+        game = self._game
         if isinstance(reference, dict) and reference.keys() == {"name", "kind", "bot", "origin"} and beside is None:
-            bot = self._bot(self._game.player(reference["bot"], key), reference["origin"])
-            return Player(reference["name"], bot.persona, bot.origin)
+            return replace(self.player(reference["bot"], key), name=reference["name"], origin=reference["origin"])
         if isinstance(reference, dict):
-            return self._from_file(reference, "unnamed", "this entry", key)
-        text = schema.read_value(str, reference, key)
-        if text.startswith(("runs:/", "models:/")):
-            content, name = stored_text(self._store.store_uri(), text)
-            return self._from_file(parse(content, text), name, text, key)
-        if text and text not in self.named and exists(path := user_path(text, beside)):
-            return self._from_file(read_yaml(path), path.stem, str(path), key)
-        if beside is not None:
-            refuse_code(reference, f"pool.add=[{text}]")
-        return self._bot(self._game.player(reference, key, beside))
+            player = game.bot_from(reference, "unnamed", "this entry", key)
+        else:
+            if beside is not None:
+                refuse_code(reference, f"pool.add=[{reference}]")
+            player = game.player(reference, key, beside)
+        # Two bots with the same genes are the same persona, whatever their names.
+        genes = split_reference(player)[1]
+        return Player(game.label(player), self.with_genes(genes) if genes else player, game.origins.get(player) or {})
 
     def stored_player(self, player: Bot) -> Fields:
         return {"name": player.name, "kind": "bot", "bot": player.persona, "origin": player.origin}
@@ -161,7 +151,7 @@ class BotArena(Arena):
         return _GAMES if all(self._game.is_quick(Match({}, (each, bots[0]))) for each in bots) else _SLOW_GAMES
 
     def ratio(self, tally: Tally, metric: str) -> tuple[float, float]:
-        return tally.read(f"mean_{metric}").value, 1
+        return tally.read(self._columns[metric]).value, 1
 
     def unfinished(self, tally: Tally) -> float:
         return tally.totals["unfinished"] / tally.games

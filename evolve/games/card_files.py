@@ -15,6 +15,7 @@ from evolve.files.yaml_data import located, read_sections, read_yaml
 from evolve.games.base import GAME_VERSION, NarratedGame
 from evolve.games.cards import CardDuel
 from evolve.games.own import OwnGame
+from evolve.settings.common import Store
 from evolve.settings.option_files import option_path, with_lines
 from evolve.settings.shipped import CONF
 
@@ -98,8 +99,14 @@ def is_farkle(game: Mapping[str, Any]) -> bool:
     return game.get("farkle") is True
 
 
-def read_game(game: Mapping[str, Any], deck: Any) -> NarratedGame:
-    """The card duel, or a designer's own game."""
+def read_game(game: Mapping[str, Any], deck: Any, store: Store | None = None) -> NarratedGame:
+    """The card duel, or a designer's own game. With a `store`, its players may come from MLflow."""
+    made = _game(game, deck)
+    made.store = store
+    return made
+
+
+def _game(game: Mapping[str, Any], deck: Any) -> NarratedGame:
     head, values = schema.take(with_lines(game)[0], ("version", "class", "needs_class", "needs_variant"))
     schema.check_version(head.get("version"), GAME_VERSION, "game settings file")
     if "class" in head:

@@ -31,6 +31,7 @@ class FarkleArena(Arena):
         self._settings, self._outputs, self.setup = settings, outputs, settings.setup
         self.title = f"{settings.rules.name} rules to {settings.rules.target}"
         self.seats = settings.rules.players
+        self.unfinished_rule = f" (turn_limit={settings.turn_limit}). Unfinished games count for nobody."
         self.finishing_advice = (
             f" after turn_limit={settings.turn_limit} turns, so there is nothing to evolve for. "
             "Raise turn_limit, or lower the target or the minimums."

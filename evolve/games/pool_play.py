@@ -53,7 +53,7 @@ class PoolPlay:
         probed = matches if self.exact else [self.arena.probed(self.game, match) for match in matches]
         tallies, size = play(self.game, probed, self.workers, progress), len(self.pool)
         for match, tally in zip(matches, tallies, strict=True):
-            if tally.read("infinite").value:
+            if self.arena.unfinished(tally):
                 self.unfinished.add(match.players[1].name)
         return [tallies[start : start + size] for start in range(0, len(tallies), size)]
 
@@ -77,7 +77,7 @@ class PoolPlay:
 
     def notes(self) -> list[str]:
         names = ", ".join(sorted(self.unfinished))
-        text = f"Some games against {names} did not end within turn_limit. Unfinished games count for nobody."
+        text = f"Some games against {names} did not end{self.arena.unfinished_rule}"
         return [text] if self.unfinished else []
 
 

@@ -45,7 +45,9 @@ class Joint(NamedTuple):
 def _parts_and_unfinished(match: Match, columns: Columns) -> tuple[NDArray[Any], int]:
     """What the first player won in each deal, and the number of games that did not end."""
     if match.table_size == 2:
-        return half_wins_by_deal(columns["result"]), int((columns["result"] == RESULTS.index("infinite")).sum())
+        # A game that counts them as draws has a column for them.
+        unfinished = columns.get("unfinished", columns["result"] == RESULTS.index("infinite"))
+        return half_wins_by_deal(columns["result"]), int(unfinished.sum())
     return parts_by_deal(columns["winners"], match.table_size, ["p1_share"])[0], int((columns["winners"] == 0).sum())
 
 

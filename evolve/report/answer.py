@@ -1,5 +1,7 @@
 """The report's question, and its answer in two or three sentences."""
 
+from typing import Any
+
 import pandas as pd
 
 from evolve.analysis.equilibrium import TIE, equilibrium_sentences
@@ -96,17 +98,27 @@ def _ends(study: Study, shares: pd.Series) -> str:
     return f"from {percent(shares[low], 1)} ({study.place(low)}) to {percent(shares[high], 1)} ({study.place(high)})"
 
 
+def _style(result: dict[str, Any]) -> str:
+    first = result["description"].partition("\n")[0].partition(". ")[0].rstrip(".")
+    return str(first[3:] if first.startswith("It ") else f"plays like this: {first[0].lower()}{first[1:]}")
+
+
 def _champions(study: Study) -> list[str]:
+    """A share against a run's own mix is no strength, so self-play is not ranked with the other runs."""
+    mixes = [each.id for each in study.records if "mix" in study.result(each.id)]
+    if not mixes:
+        return _against_pools(study, mixes)
+    found = _span(pd.Series([study.result(each)["exploitability"] + 0.5 for each in mixes]))
+    said = f"Self-play ends with a mix against which the best answer found wins {found}."
+    if len(mixes) < len(study.records):
+        return [*_against_pools(study, mixes)[:2], said]
+    return [said, f"{'That' if len(mixes) == 1 else 'One'} champion {_style(study.result(mixes[0]))}."]
+
+
+def _against_pools(study: Study, left_out: list[str]) -> list[str]:
     shares = study.of(EXACT).set_index("setting")["value"].combine_first(study.of(SHARE).set_index("setting")["value"])
-    one, pool = len(study.records) == 1, study.of(AGAINST)
-    pool = pool[~pool["of"].str.endswith(HELD_OUT)]
-    style = (
-        study.result(study.best_runs()[shares.idxmax()])["description"]
-        .partition("\n")[0]
-        .partition(". ")[0]
-        .rstrip(".")
-    )
-    style = style[3:] if style.startswith("It ") else f"plays like this: {style[0].lower()}{style[1:]}"
+    shares, one, pool = shares[~shares.index.isin(left_out)], len(study.records) == 1, study.of(AGAINST)
+    pool, style = pool[~pool["of"].str.endswith(HELD_OUT)], _style(study.result(study.best_runs()[shares.idxmax()]))
     subject = "It" if one else f"The strongest{f' ({study.place(shares.idxmax())})' * bool(study.keys)}"
     toughest = pool.groupby("of")["value"].mean().idxmin()
     own = pool[pool["of"] == toughest]
@@ -115,10 +127,6 @@ def _champions(study: Study) -> list[str]:
         last = f"The opponent {last}, leaving {'it' if one else 'them'} {_span(own['value'])}."
     else:
         last = f"The toughest opponent is {toughest}, against which the win share is {_span(own['value'])}."
-    if all("mix" in study.result(each.id) for each in study.records):
-        found = _span(pd.Series([study.result(each.id)["exploitability"] + 0.5 for each in study.records]))
-        first = f"Self-play ends with a mix against which the best answer found wins {found}."
-        return [first, f"{'That' if one else 'One'} champion {style}."]
     opening = "The evolved champion wins" if one else "The evolved champions win"
     return [f"{opening} {_ends(study, shares)} against the pool.", f"{subject} {style}.", last]
 

@@ -102,7 +102,9 @@ class _Champions:
 
     def profiles(self) -> dict[str, dict[str, dict[str, Any]]]:
         study, best = self.study, self.study.best_runs()
-        groups = {name: spread(own, _MOST_LINES) for name, own in list(study.groups().items())[:_MOST_GROUPS]}
+        given = {name: [x for x in own if "mix" not in study.result(x)] for name, own in study.groups().items()}
+        groups = {name: own for name, own in given.items() if own} or study.groups()  # self-play is left out
+        groups = {name: spread(own, _MOST_LINES) for name, own in list(groups.items())[:_MOST_GROUPS]}
         champions = {each: self.champion(best[each]) for own in groups.values() for each in own}
         try:
             subjects = {key: subject_of(each, {}, self.against(key).arena) for key, each in champions.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from typing import Any
 
-from evolve.games.arenas import game_line
+from evolve.games.arenas import game_line, plays_farkle
 from evolve.report.follow_up import GAMES, FollowUp
 from evolve.report.study import Study
 from evolve.report.words import counted, key_words, listed
@@ -96,10 +96,10 @@ def methods(study: Study, found: FollowUp) -> str:
         said.append(f"The game is Farkle under these rules: {'; or '.join(dict.fromkeys(lines)).replace('_', ' ')}.")
         split = "plus half of the draws" if study.even_shares == [0.5] else "plus an equal part of each shared win"
         said.append(f"A win share is wins {split}{', over all seats' * (study.command != 'match')}.")
-    elif "pool" in stored[0]:
-        games = (game_line(each.result or {}) for each in records)
-        said.append(f"The game has these settings: {'; or '.join(dict.fromkeys(games)).replace('_', ' ')}.")
-        said.append("A win share is wins plus half of the games that nobody won, over both seats.")
+    others = (each for each in records if "pool" in each.settings and not plays_farkle(each.settings))
+    if stated := "; or ".join(dict.fromkeys(game_line(each.result or {}) for each in others)).replace("_", " "):
+        said.append(f"{'Another' if study.rules_lines else 'The'} game has these settings: {stated}.")
+        said.append("There, a win share is wins plus half of the games that nobody won, over both seats.")
     if given := [each["pool"]["members"] for each in stored if "pool" in each and each["pool"]["members"]]:
         pools = (
             _some(each["player"]["name"] + f" (weight {each['weight']:g})" * (each["weight"] != 1) for each in members)

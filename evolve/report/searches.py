@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from evolve.analysis.differences import points
+from evolve.analysis.differences import points, points_text
 from evolve.evolution.objectives import objective_text
 from evolve.output.terminal import percent
 from evolve.report.parts import Section
@@ -30,8 +30,8 @@ def _front(study: Study, runs: list[str]) -> Section:
         for run in runs
         for each in _some(study.result(run)["front"])
     ]
-    ways = {name: way for run in runs for name, way in study.result(run)["objectives"].items()}
-    aims = listed(f"{way} {key_words(name)}" for name, way in ways.items())
+    ways = (study.result(run)["objectives"].items() for run in runs)
+    aims = ", or for ".join(dict.fromkeys(listed(f"{way} {key_words(name)}" for name, way in own) for own in ways))
     text = f"The search aimed for {aims}, and no member of a front is beaten in all of them. "
     text += "The champion is the best by the first. Each run's front.csv lists all members."
     caption = f"Evenly spaced members of the front{' of the best seed' * (study.seeds > 1)}."
@@ -47,7 +47,7 @@ def _self_play(study: Study, runs: list[str]) -> Section:
             "rounds": len(result["rounds"]),
             "ended by": _ENDINGS[result["stopped_by"]],
             "mix": ", ".join(f"{PureWindowsPath(x['file']).stem} {percent(x['weight'], 0)}" for x in result["mix"]),
-            "exploitability found": points(result["exploitability"]),
+            "exploitability found": points_text(result, "exploitability"),
             "exact": exact if exact is None else points(exact),
         }
     text = "The pool of a self-play run is its own last mix, and the champion is the best answer found to that. "

@@ -18,6 +18,7 @@ from evolve.settings.rules import setup_columns, setup_line
 
 SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share against", "gene", "metric"
 WORST, IMPORTANCE, HELD_OUT = "worst win share", "importance", " (held out)"
+OWN_MIX = "its own mix"
 _FARKLE = ("evolve", "match", "tournament", "compare", "explain")
 _POINT, _ESTIMATE = ["setting", "quantity", "of"], ["value", "low", "high"]
 
@@ -105,7 +106,10 @@ class Study:
             yield _estimates(toughest.loc[for_worst], "win_share", WORST, "champion")
             yield _estimates(runs, "exact_win_share", EXACT, "champion")
             names = opponents["name"].where(in_pool, opponents["name"] + HELD_OUT)
-            yield _estimates(opponents, "win_share", AGAINST, names)
+            # The members of one run's mix have nothing in common with those of the same names in another's.
+            mixes = [each.id for each in self.records if "mix" in (each.result or {})]
+            yield _estimates(opponents, "win_share", AGAINST, names)[~(in_pool & opponents.index.isin(mixes))]
+            yield _estimates(runs.loc[mixes], "win_share", AGAINST, OWN_MIX)
             for key in runs.filter(regex=r"^genes\.").select_dtypes("number"):
                 yield _estimates(runs, key, GENE, key.removeprefix("genes."))
         elif self.first_players is not None:

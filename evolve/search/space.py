@@ -14,6 +14,10 @@ class Gene(NamedTuple):
     values: Sequence[Any]  # neighbours should be alike
     grid: Sequence[Any]  # those that a grid search tries
 
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.values, range) or all(type(each) in (int, float) for each in self.values)
+
 
 def changed(candidate: Candidate, place: int, value: Any) -> Candidate:
     """Return the candidate with one gene set to another value."""

@@ -112,6 +112,7 @@ class Composer:
         """Whether it may name a key that the config lacks, which Hydra would refuse."""
         key, is_whole = override.key_or_group, isinstance(override.value(), dict)
         is_open = any(key.startswith(f"{group}.") or (key == group and is_whole) for group in _OPEN_GROUPS)
+        is_open |= key.startswith("genome.genes.") and key.count(".") == 2 and not is_whole  # a game's own gene
         is_ignored = key.partition(".")[0] in self.launch.ignored
         return is_ignored or (is_open and not override.is_add() and not override.is_delete())
 

@@ -107,13 +107,14 @@ def test_a_users_config_can_choose_the_game_and_narrow_a_gene():
         ("tournament method=exact", "method=exact needs exact methods"),
         ("compare players=[timid,wild] method=exact", "method=exact needs exact methods"),
         ("explain persona=bot.yaml method=exact", "method=exact needs exact methods"),
+        ("explain", "name an evolved bot of Pig"),
         ("explain persona=wild", "wild is a bot that has no genes"),
         ("evolve genome=expert", "genome=expert makes Farkle personas"),
         ("evolve widen=true", "widen=true"),
         ("evolve rules.target=500", "rules= is for Farkle"),
         ("evolve pool=default", "'conservative' is not a bot of Pig"),
         ("evolve start=[wild]", "wild is a bot without genes"),
-        ("evolve +genome.genes.hodl=1..5", "no gene hodl. Did you mean hold"),
+        ("evolve genome.genes.hodl=1..5", "no gene hodl. Did you mean hold"),
         ("evolve objective=[win_share,farkle_rate]", "no objective of Pig"),
         ("tournament game=alpha pool.add=[bot.yaml]", "bot.yaml is a bot for Pig, not for duel"),
         ("tournament game=farkle pool.add=[bot.yaml]", "bot of another game"),
@@ -170,10 +171,50 @@ def test_the_conformance_check_covers_genes(old, new, message):
         api.run("evolve", game="hands.py:Hands")
 
 
+ODD = """
+class Odd:
+    bots = ["plain", "other"]
+    genes = {"die": [4, 6, 12], "race": ["never", 60, 80]}
+
+    def play(self, first, second, random):
+        one, two = ({4: 4, 6: 6, 12: 12}[bot["die"]] if isinstance(bot, dict) else 6 for bot in (first, second))
+        result = "first_wins" if random.random() < one / (one + two) else "second_wins"
+        return {"result": result if random.random() < 0.8 else "infinite", "rounds": 1, "worst": one + two, "mean": 0}
+"""
+
+
+def test_genes_of_choices_and_metrics_with_our_names_keep_their_meaning():
+    game = {"game": f"{write_text(Path('odd.py'), ODD)}:Odd"}
+    result = api.run("evolve", objective=["worst", "mean_worst"], **game, **TINY | {"games": 400, "population": 8})
+    assert result["objectives"] == {"worst": "more", "mean_worst": "less"}
+    assert [(each["genes"]["die"], each["mean_worst"]) for each in result["front"]] == [(12, 18), (6, 12), (4, 10)]
+    assert result["at_bounds"] == ["die"]
+    explained = api.run("explain", persona=result["champion"], games=100, tolerance=0.4, **game, **HERE)
+    assert (explained["map"], explained["rounded"]["genes"]) == (None, {"die": 12})
+    compared = api.run("compare", players=["plain", result["champion"]], games=100, **game, **HERE)
+    assert compared["notes"] == ["Some games against other, plain did not end. Those count half for each side."]
+    assert compared["notes"][0] in explained["notes"]
+
+
+def test_self_play_takes_no_noise_for_a_gain():
+    # Every game is a fair coin, but each pairing of hands reads it from other dice.
+    write_text(
+        Path("coin.py"), HANDS.replace("random.random() < chance", "sum(random.random() for _ in one) % 1 < 0.5")
+    )
+    small = {"self_play.every": 1, "population": 4, "games": 20, "fresh_games": 400, "workers": 0, "track": False}
+    sweep = api.sweep("evolve", "seed=1,2,3", game="coin.py:Hands", pool="self", **small)
+    for job in sweep["jobs"]:
+        assert (len(job["mix"]), job["stopped_by"], job["exploitability_low"]) == (1, "tolerance", 0)
+    assert any("more than the tolerance" in note for job in sweep["jobs"] for note in job["notes"])
+    summary = read_csv(Path(sweep["report"]).with_name("summary.csv"))
+    assert [row["of"] for row in summary if row["quantity"] == "win share against"] == ["its own mix"]
+
+
 @pytest.mark.slow
 def test_a_designers_bots_evolve_alike_on_ray_and_are_read_from_mlflow():
     here = api.run("evolve", **SHORT, **TINY)
     on_ray = api.run("evolve", **SHORT, **TINY | {"workers": 2, "track": True})
     assert (on_ray["genes"], on_ray["opponents"], on_ray["notes"]) == (here["genes"], here["opponents"], [])
     players = [here["champion"], f"runs:/{on_ray['run_id']}/champion.yaml"]
+    assert api.run("duel", **SHORT, white=players[1], games=2, **HERE)["white"].startswith("champion")
     assert api.run("compare", **SHORT, players=players, games=50, **HERE)["differences"][0]["difference"] == 0

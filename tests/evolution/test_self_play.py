@@ -29,6 +29,10 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
     assert first == pytest.approx(0.5 + rounds[0]["gain"])
     assert max(each["gain"] for each in rounds) > 0
 
+    (exported,) = api.run("export", out="best.yaml")["mixes"]
+    again = api.run("compare", pool=exported, players=["best.yaml", "greedy"], **exact)["players"][0]
+    assert again["win_share"] == champion["win_share"]
+
     payoffs = np.array(
         [[float(row[f"vs {each['name']}"]) for each in members] for row in read_csv(folder / "payoffs.csv")]
     )
@@ -55,6 +59,15 @@ def test_a_longer_resumed_search_equals_the_unbroken_one():
     for name in ("champion.yaml", "mix.yaml", "rounds.csv", "payoffs.csv", "population.csv"):
         assert Path(resumed["output_dir"], name).read_text() == Path(whole["output_dir"], name).read_text()
     assert resumed["games"] == whole["games"]
+
+
+def test_a_report_does_not_rank_self_play_among_runs_with_a_pool():
+    small = {key: value for key, value in SMALL.items() if key != "pool"}
+    sweep = api.sweep("evolve", "pool=self,default", generations=2, games=20, **small)
+    page = Path(api.run("report", runs=sweep["sweep_id"])["path"]).read_text()
+    assert f"champions win {sweep['jobs'][1]['exact_win_share']:.1%} against the pool" in page
+    assert "Self-play ends with a mix" in page
+    assert "This is left out" not in page
 
 
 @pytest.mark.parametrize(

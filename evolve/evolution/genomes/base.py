@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 from engine.errors import UserError
 from engine.limits import Checked
 from evolve.files.persona_file import Entrant
-from evolve.games.ranges import is_number
 from evolve.search.loop import Generations, Population
 from evolve.search.space import Candidate, Point, Space
 from evolve.settings.common import Games
@@ -54,8 +53,9 @@ class Genome(Checked, ABC):
         if (genes := self.genes_of(player)) is None:
             kind = f"of kind {player.persona.kind}" if hasattr(player.persona, "kind") else "a bot without genes"
             raise UserError(f"start: {player.name} is {kind}, which genome={self.name} cannot express")
-        for name, values, _ in self.space.genes:
-            if not (values[0] <= genes[name] <= values[-1] if is_number(values[0]) else genes[name] in values):
+        for gene in self.space.genes:
+            name, values = gene.name, gene.values
+            if not (values[0] <= genes[name] <= values[-1] if gene.is_numeric else genes[name] in values):
                 raise UserError(
                     f"start: {player.name} has {name} {genes[name]}, outside {values[0]} to {values[-1]}. "
                     f"Widen genome.genes.{name}."
