@@ -8,11 +8,12 @@ import tempfile
 from benchmarks import speed
 from benchmarks.duel import duel
 from benchmarks.lab import lab
+from benchmarks.penalty import penalty
 from benchmarks.release import others, waits
 from benchmarks.support import farkle
 from engine.threads import cores
 
-PARTS = {part.__name__: part for part in (*speed.PARTS, duel, lab, waits, others)}
+PARTS = {part.__name__: part for part in (*speed.PARTS, penalty, duel, lab, waits, others)}
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"{', '.join(unknown)}: no such part. Choose from {', '.join(PARTS)}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+from engine.errors import UserError
 from engine.limits import Range
 from engine.random import stream
 from engine.statistics import weighted_mean

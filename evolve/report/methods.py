@@ -96,6 +96,8 @@ def methods(study: Study, found: FollowUp) -> str:
         said.append(f"The game is Farkle under these rules: {'; or '.join(dict.fromkeys(lines)).replace('_', ' ')}.")
         split = "plus half of the draws" if study.even_shares == [0.5] else "plus an equal part of each shared win"
         said.append(f"A win share is wins {split}{', over all seats' * (study.command != 'match')}.")
+        evens = _any_of(f"{each:.1%}" for each in reversed(study.even_shares))
+        said.append(f"An even share is {evens}." * (study.even_shares != [0.5]))
     others = (each for each in records if "pool" in each.settings and not plays_farkle(each.settings))
     if stated := "; or ".join(dict.fromkeys(game_line(each.result or {}) for each in others)).replace("_", " "):
         said.append(f"{'Another' if study.rules_lines else 'The'} game has these settings: {stated}.")

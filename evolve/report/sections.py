@@ -55,8 +55,9 @@ def _winners(study: Study, folder: Path) -> Section:
     against = {"tournament": "against all the others", "compare": "against the same pool"}.get(study.command)
     text = f"Each player's share is its mean {against}, over all seats."
     if not against:
-        seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "both seats count"})
-        against = "head to head" if study.first_players is None else f"against {listed(study.runs['p2'].unique())}"
+        seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "all seats count"})
+        together = "head to head" if study.even_shares == [0.5] else "at one table"
+        against = together if study.first_players is None else f"against {listed(study.runs['p2'].unique())}"
         text = f"The games are played {against}, and {' or '.join(seats.unique())}."
     found = winners(study)
     cells = found[["best", "best_share", "second", "second_share", "real"]]
@@ -291,7 +292,8 @@ def _opening(study: Study, folder: Path) -> Iterator[Section]:
 def _details(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
         yield _bounds(study)
-        yield _genes(study, folder)
+        if len(study.of(GENE)):  # choices are in the champions' descriptions
+            yield _genes(study, folder)
         caption = "The champion's win share against each opponent"
         table = _shares(study, AGAINST, "opponents", "opponent", caption)
         yield Section("Each opponent", "", [table], _chart(study, folder / "opponents.png", AGAINST, caption))

@@ -117,7 +117,7 @@ class Study:
             is_clear = names.nunique() == self.first_players.nunique()  # two files may hold the same name
             yield _estimates(runs, "p1_share", SHARE, names if is_clear else self.first_players.astype(str))
         elif self.command == "match":
-            for key in ("p1", "p2"):
+            for key in runs.filter(regex=r"^p[1-8]$"):
                 names = key if runs[key].nunique() > 1 else runs[key] + f" ({key})"
                 yield _estimates(runs, f"{key}_share", SHARE, names)
         elif self.command in ("tournament", "compare"):

@@ -11,6 +11,7 @@ _KEYS = {
     "rules.target": "target score",
     "rules.min_bank": "minimum to bank",
     "rules.opening": "opening minimum",
+    "rules.players": "table size",
     "endgame": "endgame sense",
     "p1": "first player",
     "p2": "opponent",

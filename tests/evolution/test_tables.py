@@ -37,3 +37,9 @@ def test_a_trade_off_counts_the_candidates_own_turns():
 def test_what_is_for_two_players_is_refused(line):
     with pytest.raises(api.UserError, match=r"rules\.players"):
         api.run(*line.split(), **TABLE)
+
+
+def test_a_report_on_matches_names_the_best_of_all_players():
+    players = {"p1": "random", "p2": "risky", "p3": "max-score", "seats": "swap", "games": 600}
+    page = Path(api.sweep("match", "rules.players=3,4", **players, **HERE)["report"]).read_text()
+    assert "max-score (p3) wins at every table size" in page
