@@ -75,7 +75,8 @@ def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
     slot = 6 * row + max(dice, 1) - 1
     index = policy.first[np.uint64(slot)] + level
     is_stored = (index < policy.first[np.uint64(slot + 1)]) & (dice > 0)
-    return float(policy.advantage[np.uint64(index * is_stored)]) * is_stored
+    stored: float = float(policy.advantage[np.uint64(index * is_stored)]) * is_stored
+    return stored
 
 
 @inner

@@ -36,7 +36,7 @@ def _error(joints: Sequence[Joint], weights: Sequence[float], one: int, other: i
 def points_text(fields: Mapping[str, Any], name: str) -> str:
     """Write a difference of shares in points, with its interval if it has one."""
     value, low, high = (100 * fields[name + end] for end in ("", "_low", "_high"))
-    return f"{value:z.2f}" + f" ({low:z.2f} to {high:z.2f})" * (low != high)
+    return f"{value:z.2f}" if low == high else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
 def differences(

@@ -208,7 +208,7 @@ class FarkleGame(Playable):
         level = replace(setup, rules=replace(setup.rules, head_start=0))
         shared = level if compile_rules(level.rules).unit == tables.unit else setup
         one, two = (self.seats(pairing.players[each], shared, each)[each ^ starter] for each in (starter, 1 - starter))
-        assert one.board is not None  # worked out before the copy, which then shares it
+        _ = one.board  # worked out before the copy, which then shares it
         one = copy.copy(one)
         one.tables = tables
         return odds(one, two)

@@ -73,6 +73,6 @@ def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats
     if setup.rules.farkle_penalty:
         return np.full(len(pool), np.nan)
     first, second = _laid_out(pool, setup)
-    assert all(seat.board for seat in mine)  # worked out first, since that can use more than two cores
+    _ = [seat.board for seat in mine]  # worked out first, since that can use more than two cores
     starting, following = in_threads(lambda seat: (second, first)[seat].shares(mine[seat]), range(2))
     return (starting + following) / 2
