@@ -72,7 +72,7 @@ class Melds(Checked):
             pattern = _pattern(f"melds.{written}", written)
             patterns[pattern] = _checked_worth(f"melds.{written}", pattern, worth)
         wins = [_pattern("instant_win", written) for written in self.instant_win]
-        if len(wins) > 2 and all(len(each) == 1 for each in wins):
+        if (len(wins) > 2 or len(set(wins)) < len(wins)) and all(len(each) == 1 for each in wins):
             joined = "".join(map(str, self.instant_win))
             raise SettingError("instant_win", f"each entry is a pattern of its own; for these dice write [{joined}]")
         object.__setattr__(self, "patterns", dict(sorted(patterns.items())))

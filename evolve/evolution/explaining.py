@@ -50,9 +50,11 @@ class Subject(NamedTuple):
 def _genomes(arena: Arena) -> Iterator[Genome]:
     """Yield the shipped genomes of the arena's game."""
     for name in options("genome"):
-        _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults", "fixed"])
+        _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults"])
         if ("code" in data) == arena.takes_genomes:
-            yield read_genome(data, arena)
+            # What Hydra would fill in stays open. A player's own values replace all of them.
+            fixed = {key: None if "${" in value else int(value) for key, value in data.get("fixed", {}).items()}
+            yield read_genome({**data, "fixed": fixed} if fixed else data, arena)
 
 
 def _holding(subject: Subject, gene: Gene) -> Sequence[Any]:
@@ -88,7 +90,7 @@ def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Aren
         kind = f"of kind {player.persona.kind}, which" if hasattr(player.persona, "kind") else "a bot that"
         raise UserError(f"persona: {player.name} is {kind} has no genes. Name a champion's file.")
     if isinstance(genome, CodedGenome):
-        genome = replace(genome, fixed={key: values[key] for key in ("lead_divisor",) if key in values})
+        genome = replace(genome, fixed={key: values[key] for key in genome.fixed if key in values})
     subject = Subject(genome, values, genome.space)
     numbers = (gene for gene in genome.space.genes if gene.is_numeric and len(gene.values) > 1)
     genes = {gene.name: _holding(subject, gene) for gene in numbers}

@@ -118,17 +118,21 @@ def _champions(study: Study) -> list[str]:
 def _against_pools(study: Study, left_out: list[str]) -> list[str]:
     shares = study.of(EXACT).set_index("setting")["value"].combine_first(study.of(SHARE).set_index("setting")["value"])
     shares, one, pool = shares[~shares.index.isin(left_out)], len(study.records) == 1, study.of(AGAINST)
-    pool, style = pool[~pool["of"].str.endswith(HELD_OUT)], _style(study.result(study.best_runs()[shares.idxmax()]))
-    subject = "It" if one else f"The strongest{f' ({study.place(shares.idxmax())})' * bool(study.keys)}"
+    even = pd.Series({each: study.result(each).get("even_share", 0.5) for each in study.order})
+    best = (shares / even).idxmax()
+    pool, style = pool[~pool["of"].str.endswith(HELD_OUT)], _style(study.result(study.best_runs()[best]))
+    subject = "The furthest above its even share" if even.nunique() > 1 else "The strongest"
+    subject = "It" if one else f"{subject}{f' ({study.place(best)})' * bool(study.keys)}"
     toughest = pool.groupby("of")["value"].mean().idxmin()
     own = pool[pool["of"] == toughest]
-    if (own["high"] < study.even_shares[0]).all():
+    if (own["high"] < own["setting"].map(even)).all():
         last = f"{toughest} still beats {'it' if one else 'them'}{_where(study, pd.Index(own['setting']))}"
         last = f"The opponent {last}, leaving {'it' if one else 'them'} {_span(own['value'])}."
     else:
         last = f"The toughest opponent is {toughest}, against which the win share is {_span(own['value'])}."
     opening = "The evolved champion wins" if one else "The evolved champions win"
-    return [f"{opening} {_ends(study, shares)} against the pool.", f"{subject} {style}.", last]
+    evens = f", where an even share is {_span(even)}" * (study.even_shares != [0.5])
+    return [f"{opening} {_ends(study, shares)} against the pool{evens}.", f"{subject} {style}.", last]
 
 
 def _genes(study: Study) -> list[str]:

@@ -57,7 +57,8 @@ def _winners(study: Study, folder: Path) -> Section:
     if not against:
         seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "all seats count"})
         together = "head to head" if study.even_shares == [0.5] else "at one table"
-        against = together if study.first_players is None else f"against {listed(study.runs['p2'].unique())}"
+        others = study.runs.filter(regex=r"^p[2-8]$").stack().dropna().unique()
+        against = together if study.first_players is None else f"against {listed(others)}"
         text = f"The games are played {against}, and {' or '.join(seats.unique())}."
     found = winners(study)
     cells = found[["best", "best_share", "second", "second_share", "real"]]

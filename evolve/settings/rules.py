@@ -71,6 +71,9 @@ def check_typed(config: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
     flat = schema.flatten(typed)
     melds = [key.removeprefix("rules.melds.") for key in flat if key.startswith("rules.melds.")]
     if "rules" in config and (melds or "rules.instant_win" in flat):
+        for key in (each for each in melds if "." in each):
+            whole = f"rules.melds.{key.partition('.')[0]}"
+            raise UserError(f"rules.melds.{key}: give all six values, as in {whole}=[1000,200,300,400,500,600]")
         dice = schema.read(Rules, config["rules"], "rules").dice
         wins = config["rules"]["instant_win"] if "rules.instant_win" in flat else None
         _check_stated({"melds": melds, "instant_win": wins}, dice, "rules.")

@@ -31,6 +31,8 @@ BAD = [
     ("evolve mlflow.uri=mlruns", "folder store"),
     ("match games=1000000000000", "games: 1000000000000 is out of range"),
     ("match games=1,000", "Add -m to sweep"),
+    ("score rules.melds.aaabb.3=900 dice=[1]", "give all six values"),
+    ("score rules.instant_win=[1,1] dice=[1]", "for these dice write [11]"),
     ("match seats=both", "fixed, swap"),
     ("match custom.risk_dice=9", "custom.risk_dice: 9 is out of range"),
     ("match rules.farkle_penalty=50000 method=exact", "rules.score_floor"),

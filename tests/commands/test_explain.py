@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from evolve import api
-from tests.support import ROOT, read_csv
+from evolve.settings.shipped import options
+from tests.support import ROOT, TINY, read_csv
 
 SMALL = ["rules.target=1000", "pool.members=[greedy]", "workers=0", "track=false"]
 
@@ -56,3 +57,12 @@ def test_ranges_hold_the_persona_and_rules_without_exact_odds_are_simulated():
     assert [(gene["range_low"], gene["range_high"]) for gene in result["genes"]] == [(0, 2000), (-50, 50), (0, 6)]
     assert result["win_share_low"] < result["win_share"]
     assert "Raise games or tolerance" in result["notes"][0]
+
+
+@pytest.mark.parametrize("genome", [name for name in options("genome") if name != "game"])
+def test_a_champion_of_every_shipped_genome_can_be_explained(genome):
+    here = {"rules.target": 500, "workers": 0, "track": False, "seed": 1}
+    evolved = api.run("evolve", *TINY, genome=genome, generations=1, **here)
+    words = ["pool.members=[greedy]", "games=2", "points=3", "map_points=2", "tolerance=0.5"]
+    explained = api.run("explain", *words, persona=evolved["champion"], **here)
+    assert {each["name"]: each["value"] for each in explained["genes"]}.items() <= evolved["genes"].items()

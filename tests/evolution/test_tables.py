@@ -43,3 +43,13 @@ def test_a_report_on_matches_names_the_best_of_all_players():
     players = {"p1": "random", "p2": "risky", "p3": "max-score", "seats": "swap", "games": 600}
     page = Path(api.sweep("match", "rules.players=3,4", **players, **HERE)["report"]).read_text()
     assert "max-score (p3) wins at every table size" in page
+    sweep = api.sweep("match", "p1=random,greedy", "rules.players=3", p2="risky", p3="max-score", games=6, **HERE)
+    assert "played against risky and max-score" in Path(sweep["report"]).read_text()
+
+
+def test_a_report_over_table_sizes_measures_each_champion_by_its_own_even_share():
+    sweep = api.sweep("evolve", "rules.players=2,8", *TINY, "pool.members=[random]", **HERE)
+    two, eight = (job["win_share"] for job in sweep["jobs"])
+    assert 8 * eight > 2 * two > 2 * eight
+    page = Path(sweep["report"]).read_text()
+    assert "where an even share is 12.5% to 50.0%. The furthest above its even share (table size 8)" in page
