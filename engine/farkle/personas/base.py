@@ -1,12 +1,14 @@
 """What every persona is."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from engine.errors import SettingError
+from engine.farkle.die import DiceSet
+from engine.farkle.melds import ADDED
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import ALWAYS, NEVER, Style
 from engine.farkle.tables import compile_rules, steps
@@ -34,6 +36,7 @@ class Persona(Checked, ABC):
     kind: ClassVar[str]
     # Optimal play knows better than endgame sense, a master always has it, and a user's class decides for itself.
     takes_endgame_sense: ClassVar[bool] = True
+    dice: DiceSet = field(default=(), kw_only=True, repr=False, metadata=ADDED)
 
     @abstractmethod
     def style(self, rules: Rules, unit: int) -> Style:
