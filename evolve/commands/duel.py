@@ -1,16 +1,13 @@
 """`farkle duel`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from engine.errors import UserError
 from engine.random import STREAM_VERSION
-from evolve.files import schema
 from evolve.files.write import short_path, write_text
-from evolve.games.base import NarratedGame
-from evolve.games.card_files import deck_option, duel_key, game_option, is_farkle, read_game
+from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, FILE_GROUPS, Job, Settings, card_cells, check
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
@@ -18,46 +15,8 @@ from evolve.output.card_chart import card_chart
 from evolve.output.csv_file import open_csv
 from evolve.output.terminal import heading, histogram_text, rules_line, story_text, table, with_interval
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Games, Recorded
 
-FILE_GROUPS = {"game": game_option, "deck": deck_option}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings(Recorded):
-    game: dict[str, Any]
-    deck: Any = None
-    white: str | None
-    black: str | None
-    games: Games | None
-    seats: Literal["fixed", "swap"]
-    replay: Games | None
-    per_game: bool
-    cards: bool = field(default=True, metadata={"added": True})
-
-
-class Job(NamedTuple):
-    settings: Settings
-    title: str
-    game: NarratedGame
-    match: Match
-
-
-def check(config: Config) -> Job:
-    settings = schema.read(Settings, config)
-    if is_farkle(settings.game):
-        raise UserError("game=farkle is for `balance`. Farkle is played with `farkle match` and `farkle play`.")
-    game, swap = read_game(settings.game, settings.deck, settings), settings.seats == "swap"
-    white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
-    match = Match({}, (white, black), swap, duel_key(settings.fixed_seed))
-    games = settings.games or max(10_000 if game.is_quick(match) else 1000, settings.replay or 0)
-    settings = replace(settings, replay=settings.replay or (1 if games == 1 else None))
-    games += games % 2 * swap
-    if settings.replay and settings.replay > games:
-        raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
-    settings = replace(settings, white=white, black=black, games=games, **game.stored())
-    title = f"{game.name}: {game.label(white)} vs {game.label(black)}"
-    return Job(settings, title, game.counting_cards() if settings.cards else game, match._replace(games=range(games)))
+__all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
 
 
 def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
@@ -135,20 +94,8 @@ def _show_batch(result: Result) -> Iterator[Any]:
     yield table(["", "mean (95% interval)", "min", "5%", "median", "95%", "max"], rows)
     yield histogram_text(result["histogram"])
     if cards := result.get("cards"):
-        columns = ["card", "attack/health", "cost", "copies", "play rate", "power in points"]
-        yield table(columns, map(_card_cells, cards))
-        yield (
-            "Play rate is how often a side plays at least one copy in a game. Power is how much a side's win share "
-            "rises when a copy is among its first two cards. Both have 95% intervals, and cards.svg shows them."
-        )
-
-
-def _card_cells(card: dict[str, Any]) -> list[Any]:
-    power = "unknown"
-    if card["power"] is not None:
-        power = "{:+z.2f} ({:+z.2f} to {:+z.2f})".format(*(100 * card[f"power{end}"] for end in ("", "_low", "_high")))
-    stats = f"{card['attack']}/{card['health']}"
-    return [card["name"], stats, card["cost"], card["copies"], with_interval(card, "play_rate"), power]
+        yield table(CARD_COLUMNS, map(card_cells, cards))
+        yield f"{CARDS_KEY} Both have 95% intervals, and cards.svg shows them."
 
 
 def show(result: Result) -> Iterator[Any]:
