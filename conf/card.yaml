@@ -5,6 +5,7 @@ defaults:
   - _self_
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/store
   - common/output

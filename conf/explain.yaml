@@ -10,6 +10,7 @@ defaults:
   - deck: null
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/recorded
   - common/store

@@ -9,6 +9,7 @@ defaults:
   - pool: default
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/store
   - common/output

@@ -4,11 +4,13 @@
 #   farkle match p1=champs/target-5000.yaml p2=greedy seats=swap games=1000000
 #   farkle match p1=custom custom.threshold=350 p2=optimal method=exact
 #   farkle match rules.players=4 p1=risky p2=greedy p4=cautious seats=swap
+#   farkle match rules=kcd p1_dice=[lucky,lucky,odd,odd,odd,weighted] seats=swap
 #   farkle match -m p1=greedy,risky rules.target=2000,10000
 defaults:
   - _self_
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/recorded
   - common/store
@@ -22,6 +24,12 @@ p5: null
 p6: null
 p7: null
 p8: null
+p3_dice: null             # p3_dice to p8_dice give one seat its own dice; null: as p2_dice
+p4_dice: null
+p5_dice: null
+p6_dice: null
+p7_dice: null
+p8_dice: null
 games: null               # null: 100000, or 1000 with a Python class; rounded up to whole deals if seats swap
 seats: fixed              # fixed: p1 starts; swap: each deal is played in every rotation of the seats
 method: simulate          # simulate or exact

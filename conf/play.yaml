@@ -7,6 +7,7 @@ defaults:
   - _self_
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/store
   - common/output
@@ -19,6 +20,12 @@ p5: null
 p6: null
 p7: null
 p8: null
+p3_dice: null             # p3_dice to p8_dice give one seat its own dice; null: as p2_dice
+p4_dice: null
+p5_dice: null
+p6_dice: null
+p7_dice: null
+p8_dice: null
 seed: null                # fixes the dice; null draws one and shows it
 replay: 1                 # tells this game of the match with the same settings and seed
 seats: fixed              # as in that match; with swap, p1 starts game 1, p2 game 2, and so on

@@ -11,6 +11,7 @@ defaults:
   - deck: null
   - rules: default
   - common/farkle
+  - common/dice
   - common/personas
   - common/recorded
   - common/store

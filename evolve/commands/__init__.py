@@ -32,6 +32,7 @@ COMMANDS = {
     "advise": "rank the moves in a position",
     "score": "score a throw",
     "rules": "print the rules in force",
+    "dice": "list the loaded dice",
     "duel": "play the card duel, or a game of your own",
     "balance": "search for rules that are fair and lively",
     "lab": "watch, tune and compare personas in the browser",

@@ -22,6 +22,7 @@ from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.dice import dice_columns, dice_fields
 from evolve.settings.players import check_playable, origin_notes, stored
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 
@@ -49,7 +50,7 @@ def check(config: Config) -> Job:
     named: Config = {
         key: stored(each) for key, each in zip(ALL_PLAYERS, players, strict=False) if getattr(settings, key)
     }
-    settings = replace(settings, **named, games=games, personas={}, custom={})
+    settings = replace(settings, **named, games=games, personas={}, custom={}, **settings.stored_dice())
     return Job(settings, " vs ".join(each.name for each in players), players)
 
 
@@ -66,13 +67,15 @@ def run(job: Job, session: Session) -> Result:
         match, workers = game.probed(table_match(players, swap, seed, settings.games)), session.workers(settings)
         warm_up(game, match, workers)
     seated = dict(zip(ALL_PLAYERS, names, strict=False))
-    stated, writing = seated | run_columns(setup, seed), 0.0
+    dice = dice_fields(setup.rules, *(each.persona.dice for each in players))
+    columns = dice_columns(dice) | run_columns(setup, seed)
+    stated, writing = seated | columns, 0.0
 
-    def write_games(block: Match, columns: Columns) -> None:
+    def write_games(block: Match, played: Columns) -> None:
         nonlocal writing
         paused = time.perf_counter()
         assert write
-        write(row | stated for row in game_rows(block, columns))
+        write(row | stated for row in game_rows(block, played))
         writing += time.perf_counter() - paused
 
     with open_csv(session.run.folder / "games.csv", settings.csv) if settings.per_game else nullcontext() as write:
@@ -82,9 +85,9 @@ def run(job: Job, session: Session) -> Result:
     summary = summarise(tally, setup)
     session.note(*unfinished_note(names, summary, setup))
     row = {**seated, "method": settings.method, "seats": settings.seats, **summary}
-    session.run.write_csv("summary.csv", [row | run_columns(setup, seed)])
+    session.run.write_csv("summary.csv", [row | columns])
     session.run.record.metrics = {name: value for name, value in summary.items() if value is not None}
-    return row | {"even_share": 1 / len(players), "seconds": seconds, "seed": seed} | setup_fields(setup)
+    return row | {"even_share": 1 / len(players), "seconds": seconds, "seed": seed} | dice | setup_fields(setup)
 
 
 def _number(value: float | None) -> str:

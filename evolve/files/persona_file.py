@@ -1,7 +1,7 @@
 """Persona files: small YAML that a person can read, edit and cite."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any, Generic
 
@@ -13,11 +13,14 @@ from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.bot_file import BOT_KIND
+from evolve.files.catalogue import Catalogue
+from evolve.files.dice_lists import SET_KEYS, set_data, set_from
 from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
 
-PERSONA_VERSION = 1
+PERSONA_VERSION = 2  # a file is written as version 1 unless it has loaded dice
+_SHIPPED_DICE = Catalogue()
 
 
 Strategy = TypeVar("Strategy", default=Persona)
@@ -33,15 +36,17 @@ class Player(Generic[Strategy]):
 
     def as_data(self: "Player") -> dict[str, Any]:
         data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
+        data.pop("dice", None)
+        data |= set_data(self.persona.dice)
         return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
 
 
 Entrant = Player[Any]  # of any game
 
 
-def player_from(data: Any, name: str, key: str = "") -> Player:
+def player_from(data: Any, name: str, key: str = "", catalogue: Catalogue = _SHIPPED_DICE) -> Player:
     """From a persona file's content. `name` serves if it has none."""
-    head, genes = schema.take(schema.mapping(data, key), ("version", "name", "kind", "origin"))
+    head, genes = schema.take(schema.mapping(data, key), ("version", "name", "kind", "origin", *SET_KEYS))
     schema.check_version(head.get("version"), PERSONA_VERSION, "persona file")
     if head.get("kind") is None:
         raise UserError(
@@ -54,22 +59,23 @@ def player_from(data: Any, name: str, key: str = "") -> Player:
         raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
     origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
-    return Player(schema.label(name), schema.read(KINDS[known], genes, key), schema.as_data(origin or {}))
+    persona, dice = schema.read(KINDS[known], genes, key), set_from(head, catalogue, key)
+    return Player(schema.label(name), replace(persona, dice=dice) if dice else persona, schema.as_data(origin or {}))
 
 
-def player_in_file(data: Any, path: PurePath) -> Player:
+def player_in_file(data: Any, path: PurePath, catalogue: Catalogue = _SHIPPED_DICE) -> Player:
     if not isinstance(data, dict):
         raise UserError(f"{path}: this is not a persona file, which has lines such as `kind: custom`")
-    return player_from(data, path.stem or "unnamed")
+    return player_from(data, path.stem or "unnamed", catalogue=catalogue)
 
 
-def read_player(path: Path) -> Player:
-    return player_in_file(read_yaml(path), path)
+def read_player(path: Path, catalogue: Catalogue = _SHIPPED_DICE) -> Player:
+    return player_in_file(read_yaml(path), path, catalogue)
 
 
 def persona_text(player: Player, rules: Rules) -> str:
     """The file for a player. It holds no name, so it goes by its file's name."""
-    data = {"version": PERSONA_VERSION, **player.as_data()}
+    data = {"version": PERSONA_VERSION if player.persona.dice else 1, **player.as_data()}
     del data["name"]
     lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
     return yaml_text(data, "\n".join(lines))

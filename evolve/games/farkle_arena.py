@@ -116,4 +116,4 @@ class FarkleArena(Arena):
         return run_columns(self.setup, seed)
 
     def stored(self) -> Fields:
-        return {"personas": {}, "custom": {}, "game": None}
+        return {"personas": {}, "custom": {}, "game": None} | self._settings.stored_dice()

@@ -1,12 +1,13 @@
 """Who sits at the table of `match` or `play`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from engine.errors import UserError
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import ALL_PLAYERS
 from evolve.settings.common import Farkle
+from evolve.settings.dice import SEAT_DICE
 from evolve.settings.players import Roster
 
 
@@ -20,14 +21,21 @@ class Table(Farkle):
     p6: Any = None
     p7: Any = None
     p8: Any = None
+    p3_dice: Any = field(default=None, metadata={"added": True})
+    p4_dice: Any = field(default=None, metadata={"added": True})
+    p5_dice: Any = field(default=None, metadata={"added": True})
+    p6_dice: Any = field(default=None, metadata={"added": True})
+    p7_dice: Any = field(default=None, metadata={"added": True})
+    p8_dice: Any = field(default=None, metadata={"added": True})
     seats: Literal["fixed", "swap"]
 
     def players(self) -> list[Player]:
-        """Read a player for each seat. Seats that are not named repeat p2."""
+        """Read a player for each seat. Seats that are not named repeat p2, and those without dice take `p2_dice`."""
         size, roster = self.rules.players, Roster(self)
-        if extra := [key for key in ALL_PLAYERS[size:] if getattr(self, key) is not None]:
-            raise UserError(f"{extra[-1]}: the rules seat {size} players. Add rules.players={extra[-1][1:]}.")
+        if extra := sorted(key for key in (*ALL_PLAYERS[size:], *SEAT_DICE[size:]) if getattr(self, key) is not None):
+            raise UserError(f"{extra[-1]}: the rules seat {size} players. Add rules.players={extra[-1][1]}.")
         players = [roster.player(self.p1, "p1"), roster.player(self.p2, "p2")]
         for key in ALL_PLAYERS[2:size]:
-            players.append(players[1] if getattr(self, key) is None else roster.player(getattr(self, key), key))
+            player = players[1] if getattr(self, key) is None else roster.player(getattr(self, key), key)
+            players.append(self.with_dice(player, f"{key}_dice"))
         return players

@@ -13,6 +13,7 @@ from engine.limits import Checked, Range
 from evolve.files.text import user_path
 from evolve.output.csv_file import Dialect
 from evolve.runtime.store import SQLITE
+from evolve.settings.dice import WithDice
 
 MOST_GAMES, MOST_SEED = 10**11, 2**63 - 1
 Games = Annotated[int, Range(1, MOST_GAMES)]
@@ -107,10 +108,9 @@ class Ruled(Output):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Farkle(Checked):
+class Farkle(WithDice):
     """The game and the named personas. A stored job holds its players in full, and so needs no names."""
 
-    rules: Rules
     endgame: bool
     turn_limit: TurnLimit
     personas: dict[str, Any] = field(default_factory=dict)

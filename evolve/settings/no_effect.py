@@ -53,7 +53,7 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
     yield command == "duel" and now["replay"], "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
     yield command in ("advise", "score"), "endgame", f"on {command}"
-    yield not is_farkle, "endgame turn_limit exact custom.* personas.*", "without game=farkle"
+    yield not is_farkle, "endgame turn_limit exact custom.* personas.* p?_dice dice_file", "without game=farkle"
     if (
         is_farkle
         and command not in ("balance", "lab")
@@ -64,7 +64,8 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
         custom = "custom.threshold custom.lead_modifier custom.risk_dice" if command == "evolve" else "custom.*"
         for name, player in named.items():
             keys = custom if name == "custom" else f"personas.{name} personas.{name}.*"
-            yield player.persona not in players, keys, f"since {name} does not play"
+            plays = any(replace(each, dice=player.persona.dice) == player.persona for each in players)
+            yield not plays, keys, f"since {name} does not play"
 
 
 def _idle_rules(rules: Rules) -> Iterator[str]:

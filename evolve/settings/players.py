@@ -14,6 +14,7 @@ from engine.farkle.personas.scripted import Bot, Scripted
 from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
+from evolve.files.dice_lists import SET_KEYS, dice_ids, set_data, set_from, set_words
 from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
@@ -21,7 +22,11 @@ from evolve.files.user_code import UserCode, names_code
 from evolve.files.yaml_data import located, parse
 from evolve.runtime.store import stored_text
 from evolve.settings.common import Farkle, Store
+from evolve.settings.dice import holding
 from evolve.settings.rules import changes_since
+
+# The settings that name whoever a command is about. Any other player is on the other side.
+_SUBJECTS = ("p1", "persona", "players", "start")
 
 
 @dataclass(frozen=True)
@@ -58,18 +63,24 @@ class Roster:
     named: dict[str, Player] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.named = {}
+        self.named, _ = {}, self.settings.given_dice  # which are refused now if they are wrong
         for name, data in self.settings.personas.items():
-            self.named[name] = replace(self.player(data, f"personas.{name}"), name=name)
+            self.named[name] = replace(self.read(data, f"personas.{name}"), name=name)
         if self.settings.custom:
             self.named["custom"] = player_from({"kind": "custom", **self.settings.custom}, "custom", "custom")
 
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
+        """Read the player that the setting `key` names, and give it the dice of its side."""
+        return self.settings.with_dice(self.read(reference, key, beside), "p1_dice" if key in _SUBJECTS else "p2_dice")
+
+    def read(self, reference: Any, key: str, beside: Path | None = None) -> Player:
         """Read a name, file, class, MLflow address or written-out persona. `beside` is its own file's folder."""
+        catalogue = self.settings.catalogue
         if isinstance(reference, dict):
-            if beside is None and reference.keys() == {"name", "class"}:
-                return _class_player(str(reference["class"]), str(reference["name"]))
-            return player_from(reference, "unnamed", key)
+            if beside is None and reference.keys() - set(SET_KEYS) == {"name", "class"}:
+                player = _class_player(str(reference["class"]), str(reference["name"]))
+                return holding(player, set_from(reference, catalogue, key))
+            return player_from(reference, "unnamed", key, catalogue)
         text, where = schema.read_value(str, reference, key), located(reference)
         if known := find(text, self.named):
             return self.named[known]
@@ -77,7 +88,7 @@ class Roster:
             assert isinstance(self.settings, Store)
             content, name = stored_text(self.settings.store_uri(), text)
             data = parse(content, text)
-            return player_from(schema.mapping(data, key), name)
+            return player_from(schema.mapping(data, key), name, catalogue=catalogue)
         if names_code(text):
             if beside is not None:
                 raise UserError(
@@ -86,7 +97,7 @@ class Roster:
                 )
             return _class_player(text)
         if text and exists(path := user_path(text, beside)):
-            return read_player(path)
+            return read_player(path, catalogue)
         if "/" in text or "\\" in text or text.casefold().endswith((".yaml", ".yml")):
             raise UserError(f"{where}{key}: there is no file {user_path(text, beside)}. Check the path.")
         raise UserError(f"{where}{key}: {text!r} is no persona and no file. {suggestion(text, self.named)}")
@@ -95,13 +106,18 @@ class Roster:
 def stored(player: Player) -> dict[str, Any]:
     """The player written out, so that a stored job does not depend on files that may change."""
     if isinstance(player.persona, ClassPersona):
-        return {"name": player.name, "class": str(player.persona.code)}
+        return {"name": player.name, "class": str(player.persona.code)} | set_data(player.persona.dice)
     return player.as_data()
 
 
 def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None:
     """Refuse at once what would fail later."""
     for player in players:
+        if (dice := player.persona.dice) and len(dice) != rules.dice:
+            raise UserError(
+                f"{player.name} has {len(dice)} dice ({set_words(dice_ids(dice, 0))}), but these rules are played "
+                f"with {rules.dice}. Give it others with p1_dice= or p2_dice=."
+            )
         if exact and isinstance(player.persona, Scripted):
             raise UserError(f"Exact methods cannot look inside the Python class {player.name}. {SIMULATE}")
         if isinstance(player.persona, Optimal):

@@ -15,6 +15,7 @@ from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_sections, read_yaml
+from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options
 
@@ -183,4 +184,5 @@ def setup_line(fields: dict[str, Any]) -> str:
     rules = schema.read(Rules, fields["rules"])
     extras = [f"{key} {getattr(rules, key)}" for key in _OWN_COLUMNS[2:] if getattr(rules, key)]
     parts = [f"rules {rules_label(rules)}", f"target {rules.target}", rules.ending, *extras]
-    return ", ".join([*parts, f"endgame sense {'on' if fields['endgame'] else 'off'}"])
+    line = ", ".join([*parts, f"endgame sense {'on' if fields['endgame'] else 'off'}"])
+    return line + "".join(f", {key} [{words}]" for key, words in dice_columns(fields).items())
