@@ -5,14 +5,10 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
-from engine.farkle.exact.advice import advise, after_farkle, checked_player, checked_position, checked_steps
-from engine.farkle.exact.limits import SOLVE_STEPS, check_states, covered_from, usual_states
-from engine.farkle.exact.solve import check_solvable
-from engine.farkle.position import Position
 from engine.farkle.rules import MAX_TARGET, Points
-from engine.farkle.scoring import legal_keeps, wins_at_once
 from engine.limits import Range
 from evolve.files import schema
+from evolve.games.advice import Question, Standing, advice_on, checked_question
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.session import Result, Session
@@ -20,7 +16,6 @@ from evolve.settings.common import Config, Ruled
 from evolve.settings.rules import setup_fields, setup_line
 
 Score = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
-_ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,51 +33,22 @@ class Settings(Ruled):
 
 class Job(NamedTuple):
     settings: Settings
-    dice: tuple[int, ...]
-    position: Position
+    question: Question
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    rules, seat = settings.rules, settings.seat - 1
-    check_solvable(rules)
     if settings.dice is None:
         raise UserError("dice: give the throw, as in dice=[1,5,2,3,3,6]")
-    legal_keeps(rules.melds, settings.dice)
-    checked_steps(rules, "turn", settings.turn)
-    players = []
-    for keys, own_seat in ((_ME, seat), (_OPPONENT, 1 - seat)):
-        score, farkles, opened = (getattr(settings, key) for key in keys)
-        players.append(
-            checked_player(rules, keys, rules.head_start * own_seat if score is None else score, farkles, opened)
-        )
-    position = checked_position(rules, seat, *players)
-    check_states(rules, usual_states(rules, SOLVE_STEPS, covered_from(rules, _lower_score(position))), SOLVE_STEPS)
-    return Job(settings, settings.dice, position)
-
-
-def _lower_score(position: Position) -> int:
-    """The lower of both scores. On a last turn only the gap counts, so any solution will do."""
-    return 0 if position.last_turn else min(position.me.score, position.opponent)
+    me = Standing(settings.me, settings.me_farkles, settings.me_opened)
+    opponent = Standing(settings.opponent, settings.opponent_farkles, settings.opponent_opened)
+    return Job(
+        settings, checked_question(settings.rules, settings.dice, settings.turn, me, opponent, settings.seat - 1)
+    )
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, dice, position = job
-    rules, wins = settings.rules, wins_at_once(settings.rules.melds, dice)
-    solution = Solutions(settings.root, session.watcher).optimal(rules, _lower_score(position))
-    moves = [schema.as_data(move._asdict()) for move in advise(rules, solution, position, settings.turn, dice)]
-    best = (
-        moves[0]
-        if moves
-        else {"keep": [], "bank": False, "win_share": 1.0 if wins else after_farkle(rules, solution, position)}
-    )
-    moves = [move | {"cost": max(best["win_share"] - move["win_share"], 0.0)} for move in moves]
-    advice = {key: best[key] for key in ("keep", "bank", "win_share")}
-    return (
-        advice
-        | {"farkle": not (moves or wins), "wins": wins, "moves": moves, "dice": list(dice)}
-        | setup_fields(settings.setup)
-    )
+    return advice_on(job.question, Solutions(job.settings.root, session.watcher)) | setup_fields(job.settings.setup)
 
 
 def show(result: Result) -> Iterator[Any]:
