@@ -15,7 +15,7 @@ from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.user_code import CodeError
 from evolve.games.base import Game
-from evolve.games.card_files import is_farkle, read_game
+from evolve.games.choice import other_game
 from evolve.games.conformance import trial_bots
 from evolve.games.farkle_rules import FarkleRules
 from evolve.matches.scheduler import Match
@@ -23,7 +23,6 @@ from evolve.search.algorithms import Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Farkle, Games, Recorded
-from evolve.settings.rules import preset
 
 _SAMPLES = 2000
 
@@ -123,15 +122,8 @@ class Job(NamedTuple):
 
 
 def _game(settings: Settings) -> Game:
-    if not is_farkle(settings.game):
-        if settings.rules != preset("default"):
-            raise UserError("rules= is for game=farkle. Change another game's settings with game.<setting>=.")
-        return read_game(settings.game, settings.deck, settings)
-    for key in settings.game.keys() - {"farkle"}:
-        raise UserError(f"game.{key} is not a setting. Farkle's own rules are changed with rules.{key}=.")
-    if settings.deck is not None:
-        raise UserError("deck= is for the card duel, and Farkle has no cards. Leave it out.")
-    return FarkleRules(settings, settings.root, settings.exact)
+    other = other_game(settings.game, settings.deck, settings, settings)
+    return other or FarkleRules(settings, settings.root, settings.exact)
 
 
 def _check_challenge(game: Game, match: Match) -> None:

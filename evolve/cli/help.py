@@ -3,7 +3,7 @@
 import re
 
 from evolve.commands import COMMANDS
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF, options, shipped_text
 
 _FLAGS = """Options:
   -m, --multirun          sweep over every combination of key=a,b,c or "key=range(1,6)"
@@ -25,7 +25,7 @@ def overview() -> str:
 
 def _parts(name: str) -> tuple[str, list[str], str]:
     """A config file's opening comment, its defaults list and the rest."""
-    text = (CONF / f"{name}.yaml").read_text(encoding="utf-8").replace("# @package _global_\n", "")
+    text = shipped_text(CONF / f"{name}.yaml").replace("# @package _global_\n", "")
     match = re.match(r"((?:#.*\n)*)(?:defaults:.*\n((?:  - .*\n)*))?((?s:.*))", text)
     assert match is not None
     return re.sub(r"(?m)^# ?", "", match[1]), re.findall(r"- (.*)", match[2] or ""), match[3].strip()

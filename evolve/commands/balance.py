@@ -11,14 +11,13 @@ from evolve.balance.goals import mark, measured, own_values, setting_text, top_c
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
-from evolve.games.card_files import deck_option, game_option
+from evolve.games import choice
 from evolve.output.terminal import heading, rules_line, table
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
-FILE_GROUPS: dict[str, Any] = {"game": game_option, "deck": deck_option}
-FILE_GROUPS |= {group: partial(file_option, group) for group in ("space", "ideal")}
+FILE_GROUPS = {**choice.FILE_GROUPS, **{group: partial(file_option, group) for group in ("space", "ideal")}}
 _MOST_DIFFERENCES = 6
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from evolve.analysis.comparing import Job, Settings, check, comparison, difference_cells
 from evolve.files.write import short_path
-from evolve.games.arenas import FILE_GROUPS, game_line, game_options
+from evolve.games.arenas import game_line, game_options
+from evolve.games.choice import FILE_GROUPS
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from engine.random import STREAM_VERSION
 from evolve.files.write import short_path, write_text
-from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, FILE_GROUPS, Job, Settings, card_cells, check
+from evolve.games.choice import FILE_GROUPS
+from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, check
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally

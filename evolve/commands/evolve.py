@@ -13,7 +13,8 @@ from evolve.evolution.evolving import evolve as run
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.write import shell_word, short_path
-from evolve.games.arenas import FILE_GROUPS, batch_words, game_line, game_words
+from evolve.games.arenas import batch_words, game_line, game_words
+from evolve.games.choice import FILE_GROUPS
 from evolve.games.ranges import is_number
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record

@@ -9,7 +9,8 @@ from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentenc
 from evolve.files import schema
 from evolve.files.write import short_path
 from evolve.games.arena import Arena
-from evolve.games.arenas import FILE_GROUPS, ArenaSettings, arena_of, game_line, game_options, pool_of
+from evolve.games.arenas import ArenaSettings, arena_of, game_line, game_options, pool_of
+from evolve.games.choice import FILE_GROUPS
 from evolve.games.tournament import play_tournament
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import charset_normalizer
-
 from engine.errors import UserError
 
 MOST_BYTES = 1_000_000
@@ -16,6 +14,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "latin_1"]
 
 def decode(data: bytes, source: str) -> str:
     """A file's bytes as text, with plain line endings."""
+    import charset_normalizer  # slow to import, and most commands read only the shipped files
+
     if len(data) > MOST_BYTES:
         raise UserError(f"{source}: the file is larger than the limit of {MOST_BYTES:,} bytes")
     readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)

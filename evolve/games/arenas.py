@@ -10,16 +10,14 @@ from evolve.files import schema
 from evolve.files.user_code import names_code
 from evolve.files.write import shell_word, short_path
 from evolve.games.arena import Arena, Fields
-from evolve.games.bot_arena import GAME_FILE, BotArena
-from evolve.games.card_files import deck_option, game_option, is_farkle, read_game
+from evolve.games.base import GAME_FILE
+from evolve.games.choice import is_farkle, other_game
 from evolve.games.farkle_arena import FarkleArena
 from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
 from evolve.settings.common import Farkle, Recorded
 from evolve.settings.pool import Member, PoolSettings, read_pool
-from evolve.settings.rules import preset, rules_words, setup_line
-
-FILE_GROUPS = {"game": game_option, "deck": deck_option}
+from evolve.settings.rules import rules_words, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,14 +40,10 @@ def game_options(config: Mapping[str, Any], groups: Sequence[str] = ("pool",)) -
 
 
 def arena_of(settings: ArenaSettings) -> Arena:
-    if settings.game and not is_farkle(settings.game):
-        if settings.rules != preset("default"):
-            raise UserError("rules= is for Farkle. Change another game's settings with game.<setting>=.")
-        return BotArena(read_game(settings.game, settings.deck, settings))
-    for key in (settings.game or {}).keys() - {"farkle"}:
-        raise UserError(f"game.{key} is not a setting. Choose a game with game=, or change Farkle with rules.{key}=.")
-    if settings.deck is not None:
-        raise UserError("deck= is for the card duel, and Farkle has no cards. Leave it out, or add game=alpha.")
+    if game := other_game(settings.game, settings.deck, settings, settings):
+        from evolve.games.bot_arena import BotArena
+
+        return BotArena(game)
     return FarkleArena(settings, settings.root)
 
 

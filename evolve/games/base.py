@@ -22,6 +22,7 @@ from evolve.settings.common import Store
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
+GAME_FILE = "game.yaml"  # in a run's folder
 GAME_VERSION = 1  # of a game settings file
 SLOW = 20.0  # microseconds a game, past which fewer games are the default
 

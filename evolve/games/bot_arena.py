@@ -16,7 +16,7 @@ from evolve.files.names import fold, suggestion
 from evolve.files.persona_file import Player
 from evolve.files.user_code import refuse_code
 from evolve.games.arena import Arena, Fields
-from evolve.games.base import NarratedGame
+from evolve.games.base import GAME_FILE, NarratedGame
 from evolve.games.card_files import duel_key
 from evolve.games.ranges import read_values
 from evolve.matches.scheduler import Match, Playable
@@ -25,7 +25,6 @@ from evolve.output.terminal import estimate_fields, value_text
 from evolve.runs.session import Watcher
 
 Bot = Player[str]
-GAME_FILE = "game.yaml"
 _DRAW, _INFINITE = RESULTS.index("draw"), RESULTS.index("infinite")
 # These mean something else in a search's results, so a metric of such a name is the objective `mean_<name>`.
 _TAKEN = {"win_share", "win_share_low", "win_share_high", "worst", "mean", "name", "genes", "fitness", "generation"}

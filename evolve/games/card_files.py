@@ -95,10 +95,6 @@ def duel_key(seed: int) -> int:
     return stream(seed, "duel")
 
 
-def is_farkle(game: Mapping[str, Any]) -> bool:
-    return game.get("farkle") is True
-
-
 def read_game(game: Mapping[str, Any], deck: Any, store: Store | None = None) -> NarratedGame:
     """The card duel, or a designer's own game. With a `store`, its players may come from MLflow."""
     made = _game(game, deck)

@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.games.base import NarratedGame
-from evolve.games.card_files import deck_option, duel_key, game_option, is_farkle, read_game
+from evolve.games.card_files import duel_key, read_game
+from evolve.games.choice import is_farkle
 from evolve.games.duel_summary import PLAYERS
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import with_interval
 from evolve.settings.common import Config, Games, Recorded
 
-FILE_GROUPS = {"game": game_option, "deck": deck_option}
 CARD_COLUMNS = ["card", "attack/health", "cost", "copies", "play rate", "power in points"]
 CARDS_KEY = (
     "Play rate is how often a side plays at least one copy in a game. Power is how much a side's win share "

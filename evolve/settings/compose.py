@@ -27,14 +27,14 @@ from omegaconf.errors import OmegaConfBaseException
 from engine.errors import UserError
 from evolve.files.names import suggestion
 from evolve.files.schema import DOTTED, flatten
-from evolve.files.text import read_text, user_path
+from evolve.files.text import user_path
 from evolve.files.write import time_stamp
 from evolve.settings.common import Config, draw_seed
 from evolve.settings.hydra_settings import check_hydra_settings, check_same_sweep
 from evolve.settings.overrides import job_folder, literal, parse_override, value_of
 from evolve.settings.pool import pool_option
 from evolve.settings.rules import check_typed, rules_option
-from evolve.settings.shipped import CONF
+from evolve.settings.shipped import CONF, shipped_text
 from evolve.settings.sources import FileReader, Reading, Source
 
 MOST_JOBS = 10_000
@@ -269,7 +269,7 @@ class Composer:
 @contextmanager
 def composer(launch: Launch) -> Iterator[Composer]:
     """Set Hydra up for one launch, and leave it as it was: the caller may be a Hydra application too."""
-    texts = map(read_text, [CONF / f"{launch.command}.yaml", *CONF.glob("common/*.yaml")])
+    texts = map(shipped_text, [CONF / f"{launch.command}.yaml", *CONF.glob("common/*.yaml")])
     readers = {"rules": rules_option, "pool": pool_option, **launch.file_groups}
     reading = Reading(readers, re.findall(r"(?m)^(\w+): +[^#\s]", "".join(texts)))
     with _hydra_lock:

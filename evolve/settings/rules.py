@@ -14,10 +14,10 @@ from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, read_sections, read_yaml
+from evolve.files.yaml_data import located, parse, read_sections
 from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import override
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF, options, shipped_text
 
 RULES_VERSION = 2
 _MOST_EXTENDS = 10
@@ -26,7 +26,7 @@ _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle
 
 @cache
 def preset(name: str) -> Rules:
-    head, values = schema.take(read_yaml(CONF / "rules" / f"{name}.yaml"), ["defaults"])
+    head, values = schema.take(parse(shipped_text(CONF / "rules" / f"{name}.yaml"), name), ["defaults"])
     return schema.read(Rules, values, defaults=schema.as_data(preset(head["defaults"][0])) if head else None)
 
 

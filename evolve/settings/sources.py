@@ -20,7 +20,7 @@ from evolve.files.text import exists, read_text, user_path
 from evolve.files.user_code import names_code
 from evolve.files.yaml_data import Text, parse
 from evolve.settings.overrides import literal
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF, options, shipped_text
 
 # Reads a user's file as an option of a config group.
 FileReader = Callable[[Path], Mapping[str, Any]]
@@ -110,7 +110,8 @@ class Source(FileConfigSource):
         reading, group, named = self.reading, config_path.partition("/")[0], self._named_file(config_path)
         path = named or self._option(config_path)
         assert path
-        text, is_shipped = "" if named else read_text(path), self.folder == CONF
+        is_shipped = self.folder == CONF
+        text = "" if named else shipped_text(path) if is_shipped else read_text(path)
         is_house_rules = path.parent == self.folder / "rules" and not re.search(r"(?m)^(defaults:|#\s*@package)", text)
         if named or (is_house_rules and not is_shipped):
             data = _mapped(reading.readers[group](path), lambda each: literal(each) if isinstance(each, str) else each)

@@ -111,7 +111,7 @@ def test_a_users_config_can_choose_the_game_and_narrow_a_gene():
         ("explain persona=wild", "wild is a bot that has no genes"),
         ("evolve genome=expert", "genome=expert makes Farkle personas"),
         ("evolve widen=true", "widen=true"),
-        ("evolve rules.target=500", "rules= is for Farkle"),
+        ("evolve rules.target=500", "rules= is for game=farkle"),
         ("evolve pool=default", "'conservative' is not a bot of Pig"),
         ("evolve start=[wild]", "wild is a bot without genes"),
         ("evolve genome.genes.hodl=1..5", "no gene hodl. Did you mean hold"),
