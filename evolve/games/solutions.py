@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from engine.compiled import frozen
@@ -81,6 +80,8 @@ class Solutions:
     @contextlib.contextmanager
     def _alone(self, path: Path) -> Iterator[None]:
         """Several workers or lab views may want one solution at once. One solves, and the others then read it."""
+        from filelock import FileLock, Timeout
+
         lock = FileLock(path.with_suffix(".lock"), timeout=0.1)
         while True:
             try:

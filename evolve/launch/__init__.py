@@ -4,9 +4,7 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
-
-from filelock import FileLock
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from engine.errors import UserError
 from evolve.files import schema
@@ -22,6 +20,9 @@ from evolve.settings.common import Config, Store
 from evolve.settings.compose import Launch
 from evolve.settings.hydra_settings import launch_jobs, launcher_of
 from evolve.settings.overrides import swept_label
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 class _JobsFailedError(UserError):
@@ -50,7 +51,7 @@ def _label(planned: Planned) -> str:
 
 
 def _start_job(
-    command: Command, planned: Planned, track: bool, session: Session, lock: FileLock | None = None
+    command: Command, planned: Planned, track: bool, session: Session, lock: "FileLock | None" = None
 ) -> Callable[[], Result]:
     """Run a job. The function that is returned gives its result, once the session has waited for the background."""
     record, session.notes = planned.record, []

@@ -4,9 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol, cast
-
-from filelock import FileLock
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
@@ -22,6 +20,9 @@ from evolve.settings.compose import Composed, Launch, composer
 from evolve.settings.hydra_settings import launcher_of
 from evolve.settings.no_effect import no_effect_notes
 from evolve.settings.overrides import swept_label
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 TRACKED = ("evolve", "balance", "compare", "explain")  # by default, as any sweep is
 
@@ -62,7 +63,7 @@ class Plan:
     jobs: list[Planned] = field(default_factory=list)
     sweep: Record | None = None
     extended: list[Record] = field(default_factory=list)  # resumed jobs whose end was moved
-    lock: FileLock | None = None  # of the run or sweep that is resumed
+    lock: "FileLock | None" = None  # of the run or sweep that is resumed
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -9,15 +9,16 @@ import uuid
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from engine.errors import UserError
 from engine.farkle.rules import Rules
 from evolve.files.schema import added_defaults, check_version, without_added_defaults
 from evolve.files.write import write_json
 from evolve.settings.rules import rules_version
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 if sys.platform == "win32":
     import msvcrt
@@ -161,8 +162,10 @@ class Record:
         self.status, self.error, self.ended = status, error, now()
 
 
-def take_lock(folder: Path) -> FileLock:
+def take_lock(folder: Path) -> "FileLock":
     """Lock a run's folder. The system releases the lock however the process ends."""
+    from filelock import FileLock, Timeout
+
     lock = FileLock(folder / LOCK_FILE, timeout=1, thread_local=False)
     try:
         lock.acquire()

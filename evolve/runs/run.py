@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from filelock import FileLock
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import UserError
 from evolve.files.write import write_json, write_text
@@ -22,6 +20,9 @@ from evolve.runs.timing import START, mark
 from evolve.runtime.signals import uninterrupted
 from evolve.runtime.store import cause
 from evolve.settings.common import Store
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 # Syncs in mid-run are this far apart, and take at most this share of the time.
 _SYNC_SECONDS, _SYNC_SHARE = 3.0, 0.05
@@ -100,7 +101,7 @@ class Run:
             record.result = self.result | {"run_id": record.id, "output_dir": str(self.folder), "notes": self.notes}
         record.has_ended_as("finished")
 
-    def _close(self, lock: FileLock, is_done: bool) -> None:
+    def _close(self, lock: "FileLock", is_done: bool) -> None:
         try:
             if is_done:
                 self._finish()
@@ -113,7 +114,7 @@ class Run:
             lock.release()
 
     @contextlib.contextmanager
-    def running(self, lock: FileLock | None = None) -> Iterator[None]:
+    def running(self, lock: "FileLock | None" = None) -> Iterator[None]:
         """Run the block as this run. It has ended for good, and its record has its result, once `closed` is done."""
         lock, record, is_done = lock or take_lock(self.folder), self.record, False
         try:

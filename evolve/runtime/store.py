@@ -16,8 +16,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from filelock import FileLock
-
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES, decode
 from evolve.files.write import replacing
@@ -62,6 +60,7 @@ def artifact_root(database: Path) -> str:
 
 def _create(path: Path) -> None:
     """Create a database beside its place: two processes that create one ruin it, and so does an interrupt."""
+    from filelock import FileLock
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -75,9 +75,10 @@ def test_a_bad_job_stops_a_sweep_before_the_first_runs():
 
 
 def test_heavy_libraries_wait_until_the_settings_are_checked():
+    heavy = {"ray", "mlflow", "matplotlib", "deap", "nicegui", "pandas", "filelock", "engine.duel"}
     script = (
         "import sys; from evolve.cli.main import main; sys.argv = ['farkle', 'evolve', 'holdout=[greedy]']; main();"
-        "print(sorted({'ray', 'mlflow', 'matplotlib', 'deap', 'nicegui', 'pandas', 'engine.duel'} & set(sys.modules)))"
+        f"print(sorted({heavy} & set(sys.modules)))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert "holdout" in done.stderr
