@@ -15,6 +15,13 @@ port: null                # null: 8080, or a free port if that one is taken
 host: 127.0.0.1           # only this machine; 0.0.0.0 lets in everyone on your network, with no password
 p1: custom
 p2: greedy
+p3: null                  # p3 to p8 need rules.players; null repeats p2
+p4: null
+p5: null
+p6: null
+p7: null
+p8: null
+seats: fixed              # fixed: p1 starts; swap: each deal is played in every rotation of the seats
 games: 100000             # in a batch
 duel: alpha               # the card duel to step through: alpha, beta, gamma or a settings file
 seed: null                # fixes the dice; null draws one and shows it

@@ -53,8 +53,8 @@ class PersonaPicker:
     def __init__(
         self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = False
     ) -> None:
-        self._tab, self._use = tab, use
-        with island(f"picker {classes}"):
+        self._tab, self._use, self.name = tab, use, name
+        with island(f"picker {classes}") as self.box:
             row, self._problem = box("field-row"), Notice("problem")
             with row:
                 self._select = select(role, choices(tab), name, self._chosen)
@@ -65,14 +65,17 @@ class PersonaPicker:
         tab.changed.subscribe(self._describe)
         self._describe()
 
-    @property
-    def name(self) -> str:
-        return str(self._select.value)
+    def show(self, name: str) -> None:
+        """Show a persona that was chosen elsewhere."""
+        if name != self.name:
+            self.name = self._select.value = name
+            self._describe()
 
     def _chosen(self) -> None:
         self._problem.show()
-        self._describe()
-        self._use(self.name)
+        if self._select.value != self.name:
+            self.show(self._select.value)
+            self._use(self.name)
 
     def _describe(self) -> None:
         entry, setup = self._tab.entries[self.name], self._tab.setup

@@ -6,6 +6,7 @@ from typing import Any
 from engine.farkle.rules import Setup
 from evolve.files import schema
 from evolve.files.write import file_name, shell_word
+from evolve.games.farkle_summary import ALL_PLAYERS
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import Matchup
 from evolve.settings.overrides import override
@@ -37,8 +38,10 @@ def _farkle_line(command: str, settings: dict[str, Any], setup: Setup, entries: 
 
 
 def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
-    one, two = map(_reference, matchup.entries)
-    players = {"p1": one, "p2": two, "seats": "swap" if matchup.swap else None}
+    # Seats that are not named repeat p2.
+    named = [each if seat < 2 or each != matchup.entries[1] else None for seat, each in enumerate(matchup.entries)]
+    players = {key: _reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
+    players["seats"] = "swap" if matchup.swap else None
     return _farkle_line(command, players | settings, matchup.setup, matchup.entries)
 
 

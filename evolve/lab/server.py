@@ -3,6 +3,7 @@
 import socket
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from engine.farkle.rules import Setup
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
+from evolve.lab.memory import Memory
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
 from evolve.lab.tab_state import Lab, TabState
@@ -29,14 +31,17 @@ from evolve.lab.views.odds import OddsView
 from evolve.lab.views.play import PlayView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
-from evolve.lab.widgets import box, button, panel
+from evolve.lab.widgets import Notice, box, button, panel
 from evolve.lab.work import Work, stop_all
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
 from evolve.runtime.signals import uninterrupted
 from evolve.settings.rules import preset
 
-# How long a tab may be out of touch before its game is dropped and its work is cancelled.
+# How long a tab may be out of touch before its work is cancelled. Its page is then built anew from its memory.
 _RECONNECT_SECONDS = 20
+_FORGOTTEN = "The lab was restarted, so this tab's settings, uploads and games could not be kept."
+# The browser's own storage outlives the lab, and so tells a tab that was forgotten from a new one.
+_WAS_HERE = "const wasHere = 'farkleLab' in sessionStorage; sessionStorage.farkleLab = 1; return wasHere"
 
 
 class _View(NamedTuple):
@@ -59,6 +64,10 @@ _VIEWS = {
 }
 
 
+def _known(view: str | None) -> str:
+    return view if view and view in _VIEWS else "watch"
+
+
 def _add_styles() -> None:
     ui.colors(primary="#17694f")
     for sheet in sorted(Path(__file__).with_name("styles").glob("*.css")):
@@ -67,17 +76,20 @@ def _add_styles() -> None:
 
 class _Page:
     def __init__(self, lab: Lab, first: str) -> None:
-        self._lab, self._state = lab, TabState(lab.settings, lab.lineup)
+        self._memory = Memory()
+        self._lab, self._state = lab, TabState(lab.settings, lab.lineup, self._memory)
+        self._shown = first
         self._built: dict[str, ui.element] = {}
         with box("top", "header"):
             with box("brand"):
                 box("die face-5")
                 ui.label("Farkle lab")
-            with ui.tabs() as tabs:
-                named = {name: ui.tab(name, view.title) for name, view in _VIEWS.items()}
-            tabs.value = named[first]
-            tabs.on_value_change(lambda event: self._open(str(event.value)))
-            tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
+            with ui.tabs() as self._tabs:
+                for name, view in _VIEWS.items():
+                    ui.tab(name, view.title)
+            self._tabs.on_value_change(lambda event: self._go_to(str(event.value)))
+            self._tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
+        self._lost = Notice().classes("lost")
         with box("frame") as self._frame:
             with box("odds-place") as self._odds_place:
                 self.odds = OddsView(lab, self._state)
@@ -86,12 +98,25 @@ class _Page:
                 button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
                 self.sidebar = Sidebar(lab, self._state)
             self._main = box("main")
-        self._state.duel_chosen.subscribe(lambda: tabs.set_value(named["duel"]))
+        self._state.view_chosen.subscribe(self._go_to)
+        ui.on("navigated", lambda event: self._open(_known(event.args)))
         self._open(first)
+
+    async def report_losses(self) -> None:
+        if await ui.run_javascript(_WAS_HERE, timeout=_RECONNECT_SECONDS) and self._memory.is_new:
+            self._lost.show(_FORGOTTEN)
+
+    def _go_to(self, name: str) -> None:
+        """Show another view, from which Back returns to this one."""
+        if name != self._shown:
+            ui.navigate.history.push(f"/?view={name}")
+            self._lost.show()
+            self._open(name)
 
     def _open(self, name: str) -> None:
         """Show a view. It is built when first opened, and keeps its state while another is shown."""
         view = _VIEWS[name]
+        self._shown = self._tabs.value = name
         if name not in self._built:
             with self._main, box(f"view {name}-view") as self._built[name]:
                 view.build(self._lab, self._state)
@@ -104,15 +129,19 @@ class _Page:
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
         ui.run_javascript("scrollTo(0, 0)")
-        ui.navigate.history.replace(f"/?view={name}")
 
 
 def add_pages(lab: Lab) -> None:
     @ui.page("/", response_timeout=60)
-    def lab_page(view: str = "watch") -> None:
+    async def lab_page(view: str | None = None) -> None:
         _add_styles()
-        page = _Page(lab, view if view in _VIEWS else "watch")
-        ui.timer(0, page.sidebar.find_champions, once=True)
+        ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text(encoding='utf-8')}</script>")
+        await ui.context.client.connected()  # only the connection tells which tab this is
+        if ui.context.client.has_socket_connection:
+            page = _Page(lab, _known(view))
+            ui.timer(0, page.sidebar.find_champions, once=True)
+            with suppress(TimeoutError):
+                await page.report_losses()
 
     @ui.page("/mlflow/{run_id}", response_timeout=60)
     def run_page(run_id: str) -> None:

@@ -10,10 +10,11 @@ from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
 from evolve.files.write import file_name
 from evolve.files.yaml_data import parse, read_yaml
+from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.games.farkle_table import Table
 from evolve.runtime.ports import Port
-from evolve.settings.common import Farkle, Games, Seeded, Store
+from evolve.settings.common import Games, Seeded, Store
 from evolve.settings.players import Roster, check_playable
-from evolve.settings.rules import check_two_players
 from evolve.settings.shipped import CONF
 
 CUSTOM = "custom"
@@ -21,11 +22,9 @@ _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Store, Seeded, Farkle):
+class Settings(Store, Seeded, Table):
     port: Port | None
     host: str
-    p1: Any
-    p2: Any
     games: Games
     duel: str
 
@@ -50,10 +49,10 @@ class Entry:
 
 
 class Lineup(NamedTuple):
-    """The entries by name, and the names of both players."""
+    """The entries by name, and the name of whoever is given for each seat."""
 
     entries: dict[str, Entry]
-    players: tuple[str, str]
+    seats: tuple[str | None, ...]
 
 
 def add_entry(entries: dict[str, Entry], entry: Entry) -> str:
@@ -76,18 +75,17 @@ def _shipped() -> dict[str, Persona]:
 
 
 def first_lineup(settings: Settings) -> Lineup:
-    check_two_players(settings.rules, "the lab")
     roster, shipped = Roster(settings), _shipped()
     entries = {CUSTOM: Entry(roster.named[CUSTOM], CUSTOM, "the sliders")}
     for name, player in roster.named.items():
         entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))
-    names = []
-    for key, given in (("p1", settings.p1), ("p2", settings.p2)):
-        player = roster.player(given, key)
-        check_playable([player], settings.rules, exact=False)
-        entry = Entry(player, given if isinstance(given, str) else None)
-        names.append(player.name if roster.named.get(player.name) is player else add_entry(entries, entry))
-    return Lineup(entries, (names[0], names[1]))
+    seats: dict[str, str | None] = dict.fromkeys(ALL_PLAYERS)
+    for key, player in zip(ALL_PLAYERS, settings.players(), strict=False):
+        if (given := getattr(settings, key)) is not None:
+            check_playable([player], settings.rules, exact=False)
+            entry = Entry(player, given if isinstance(given, str) else None)
+            seats[key] = player.name if roster.named.get(player.name) == player else add_entry(entries, entry)
+    return Lineup(entries, tuple(seats.values()))
 
 
 def uploaded(name: str, content: bytes) -> Entry:

@@ -5,6 +5,8 @@ from functools import partial
 
 from nicegui import ui
 
+from engine.errors import UserError
+from engine.farkle.rules import MOST_PLAYERS
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
@@ -30,7 +32,8 @@ class Sidebar:
         with widgets.box("group") as self.players:
             self._players()
         with widgets.box("group") as self.dice, widgets.box("field-row"):
-            seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: tab.change(seed=seed))
+            seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED)
+            seed.changed.subscribe(lambda: tab.set_seed(seed.value, seed.refusal))
             widgets.icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
         self._unread = widgets.Notice()
 
@@ -38,23 +41,38 @@ class Sidebar:
         tab = self._tab
 
         def choose(name: str) -> None:
-            rules = tab.rule_sets[name]
-            tab.change(rules=rules)
+            if name != tab.rule_set:
+                players = tab.setup.rules.players
+                tab.set_rules(tab.rule_sets[name])
+                if tab.setup.rules.players == 2:
+                    self._change_rules(players=players)
+
+        def follow() -> None:
+            rules = tab.setup.rules
+            if (named.options, named.value) != (list(tab.rule_sets), tab.rule_set):
+                named.set_options(list(tab.rule_sets), value=tab.rule_set)
+            if not target.props["min"] <= rules.target <= target.props["max"]:
+                target.props.update(min=min(LOW_TARGET, rules.target), max=max(HIGH_TARGET, rules.target))
             target.value = rules.target
 
-        def set_target(points: int) -> None:
-            rules = tab.setup.rules
-            if points <= rules.head_start:  # the rules allow no target that player 2 has already reached
-                target.value = rules.target
-            else:
-                tab.change(rules=replace(rules, target=points))
-
         with widgets.box("field-row"):
-            widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
+            named = widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
             widgets.icon_button("Read these rules", "menu_book", self._show_rules)
-        target = widgets.slider("Target", LOW_TARGET, HIGH_TARGET, _TARGET_STEP, tab.setup.rules.target, set_target)
+        steps = LOW_TARGET, HIGH_TARGET, _TARGET_STEP
+        target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: self._change_rules(target=to))
+        tab.changed.subscribe(follow)
         endgame = ui.switch("Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value))
         endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
+
+    def _change_rules(self, **changes: int) -> None:
+        """Change the target or the number of players. If the rules refuse that, the controls go back."""
+        tab, rules = self._tab, self._tab.setup.rules
+        if any(getattr(rules, key) != value for key, value in changes.items()):
+            try:
+                tab.change(rules=replace(rules, **changes))  # type: ignore[arg-type]
+            except UserError as error:
+                ui.notify(str(error), type="warning")
+                tab.changed.emit()
 
     def _show_rules(self) -> None:
         rules = self._tab.setup.rules
@@ -95,9 +113,32 @@ class Sidebar:
             find = widgets.quiet_button("Find champions", "refresh", self._look_again)
             find.props["title"] = "Look for personas that have evolved since this page was opened"
         self._looking = Work()
-        for player, name in enumerate(tab.players):
-            PersonaPicker(tab, f"Player {player + 1}", name, partial(tab.seat, player), f"p{player + 1}", describe=True)
-        ui.switch("Swap seats every other game", on_change=lambda to: tab.change(swap=to.value)).props("dense")
+        self._seats, self._pickers = widgets.island("seats"), list[PersonaPicker]()
+        with widgets.box("group-head"):
+            self._add = widgets.quiet_button("Add a player", "person_add", partial(self._resize, 1))
+            self._remove = widgets.quiet_button("Remove the last", "person_remove", partial(self._resize, -1))
+        self._swap = ui.switch(value=tab.swap, on_change=lambda to: tab.change(swap=to.value)).props("dense")
+        tab.changed.subscribe(self._follow_seats)
+        self._follow_seats()
+
+    def _resize(self, more: int) -> None:
+        self._change_rules(players=self._tab.setup.rules.players + more)
+
+    def _follow_seats(self) -> None:
+        tab, names = self._tab, self._tab.players
+        for seat in range(len(self._pickers), len(names)):
+            with self._seats:
+                use = partial(tab.seat, seat)
+                self._pickers.append(
+                    PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2)
+                )
+        for seat, picker in enumerate(self._pickers):
+            picker.box.set_visibility(seat < len(names))
+            if seat < len(names):
+                picker.show(names[seat])
+        self._add.set_visibility(len(names) < MOST_PLAYERS)
+        self._remove.set_visibility(len(names) > 2)
+        self._swap.text = "Swap seats every other game" if len(names) == 2 else "Rotate the seats every game"
 
     def _offer(self, entries: list[Entry], problems: list[str]) -> None:
         if not self._unread.is_deleted:

@@ -1,5 +1,6 @@
 """What all browser tabs share, and what one of them has chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +10,9 @@ from nicegui import Event
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
-from evolve.games.farkle_summary import Summary
+from evolve.games.farkle_summary import ALL_PLAYERS, Summary
 from evolve.lab.archive import Archive, RunPages
+from evolve.lab.memory import Memory
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
@@ -31,7 +33,7 @@ class Matchup:
     """All that the odds depend on. With a seed, it fixes every game."""
 
     setup: Setup
-    entries: tuple[Entry, Entry]
+    entries: tuple[Entry, ...]  # one for each of the rules' players
     swap: bool
 
     @property
@@ -40,60 +42,126 @@ class Matchup:
 
     @property
     def names(self) -> list[str]:
-        """The players' names, which are never the same for both."""
-        one, two = (each.name for each in self.entries)
-        return [one, two] if one != two else [f"{one} (p1)", f"{two} (p2)"]
+        """The players' names, of which no two are the same."""
+        names = [each.name for each in self.entries]
+        return [
+            f"{name} ({key})" if names.count(name) > 1 else name for name, key in zip(names, ALL_PLAYERS, strict=False)
+        ]
 
     @property
     def needs_solving(self) -> bool:
         return any(isinstance(each.persona, Optimal) for each in self.players)
 
 
+class _Choices(NamedTuple):
+    """The settings of a tab. They are replaced whole, so that they can be remembered."""
+
+    entries: dict[str, Entry]
+    seats: Sequence[str | None]  # for the largest table; None repeats player 2
+    rule_sets: dict[str, Rules]
+    rule_set: str
+    setup: Setup
+    swap: bool
+    seed: int
+
+
+def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Rules], str]:
+    """Add rules to those on offer, and return the name that they go by. A preset is never replaced."""
+    if rules.name not in options("rules"):
+        return rule_sets | {rules.name: rules}, rules.name
+    if set(rules.differences(preset(rules.name))) <= {"target", "players"}:
+        return rule_sets, rules.name
+    name = f"{rules.name} (changed)"
+    return rule_sets | {name: rules}, name
+
+
 class TabState:
-    def __init__(self, settings: Settings, lineup: Lineup) -> None:
-        self.entries, self.players = dict(lineup.entries), list(lineup.players)
-        self.setup, self.swap, self.seed = settings.setup, False, settings.fixed_seed
-        self.rule_sets: dict[str, Rules] = {name: preset(name) for name in options("rules")}
-        own, shipped = settings.rules, self.rule_sets.get(settings.rules.name)
-        is_preset = shipped is not None and own.differences(shipped) in ([], ["target"])
-        self.rule_set = own.name if is_preset or shipped is None else f"{own.name} (changed)"
-        self.rule_sets.setdefault(self.rule_set, own)
+    def __init__(self, settings: Settings, lineup: Lineup, memory: Memory) -> None:
+        offered = _with_rules({name: preset(name) for name in options("rules")}, settings.rules)
+        first = _Choices(
+            lineup.entries, lineup.seats, *offered, settings.setup, settings.seats == "swap", settings.fixed_seed
+        )
+        self.kept, self.keep = memory.kept, memory.keep
+        self._choices = memory.kept("settings", first)
+        self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
         self.odds: dict[Matchup, Summary] = {}  # those worked out so far
         self.duel = settings.duel
         self.duel_chosen: Event[[]] = Event()
+        self.view_chosen: Event[[str]] = Event()
         self.changed: Event[[]] = Event()
         self.enlisted: Event[[]] = Event()
         self.odds_found: Event[[]] = Event()
 
     @property
+    def entries(self) -> dict[str, Entry]:
+        return self._choices.value.entries
+
+    @property
+    def rule_sets(self) -> dict[str, Rules]:
+        return self._choices.value.rule_sets
+
+    @property
+    def rule_set(self) -> str:
+        return self._choices.value.rule_set
+
+    @property
+    def setup(self) -> Setup:
+        return self._choices.value.setup
+
+    @property
+    def swap(self) -> bool:
+        return self._choices.value.swap
+
+    @property
+    def seed(self) -> int:
+        return self._choices.value.seed
+
+    @property
+    def players(self) -> list[str]:
+        """The name of the entry in each seat of the rules."""
+        seats = self._choices.value.seats
+        return [str(name or seats[1]) for name in seats[: self.setup.rules.players]]
+
+    @property
     def matchup(self) -> Matchup:
-        return Matchup(self.setup, (self.entries[self.players[0]], self.entries[self.players[1]]), self.swap)
+        return Matchup(self.setup, tuple(self.entries[name] for name in self.players), self.swap)
 
     @property
     def custom(self) -> Player:
         return self.entries[CUSTOM].player
 
-    def seat(self, player: int, name: str) -> None:
-        self.players[player] = name
+    def _choose(self, **choices: Any) -> None:
+        self._choices.set(self._choices.value._replace(**choices))
         self.changed.emit()
+
+    def seat(self, player: int, name: str) -> None:
+        self._choose(seats=[name if at == player else each for at, each in enumerate(self._choices.value.seats)])
 
     def set_gene(self, gene: str, value: Any) -> None:
         player = replace(self.custom, persona=replace(self.custom.persona, **{gene: value}))
-        self.entries[CUSTOM] = replace(self.entries[CUSTOM], player=player)
-        self.changed.emit()
+        self._choose(entries=self.entries | {CUSTOM: replace(self.entries[CUSTOM], player=player)})
 
-    def change(self, *, swap: bool | None = None, seed: int | None = None, **setup: Any) -> None:
-        """Change the seats, the seed or fields of the setup."""
-        self.swap = self.swap if swap is None else swap
-        self.seed = self.seed if seed is None else seed
-        self.setup = replace(self.setup, **setup)
-        self.changed.emit()
+    def change(self, *, swap: bool | None = None, **setup: Any) -> None:
+        """Change whether seats swap, or fields of the setup."""
+        self._choose(swap=self.swap if swap is None else swap, setup=replace(self.setup, **setup))
+
+    def set_seed(self, seed: int | None, refusal: str | None = None) -> None:
+        self.refusal = refusal
+        self._choose(seed=self.seed if seed is None else seed)
+
+    def set_rules(self, rules: Rules) -> None:
+        """Play by these rules, with their target and their number of players, and offer them under their name."""
+        rule_sets, name = _with_rules(self.rule_sets, rules)
+        self._choose(rule_sets=rule_sets, rule_set=name, setup=replace(self.setup, rules=rules))
 
     def choose_duel(self, game: str) -> None:
         self.duel = game
         self.duel_chosen.emit()
+        self.view_chosen.emit("duel")
 
     def add_entries(self, *entries: Entry) -> list[str]:
-        names = [add_entry(self.entries, each) for each in entries]
+        offered = dict(self.entries)
+        names = [add_entry(offered, each) for each in entries]
+        self._choices.set(self._choices.value._replace(entries=offered))
         self.enlisted.emit()
         return names

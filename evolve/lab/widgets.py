@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from nicegui import ui
+from nicegui import Event, ui
 
 from engine.errors import UserError
 from engine.limits import Range
@@ -146,6 +146,7 @@ class WholeNumber:
 
     def __init__(self, name: str, value: int, low: int, high: int, use: Use = lambda value: None) -> None:
         self._name, self._range, self._use = name, Range(low, high), use
+        self.changed: Event[[]] = Event()  # also when what is typed is refused
         self.field = ui.input(name, value=str(value), on_change=self._typed, validation=self._refusal)
         self.field.classes("number").props(f"{FIELD} inputmode=numeric no-error-icon")
 
@@ -162,6 +163,11 @@ class WholeNumber:
         return None
 
     @property
+    def refusal(self) -> str | None:
+        """Why what is typed is refused. A field that is not needed holds nothing up."""
+        return self._refusal(self.field.value) if self.field.visible else None
+
+    @property
     def value(self) -> int | None:
         """The number, or None while what is typed is refused; the field then says why."""
         return None if self._refusal(self.field.value) else self._read(self.field.value)
@@ -169,21 +175,34 @@ class WholeNumber:
     def set(self, value: int) -> None:
         self.field.value = str(value)
 
+    def set_needed(self, needed: bool) -> None:
+        self.field.set_visibility(needed)
+        self.changed.emit()
+
     def _typed(self) -> None:
         if (value := self.value) is not None:
             self._use(value)
+        self.changed.emit()
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> ui.table:
-    """Make a table. The first `left` columns hold words, and the others numbers."""
+def _css_text(text: str) -> str:
+    return '"{}"'.format("".join(f"\\{ord(letter):06x}" for letter in text))
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1, stacked: bool = False) -> ui.table:
+    """Make a table. The first `left` columns hold words, and the others numbers.
+
+    One that is too wide scrolls sideways, and says so. On a phone, a `stacked` one shows each row as a block instead.
+    """
     heads = [
         {"name": str(index), "field": str(index), "label": name, "align": "left" if index < left else "right"}
+        | ({"style": f"--column: {_css_text(name)}"} if stacked else {})
         for index, name in enumerate(columns)
     ]
     cells = [
         {"id": number} | {str(index): str(cell) for index, cell in enumerate(row)} for number, row in enumerate(rows)
     ]
-    return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom")
+    return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom").classes("stacked" * stacked)
 
 
 def download_csv(name: str, rows: Iterable[Row], dialect: Dialect) -> None:

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from evolve import api
-from tests.lab.support import BROWSERS, FLAGS, PATIENCE, SEED, TARGET, Tab, browser_path, serving
+from tests.lab.support import BROWSERS, DESKTOP, FLAGS, PATIENCE, SEED, TARGET, Tab, browser_path, serving
 from tests.support import TINY
 
 
@@ -52,7 +52,7 @@ def lab(runs):
 @pytest.fixture(scope="package")
 def window(browser):
     """Its tabs share cookies and storage, as a person's do."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+    context = browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE)
     yield context
     context.close()
@@ -65,8 +65,10 @@ def open_tab(window, lab, runs, in_empty_folder, monkeypatch):
     address, tabs, log = lab[1], [], runs.folder / "server.log"
     logged = len(log.read_text())
 
-    def opened(view="watch"):
-        tabs.append(Tab(window.new_page(), address, view))
+    def opened(view="watch", size=DESKTOP):
+        page = window.new_page()
+        page.set_viewport_size(size)
+        tabs.append(Tab(page, address, view))
         return tabs[-1]
 
     yield opened

@@ -24,6 +24,14 @@ FLAGS = [
 ]
 PATIENCE = 180_000  # ms; only a failing test waits this long
 SEED, TARGET = 7, 2000
+DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}
+_HIDDEN_SIDEWAYS = """async () => {
+    await new Promise(done => setTimeout(done, 250));
+    const scrolls = each => each == document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX);
+    return [document.documentElement, ...document.querySelectorAll(".frame *")]
+        .filter(each => each.scrollWidth > each.clientWidth + 2 && scrolls(each) && !each.dataset.more)
+        .map(each => each.innerText.slice(0, 60));
+}"""
 
 
 def browser_path():
@@ -58,7 +66,18 @@ class Tab:
         page.on("websocket", lambda socket: self.requests.append(socket.url))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.goto(f"{address}?view={view}")
-        page.wait_for_function("window.did_handshake")
+        self._wait_until_built()
+
+    def _wait_until_built(self):
+        expect(self.find(".view")).to_have_count(1)
+
+    def reload(self):
+        self.page.reload()
+        self._wait_until_built()
+
+    def hidden_sideways(self):
+        """The start of the text of whatever sticks out of the window, or is cut off without a hint."""
+        return self.page.evaluate(_HIDDEN_SIDEWAYS)
 
     def find(self, selector):
         return self.page.locator(selector).locator("visible=true")

@@ -9,6 +9,7 @@ from nicegui import ui
 from engine.errors import UserError
 from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
+from evolve.lab.guard import Guard
 from evolve.lab.matches import Batch, exact_odds
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, TabState
@@ -32,12 +33,15 @@ class BatchView:
         with box("toolbar"):
             self._games = WholeNumber("Games", lab.settings.games, 1, MOST_GAMES)
             self._games.field.on("keydown.enter", self._run)
-            button("Run games", "play_arrow", self._run, main=True)
+            tab.keep("batch.games", self._games.field)
+            run = button("Run games", "play_arrow", self._run, main=True)
             box("gap")
             self._exports = [
                 button("Export CSV", "download", self._download_summary),
                 button("Export every game", "download", self._download_games),
             ]
+        self._guard = Guard(tab, self._games)
+        self._guard.holds(run, *self._exports)
         self._work, self._notes = Work(), Notice()
         with box("monitors"):
             self._wins, self._intervals = [], []
@@ -57,7 +61,7 @@ class BatchView:
         tab.odds_found.subscribe(self._add_exact)
 
     async def _run(self) -> None:
-        if (games := self._games.value) is None:
+        if self._guard.refuses or (games := self._games.value) is None:
             return
         tab, outputs = self._tab, self._lab.settings.root
         batch = self._batch = Batch(outputs, tab.matchup, tab.seed, games)

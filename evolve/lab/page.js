@@ -1,0 +1,28 @@
+// What the page does without asking the server.
+
+addEventListener("popstate", () => emitEvent("navigated", new URLSearchParams(location.search).get("view")));
+
+// NiceGUI shows this box while the lab cannot be reached.
+addEventListener("DOMContentLoaded", () => {
+  const [what, then] = document.getElementById("popup").children;
+  what.textContent = "The lab cannot be reached.";
+  then.textContent = "As long as it runs, it keeps your settings and games. This page goes on when the connection is back.";
+});
+
+// Whatever scrolls sideways names the sides on which it has more, and the style sheet shows a hint there.
+{
+  let isDue = false;
+  const markOverflow = () => {
+    isDue = false;
+    for (const each of document.querySelectorAll(".sideways, .q-table__middle")) {
+      const hidden = { left: each.scrollLeft, right: each.scrollWidth - each.clientWidth - each.scrollLeft };
+      each.dataset.more = Object.keys(hidden).filter((side) => hidden[side] > 2).join(" ");
+    }
+  };
+  const markSoon = () => {
+    if (!isDue) setTimeout(markOverflow, 100);
+    isDue = true;
+  };
+  for (const event of ["resize", "scroll", "load"]) addEventListener(event, markSoon, true);
+  new MutationObserver(markSoon).observe(document, { childList: true, subtree: true, attributeFilter: ["class"] });
+}

@@ -1,0 +1,72 @@
+"""What every view relies on: a tab's memory, Back, refused inputs and narrow screens."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.lab.support import PHONE
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_reload_keeps_the_settings_and_back_returns_to_the_view_before(open_tab):
+    tab = open_tab()
+    tab.choose("Rules", "kcd")
+    tab.slide("Threshold", "ArrowRight")
+    tab.upload("Player 2", "mine.yaml", "kind: custom\nthreshold: 450\nlead_modifier: 0\nrisk_dice: 2\n")
+    tab.switch("Swap seats")
+    tab.type("Seed", 99)
+    expect(tab.command()).to_contain_text("seed=99")
+    expect(tab.command()).to_contain_text("name:mine")
+    command = tab.command().inner_text()
+    tab.go("Batch")
+    tab.go("Card")
+
+    tab.reload()
+    expect(tab.find(".card-view")).to_be_visible()
+    tab.page.go_back()
+    expect(tab.find(".batch-view")).to_be_visible()
+    tab.page.go_back()
+    expect(tab.find(".watch-view .command-line")).to_have_text(command)
+    expect(tab.field("Rules")).to_contain_text("kcd")
+    expect(tab.find(".lost")).to_have_count(0)
+    tab.page.go_forward()
+    expect(tab.find(".batch-view")).to_be_visible()
+    expect(open_tab(size=PHONE).command()).not_to_contain_text("kcd")
+
+
+@pytest.mark.parametrize("seconds", [0, pytest.param(45, marks=pytest.mark.full)])
+def test_a_phone_that_was_offline_says_so_and_comes_back_to_its_settings(open_tab, window, seconds):
+    tab = open_tab("batch", PHONE)
+    tab.press("Settings")
+    tab.choose("Rules", "kcd")
+    expect(tab.command(".odds")).to_have_count(0)
+    tab.press("Settings")
+    expect(tab.command(".odds")).to_contain_text("rules=kcd")
+    message = tab.find("#popup")
+    window.set_offline(True)
+    try:
+        expect(message).to_contain_text("it keeps your settings and games")
+        tab.page.wait_for_timeout(1000 * seconds)
+    finally:
+        window.set_offline(False)
+    expect(message).to_have_count(0)
+    if seconds:
+        tab.page.wait_for_function("performance.getEntriesByType('navigation')[0].type == 'reload'")
+    tab.press("Run games")
+    expect(tab.command()).to_contain_text("rules=kcd")
+
+
+def test_nothing_runs_and_no_old_result_shows_while_an_input_is_refused(open_tab):
+    tab = open_tab("batch")
+    tab.press("Run games")
+    expect(tab.monitor("Games")).to_have_text("2,000")
+    tab.type("Games", 3000)
+    tab.type("Seed", "")
+    expect(tab.find(".guard")).to_contain_text("Seed")
+    expect(tab.find(".view .monitors, .view .command")).to_have_count(0)
+    expect(tab.find(".view button[inert]")).to_have_count(3)
+    tab.field("Games").locator("input").press("Enter")
+    tab.type("Seed", 7)
+    expect(tab.monitor("Games")).to_have_text("2,000")
+    tab.press("Run games")
+    expect(tab.monitor("Games")).to_have_text("3,000")
