@@ -8,6 +8,7 @@ defaults:
   - rules: default
   - common/farkle
   - common/personas
+  - common/dice
   - common/store
   - common/output
 
@@ -21,6 +22,12 @@ p5: null
 p6: null
 p7: null
 p8: null
+p3_dice: null             # null repeats p2_dice
+p4_dice: null
+p5_dice: null
+p6_dice: null
+p7_dice: null
+p8_dice: null
 seats: fixed              # fixed: p1 starts; swap: each deal is played in every rotation of the seats
 games: 100000             # in a batch
 duel: alpha               # the card duel to step through: alpha, beta, gamma or a settings file

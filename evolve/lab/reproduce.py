@@ -1,14 +1,19 @@
 """The command line that gives what a view shows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from engine.farkle.rules import Setup
+from engine.farkle.die import DiceSet, whole_set
+from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
+from evolve.files.catalogue import shipped
+from evolve.files.dice_lists import written_out
 from evolve.files.write import file_name, shell_word
 from evolve.games.farkle_summary import ALL_PLAYERS
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import Matchup
+from evolve.settings.dice import SEAT_DICE
 from evolve.settings.overrides import override
 from evolve.settings.players import stored
 from evolve.settings.rules import rules_words, setup_fields
@@ -28,8 +33,27 @@ def _reference(entry: Entry) -> Any:
     return entry.reference or written | {"name": file_name(entry.name)}
 
 
-def _farkle_line(command: str, settings: dict[str, Any], setup: Setup, entries: Sequence[Entry]) -> str:
-    words = rules_words(setup_fields(setup))
+def _written(dice: DiceSet) -> Any:
+    """A set in its shortest form. It keeps its order, on which the throws of a seed depend."""
+    if not set(dice) <= set(shipped().dice):
+        return written_out(dice)
+    counts = Counter(ids := [die.id for die in dice])
+    return dict(counts) if list(counts.elements()) == ids else ids
+
+
+def dice_words(rules: Rules, *sets: DiceSet | None) -> list[str]:
+    """The settings `p1_dice`, `p2_dice` and so on. None is left out, and so is a later set that repeats the second."""
+    return [
+        override(SEAT_DICE[seat], _written(whole_set(dice, rules.dice)))
+        for seat, dice in enumerate(sets)
+        if dice is not None and (seat < 2 or dice != sets[1])
+    ]
+
+
+def _farkle_line(
+    command: str, settings: dict[str, Any], setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None]
+) -> str:
+    words = [*dice_words(setup.rules, *dice), *rules_words(setup_fields(setup))]
     if setup.turn_limit != Setup.turn_limit:
         words.append(f"turn_limit={setup.turn_limit}")
     custom: Any = next((schema.as_data(each.player.persona) for each in entries if each.reference == CUSTOM), {})
@@ -42,14 +66,14 @@ def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
     named = [each if seat < 2 or each != matchup.entries[1] else None for seat, each in enumerate(matchup.entries)]
     players = {key: _reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
     players["seats"] = "swap" if matchup.swap else None
-    return _farkle_line(command, players | settings, matchup.setup, matchup.entries)
+    return _farkle_line(command, players | settings, matchup.setup, matchup.entries, matchup.dice)
 
 
-def card_line(setup: Setup, entry: Entry) -> str:
-    return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry])
+def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -> str:
+    return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry], dice)
 
 
-def tournament_line(setup: Setup, entries: Sequence[Entry], **settings: Any) -> str:
+def tournament_line(setup: Setup, entries: Sequence[Entry], dice: DiceSet | None = None, **settings: Any) -> str:
     # Every run calls its file champion.yaml, and a pool needs distinct names.
     members = [
         _reference(each)
@@ -57,4 +81,4 @@ def tournament_line(setup: Setup, entries: Sequence[Entry], **settings: Any) -> 
         else {"player": each.reference, "label": file_name(each.name)}
         for each in entries
     ]
-    return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries)
+    return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries, [dice])

@@ -80,9 +80,10 @@ def first_lineup(settings: Settings) -> Lineup:
     for name, player in roster.named.items():
         entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))
     seats: dict[str, str | None] = dict.fromkeys(ALL_PLAYERS)
-    for key, player in zip(ALL_PLAYERS, settings.players(), strict=False):
+    check_playable(settings.players(), settings.rules, exact=False)
+    for key in ALL_PLAYERS:
         if (given := getattr(settings, key)) is not None:
-            check_playable([player], settings.rules, exact=False)
+            player = roster.read(given, key)  # without the seat's dice, which a tab keeps apart
             entry = Entry(player, given if isinstance(given, str) else None)
             seats[key] = player.name if roster.named.get(player.name) == player else add_entry(entries, entry)
     return Lineup(entries, tuple(seats.values()))

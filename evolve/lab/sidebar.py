@@ -6,10 +6,12 @@ from functools import partial
 from nicegui import ui
 
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
 from engine.farkle.rules import MOST_PLAYERS
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
+from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.settings import Entry
 from evolve.lab.tab_state import Lab, TabState
@@ -114,15 +116,25 @@ class Sidebar:
             find.props["title"] = "Look for personas that have evolved since this page was opened"
         self._looking = Work()
         self._seats, self._pickers = widgets.island("seats"), list[PersonaPicker]()
-        with widgets.box("group-head"):
+        self._dice_pickers, self._shows_dice = list[DicePicker](), tab.kept("sidebar.dice", False)
+        with widgets.island("seat-buttons"):
             self._add = widgets.quiet_button("Add a player", "person_add", partial(self._resize, 1))
             self._remove = widgets.quiet_button("Remove the last", "person_remove", partial(self._resize, -1))
+            self._offer_dice = widgets.quiet_button("Loaded dice", "casino", self._show_dice)
         self._swap = ui.switch(value=tab.swap, on_change=lambda to: tab.change(swap=to.value)).props("dense")
         tab.changed.subscribe(self._follow_seats)
         self._follow_seats()
 
     def _resize(self, more: int) -> None:
         self._change_rules(players=self._tab.setup.rules.players + more)
+
+    def _show_dice(self) -> None:
+        self._shows_dice.set(True)
+        self._follow_seats()
+
+    def _own_dice(self, seat: int) -> DiceSet:
+        entries = self._tab.matchup.entries
+        return entries[seat].player.persona.dice if seat < len(entries) else ()
 
     def _follow_seats(self) -> None:
         tab, names = self._tab, self._tab.players
@@ -132,6 +144,12 @@ class Sidebar:
                 self._pickers.append(
                     PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2)
                 )
+            with self._pickers[seat].box:
+                self._dice_pickers.append(DicePicker(tab, seat, f"Player {seat + 1}", partial(self._own_dice, seat)))
+        shows_dice = self._shows_dice.value or any(each.persona.dice for each in tab.matchup.players)
+        self._offer_dice.set_visibility(not shows_dice)
+        for each in self._dice_pickers:
+            each.button.set_visibility(shows_dice)
         for seat, picker in enumerate(self._pickers):
             picker.box.set_visibility(seat < len(names))
             if seat < len(names):

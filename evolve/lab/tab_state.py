@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 from nicegui import Event
 
+from engine.farkle.die import ORDINARY, DiceSet
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
+from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import ALL_PLAYERS, Summary
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.memory import Memory
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
+from evolve.settings.dice import SEAT_DICE, holding
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
 
@@ -28,6 +31,11 @@ class Lab(NamedTuple):
     scratch: Path  # for large downloads; removed when the lab stops
 
 
+def given(player: Player, dice: DiceSet | None) -> Player:
+    """The player with the dice that were chosen for it. If none were, it keeps its own."""
+    return player if dice is None else holding(player, dice)
+
+
 @dataclass(frozen=True)
 class Matchup:
     """All that the odds depend on. With a seed, it fixes every game."""
@@ -35,10 +43,11 @@ class Matchup:
     setup: Setup
     entries: tuple[Entry, ...]  # one for each of the rules' players
     swap: bool
+    dice: tuple[DiceSet | None, ...]  # chosen for each of them
 
     @property
     def players(self) -> list[Player]:
-        return [each.player for each in self.entries]
+        return [given(entry.player, dice) for entry, dice in zip(self.entries, self.dice, strict=True)]
 
     @property
     def names(self) -> list[str]:
@@ -58,6 +67,7 @@ class _Choices(NamedTuple):
 
     entries: dict[str, Entry]
     seats: Sequence[str | None]  # for the largest table; None repeats player 2
+    dice: Sequence[DiceSet | None]  # likewise; for the first two, None leaves a persona its own
     rule_sets: dict[str, Rules]
     rule_set: str
     setup: Setup
@@ -78,9 +88,9 @@ def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Ru
 class TabState:
     def __init__(self, settings: Settings, lineup: Lineup, memory: Memory) -> None:
         offered = _with_rules({name: preset(name) for name in options("rules")}, settings.rules)
-        first = _Choices(
-            lineup.entries, lineup.seats, *offered, settings.setup, settings.seats == "swap", settings.fixed_seed
-        )
+        dice, swap = [settings.given_dice.get(key) for key in SEAT_DICE], settings.seats == "swap"
+        first = _Choices(lineup.entries, lineup.seats, dice, *offered, settings.setup, swap, settings.fixed_seed)
+        self.catalogue = settings.catalogue
         self.kept, self.keep = memory.kept, memory.keep
         self._choices = memory.kept("settings", first)
         self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
@@ -124,7 +134,18 @@ class TabState:
 
     @property
     def matchup(self) -> Matchup:
-        return Matchup(self.setup, tuple(self.entries[name] for name in self.players), self.swap)
+        entries = tuple(self.entries[name] for name in self.players)
+        return Matchup(self.setup, entries, self.swap, tuple(map(self.chosen_dice, range(len(entries)))))
+
+    def chosen_dice(self, seat: int) -> DiceSet | None:
+        """The set that was chosen for a seat, cut or filled to the number of dice in the rules."""
+        sets, count = self._choices.value.dice, self.setup.rules.dice
+        chosen = sets[1] if seat > 1 and sets[seat] is None else sets[seat]
+        return chosen and as_set((*chosen, *[ORDINARY] * count)[:count])
+
+    def dice(self, seat: int, own: DiceSet = ()) -> DiceSet:
+        """The dice of a player in this seat, who has brought its `own`."""
+        return own if (chosen := self.chosen_dice(seat)) is None else chosen
 
     @property
     def custom(self) -> Player:
@@ -136,6 +157,9 @@ class TabState:
 
     def seat(self, player: int, name: str) -> None:
         self._choose(seats=[name if at == player else each for at, each in enumerate(self._choices.value.seats)])
+
+    def set_dice(self, seat: int, dice: DiceSet | None) -> None:
+        self._choose(dice=[dice if at == seat else each for at, each in enumerate(self._choices.value.dice)])
 
     def set_gene(self, gene: str, value: Any) -> None:
         player = replace(self.custom, persona=replace(self.custom.persona, **{gene: value}))

@@ -1,0 +1,77 @@
+"""Choosing a seat's dice from the catalogue."""
+
+from collections.abc import Callable
+from functools import partial
+
+from nicegui import events, ui
+
+from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die
+from engine.farkle.patterns import FACES
+from evolve.files.dice_lists import as_set, dice_ids, set_words
+from evolve.lab.tab_state import TabState
+from evolve.lab.widgets import FIELD, box, button, heading, quiet_button
+
+
+def _chances(die: Die) -> list[str]:
+    shares = (f"{100 * weight / sum(die.weights):.0f}%" for weight in die.weights)
+    return ["★" * (face == JOKER) + share for face, share in zip(die.faces, shares, strict=True)]
+
+
+class DicePicker:
+    """A button that names the dice of a seat, and opens a sheet to change them.
+
+    `own` gives the dice that the seat's persona brings, which it plays until others are chosen.
+    """
+
+    def __init__(self, tab: TabState, seat: int, label: str, own: Callable[[], DiceSet] = tuple) -> None:
+        self._tab, self._seat, self._label, self._own = tab, seat, label, own
+        self.button = quiet_button("", "casino", self._open).props(remove="no-wrap").classes("dice-button")
+        tab.changed.subscribe(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        dice = self._tab.dice(self._seat, self._own())
+        self.button.text = f"{self._label}: {set_words(dice_ids(dice, 0)) or 'ordinary dice'}"
+
+    def _dice(self) -> DiceSet:
+        count = self._tab.setup.rules.dice
+        return (*self._tab.dice(self._seat, self._own()), *[ORDINARY] * count)[:count]
+
+    def _open(self) -> None:
+        kinds = {die.id: die for die in (ORDINARY, *self._tab.catalogue.dice, *self._own(), *self._dice())}
+        names = {key: die.name or key for key, die in kinds.items()}
+        rows: list[tuple[ui.select, list[ui.label]]] = []
+
+        def show() -> None:
+            for (choice, chances), die in zip(rows, self._dice(), strict=True):
+                choice.value = die.id
+                for label, text in zip(chances, _chances(die), strict=True):
+                    label.text = text
+
+        def use(dice: DiceSet | None) -> None:
+            self._tab.set_dice(self._seat, dice and as_set(dice))
+            show()
+
+        def choose(place: int, event: events.ValueChangeEventArguments[str]) -> None:
+            if event.value != (dice := self._dice())[place].id:
+                use((*dice[:place], kinds[event.value], *dice[place + 1 :]))
+
+        with self.button.client.content, ui.dialog(value=True) as dialog, box("panel dice-sheet"):
+            heading(f"{self._label}: the dice")
+            with box("die-choice head"):
+                ui.label("The chance of each face. A ★ is a joker, in place of the 1.").classes("hint")
+                with box("face-chances"):
+                    for face in FACES:
+                        ui.label(str(face))
+            for place, die in enumerate(self._dice()):
+                with box("die-choice"):
+                    choice = ui.select(names, label=f"Die {place + 1}", value=die.id, with_input=True).props(FIELD)
+                    with box("face-chances"):
+                        rows.append((choice.on_value_change(partial(choose, place)), [ui.label() for _ in FACES]))
+            with box("toolbar"):
+                button("All like die 1", "content_copy", lambda: use(self._dice()[:1] * len(rows)))
+                button("Reset", "restart_alt", lambda: use(None))
+                box("gap")
+                button("Done", "check", dialog.close, main=True)
+        dialog.on("hide", dialog.delete)
+        show()
