@@ -10,7 +10,7 @@ import tarfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.support import Figure, farkle
+from benchmarks.support import CLASS, Figure, farkle
 from tests.support import ROOT
 
 RELEASE = "82f8870"
@@ -128,6 +128,10 @@ def others():
         yield pair.figure(
             f"3 million games of {name}", _seconds(f"match p1={name} games=3000000 workers=0", "seconds"), 7
         )
+    Path("bot.py").write_text(CLASS)
+    yield pair.figure(
+        "500 games of a Python class", _seconds("match p1=../bot.py:Timid games=500 workers=0", "seconds"), 7
+    )
     yield pair.figure("an exact match of `custom`", _seconds("match p1=custom method=exact", "seconds"), 5)
     yield pair.figure("`solve`", _seconds("solve", "seconds", new="solutions"))
     yield pair.figure("`optimal` against itself", _seconds("match p1=optimal p2=optimal workers=0", "seconds"), 7)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import baseline
-from benchmarks.support import Figure, farkle, seconds_of
+from benchmarks.support import CLASS, Figure, farkle, seconds_of
 from benchmarks.tables import tables
 from engine.farkle.exact.odds import odds
 from engine.farkle.personas.seats import load_kernels, new_seats
@@ -17,8 +17,6 @@ from evolve import api
 from evolve.runs.record import Record
 from tests.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
-
-_CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
 
 
 def _rate(result):
@@ -35,7 +33,7 @@ def simulation():
     )
     expert = Pairing(setup(), (EXPERT, PERSONAS["greedy"]), False, 1)
     yield Figure("an expert against greedy, one core", 200_000 / seconds_of(expert.play, range(200_000)), "games/s")
-    Path("bot.py").write_text(_CLASS)
+    Path("bot.py").write_text(CLASS)
     yield Figure(
         "a Python class against greedy, one core",
         _rate(api.run("match", p1="bot.py:Timid", games=200, workers=0)),

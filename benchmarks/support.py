@@ -12,6 +12,7 @@ from typing import NamedTuple
 import psutil
 
 FARKLE = str(Path(sys.executable).with_name("farkle"))
+CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
 
 
 class Figure(NamedTuple):
