@@ -85,8 +85,10 @@ def _module(origin: str, source: str | None) -> types.ModuleType:
     return module
 
 
-def short_reference(code: UserCode) -> str:
-    return f"{short_path(Path(code.origin))}:{code.name}" if code.source is not None else str(code)
+def short_reference(code: UserCode | str) -> str:
+    """How a command line names this code. Nothing is loaded."""
+    origin, _, name = str(code).rpartition(":")
+    return f"{short_path(Path(origin)) if origin.endswith('.py') else origin}:{name}"
 
 
 def refuse_code(written: Any, instead: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.user_code import names_code
+from evolve.files.user_code import names_code, short_reference
 from evolve.files.write import shell_word, short_path
 from evolve.games.arena import Arena, Fields
 from evolve.games.base import GAME_FILE
@@ -79,9 +79,7 @@ def game_words(record: Record) -> list[str]:
     if plays_farkle(record.settings):
         return list(map(shell_word, rules_words(record.settings)))
     named = {"game": short_path(record.folder / GAME_FILE)}
-    for key, reference in _code(record).items():
-        file, _, name = reference.rpartition(":")
-        named[key] = f"{short_path(Path(file)) if file.endswith('.py') else file}:{name}"
+    named |= {key: short_reference(reference) for key, reference in _code(record).items()}
     return [shell_word(f"{key}={value}") for key, value in named.items()]
 
 
