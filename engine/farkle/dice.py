@@ -7,9 +7,6 @@ counted from 0 over all players, so a seat has the same dice whoever sits in it.
 from engine.compiled import inline
 from engine.random import below, chance, draw
 
-# Ordered throws of 1 to 6 dice are numbered in one sequence; those of n dice start at FIRST_ROLL[n].
-FIRST_ROLL = tuple(sum(6**n for n in range(1, dice)) for dice in range(8))
-
 
 @inline
 def roll(deal: int, turn_index: int, throw_index: int, ways: int) -> int:

@@ -11,6 +11,10 @@ from engine.limits import Checked, Range
 JOKER = 7
 
 
+def face_text(face: int) -> str:
+    return "J" if face == JOKER else str(face)
+
+
 @dataclass(frozen=True)
 class Die(Checked):
     """A kind of die. Faces 1 to 6 come up in proportion to its weights, and with `joker` its face 1 is a joker."""

@@ -71,8 +71,8 @@ def minimum(tables: Tables, opened: bool) -> int:
 
 @inner
 def may_bank(tables: Tables, left: int) -> bool:
-    """Whether the rule on hot dice allows a bank with this many dice left."""
-    return left <= tables.bank_dice
+    """Whether the rule on hot dice allows a bank with this hand left."""
+    return left <= tables.bank_hand
 
 
 @inner

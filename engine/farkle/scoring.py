@@ -1,4 +1,7 @@
-"""What a throw offers: every set of dice that may be kept, scored by its best split into melds."""
+"""What a throw offers: every set of dice that may be kept, scored by its best split into melds.
+
+A joker stands for any face in a meld of three or more dice that has at least one real face.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,6 +10,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from engine.errors import SettingError
+from engine.farkle.die import JOKER, face_text
 from engine.farkle.melds import Melds
 from engine.farkle.patterns import FACES, fits
 from engine.farkle.patterns import Dice as Dice
@@ -57,47 +61,88 @@ def _subsets(throw: Dice) -> set[Dice]:
     return {dice for size in range(1, len(throw) + 1) for dice in combinations(throw, size)}
 
 
+def _with_jokers(dice: Dice) -> set[Dice]:
+    """These dice, and every way in which jokers can stand for some of them."""
+    return {real + (JOKER,) * (len(dice) - len(real)) for real in _subsets(dice)} if len(dice) >= 3 else {dice}
+
+
+def melds_with_jokers(melds: Melds, jokers: bool = True) -> dict[Dice, int]:
+    """`meld_values`, and with `jokers` also the melds that hold some, each at the most that it can stand for."""
+    values = sorted(meld_values(melds).items(), key=lambda item: item[1])
+    return {shown: points for dice, points in values for shown in (_with_jokers(dice) if jokers else [dice])}
+
+
 @lru_cache(maxsize=32)
-def keeps_by_throw(melds: Melds) -> dict[Dice, tuple[Keep, ...]]:
-    """The legal keeps of every throw: most points first, and among equals the most dice."""
-    values = meld_values(melds)
+def set_values(melds: Melds, jokers: bool) -> dict[Dice, int]:
+    """Every set of dice that splits into melds, and the points of its best split."""
+    values = melds_with_jokers(melds, jokers)
     best: dict[Dice, int] = {(): 0}
     for size in range(melds.dice):
+        fitting = [(meld, value) for meld, value in values.items() if size + len(meld) <= melds.dice]
         for dice, points in [item for item in best.items() if len(item[0]) == size]:
-            for meld, value in values.items():
-                if size + len(meld) <= melds.dice:
-                    more = tuple(sorted(dice + meld))
-                    best[more] = max(best.get(more, 0), points + value)
+            for meld, value in fitting:
+                more = tuple(sorted(dice + meld))
+                best[more] = max(best.get(more, 0), points + value)
+    return best
 
-    table = {}
-    for throw in all_throws(melds.dice):
-        keeps = [Keep(dice, best[dice]) for dice in _subsets(throw) & best.keys()]
-        if not keeps and len(throw) == melds.dice and melds.no_meld:
-            keeps = [Keep(throw, melds.no_meld)]
-        if keeps and melds.keep == "all":
-            most = max(len(keep.dice) for keep in keeps)
-            keeps = [keep for keep in keeps if len(keep.dice) == most]
-        table[throw] = tuple(sorted(keeps, key=lambda keep: (-keep.points, -len(keep.dice), keep.dice)))
-    return table
+
+@lru_cache(maxsize=4096)
+def _keeps(melds: Melds, throw: Dice) -> tuple[Keep, ...]:
+    best = set_values(melds, JOKER in throw)
+    keeps = [Keep(dice, best[dice]) for dice in _subsets(throw) & best.keys()]
+    if not keeps and len(throw) == melds.dice and melds.no_meld and throw[0] != JOKER:
+        keeps = [Keep(throw, melds.no_meld)]
+    if keeps and melds.keep == "all":
+        most = max(len(keep.dice) for keep in keeps)
+        keeps = [keep for keep in keeps if len(keep.dice) == most]
+    return tuple(sorted(keeps, key=lambda keep: (-keep.points, -len(keep.dice), keep.dice)))
+
+
+@lru_cache(maxsize=32)
+def keeps_by_throw(melds: Melds) -> dict[Dice, tuple[Keep, ...]]:
+    """The legal keeps of every throw without a joker."""
+    return {throw: _keeps(melds, throw) for throw in all_throws(melds.dice)}
 
 
 def legal_keeps(melds: Melds, throw: Sequence[int]) -> tuple[Keep, ...]:
-    """The legal keeps of one throw, best first. A farkle has none."""
-    if not 1 <= len(throw) <= melds.dice or any(face not in FACES for face in throw):
-        most = "six" if melds.dice == 6 else "five (rules.dice)"
-        raise SettingError("dice", f"{list(throw)} is not a throw; give one to {most} faces from 1 to 6")
-    return keeps_by_throw(melds)[tuple(sorted(throw))]
+    """The legal keeps of one throw: most points first, and among equals the most dice. A farkle has none."""
+    if not 1 <= len(throw) <= melds.dice or any(face not in FACES and face != JOKER for face in throw):
+        raise _no_throw(melds, throw)
+    return _keeps(melds, tuple(sorted(throw)))
+
+
+def read_throw(melds: Melds, written: Sequence[object]) -> Dice:
+    """The faces of a throw as people write it, with J for a joker."""
+    known = {face_text(face): face for face in (*FACES, JOKER)} | {"JOKER": JOKER}
+    faces = tuple(known.get(str(each).strip().upper(), 0) for each in written)
+    if not 1 <= len(faces) <= melds.dice or 0 in faces:
+        raise _no_throw(melds, written)
+    return faces
+
+
+def _no_throw(melds: Melds, written: Sequence[object]) -> SettingError:
+    most = "six" if melds.dice == 6 else "five (rules.dice)"
+    listed = ", ".join(map(str, written))
+    return SettingError("dice", f"[{listed}] is not a throw; give one to {most} faces from 1 to 6, or J for a joker")
+
+
+@lru_cache(maxsize=32)
+def winning_sets(melds: Melds, jokers: bool = False) -> frozenset[Dice]:
+    """The sets of dice that show a pattern of `instant_win`. Jokers stand in as they do in a meld."""
+    shown = {dice for pattern in melds.instant_win for dice, _ in fits(pattern)}
+    return frozenset(each for dice in shown for each in (_with_jokers(dice) if jokers else [dice]))
+
+
+def wins_at_once(melds: Melds, throw: Sequence[int]) -> bool:
+    """Whether some of the dice show a pattern of `instant_win`."""
+    winning = winning_sets(melds, JOKER in throw)
+    return bool(winning and winning & _subsets(tuple(sorted(throw))))
 
 
 @lru_cache(maxsize=32)
 def winning_throws(melds: Melds) -> frozenset[Dice]:
-    """The throws in which some of the dice show a pattern of `instant_win`."""
-    shown = {dice for pattern in melds.instant_win for dice, _ in fits(pattern)}
-    return frozenset(throw for throw in all_throws(melds.dice) if shown and shown & _subsets(throw))
-
-
-def wins_at_once(melds: Melds, throw: Sequence[int]) -> bool:
-    return tuple(sorted(throw)) in winning_throws(melds)
+    """The throws without a joker that win at once."""
+    return frozenset(throw for throw in all_throws(melds.dice) if wins_at_once(melds, throw))
 
 
 def orderings(throw: Dice) -> int:

@@ -136,7 +136,7 @@ def counted_turn(plan: TurnPlan, turn: int) -> int:
 
 @inner
 def _weight(throws: Throws, style: Style, plan: TurnPlan, option: int, turn: int) -> float:
-    total, left = counted_turn(plan, turn) + throws.points[option], throws.left[option]
+    total, left = counted_turn(plan, turn) + throws.points[option], throws.dice_left[option]
     return float(total + style.pull[plan.row, left] * max(bank_level(style, plan, left) - total, 0))
 
 
@@ -154,14 +154,14 @@ def _weigh(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
 @inner
 def gain(throws: Throws, style: Style, plan: TurnPlan, option: int, turn: int) -> int:
     """What ADD_GAIN expects to gain by throwing on after this option, in points."""
-    left = as_int64(throws.left[option])
+    left = as_int64(throws.dice_left[option])
     return gain_of(style.gains, plan.row, turn + throws.points[option], left, bank_level(style, plan, left))
 
 
 @inner
 def _add_gains(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> int:
     throws = tables.throws
-    if turn + throws.points[throw] >= bank_level(style, plan, throws.left[throw]):
+    if turn + throws.points[throw] >= bank_level(style, plan, throws.dice_left[throw]):
         return throw
     best, best_worth = throw, -1
     for option in range(throw, as_int64(throws.end[throw])):
@@ -173,9 +173,9 @@ def _add_gains(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: i
 
 @inner
 def is_hunting(throws: Throws, style: Style, throw: int) -> bool:
-    return bool(
-        style.keep == HUNT and (throws.thrown[throw] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION)
-    )
+    if style.keep != HUNT:
+        return False
+    return bool((throws.size[throws.thrown[throw]] >= style.hunt_dice) & (throws.best_single[throw] != NO_OPTION))
 
 
 @inner
@@ -192,7 +192,7 @@ def choose(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
     option = as_int64(throws.best_single[throw]) if hunting else throw
     if style.keep == WEIGH:
         option = _weigh(tables, style, plan, throw, turn)
-    return option, bank_level(style, plan, throws.left[option]) + _BARRED * hunting
+    return option, bank_level(style, plan, throws.dice_left[option]) + _BARRED * hunting
 
 
 @inner
@@ -254,19 +254,19 @@ def _outweighs_for(throws: Throws, style: Style, plan: TurnPlan, throw: int, tur
             margin = min(margin, weight - _weight(throws, style, plan, rival, turn) - 2 * _TIE * (rival < option))
     if weight - (turn + throws.points[option]) <= margin:
         return NEVER
-    return 1 + int(margin / style.pull[plan.row, throws.left[option]]) if margin > 0 else 1
+    return 1 + int(margin / style.pull[plan.row, throws.dice_left[option]]) if margin > 0 else 1
 
 
 @inner
 def _gains_most_until(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int, option: int) -> int:
     """As the turn grows, gains only shrink. So a set leads until its own gain is too small to beat the others'."""
     throws, least = tables.throws, 1
-    finishing = bank_level(style, plan, throws.left[throw]) - as_int64(throws.points[throw])
+    finishing = bank_level(style, plan, throws.dice_left[throw]) - as_int64(throws.points[throw])
     if turn >= finishing:
         return NEVER
     if not gain(throws, style, plan, option, turn):
         return as_int64(finishing)
-    points, left = throws.points[option], as_int64(throws.left[option])
+    points, left = throws.points[option], as_int64(throws.dice_left[option])
     for rival in range(throw, as_int64(throws.end[throw])):
         if rival != option:
             lead = (throws.points[rival] - points) * tables.unit + gain(throws, style, plan, rival, turn)

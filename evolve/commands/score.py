@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, wins_at_once
+from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
 from evolve.files import schema
 from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.session import Result, Session
@@ -24,7 +24,7 @@ class Job(NamedTuple):
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     if settings.dice is not None:
-        legal_keeps(settings.rules.melds, settings.dice)
+        read_throw(settings.rules.melds, settings.dice)
     return Job(settings)
 
 

@@ -38,7 +38,7 @@ def memory_of(tables: Tables, style: Style) -> Memory:
     if ignores_scores:
         return np.zeros((len(style.policy.stakes.start), _TURNS + 1, classes), np.uint32)
     weighing = (each.tobytes() for each in (style.bank_at, style.pull, throws.points, throws.left, throws.end))
-    return _shared(len(style.bank_at), classes, tables.bank_dice, *weighing)
+    return _shared(len(style.bank_at), classes, tables.bank_hand, *weighing)
 
 
 @inner

@@ -1,0 +1,34 @@
+"""The choices of a player whose dice differ: it matters which of two dice with the same face is set aside."""
+
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from engine.farkle.hands import Hands
+from engine.farkle.melds import Melds
+from engine.farkle.scoring import Dice, legal_keeps
+
+
+class SetAside(NamedTuple):
+    """A legal set to keep, down to the dice that show it."""
+
+    dice: Dice  # their faces, in ascending order
+    points: int
+    places: tuple[int, ...]  # in the throw, from 0
+    left: int  # the hand that is thrown next
+
+
+@lru_cache(maxsize=4096)
+def choices(melds: Melds, hands: Hands, hand: int, faces: Dice) -> tuple[SetAside, ...]:
+    """One choice for each set of faces and hand left, if `hands.dice[hand]` show `faces`.
+
+    The most points come first, then the most dice, and then the set that leaves the dice listed first.
+    """
+    found: dict[tuple[Dice, int], SetAside] = {}
+    for keep in legal_keeps(melds, faces):
+        showing = [place for place, face in enumerate(faces) if face in keep.dice]
+        for places in combinations(showing, len(keep.dice)):
+            if tuple(sorted([faces[place] for place in places])) == keep.dice:
+                left = hands.left(hand, places)
+                found.setdefault((keep.dice, left), SetAside(*keep, places, left))
+    return tuple(sorted(found.values(), key=lambda each: (-each.points, each.left % hands.whole, each.dice)))
