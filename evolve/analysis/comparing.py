@@ -95,15 +95,17 @@ def comparison(job: Job, session: Session) -> Result:
 
     players: list[Result] = [
         {"name": player.name, **estimate_fields("win_share", weighted_mean(row, against.weights))}
-        | {"evolved_for": _evolved_for(player)}
-        for player, row in zip(job.players, shares, strict=True)
+        | {"evolved_for": _evolved_for(player), **about}
+        for player, row, about in zip(job.players, shares, arena.player_columns(job.players), strict=True)
     ]
     pairs = differences(names, [each["win_share"] for each in players], joints, against.weights)
+    of_opponents = arena.player_columns(opponents)
     by_opponent = [
         {"player": name, "name": other.name, "weight": weight, **estimate_fields("win_share", row[place])}
         | {
             "games": None if exact else joints[place].games_per_deal * joints[place].deals,
             "match_seed": None if exact else against.match_seed(place),
+            **of_opponents[place],
         }
         for name, row in zip(names, shares, strict=True)
         for place, (other, weight) in enumerate(job.pool)

@@ -12,9 +12,11 @@ import pandas as pd
 
 from engine.errors import UserError
 from evolve.analysis.history import GENERATIONS_FILE, POPULATION_FILE, journal_rows
+from evolve.files.dice_lists import set_words
 from evolve.files.schema import flatten
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
+from evolve.settings.dice import SEAT_DICE, stored_ids
 from evolve.settings.overrides import key_of
 
 # These cannot change a result, or are its repetitions.
@@ -35,8 +37,10 @@ def _given(record: Record, keys: Sequence[str]) -> dict[str, Any]:
     given, stored, values = flatten(record.config) | record.swept, flatten(record.settings), {}
     for key in keys:
         value = given.get(key, given.get(f"{key}.name"))
-        # Numbers such as `10 000` and `0.125` may have been recorded as text.
-        if isinstance(value, str) and type(stored.get(key)) in (int, float):
+        # Dice can be typed in many ways, and numbers such as `10 000` and `0.125` may have been recorded as text.
+        if key in SEAT_DICE and stored.get(key):
+            value = set_words(stored_ids(stored[key]))
+        elif isinstance(value, str) and type(stored.get(key)) in (int, float):
             value = stored[key]
         elif isinstance(value, str) and re.fullmatch(r"[-+]?\d+\.\d+", value):
             value = float(value)

@@ -10,6 +10,7 @@ from evolve.games.arenas import game_line, game_options
 from evolve.games.choice import FILE_GROUPS
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
+from evolve.settings.dice import dice_lines
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 implied_options = game_options
@@ -45,6 +46,7 @@ def show(result: Result) -> Iterator[Any]:
         ["player", "win share" + " (95% interval)" * (not exact), "evolved for target"][:width],
         ([each["name"], with_interval(each, "win_share"), each["evolved_for"] or ""][:width] for each in ranked),
     )
+    yield from dice_lines(result, [*ranked, *result["opponents"]])
     if len(pairs) > _MOST_SHOWN:
         yield f"The closest {_MOST_SHOWN} of {len(pairs)} pairs; differences.csv has all."
     columns = ["ahead", "behind", "by points" + " (95% for all pairs at once)" * (not exact), "real"]

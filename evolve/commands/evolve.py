@@ -13,13 +13,14 @@ from evolve.evolution.evolving import evolve as run
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.write import shell_word, short_path
-from evolve.games.arenas import batch_words, game_line, game_words
+from evolve.games.arenas import batch_words, game_line, game_words, opponent_words
 from evolve.games.choice import FILE_GROUPS
 from evolve.games.ranges import is_number
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
 from evolve.runs.session import Result
+from evolve.settings.dice import dice_lines
 from evolve.settings.overrides import key_of
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
@@ -76,6 +77,7 @@ def show(result: Result) -> Iterator[Any]:
                 [total, with_interval(result, f"{prefix}win_share"), percent(result[f"{prefix}exact_win_share"])]
             )
     yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
+    yield from dice_lines(result, result["opponents"])
     if result.get("widened"):
         yield f"The search went past its bounds, as far as {' '.join(result['widened'])}.\n"
     for each in result.get("bounds", ()):
@@ -96,7 +98,7 @@ def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
     yield ["ui", *store]
     record, champion = Record.read(Path(result["output_dir"])), short_path(Path(result["champion"]))
     yield ["export", f"run={result['run_id'][:8]}", "out=front" if "front" in result else "out=champion.yaml", *store]
-    persona = [shell_word(f"persona={champion}"), *game_words(record)]
+    persona = [shell_word(f"persona={champion}"), *opponent_words(record), *game_words(record)]
     own_pool = [shell_word(each) for each in own_words(record) if key_of(each).partition(".")[0] == "pool"]
     pool = [shell_word(f"pool={short_path(Path(result['mix_file']))}")] if "mix" in result else own_pool
     if any(map(is_number, result["genes"].values())):

@@ -10,6 +10,7 @@ from evolve.games.arenas import game_line, game_options
 from evolve.games.choice import FILE_GROUPS
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
+from evolve.settings.dice import dice_lines
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 implied_options = game_options
@@ -27,7 +28,7 @@ def run(job: Job, session: Session) -> Result:
     result, roundest = explained(job, session)
     genes, pair, rounded = result["genes"], result["map"], result["rounded"]
     rounded["file"] = str(write_text(session.run.folder / "rounded.yaml", job.arena.file_text(roundest)))
-    stated = {"method": result["method"]} | job.arena.columns(result["seed"])
+    stated = {key: result[key] for key in ("method", "dice") if key in result} | job.arena.columns(result["seed"])
     for name, rows in [("genes", genes), ("profiles", result["profiles"]), *([("map", _cells(pair))] if pair else [])]:
         session.run.write_csv(f"{name}.csv", (row | stated for row in rows))
     session.run.write_table("genes", list(genes))
@@ -47,7 +48,7 @@ def run(job: Job, session: Session) -> Result:
 def show(result: Result) -> Iterator[Any]:
     how = f"{result['games']:,} games against each opponent, seed {result['seed']}" if result["games"] else "exact"
     yield heading(f"The genes of {result['persona']}: {how}")
-    yield f"{game_line(result)}\n"
+    yield "\n".join([game_line(result), *dice_lines(result, [result | {"name": result["persona"]}]), ""])
     yield f"{result['description']}\nIt wins {with_interval(result, 'win_share')} against the pool."
     yield table(
         ["gene", "value", "range", "importance (points)", "flat", "best", "rounded"],

@@ -15,6 +15,7 @@ from evolve.games.tournament import play_tournament
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
+from evolve.settings.dice import dice_lines
 from evolve.settings.pool import Member, PoolSettings, stored_pool
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
@@ -38,6 +39,7 @@ class Job(NamedTuple):
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
+    settings = replace(settings, **settings.shared_dice("a tournament"))
     arena = arena_of(settings)
     arena.check_two_seats("tournament")
     members = pool_of(settings.pool, arena, least=2)
@@ -109,6 +111,7 @@ def show(result: Result) -> Iterator[Any]:
         ),
         left=2,
     )
+    yield from dice_lines(result, standings)
     if "equilibrium" in result:  # a resumed sweep may hold a job that an earlier release finished
         yield from equilibrium_sentences(result["equilibrium"], result["cycles"], result["method"] == "exact")
     yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"

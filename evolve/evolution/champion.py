@@ -70,14 +70,13 @@ def measure(job: Job, champion: Entrant, session: Session) -> Result:
     sampled = [tally.read("p1_share") for tally in tallies]
     exact = _exact_shares(job, game, matches, session)
 
-    opponents = []
+    opponents, about = [], arena.player_columns([each.player for each in members])
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
         session.note(*arena.unfinished_notes(["The champion", player.name], arena.summary(tally)))
         row: Result = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
         row |= estimate_fields("win_share", sampled[index]) | {"exact_win_share": exact.get(index)}
-        opponents.append(
-            row | {"games": tally.games, "unfinished": arena.unfinished(tally), "match_seed": seeds[index]}
-        )
+        row |= {"games": tally.games, "unfinished": arena.unfinished(tally), "match_seed": seeds[index]}
+        opponents.append(row | about[index])
 
     result: Result = {}
     for prefix, places in (("", range(len(pool))), ("holdout_", range(len(pool), len(members)))):

@@ -51,7 +51,8 @@ def check(config: Config) -> Job:
         raise UserError(f"persona: name an evolved bot of {arena.title}, as in persona=champion.yaml")
     player, pool = arena.player(settings.persona, "persona"), pool_of(settings.pool, arena)
     subject = subject_of(player, settings.ranges, arena)
-    arena.check_players((each.player for each in pool), "method=exact" if settings.method == "exact" else None)
+    everyone = [player, *(each.player for each in pool)]
+    arena.check_players(everyone, "method=exact" if settings.method == "exact" else None)
     settings = replace(
         settings,
         persona=arena.stored_player(player),
@@ -92,7 +93,7 @@ def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
     settings, arena, opponents = job.settings, job.arena, [each.player for each in job.pool]
     session.note(*arena.origin_notes([job.player, *opponents]))
     game = arena.game(opponents, session.watcher)
-    exact = arena.is_exact(settings.method, settings.games, opponents)
+    exact = arena.is_exact(settings.method, settings.games, [job.player, *opponents])
     workers = session.workers(settings)
     against = PoolPlay(arena, game, job.pool, exact, settings.fixed_seed, settings.games, workers, _USUAL_GAMES)
     explanation = job.subject.explanation(against, settings.tolerance, session.reporter)
@@ -112,6 +113,7 @@ def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
     result: Result = {
         "persona": job.player.name,
         "description": arena.describe(job.player),
+        **arena.player_columns([job.player])[0],
         **estimate_fields("win_share", share),
         "genes": genes,
         "profiles": profiles,

@@ -90,7 +90,8 @@ def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Aren
         kind = f"of kind {player.persona.kind}, which" if hasattr(player.persona, "kind") else "a bot that"
         raise UserError(f"persona: {player.name} is {kind} has no genes. Name a champion's file.")
     if isinstance(genome, CodedGenome):
-        genome = replace(genome, fixed={key: values[key] for key in genome.fixed if key in values})
+        fixed = {key: values[key] for key in genome.fixed if key in values}
+        genome = replace(genome, fixed=fixed, dice=player.persona.dice)
     subject = Subject(genome, values, genome.space)
     numbers = (gene for gene in genome.space.genes if gene.is_numeric and len(gene.values) > 1)
     genes = {gene.name: _holding(subject, gene) for gene in numbers}

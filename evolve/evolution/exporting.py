@@ -11,6 +11,7 @@ from evolve.evolution.champion import CHAMPION_FILE, strategy_file
 from evolve.evolution.self_play import MIX_FILE
 from evolve.evolution.trade_off import FRONT_FOLDER
 from evolve.files import schema
+from evolve.files.dice_lists import dice_ids
 from evolve.files.persona_file import Player, player_from
 from evolve.files.text import read_text
 from evolve.files.write import shell_path, yaml_text
@@ -37,7 +38,8 @@ class Evolved(NamedTuple):
         """How it plays, and in which game. A bot's file says the first, since no designer's class is loaded here."""
         if plays_farkle(self.record.settings):
             player, setup = self.in_farkle()
-            return {"description": player.persona.describe(setup.rules)} | setup_fields(setup)
+            dice = {"dice": dice_ids(player.persona.dice, 0)} if player.persona.dice else {}
+            return {"description": player.persona.describe(setup.rules), **dice} | setup_fields(setup)
         comment = itertools.takewhile(lambda line: line.startswith("#"), self.text.splitlines())
         origin = schema.as_data(parse(self.text, self.file)["origin"])
         return {"description": " ".join(line.lstrip("# ") for line in comment), "game": origin["game"]}

@@ -9,6 +9,7 @@ from engine.limits import Checked, Range
 from evolve.evolution.genomes import Genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.files import schema
+from evolve.files.dice_lists import written_out
 from evolve.files.persona_file import Entrant
 from evolve.games.arena import Arena
 from evolve.games.arenas import ArenaSettings, arena_of, game_options, pool_of
@@ -16,6 +17,7 @@ from evolve.search.algorithms import ALGORITHMS, Algorithm, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games
+from evolve.settings.dice import SEAT_DICE
 from evolve.settings.pool import Member, PoolSettings, read_members, stored_members, stored_pool
 
 _ROUNDS = 12  # of self-play, unless `generations` or a stop says otherwise
@@ -109,20 +111,35 @@ def _check_combination(job: Job) -> None:
             raise UserError(f"{one} does not go with {other}, since {why}. Drop one.")
 
 
+def _members(settings: Settings, key: str, arena: Arena) -> tuple[Member, ...]:
+    return read_members([(item, None) for item in getattr(settings, key)], key, arena)
+
+
+def _with_own_dice(settings: Settings) -> Settings:
+    """Settle `p1_dice`, which the candidates throw. Without it, they take over the dice of those they start from."""
+    if settings.pool.self_play:
+        settings = replace(settings, **settings.shared_dice("self-play"))
+    if not settings.start or not (arena := arena_of(settings)).takes_genomes:
+        return settings
+    dice, *others = dict.fromkeys(each.player.persona.dice for each in _members(settings, "start", arena))
+    if others:
+        raise UserError("start: these personas have different dice, and a search has one set. Name it with p1_dice=.")
+    sides: Config = dict.fromkeys(SEAT_DICE[: 1 + settings.pool.self_play], written_out(dice))
+    return replace(settings, **sides) if dice else settings
+
+
 def check(config: Config) -> Job:
-    settings = schema.read(Settings, config)
+    settings = _with_own_dice(schema.read(Settings, config))
     arena, stop, self_play = arena_of(settings), settings.stop, settings.pool.self_play
-    genome = read_genome(settings.genome, arena)
+    genome = read_genome(settings.genome, arena, settings.dice_of("p1_dice"))
     if self_play:
         arena.check_two_seats("pool=self")
     pool = () if self_play else pool_of(settings.pool, arena)
-    holdout, starts = (
-        read_members([(item, None) for item in getattr(settings, key)], key, arena) for key in ("holdout", "start")
-    )
+    holdout, starts = (_members(settings, key, arena) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
     fitness = settings.fitness or ("exact" if self_play and arena.is_exact("auto", settings.games, ()) else "simulate")
     arena.check_players((each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
-    arena.check_players(each.player for each in holdout)
+    arena.check_players(each.player for each in (*holdout, *starts))
     if settings.grade:
         arena.check_gradable(each.player for each in pool)
     objectives = read_objectives(settings.objective, arena, fitness == "exact")

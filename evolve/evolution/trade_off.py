@@ -119,7 +119,7 @@ class TradeOff(PoolSearch):
         rows = list(self._measured([job.player(each.candidate) for each in chosen], games, "Measuring the front again"))
         kept = undominated(list(map(self._signed, rows)))
         front = self._write([chosen[at] for at in kept], [rows[at] for at in kept])
-        usual = job.arena.usual_pool()
+        usual = [job.arena.player(job.arena.stored_player(each), "persona") for each in job.arena.usual_pool()]
         measured = self._measured(usual, max(games // 4, 1), "Measuring the built-in players")
         known = [{"name": player.name} | row for player, row in zip(usual, measured, strict=True)]
 

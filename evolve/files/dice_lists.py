@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import ORDINARY, DiceSet, Die
@@ -18,6 +18,13 @@ _COUNTED = (
     r"(?P<name>.+?)(?:\s+[x×*]\s*|\s*[×*:=]\s*|\s+)(?P<count>-?\d+)x?",  # lucky x2, lucky: 2
     r"(?P<name>.+?)\s*\(\s*[x×]?\s*(?P<count>\d+)x?\s*\)",  # lucky (2)
 )
+
+
+class Holder(NamedTuple):
+    """A reference to a player, and the dice that it is given, both as written."""
+
+    player: Any
+    dice: Any
 
 
 def _count(written: Any, name: str, key: str) -> int:

@@ -58,6 +58,10 @@ class Arena(ABC):
     def origin_notes(self, players: Iterable[Entrant]) -> list[str]:
         """A note for each player that evolved under other settings."""
 
+    def player_columns(self, players: Sequence[Entrant]) -> list[Fields]:
+        """What a table's row says of each player, besides its name."""
+        return [{} for _ in players]
+
     def gene_ranges(self, changes: Mapping[str, Any]) -> Mapping[str, Sequence[Any]]:
         """The values of the game's own genes, with the user's changes."""
         return {}

@@ -16,6 +16,8 @@ from evolve.games.farkle_arena import FarkleArena
 from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
 from evolve.settings.common import Farkle, Recorded
+from evolve.settings.dice import stored_ids
+from evolve.settings.overrides import override
 from evolve.settings.pool import Member, PoolSettings, read_pool
 from evolve.settings.rules import rules_words, setup_line
 
@@ -83,8 +85,18 @@ def game_words(record: Record) -> list[str]:
     return [shell_word(f"{key}={value}") for key, value in named.items()]
 
 
+def opponent_words(record: Record) -> list[str]:
+    """The settings that give the other side the dice that it had in a finished run."""
+    if not record.settings.get("p2_dice"):
+        return []
+    typed = {key: record.config.get(key) for key in ("p2_dice", "dice_file")}
+    typed["p2_dice"] = typed["p2_dice"] or stored_ids(record.settings["p2_dice"])
+    return [shell_word(override(key, value)) for key, value in typed.items() if value]
+
+
 def batch_words(record: Record, player: str) -> list[str]:
     """The words after `farkle` that play a batch with this player in a finished run's game."""
     if plays_farkle(record.settings):
-        return ["match", shell_word(f"p1={player}"), "p2=greedy", "seats=swap", "games=1000000", *game_words(record)]
+        both = [shell_word(f"p1={player}"), "p2=greedy", *opponent_words(record)]
+        return ["match", *both, "seats=swap", "games=1000000", *game_words(record)]
     return ["duel", shell_word(f"white={player}"), "seats=swap", *game_words(record)]

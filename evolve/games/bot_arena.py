@@ -12,6 +12,7 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.bot_file import split_reference
+from evolve.files.dice_lists import Holder
 from evolve.files.names import fold, suggestion
 from evolve.files.persona_file import Player
 from evolve.files.user_code import refuse_code
@@ -73,6 +74,8 @@ class BotArena(Arena):
 
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Bot:
         game = self._game
+        if isinstance(reference, Holder):
+            raise UserError(f"{key}: dice are for Farkle, and {self.title} has none. Leave them out.")
         if isinstance(reference, dict) and reference.keys() == {"name", "kind", "bot", "origin"} and beside is None:
             return replace(self.player(reference["bot"], key), name=reference["name"], origin=reference["origin"])
         if isinstance(reference, dict):

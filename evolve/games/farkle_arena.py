@@ -16,6 +16,7 @@ from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Tally
 from evolve.runs.session import Watcher
 from evolve.settings.common import Farkle
+from evolve.settings.dice import dice_columns, own_dice
 from evolve.settings.players import Roster, check_playable, origin_notes, stored
 from evolve.settings.rules import run_columns, setup_fields
 from evolve.settings.shipped import CONF
@@ -68,6 +69,9 @@ class FarkleArena(Arena):
     def origin_notes(self, players: Iterable[Player]) -> list[str]:
         return origin_notes(players, self.setup)
 
+    def player_columns(self, players: Sequence[Player]) -> list[Fields]:
+        return own_dice(self.setup.rules, players)
+
     def derived_genes(self, player: Player) -> Fields:
         persona = player.persona
         return {"shift_per_1000": persona.shift_per_1000(self.setup.rules)} if isinstance(persona, Custom) else {}
@@ -110,10 +114,11 @@ class FarkleArena(Arena):
         return unfinished_note(names, summary, self.setup)
 
     def fields(self) -> Fields:
-        return setup_fields(self.setup) | ({"even_share": 1 / self.seats} if self.seats > 2 else {})
+        even = {"even_share": 1 / self.seats} if self.seats > 2 else {}
+        return self._settings.stated_dice() | setup_fields(self.setup) | even
 
     def columns(self, seed: int | None) -> Fields:
-        return run_columns(self.setup, seed)
+        return dice_columns(self._settings.stated_dice()) | run_columns(self.setup, seed)
 
     def stored(self) -> Fields:
         return {"personas": {}, "custom": {}, "game": None} | self._settings.stored_dice()

@@ -46,12 +46,14 @@ def play_tournament(
         rows.append({"p1": players[one].name, "p2": players[two].name, **arena.summary(tally), "pair_seed": own})
     means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
     order = sorted(range(len(members)), key=lambda index: -means[index].value)
+    about = arena.player_columns(players)
     standings = [
         {
             "rank": rank,
             "name": players[index].name,
             **estimate_fields("win_share", means[index]),
             "weight": members[index].weight,
+            **about[index],
         }
         for rank, index in enumerate(order, 1)
     ]

@@ -50,7 +50,7 @@ class _Champions:
 
     def champion(self, run_id: str) -> Entrant:
         setting, record = self.study.runs.at[run_id, "setting"], self.study.record(run_id)
-        return self.against(setting).arena.player(str(record.folder / CHAMPION_FILE), "champion")
+        return self.against(setting).arena.player(str(record.folder / CHAMPION_FILE), "persona")
 
     def against(self, setting: str) -> PoolPlay:
         if setting not in self._pools:

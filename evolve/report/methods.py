@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from typing import Any
 
+from evolve.files.dice_lists import set_words
 from evolve.games.arenas import game_line, plays_farkle
 from evolve.report.follow_up import GAMES, FollowUp
 from evolve.report.study import Study
@@ -28,6 +29,12 @@ def _any_of(values: Iterable[Any]) -> str:
 def _some(values: Iterable[Any]) -> str:
     own = list(dict.fromkeys(values))
     return listed(own if len(own) <= _MOST_LISTED else [*own[:_MOST_LISTED], f"{len(own) - _MOST_LISTED} more"])
+
+
+def _member(stored: dict[str, Any]) -> str:
+    facts = [f"weight {stored['weight']:g}"] * (stored["weight"] != 1)
+    facts += [f"throwing {set_words(dice)}"] if (dice := stored["player"].get("dice")) else []
+    return str(stored["player"]["name"]) + (f" ({'; '.join(facts)})" if facts else "")
 
 
 def _aim(stored: dict[str, Any]) -> str:
@@ -103,10 +110,7 @@ def methods(study: Study, found: FollowUp) -> str:
         said.append(f"{'Another' if study.rules_lines else 'The'} game has these settings: {stated}.")
         said.append("There, a win share is wins plus half of the games that nobody won, over both seats.")
     if given := [each["pool"]["members"] for each in stored if "pool" in each and each["pool"]["members"]]:
-        pools = (
-            _some(each["player"]["name"] + f" (weight {each['weight']:g})" * (each["weight"] != 1) for each in members)
-            for members in given
-        )
+        pools = (_some(map(_member, members)) for members in given)
         said.append(f"The pool is {'; or '.join(dict.fromkeys(pools))}.")
     if study.command == "evolve":
         said += _evolution(study, found)

@@ -14,6 +14,7 @@ from evolve.files import schema
 from evolve.games.arenas import plays_farkle
 from evolve.report.words import key_words
 from evolve.runs.record import Record
+from evolve.settings.dice import dice_columns
 from evolve.settings.rules import setup_columns, setup_line
 
 SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share against", "gene", "metric"
@@ -58,7 +59,8 @@ def _is_farkle(record: Record) -> bool:
 
 def _rules_columns(record: Record) -> dict[str, Any]:
     if _is_farkle(record):
-        return setup_columns(Setup(schema.read(Rules, record.settings["rules"]), record.settings["endgame"]))
+        setup = Setup(schema.read(Rules, record.settings["rules"]), record.settings["endgame"])
+        return dice_columns(record.result or {}) | setup_columns(setup)
     stated = {
         key: value for key in ("game", "rules", "endgame") if (value := (record.result or {}).get(key)) is not None
     }

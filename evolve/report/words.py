@@ -15,6 +15,8 @@ _KEYS = {
     "endgame": "endgame sense",
     "p1": "first player",
     "p2": "opponent",
+    "p1_dice": "set of dice",
+    "p2_dice": "opponent's set of dice",
     "pool.members": "pool",
     "shift_per_1000": "shift per 1,000 of lead",
 }

@@ -15,6 +15,7 @@ from engine.errors import UserError
 from engine.farkle.rules import Rules
 from evolve.files.schema import added_defaults, check_version, without_added_defaults
 from evolve.files.write import write_json
+from evolve.settings.dice import has_dice
 from evolve.settings.rules import rules_version
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-RUN_VERSION = 2  # a record is written as version 1 unless its rules need version 2
+RUN_VERSION = 3  # a record is written as version 1, unless its rules need version 2 or loaded dice version 3
 RUN_FILE, SWEEP_FILE, LOCK_FILE = "run.json", "sweep.json", ".lock"
 # `damaged` is never stored: it stands in for a record that cannot be read.
 Status = Literal["waiting", "running", "finished", "failed", "interrupted", "damaged"]
@@ -136,7 +137,8 @@ class Record:
             data = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "folder"}
             if rules := without_added_defaults(Rules, self.settings.get("rules") or {}):
                 data["settings"] = self.settings | {"rules": rules}
-            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": rules_version(rules), **data})
+            version = RUN_VERSION if has_dice(self.settings) else rules_version(rules)
+            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": version, **data})
 
     def runs(self) -> list["Record"]:
         """A sweep's jobs, the damaged and the missing ones too; or the run itself."""

@@ -1,12 +1,13 @@
 """The settings that give each side its dice, and how results state them."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from engine.errors import UserError
-from engine.farkle.die import DiceSet
+from engine.farkle.die import ORDINARY, DiceSet
 from engine.farkle.rules import MOST_PLAYERS, Rules
 from engine.limits import Checked
 from evolve.files.catalogue import Catalogue, read_dice_file
@@ -53,6 +54,10 @@ class WithDice(Checked):
         given = {side: written_out(dice) or dice_ids((), self.rules.dice) for side, dice in self.given_dice.items()}
         return {"dice_file": None, **given}
 
+    def stated_dice(self) -> dict[str, list[str]]:
+        """The sets that were given, as fields of a result."""
+        return {side: dice_ids(dice, self.rules.dice) for side, dice in self.given_dice.items()}
+
     def shared_dice(self, what: str) -> dict[str, Any]:
         """These settings for `what`, in which nobody has a side: either of them gives everyone that set."""
         if len(set(self.given_dice.values())) > 1:
@@ -73,3 +78,28 @@ def dice_fields(rules: Rules, *sets: DiceSet) -> dict[str, Any]:
 def dice_columns(fields: Mapping[str, Any]) -> dict[str, str]:
     """The same as CSV columns."""
     return {key: set_words(fields[key]) for key in SEAT_DICE if fields.get(key)}
+
+
+def own_dice(rules: Rules, players: Sequence[Player]) -> list[dict[str, str]]:
+    """The column `dice` of each player's row. There is none if all dice are ordinary."""
+    sets = [each.persona.dice for each in players]
+    return [{"dice": set_words(dice_ids(dice, rules.dice))} if any(sets) else {} for dice in sets]
+
+
+def dice_lines(fields: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """A line for each row's player with loaded dice that the result's `setup_line` does not state."""
+    stated = dice_columns(fields).values()
+    own = {row["name"]: row["dice"] for row in rows if "dice" in row and row["dice"] not in stated}
+    return [f"{name} throws {dice}." for name, dice in own.items() if not re.fullmatch(rf"\d {ORDINARY.id}", dice)]
+
+
+def stored_ids(stored: Iterable[Any]) -> list[str]:
+    """The ids of a set that `stored_dice` wrote out."""
+    return [each if isinstance(each, str) else each["id"] for each in stored]
+
+
+def has_dice(stored: Any) -> bool:
+    """Whether a job's stored settings give anyone dice, or have them chosen."""
+    if isinstance(stored, Mapping):
+        return any(stored.get(key) for key in (*SEAT_DICE, "catalogue", "inventory")) or has_dice([*stored.values()])
+    return isinstance(stored, list) and any(map(has_dice, stored))

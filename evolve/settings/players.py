@@ -14,7 +14,7 @@ from engine.farkle.personas.scripted import Bot, Scripted
 from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
-from evolve.files.dice_lists import SET_KEYS, dice_ids, set_data, set_from, set_words
+from evolve.files.dice_lists import SET_KEYS, Holder, dice_ids, read_set, set_data, set_from, set_words
 from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
@@ -76,6 +76,9 @@ class Roster:
     def read(self, reference: Any, key: str, beside: Path | None = None) -> Player:
         """Read a name, file, class, MLflow address or written-out persona. `beside` is its own file's folder."""
         catalogue = self.settings.catalogue
+        if isinstance(reference, Holder):
+            dice = read_set(reference.dice, catalogue, f"{key}.dice", (self.settings.rules.dice,))
+            return holding(self.read(reference.player, key, beside), dice)
         if isinstance(reference, dict):
             if beside is None and reference.keys() - set(SET_KEYS) == {"name", "class"}:
                 player = _class_player(str(reference["class"]), str(reference["name"]))
@@ -138,6 +141,11 @@ def origin_notes(players: Iterable[Player], setup: Setup) -> list[str]:
                 changes.append(f"endgame {schema.label(str(then).lower())} (now {str(now).lower()})")
             if changes:
                 notes.append(f"{player.name} evolved for other rules: {', '.join(changes)}.")
+            own, then = dice_ids(player.persona.dice, setup.rules.dice), player.origin.get("p1_dice")
+            if isinstance(then, list) and sorted(then := list(map(str, then))) != sorted(own):
+                notes.append(f"{player.name} evolved for other dice: {set_words(then)} (now {set_words(own)}).")
+            elif not then and player.persona.dice:
+                notes.append(f"{player.name} evolved for ordinary dice, and now throws {set_words(own)}.")
     return list(dict.fromkeys(notes))
 
 

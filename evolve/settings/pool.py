@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple, Protocol
 from engine.errors import UserError
 from engine.limits import Checked, Range
 from evolve.files import schema
+from evolve.files.dice_lists import Holder
 from evolve.files.names import find, fold
 from evolve.files.persona_file import Entrant
 from evolve.files.text import exists, user_path
@@ -44,6 +45,7 @@ class _Entry(Checked):
     player: Any
     weight: Annotated[float, Range(0.000001, 1_000_000)] = 1.0
     label: str | None = None
+    dice: Any = None
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterato
         if exists(path) and path.is_dir():
             references, path = [str(file.absolute()) for file in _persona_files(path)], path / "*"
     for reference in references:
-        player = roster.player(reference, key, beside)
+        player = roster.player(reference if entry.dice is None else Holder(reference, entry.dice), key, beside)
         folder = path.absolute().parent.name if path and not entry.label else ""
         labelled = replace(player, name=schema.label(entry.label or player.name))
         yield Member(labelled, entry.weight), folder, located(item)

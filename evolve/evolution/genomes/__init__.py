@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
 from evolve.evolution.genomes.base import Genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.evolution.genomes.of_game import GameGenome
@@ -14,13 +15,14 @@ from evolve.games.arena import Arena
 __all__ = ["Genome", "read_genome"]
 
 
-def read_genome(config: Mapping[str, Any], arena: Arena) -> Genome:
+def read_genome(config: Mapping[str, Any], arena: Arena, dice: DiceSet = ()) -> Genome:
+    """`dice` are those that the personas of a Farkle genome throw."""
     if "code" in config and not arena.takes_genomes:
         raise UserError(f"genome={config.get('name')} makes Farkle personas. Leave it out for {arena.title}.")
     if "code" in config or arena.takes_genomes:
         if config.get("name") == "game" and "code" not in config:
             raise UserError("genome=game is for a game with genes of its own. For Farkle, use genome=classic.")
-        genome: Genome = schema.read(CodedGenome, config, "genome")
+        genome: Genome = replace(schema.read(CodedGenome, config, "genome"), dice=dice)
     else:
         genome = replace(schema.read(GameGenome, config, "genome"), arena=arena)
     if not genome.space.genes:

@@ -5,11 +5,12 @@ persona files, and returns None for a persona that it cannot express. Its config
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 
 from engine.errors import SettingError, UserError
+from engine.farkle.die import DiceSet
 from engine.farkle.personas import KINDS
 from engine.farkle.personas.base import Persona
 from engine.limits import Checked, Range
@@ -47,6 +48,7 @@ class CodedGenome(Genome):
     code: str
     genes: dict[str, Bounds]
     fixed: dict[str, Any] = field(default_factory=dict)  # passed on beside the genes
+    dice: DiceSet = field(default=(), compare=False)  # that its personas throw, which no genome's config holds
 
     @cached_property
     def space(self) -> Space:
@@ -71,7 +73,8 @@ class CodedGenome(Genome):
                 f"genome: {self.source.name}.persona must return a persona of one of the kinds {', '.join(KINDS)}"
             )
         # Through a file's reader, so that it is exactly what its file will hold.
-        return schema.read(KINDS[made.kind], schema.as_data(made), "genome")
+        persona = schema.read(KINDS[made.kind], schema.as_data(made), "genome")
+        return replace(persona, dice=self.dice) if self.dice else persona
 
     def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
         genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
