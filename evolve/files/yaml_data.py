@@ -6,7 +6,7 @@ octal and `no` as false; the schema decides what each piece of text means.
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import yaml
@@ -154,7 +154,10 @@ def read_yaml(path: Path) -> Any:
 
 
 def read_sections(path: Path, what: str, example: str) -> dict[str, Any]:
-    data = read_yaml(path)
+    return sections(read_yaml(path), path, what, example)
+
+
+def sections(data: Any, path: PurePath, what: str, example: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise UserError(f"{path}: this is not {what} file, which has lines such as `{example}`")
     return data

@@ -24,8 +24,8 @@ def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_p
 
 def file_button(
     purpose: str, read: Callable[[str, bytes], str], use: Callable[[str], Any], show_problem: Callable[[str], None]
-) -> None:
-    """Add a button that uploads a player's file. `read` gets the file's name and content, and returns the player."""
+) -> ui.button:
+    """Add a button that uploads a file. `read` gets its name and content, and returns the name that `use` gets."""
 
     async def receive(event: events.UploadEventArguments) -> None:
         upload.reset()
@@ -37,12 +37,13 @@ def file_button(
             show_problem("")
             use(name)
 
-    too_large = f"This file is larger than the limit of {MOST_BYTES:,} bytes. A persona file is a few lines of text."
+    too_large = f"This file is larger than the limit of {MOST_BYTES:,} bytes. Such a file is a few lines of text."
     upload = ui.upload(
         auto_upload=True, max_file_size=MOST_BYTES, on_upload=receive, on_rejected=lambda: show_problem(too_large)
     ).style("display: none")
     # A browser opens its file dialog only from within the click itself.
-    icon_button(purpose, "upload_file").on("click", js_handler=f"() => getElement({upload.id}).$refs.qRef.pickFiles()")
+    pick = f"() => getElement({upload.id}).$refs.qRef.pickFiles()"
+    return icon_button(purpose, "upload_file").on("click", js_handler=pick)
 
 
 def run_link(run_id: str = "") -> ui.link:

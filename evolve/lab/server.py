@@ -29,6 +29,7 @@ from evolve.lab.views.card import CardView
 from evolve.lab.views.duel import DuelView
 from evolve.lab.views.odds import OddsView
 from evolve.lab.views.play import PlayView
+from evolve.lab.views.rules import RulesView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
 from evolve.lab.widgets import Notice, box, button, panel
@@ -59,6 +60,7 @@ _VIEWS = {
     "play": _View("Play", PlayView),
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
+    "rules": _View("Rules", RulesView, settings=False),
     "duel": _View("Duel", DuelView, settings=False),
     "balance": _View("Balance", BalanceView, settings=False),
 }
@@ -135,7 +137,8 @@ def add_pages(lab: Lab) -> None:
     @ui.page("/", response_timeout=60)
     async def lab_page(view: str | None = None) -> None:
         _add_styles()
-        ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text(encoding='utf-8')}</script>")
+        for script in sorted(Path(__file__).parent.glob("*.js")):
+            ui.add_head_html(f"<script>{script.read_text(encoding='utf-8')}</script>")
         await ui.context.client.connected()  # only the connection tells which tab this is
         if ui.context.client.has_socket_connection:
             page = _Page(lab, _known(view))

@@ -13,10 +13,10 @@ from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
+from evolve.lab.rules_sheet import open_rules
 from evolve.lab.settings import Entry
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.work import Work, in_background
-from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.settings.common import MOST_SEED, draw_seed
 from evolve.settings.shipped import CONF
 
@@ -59,7 +59,7 @@ class Sidebar:
 
         with widgets.box("field-row"):
             named = widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
-            widgets.icon_button("Read these rules", "menu_book", self._show_rules)
+            widgets.icon_button("Read these rules", "menu_book", lambda: open_rules(tab.setup.rules))
         steps = LOW_TARGET, HIGH_TARGET, _TARGET_STEP
         target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: self._change_rules(target=to))
         tab.changed.subscribe(follow)
@@ -75,16 +75,6 @@ class Sidebar:
             except UserError as error:
                 ui.notify(str(error), type="warning")
                 tab.changed.emit()
-
-    def _show_rules(self) -> None:
-        rules = self._tab.setup.rules
-        with ui.dialog(value=True) as dialog, widgets.box("panel rules-sheet"):
-            widgets.heading(f"The {rules.name} rules")
-            for sentence in rule_sentences(rules):
-                ui.label(sentence)
-            widgets.table(["Meld", "Points"], meld_rows(rules))
-            widgets.quiet_button("Close", "close", dialog.close)
-        dialog.on("hide", dialog.delete)
 
     def _custom(self) -> None:
         tab, bounds = self._tab, read_yaml(CONF / "genome" / "classic.yaml")["genes"]

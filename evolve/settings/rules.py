@@ -1,9 +1,9 @@
 """Presets, house rule files, and how results state their rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from engine.errors import UserError
@@ -14,7 +14,7 @@ from evolve.files import schema
 from evolve.files.names import find, suggestion
 from evolve.files.text import exists, user_path
 from evolve.files.write import yaml_text
-from evolve.files.yaml_data import located, parse, read_sections
+from evolve.files.yaml_data import located, parse, read_yaml, sections
 from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options, shipped_text
@@ -30,31 +30,37 @@ def preset(name: str) -> Rules:
     return schema.read(Rules, values, defaults=schema.as_data(preset(head["defaults"][0])) if head else None)
 
 
-def read_rules(path: Path, depth: int = 0) -> Rules:
-    """A file that `extends` a preset (`default` if it names none) or another file."""
-    data = read_sections(path, "a rules", "target: 5000")
+def rules_in_file(content: Any, path: PurePath, extended: Callable[[str, str], Rules]) -> Rules:
+    """The rules in a parsed file. If it `extends` no preset, `extended` gets that name and the start of a message."""
+    data = sections(content, path, "a rules", "target: 5000")
     head, values = schema.take(data, ("version", "extends"))
     schema.check_version(head.get("version"), RULES_VERSION, "rules file")
     parent = schema.read_value(str, head.get("extends", "default"), "extends", located(data))
-    where = located(head.get("extends"))
-    if known := find(parent, options("rules")):
-        base = preset(known)
-    elif not exists(file := user_path(parent, path.parent)):
-        raise UserError(f"{where}extends: {parent!r} is no preset and no file. {suggestion(parent, options('rules'))}")
-    elif depth >= _MOST_EXTENDS:
-        raise UserError(f"{where}extends: the files form a loop, or a chain of more than {_MOST_EXTENDS}")
-    else:
-        base = read_rules(file, depth + 1)
+    known = find(parent, options("rules"))
+    base = preset(known) if known else extended(parent, f"{located(head.get('extends'))}extends: ")
     rules = schema.read(Rules, values, defaults=schema.as_data(base) | {"name": schema.label(path.stem)})
-    _check_stated(values, rules.dice)
+    check_stated(values, rules.dice)
     return rules
+
+
+def read_rules(path: Path, depth: int = 0) -> Rules:
+    """A file that `extends` a preset (`default` if it names none) or another file."""
+
+    def extended(parent: str, where: str) -> Rules:
+        if not exists(file := user_path(parent, path.parent)):
+            raise UserError(f"{where}{parent!r} is no preset and no file. {suggestion(parent, options('rules'))}")
+        if depth >= _MOST_EXTENDS:
+            raise UserError(f"{where}the files form a loop, or a chain of more than {_MOST_EXTENDS}")
+        return read_rules(file, depth + 1)
+
+    return rules_in_file(read_yaml(path), path, extended)
 
 
 def _stated(value: Any) -> Iterable[Any]:
     return value if isinstance(value, Mapping | list) else [] if value is None or schema.says_none(value) else [value]
 
 
-def _check_stated(stated: Mapping[str, Any], dice: int, prefix: str = "") -> None:
+def check_stated(stated: Mapping[str, Any], dice: int, prefix: str = "") -> None:
     """Refuse patterns that are idle although the user has just written them. Inherited ones may be."""
     for key, value in schema.take(stated, ("melds", "instant_win"))[0].items():
         seen: dict[str, Any] = {}
@@ -77,7 +83,7 @@ def check_typed(config: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
             raise UserError(f"rules.melds.{key}: give all six values, as in {whole}=[1000,200,300,400,500,600]")
         dice = schema.read(Rules, config["rules"], "rules").dice
         wins = config["rules"]["instant_win"] if "rules.instant_win" in flat else None
-        _check_stated({"melds": melds, "instant_win": wins}, dice, "rules.")
+        check_stated({"melds": melds, "instant_win": wins}, dice, "rules.")
 
 
 def all_settings(rules: Rules) -> dict[str, Any]:
@@ -101,7 +107,7 @@ def rules_version(data: Mapping[str, Any]) -> int:
     return RULES_VERSION if is_later else 1
 
 
-def _in_force(rules: Rules) -> Rules:
+def in_force(rules: Rules) -> Rules:
     """The same game, without the inherited patterns that need more dice than it has."""
     patterns = {pattern: worth for pattern, worth in rules.patterns.items() if len(pattern) <= rules.dice}
     wins = tuple(pattern for pattern in rules.instant_win if len(pattern) <= rules.dice)
@@ -110,7 +116,7 @@ def _in_force(rules: Rules) -> Rules:
 
 def rules_text(rules: Rules, comment: str = "") -> str:
     """A file that `rules=` loads. It holds every value that presets set, so it outlives any change to them."""
-    data = schema.as_data(_in_force(rules))
+    data = schema.as_data(in_force(rules))
     return yaml_text({"version": rules_version(data), **data}, comment)
 
 
@@ -121,7 +127,7 @@ def _flat(rules: Rules) -> dict[str, Any]:
 
 def _changes(rules: Rules, base: Rules) -> dict[str, Any]:
     before = _flat(base)
-    return {key: value for key, value in _flat(_in_force(rules)).items() if value != before.get(key)}
+    return {key: value for key, value in _flat(in_force(rules)).items() if value != before.get(key)}
 
 
 def _value_text(value: Any) -> str:

@@ -1,0 +1,67 @@
+"""Rules as they are typed into the editor or uploaded to it. Both go through the reader of rules files."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath, PureWindowsPath
+from typing import Any, NamedTuple
+
+from engine.errors import UserError
+from engine.farkle.patterns import FACES
+from engine.farkle.rules import Rules
+from evolve.files import schema
+from evolve.files.names import suggestion
+from evolve.files.text import decode
+from evolve.files.yaml_data import parse
+from evolve.settings.rules import all_settings, check_stated, in_force, rules_in_file
+from evolve.settings.shipped import options
+
+
+class Draft(NamedTuple):
+    """What stands in the editor's fields, whether or not it makes valid rules."""
+
+    settings: Mapping[str, str]
+    melds: tuple[tuple[str, str], ...]  # each pattern and its points
+
+    def rules(self) -> Rules:
+        data: dict[str, Any] = {key: text.strip() or None for key, text in self.settings.items()}
+        data["instant_win"] = _patterns(self.settings["instant_win"])
+        melds = [(pattern.strip(), points.strip()) for pattern, points in self.melds if (pattern + points).strip()]
+        rules = schema.read(Rules, data | {"melds": {pattern: _worth(points) for pattern, points in melds}})
+        check_stated({"melds": [pattern for pattern, _ in melds], "instant_win": data["instant_win"]}, rules.dice)
+        return rules
+
+
+def _patterns(text: str) -> list[str]:
+    """Split a list of patterns at its commas, or at spaces that do not merely space out one pattern."""
+    parts = re.split(r"[,;]|(?<=\w\w)\s+(?=\w\w)", text.strip(" []"))
+    return [] if schema.says_none(text.strip()) else [part.strip() for part in parts if part.strip()]
+
+
+def _worth(text: str) -> str | list[str] | None:
+    """Return one number, or a list. A bare comma or space may also group digits, so it separates only six values."""
+    values = re.split(r"\s*[/;]\s*|,\s+", text := text.strip("[] "))
+    if len(bare := re.split(r"[,\s]+", text)) == len(FACES) and not re.search("[/;]", text):
+        values = bare
+    return values if len(values) > 1 else text or None
+
+
+def _text(value: Any) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+
+
+def draft_of(rules: Rules) -> Draft:
+    settings = all_settings(in_force(rules))
+    melds = tuple((pattern, _text(worth)) for pattern, worth in settings.pop("melds").items())
+    return Draft({key: _text(value) for key, value in settings.items()}, melds)
+
+
+def uploaded_rules(name: str, content: bytes, loaded: Mapping[str, Rules]) -> Rules:
+    """Read an uploaded rules file. It has no folder, so the only files that it can extend are those `loaded` before."""
+
+    def extended(parent: str, where: str) -> Rules:
+        if rules := loaded.get(schema.label(PureWindowsPath(parent).name)):  # which splits at either slash
+            return rules
+        advice = f"{suggestion(parent, options('rules'))} If it is a file of yours, load that one first."
+        raise UserError(f"{where}{parent!r} is no preset and no file. {advice}")
+
+    return rules_in_file(parse(decode(content, name), name), PurePath(name), extended)
