@@ -12,7 +12,7 @@ from engine.errors import UserError
 from evolve.balance.balancing import BEST_FILE
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import evolved
-from evolve.files.write import shell_word, short_path
+from evolve.files.write import file_name, shell_word, short_path
 from evolve.games.arenas import plays_farkle
 from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Entry
@@ -24,6 +24,7 @@ from evolve.runs.server import UiServer
 from evolve.runtime import store
 from evolve.runtime.ports import free_port
 from evolve.settings.common import Store
+from evolve.settings.overrides import swept_slug
 
 # The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
 Source = Literal["folders", "store", "afresh"]
@@ -35,7 +36,7 @@ class Archive:
     def __init__(self, settings: Store) -> None:
         self.settings = settings
         self._stored: tuple[list[Record], list[str]] | None = None  # the runs that only the store has, and problems
-        self._champions: dict[tuple[str, str | None], Entry] = {}
+        self._champions: dict[tuple[object, ...], Entry] = {}
         self._reading = threading.Lock()
 
     def catalog(self, source: Source = "store") -> Catalog:
@@ -60,7 +61,7 @@ class Archive:
         entries = []
         for record in (each for each in records if plays_farkle(each.settings)):
             try:
-                if (key := (record.id, record.ended)) not in self._champions:
+                if (key := _version(catalog, record)) not in self._champions:
                     self._champions[key] = _champion(catalog, record)
                 entries.append(self._champions[key])
             except UserError as error:
@@ -68,14 +69,26 @@ class Archive:
         return entries, catalog.problems
 
 
+def _version(catalog: Catalog, record: Record) -> tuple[object, ...]:
+    """What changes with a run's champion. A resumed run writes the new one some time before it ends."""
+    with contextlib.suppress(OSError):
+        if not catalog.is_fetched(record):
+            return record.id, (record.folder / CHAMPION_FILE).stat().st_mtime_ns
+    return record.id, record.ended
+
+
 def _champion(catalog: Catalog, record: Record) -> Entry:
+    """Its name says what sets it apart, with the start of its run's id last, where a narrow picker cuts it off."""
     player, setup = evolved(catalog, record).in_farkle()
+    swept = {key: value for key, value in record.swept.items() if key not in ("genome", "rules", "rules.target")}
+    rules, generations = setup.rules, player.origin.get("generations")
+    parts = [player.origin.get("genome"), rules.name != "default" and rules.name, rules.target]
+    name = file_name("-".join(str(each) for each in (*parts, swept and swept_slug(swept)) if each), 50)
     return Entry(
-        replace(player, name=f"champion-{record.id[:8]}"),
-        Path(short_path((record.folder / CHAMPION_FILE).absolute())).as_posix(),
-        f"{setup.rules.name} rules",
-        record.id if record.mlflow else None,
-        setup.rules.target,
+        replace(player, name=f"{name}-{record.id[:4]}"),
+        source=f"champion of generation {generations}" if generations else "champion",
+        run_id=record.id if record.mlflow else None,
+        champion_of=record.id,
     )
 
 

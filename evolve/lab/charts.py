@@ -13,7 +13,7 @@ from nicegui import ui
 from evolve.lab.matches import Mark
 
 Options = dict[str, Any]
-PLAYER_COLOURS = ("#2563eb", "#dc2626")
+PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
 _INK, _FAINT = "#55605b", "#e7e5df"
 _AS_PERCENT = "value => typeof value == 'number' ? value.toFixed(2) + '%' : ''"
 # A batch's first games swing so widely that they would flatten the rest.
@@ -40,7 +40,15 @@ def _axis(name: str = "", **more: Any) -> Options:
 
 def _legend(names: Sequence[str]) -> Options:
     text = {"width": 130, "overflow": "truncate"}
-    return {"data": list(names), "top": 0, "icon": "roundRect", "itemHeight": 4, "itemWidth": 16, "textStyle": text}
+    return {
+        "type": "scroll",
+        "data": list(names),
+        "top": 0,
+        "icon": "roundRect",
+        "itemHeight": 4,
+        "itemWidth": 16,
+        "textStyle": text,
+    }
 
 
 def _level(value: float, label: str, colour: str, position: str = "insideStartTop") -> Options:

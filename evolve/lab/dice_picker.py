@@ -1,4 +1,4 @@
-"""Choosing a seat's dice from the catalogue."""
+"""Choosing a player's dice from the catalogue."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,7 @@ from nicegui import events, ui
 from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die
 from engine.farkle.patterns import FACES
 from evolve.files.dice_lists import as_set, dice_ids, set_words
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import Holder, TabState
 from evolve.lab.widgets import FIELD, box, button, heading, quiet_button
 
 
@@ -18,24 +18,24 @@ def _chances(die: Die) -> list[str]:
 
 
 class DicePicker:
-    """A button that names the dice of a seat, and opens a sheet to change them.
+    """A button that names a player's dice, and opens a sheet to change them.
 
-    `own` gives the dice that the seat's persona brings, which it plays until others are chosen.
+    `own` gives the dice that its persona brings, which it plays until others are chosen.
     """
 
-    def __init__(self, tab: TabState, seat: int, label: str, own: Callable[[], DiceSet] = tuple) -> None:
-        self._tab, self._seat, self._label, self._own = tab, seat, label, own
+    def __init__(self, tab: TabState, holder: Holder, label: str, own: Callable[[], DiceSet] = tuple) -> None:
+        self._tab, self._holder, self._label, self._own = tab, holder, label, own
         self.button = quiet_button("", "casino", self._open).props(remove="no-wrap").classes("dice-button")
         tab.changed.subscribe(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        dice = self._tab.dice(self._seat, self._own())
+        dice = self._tab.dice(self._holder, self._own())
         self.button.text = f"{self._label}: {set_words(dice_ids(dice, 0)) or 'ordinary dice'}"
 
     def _dice(self) -> DiceSet:
         count = self._tab.setup.rules.dice
-        return (*self._tab.dice(self._seat, self._own()), *[ORDINARY] * count)[:count]
+        return (*self._tab.dice(self._holder, self._own()), *[ORDINARY] * count)[:count]
 
     def _open(self) -> None:
         kinds = {die.id: die for die in (ORDINARY, *self._tab.catalogue.dice, *self._own(), *self._dice())}
@@ -49,7 +49,7 @@ class DicePicker:
                     label.text = text
 
         def use(dice: DiceSet | None) -> None:
-            self._tab.set_dice(self._seat, dice and as_set(dice))
+            self._tab.set_dice(self._holder, dice and as_set(dice))
             show()
 
         def choose(place: int, event: events.ValueChangeEventArguments[str]) -> None:

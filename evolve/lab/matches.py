@@ -1,11 +1,11 @@
 """The lab's exact odds, tournaments and batches, as background work that reports its progress."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.farkle.exact.solution import Solution
 from engine.farkle.exact.solve import check_solvable
@@ -13,9 +13,9 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, exact_match, farkle_match
+from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
 from evolve.games.farkle_arena import FarkleArena
-from evolve.games.farkle_summary import Summary, game_rows, summarise
+from evolve.games.farkle_summary import ALL_PLAYERS, Summary, game_rows, summarise
 from evolve.games.solutions import Solutions
 from evolve.games.tournament import Tournament, play_tournament
 from evolve.lab.tab_state import Matchup
@@ -26,11 +26,13 @@ from evolve.output.csv_file import Dialect, open_csv
 from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Farkle
+from evolve.settings.dice import dice_columns, dice_fields
 from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
 from evolve.settings.rules import run_columns
 
 _MARKS_A_DECADE = 40
+_QUICK_GAMES = 10_000  # few enough to follow a slider
 
 
 def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
@@ -62,18 +64,18 @@ def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildPr
 
 
 def _tournament(
-    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int | None, watcher: Watcher
 ) -> Tournament:
     arena = FarkleArena(Farkle(rules=setup.rules, endgame=setup.endgame, turn_limit=setup.turn_limit), outputs)
     game, members = arena.game(players, watcher), list(map(Member, players))
     progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(arena, game, members, games, seed if games else None, Workers(), progress)
+    return play_tournament(arena, game, members, games, seed, Workers(), progress)
 
 
 def tournament(
-    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int, watcher: Watcher
+    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int | None, watcher: Watcher
 ) -> Tournament:
-    """Exact, if no number of games is given."""
+    """Exact, if the number of games and the seed are None."""
     check_playable(players, setup.rules, exact=games is None)
     work = partial(_tournament, outputs, setup, players, games, seed)
     if games or not any(isinstance(each.persona, Optimal) for each in players):
@@ -84,10 +86,10 @@ def tournament(
 
 
 class Mark(NamedTuple):
-    """Both win rates after so many games."""
+    """Each player's rate after so many games."""
 
     games: int
-    wins: tuple[Estimate, Estimate]
+    wins: tuple[Estimate, ...]
 
 
 class RunningResult(NamedTuple):
@@ -95,8 +97,13 @@ class RunningResult(NamedTuple):
     marks: tuple[Mark, ...]
 
 
+def rate_names(table_size: int) -> list[str]:
+    """What `match` prints first for each player: the wins of two, and the win shares at a larger table."""
+    return [f"{key}_{'win' if table_size == 2 else 'share'}" for key in ALL_PLAYERS[:table_size]]
+
+
 def _mark(tally: Tally) -> Mark:
-    return Mark(tally.games, (tally.read("p1_win"), tally.read("p2_win")))
+    return Mark(tally.games, tuple(map(tally.read, rate_names(tally.table_size))))
 
 
 def _next_mark(deals: int) -> int:
@@ -112,15 +119,24 @@ class Batch:
         # Replaced whole after each block, so that a page may read it while the games go on.
         self.so_far: RunningResult | None = None
 
-    def _play(self, games: int, task: str, watcher: Watcher, each_block: Callable[[Match, Columns], None]) -> None:
-        setup, (one, two) = self.matchup.setup, self.matchup.players
-        check_playable([one, two], setup.rules, exact=False)
-        game = FarkleGame(setup, self._outputs, [one, two], watcher)
-        match = game.probed(farkle_match(one, two, self.matchup.swap, self.seed, games))
-        play(game, [match], Workers(), partial(watcher.progress, task), each_block)
+    @cached_property
+    def dice(self) -> dict[str, Any]:
+        return dice_fields(self.matchup.setup.rules, *(each.persona.dice for each in self.matchup.players))
+
+    def _match(self, games: int, watcher: Watcher) -> tuple[FarkleGame, Match]:
+        setup, players = self.matchup.setup, self.matchup.players
+        check_playable(players, setup.rules, exact=False)
+        game = FarkleGame(setup, self._outputs, players, watcher)
+        return game, game.probed(table_match(players, self.matchup.swap, self.seed, games))
+
+    def summary(self, watcher: Watcher) -> Summary:
+        """Play the batch for its final result alone."""
+        game, match = self._match(self.games, watcher)
+        return summarise(play(game, [match], Workers(), partial(watcher.progress, "Playing"))[0], self.matchup.setup)
 
     def play(self, watcher: Watcher) -> bool:
         """Play the batch. It returns True, which cancelled work does not."""
+        game, match = self._match(self.games, watcher)
         marks: list[Mark] = []
 
         def count(block: Match, columns: Columns) -> None:
@@ -128,27 +144,34 @@ class Batch:
             while done < deals.stop:
                 mark = _next_mark(done)
                 part = {name: column[done - deals.start : mark - deals.start] for name, column in columns.items()}
-                more = Tally.of(part, block.swap, FarkleGame.summed)
+                more = game.tally(block.on(range(done, min(mark, deals.stop))), part)
                 tally, done = tally + more if tally else more, min(mark, deals.stop)
                 marks.extend([_mark(tally)] if done == mark else [])
             assert tally
             latest = [] if marks[-1].games == tally.games else [_mark(tally)]
             self.so_far = RunningResult(tally, (*marks, *latest))
 
-        self._play(self.games, "Playing", watcher, count)
+        play(game, [match], Workers(), partial(watcher.progress, "Playing"), count)
         return True
 
+    def seated(self) -> dict[str, str]:
+        return {key: each.name for key, each in zip(ALL_PLAYERS, self.matchup.players, strict=False)}
+
     def columns(self) -> dict[str, object]:
-        one, two = self.matchup.players
-        return {"p1": one.name, "p2": two.name} | run_columns(self.matchup.setup, self.seed)
+        return self.seated() | dice_columns(self.dice) | run_columns(self.matchup.setup, self.seed)
 
     def write_games(self, games: int, path: Path, dialect: Dialect, watcher: Watcher) -> Path:
         """A row for each game. They are played again, since the batch kept only its sums."""
-        columns = self.columns()
+        (game, match), columns = self._match(games, watcher), self.columns()
 
         def write_block(block: Match, played: Columns) -> None:
             write(row | columns for row in game_rows(block, played))
 
         with open_csv(path, dialect) as write:
-            self._play(games, "Writing the games", watcher, write_block)
+            play(game, [match], Workers(), partial(watcher.progress, "Writing the games"), write_block)
         return path
+
+
+def quick_games(matchup: Matchup) -> int:
+    """The games that stand in for exact odds at a larger table."""
+    return min(_QUICK_GAMES, default_games(matchup.players))

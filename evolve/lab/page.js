@@ -2,6 +2,9 @@
 
 addEventListener("popstate", () => emitEvent("navigated", new URLSearchParams(location.search).get("view")));
 
+// Whoever comes back from a terminal may have evolved something there.
+addEventListener("focus", () => window.did_handshake && emitEvent("returned"));
+
 // NiceGUI shows this box while the lab cannot be reached.
 addEventListener("DOMContentLoaded", () => {
   const [what, then] = document.getElementById("popup").children;

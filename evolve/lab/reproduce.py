@@ -12,7 +12,7 @@ from evolve.files.dice_lists import written_out
 from evolve.files.write import file_name, shell_word
 from evolve.games.farkle_summary import ALL_PLAYERS
 from evolve.lab.settings import CUSTOM, Entry
-from evolve.lab.tab_state import Matchup
+from evolve.lab.tab_state import Matchup, given
 from evolve.settings.dice import SEAT_DICE
 from evolve.settings.overrides import override
 from evolve.settings.players import stored
@@ -28,8 +28,10 @@ def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
 
 
 def _reference(entry: Entry) -> Any:
-    """Name a persona on a command line. An upload has no known path, so its values are written out."""
+    """Name a persona on a command line. One from a file is written out, since the file may change or be unknown."""
     written = {key: value for key, value in stored(entry.player).items() if key != "origin"}
+    if set(entry.player.persona.dice) <= set(shipped().dice):
+        written.pop("catalogue", None)
     return entry.reference or written | {"name": file_name(entry.name)}
 
 
@@ -73,12 +75,13 @@ def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -
     return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry], dice)
 
 
-def tournament_line(setup: Setup, entries: Sequence[Entry], dice: DiceSet | None = None, **settings: Any) -> str:
-    # Every run calls its file champion.yaml, and a pool needs distinct names.
-    members = [
-        _reference(each)
-        if each.reference in (None, each.name)
-        else {"player": each.reference, "label": file_name(each.name)}
-        for each in entries
-    ]
-    return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries, [dice])
+def tournament_line(setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None], **settings: Any) -> str:
+    """One set for everyone is a setting. Otherwise each member that was given dice is written out with them."""
+    shared = dice[0] if len(set(dice)) == 1 else None
+    if shared is None:
+        entries = [
+            entry if chosen is None else Entry(given(entry.player, chosen))
+            for entry, chosen in zip(entries, dice, strict=True)
+        ]
+    members = [_reference(each) for each in entries]
+    return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries, [None, shared])

@@ -19,6 +19,7 @@ from engine.farkle.rules import Setup
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
+from evolve.lab.champions import Lookout
 from evolve.lab.memory import Memory
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
@@ -90,7 +91,7 @@ class _Page:
                 for name, view in _VIEWS.items():
                     ui.tab(name, view.title)
             self._tabs.on_value_change(lambda event: self._go_to(str(event.value)))
-            self._tabs.props("no-caps dense align=left outside-arrows mobile-arrows indicator-color=amber-5")
+            self._tabs.props("no-caps dense align=left indicator-color=amber-5")
         self._lost = Notice().classes("lost")
         with box("frame") as self._frame:
             with box("odds-place") as self._odds_place:
@@ -99,6 +100,7 @@ class _Page:
                 # On a phone the settings fold away, so that the game comes first.
                 button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
                 self.sidebar = Sidebar(lab, self._state)
+                self._lookout = Lookout(lab.archive, self._state)
             self._main = box("main")
         self._state.view_chosen.subscribe(self._go_to)
         ui.on("navigated", lambda event: self._open(_known(event.args)))
@@ -130,6 +132,7 @@ class _Page:
         self.sidebar.players.set_visibility(view.players)
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
+        self._lookout.look()
         ui.run_javascript("scrollTo(0, 0)")
 
 
@@ -142,7 +145,6 @@ def add_pages(lab: Lab) -> None:
         await ui.context.client.connected()  # only the connection tells which tab this is
         if ui.context.client.has_socket_connection:
             page = _Page(lab, _known(view))
-            ui.timer(0, page.sidebar.find_champions, once=True)
             with suppress(TimeoutError):
                 await page.report_losses()
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from engine.farkle.personas.base import Persona
+from engine.farkle.personas.scripted import Scripted
 from evolve.files import schema
 from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
@@ -32,11 +33,11 @@ class Settings(Store, Seeded, Table):
 @dataclass(frozen=True)
 class Entry:
     player: Player
-    # What names it on a command line: a built-in's name or a path. Without one it is written out in full.
+    # What names it on a command line: a built-in's name or a class. Any other is written out, since files change.
     reference: str | None = None
     source: str = field(default="", compare=False)  # shown beside its name
     run_id: str | None = None  # of the tracked run that evolved it
-    target: int | None = None  # that it evolved for
+    champion_of: str | None = None  # the id of a run, tracked or not, whose next champion takes its place
 
     @property
     def name(self) -> str:
@@ -44,8 +45,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        """The text in a picker. The target comes first, since a narrow picker cuts off the end."""
-        return f"target {self.target}: " * bool(self.target) + self.name + f" ({self.source})" * bool(self.source)
+        return self.name + f" ({self.source})" * bool(self.source)
 
 
 class Lineup(NamedTuple):
@@ -57,6 +57,11 @@ class Lineup(NamedTuple):
 
 def add_entry(entries: dict[str, Entry], entry: Entry) -> str:
     """Add an entry, and return the name that it goes by. A namesake that plays differently gets a number."""
+    if entry.champion_of:
+        for name, earlier in entries.items():
+            if earlier.champion_of == entry.champion_of:
+                entries[name] = replace(entry, player=replace(entry.player, name=name))
+                return name
     # Names are compared as a command line will have them, where they must differ too.
     taken = {file_name(name).casefold(): each for name, each in entries.items()}
     name, number = entry.name[:_LONGEST_NAME], 1
@@ -84,7 +89,7 @@ def first_lineup(settings: Settings) -> Lineup:
     for key in ALL_PLAYERS:
         if (given := getattr(settings, key)) is not None:
             player = roster.read(given, key)  # without the seat's dice, which a tab keeps apart
-            entry = Entry(player, given if isinstance(given, str) else None)
+            entry = Entry(player, given if isinstance(given, str) and isinstance(player.persona, Scripted) else None)
             seats[key] = player.name if roster.named.get(player.name) == player else add_entry(entries, entry)
     return Lineup(entries, tuple(seats.values()))
 

@@ -1,4 +1,4 @@
-"""The settings that the Farkle views share: rules, the custom persona, both players and the seed."""
+"""The settings that the Farkle views share: rules, the custom persona, the players, their dice and the seed."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,12 +11,12 @@ from engine.farkle.rules import MOST_PLAYERS
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
+from evolve.lab.champions import Finder
 from evolve.lab.dice_picker import DicePicker
+from evolve.lab.messages import for_page
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.rules_sheet import open_rules
-from evolve.lab.settings import Entry
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.work import Work, in_background
 from evolve.settings.common import MOST_SEED, draw_seed
 from evolve.settings.shipped import CONF
 
@@ -37,7 +37,6 @@ class Sidebar:
             seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED)
             seed.changed.subscribe(lambda: tab.set_seed(seed.value, seed.refusal))
             widgets.icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
-        self._unread = widgets.Notice()
 
     def _rules(self) -> None:
         tab = self._tab
@@ -73,7 +72,7 @@ class Sidebar:
             try:
                 tab.change(rules=replace(rules, **changes))  # type: ignore[arg-type]
             except UserError as error:
-                ui.notify(str(error), type="warning")
+                ui.notify(for_page(str(error)), type="warning")
                 tab.changed.emit()
 
     def _custom(self) -> None:
@@ -102,9 +101,8 @@ class Sidebar:
         tab = self._tab
         with widgets.box("group-head"):
             widgets.heading("Players")
-            find = widgets.quiet_button("Find champions", "refresh", self._look_again)
-            find.props["title"] = "Look for personas that have evolved since this page was opened"
-        self._looking = Work()
+            find = widgets.box()
+        Finder(self._lab.archive, tab, find)
         self._seats, self._pickers = widgets.island("seats"), list[PersonaPicker]()
         self._dice_pickers, self._shows_dice = list[DicePicker](), tab.kept("sidebar.dice", False)
         with widgets.island("seat-buttons"):
@@ -147,19 +145,3 @@ class Sidebar:
         self._add.set_visibility(len(names) < MOST_PLAYERS)
         self._remove.set_visibility(len(names) > 2)
         self._swap.text = "Swap seats every other game" if len(names) == 2 else "Rotate the seats every game"
-
-    def _offer(self, entries: list[Entry], problems: list[str]) -> None:
-        if not self._unread.is_deleted:
-            self._tab.add_entries(*entries)
-            self._unread.show(*problems[:3])
-
-    async def find_champions(self) -> None:
-        """Offer the evolved personas. Those in the folders come first, since the store may be slow to answer."""
-        for source in ("folders", "store"):
-            self._offer(*await in_background(partial(self._lab.archive.champions, source)))
-
-    async def _look_again(self) -> None:
-        if found := await self._looking.run(lambda watcher: self._lab.archive.champions("afresh")):
-            self._offer(*found)
-            count = len(found[0])
-            ui.notify(f"Evolved personas on offer: {count}" if count else "None yet. `farkle evolve` makes one.")

@@ -20,6 +20,10 @@ from evolve.settings.dice import SEAT_DICE, holding
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
 
+# Whom dice are chosen for: a seat, or the name of a persona in the tournament.
+Holder = int | str
+EVERYONE = ""  # in the tournament
+
 
 class Lab(NamedTuple):
     """All that tabs share."""
@@ -67,7 +71,7 @@ class _Choices(NamedTuple):
 
     entries: dict[str, Entry]
     seats: Sequence[str | None]  # for the largest table; None repeats player 2
-    dice: Sequence[DiceSet | None]  # likewise; for the first two, None leaves a persona its own
+    dice: dict[Holder, DiceSet | None]
     rule_sets: dict[str, Rules]
     rule_set: str
     setup: Setup
@@ -88,13 +92,14 @@ def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Ru
 class TabState:
     def __init__(self, settings: Settings, lineup: Lineup, memory: Memory) -> None:
         offered = _with_rules({name: preset(name) for name in options("rules")}, settings.rules)
-        dice, swap = [settings.given_dice.get(key) for key in SEAT_DICE], settings.seats == "swap"
+        dice: dict[Holder, DiceSet | None] = dict(enumerate(map(settings.given_dice.get, SEAT_DICE)))
+        swap = settings.seats == "swap"
         first = _Choices(lineup.entries, lineup.seats, dice, *offered, settings.setup, swap, settings.fixed_seed)
         self.catalogue = settings.catalogue
         self.kept, self.keep = memory.kept, memory.keep
         self._choices = memory.kept("settings", first)
         self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
-        self.odds: dict[Matchup, Summary] = {}  # those worked out so far
+        self.odds: dict[Matchup, Summary] = memory.kept("odds", {}).value  # the exact ones so far; alike for any tab
         self.duel = settings.duel
         self.duel_chosen: Event[[]] = Event()
         self.view_chosen: Event[[str]] = Event()
@@ -137,15 +142,19 @@ class TabState:
         entries = tuple(self.entries[name] for name in self.players)
         return Matchup(self.setup, entries, self.swap, tuple(map(self.chosen_dice, range(len(entries)))))
 
-    def chosen_dice(self, seat: int) -> DiceSet | None:
-        """The set that was chosen for a seat, cut or filled to the number of dice in the rules."""
+    def chosen_dice(self, holder: Holder) -> DiceSet | None:
+        """The set that was chosen, cut or filled to the number of dice in the rules.
+
+        Without one of their own, later seats have that of the second, and a tournament's personas that of everyone.
+        """
         sets, count = self._choices.value.dice, self.setup.rules.dice
-        chosen = sets[1] if seat > 1 and sets[seat] is None else sets[seat]
+        if (chosen := sets.get(holder)) is None:
+            chosen = sets.get(EVERYONE if isinstance(holder, str) else min(holder, 1))
         return chosen and as_set((*chosen, *[ORDINARY] * count)[:count])
 
-    def dice(self, seat: int, own: DiceSet = ()) -> DiceSet:
-        """The dice of a player in this seat, who has brought its `own`."""
-        return own if (chosen := self.chosen_dice(seat)) is None else chosen
+    def dice(self, holder: Holder, own: DiceSet = ()) -> DiceSet:
+        """The dice of a player who has brought its `own`."""
+        return own if (chosen := self.chosen_dice(holder)) is None else chosen
 
     @property
     def custom(self) -> Player:
@@ -158,8 +167,8 @@ class TabState:
     def seat(self, player: int, name: str) -> None:
         self._choose(seats=[name if at == player else each for at, each in enumerate(self._choices.value.seats)])
 
-    def set_dice(self, seat: int, dice: DiceSet | None) -> None:
-        self._choose(dice=[dice if at == seat else each for at, each in enumerate(self._choices.value.dice)])
+    def set_dice(self, holder: Holder, dice: DiceSet | None) -> None:
+        self._choose(dice=self._choices.value.dice | {holder: dice})
 
     def set_gene(self, gene: str, value: Any) -> None:
         player = replace(self.custom, persona=replace(self.custom.persona, **{gene: value}))
@@ -184,8 +193,12 @@ class TabState:
         self.view_chosen.emit("duel")
 
     def add_entries(self, *entries: Entry) -> list[str]:
-        offered = dict(self.entries)
+        """Offer these personas, and return their names. A resumed run's champion replaces the one from before."""
+        before, offered = self.entries, dict(self.entries)
         names = [add_entry(offered, each) for each in entries]
         self._choices.set(self._choices.value._replace(entries=offered))
-        self.enlisted.emit()
+        if [each.label for each in offered.values()] != [each.label for each in before.values()]:
+            self.enlisted.emit()
+        if any(offered[name] != entry for name, entry in before.items()):
+            self.changed.emit()
         return names

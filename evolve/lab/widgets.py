@@ -11,6 +11,7 @@ from nicegui import Event, ui
 from engine.errors import UserError
 from engine.limits import Range
 from evolve.files import schema
+from evolve.lab.messages import for_page
 from evolve.output.csv_file import Dialect, Row, row_writer
 
 Action = Callable[[], Any]
@@ -58,20 +59,17 @@ def select(name: str, choices: Any, value: Any = None, action: Callable[..., Any
 
 
 class Notice(ui.label):
-    """A message that takes up room only while there is one."""
+    """A message that takes up room only while there is one. It is worded `for_page`."""
 
-    def __init__(self, kind: str = "note") -> None:
+    def __init__(self, kind: str = "note", without_exact: str = "") -> None:
         super().__init__()
+        self._without_exact = without_exact
         self.classes(f"notice {kind}").props("role=alert" if kind == "problem" else "role=status")
         self.show()
 
     def show(self, *lines: str) -> None:
-        self.text = "\n".join(lines)
+        self.text = "\n".join(for_page(line, self._without_exact) for line in lines)
         self.set_visibility(bool(self.text))
-
-    def reword(self, advice: str, better: str) -> None:
-        """Replace advice that suits the command line but not a page."""
-        self.text = self.text.replace(advice, better)
 
 
 def monitor(name: str, classes: str = "") -> ui.label:

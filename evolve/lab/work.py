@@ -83,15 +83,18 @@ def stop_all(timeout: float = 3.0) -> None:
 
 
 class Work:
-    """Runs one background task at a time, with a progress bar. What goes wrong is shown in `problem`."""
+    """Runs one background task at a time, with a progress bar. What goes wrong is shown in `problem`.
 
-    def __init__(self) -> None:
+    `without_exact` is the advice to give if the work is beyond the exact methods.
+    """
+
+    def __init__(self, without_exact: str = "Choose another persona, or other rules.") -> None:
         with island("work") as self._row:
             self._task = ui.label().classes("work-task")
             self._bar = ui.linear_progress(show_value=False, size="6px").props("rounded instant-feedback")
             quiet_button("Cancel", "close", self.cancel)
         self._row.set_visibility(False)
-        self.problem, self._notes = Notice("problem"), Notice()
+        self.problem, self._notes = Notice("problem", without_exact), Notice()
         self._running: tuple[_Progress, asyncio.Future[Any]] | None = None
         ui.context.client.on_delete(self._abandon)
 

@@ -104,6 +104,18 @@ class Tab:
         self.page.get_by_role("option", name=option, exact=isinstance(option, str)).click()
         expect(self.page.get_by_role("listbox")).to_have_count(0)
 
+    def choose_dice(self, holder, *names):
+        """Give these dice to the first places of a set. One name alone fills the set."""
+        self.find(".dice-button").filter(has_text=f"{holder}:").click()
+        for place, name in enumerate(names, 1):
+            self.type(f"Die {place}", name)
+            self.page.get_by_role("option", name=name, exact=True).click()
+            expect(self.page.get_by_role("listbox")).to_have_count(0)
+        if len(names) == 1:
+            self.press("All like die 1")
+        self.press("Done")
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
     def switch(self, name):
         self.page.get_by_role("switch", name=name).click()
 

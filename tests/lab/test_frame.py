@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.lab.support import PHONE
 
-pytestmark = pytest.mark.slow
-
 
 def test_a_reload_keeps_the_settings_and_back_returns_to_the_view_before(open_tab):
     tab = open_tab()

@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -7,8 +9,8 @@ from engine.errors import UserError
 from evolve import api
 from evolve.lab.settings import add_entry, uploaded
 from evolve.output.terminal import percent, with_interval
-from tests.lab.support import TARGET
-from tests.support import ROOT, read_csv
+from tests.lab.support import SEED, TARGET
+from tests.support import ROOT, TINY, read_csv
 
 GENES = "kind: custom\nthreshold: 350\nlead_modifier: -100\nrisk_dice: 1\n"
 ODD_NAME = "=<img src=x onerror=alert(1)> $(x) ${y} 'š', {a|b}"
@@ -90,13 +92,14 @@ def test_an_uploaded_expert_is_written_out_in_its_command(open_tab):
 
 
 def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab, runs):
-    tab, names = open_tab(), [f"champion-{run['run_id'][:8]}" for run in (runs.evolved, runs.only_stored)]
+    tab, names = open_tab(), [f"classic-{TARGET}-{run['run_id'][:4]}" for run in (runs.evolved, runs.only_stored)]
     for role, name in zip(("Player 1", "Player 2"), names, strict=True):
-        tab.choose(role, f"target {TARGET}: {name} (default rules)")
+        tab.choose(role, f"{name} (champion of generation 3)")
     tab.slide("Target", "ArrowRight")
     expect(tab.find(".side .p2 .note")).to_contain_text(f"evolved for other rules: target {TARGET}")
 
     tab.go("Tournament")
+    expect(tab.find(".origins")).to_contain_text(f"{names[0]} evolved for other rules: target {TARGET}")
     tab.choose("Method", "simulation")
     tab.type("Games a pair", 200)
     tab.press("Run tournament")
@@ -109,7 +112,44 @@ def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab
     assert list(map(float, drawn)) == pytest.approx(list(map(float, shares)), abs=0.051)
     assert read_csv(tab.download("Export CSV")) == read_csv(f"{result['output_dir']}/pairs.csv")
     tab.type("Seed", 8)
+    expect(tab.find(".stale")).to_contain_text("settings have changed")
+    tab.type("Seed", "eight")
+    expect(tab.find(".guard")).to_contain_text("Seed")
+    expect(tab.find(".results, .view .command")).to_have_count(0)
+    expect(tab.find(".view button[inert]")).to_have_count(2)
+    tab.reload()
+    expect(tab.find(".standings td")).to_have_text([cell for row in cells for cell in row])
+
+
+def test_a_run_that_is_new_or_resumed_is_found_and_every_command_plays_what_is_shown(open_tab, request):
+    tab, settings = open_tab("tournament"), [*TINY, f"rules.target={TARGET}", "workers=0", "track=false"]
+    first = api.run("evolve", *settings, generations=1, seed=5)
+    request.addfinalizer(lambda: shutil.rmtree(first["output_dir"]))
+    name, file = f"classic-{TARGET}-{first['run_id'][:4]}", first["champion"]
+    tab.press("Find champions")
+    tab.field("Personas").click(position={"x": 600, "y": 8})
+    expect(tab.page.get_by_role("option", name=f"{name} (champion of generation 1)")).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    tab.go("Batch")
+    tab.choose("Player 1", f"{name} (champion of generation 1)")
+
+    def expect_a_batch_of_the_file():
+        match = api.run("match", f"rules.target={TARGET}", p1=file, games=2000, seed=SEED, workers=0)
+        tab.press("Run games")
+        expect(tab.monitor("Total turns")).to_have_text(f"{match['turns']:,}")
+        assert tab.rerun(".view", "workers=0")["turns"] == match["turns"]
+        return match["turns"]
+
+    before = expect_a_batch_of_the_file()
+    api.run("evolve", resume=first["output_dir"], generations=6)
+    again = tab.rerun(".view", "workers=0")
+    assert again["turns"] == before
+    assert tab.download("Export CSV").read_bytes() == Path(again["output_dir"], "summary.csv").read_bytes()
+
+    tab.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(tab.field("Player 1")).to_contain_text(f"{name} (champion of generation 6)")
     expect(tab.find(".view .note")).to_contain_text("settings have changed")
+    assert expect_a_batch_of_the_file() != before
 
 
 def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):

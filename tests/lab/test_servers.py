@@ -82,7 +82,7 @@ def test_a_port_in_use_is_refused():
 @pytest.mark.full
 def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
     tab, run_id = open_tab(), runs.evolved["run_id"]
-    tab.choose("Player 1", f"target {TARGET}: champion-{run_id[:8]} (default rules)")
+    tab.choose("Player 1", f"classic-{TARGET}-{run_id[:4]} (champion of generation 3)")
     with window.expect_page() as opened:
         tab.page.get_by_role("link", name="Open its run in MLflow").click()
     expect(opened.value.get_by_text(run_id).first).to_be_visible()

@@ -1,4 +1,4 @@
-"""Many games between the two players, with the win rates as they settle."""
+"""Many games between the players, with the win rates as they settle."""
 
 import contextlib
 import uuid
@@ -7,10 +7,11 @@ from functools import partial
 from nicegui import ui
 
 from engine.errors import UserError
-from evolve.games.farkle_summary import PLAYERS, Summary, summarise, unfinished_note
+from evolve.games.farkle_summary import ALL_PLAYERS, Summary, against, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.guard import Guard
-from evolve.lab.matches import Batch, exact_odds
+from evolve.lab.matches import Batch, exact_odds, rate_names
+from evolve.lab.memory import Kept
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
@@ -18,16 +19,36 @@ from evolve.lab.work import Work
 from evolve.output.terminal import percent
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
+from evolve.settings.rules import setup_fields, setup_line
 
 _MOST_ROWS = 10_000_000  # about 1 GB
+
+
+class _Rate:
+    """One player's figure, with its interval."""
+
+    def __init__(self, number: int) -> None:
+        self._number, self._figure = number, monitor(f"Player {number} wins", f"p{number}")
+        assert self._figure.parent_slot
+        with self._figure.parent_slot.parent as self._box:
+            self._interval = ui.label().classes("hint")
+
+    def show(self, table_size: int, summary: Summary | None) -> None:
+        self._box.set_visibility(self._number <= table_size)
+        self._figure.text, self._interval.text = "–", ""
+        if summary and self._number <= table_size:
+            key = rate_names(table_size)[self._number - 1]
+            self._figure.text = percent(summary[key])
+            self._interval.text = f"{100 * summary[f'{key}_low']:.2f} to {percent(summary[f'{key}_high'])}"
 
 
 class BatchView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._lab, self._tab = lab, tab
-        self._batch: Batch | None = None
+        self._kept: Kept[Batch | None] = tab.kept("batch.result", None)
+        self._batch = self._kept.value
         self._summary: Summary | None = None  # of the games that are shown
-        self._exact: Summary | None = None
+        self._exact = tab.odds.get(self._batch.matchup) if self._batch else None
         self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
         ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
         with box("toolbar"):
@@ -42,22 +63,19 @@ class BatchView:
             ]
         self._guard = Guard(tab, self._games)
         self._guard.holds(run, *self._exports)
-        self._work, self._notes = Work(), Notice()
+        self._work, self._every_game, self._notes = Work(), Command("Write every game"), Notice()
         with box("monitors"):
-            self._wins, self._intervals = [], []
-            for number in (1, 2):
-                self._wins.append(figure := monitor(f"Player {number} wins", f"p{number}"))
-                with figure.parent_slot or box():
-                    self._intervals.append(ui.label().classes("hint"))
+            self._rates = [_Rate(number) for number in range(1, len(ALL_PLAYERS) + 1)]
             names = ("Draws", "Games", "Total turns", "Total farkles", "Farkles a game")
             self._figures = [monitor(name) for name in names]
         with panel("Cumulative win rate", "rate-panel"):
             self._caption = ui.label().classes("hint")
-            self._empty = ui.label("Run some games to see the win rates settle on the exact odds.").classes("empty")
-            self._chart = Chart("Both players' win rates over the batch")
+            self._empty = ui.label("Run some games to see the win rates settle.").classes("empty")
+            self._chart = Chart("The players' win rates over the batch")
         self._command = Command()
         self._draw()
-        tab.changed.subscribe(self._note)
+        self._allow_exports(self._summary is not None)
+        tab.changed.subscribe(self._follow_settings)
         tab.odds_found.subscribe(self._add_exact)
 
     async def _run(self) -> None:
@@ -65,6 +83,8 @@ class BatchView:
             return
         tab, outputs = self._tab, self._lab.settings.root
         batch = self._batch = Batch(outputs, tab.matchup, tab.seed, games)
+        self._kept.set(batch)
+        self._every_game.show("")
         exact = self._exact = tab.odds.get(batch.matchup)
         self._draw()
 
@@ -86,6 +106,12 @@ class BatchView:
         if batch is self._batch and not self._chart.is_deleted:
             self._allow_exports(self._summary is not None)
 
+    def _follow_settings(self) -> None:
+        if self._summary:
+            self._note()
+        else:
+            self._draw()
+
     def _allow_exports(self, allowed: bool) -> None:
         for each in self._exports:
             each.set_enabled(allowed)
@@ -103,24 +129,25 @@ class BatchView:
         self._empty.set_visibility(not shown)
         self._chart.set_visibility(bool(shown))
         self._note()
+        size = (batch.matchup.setup if batch and shown else self._tab.setup).rules.players
+        for rate in self._rates:
+            rate.show(size, summary)
         if not batch or not shown or not summary:
-            for label in (*self._wins, *self._figures):
+            for label in self._figures:
                 label.text = "–"
-            for label in (*self._intervals, self._caption):
-                label.text = ""
+            self._caption.text = ""
             self._command.show("")
             self._allow_exports(False)
             return
-        for key, figure, interval in zip(PLAYERS, self._wins, self._intervals, strict=True):
-            figure.text = percent(summary[f"{key}_win"])
-            interval.text = f"{100 * summary[f'{key}_win_low']:.2f} to {percent(summary[f'{key}_win_high'])}"
         counts = [f"{summary[key]:,}" for key in ("games", "turns", "farkles")]
         texts = [percent(summary["draw"]), *counts, f"{summary['farkles_per_game']:.2f}"]
         for figure, text in zip(self._figures, texts, strict=True):
             figure.text = text
-        exact = [self._exact[f"{key}_win"] for key in PLAYERS] if self._exact else None
+        exact = [self._exact[key] for key in rate_names(size)] if self._exact else None
         dashes = ", and the dashed lines are the exact chances" if exact else ""
-        self._caption.text = f"The bands are 95% intervals{dashes}."
+        split = f" Equal leaders split a win, and an even share is {percent(1 / size)}." if size > 2 else ""
+        players, rules = against([*batch.seated().values()]), setup_line(setup_fields(batch.matchup.setup) | batch.dice)
+        self._caption.text = f"{players}: {rules}. The bands are 95% intervals{dashes}.{split}"
         self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
         # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
         self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))
@@ -136,15 +163,16 @@ class BatchView:
     def _download_summary(self) -> None:
         if (batch := self._batch) and self._summary:
             columns, seats = batch.columns(), "swap" if batch.matchup.swap else "fixed"
-            row = {"p1": columns["p1"], "p2": columns["p2"], "method": "simulate", "seats": seats}
+            row = {**batch.seated(), "method": "simulate", "seats": seats}
             download_csv("summary.csv", [row | self._summary | columns], self._lab.settings.csv)
 
     async def _download_games(self) -> None:
         if not self._batch or not self._summary:
             return
         if (games := self._summary["games"]) > _MOST_ROWS:
-            self._work.problem.show(
-                f"A download holds at most {_MOST_ROWS:,} games. Add per_game=true to the command below for more."
+            self._work.problem.show(f"A download holds at most {_MOST_ROWS:,} games. This command writes them all.")
+            self._every_game.show(
+                matchup_line("match", self._batch.matchup, games=games, seed=self._batch.seed, per_game=True)
             )
             return
         path = self._games_file

@@ -4,9 +4,10 @@ from typing import Any
 
 from nicegui import ui
 
+from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
-from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.tab_state import Lab, TabState, given
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
 from evolve.output.strategy_card import Card, sides, strategy_card
@@ -16,9 +17,10 @@ from evolve.settings.players import check_playable
 
 class CardView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._tab = tab
+        self._tab, self._name = tab, tab.kept("card.persona", tab.players[0])
         with box("toolbar top-aligned"):
-            self._picker = PersonaPicker(tab, "Persona", tab.players[0], lambda name: tab.changed.emit())
+            with PersonaPicker(tab, "Persona", self._name.value, self._choose).box:
+                DicePicker(tab, 0, "Player 1", lambda: tab.entries[self._name.value].player.persona.dice)
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()
         self._again = quiet_button("Write the card", "refresh", self._update)
@@ -28,24 +30,34 @@ class CardView:
         tab.changed.subscribe(self._update)
         ui.timer(0, self._update, once=True)
 
+    def _choose(self, name: str) -> None:
+        self._name.set(name)
+        self._tab.changed.emit()
+
     async def _update(self) -> None:
-        setup, entry = wanted = self._tab.setup, self._tab.entries[self._picker.name]
+        tab = self._tab
+        setup, entry, dice = wanted = tab.setup, tab.entries[self._name.value], tab.chosen_dice(0)
         if wanted == self._drawn:
             return
         self._drawn = wanted
         self._again.set_visibility(False)
 
         def write(watcher: Watcher) -> Card:
-            check_playable([entry.player], setup.rules, exact=False)
-            return strategy_card(entry.player, setup)
+            check_playable([player := given(entry.player, dice)], setup.rules, exact=False)
+            return strategy_card(player, setup)
 
-        card = await self._work.run(write)
+        def hide() -> None:
+            """Once the work proves slow, the card from before goes: it would be taken for the new one."""
+            self._sheet.set_visibility(False)
+            self._command.show("")
+
+        card = await self._work.run(write, hide)
         if wanted != self._drawn or self._sheet.is_deleted:
             return
         self._drawn = wanted if card else None
         self._again.set_visibility(not card and not self._work.problem.text)
         self._sheet.set_visibility(bool(card))
-        self._command.show(card_line(setup, entry) if card else "")
+        self._command.show(card_line(setup, entry, [dice]) if card else "")
         if card:
             with self._sheet.clear():
                 _draw(card)

@@ -1,19 +1,31 @@
-"""The exact win chances, which follow the settings as they change."""
+"""The win chances, which follow the settings as they change. They are exact for two players, and simulated for more."""
 
 from functools import partial
+from typing import NamedTuple
 
 from nicegui import background_tasks, ui
 
-from engine.farkle.exact.limits import SIMULATE
-from evolve.games.farkle_summary import PLAYERS
-from evolve.lab.matches import exact_odds
+from evolve.games.farkle_summary import ALL_PLAYERS, Summary, unfinished_note
+from evolve.lab.matches import Batch, exact_odds, quick_games, rate_names
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, Matchup, TabState
-from evolve.lab.widgets import Command, box, panel, quiet_button
+from evolve.lab.widgets import Command, Notice, box, panel, quiet_button
 from evolve.lab.work import ChildProcess, Work
 from evolve.output.terminal import percent
 
 _MOST_REMEMBERED = 2000
+
+
+class _Question(NamedTuple):
+    matchup: Matchup
+    seed: int | None = None  # of simulated odds
+    refusal: str | None = None  # of that seed
+
+
+class _Side(NamedTuple):
+    box: ui.element
+    chance: ui.label
+    name: ui.label
 
 
 class OddsView:
@@ -21,22 +33,20 @@ class OddsView:
         self._outputs, self._tab, self._child = lab.settings.root, tab, ChildProcess()
         self._watched, self._following = False, False
         self._running_for: Matchup | None = None
-        self._names: list[ui.label] = []
-        self._chances: list[ui.label] = []
+        self._simulated: dict[_Question, Summary] = {}  # the latest
+        self._sides: list[_Side] = []
         with panel(classes="odds"):
-            with box("odds-row"):
-                for key in PLAYERS:
-                    with box(f"odds-side {key}"):
-                        self._chances.append(ui.label().classes("chance"))
-                        self._names.append(ui.label().classes("odds-name"))
-                with box("odds-middle"):
-                    ui.label("Exact win chance").classes("heading")
-                    self._detail = ui.label().classes("hint")
+            with box("odds-row") as self._row, box("odds-middle"):
+                self._title = ui.label().classes("heading")
+                self._detail = ui.label().classes("hint")
             with box("odds-bar"):
-                self._shares = [box(key) for key in PLAYERS]
-            self._work = Work()
+                self._shares = [box(key) for key in ALL_PLAYERS]
+            self._work, self._notes = Work("A batch without optimal can still measure the chances."), Notice()
             self._again = quiet_button("Work out the odds", "calculate", self._update)
             self._command = Command()
+        self._again.set_visibility(False)
+        self._draw(self._question())
+        self._command.show("")
         tab.changed.subscribe(self._update)
         ui.context.client.on_delete(self._child.close)
 
@@ -45,6 +55,13 @@ class OddsView:
         if watched != self._watched:
             self._watched = watched
             self._update()
+
+    def _question(self) -> _Question:
+        tab = self._tab
+        return _Question(tab.matchup) if len(tab.players) == 2 else _Question(tab.matchup, tab.seed, tab.refusal)
+
+    def _answer(self, question: _Question) -> Summary | None:
+        return self._tab.odds.get(question.matchup) if question.seed is None else self._simulated.get(question)
 
     def _update(self) -> None:
         wanted, running = self._tab.matchup, self._running_for
@@ -58,44 +75,72 @@ class OddsView:
 
     async def _follow(self) -> None:
         """Compute odds until they match the settings, skipping the values that a slider passed meanwhile."""
-        tab, done = self._tab, None
+        done = None
         try:
-            while (matchup := tab.matchup) != done and self._watched and not self._again.is_deleted:
+            while (question := self._question()) != done and self._watched and not self._again.is_deleted:
                 self._again.set_visibility(False)
-                self._work.problem.show()
-                if matchup not in tab.odds:
-                    await self._compute(matchup)
+                self._work.problem.show(question.refusal or "")
+                if not question.refusal and not self._answer(question):
+                    await self._compute(question)
                 if not self._again.is_deleted:
-                    self._draw(matchup)
-                    self._again.set_visibility(matchup not in tab.odds and not self._work.problem.text)
-                done = matchup
+                    self._draw(question)
+                    self._again.set_visibility(not self._answer(question) and not self._work.problem.text)
+                done = question
         finally:
             self._following = False
 
-    async def _compute(self, matchup: Matchup) -> None:
-        odds, self._running_for = self._tab.odds, matchup
-        work = partial(exact_odds, self._outputs, matchup, child=self._child)
+    async def _compute(self, question: _Question) -> None:
+        odds, (matchup, seed, _) = self._tab.odds, question
+        self._running_for = matchup
+        if seed is None:
+            work = partial(exact_odds, self._outputs, matchup, child=self._child)
+        else:
+            work = partial(Batch(self._outputs, matchup, seed, quick_games(matchup)).summary)
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
-        summary = await self._work.run(work, lambda: self._draw(matchup))
+        summary = await self._work.run(work, partial(self._draw, question))
         self._running_for = None
-        if summary:
+        if summary and seed is not None:
+            self._simulated = {question: summary}
+        elif summary:
             odds[matchup] = summary
             if len(odds) > _MOST_REMEMBERED:
                 del odds[next(iter(odds))]
             self._tab.odds_found.emit()
 
-    def _draw(self, matchup: Matchup) -> None:
-        summary = self._tab.odds.get(matchup)
-        for player, key in enumerate(PLAYERS):
-            chance = summary[f"{key}_win"] if summary else None
-            self._names[player].text, self._chances[player].text = matchup.names[player], percent(chance)
-            self._shares[player].style(f"width: {100 * (chance or 0):.2f}%")
-        seats = "over both seats" if matchup.swap else "player 1 starts"
-        if summary:
-            self._detail.text = f"{seats} · draw {percent(summary['draw'])} · {summary['turns_per_game']:.3g} turns"
-        elif self._work.problem.text:
-            self._detail.text = "none for these settings"
-            self._work.problem.reword(SIMULATE, "A batch can still measure the chances.")
-        else:
-            self._detail.text = seats
-        self._command.show("" if self._work.problem.text else matchup_line("match", matchup, method="exact"))
+    def _seat(self, size: int) -> None:
+        while len(self._sides) > size:
+            self._sides.pop().box.delete()
+        for key in ALL_PLAYERS[len(self._sides) : size]:
+            with self._row, box(f"odds-side {key}") as side:
+                self._sides.append(_Side(side, ui.label().classes("chance"), ui.label().classes("odds-name")))
+        self._row.classes(replace="odds-row" if size == 2 else "odds-row table")
+        self._title.text = "Exact win chance" if size == 2 else "Simulated win share"
+
+    def _draw(self, question: _Question) -> None:
+        matchup, summary = question.matchup, self._answer(question)
+        self._seat(size := len(matchup.entries))
+        chances = [summary[key] if summary else None for key in rate_names(size)]
+        for side, name, chance in zip(self._sides, matchup.names, chances, strict=True):
+            side.name.text, side.chance.text = name, percent(chance)
+        for player, share in enumerate(self._shares):
+            share.set_visibility(player < size)
+            share.style(f"width: {100 * ((player < size and chances[player]) or 0):.2f}%")
+        problem = self._work.problem.text
+        self._detail.text = "none for these settings" if problem else " · ".join(_details(matchup, summary))
+        is_sample = summary and summary["games"]
+        self._notes.show(*unfinished_note(matchup.names, summary, matchup.setup) if summary and is_sample else ())
+        how = {"method": "exact"} if size == 2 else {"games": quick_games(matchup), "seed": question.seed}
+        self._command.show("" if problem else matchup_line("match", matchup, **how))
+
+
+def _details(matchup: Matchup, summary: Summary | None) -> list[str]:
+    size = len(matchup.entries)
+    seats = "player 1 starts" if not matchup.swap else "over both seats" if size == 2 else "over every rotation"
+    if not summary:
+        return [seats]
+    turns = f"{summary['turns_per_game']:.3g} turns"
+    if size == 2:
+        return [seats, f"draw {percent(summary['draw'])}", turns]
+    reach = max(abs(summary[f"{key}_{end}"] - summary[key]) for key in rate_names(size) for end in ("low", "high"))
+    sample = f"{summary['games']:,} games, ±{100 * reach:.1f} points at 95%"
+    return ["exact odds are for two players", sample, seats, turns]

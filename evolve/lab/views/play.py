@@ -7,7 +7,6 @@ from nicegui import background_tasks, ui
 
 from engine.errors import UserError
 from engine.farkle.exact.advice import Advice, advise
-from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.scoring import Keep, wins_at_once
 from engine.farkle.simulate.pairing import Pairing
@@ -57,7 +56,7 @@ class PlayView:
                 box("gap")
                 self._hint = button("Best move", "lightbulb", self._show_best)
                 self._judging = ui.switch("Cost of my moves", on_change=self._ask).props("dense")
-        self._advice_work = Work()
+        self._advice_work = Work("So there is no best move to show.")
         self._advice = box("advice")
         self._board, self._command = Board(), Command("Rank this throw")
         self._set_up()
@@ -229,7 +228,6 @@ class PlayView:
             ranked |= found
             self._pick_best()
         if not self._advice.is_deleted:
-            self._advice_work.problem.reword(SIMULATE, "So there is no best move to show.")
             self._draw_advice()
 
     def _draw_advice(self) -> None:

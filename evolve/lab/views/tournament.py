@@ -1,28 +1,65 @@
 """Everyone against everyone, as standings and a heat map."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from nicegui import ui
 
-from engine.farkle.exact.limits import SIMULATE
+from engine.farkle.die import DiceSet
 from engine.farkle.rules import Setup
 from evolve.files import schema
+from evolve.files.dice_lists import dice_ids, set_words
+from evolve.files.persona_file import Player
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle_summary import unfinished_note
 from evolve.games.tournament import Tournament
+from evolve.lab.champions import Finder
 from evolve.lab.charts import Chart, heat_map
+from evolve.lab.dice_picker import DicePicker
+from evolve.lab.guard import Guard
 from evolve.lab.matches import tournament
+from evolve.lab.memory import Kept
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
-from evolve.lab.settings import CUSTOM
-from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, Command, Notice, WholeNumber, box, button, download_csv, panel, select, table
+from evolve.lab.settings import CUSTOM, Entry
+from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
+from evolve.lab.widgets import (
+    FIELD,
+    Command,
+    Notice,
+    WholeNumber,
+    box,
+    button,
+    download_csv,
+    island,
+    panel,
+    quiet_button,
+    select,
+    table,
+)
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
+from evolve.settings.players import origin_notes
 from evolve.settings.rules import run_columns, setup_fields, setup_line
 from evolve.settings.shipped import CONF
+
+_FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
+
+
+class _Plan(NamedTuple):
+    """All that a tournament's result depends on."""
+
+    setup: Setup
+    entries: list[Entry]
+    dice: list[DiceSet | None]  # chosen for each of them
+    games: int | None  # this and the seed are None for exact odds
+    seed: int | None
+
+    @property
+    def players(self) -> list[Player]:
+        return [given(entry.player, dice) for entry, dice in zip(self.entries, self.dice, strict=True)]
 
 
 def _share(standing: dict[str, Any], exact: bool) -> str:
@@ -31,75 +68,115 @@ def _share(standing: dict[str, Any], exact: bool) -> str:
 
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._outputs, self._tab, dialect = lab.settings.root, tab, lab.settings.csv
-        self._pairs: list[dict[str, Any]] = []
-        self._played: object = None
+        self._settings, self._tab = lab.settings, tab
+        self._played: Kept[tuple[_Plan, Tournament] | None] = tab.kept("tournament.result", None)
+        self._shows_dice, self._dice_pickers = tab.kept("tournament.dice", False), dict[str, DicePicker]()
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
         with box("field-row"):
             self._members = ui.select(choices(tab), label="Personas", value=first, multiple=True)
-            self._members.props(f"{FIELD} use-chips").classes("members")
+            tab.keep("tournament.members", self._members.props(f"{FIELD} use-chips").classes("members"))
             upload_button(tab, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
+        more, self._dice = box("dice-buttons"), island("dice-buttons")
+        Finder(lab.archive, tab, more)
+        with more:
+            self._offer_dice = quiet_button("Loaded dice", "casino", self._show_dice)
         with box("toolbar"):
             self._method = select("Method", {"exact": "exact odds", "simulate": "simulation"}, "exact").classes("short")
             self._games = WholeNumber("Games a pair", lab.settings.games, 1, MOST_GAMES)
-            self._games.field.bind_visibility_from(self._method, "value", value="simulate")
-            button("Run tournament", "play_arrow", self._run, main=True)
+            run = button("Run tournament", "play_arrow", self._run, main=True)
             box("gap")
-            self._export = button("Export CSV", "download", lambda: download_csv("pairs.csv", self._pairs, dialect))
-            self._export.disable()
-        self._work, self._notes, self._stale = Work(), Notice(), Notice()
-        with box("results") as self._results, panel():
-            ui.label("Every pair meets from both seats. Run the tournament to see who beats whom.").classes("empty")
-        self._command = Command()
+            self._export = button("Export CSV", "download", self._download)
+        tab.keep("tournament.method", self._method)
+        tab.keep("tournament.games", self._games.field)
+        self._guard = Guard(tab, self._games)
+        self._guard.holds(run, self._export)
+        self._work = Work("Choose the method simulation, and leave out optimal.")
+        self._origins, self._notes, self._stale = Notice().classes("origins"), Notice(), Notice().classes("stale")
+        self._results, self._command = box("results"), Command()
         tab.enlisted.subscribe(lambda: self._members.set_options(choices(tab)))
-        tab.changed.subscribe(self._note_changes)
+        tab.changed.subscribe(self._follow)
         for control in (self._members, self._method, self._games.field):
-            control.on_value_change(self._note_changes)
+            control.on_value_change(self._follow)
+        self._draw()
 
     def _add(self, name: str) -> None:
         self._members.value = list(dict.fromkeys([*self._members.value, name]))
 
-    def _wanted(self) -> object:
-        tab, exact = self._tab, self._method.value == "exact"
-        entries = [tab.entries[name] for name in self._members.value or []]
-        return tab.setup, entries, None if exact else (self._games.value, tab.seed)
+    def _show_dice(self) -> None:
+        self._shows_dice.set(True)
+        self._follow()
 
-    def _note_changes(self) -> None:
-        is_stale = self._played and self._played != self._wanted()
-        self._stale.show("The settings have changed since this tournament." if is_stale else "")
+    def _own_dice(self, name: str) -> DiceSet:
+        return () if name == EVERYONE else self._tab.entries[name].player.persona.dice
+
+    def _plan(self) -> _Plan:
+        tab, names = self._tab, self._members.value or []
+        setup = replace(tab.setup, rules=replace(tab.setup.rules, players=2))
+        games, seed = (None, None) if self._method.value == "exact" else (self._games.value, tab.seed)
+        return _Plan(setup, [tab.entries[name] for name in names], list(map(tab.chosen_dice, names)), games, seed)
+
+    def _follow(self) -> None:
+        plan, played = self._plan(), self._played.value
+        self._games.set_needed(self._method.value == "simulate")
+        self._origins.show(*origin_notes(plan.players, plan.setup), *[_FOR_TWO] * (len(self._tab.players) > 2))
+        self._stale.show("The settings have changed since this tournament." if played and played[0] != plan else "")
+        shows_dice = self._shows_dice.value or any(each.persona.dice for each in plan.players)
+        self._offer_dice.set_visibility(not shows_dice)
+        self._dice.set_visibility(shows_dice)
+        holders = [EVERYONE, *(each.name for each in plan.entries)] if shows_dice else []
+        for name in holders:
+            if name not in self._dice_pickers:
+                with self._dice:
+                    own = partial(self._own_dice, name)
+                    self._dice_pickers[name] = DicePicker(self._tab, name, name or "Everyone", own)
+        for name, picker in self._dice_pickers.items():
+            picker.button.set_visibility(name in holders)
 
     async def _run(self) -> None:
-        tab, exact = self._tab, self._method.value == "exact"
-        setup, seed, entries = tab.setup, tab.seed, [tab.entries[name] for name in self._members.value or []]
-        if len(entries) < 2:
+        if self._guard.refuses:
+            return
+        if len((plan := self._plan()).entries) < 2:
             self._work.problem.show("A tournament needs at least two personas.")
             return
-        if (games := None if exact else self._games.value) is None and not exact:
-            return
-        players, wanted = [each.player for each in entries], self._wanted()
-        if result := await self._work.run(partial(tournament, self._outputs, setup, players, games, seed)):
-            columns = {"method": "exact" if exact else "simulate"} | run_columns(setup, None if exact else seed)
-            self._pairs, self._played = [row | columns for row in result.pairs], wanted
-            how: dict[str, Any] = {"method": "exact"} if exact else {"games": games, "seed": seed}
-            self._command.show(tournament_line(setup, entries, **how))
-            self._draw(result, setup, exact)
-        elif not self._export.is_deleted:
-            self._work.problem.reword(SIMULATE, "Choose the method simulation, and leave out optimal.")
+        work = partial(tournament, self._settings.root, plan.setup, plan.players, plan.games, plan.seed)
+        if result := await self._work.run(work):
+            self._played.set((plan, result))
+            self._draw()
 
-    def _draw(self, result: Tournament, setup: Setup, exact: bool) -> None:
-        names = [each["name"] for each in result.standings]
+    def _download(self) -> None:
+        if self._played.value:
+            plan, result = self._played.value
+            columns = {"method": "simulate" if plan.games else "exact"} | run_columns(plan.setup, plan.seed)
+            download_csv("pairs.csv", (row | columns for row in result.pairs), self._settings.csv)
+
+    def _draw(self) -> None:
+        self._follow()
+        self._export.set_enabled(bool(self._played.value))
+        if not self._played.value:
+            with self._results, panel():
+                about = "Every pair meets from both seats. Run the tournament to see who beats whom."
+                ui.label(about).classes("empty")
+            return
+        plan, result = self._played.value
+        setup, names, exact = plan.setup, [each["name"] for each in result.standings], not plan.games
+        how: dict[str, Any] = {"method": "exact"} if exact else {"games": plan.games, "seed": plan.seed}
+        self._command.show(tournament_line(setup, plan.entries, plan.dice, **how))
         notes = [note for pair in result.pairs for note in unfinished_note([pair["p1"], pair["p2"]], pair, setup)]
         self._notes.show(*notes[:3])
-        self._note_changes()
-        self._export.enable()
+        dice = {each.name: set_words(dice_ids(each.persona.dice, 0)) for each in plan.players}
+        has_dice = any(dice.values())
         with self._results.clear():
+            with panel("Standings", "standings"):
+                columns = ["", "Persona", *["Dice"] * has_dice, "Win share" if exact else "Win share (95% interval)"]
+                rows = (
+                    [each["rank"], each["name"], *[dice[each["name"]] or "ordinary"] * has_dice, _share(each, exact)]
+                    for each in result.standings
+                )
+                table(columns, rows, left=len(columns) - 1)
             with panel("Win share of the row against the column", "map-panel"):
                 ui.label(setup_line(setup_fields(setup))).classes("hint")
                 with box("sideways"):
                     chart = Chart("Each persona's win share against each other")
                     chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
                     chart.draw(heat_map(names, result.matrix))
-            with panel("Standings", "standings"):
-                rows = ([each["rank"], each["name"], _share(each, exact)] for each in result.standings)
-                table(["", "Persona", "Win share" if exact else "Win share (95% interval)"], rows, left=2)

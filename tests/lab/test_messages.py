@@ -1,0 +1,52 @@
+"""No message on a page advises a setting of the command line."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from engine.errors import UserError
+from engine.farkle.exact.limits import NEVER_ENDS, sinking
+from engine.farkle.personas.classic import Fixed
+from engine.farkle.rules import Setup
+from evolve.files.catalogue import Catalogue
+from evolve.files.persona_file import Player
+from evolve.games.farkle_summary import unfinished_note
+from evolve.lab.messages import for_page
+from evolve.lab.settings import uploaded
+from evolve.settings.dice import holding
+from evolve.settings.players import check_playable
+from evolve.settings.rules import preset
+
+RULES, PLAYER = preset("default"), Player("mine", Fixed(300, 2))
+
+
+def refusal(function, *arguments):
+    with pytest.raises(UserError) as caught:
+        function(*arguments)
+    return str(caught.value)
+
+
+def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
+    five = holding(PLAYER, (Catalogue().die("lucky", ""),) * 5)
+    stuck, long = {"games": 100, "unfinished": 0.5}, {"games": None, "turns_per_game": 1e6}
+    causes = {
+        "for two players, not 3. Try a batch.": refusal(check_playable, [], replace(RULES, players=3), True),
+        "(50000 points). Try a batch.": refusal(check_playable, [], replace(RULES, target=10**5), True),
+        "played with 6. Choose other dice for it.": refusal(check_playable, [five], RULES, False),
+        "Under a farkle penalty of 500": sinking(replace(RULES, farkle_penalty=500)),
+        "Lower the least bank, the least first bank or the farkle penalty": NEVER_ENDS,
+        "(the limit of 10000 turns). Unfinished games": unfinished_note("ab", stuck, Setup(RULES))[0],
+        "would stop at the limit of 10000 turns.": unfinished_note("ab", long, Setup(RULES))[0],
+        "'luky' is no known die": refusal(uploaded, "a.yaml", b"kind: optimal\ndice: {luky: 6}"),
+        "a bot of another game than Farkle.": refusal(uploaded, "a.yaml", b"kind: bot"),
+    }
+    for cause, message in causes.items():
+        worded = for_page(message, "Try a batch.")
+        assert cause in worded
+        assert not re.search(r"=|`|rules\.\w|turn_limit", worded), worded
+
+
+@pytest.mark.parametrize("text", ["rules.yaml, line 2: rules.target: too low", "a=b evolved for other rules: x."])
+def test_names_and_places_in_files_stay_as_they_are(text):
+    assert for_page(text) == text
