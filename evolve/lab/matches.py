@@ -7,8 +7,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.farkle.exact.solution import Solution
-from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from engine.statistics import Estimate
@@ -35,11 +33,6 @@ _MARKS_A_DECADE = 40
 _QUICK_GAMES = 10_000  # few enough to follow a slider
 
 
-def solution(outputs: Path, rules: Rules, watcher: Watcher) -> Solution:
-    check_solvable(rules)
-    return Solutions(outputs, watcher).optimal(rules)
-
-
 def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
     check_playable([player], rules, exact=False)
     if isinstance(player.persona, Optimal):
@@ -57,7 +50,6 @@ def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildPr
     """Work out a matchup's odds. With `optimal` in it, that is left to the `child`."""
     check_playable(matchup.players, matchup.setup.rules, exact=True)
     if child and matchup.needs_solving:
-        solution(outputs, matchup.setup.rules, watcher)
         return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
     watcher.progress("Working out the odds", None)
     return _odds(outputs, matchup, watcher)
@@ -80,7 +72,6 @@ def tournament(
     work = partial(_tournament, outputs, setup, players, games, seed)
     if games or not any(isinstance(each.persona, Optimal) for each in players):
         return work(watcher)
-    solution(outputs, setup.rules, watcher)
     with closing(ChildProcess()) as child:
         return child.call(work, watcher, "Working out the odds")
 

@@ -65,6 +65,11 @@ class Matchup:
     def needs_solving(self) -> bool:
         return any(isinstance(each.persona, Optimal) for each in self.players)
 
+    @property
+    def game(self) -> tuple[Rules, list[DiceSet]]:
+        """All that a solution depends on."""
+        return self.setup.rules, [each.persona.dice for each in self.players]
+
 
 class _Choices(NamedTuple):
     """The settings of a tab. They are replaced whole, so that they can be remembered."""

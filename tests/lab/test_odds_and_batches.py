@@ -98,6 +98,7 @@ def test_a_huge_batch_shows_progress_leaves_the_page_alive_and_can_be_cancelled(
     tab.find(".view").get_by_role("button", name="Cancel").click()
     expect(tab.button("Export CSV")).to_be_enabled()
     expect(tab.find(".view .work")).to_have_count(0)
+    expect(tab.find(".view .note")).to_contain_text(f"stopped after {tab.monitor('Games').inner_text()} of its 100,0")
     # What it had played stays, as a shorter batch with the threshold that it began with.
     expect(tab.command()).to_contain_text("custom.threshold=450")
     expect(tab.monitor("Total turns")).to_have_text(f"{tab.rerun('.view', 'workers=0')['turns']:,}")

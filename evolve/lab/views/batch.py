@@ -156,6 +156,8 @@ class BatchView:
         batch, notes = self._batch, []
         if batch and self._summary:
             notes += unfinished_note(batch.matchup.names, self._summary, batch.matchup.setup)
+            if (played := self._summary["games"]) < batch.games and not (self._work.is_busy or notes):
+                notes.append(f"This batch was stopped after {played:,} of its {batch.games:,} games.")
             if (batch.matchup, batch.seed) != (self._tab.matchup, self._tab.seed):
                 notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)

@@ -66,7 +66,7 @@ class OddsView:
     def _update(self) -> None:
         wanted, running = self._tab.matchup, self._running_for
         # Quick work is left to finish, and so is slow work that the new odds need too.
-        is_needed = running and wanted.needs_solving and wanted.setup.rules == running.setup.rules
+        is_needed = running and wanted.needs_solving and wanted.game == running.game
         if running and running.needs_solving and not is_needed:
             self._work.cancel()
         if self._watched and not self._following:
