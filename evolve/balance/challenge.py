@@ -15,6 +15,8 @@ from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import own_words
 from evolve.runs.session import Result, Session
 
+CHALLENGERS_FOLDER = "challengers"
+
 
 def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Result]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
@@ -57,7 +59,7 @@ def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: 
     (tally,) = play_mixes(job, fresh, [found.mixes], session.workers(settings), progress)
     run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _table_rows(job, found)))
 
-    folder = run.folder / "challengers"
+    folder = run.folder / CHALLENGERS_FOLDER
     for path in folder.glob("*-seat-*.yaml"):  # of an earlier end of this run
         path.unlink()
     seats = [_players(job, rules, seat, mix, origin, folder) for seat, mix in enumerate(found.mixes)]

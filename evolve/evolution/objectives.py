@@ -8,6 +8,7 @@ from evolve.files import schema
 from evolve.games.arena import Arena
 
 SHARES = ("win_share", "worst")
+PERCENTS = (*SHARES, "farkle_rate")
 _MOST = 3
 
 
@@ -43,7 +44,7 @@ def read_objectives(written: Any, arena: Arena, exact: bool) -> tuple[Objective,
 
 
 def objective_text(name: str, value: float) -> str:
-    return f"{value:.2%}" if name in (*SHARES, "farkle_rate") else f"{value:.4g}"
+    return f"{value:.2%}" if name in PERCENTS else f"{value:.4g}"
 
 
 def stored_objectives(objectives: Sequence[Objective]) -> str | list[str]:

@@ -19,6 +19,7 @@ from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns, Tally
 from evolve.runtime.store import stored_text
 from evolve.settings.common import Store
+from evolve.settings.overrides import quote
 
 # Settings by their flat names, such as `slots` or `deck.Rat.attack`.
 Values = Mapping[str, Any]
@@ -194,7 +195,7 @@ class NarratedGame(Game):
         """A player as a command line names it: an evolved bot by its file, or else spelled out in quotes."""
         if player in self._bot_files:
             return short_path(self._bot_files[player])
-        return repr(player) if split_reference(player)[1] else player
+        return quote(player) if split_reference(player)[1] else player
 
     def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
         return bot_text(self.needs, split_reference(player)[1] or {}, origin, self.describe(player, changes))

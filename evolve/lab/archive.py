@@ -1,20 +1,16 @@
-"""Past runs as the lab sees them: their champions, their balanced rules and their pages in MLflow."""
+"""Past runs as the lab sees them: their champions and their pages in MLflow."""
 
 import contextlib
-import re
-import shlex
 import threading
 from dataclasses import replace
-from pathlib import Path
+from pathlib import PurePath
 from typing import Literal
 
 from engine.errors import UserError
-from evolve.balance.balancing import BEST_FILE
 from evolve.evolution.champion import CHAMPION_FILE
-from evolve.evolution.exporting import evolved
-from evolve.files.write import file_name, shell_word, short_path
+from evolve.evolution.exporting import Evolved, evolved
+from evolve.files.write import file_name
 from evolve.games.arenas import plays_farkle
-from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Entry
 from evolve.runs.browsing import runs_page
 from evolve.runs.catalog import Catalog
@@ -62,7 +58,7 @@ class Archive:
         for record in (each for each in records if plays_farkle(each.settings)):
             try:
                 if (key := _version(catalog, record)) not in self._champions:
-                    self._champions[key] = _champion(catalog, record)
+                    self._champions[key] = evolved_entry(evolved(catalog, record))
                 entries.append(self._champions[key])
             except UserError as error:
                 catalog.problems.append(str(error))
@@ -77,37 +73,20 @@ def _version(catalog: Catalog, record: Record) -> tuple[object, ...]:
     return record.id, record.ended
 
 
-def _champion(catalog: Catalog, record: Record) -> Entry:
+def evolved_entry(found: Evolved) -> Entry:
     """Its name says what sets it apart, with the start of its run's id last, where a narrow picker cuts it off."""
-    player, setup = evolved(catalog, record).in_farkle()
+    (player, setup), record, is_champion = found.in_farkle(), found.record, found.file == CHAMPION_FILE
     swept = {key: value for key, value in record.swept.items() if key not in ("genome", "rules", "rules.target")}
     rules, generations = setup.rules, player.origin.get("generations")
-    parts = [player.origin.get("genome"), rules.name != "default" and rules.name, rules.target]
+    kind = player.origin.get("genome") if is_champion else PurePath(found.file).stem
+    parts = [kind, rules.name != "default" and rules.name, rules.target]
     name = file_name("-".join(str(each) for each in (*parts, swept and swept_slug(swept)) if each), 50)
     return Entry(
         replace(player, name=f"{name}-{record.id[:4]}"),
-        source=f"champion of generation {generations}" if generations else "champion",
+        source=("champion" if is_champion else "front") + f" of generation {generations}" * bool(generations),
         run_id=record.id if record.mlflow else None,
-        champion_of=record.id,
+        champion_of=record.id if is_champion else None,
     )
-
-
-class BalanceRun:
-    """A finished run of `balance`. Its files are found by name, since a result holds another machine's paths."""
-
-    def __init__(self, catalog: Catalog, record: Record) -> None:
-        def file(stored: str, folder: str = "") -> Path:
-            return catalog.file(record, folder + re.split(r"[/\\]", stored)[-1])
-
-        self.record, self.result = record, record.result or {}
-        program, name, settings, *rest = shlex.split(self.result["command"].replace("\\", "/"))
-        best = f"{settings.partition('=')[0]}={short_path(file(BEST_FILE).absolute())}"
-        self.command = " ".join(map(shell_word, [program, name, best, *rest]))  # that plays the winner
-        self.files = [file(entry["file"], "top/") for entry in self.result["top"]]  # the settings of each of the top
-        self.plots = [path for path in map(file, self.result["plots"]) if path.exists()]
-        self.is_plain_duel = False  # the card duel, with no class of the designer's own
-        with contextlib.suppress(UserError):
-            self.is_plain_duel = bool(duel_settings(self.files[0]))
 
 
 class RunPages:

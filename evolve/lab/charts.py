@@ -5,16 +5,17 @@ into a formatter, which is a template or code.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nicegui import ui
 
+from evolve.evolution.objectives import PERCENTS
 from evolve.lab.matches import Mark
 
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
-_INK, _FAINT = "#55605b", "#e7e5df"
+_INK, _FAINT, _GREEN = "#55605b", "#e7e5df", "#17694f"
 _AS_PERCENT = "value => typeof value == 'number' ? value.toFixed(2) + '%' : ''"
 # A batch's first games swing so widely that they would flatten the rest.
 _MOST_SKIPPED = 100
@@ -160,5 +161,92 @@ def heat_map(names: Sequence[str], matrix: Sequence[Sequence[float | None]]) -> 
                 "itemStyle": {"borderColor": "white", "borderWidth": 2, "borderRadius": 4},
                 "label": {"show": len(names) <= 20, "fontSize": 11, ":formatter": "cell => cell.value[2].toFixed(1)"},
             }
+        ],
+    }
+
+
+def interval_chart(
+    description: str, rows: Sequence[Mapping[str, Any]], key: str, axis: str, level: float | None = None
+) -> Chart:
+    """Chart a share of each named row in percent, with its interval, and a line at `level`."""
+    ends = [[[100 * row[f"{key}_{end}"], at] for end in ("low", "high")] for at, row in enumerate(rows)]
+    line = _level(0, "", _INK) | {"data": [] if level is None else [{"xAxis": level}]}
+    names = {"color": _INK, "interval": 0, "width": 136, "overflow": "truncate"}
+    left = min(16 + 7 * max(len(row["name"]) for row in rows), 148)
+    chart = Chart(description).style(f"height: {52 + 28 * len(rows)}px")
+    chart.draw(
+        {
+            "grid": {"left": left, "right": 16, "top": 8, "bottom": 44},
+            "tooltip": {"confine": True, ":valueFormatter": "value => value.toFixed(2)"},
+            "xAxis": _axis(axis, scale=level is None),
+            "yAxis": _axis(type="category", data=[row["name"] for row in rows], inverse=True, axisLabel=names),
+            "series": [
+                {
+                    "type": "line",
+                    "color": _GREEN,
+                    "silent": True,
+                    "symbol": "none",
+                    "data": [point for pair in ends for point in (*pair, None)],
+                    "markLine": line,
+                },
+                {"type": "scatter", "name": axis, "color": _GREEN, "data": [100 * row[key] for row in rows]},
+            ],
+        }
+    )
+    return chart
+
+
+def profile_chart(gene: Mapping[str, Any], measured: Sequence[Mapping[str, Any]]) -> Options:
+    """Chart the win share as one gene varies, with its flat range and the player's own value."""
+    flat = [[{"xAxis": gene["flat_low"]}, {"xAxis": gene["flat_high"]}]]
+    line = {
+        "type": "line",
+        "name": "win share",
+        "color": _GREEN,
+        "showSymbol": False,
+        "data": [[each["value"], 100 * each["win_share"]] for each in measured],
+        "markLine": _level(0, "", _INK) | {"data": [{"xAxis": gene["value"]}]},
+        "markArea": {"silent": True, "itemStyle": {"color": _GREEN, "opacity": 0.14}, "data": flat},
+    }
+    return {
+        "grid": {"left": 50, "right": 20, "top": 10, "bottom": 48},
+        "tooltip": {"trigger": "axis", "confine": True, ":valueFormatter": _AS_PERCENT},
+        "xAxis": _axis(gene["name"], min=measured[0]["value"], max=measured[-1]["value"], splitNumber=4, offset=5),
+        "yAxis": _axis(scale=True, splitNumber=4, axisLabel={"color": _INK, "formatter": "{value}%"}),
+        "series": [line],
+    }
+
+
+def objective_title(name: str) -> str:
+    return {"worst": "worst win share"}.get(name, name.replace("_", " "))
+
+
+def front_chart(result: Mapping[str, Any], across: str, up: str, names: Sequence[str], picked: int) -> Options:
+    """Chart a trade-off's front, which is the first series, beside the built-in players."""
+
+    def point(name: str, row: Mapping[str, Any]) -> Options:
+        return {"name": name, "value": [round(row[key] * (100 if key in PERCENTS else 1), 3) for key in (across, up)]}
+
+    def axis(key: str, **more: Any) -> Options:
+        title = f"{objective_title(key)}{' (%)' * (key in PERCENTS)}; {result['objectives'][key]} is better"
+        return _axis(title, scale=True, **more)
+
+    front = list(map(point, names, result["front"]))
+    front[picked] |= {"symbolSize": 18, "itemStyle": {"color": "#d99100"}}
+    known = [point(row["name"], row) for row in result["built_in"]]
+    label = {"show": True, "formatter": "{b}", "position": "top", "color": _INK, "fontSize": 10}
+    series: Options = {"type": "scatter", "dimensions": [objective_title(across), objective_title(up)]}
+    series |= {"encode": {"x": 0, "y": 1, "tooltip": [0, 1]}}
+    return {
+        "grid": {"left": 52, "right": 32, "top": 40, "bottom": 44},
+        "legend": {"top": 0},
+        "tooltip": {"confine": True},
+        "xAxis": axis(across),
+        "yAxis": axis(up, nameGap=36),
+        "series": [
+            series | {"name": "the front", "color": _GREEN, "symbolSize": 12, "z": 3, "data": front},
+            series
+            | {"name": "built-in players", "color": "#9aa39e", "symbol": "diamond", "cursor": "default", "data": known}
+            | {"label": label, "labelLayout": {"hideOverlap": True}},
         ],
     }

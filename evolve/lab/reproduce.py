@@ -9,8 +9,9 @@ from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import written_out
-from evolve.files.write import file_name, shell_word
+from evolve.files.write import file_name
 from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.lab.lines import Line
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import Matchup, given
 from evolve.settings.dice import SEAT_DICE
@@ -21,10 +22,7 @@ from evolve.settings.rules import rules_words, setup_fields
 
 def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
     """Write a command line, without the settings that are None."""
-    given = {key: value for key, value in settings.items() if value is not None}
-    # A name or a path stays as a person would type it, since the command line quotes those by itself.
-    own = [f"{key}={value}" if isinstance(value, str) else override(key, value) for key, value in given.items()]
-    return " ".join(["farkle", command, *map(shell_word, [*own, *words])])
+    return str(Line.of(command, settings, *words))
 
 
 def _reference(entry: Entry) -> Any:

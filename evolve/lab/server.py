@@ -31,6 +31,7 @@ from evolve.lab.views.duel import DuelView
 from evolve.lab.views.odds import OddsView
 from evolve.lab.views.play import PlayView
 from evolve.lab.views.rules import RulesView
+from evolve.lab.views.study import StudyView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
 from evolve.lab.widgets import Notice, box, button, panel
@@ -62,6 +63,7 @@ _VIEWS = {
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
     "rules": _View("Rules", RulesView, settings=False),
+    "study": _View("Study", StudyView, settings=False),
     "duel": _View("Duel", DuelView, settings=False),
     "balance": _View("Balance", BalanceView, settings=False),
 }

@@ -1,6 +1,7 @@
 """What the lab is started with, and the personas on offer. The defaults and explanations are in `conf/lab.yaml`."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -74,13 +75,14 @@ def add_entry(entries: dict[str, Entry], entry: Entry) -> str:
     return name
 
 
-def _shipped() -> dict[str, Persona]:
+@cache
+def shipped_personas() -> dict[str, Persona]:
     personas: dict[str, Any] = read_yaml(CONF / "common" / "personas.yaml")["personas"]
     return {name: player_from(data, name).persona for name, data in personas.items()}
 
 
 def first_lineup(settings: Settings) -> Lineup:
-    roster, shipped = Roster(settings), _shipped()
+    roster, shipped = Roster(settings), shipped_personas()
     entries = {CUSTOM: Entry(roster.named[CUSTOM], CUSTOM, "the sliders")}
     for name, player in roster.named.items():
         entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))

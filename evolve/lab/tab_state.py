@@ -14,6 +14,7 @@ from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import ALL_PLAYERS, Summary
 from evolve.lab.archive import Archive, RunPages
+from evolve.lab.duels import DuelChoice
 from evolve.lab.memory import Memory
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.dice import SEAT_DICE, holding
@@ -105,8 +106,8 @@ class TabState:
         self._choices = memory.kept("settings", first)
         self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
         self.odds: dict[Matchup, Summary] = memory.kept("odds", {}).value  # the exact ones so far; alike for any tab
-        self.duel = settings.duel
-        self.duel_chosen: Event[[]] = Event()
+        self.duel = memory.kept("duel.choice", DuelChoice(settings.duel))
+        self.handed_over: Event[[str]] = Event()  # a view that is to begin anew with what another view has chosen
         self.view_chosen: Event[[str]] = Event()
         self.changed: Event[[]] = Event()
         self.enlisted: Event[[]] = Event()
@@ -192,10 +193,23 @@ class TabState:
         rule_sets, name = _with_rules(self.rule_sets, rules)
         self._choose(rule_sets=rule_sets, rule_set=name, setup=replace(self.setup, rules=rules))
 
-    def choose_duel(self, game: str) -> None:
-        self.duel = game
-        self.duel_chosen.emit()
-        self.view_chosen.emit("duel")
+    def _hand_over(self, view: str) -> None:
+        self.view_chosen.emit(view)
+        self.handed_over.emit(view)
+
+    def choose_duel(self, choice: DuelChoice) -> None:
+        """Open the Duel view at the deal of this duel."""
+        self.duel.set(choice)
+        self._hand_over("duel")
+
+    def play_with(self, view: str, entry: Entry, setup: Setup, other_dice: DiceSet | None) -> None:
+        """Open a view with an entry and its own dice, under these rules: as Play's opponent, or else as player 1."""
+        (name,), seat = self.add_entries(entry), int(view == "play")
+        self.set_rules(setup.rules)
+        self.change(endgame=setup.endgame)
+        self._choose(dice=self._choices.value.dice | dict.fromkeys(range(len(SEAT_DICE))) | {1 - seat: other_dice})
+        self.seat(seat, name)
+        self._hand_over(view)
 
     def add_entries(self, *entries: Entry) -> list[str]:
         """Offer these personas, and return their names. A resumed run's champion replaces the one from before."""

@@ -203,6 +203,33 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1, 
     return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom").classes("stacked" * stacked)
 
 
+class RowPicker:
+    """A table of which one row is picked: by a click, by Enter or Space on its first cell, or by the arrow keys."""
+
+    _CELL = """
+        <q-td :props="props">
+            <button
+                :aria-pressed="props.row.picked"
+                @keydown.down.prevent="$parent.$emit('step', $event.target.closest('tr').nextElementSibling)"
+                @keydown.up.prevent="$parent.$emit('step', $event.target.closest('tr').previousElementSibling)"
+            >{{ props.value }}</button>
+        </q-td>"""
+    _STEP = "row => { row?.querySelector('button').focus(); row?.click() }"
+
+    def __init__(
+        self, columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int, use: Use, stacked: bool = False
+    ) -> None:
+        self._table, self._use = table(columns, rows, left, stacked).classes("row-picker"), use
+        self._table.add_slot("body-cell-0", self._CELL)
+        self._table.on("step", js_handler=self._STEP)
+        self._table.on("rowClick", lambda event: self.pick(int(event.args)), js_handler="(event, row) => emit(row.id)")
+
+    def pick(self, place: int) -> None:
+        self._table.rows = [row | {"picked": row["id"] == place} for row in self._table.rows]
+        self._table.selected = [self._table.rows[place]]
+        self._use(place)
+
+
 def download_csv(name: str, rows: Iterable[Row], dialect: Dialect) -> None:
     text = io.StringIO(newline="")
     row_writer(text, dialect)(rows)

@@ -133,6 +133,9 @@ class Tab:
             self.press(name)
         return download.value.path()
 
+    def expect_rows(self, within, rows):
+        expect(self.find(f"{within} tbody tr")).to_have_text(["".join(map(str, row)) for row in rows])
+
     def monitor(self, name):
         return self.find(f"[data-monitor='{name}']")
 
@@ -143,4 +146,6 @@ class Tab:
         """The result of the command that is shown, split into words as a shell would."""
         program, command, *settings = shlex.split(self.command(within).first.inner_text())
         assert program == "farkle"
+        if settings[:1] == ["-m"]:
+            return api.sweep(command, *settings[1:], *more)
         return api.run(command, *settings, *more)

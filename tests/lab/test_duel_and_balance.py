@@ -1,9 +1,15 @@
+import base64
+import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from evolve import api
 from evolve.balance.goals import measured, wanted
 from evolve.games.card_bots import shipped_bots
+from evolve.games.duel_job import card_cells
+from tests.lab.support import DESKTOP, PHONE
 
 
 def expect_table(tab, event):
@@ -68,6 +74,114 @@ def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):
     told = tab.rerun(".duel-view")
     assert second["settings"].items() <= told["settings"].items()
     expect_table(tab, told["events"][0])
+
+
+def expect_cards(tab):
+    """The card power that is shown is that of its command, whose result is returned."""
+    result = tab.rerun(".card-power", "workers=0", "outputs=again")
+    tab.expect_rows(".card-power", map(card_cells, result["cards"]))
+    expect(tab.find(".card-power .shares")).to_contain_text(f"wins: {result['white_win']:.2%}")
+    return result
+
+
+def test_a_duel_and_its_cards_survive_a_reload_and_go_while_the_seed_is_refused(open_tab):
+    tab = open_tab("duel", PHONE)
+    tab.choose("White", "alpha-champion")
+    expect(tab.find(".evolved")).to_contain_text("alpha-champion evolved for other settings")
+    tab.type("Games", 600)
+    tab.press("Measure the cards")
+    assert expect_cards(tab)["white"] == "alpha-champion"
+
+    tab.type("Seed", "")
+    tab.choose("Game", "gamma")
+    expect(tab.find(".guard")).to_contain_text("Seed")
+    expect(tab.find(".duel-table, .card-power, .view .command")).to_have_count(0)
+    tab.type("Seed", 3)
+    expect(tab.command(".duel-result")).to_contain_text("game=gamma white=alpha-champion black=normie seed=3")
+    for _ in range(2):
+        tab.press("Step")
+    event = tab.rerun(".duel-result")["events"][2]
+    expect_table(tab, event)
+    expect(tab.command(".card-power")).to_contain_text("game=gamma white=alpha-champion black=normie games=600 seed=3")
+
+    tab.reload()
+    expect_table(tab, event)
+    expect_cards(tab)
+    tab.page.evaluate("scrollTo(0, 0)")
+    for part in (".duel-steps", ".duel-side.black", ".duel-side.white"):
+        expect(tab.find(part)).to_be_in_viewport(ratio=0.99)
+    assert tab.hidden_sideways() == []
+
+
+@pytest.fixture
+def own_run(open_tab):
+    """A run of the test's own, with two bots in its space. It is the newest while it lasts."""
+    small = ["budget.rounds=1", "population=6", "games=40", "fresh_games=400", "top=3", "finalists=4", "effects=0"]
+    small += ["challengers={rounds:1,generations:3,population:6}", "white=gamma-champion", "space.black=[idiot,normie]"]
+    result = api.run("balance", "game=gamma", *small, workers=0, seed=1, track=False)
+    yield result
+    shutil.rmtree(result["output_dir"], ignore_errors=True)
+
+
+def expect_result(tab, result):
+    expect(tab.find(".verdict .title")).to_have_text(result["verdict"].splitlines()[0])
+    expect(tab.find(".ranks td:nth-child(3)")).to_have_text([f"{each['score']:.3f}" for each in result["top"]])
+    (plot,) = result["plots"]
+    data = base64.b64encode(Path(plot).read_bytes()).decode()
+    expect(tab.find(".plot img")).to_have_attribute("src", f"data:image/png;base64,{data}")
+    assert tab.download("Download").read_bytes() == Path(result["top"][1]["file"]).read_bytes()
+
+
+def test_balance_keeps_to_one_result_while_its_run_is_resumed_and_removed(open_tab, own_run):
+    tab = open_tab("balance", DESKTOP)
+    tab.find(".ranks button").first.press("ArrowDown")
+    expect(tab.find(".ranks button").nth(1)).to_be_focused()
+    for _ in range(2):  # the second press begins the same duel anew
+        expect(tab.find(".metrics .heading")).to_contain_text("Rank 2")
+        tab.press("Step through a duel")
+        expect(tab.find(".duel-steps .slider")).to_contain_text("Step 1 of")
+        told = tab.rerun(".duel-result")
+        assert (told["white"], told["black"]) == ("gamma-champion", own_run["top"][1]["settings"]["black"])
+        tab.press("Whole game")
+        expect_table(tab, told["events"][-1])
+        tab.go("Balance")
+    expect_result(tab, own_run)
+
+    resumed = tab.rerun(".challenge", "budget.rounds=4", "workers=0")
+    assert resumed["top"][1]["settings"] != own_run["top"][1]["settings"]
+    tab.press("Download")
+    expect(tab.find(".view .problem")).to_contain_text("was resumed")
+    expect(tab.command()).to_have_count(0)
+    tab.go("Duel")
+    expect(tab.find(".view")).to_contain_text("was dealt anew")
+    expect_table(tab, tab.rerun(".duel-result")["events"][0])
+    tab.go("Balance")
+    tab.press("Look for new runs")
+    expect_result(tab, resumed)
+    tab.page.set_viewport_size(PHONE)
+    tab.reload()
+    expect_result(tab, resumed)
+
+    tab.type("Games", 600)
+    tab.press("Measure the cards")
+    assert expect_cards(tab)["settings"]["life"] == resumed["top"][1]["settings"]["life"]
+    challenge = resumed["challenge"]
+    expect(tab.find(".challenge td:nth-child(2)")).to_have_text(list(map(measured, challenge["metrics"].values())))
+    expect(tab.command(".challenge")).to_have_text(challenge["command"])
+    assert tab.hidden_sideways() == []
+    expect(tab.find(".ranks [data-more=right], .metrics [data-more=right]")).to_have_count(0)
+    tab.press("Step through their duel")
+    expect(tab.command(".duel-result")).to_contain_text("best.yaml")
+    told = tab.rerun(".duel-result")
+    assert [told["white"], told["black"]] == [challenge[seat][0]["name"] for seat in ("first", "second")]
+    assert "seat" in told["white"] + told["black"]
+
+    tab.go("Balance")
+    shutil.rmtree(resumed["output_dir"])
+    tab.press("Download")
+    expect(tab.find(".view .problem")).to_contain_text("has gone")
+    tab.press("Look for new runs")
+    expect(tab.find(".view")).to_contain_text("is no longer there")
 
 
 def test_no_view_is_wider_than_a_phone(open_tab):

@@ -1,20 +1,24 @@
 """What a search for balanced rules found."""
 
-from datetime import datetime
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nicegui import ui
 
+from evolve.balance.challengers import SEATS
 from evolve.balance.goals import mark, measured, own_values, setting_text, top_cells, wanted
-from evolve.files.write import short_path
-from evolve.lab.archive import BalanceRun, Source
+from evolve.lab.balance_run import BalanceRun
+from evolve.lab.duels import DuelChoice
+from evolve.lab.lines import Line, path_word
 from evolve.lab.pickers import run_link
+from evolve.lab.run_picker import RunPicker
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import Command, Notice, box, button, heading, icon_button, panel, select, table
-from evolve.lab.work import Work
-from evolve.runs.catalog import Catalog
-from evolve.runs.record import Record
+from evolve.lab.views.card_power import CardPower
+from evolve.lab.widgets import Command, Notice, RowPicker, box, button, heading, panel, table
 from evolve.runs.repeating import repeating_command
+from evolve.runs.session import Result
 
 _PLOTS = {
     "effects": "Which setting moves which metric",
@@ -24,89 +28,99 @@ _PLOTS = {
 _MARK_OFF = "row => row[3].startsWith('off') ? 'missed' : ''"
 
 
-def _title(record: Record) -> str:
-    return f"{record.name} · {datetime.fromisoformat(record.created):%Y-%m-%d %H:%M} · {record.id[:8]}"
+def _metrics_table(metrics: Result) -> None:
+    rows = ([name, measured(each), wanted(each), mark(each)] for name, each in metrics.items())
+    table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
+
+
+def _download(file: Path) -> None:
+    try:
+        ui.download.content(file.read_bytes(), file.name)
+    except OSError as error:
+        ui.notify(f"{path_word(file)} cannot be read: {error.strerror}.", type="negative", multi_line=True)
+
+
+def _draw_none() -> None:
+    with panel():
+        ui.label("No search for balanced rules has finished in this folder yet.").classes("empty")
+        Command("Start one").show("farkle balance game=gamma")
+
+
+def _draw_verdict(run: BalanceRun) -> None:
+    result = run.result
+    first, *rest = result["verdict"].splitlines()
+    if run.record.status != "finished":
+        files = "" if run.has_its_files else " Its files have been replaced since, so they are not offered."
+        Notice().show(f"This run was resumed and has not finished again. This is its result from before.{files}")
+    with panel(classes=f"verdict {'met' if result['balanced'] else 'off'}"):
+        heading(first, "title")
+        if rest:
+            ui.label("\n".join(rest)).classes("reasons")
+        ui.label(
+            f"{result['game']} by {result['search']}, {' against '.join(result['players'])}. It measured "
+            f"{result['measured']:,} combinations in {result['games']:,} games and skipped {result['skipped']:,} "
+            f"impossible ones. The verdict is on {result['winner']['games']:,} further games of rank 1."
+        ).classes("hint")
+        if rest:
+            ui.label("The lab starts no search. To follow this advice, change a command below and run it.").classes(
+                "hint"
+            )
+        if run.record.mlflow:
+            run_link(run.record.id)
+        Command().show(repeating_command(run.record))
+        if not result["balanced"] and result["search"] != "grid" and run.can_resume:
+            longer = {"resume": path_word(run.record.folder), "budget.rounds": 2 * result["search_rounds"]}
+            Command("Search longer").show(str(Line.of("balance", longer)))
+        Command("Play the winner").show(run.command if run.has_its_files else "")
 
 
 class BalanceView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._archive, self._tab = lab.archive, tab
-        self._runs: dict[str, tuple[Catalog, Record]] = {}
-        with box("field-row"):
-            self._select = select("Run", {}, action=self._open)
-            icon_button("Look for new runs", "refresh", lambda: self._list("afresh"))
-        self._work, self._unread = Work(), Notice()
-        self._result = box("stack")
-        ui.timer(0, self._list, once=True)
+        self._lab, self._tab, self._row = lab, tab, tab.kept("balance.row", ("", 0))
+        find = partial(lab.archive.finished, "balance")
+        self._runs = RunPicker("Run", tab.kept("balance.run", ""), find, BalanceRun, self._draw, _draw_none)
 
-    async def _list(self, source: Source = "store") -> None:
-        if not (found := await self._work.run(lambda watcher: self._archive.finished("balance", source))):
-            return
-        catalog, records = found
-        self._runs = {each.id: (catalog, each) for each in records}
-        self._unread.show(*catalog.problems[:3])
-        chosen = self._select.value if self._select.value in self._runs else next(iter(self._runs), None)
-        unchanged = chosen == self._select.value
-        self._select.set_options({each.id: _title(each) for each in records}, value=chosen)
-        if unchanged and not list(self._result):
-            await self._open()  # its loading was cancelled or failed
-        if not records:
-            with self._result.clear(), panel():
-                ui.label("No search for balanced rules has finished in this folder yet.").classes("empty")
-                Command("Start one").show("farkle balance game=gamma")
+    def _if_current(self, action: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+        return lambda: self._runs.is_current() and action(*arguments)
 
-    async def _open(self) -> None:
-        if (run := self._runs.get(self._select.value)) is None:
-            return
-        self._result.clear()
-        if balance_run := await self._work.run(lambda watcher: BalanceRun(*run)):
-            with self._result:
-                self._draw_verdict(balance_run)
-                self._draw_top(balance_run)
-                for path in balance_run.plots:
-                    title = _PLOTS.get(path.stem.partition("-")[0], path.stem)
-                    with panel(title), box("sideways"):
-                        plot = ui.image(path).classes("plot").props("fit=contain no-transition loading=eager")
-                        plot.props["alt"] = title
+    def _download_button(self, text: str, file: Path) -> None:
+        button(text, "download", self._if_current(_download, file))
 
-    def _draw_verdict(self, balance_run: BalanceRun) -> None:
-        result = balance_run.result
-        first, *rest = result["verdict"].splitlines()
-        with panel(classes=f"verdict {'met' if result['balanced'] else 'off'}"):
-            heading(first, "title")
-            if rest:
-                ui.label("\n".join(rest)).classes("reasons")
-            ui.label(
-                f"{result['game']} by {result['search']}, {' against '.join(result['players'])}. It measured "
-                f"{result['measured']:,} combinations in {result['games']:,} games and skipped {result['skipped']:,} "
-                f"impossible ones. The verdict is on {result['winner']['games']:,} further games of rank 1."
-            ).classes("hint")
-            if balance_run.record.mlflow:
-                run_link(balance_run.record.id)
-            Command().show(repeating_command(balance_run.record))
-            Command("Play the winner").show(balance_run.command)
+    def _duel_button(self, text: str, duel: DuelChoice) -> None:
+        button(text, "play_arrow", self._if_current(self._tab.choose_duel, duel), main=True)
 
-    def _draw_top(self, balance_run: BalanceRun) -> None:
-        top = balance_run.result["top"]
+    def _draw(self, run: BalanceRun) -> None:
+        _draw_verdict(run)
+        self._draw_top(run)
+        self._draw_challenge(run)
+        for name, data in run.plots.items():
+            title = _PLOTS.get(name.partition("-")[0], name)
+            with panel(title), box("sideways"):
+                ui.image(data).classes("plot").props("fit=contain no-transition loading=eager").props["alt"] = title
+
+    def _draw_top(self, run: BalanceRun) -> None:
+        top, record = run.result["top"], run.record
 
         def choose(place: int) -> None:
-            ranks.selected = [ranks.rows[place]]
+            self._row.set((record.id, place))
             with detail.clear():
-                self._draw_entry(balance_run, place)
+                self._draw_entry(run, place)
+            cards.panel.set_visibility(bool(run.duels[place]))
+            cards.ask(run.duels[place], record.ended)
 
         with panel(f"The top {len(top)}", "ranks"):
             ui.label(f"On {top[0]['games']:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
             columns = ["Rank", "Goals missed", "Score", "First seat's win share", "Median rounds"]
-            ranks = table(columns, ([rank, *top_cells(each)] for rank, each in enumerate(top, 1)), left=2)
-            ranks.on("rowClick", lambda event: choose(int(event.args)), js_handler="(event, row) => emit(row.id)")
+            ranks = RowPicker(columns, ([rank, *top_cells(each)] for rank, each in enumerate(top, 1)), 2, choose)
         detail = box("results entry")
-        choose(0)
+        cards = CardPower(self._lab, self._tab, "balance", self._runs.is_current, own_seed=True)
+        kept_run, place = self._row.value
+        ranks.pick(place if kept_run == record.id and place < len(top) else 0)
 
-    def _draw_entry(self, balance_run: BalanceRun, place: int) -> None:
-        entry, own, file = balance_run.result["top"][place], own_values(balance_run.result), balance_run.files[place]
+    def _draw_entry(self, run: BalanceRun, place: int) -> None:
+        entry, own = run.result["top"][place], own_values(run.result)
         with panel(f"Rank {place + 1}: its metrics", "metrics"):
-            rows = ([name, measured(each), wanted(each), mark(each)] for name, each in entry["metrics"].items())
-            table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
+            _metrics_table(entry["metrics"])
         with panel(f"Rank {place + 1}: its settings", "settings"):
             rows = (
                 [
@@ -117,11 +131,40 @@ class BalanceView:
                 for name, value in entry["settings"].items()
             )
             table(["Setting", "Value", "Was"], rows)
-            if file.exists():
+            if run.has_its_files:
                 with box("toolbar"):
-                    button("Download", "download", lambda: ui.download.file(file, file.name))
-                    if balance_run.is_plain_duel:
-                        button("Step through a duel", "play_arrow", lambda: self._duel(file), main=True)
+                    self._download_button("Download", run.files[place])
+                    if duel := run.duels[place]:
+                        self._duel_button("Step through a duel", duel)
 
-    def _duel(self, file: Path) -> None:
-        self._tab.choose_duel(Path(short_path(file.absolute())).as_posix())
+    def _draw_challenge(self, run: BalanceRun) -> None:
+        if not (challenge := run.result.get("challenge")):
+            if run.duels[0] and run.can_resume and run.record.status == "finished":
+                with panel("The winner between evolved players", "challenge"):
+                    ui.label(
+                        "No players have been evolved for these rules. The command below evolves them for both seats "
+                        "and tests whether the balance holds. Then press Look for new runs."
+                    ).classes("hint")
+                    line = Line.of("balance", {"resume": path_word(run.record.folder), "challenge": True})
+                    Command("Challenge it").show(str(line))
+            return
+        with panel("The winner between evolved players", "challenge"):
+            outcome = "The rules are fair" if challenge["held"] else "The rules are not fair"
+            ui.label(f"{outcome} between these players, on {challenge['games']:,} fresh games.")
+            _metrics_table(challenge["metrics"])
+            with box("beside"):
+                for seat in SEATS:
+                    with box("stack"):
+                        for player in (each for each in challenge[seat] if each["weight"]):
+                            self._draw_player(run, seat, player)
+            if run.challenge_duel:
+                with box("toolbar"):
+                    self._duel_button("Step through their duel", run.challenge_duel)
+            Command("Play the most played").show(run.challenge_command)
+
+    def _draw_player(self, run: BalanceRun, seat: str, player: Result) -> None:
+        with box("evolved-bot"):
+            heading(f"The {seat} seat plays {player['name']} in {player['weight']:.0%} of its games")
+            ui.label(player["description"] or "It is the bot that the rules were balanced for.").classes("about")
+            if file := run.challengers.get(player["name"]):
+                self._download_button("Download the bot", file)

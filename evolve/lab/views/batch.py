@@ -76,6 +76,7 @@ class BatchView:
         self._draw()
         self._allow_exports(self._summary is not None)
         tab.changed.subscribe(self._follow_settings)
+        tab.handed_over.subscribe(lambda view: self._run() if view == "batch" else None)
         tab.odds_found.subscribe(self._add_exact)
 
     async def _run(self) -> None:

@@ -1,9 +1,9 @@
-"""One card duel, a step at a time, with the table as a spectator sees it."""
+"""One card duel, a step at a time, and what its cards are worth."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import PurePath
-from typing import Any
+from itertools import chain, count
+from pathlib import Path, PurePath
 
 from nicegui import background_tasks, ui
 
@@ -13,98 +13,45 @@ from evolve.files import schema
 from evolve.files.text import decode
 from evolve.files.yaml_data import parse, read_yaml
 from evolve.games.card_bots import shipped_bots
-from evolve.games.card_files import duel_key, duel_settings, game_option, read_game
+from evolve.games.card_files import duel_settings
 from evolve.games.cards import CardDuel
+from evolve.lab.archive import Source
+from evolve.lab.duel_table import SEATS, draw_table
+from evolve.lab.duels import Bot, DuelChoice, Event, evolved_bots, stored_bot, tell
+from evolve.lab.guard import Guard
+from evolve.lab.lines import Line
 from evolve.lab.pickers import file_button
-from evolve.lab.reproduce import command_line
+from evolve.lab.run_picker import CHECK_SECONDS, saved_at
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import Command, PlayButton, WholeNumber, box, button, icon_button, island, panel, select
+from evolve.lab.views.card_power import CardPower
+from evolve.lab.widgets import (
+    Command,
+    Notice,
+    PlayButton,
+    WholeNumber,
+    box,
+    button,
+    icon_button,
+    island,
+    panel,
+    quiet_button,
+    select,
+)
 from evolve.lab.work import Work
-from evolve.matches.scheduler import Match
-from evolve.output.terminal import rules_line
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.option_files import option_path
 from evolve.settings.shipped import CONF, options
 
-SEATS = ("White", "Black")
-Event = Mapping[str, Any]
-_ICONS = {"attack": "bolt", "health": "favorite", "cost": "local_fire_department"}
 _STEP_SECONDS = 0.7
 _OWN_DECK = "its own"
 _MOST_SENTENCES = 60  # sentences beside the table
+_FILE_CHANGED = "A file of this duel has changed, so it was dealt anew."
 
 
-def _figure(meaning: str, value: object) -> None:
-    with box(f"figure {meaning}").props(f"title={meaning}"):
-        ui.icon(_ICONS[meaning])
-        ui.label(str(value))
-
-
-def _card(card: Mapping[str, Any], mark: str = "") -> None:
-    with box(f"card {mark}"):
-        ui.label(card["name"]).classes("card-name")
-        with box("card-figures"):
-            for meaning in _ICONS:
-                _figure(meaning, card[meaning])
-
-
-def _mark(event: Event, seat: int, slot: int) -> str:
-    if event["seat"] == seat and event["slot"] == slot:
-        return "struck" if event["what"] == "destroy" else "acting"
-    return "struck" if event["seat"] == 1 - seat and event["target"] == slot and event["what"] == "hit" else ""
-
-
-def _side(event: Event, seat: int, bot: str) -> None:
-    side = event["table"]["sides"][seat]
-    with box(f"duel-side {SEATS[seat].lower()}"):
-        with box("side-head"):
-            ui.label(f"{SEATS[seat]} · {bot}").classes("side-name")
-            for name, key in (("life", "life"), ("matches", "matches"), ("in deck", "in_deck"), ("lost", "destroyed")):
-                with box("side-count"):
-                    ui.label(str(side[key])).classes(f"count {key}")
-                    ui.label(name)
-        with box("held"):
-            for card in side["hand"]:
-                _card(card)
-            if not side["hand"]:
-                ui.label("no cards in hand").classes("no-cards")
-        with box("slots"):
-            for slot, card in enumerate(side["row"]):
-                mark = _mark(event, seat, slot)
-                if card:
-                    _card(card, mark)
-                else:
-                    ui.label(str(slot + 1)).classes(f"card vacant {mark}")
-
-
-def draw_table(event: Event, bots: tuple[str, str]) -> None:
-    """Draw the table just after an event, and mark the cards that took part. White sits at the bottom."""
-    _side(event, 1, bots[1])
-    with box("middle"):
-        bank = event["table"]["bank"]
-        ui.label(f"Round {event['round']}" if event["round"] else "The deal").classes("aside")
-        ui.label(event["sentence"]).classes("sentence").props("role=status")
-        ui.label(f"Bank: {'unlimited' if bank is None else bank}").classes("aside")
-    _side(event, 0, bots[0])
-    with box("key"):
-        for meaning in _ICONS:
-            _figure(meaning, meaning)
-
-
-def _tell(settings: dict[str, Any], watcher: Watcher) -> tuple[Sequence[Event], str]:
-    """Play the duel that the shown command tells. Return its events and the line that states its rules."""
-    watcher.progress("Playing the duel", None)
-    game = read_game(game_option(option_path("game", settings["game"], "game")), settings["deck"])
-    white, black = (game.player(settings[seat], seat) for seat in ("white", "black"))
-    story = game.tell(Match({}, (white, black), key=duel_key(settings["seed"])), settings["replay"] - 1)
-    return story.events, rules_line(game.columns({}))
-
-
-def _uploaded_bot(game: CardDuel, name: str, content: bytes) -> str:
+def _uploaded_bot(name: str, content: bytes) -> str:
     """Read a champion's file as data alone."""
-    name = schema.label(name)
-    return game.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
+    name, cards = schema.label(name), CardDuel(duel_settings("alpha"))
+    return cards.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
 
 
 def _shipped_games() -> list[str]:
@@ -112,23 +59,59 @@ def _shipped_games() -> list[str]:
     return list(dict.fromkeys([*VARIANTS, *own]))
 
 
+def _saved(choice: DuelChoice) -> tuple[int | None, ...]:
+    """When each file that a duel names was saved. A resumed run replaces its files."""
+    return tuple(saved_at(Path(each)) for each in (choice.game, choice.white.word, choice.black.word))
+
+
 class DuelView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._tab, self._at = tab, 0
+        self._lab, self._tab, self._at = lab, tab, 0
         self._events: Sequence[Event] = []
-        self._players = "", ""
-        with box("toolbar"):
-            self._game = select("Game", list(dict.fromkeys([*_shipped_games(), tab.duel])), tab.duel).classes("long")
-            self._deck = select("Deck", [_OWN_DECK, *options("deck")], _OWN_DECK)
-            self._cards = CardDuel(duel_settings("alpha"))  # reads and names bots, whatever the rules
-            self._bots = [self._bot_picker(seat) for seat in SEATS]
-            for each in (self._game, self._deck, *self._bots):
-                each.classes("short").on_value_change(self._deal_soon)
-            self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED, lambda seed: self._deal_soon())
-            with box("field-row game-number"):
-                self._number = WholeNumber("Number", 1, 1, MOST_GAMES, lambda number: self._deal_soon())
-                icon_button("Next game", "navigate_next", lambda: self._number.set((self._number.value or 0) + 1))
-        with box("toolbar"):
+        self._dealt: tuple[Line, object] | None = None  # the duel that is shown or being played, with its files
+        self._step_kept = tab.kept("duel.step", (self._dealt, 0))
+        self._games = tab.kept("duel.games", list(dict.fromkeys([*_shipped_games(), lab.settings.duel])))
+        self._offered = tab.kept("duel.bots", {name: name for name in (*BOTS, *shipped_bots())})
+        self._is_showing = False  # whether the pickers are being set, and not by the user
+        self._draw_choices()
+        self._guard = Guard(self._seed, self._number)
+        self._draw_steps()
+        self._work, self._changed = Work(), Notice()
+        with box("stack duel-result") as self._board:
+            with box("duel-board"):
+                self._table = island("panel felt duel-table")
+                with panel("So far", "story"), box("log").props("role=log tabindex=0"):
+                    self._log = box()
+            self._rules, self._command = ui.label().classes("hint"), Command()
+        self._evolved = box("results evolved")
+        self._cards = CardPower(lab, tab, "duel")
+        for name, number in (("seed", self._seed), ("number", self._number)):
+            tab.keep(f"duel.{name}", number.field)
+            number.changed.subscribe(self._deal)
+        tab.handed_over.subscribe(lambda view: view == "duel" and self._adopt())
+        self._show_choice()
+        self._deal()
+        ui.timer(0, partial(self._find_bots, "folders"), once=True)
+        ui.timer(CHECK_SECONDS, self._check_files)
+
+    def _draw_choices(self) -> None:
+        with box("stack choices"):
+            with box("toolbar top-aligned"):
+                self._game = select("Game", []).classes("long")
+                self._deck = select("Deck", [_OWN_DECK, *options("deck")]).classes("short")
+                self._seed = WholeNumber("Seed", self._tab.seed, 0, MOST_SEED)
+                with box("field-row game-number"):
+                    self._number = WholeNumber("Number", 1, 1, MOST_GAMES)
+                    icon_button("Next game", "navigate_next", lambda: self._number.set((self._number.value or 0) + 1))
+            with box("toolbar"):
+                self._bots = [self._bot_picker(seat) for seat in SEATS]
+                quiet_button("Find evolved bots", "refresh", partial(self._find_bots, "afresh"))
+            self._finding = Work()
+        for each in (self._game, self._deck, *self._bots):
+            each.on_value_change(self._chosen)
+
+    def _draw_steps(self) -> None:
+        with box("toolbar duel-steps"):
             self._play_on = PlayButton(self._step_on, lambda: _STEP_SECONDS)
             self._back = button("Back", "chevron_left", partial(self._step, lambda: self._at - 1))
             self._forward = [
@@ -140,57 +123,99 @@ class DuelView:
             with island("slider"):
                 self._place = ui.label()
                 self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub).props("dense aria-label=Step")
-        self._work = Work()
-        with box("duel-board") as self._board:
-            self._table = island("panel felt duel-table")
-            with panel("So far", "story"), box("log").props("role=log tabindex=0"):
-                self._log = box()
-        self._rules, self._command = ui.label().classes("hint"), Command()
-        self._board.set_visibility(False)
-        tab.duel_chosen.subscribe(self._adopt)
-        self._deal_soon()
 
     def _bot_picker(self, seat: str) -> ui.select:
-        with box("field-row"):
-            picker = select(seat, {name: name for name in (*BOTS, *shipped_bots())}, "normie")
-            read, use = partial(_uploaded_bot, self._cards), partial(self._seat_upload, picker)
-            file_button(f"Upload a champion as {seat}", read, use, lambda text: self._work.problem.show(text))
+        def seat_upload(player: str) -> None:
+            bot = stored_bot(player)
+            self._offer([bot._replace(label=f"{bot.label} (uploaded)")])
+            picker.value = bot.word
+
+        with box("field-row long"):
+            picker = select(seat, {})
+            purpose = f"Upload a champion as {seat}"
+            file_button(purpose, _uploaded_bot, seat_upload, lambda text: self._finding.problem.show(text))
         return picker
 
-    def _seat_upload(self, picker: ui.select, player: str) -> None:
+    def _offer(self, bots: Iterable[Bot]) -> None:
+        """Add bots to the pickers. One that is there already keeps its name, and a namesake gets a number."""
+        offered = dict(self._offered.value)
+        for word, label in bots:
+            names = chain([label], (f"{label} {number}" for number in count(2)))
+            offered.setdefault(word, next(name for name in names if name not in offered.values()))
+        self._offered.set(offered)
         for each in self._bots:
-            each.set_options({**dict(each.options), player: f"{self._cards.label(player)} (uploaded)"})
-        picker.value = player
+            each.set_options(offered)
+
+    async def _find_bots(self, source: Source) -> None:
+        def find(watcher: Watcher) -> list[Bot]:
+            watcher.progress("Looking for evolved bots", None)
+            return evolved_bots(self._lab.archive, source)
+
+        if (bots := await self._finding.run(find)) is not None:
+            self._offer(bots)
+            if source == "afresh":
+                ui.notify(f"Evolved bots found: {len(bots)}. They are listed under White and Black.")
+
+    def _show_choice(self) -> None:
+        choice, self._is_showing = self._tab.duel.value, True
+        self._games.set(list(dict.fromkeys([*self._games.value, choice.game])))
+        self._game.set_options(self._games.value, value=choice.game)
+        self._deck.value = choice.deck or _OWN_DECK
+        self._offer([choice.white, choice.black])
+        for picker, bot in zip(self._bots, (choice.white, choice.black), strict=True):
+            picker.value = bot.word
+        self._is_showing = False
+
+    def _chosen(self) -> None:
+        if not self._is_showing:
+            white, black = (Bot(each.value, self._offered.value[each.value]) for each in self._bots)
+            deck = None if self._deck.value == _OWN_DECK else self._deck.value
+            self._tab.duel.set(DuelChoice(self._game.value, white, black, deck))
+            self._deal()
 
     def _adopt(self) -> None:
-        """Switch to the game that another view has chosen."""
-        self._deck.value = _OWN_DECK
-        self._game.set_options(list(dict.fromkeys([*self._game.options, self._tab.duel])), value=self._tab.duel)
+        """Begin the duel that another view has chosen, even if it is the one that is shown."""
+        self._step_kept.set((None, 0))
+        self._show_choice()
+        self._deal()
 
-    def _deal_soon(self) -> None:
-        background_tasks.create(self._deal())
+    def _check_files(self) -> None:
+        if self._dealt and self._dealt[1] != _saved(self._tab.duel.value):
+            self._deal()
+            self._changed.show(_FILE_CHANGED)
 
-    async def _deal(self) -> None:
-        seed, number = self._seed.value, self._number.value
-        if seed is None or number is None:
-            return
+    def _deal(self) -> None:
+        choice, seed, number = self._tab.duel.value, self._seed.value, self._number.value
         self._play_on.pause()
-        deck = None if self._deck.value == _OWN_DECK else self._deck.value
-        settings = {"game": self._game.value, "deck": deck, "white": self._bots[0].value, "black": self._bots[1].value}
-        settings |= {"seed": seed, "replay": number}
-        if replay := await self._work.run(partial(_tell, settings)):
-            self._events, self._rules.text = replay
-            self._players = self._cards.label(settings["white"]), self._cards.label(settings["black"])
-            self._slider.props["max"] = len(self._events) - 1
-            typed = {seat: self._cards.typed(settings[seat]) for seat in ("white", "black")}
-            self._command.show(command_line("duel", settings | typed))
-            self._board.set_visibility(True)
-            self._go_to(0)
-        elif not self._work.is_busy and not self._board.is_deleted:
-            # The duel before would be taken for that of the new settings.
-            self._events, self._rules.text = [], ""
-            self._board.set_visibility(False)
-            self._command.show("")
+        self._changed.show()
+        self._dealt = None if self._guard.refuses else (choice.line(seed=seed, replay=number), _saved(choice))
+        self._cards.ask(choice if self._dealt else None, _saved(choice), seed)
+        # The duel before would be taken for that of the new choices.
+        self._events, self._place.text = [], ""
+        self._board.classes("waiting")
+        self._evolved.clear()
+        for each in (self._back, *self._forward):
+            each.disable()
+        if self._dealt:
+            background_tasks.create(self._tell(self._dealt))
+
+    async def _tell(self, dealt: tuple[Line, object]) -> None:
+        told = await self._work.run(partial(tell, self._lab.settings.root, dealt[0]))
+        if dealt is not self._dealt or self._board.is_deleted:
+            return
+        self._board.classes(remove="waiting").set_visibility(bool(told))
+        if not told:
+            return
+        self._events, self._rules.text = told.events, told.rules
+        self._slider.props["max"] = len(self._events) - 1
+        self._command.show(str(dealt[0]))
+        with self._evolved:
+            for seat, description in told.evolved.items():
+                with panel(f"How {SEATS[seat]} plays under these rules"):
+                    ui.label(description).classes("about")
+                    Notice().show(*told.notes[seat])
+        kept, step = self._step_kept.value
+        self._go_to(step if kept == dealt else 0)
 
     def _end_of_round(self) -> int:
         later = [each["round"] for each in self._events[self._at + 1 :]]
@@ -208,13 +233,15 @@ class DuelView:
         if not (events := self._events):
             return
         self._at = at = min(max(place, 0), len(events) - 1)
+        self._step_kept.set((self._dealt, at))
         self._slider.value = at
         self._place.text = f"Step {at + 1:,} of {len(events):,}"
         self._back.set_enabled(at > 0)
         for each in self._forward:
             each.set_enabled(at < len(events) - 1)
         with self._table.clear():
-            draw_table(events[at], self._players)
+            white, black = (self._offered.value[each.value] for each in self._bots)
+            draw_table(events[at], (white, black))
         with self._log.clear():
             number = 0
             for event in events[max(at + 1 - _MOST_SENTENCES, 0) : at + 1]:

@@ -61,6 +61,12 @@ class PlayView:
         self._board, self._command = Board(), Command("Rank this throw")
         self._set_up()
         tab.changed.subscribe(self._follow_settings)
+        tab.handed_over.subscribe(self._take_over)
+
+    def _take_over(self, view: str) -> None:
+        if view == "play":
+            self._opponent.show(self._tab.players[1])
+            self._set_up()
 
     def _wanted(self) -> tuple[object, ...]:
         return self._tab.setup, self._tab.entries[self._opponent.name], self._seat.value, self._tab.seed

@@ -38,6 +38,7 @@ class WatchView:
         self._board, self._command = Board(), Command()
         self._set_up()
         tab.changed.subscribe(self._follow_settings)
+        tab.handed_over.subscribe(lambda view: view == "watch" and self._set_up())
 
     def _set_up(self) -> None:
         self._play_on.pause()

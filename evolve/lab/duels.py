@@ -1,0 +1,109 @@
+"""The card duel as the lab asks for it: its players, one told game, and a batch with its cards."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.duel.settings import DuelSettings
+from engine.errors import UserError
+from evolve.balance.challenge import CHALLENGERS_FOLDER
+from evolve.balance.challengers import SEATS
+from evolve.evolution.champion import CHAMPION_FILE
+from evolve.files.bot_file import split_reference
+from evolve.games.bot_arena import BotArena
+from evolve.games.card_files import duel_settings
+from evolve.games.cards import CardDuel
+from evolve.games.duel_job import check
+from evolve.games.duel_summary import PLAYERS, summary
+from evolve.lab.archive import Archive, Source
+from evolve.lab.lines import Line, path_word
+from evolve.matches.scheduler import play
+from evolve.output.terminal import rules_line
+from evolve.runs.record import Record
+from evolve.runs.session import Result, Session, Watcher
+
+Event = Mapping[str, Any]
+
+
+class Bot(NamedTuple):
+    word: str  # on a command line
+    label: str
+
+
+NORMIE = Bot("normie", "normie")
+
+
+class DuelChoice(NamedTuple):
+    game: str
+    white: Bot = NORMIE
+    black: Bot = NORMIE
+    deck: str | None = None
+
+    def line(self, **settings: Any) -> Line:
+        named = {"game": self.game, "deck": self.deck, "white": self.white.word, "black": self.black.word}
+        return Line.of("duel", named | settings)
+
+
+def is_plain_duel(game: Path) -> bool:
+    """Whether a settings file is of the card duel, with no class of the designer's own."""
+    try:
+        return bool(duel_settings(game))
+    except UserError:
+        return False
+
+
+def stored_bot(player: str) -> Bot:
+    """A built-in or an evolved bot, from the text that stands for it in a stored job."""
+    cards = CardDuel(duel_settings("alpha"))  # which names bots, whatever the rules
+    return Bot(cards.typed(player), cards.label(player))
+
+
+def evolved_bots(archive: Archive, source: Source) -> list[Bot]:
+    """List the card duel's champions of `evolve` and the challengers that `balance` kept, newest first."""
+    catalog, bots = archive.catalog(source), []
+    for record in catalog.records:
+        if not (result := record.result) or "variant" not in (record.settings.get("game") or ()):
+            continue
+        files = [CHAMPION_FILE] * (record.command == "evolve")
+        players = (each for seat in SEATS for each in (result.get("challenge") or {}).get(seat, ()))
+        files += [f"{CHALLENGERS_FOLDER}/{each['name']}.yaml" for each in players if each["file"] and each["weight"]]
+        bots += [run_bot(record, path) for file in files if (path := catalog.file(record, file)).exists()]
+    return bots
+
+
+def run_bot(record: Record, file: Path) -> Bot:
+    return Bot(path_word(file), f"{file.stem} ({(record.result or {})['game']}, {record.id[:8]})")
+
+
+class Told(NamedTuple):
+    events: Sequence[Event]
+    rules: str
+    evolved: dict[int, str]  # by seat, how an evolved bot plays under these rules
+    notes: list[list[str]]  # by seat, if a bot evolved for other rules
+
+
+@lru_cache(64)
+def _description(settings: DuelSettings, player: str) -> str:
+    return CardDuel(settings).describe(player)
+
+
+def tell(outputs: Path, line: Line, watcher: Watcher) -> Told:
+    watcher.progress("Playing the duel", None)
+    settings, _, game, match = check(config := line.configs(outputs)[0])
+    assert settings.replay
+    arena, genes = BotArena(game), {at: each for at, each in enumerate(match.players) if split_reference(each)[1]}
+    return Told(
+        game.tell(match, settings.replay - 1).events,
+        rules_line(game.columns({})),
+        {at: _description(game.settings, each) for at, each in genes.items() if isinstance(game, CardDuel)},
+        [arena.origin_notes([arena.player(config[key], key)]) for key in PLAYERS],
+    )
+
+
+def batch(outputs: Path, line: Line, session: Session) -> Result:
+    """Return a batch's shares and cards, under the names that `duel` gives them."""
+    settings, _, game, match = check(line.configs(outputs)[0])
+    (tally,) = play(game, [match], session.workers(settings), session.reporter("Playing"))
+    named = dict(zip(PLAYERS, map(game.label, match.players), strict=True))
+    return summary(tally) | named | {"cards": game.cards(tally)}

@@ -1,0 +1,221 @@
+"""A sweep or a single run of `evolve` as the lab sees it, and the commands that look into its champions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.errors import UserError
+from engine.farkle.die import DiceSet
+from engine.farkle.personas.solved import Optimal
+from engine.farkle.rules import Rules, Setup
+from evolve.analysis import comparing
+from evolve.evolution import explain_job
+from evolve.evolution.champion import CHAMPION_FILE
+from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
+from evolve.evolution.self_play import MIX_FILE
+from evolve.files import schema
+from evolve.files.bot_file import bot_reference, split_reference
+from evolve.files.persona_file import Entrant
+from evolve.files.yaml_data import parse
+from evolve.games.arena import Arena
+from evolve.games.arenas import plays_farkle, stored_arena
+from evolve.games.bot_arena import GAME_FILE
+from evolve.lab.archive import Archive, Source
+from evolve.lab.duels import NORMIE, Bot, is_plain_duel, stored_bot
+from evolve.lab.lines import Line, path_word
+from evolve.lab.reproduce import dice_words
+from evolve.lab.settings import shipped_personas
+from evolve.lab.work import ChildProcess
+from evolve.runs.catalog import Catalog
+from evolve.runs.record import Record
+from evolve.runs.session import Result, Session, Watcher
+from evolve.settings.dice import WithDice, holding
+from evolve.settings.overrides import override, swept_slug
+from evolve.settings.rules import rules_words
+
+_RESUMABLE = {"waiting": "has not begun", "interrupted": "was interrupted", "failed": "failed"}
+_USES_CODE = "This run uses a Python class, and the lab runs no code that a run's folder names."
+
+
+class Strategy(NamedTuple):
+    """A champion, or a member of a front."""
+
+    name: str
+    evolved: Evolved
+
+    @property
+    def word(self) -> str:
+        return path_word(self.evolved.record.folder / self.evolved.file)
+
+
+class Conditions(NamedTuple):
+    """The settings that choose a run's game and its pool on a command line."""
+
+    game: tuple[str, ...]
+    pool: tuple[str, ...]
+
+
+@dataclass
+class Job:
+    """One evolution. Without a champion, `problem` says why. Without `conditions`, it says why it cannot be played."""
+
+    name: str
+    record: Record
+    problem: str = ""
+    can_resume: bool = False
+    champion: Strategy | None = None
+    front: list[Strategy] = field(default_factory=list)
+    conditions: Conditions | None = None
+    dice: dict[str, DiceSet] = field(default_factory=dict)  # the sets that it was given, by their settings
+    built_in: list[str] = field(default_factory=list)  # the game's usual players
+    is_exact: bool = False  # what the commands choose by themselves
+    duel: tuple[str, Bot] | None = None  # of a card bot: its game and its first opponent
+
+    @property
+    def result(self) -> Result:
+        return self.record.result or {}
+
+    @property
+    def rules(self) -> Rules:
+        return schema.read(Rules, self.record.settings["rules"])
+
+    @property
+    def is_farkle(self) -> bool:
+        return plays_farkle(self.record.settings)
+
+
+def _member(arena: Arena, player: Entrant, weight: float) -> Any:
+    """Write a member of a stored pool for a command line: a built-in by its name, and any other in full."""
+    written: Any = player.persona
+    if not isinstance(written, str):
+        in_full = {key: value for key, value in arena.stored_player(player).items() if key != "origin"}
+        written = player.name if shipped_personas().get(player.name) == player.persona else in_full
+    more: dict[str, Any] = {"weight": weight} if weight != 1 else {}
+    more |= {"label": player.name} if isinstance(written, str) and written != player.name else {}
+    return {"player": written, **more} if more else written
+
+
+def _duellist(player: Entrant) -> Bot:
+    """A pool knows an evolved bot by its genes alone, so its name is put back."""
+    name, genes = split_reference(player.persona)
+    return stored_bot(bot_reference(player.name, genes) if genes else name)
+
+
+def _add_conditions(job: Job, catalog: Catalog, champion: Evolved) -> None:
+    record = job.record
+    try:
+        arena = stored_arena(record, catalog.settings.root)
+    except UserError:
+        job.problem = _USES_CODE
+        return
+    pool = [(arena.player(each["player"], "pool"), each["weight"]) for each in record.settings["pool"]["members"]]
+    job.built_in = [each.name for each in arena.usual_pool()]
+    job.is_exact = arena.is_exact("auto", None, (each for each, _ in pool))
+    if job.is_farkle:
+        limit = record.settings["turn_limit"]
+        game = [*rules_words(record.settings), *[f"turn_limit={limit}"] * (limit != Setup.turn_limit)]
+        if (theirs := job.dice.get("p2_dice")) is not None:
+            game += dice_words(job.rules, None, theirs)
+            pool = [(holding(each, ()), weight) for each, weight in pool]
+    else:
+        game = [f"game={path_word(file := catalog.file(record, GAME_FILE))}"]
+        job.duel = (path_word(file), _duellist(pool[0][0]) if pool else NORMIE) if is_plain_duel(file) else None
+    members = [_member(arena, *each) for each in pool]
+    words = [override("pool.members", members)] * (members != job.built_in)
+    if mix_of(catalog, champion):
+        words = [f"pool={path_word(record.folder / MIX_FILE)}"]
+    job.conditions = Conditions(tuple(game), tuple(words))
+
+
+def _job(catalog: Catalog, record: Record, name: str) -> Job:
+    status = "interrupted" if record.is_abandoned() else record.status
+    job = Job(name, record, can_resume=status in _RESUMABLE and not catalog.is_fetched(record))
+    state = _RESUMABLE.get(status, "is running") + f" ({record.error})" * bool(record.error)
+    if status == "damaged":
+        job.problem = str(record.error) if record.folder.exists() else "This run's folder has gone."
+        return job
+    if not record.result:
+        job.problem = f"This run {state}, and has no champion yet."
+        return job
+    try:
+        if not (file := catalog.file(record, CHAMPION_FILE)).exists():
+            raise UserError(f"The champion's file {path_word(file)} has gone.")
+        champion = evolved(catalog, record)
+        if status == "finished":
+            job.front = [Strategy(Path(file).stem, each) for file, each in front_of(catalog, record).items()]
+        elif int(parse(champion.text, champion.file)["origin"]["generations"]) != job.result["generations"]:
+            raise UserError(f"This run was resumed and {state}. Its new champion has not been measured in full.")
+        else:
+            job.problem = f"This run was resumed and {state}. This is its champion from before."
+        if job.is_farkle:
+            job.dice = schema.read(WithDice, schema.take(record.settings, schema.field_names(WithDice))[0]).given_dice
+        _add_conditions(job, catalog, champion)
+        job.champion = Strategy(name, champion)
+    except UserError as error:
+        job.problem, job.front, job.conditions = str(error), [], None
+    return job
+
+
+def _job_records(catalog: Catalog, top: Record) -> Iterator[Record]:
+    """Yield a sweep's jobs. The store stands in for one whose folder has gone."""
+    stored = [each for each in catalog.records if each.sweep_id == top.id and catalog.is_fetched(each)]
+    for record in catalog.jobs_of(top):
+        is_gone = record.status == "damaged" and not record.folder.exists()
+        copies = (each for each in stored if record.folder.name.partition("_")[2] == swept_slug(each.swept))
+        yield next(copies, record) if is_gone else record
+
+
+class Study:
+    def __init__(self, catalog: Catalog, top: Record, watcher: Watcher) -> None:
+        self.top, self.jobs, records = top, list[Job](), list(_job_records(catalog, top))
+        for number, record in enumerate(records):
+            watcher.progress("Reading the champions", number / len(records))
+            name = swept_slug(record.swept) if record.swept else record.folder.name if top.jobs else "champion"
+            is_taken = any(each.name.casefold() == name.casefold() for each in self.jobs)
+            self.jobs.append(_job(catalog, record, f"{name}_job-{number + 1}" if is_taken else name))
+        self.records = [each.record for each in self.jobs if each.champion]
+        self.version = tuple((each.id, each.ended) for each in self.records)  # which a resumed job changes
+
+
+def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record]]:
+    """List the sweeps of `evolve` and its runs that belong to none, newest first."""
+    catalog = archive.catalog(source)
+    ids = {each.id for each in catalog.records}
+    tops = (each for each in catalog.records if each.command == "evolve" and each.sweep_id not in ids)
+    return catalog, [each for each in tops if each.status != "damaged"]
+
+
+def _with_optimal(work: Callable[[Session], Result], watcher: Watcher) -> tuple[Result, list[str]]:
+    with Session(watcher) as session:
+        return work(session), session.notes
+
+
+def _stoppable(work: Callable[[Session], Result], players: Sequence[Entrant], session: Session) -> Result:
+    """Work with `optimal` stays long in one compiled call, which only the end of its process can cancel."""
+    if not any(isinstance(each.persona, Optimal) for each in players):
+        return work(session)
+    with closing(ChildProcess()) as child:
+        result, notes = child.call(partial(_with_optimal, work), session.watcher, "Playing against optimal play")
+    session.note(*notes)
+    return result
+
+
+def comparisons(outputs: Path, line: Line, session: Session) -> list[Result]:
+    """Return the result of each job of a `compare` line."""
+    jobs = map(comparing.check, line.configs(outputs))
+    return [
+        _stoppable(partial(comparing.comparison, job), [*job.players, *(each.player for each in job.pool)], session)
+        for job in jobs
+    ]
+
+
+def _explained(job: explain_job.Job, session: Session) -> Result:
+    return explain_job.explained(job, session)[0]
+
+
+def explanation(outputs: Path, line: Line, session: Session) -> Result:
+    job = explain_job.check(line.configs(outputs)[0])
+    return _stoppable(partial(_explained, job), [each.player for each in job.pool], session)

@@ -1,0 +1,198 @@
+"""A sweep or a single run of `evolve`: its champions, and the members of a trade-off's front."""
+
+import itertools
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from nicegui import ui
+
+from evolve.analysis.differences import points_text
+from evolve.evolution.bounds import bound_sentence
+from evolve.evolution.objectives import objective_text
+from evolve.files.write import file_name
+from evolve.games.arenas import game_line
+from evolve.lab.archive import evolved_entry
+from evolve.lab.charts import Chart, front_chart, objective_title
+from evolve.lab.duels import Bot, DuelChoice, run_bot
+from evolve.lab.lines import Line, path_word
+from evolve.lab.pickers import run_link
+from evolve.lab.run_picker import RunPicker
+from evolve.lab.studies import Job, Strategy, Study, find_studies
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.views.study_answers import Comparison, Profiles
+from evolve.lab.widgets import Command, Notice, RowPicker, Use, box, button, panel, table
+from evolve.output.terminal import percent, with_interval
+from evolve.runs.repeating import own_command, repeating_command
+from evolve.runs.session import Result
+from evolve.settings.dice import dice_lines
+
+_MOST_GENES = 4  # that a table has columns for
+_PLAYS = {"watch": "visibility", "batch": "bar_chart", "play": "casino"}
+
+
+def _draw_none() -> None:
+    with panel():
+        ui.label("Nothing has been evolved in this folder yet.").classes("empty")
+        Command("Start a sweep").show("farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3")
+
+
+def _few_genes(results: Sequence[Result]) -> list[str]:
+    names = list(dict.fromkeys(name for each in results for name in each["genes"]))
+    return names if len(names) <= _MOST_GENES else []
+
+
+def _champion_cells(job: Job, genes: Sequence[str], has_exact: bool) -> list[Any]:
+    if not job.champion:
+        return [job.name, "no champion", *[""] * (has_exact + len(genes))]
+    result = job.result
+    exact = [percent(result["exact_win_share"])] * has_exact
+    return [job.name, with_interval(result, "win_share"), *exact, *(result["genes"].get(name, "") for name in genes)]
+
+
+def _objective_cell(name: str, member: Result) -> str:
+    return with_interval(member, name) if f"{name}_low" in member else objective_text(name, member[name])
+
+
+def _draw_opponents(result: Result) -> None:
+    rows = (
+        [each["name"] + " (held out)" * (each["role"] != "pool"), with_interval(each, "win_share")]
+        + [percent(each["exact_win_share"])] * (result["exact_win_share"] is not None)
+        for each in result["opponents"]
+    )
+    table(["Against", "Win share (95% interval)", "Exact"][: 2 + (result["exact_win_share"] is not None)], rows)
+
+
+def _mix_sentence(result: Result) -> str:
+    members = ", ".join(f"{PurePath(each['file']).stem} ({each['weight']:.0%})" for each in result["mix"])
+    return (
+        f"Self-play ended after {len(result['rounds'])} rounds with the mix {members}. The champion is the best answer "
+        f"found to that mix, and wins {points_text(result, 'exploitability')} points above one half against it."
+    )
+
+
+class StudyView:
+    def __init__(self, lab: Lab, tab: TabState) -> None:
+        self._lab, self._tab, self._rows = lab, tab, tab.kept("study.rows", dict[str, int]())
+        find = partial(find_studies, lab.archive)
+        self._studies = RunPicker("Sweep or run", tab.kept("study.run", ""), find, Study, self._draw, _draw_none)
+
+    def _picker(self, key: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], choose: Use) -> RowPicker:
+        """Make a table whose picked row the tab keeps."""
+
+        def chosen(place: int) -> None:
+            self._rows.set(self._rows.value | {key: place})
+            choose(place)
+
+        return RowPicker(columns, rows, 1, chosen, stacked=len(columns) > 3)
+
+    def _kept_row(self, key: str, count: int, usual: int = 0) -> int:
+        return place if (place := self._rows.value.get(key, usual)) < count else usual
+
+    def _draw(self, study: Study) -> None:
+        jobs, top = study.jobs, study.top
+        results = [each.result for each in jobs if each.champion]
+        genes, has_exact = _few_genes(results), any(each["exact_win_share"] is not None for each in results)
+
+        def choose(place: int) -> None:
+            with detail.clear():
+                self._draw_job(jobs[place], profiles)
+
+        with panel("Champions" if top.jobs else "Champion", "champions"):
+            ui.label(
+                "Each win share is against the run's own pool and under its own rules, on fresh games."
+                + " Pick a row." * (len(jobs) > 1)
+            ).classes("hint")
+            columns = ["Run", "Win share (95% interval)", *["Exact"] * has_exact, *genes]
+            rows = self._picker(top.id, columns, [_champion_cells(each, genes, has_exact) for each in jobs], choose)
+            if first := next((each.record for each in jobs if each.record.status != "damaged"), None):
+                Command().show(repeating_command(first))
+            if any(each.can_resume for each in jobs):
+                Command("Finish it").show(str(Line.of("evolve", {"resume": path_word(top.folder)})))
+        detail = box("stack")
+        profiles = Profiles(self._lab, self._tab, study, self._studies.is_current)
+        if any(each.conditions for each in jobs):
+            Comparison(self._lab, self._tab, study, self._studies.is_current)
+        rows.pick(self._kept_row(top.id, len(jobs), next((at for at, each in enumerate(jobs) if each.champion), 0)))
+
+    def _draw_job(self, job: Job, profiles: Profiles) -> None:
+        result = job.result
+        with panel(f"The champion of {job.name}" if job.record.sweep_id else "How it plays", "champion"):
+            Notice().show(job.problem)
+            profiles.ask(job, job.champion)
+            if not job.champion:
+                return
+            ui.label(f"{game_line(result)}; {result['generations']} generations, seed {result['seed']}").classes("hint")
+            with box("beside"):
+                with box("stack"):
+                    ui.label(result["description"]).classes("about")
+                    for line in dice_lines(result, result["opponents"]):
+                        ui.label(line).classes("about")
+                    if "mix" in result:
+                        ui.label(_mix_sentence(result)).classes("about")
+                    Notice().show(*map(bound_sentence, result.get("bounds", ())))
+                    self._draw_buttons(job, job.champion)
+                _draw_opponents(result)
+            if job.record.mlflow:
+                run_link(job.record.id)
+            Command().show(own_command(job.record) if job.record.sweep_id else "")
+        if job.front:
+            self._draw_front(job, profiles)
+
+    def _draw_front(self, job: Job, profiles: Profiles) -> None:
+        front, objectives = job.result["front"], job.result["objectives"]
+        pairs, genes = list(itertools.combinations(objectives, 2)), _few_genes(front)
+
+        def choose(place: int) -> None:
+            strategy = job.front[place]
+            for chart, (up, across) in zip(charts, pairs, strict=True):
+                chart.draw(front_chart(job.result, across, up, [each.name for each in job.front], place))
+            with member.clear():
+                ui.label(f"{strategy.name}: {strategy.evolved.fields()['description']}").classes("about")
+                self._draw_buttons(job, strategy)
+            profiles.ask(job, strategy)
+
+        with panel("The trade-off front", "front"):
+            ui.label("No member is beaten in every objective by another. Pick a point or a row to play it.").classes(
+                "hint"
+            )
+            with box("beside"):
+                with box("stack"):
+                    charts = [Chart(f"The front: {up} against {across}") for up, across in pairs]
+                cells = [
+                    [
+                        each.name,
+                        *(_objective_cell(name, row) for name in objectives),
+                        *map(row["genes"].get, genes),
+                    ]
+                    for each, row in zip(job.front, front, strict=True)
+                ]
+                columns = ["Member", *(objective_title(name).capitalize() for name in objectives), *genes]
+                rows = self._picker(key := f"{job.record.id} front", columns, cells, choose)
+            for chart in charts:
+                chart.on_point_click(lambda point: point.series_index == 0 and rows.pick(point.data_index))
+            member = box("stack member")
+            Command().show(own_command(job.record))
+        rows.pick(self._kept_row(key, len(front)))
+
+    def _draw_buttons(self, job: Job, strategy: Strategy) -> None:
+        record, is_current = job.record, self._studies.is_current
+
+        def play(view: str) -> None:
+            if is_current():
+                _, setup = strategy.evolved.in_farkle()
+                self._tab.play_with(view, evolved_entry(strategy.evolved), setup, job.dice.get("p2_dice"))
+
+        def duel(game: str, opponent: Bot) -> None:
+            if is_current():
+                bot = run_bot(record, record.folder / strategy.evolved.file)
+                self._tab.choose_duel(DuelChoice(game, bot, opponent))
+
+        with box("toolbar"):
+            for view, icon in _PLAYS.items() if job.is_farkle else ():
+                button(view.capitalize(), icon, partial(play, view), main=True)
+            if job.duel:
+                button("Step through a duel", "play_arrow", partial(duel, *job.duel), main=True)
+            file = f"{file_name(strategy.name)}.yaml"
+            button("Download", "download", lambda: is_current() and ui.download.content(strategy.evolved.text, file))

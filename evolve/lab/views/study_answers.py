@@ -1,0 +1,222 @@
+"""What the Study view works out on request: a comparison of the champions, and the profiles of one's genes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from nicegui import ui
+
+from evolve.analysis.comparing import difference_cells
+from evolve.evolution.explain_job import gene_cells
+from evolve.games.arenas import game_line
+from evolve.lab.answer import Answer
+from evolve.lab.charts import Chart, interval_chart, profile_chart
+from evolve.lab.lines import Line
+from evolve.lab.reproduce import dice_words
+from evolve.lab.studies import Conditions, Job, Strategy, Study, comparisons, explanation
+from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
+from evolve.output.terminal import with_interval
+from evolve.runs.session import Result
+from evolve.settings.common import MOST_GAMES, MOST_SEED
+from evolve.settings.dice import dice_lines
+from evolve.settings.overrides import key_of
+
+_GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6
+_TOLERANCES = {0.0005: "0.05 points", 0.001: "0.1 points", 0.002: "0.2 points", 0.005: "0.5 points", 0.01: "1 point"}
+_USUAL_TOLERANCE = 0.001
+_TARGET = "rules.target"
+
+
+class _Method:
+    """The fields that choose between exact odds and a simulation."""
+
+    def __init__(self, tab: TabState, key: str, changed: Callable[[], None]) -> None:
+        self._method = select("Method", {"auto": "exact odds", "simulate": "simulation"}, "auto").classes("short")
+        games, seed = WholeNumber("Games", _GAMES, 2, MOST_GAMES), WholeNumber("Seed", tab.seed, 0, MOST_SEED)
+        self._numbers = games, seed
+        controls: dict[str, Any] = {"method": self._method, "games": games.field, "seed": seed.field}
+        for name, control in controls.items():
+            tab.keep(f"{key}.{name}", control).on_value_change(changed)
+
+    def settings(self, is_exact: bool) -> dict[str, Any] | None:
+        """Show the fields that are needed, and return their settings, or None while one is refused."""
+        self._method.set_visibility(is_exact)
+        is_exact &= self._method.value == "auto"
+        for each in self._numbers:
+            each.field.set_visibility(not is_exact)
+        games, seed = (each.value for each in self._numbers)
+        if is_exact:
+            return {"method": "exact"}
+        return None if games is None or seed is None else {"games": games, "seed": seed}
+
+
+def _how(result: Result) -> str:
+    how = f"{result['games']:,} games against each opponent" if result["games"] else "exact"
+    return f"{game_line(result)}; {how}."
+
+
+def _pair_cells(pair: Result, exact: bool) -> list[str]:
+    cells = difference_cells(pair, exact)
+    return [*cells[:3], f"open; try {pair['games_needed']:,} games"] if pair["games_needed"] else cells
+
+
+def _draw_comparison(result: Result) -> None:
+    exact, ranked = result["method"] == "exact", sorted(result["players"], key=lambda each: -each["win_share"])
+    ui.label(" ".join([_how(result), *dice_lines(result, [*ranked, *result["opponents"]])])).classes("hint")
+    ui.label(" ".join(result["sentences"])).classes("about sentences")
+    with box("beside"):
+        interval_chart("Each player's win share", ranked, "win_share", "win share against the pool (%)")
+        rows = ([each["name"], with_interval(each, "win_share")] for each in ranked)
+        table(["Player", "Win share" + " (95% interval)" * (not exact)], rows).classes("shares")
+    pairs = sorted(result["differences"], key=lambda row: abs(row["difference"]))
+    title = f"The closest {_MOST_PAIRS} of {len(pairs)} pairs" if len(pairs) > _MOST_PAIRS else "Each pair"
+    with ui.expansion(title, value=len(pairs) <= _MOST_CHARTS).props("dense switch-toggle-side"):
+        columns = ["Ahead", "Behind", "By points" + " (95% for all pairs at once)" * (not exact), "Real"]
+        table(columns, (_pair_cells(each, exact) for each in pairs[:_MOST_PAIRS]), 2, stacked=True).classes("pairs")
+
+
+def _transfer(results: Sequence[Result]) -> tuple[str, list[str], list[list[str]]]:
+    from evolve.analysis.transfer import compared_shares, transfer, transfer_matrix, transfer_sentence
+
+    matrix = transfer_matrix(rows := transfer(compared_shares(results)))
+    cells = [[str(name), *(f"{100 * loss:z.2f}" for loss in row)] for name, row in matrix.iterrows()]
+    return transfer_sentence(rows), ["", *(f"at {target}" for target in matrix)], cells
+
+
+def _draw_comparisons(results: Sequence[Result]) -> None:
+    if len(results) == 1:
+        _draw_comparison(results[0])
+        return
+    sentence, columns, cells = _transfer(results)
+    ui.label(sentence).classes("about sentences")
+    ui.label("Points of win share lost at each target, against the champions that evolved for it.").classes("hint")
+    table(columns, cells).classes("transfer")
+    for result in results:
+        with ui.expansion(f"At the target {result['rules']['target']}").props("dense switch-toggle-side"):
+            _draw_comparison(result)
+
+
+class _Place(NamedTuple):
+    """Rules and a pool under which players can be compared. Several `jobs` differ only in their target."""
+
+    conditions: Conditions
+    jobs: list[Job]
+
+
+def _places(jobs: Sequence[Job]) -> dict[str, _Place]:
+    """Return the different conditions of a study's jobs by their names on the page."""
+    alike: dict[Conditions, dict[Conditions, tuple[str, Job]]] = {}
+    for job in jobs:
+        assert job.conditions
+        offered = {job.conditions: job.name}
+        if "mix" in job.result:  # which favours the champion that evolved against it
+            offered = {
+                job.conditions._replace(pool=()): f"{job.name}, built-in pool",
+                job.conditions: f"{job.name}, its mix",
+            }
+        for conditions, name in offered.items():
+            shared = conditions._replace(game=tuple(each for each in conditions.game if key_of(each) != _TARGET))
+            alike.setdefault(shared, {}).setdefault(conditions, (name, job))
+    places = {}
+    for shared, group in alike.items():
+        places |= {f"as in {name}": _Place(conditions, [job]) for conditions, (name, job) in group.items()}
+        names, own = zip(*group.values(), strict=True)
+        if len(group) > 1:
+            targets = ",".join(map(str, sorted(each.result["rules"]["target"] for each in own)))
+            swept = shared._replace(game=(*shared.game, f"{_TARGET}={targets}"))
+            places["every target" + f", otherwise as in {names[0]}" * (len(alike) > 1)] = _Place(swept, list(own))
+    return places
+
+
+class Comparison:
+    def __init__(self, lab: Lab, tab: TabState, study: Study, is_current: Callable[[], bool]) -> None:
+        self._study, key = study, f"study.{study.top.id}.compare"
+        jobs = [each for each in study.jobs if each.conditions]
+        self._places = _places(jobs)
+        self._players = {each.name: (each, each.champion) for each in study.jobs if each.champion}
+        champions, first = list(self._players), jobs[0]
+        for job in study.jobs if len(study.jobs) == 1 else ():
+            self._players |= {each.name: (job, each) for each in job.front[1:]}
+        names = list(dict.fromkeys([*self._players, *(name for each in jobs for name in each.built_in)]))
+        chosen = champions if len(champions) > 1 else [*champions, *first.built_in]
+
+        with panel("Comparison", "comparison"):
+            ui.label("Each player meets the same pool under the same rules, and none plays another.").classes("hint")
+            work_out, known = partial(comparisons, lab.settings.root), tab.kept("study.comparisons", {})
+            self._answer = Answer("Compare", work_out, _draw_comparisons, known, is_current)
+        with self._answer.controls:
+            self._chosen = ui.select(names, label="Players", value=chosen, multiple=True).props(FIELD).classes("long")
+            self._place = select("Rules and pool", list(self._places), next(iter(self._places))).classes("long")
+            self._place.set_visibility(len(self._places) > 1)
+            self._method = _Method(tab, key, self._ask)
+        # What is on offer changes when a job ends.
+        for name, control in (("players", self._chosen), ("place", self._place)):
+            tab.keep(f"{key}.{name}.{control.options}", control).on_value_change(self._ask)
+        self._ask()
+
+    def _ask(self) -> None:
+        conditions, jobs = self._places[self._place.value]
+        job, chosen = jobs[0], [each for each in self._chosen.options if each in (self._chosen.value or ())]
+        players: list[Any] = []
+        for name in chosen:
+            own, strategy = self._players.get(name, (None, None))
+            if own and strategy and own.is_farkle == job.is_farkle:
+                players.append({"player": strategy.word, "label": name})
+            elif name in job.built_in:
+                players.append(name)
+        self._chosen.props["display-value"] = f"{len(players)} of {len(self._chosen.options)}"
+        how = self._method.settings(all(each.is_exact for each in jobs))
+        if len(players) < 2 or how is None:
+            self._answer.ask(None, refusal="Choose at least two players of this game." * (len(players) < 2))
+            return
+        # Where all champions throw one set, the built-in players get it too. Otherwise each keeps its own.
+        own = {each.dice.get("p1_dice") for each in self._study.jobs if each.champion}
+        dice = dice_words(job.rules, *own) if job.is_farkle and len(own) == 1 else []
+        words = [*conditions.game, *dice, *conditions.pool]
+        line = Line.of("compare", {"players": players} | how, *words, sweep=len(jobs) > 1)
+        self._answer.ask(line, self._study.version)
+
+
+def _draw_profiles(result: Result) -> None:
+    genes = sorted(result["genes"], key=lambda gene: -gene["importance"])
+    share = f"It wins {with_interval(result, 'win_share')} against the pool."
+    ui.label(" ".join([_how(result), *dice_lines(result, [result | {"name": "It"}]), share])).classes("hint")
+    ui.label(" ".join(result["sentences"])).classes("about sentences")
+    with box("profile-charts"):
+        for gene in genes[:_MOST_CHARTS]:
+            measured = [each for each in result["profiles"] if each["gene"] == gene["name"]]
+            Chart(f"The win share as {gene['name']} varies").draw(profile_chart(gene, measured))
+    most = f" The {_MOST_CHARTS} most important genes are drawn." * (len(genes) > _MOST_CHARTS)
+    ui.label(f"The dashed line is the player's own value, and the shaded range is flat.{most}").classes("hint")
+    columns = ["Gene", "Value", "Range", "Importance (points)", "Flat", "Best", "Rounded"]
+    table(columns, map(gene_cells, genes), stacked=True).classes("genes")
+
+
+class Profiles:
+    def __init__(self, lab: Lab, tab: TabState, study: Study, is_current: Callable[[], bool]) -> None:
+        self._asked: tuple[Job, Strategy | None] | None = None
+        with panel(classes="profiles") as self._panel:
+            self._title = heading("")
+            ui.label("What each gene alone does to the win share against the run's pool.").classes("hint")
+            work_out, known = partial(explanation, lab.settings.root), tab.kept("study.profiles", {})
+            self._answer = Answer("Vary the genes", work_out, _draw_profiles, known, is_current)
+        with self._answer.controls:
+            self._tolerance = select("Tolerance", _TOLERANCES, _USUAL_TOLERANCE).classes("short")
+            self._method = _Method(tab, f"study.{study.top.id}.explain", self._ask_again)
+        tab.keep("study.tolerance", self._tolerance).on_value_change(self._ask_again)
+
+    def _ask_again(self) -> None:
+        if self._asked:
+            self.ask(*self._asked)
+
+    def ask(self, job: Job, strategy: Strategy | None) -> None:
+        self._asked, how = (job, strategy), self._method.settings(job.is_exact)
+        self._panel.set_visibility(bool(strategy and job.conditions))
+        if not (strategy and job.conditions and how):
+            self._answer.ask(None)
+            return
+        self._title.text = f"Gene profiles of {strategy.name}"
+        tolerance = self._tolerance.value if self._tolerance.value != _USUAL_TOLERANCE else None
+        settings = {"persona": strategy.word, "tolerance": tolerance} | how
+        self._answer.ask(Line.of("explain", settings, *job.conditions.game, *job.conditions.pool), job.record.ended)

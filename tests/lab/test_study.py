@@ -1,0 +1,171 @@
+import contextlib
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from evolve import api
+from evolve.analysis.comparing import difference_cells
+from evolve.evolution.explain_job import gene_cells
+from evolve.output.terminal import percent, with_interval
+from tests.lab.support import DESKTOP, PHONE
+from tests.support import TINY
+
+QUIET = ["workers=0", "track=false"]
+AGAIN = [*QUIET, "outputs=again"]
+POOL = "pool.members=[greedy,{player:{kind:fixed,name:'a <b>',threshold:500,risk_dice:1},weight:2}]"
+
+
+@contextlib.contextmanager
+def tidying(folder):
+    """Leave the shared lab the runs that it had."""
+    before = set(folder.glob("outputs/evolve/*"))
+    yield
+    for each in set(folder.glob("outputs/evolve/*")) - before:
+        shutil.rmtree(each)
+
+
+@pytest.fixture(scope="module")
+def sweep(runs):
+    with tidying(runs.folder):
+        with contextlib.chdir(runs.folder):
+            words = [POOL, "objective=[win_share,farkle_rate]", "rules.target=600,1000", "seed=1"]
+            result = api.sweep("evolve", *TINY, *words, *QUIET)
+        yield result
+
+
+@pytest.fixture
+def evolve(runs, open_tab):
+    with tidying(runs.folder):
+        yield lambda *words, **more: api.run("evolve", *TINY[:-1], *words, "seed=1", *QUIET, **more)
+
+
+def expect_comparison(tab):
+    tab.press("Compare")
+    result = tab.rerun(".comparison", *AGAIN)
+    ranked = sorted(result["players"], key=lambda each: -each["win_share"])
+    tab.expect_rows(".comparison .shares", ([each["name"], with_interval(each, "win_share")] for each in ranked))
+    expect(tab.find(".comparison .sentences")).to_have_text(" ".join(result["sentences"]))
+    return result
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_sweep_is_shown_as_its_commands_give_it(sweep, open_tab, size):
+    tab, jobs = open_tab("study", size), sweep["jobs"]
+    tab.expect_rows(
+        ".champions",
+        (
+            [name, with_interval(job, "win_share"), percent(job["exact_win_share"]), *job["genes"].values()]
+            for name, job in zip(("target-600", "target-1000"), jobs, strict=True)
+        ),
+    )
+    tab.find(".champions button").nth(1).press("Enter")
+    expect(tab.find(".champion .about")).to_have_text(jobs[1]["description"])
+    tab.choose("Rules and pool", "as in target-1000")
+    compared = expect_comparison(tab)
+    # Under a run's own rules and pool, its champion has the run's own win share.
+    assert compared["players"][1]["win_share"] == pytest.approx(jobs[1]["exact_win_share"])
+    tab.expect_rows(".pairs", (difference_cells(each, True) for each in compared["differences"]))
+
+    tab.press("Vary the genes")
+    explained = tab.rerun(".profiles", *AGAIN)
+    assert explained["win_share"] == pytest.approx(jobs[1]["exact_win_share"])
+    genes = sorted(explained["genes"], key=lambda gene: -gene["importance"])
+    tab.reload()
+    tab.expect_rows(".genes", map(gene_cells, genes))
+    expect(tab.find(".profile-charts svg")).to_have_count(len(genes))
+    expect(tab.find(".comparison .sentences")).to_have_text(" ".join(compared["sentences"]))
+    assert tab.hidden_sideways() == []
+
+    tab.choose("Rules and pool", "as in target-600")
+    expect(tab.find(".comparison :is(.sentences, .command)")).to_have_count(0)
+
+
+def test_the_transfer_matrix_is_that_of_a_swept_comparison(sweep, open_tab):
+    tab = open_tab("study")
+    tab.choose("Rules and pool", "every target")
+    tab.press("Compare")
+    rows = tab.rerun(".comparison", *AGAIN)["transfer"]
+    losses = {home: [f"{100 * row['loss']:z.2f}" for row in rows if row["evolved_for"] == home] for home in (600, 1000)}
+    tab.expect_rows(".transfer", ([f"evolved for {home}", *each] for home, each in losses.items()))
+
+
+def test_a_point_of_the_front_can_be_watched_run_and_played(sweep, open_tab):
+    tab, front = open_tab("study"), sweep["jobs"][0]["front"]
+    expect(tab.find(".front tbody td:nth-child(2)")).to_have_text([with_interval(each, "win_share") for each in front])
+    tab.find(".front .chart path[fill='#17694f']").nth(len(front) - 2).click()  # the first has the colour of a pick
+    name = Path(front[-1]["file"]).stem
+    expect(tab.find(".member .about")).to_contain_text(name)
+
+    def press(title):
+        tab.go("Study")
+        tab.find(".member").get_by_role("button", name=title).click()
+        expect(tab.find(f".{title.lower()}-view")).to_be_visible()
+
+    press("Watch")
+    genes = ",".join(f"{gene}:{value}" for gene, value in front[-1]["genes"].items())
+    expect(tab.command(".watch-view")).to_contain_text(re.compile(f"p1={{name:{name}.*{genes}}}.*target=600"))
+    press("Batch")
+    expect(tab.monitor("Games")).to_have_text("2,000")
+    played = tab.rerun(".batch-view", *AGAIN)
+    from_file = tab.rerun(".batch-view", *AGAIN, f"p1={front[-1]['file']}")
+    assert (played["p1_win"], played["rules"]["target"]) == (from_file["p1_win"], 600)
+    expect(tab.monitor("Player 1 wins")).to_have_text(f"{played['p1_win']:.2%}")
+    press("Play")
+    expect(tab.field("Opponent")).to_contain_text(name)
+
+
+def test_a_card_bot_is_compared_and_duels(evolve, open_tab):
+    result, tab = evolve("game=gamma", "pool.members=[gamma-champion]"), open_tab("study", PHONE)
+    expect(tab.find(".champion .about")).to_have_text(result["description"])
+    tab.find(".comparison .number input").first.fill("200")
+    compared = expect_comparison(tab)
+    assert (compared["game"], {each["name"] for each in compared["opponents"]}) == ("gamma", {"gamma-champion"})
+    assert tab.hidden_sideways() == []
+    tab.press("Step through a duel")
+    told = tab.rerun(".duel-result")
+    assert (told["white"], told["black"], told["game"]) == ("champion", "gamma-champion", "gamma")
+    expect(tab.find(".sentence")).to_have_text(told["events"][0]["sentence"])
+
+    tab = open_tab("duel")
+    tab.choose("Black", f"champion (gamma, {result['run_id'][:8]})")
+    expect(tab.command()).to_contain_text(f"{Path(result['output_dir']).name}/champion.yaml")
+
+
+class Interrupting(api.Watcher):
+    def progress(self, task, done, detail=""):
+        if task == "Evolving" and done:
+            raise KeyboardInterrupt
+
+
+def test_self_play_is_followed_from_an_interruption_to_the_loss_of_its_folder(evolve, open_tab):
+    with contextlib.suppress(KeyboardInterrupt):
+        evolve("pool=self", "self_play.every=1", "rules.target=600", watcher=Interrupting())
+    tab = open_tab("study")
+    expect(tab.find(".champion")).to_contain_text("was interrupted, and has no champion yet")
+    _, _, resume = tab.command(".champions").last.inner_text().split()
+    result = api.run("evolve", resume)
+    tab.press("Look for new runs")
+    expect(tab.find(".champion")).to_contain_text(f"Self-play ended after {len(result['rounds'])} rounds")
+    tab.choose("Rules and pool", "as in champion, its mix")
+    assert expect_comparison(tab)["players"][0]["win_share"] == pytest.approx(result["exact_win_share"])
+
+    longer = api.run("evolve", resume, "generations=4")
+    tab.press("Watch")
+    expect(tab.find(".study-view .problem")).to_contain_text("was resumed")
+    tab.press("Look for new runs")
+    expect(tab.find(".champion")).to_contain_text(f"{longer['generations']} generations")
+    expect(tab.find(".comparison .sentences")).to_have_count(0)
+
+    shutil.rmtree(result["output_dir"])
+    expect(tab.find(".study-view .problem")).to_contain_text("has gone")
+    expect(tab.command()).to_have_count(0)
+
+
+def test_a_run_that_only_the_store_has_is_shown_and_downloaded(open_tab, runs):
+    tab, result = open_tab("study"), runs.only_stored
+    tab.choose("Sweep or run", re.compile(result["run_id"][:8]))
+    expect(tab.find(".champion .about")).to_have_text(result["description"])
+    assert f"threshold: {result['genes']['threshold']}\n" in tab.download("Download").read_text()
