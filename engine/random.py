@@ -40,6 +40,12 @@ def below(bits: int, count: int) -> int:
 
 
 @inline
+def spare(bits: int, count: int) -> int:
+    """32 random bits that `below` leaves unused, as good as independent of what it gives."""
+    return (((bits >> 16) & 0xFFFFFFFFFFFF) * count >> 16) & 0xFFFFFFFF
+
+
+@inline
 def chance(bits: int) -> float:
     """A uniform number in [0, 1)."""
     return ((bits >> 11) & 0x1FFFFFFFFFFFFF) * 2.0**-53

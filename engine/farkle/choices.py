@@ -1,12 +1,12 @@
 """The choices of a player whose dice differ: it matters which of two dice with the same face is set aside."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from engine.farkle.hands import Hands
 from engine.farkle.melds import Melds
-from engine.farkle.scoring import Dice, legal_keeps
+from engine.farkle.scoring import Dice, Keep, legal_keeps
 
 
 class SetAside(NamedTuple):
@@ -18,7 +18,14 @@ class SetAside(NamedTuple):
     left: int  # the hand that is thrown next
 
 
-@lru_cache(maxsize=4096)
+def ways_to_keep(hands: Hands, hand: int, faces: Dice, keep: Keep) -> Iterator[SetAside]:
+    """Every way to keep these faces if `hands.dice[hand]` show `faces`. The first leaves the dice listed first."""
+    showing = [place for place in reversed(range(len(faces))) if faces[place] in keep.dice]
+    for places in combinations(showing, len(keep.dice)):
+        if tuple(sorted([faces[place] for place in places])) == keep.dice:
+            yield SetAside(*keep, places[::-1], hands.left(hand, places))
+
+
 def choices(melds: Melds, hands: Hands, hand: int, faces: Dice) -> tuple[SetAside, ...]:
     """One choice for each set of faces and hand left, if `hands.dice[hand]` show `faces`.
 
@@ -26,9 +33,6 @@ def choices(melds: Melds, hands: Hands, hand: int, faces: Dice) -> tuple[SetAsid
     """
     found: dict[tuple[Dice, int], SetAside] = {}
     for keep in legal_keeps(melds, faces):
-        showing = [place for place, face in enumerate(faces) if face in keep.dice]
-        for places in combinations(showing, len(keep.dice)):
-            if tuple(sorted([faces[place] for place in places])) == keep.dice:
-                left = hands.left(hand, places)
-                found.setdefault((keep.dice, left), SetAside(*keep, places, left))
+        for way in ways_to_keep(hands, hand, faces, keep):
+            found.setdefault((way.dice, way.left), way)
     return tuple(sorted(found.values(), key=lambda each: (-each.points, each.left % hands.whole, each.dice)))

@@ -2,10 +2,31 @@
 
 One different decision changes how many dice are thrown in that turn, but no later turn's dice. Turns are
 counted from 0 over all players, so a seat has the same dice whoever sits in it.
+
+A throw is one draw, whatever the dice. It picks one of the 6ⁿ ordered throws evenly. For loaded dice, the draw's
+spare bits then decide whether that throw stays or gives way to its alias (Walker's alias method).
 """
 
-from engine.compiled import inline
-from engine.random import below, chance, draw
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compiled import Floats, Ints, inline, kernel
+from engine.farkle.hands import Hands
+from engine.farkle.throws import Throws, throw_weights
+from engine.random import below, chance, draw, spare
+
+# A turn that is still going after this many throws is taken never to end, and its game is unfinished.
+MOST_THROWS = 10_000
+STAY_BITS = 29
+
+
+class Aliases(NamedTuple):
+    """By ordered throw, as in `Throws.class_of`."""
+
+    stays: Ints  # in so many of 2**STAY_BITS cases
+    alias: Ints  # the throw that it otherwise becomes
 
 
 @inline
@@ -15,10 +36,58 @@ def roll(deal: int, turn_index: int, throw_index: int, ways: int) -> int:
 
 
 @inline
+def tilt(deal: int, turn_index: int, throw_index: int, ways: int) -> int:
+    """A number below 2**STAY_BITS. The throw that `roll` gives stays if this is below its `stays`."""
+    return spare(draw(deal, (turn_index << 32) + 2 * throw_index), ways) >> (32 - STAY_BITS)
+
+
+@inline
 def coin(deal: int, turn_index: int, throw_index: int) -> float:
     """A persona's own randomness for that throw, apart from the dice."""
     return chance(draw(deal, (turn_index << 32) + 2 * throw_index + 1))
 
 
 def faces(rolled: int, dice: int) -> tuple[int, ...]:
-    return tuple(rolled // 6**place % 6 + 1 for place in reversed(range(dice)))
+    """Those of an ordered throw, before a joker takes the place of a 1."""
+    return tuple([rolled // 6**place % 6 + 1 for place in reversed(range(dice))])
+
+
+def ordered_throw(hands: Hands, throws: Throws, hand: int, deal: int, turn_index: int, throw_index: int) -> int:
+    """What `hand` throws, as a place in `Throws.class_of`. The batch kernel does the same for many games at once."""
+    draw_at = deal, turn_index, throw_index, int(throws.ways[hand])
+    throw = int(throws.first_roll[hand]) + roll(*draw_at)
+    if hands.are_fair:
+        return throw
+    stays, alias = aliases_of(hands)
+    return throw if tilt(*draw_at) < stays[throw] else int(alias[throw])
+
+
+@lru_cache(maxsize=16)
+def aliases_of(hands: Hands) -> Aliases:
+    return Aliases(*_pair_up(throw_weights(hands), np.array([6 ** len(dice) for dice in hands.dice[1:]], np.int64)))
+
+
+@kernel
+def _pair_up(weights: Floats, ways: Ints) -> tuple[Ints, Ints]:
+    """In each hand, fill up every throw that has less than an even share from one that has more."""
+    stays, alias = np.zeros(len(weights), np.int64), np.arange(len(weights))
+    share, first = np.empty(len(weights)), 0
+    for count in ways:
+        end, total = first + count, weights[first : first + count].sum()
+        for throw in range(first, end):
+            share[throw] = weights[throw] * count / total
+        giver = first
+        for throw in range(first, end):
+            taker = throw
+            while share[taker] < 1:
+                while giver < end and share[giver] <= 1:
+                    giver += 1
+                if giver == end:  # all that is missing is a rounding error
+                    break
+                stays[taker], alias[taker] = int(share[taker] * 2**STAY_BITS + 0.5), giver
+                share[giver] -= 1 - share[taker]
+                share[taker] = 1
+                # A giver that now has too little is filled up at once, unless its turn is still to come.
+                taker = min(giver, throw)
+        first = end
+    return np.minimum(stays, 2**STAY_BITS - 1), alias

@@ -1,5 +1,6 @@
 """A die, which may be loaded, and a player's set of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -13,6 +14,15 @@ JOKER = 7
 
 def face_text(face: int) -> str:
     return "J" if face == JOKER else str(face)
+
+
+def written_faces(faces: Iterable[int]) -> list[int | str]:
+    """As they stand in settings and results."""
+    return ["J" if face == JOKER else face for face in faces]
+
+
+def faces_text(faces: Iterable[int]) -> str:
+    return f"[{', '.join(map(face_text, faces))}]"
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ class Hands:
         # By hand. The faces of an ordered throw are those of these dice, in this order.
         self.dice: list[DiceSet] = [tuple([self.kinds[kind] for kind in hand]) for hand in self._kinds]
         self.whole = len(self.dice) - 1
+        self.are_fair = len(self.kinds) == 1 and len(set(dice[0].weights)) == 1  # and all alike
 
     def number(self, dice: Iterable[Die]) -> int:
         """The hand of these dice, in any order."""

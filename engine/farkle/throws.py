@@ -35,7 +35,7 @@ _SLOTS = 2**18  # of a hash table; twice the throws of all hands
 class Throws(NamedTuple):
     size: Small  # by hand: its number of dice
     first_roll: Indexes  # by hand: where its ordered throws start in `class_of`
-    ways: Indexes  # by hand: 6ⁿ
+    ways: Small  # by hand: 6ⁿ
     class_of: Indexes  # by ordered throw
     first_class: Indexes  # by hand: its first class; the next entry ends them
     end: Indexes  # by class: one past its last option, which is the next class
@@ -128,7 +128,7 @@ def _without_chances(melds: Melds, unit: int, shape: Shape, leading: bool) -> Th
     return Throws(
         size=frozen(layout.size, np.uint16),
         first_roll=frozen(first_roll, np.uint32),
-        ways=frozen(ways, np.uint32),
+        ways=frozen(ways, np.uint16),
         class_of=frozen(classes[number_of, _START], np.uint32),
         first_class=frozen(np.searchsorted(thrown, np.arange(len(ways) + 1)), np.uint32),
         end=frozen(end, np.uint32),

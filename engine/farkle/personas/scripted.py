@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from engine.compiled import frozen
+from engine.farkle.choices import SetAside, choices
+from engine.farkle.die import DiceSet, faces_text
+from engine.farkle.hands import hands_of
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import Dice, Keep, dice_left
@@ -27,24 +30,37 @@ class View(NamedTuple):
     chance: float  # a seeded random number in [0, 1), new for each throw
     rules: Rules
     scores: tuple[int, ...] = ()  # of every seat
+    thrown: DiceSet = ()  # the die behind each face of `dice`
+    own_dice: DiceSet = ()  # the player's whole set
 
-    def dice_left(self, keep: Keep) -> int:
+    @property
+    def choices(self) -> tuple[SetAside, ...]:
+        """`keeps` down to the dice: a set is listed once for each different hand that it can leave."""
+        hands = hands_of(self.rules.dice, self.own_dice)
+        hand = hands.number(self.thrown) if self.thrown else len(self.dice)
+        return choices(self.rules.melds, hands, hand, self.dice)
+
+    def next_dice(self, choice: SetAside) -> DiceSet:
+        """The dice that the next throw would have after this choice."""
+        return hands_of(self.rules.dice, self.own_dice).dice[choice.left]
+
+    def dice_left(self, keep: Keep | SetAside) -> int:
         """How many dice the next throw would have after keeping this set."""
         return dice_left(len(self.dice), len(keep.dice), self.rules.dice)
 
-    def may_bank(self, keep: Keep) -> bool:
+    def may_bank(self, keep: Keep | SetAside) -> bool:
         """Whether the minimum and the rule on hot dice allow a bank after keeping this set."""
         return self.turn + keep.points >= self.minimum and self.rules.may_bank(self.dice_left(keep))
 
     def __str__(self) -> str:
         return (
-            f"throw {list(self.dice)}, turn so far {self.turn}, own score {self.me}, "
+            f"throw {faces_text(self.dice)}, turn so far {self.turn}, own score {self.me}, "
             f"opponent {self.opponent}, seat {self.seat}"
         )
 
 
 class Bot(Protocol):
-    def choose(self, view: View) -> tuple[Keep | Sequence[int], bool]:
+    def choose(self, view: View) -> tuple[Keep | SetAside | Sequence[int], bool]:
         """The dice to keep, and whether to bank."""
 
 

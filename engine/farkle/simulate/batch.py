@@ -11,6 +11,7 @@ from engine.farkle.position import is_over, join_leaders, settle, starting
 from engine.farkle.simulate.lanes import (
     BY_LANE,
     LANES,
+    WON_AT_ONCE,
     Lanes,
     find_opponents,
     first_lanes,
@@ -81,7 +82,7 @@ def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: i
     key, first_deal = batch[_KEY], batch[_FIRST_DEAL] + start
     for lane in first_lanes(playing):
         index = as_int64(lane)
-        lanes.game[lane], lanes.won[lane] = first_game + rotations * index, 0
+        lanes.game[lane], lanes.ended[lane] = first_game + rotations * index, 0
         lanes.deal[BY_LANE, lane] = draw(key, first_deal + index)
     for seat in range(tables.players):
         for lane in first_lanes(playing):
@@ -95,40 +96,40 @@ def _play_out(
 ) -> None:
     seats, seat, player, rounds, turns = tables.players, 0, rotation, 0, 0
     while playing:
-        style, memory, preferences, is_listed = entry_at(roster, batch[_PLAYERS + player])
-        mover = Mover(style, seat, is_listed, preferences)
+        own_tables, rolls, style, memory, preferences, is_listed = entry_at(roster, batch[_PLAYERS + player], tables)
+        mover = Mover(style, rolls, seat, is_listed, preferences)
         if seats > 2:
             find_opponents(lanes, seats, seat, playing)
-        if len(memory):
-            play_remembered_turn(tables, mover, memory, turns, lanes, playing)
+        if len(memory.known):
+            is_endless = play_remembered_turn(own_tables, mover, memory, turns, lanes, playing)
         else:
-            play_turn(tables, mover, turns, lanes, playing)
-        turns += 1
+            is_endless = play_turn(own_tables, mover, turns, lanes, playing)
+        turns, may_end = turns + 1, tables.instant_wins | is_endless
         # The usual case is compiled by itself.
-        if seats == 2 and not tables.instant_wins:
-            playing = _end_turn(
-                tables, 2, False, _Moment(rotation, seat & 1, rounds, turns == limit), lanes, playing, games
-            )
+        if seats == 2 and not may_end:
+            now = _Moment(rotation, seat & 1, rounds, turns == limit)
+            playing = _end_turn(tables, 2, False, now, lanes, playing, games)
         else:
             now = _Moment(rotation, seat, rounds, turns == limit)
-            playing = _end_turn(tables, seats, tables.instant_wins, now, lanes, playing, games)
+            playing = _end_turn(tables, seats, may_end, now, lanes, playing, games)
         seat, player = next_seat(seats, seat), next_seat(seats, player)
         rounds += seat == 0
 
 
 @inner
-def _end_turn(
-    tables: Tables, seats: int, instant_wins: bool, now: _Moment, lanes: Lanes, playing: int, games: Games
-) -> int:
-    """Settle the turn, and return how many games go on. A turn that won at once moves no score and is no farkle."""
+def _end_turn(tables: Tables, seats: int, may_end: bool, now: _Moment, lanes: Lanes, playing: int, games: Games) -> int:
+    """Settle the turn, and return how many games go on.
+
+    If `may_end`, a turn may have won at once or be endless. Such a turn moves no score and is no farkle.
+    """
     seat, ending = in_range(now.seat), as_int64(now.is_cut_off)
     for lane in whole_vectors(playing):
-        position, won = position_in(tables, lanes, seats, seat, lane), instant_wins & (lanes.won[lane] != 0)
+        position, ended = position_in(tables, lanes, seats, seat, lane), may_end & (lanes.ended[lane] != 0)
         banked = lanes.turn[BY_LANE, lane]
-        after = position.me if won else settle(tables, position.me, banked)
+        after = position.me if ended else settle(tables, position.me, banked)
         store(lanes, seat, lane, after)
-        lanes.farkles[seat, lane] += (banked == 0) & (not won)
-        lanes.over[lane] = won | is_over(tables, position, after.score)
+        lanes.farkles[seat, lane] += (banked == 0) & (not ended)
+        lanes.over[lane] = ended | is_over(tables, position, after.score)
     for lane in first_lanes(playing):
         ending |= lanes.over[lane]
     if not ending:
@@ -140,13 +141,13 @@ def _end_turn(
     for index in range(count - 1, -1, -1):
         lane = lanes.queue[np.uint64(index)]
         playing = max(playing - 1, 0)  # so that numba spares its test for a negative index
-        _record(tables, seats, instant_wins & (lanes.won[lane] != 0), now, lanes, lane, games)
+        _record(tables, seats, may_end * lanes.ended[lane], now, lanes, lane, games)
         _refill(seats, lanes, lane, playing)
     return playing
 
 
 @inner
-def _record(tables: Tables, seats: int, won: bool, now: _Moment, lanes: Lanes, lane: int, games: Games) -> None:
+def _record(tables: Tables, seats: int, ended: int, now: _Moment, lanes: Lanes, lane: int, games: Games) -> None:
     game, player, leaders, best = lanes.game[lane], in_range(now.rotation), 0, lanes.score[0, lane]
     for seat in range(seats):
         leaders, best = join_leaders(leaders, best, seat, lanes.score[seat, lane])
@@ -154,13 +155,13 @@ def _record(tables: Tables, seats: int, won: bool, now: _Moment, lanes: Lanes, l
         games.scores[player, game] = lanes.score[seat, lane] * tables.unit
         games.farkles[player, game] = lanes.farkles[seat, lane]
         player = next_seat(seats, player)
-    games.winners[game] = 1 << now.seat if won else leaders * lanes.over[lane]
+    games.winners[game] = (ended & WON_AT_ONCE) << now.seat if ended else leaders * lanes.over[lane]
 
 
 @inner
 def _refill(seats: int, lanes: Lanes, lane: int, last: int) -> None:
     """Move the game in the last lane into this one."""
-    lanes.game[lane], lanes.deal[BY_LANE, lane], lanes.won[lane] = lanes.game[last], lanes.deal[BY_LANE, last], 0
+    lanes.game[lane], lanes.deal[BY_LANE, lane], lanes.ended[lane] = lanes.game[last], lanes.deal[BY_LANE, last], 0
     for seat in range(seats):
         store(lanes, seat, lane, state_in(lanes, seat, last))
         lanes.farkles[seat, lane] = lanes.farkles[seat, last]

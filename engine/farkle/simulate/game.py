@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from engine.errors import UserError
-from engine.farkle.dice import coin, faces, roll
+from engine.farkle.choices import SetAside, choices, ways_to_keep
+from engine.farkle.dice import MOST_THROWS, coin, faces, ordered_throw
+from engine.farkle.die import JOKER, DiceSet, faces_text
+from engine.farkle.hands import hands_of
 from engine.farkle.personas.scripted import View
 from engine.farkle.position import (
     Position,
@@ -18,11 +21,12 @@ from engine.farkle.position import (
     starting,
 )
 from engine.farkle.rules import Setup
-from engine.farkle.scoring import Dice, Keep, dice_left, legal_keeps, wins_at_once
+from engine.farkle.scoring import Dice, Keep, legal_keeps, wins_at_once
 from engine.farkle.tables import compile_rules
 from engine.random import draw
 
 Item = TypeVar("Item")
+Action = Literal["throw", "bank", "farkle", "win"]  # the last for a throw that wins at once
 _IN_A_ROW = ("a farkle", *(f"the {nth} farkle in a row" for nth in ("second", "third", "fourth", "fifth", "sixth")))
 
 
@@ -32,9 +36,11 @@ def rotated(items: Sequence[Item], starter: int) -> list[Item]:
 
 
 class Move(NamedTuple):
-    keep: Sequence[int]
+    keep: Sequence[int]  # faces
     bank: bool
     why: str = ""
+    # Of those dice in the throw, from 0. Without them, the dice listed first are left.
+    places: Sequence[int] | None = None
 
 
 class Throw(NamedTuple):
@@ -46,21 +52,39 @@ class Throw(NamedTuple):
     kept: Dice
     points: int
     turn: int  # with these points; for a farkle, what was lost
-    action: Literal["throw", "bank", "farkle", "win"]  # the last for a throw that wins at once
+    action: Action
     why: str
     scores: tuple[int, ...]
+    thrown: DiceSet = ()  # the die behind each face of `dice`
+    places: tuple[int, ...] = ()  # of the dice set aside, from 0
 
 
 class GameState:
-    """The dice always lie thrown: look at `view`, then `play` a move, or None if there are no `keeps`."""
+    """The dice always lie thrown: look at `view`, then `play` a move, or None if there are no `keeps`.
 
-    def __init__(self, setup: Setup, key: int, deal: int) -> None:
-        self.setup, self.tables = setup, compile_rules(setup.rules)
-        self.standings = [starting(self.tables, seat) for seat in range(setup.rules.players)]
+    `sets` has each seat's dice. `tables` and `hands` are those of the seat to move, and `hand` is what it threw.
+    """
+
+    def __init__(self, setup: Setup, key: int, deal: int, sets: Sequence[DiceSet] = ()) -> None:
+        self.setup, self._deal, self._throw_index = setup, draw(key, deal), 0
         self.turns, self.farkles, self.turn = 0, [0] * setup.rules.players, 0
         self.winners: int | None = None  # once it is over: a bit for each seat, and none if it is unfinished
-        self._deal, self._throw_index = draw(key, deal), 0
-        self._throw(self.tables.dice)
+        self.has_endless_turn = False
+        self.hand_out(sets or [()] * setup.rules.players)
+        self.standings = [starting(self.tables, seat) for seat in range(setup.rules.players)]
+
+    def hand_out(self, sets: Sequence[DiceSet]) -> None:
+        """Give each seat its dice, before the first move."""
+        rules = self.setup.rules
+        if len(sets) != rules.players or self.has_begun:
+            raise ValueError(f"this game needs {rules.players} sets of dice, before its first move")
+        self._by_seat = [(compile_rules(rules, dice), hands_of(rules.dice, dice)) for dice in sets]
+        self.sets = [hands.dice[hands.whole] for _, hands in self._by_seat]
+        self._start_turn()
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.turns or self._throw_index)
 
     @property
     def result(self) -> int | None:
@@ -68,7 +92,7 @@ class GameState:
 
     @property
     def seat(self) -> int:
-        return self.turns % self.tables.players
+        return self.turns % self.setup.rules.players
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -95,11 +119,25 @@ class GameState:
             chance=coin(self._deal, self.turns, self._throw_index),
             rules=self.setup.rules,
             scores=self.scores,
+            thrown=self.thrown,
+            own_dice=self.sets[self.seat],
         )
 
-    def _throw(self, count: int) -> None:
-        self.rolled = roll(self._deal, self.turns, self._throw_index, 6**count)
-        self.dice = faces(self.rolled, count)
+    @property
+    def choices(self) -> tuple[SetAside, ...]:
+        """`keeps` down to the dice: a set is listed once for each different hand that it can leave."""
+        return choices(self.setup.rules.melds, self.hands, self.hand, self.dice) if self.keeps else ()
+
+    def _start_turn(self) -> None:
+        self.tables, self.hands = self._by_seat[self.seat]
+        self._throw(self.hands.whole)
+
+    def _throw(self, hand: int) -> None:
+        self.hand, self.thrown, throws = hand, self.hands.dice[hand], self.tables.throws
+        rolled = ordered_throw(self.hands, throws, hand, self._deal, self.turns, self._throw_index)
+        sides = zip(self.thrown, faces(rolled - int(throws.first_roll[hand]), len(self.thrown)), strict=True)
+        self.dice = tuple([JOKER if side == 1 and die.joker else side for die, side in sides])
+        self.throw_class = int(throws.class_of[rolled])
         self.wins_at_once = self.tables.instant_wins and wins_at_once(self.setup.rules.melds, self.dice)
         self.keeps = () if self.wins_at_once else legal_keeps(self.setup.rules.melds, self.dice)
 
@@ -108,27 +146,41 @@ class GameState:
         for keep in self.keeps:
             if keep.dice == wanted:
                 return keep
-        sets = ", ".join(str(list(keep.dice)) for keep in self.keeps)
-        raise UserError(f"keeping {list(wanted)} is illegal ({self.view}); the legal sets are {sets}")
+        sets = ", ".join(faces_text(keep.dice) for keep in self.keeps)
+        raise UserError(f"keeping {faces_text(wanted)} is illegal ({self.view}); the legal sets are {sets}")
+
+    def legal_faces(self, dice: Sequence[int]) -> SetAside:
+        """The choice that keeps these faces and leaves the dice listed first."""
+        return next(ways_to_keep(self.hands, self.hand, self.dice, self.legal(dice)))
+
+    def legal_places(self, places: Sequence[int]) -> SetAside:
+        """The choice that sets aside the dice in these places of the throw."""
+        aside = tuple([place for place in range(len(self.dice)) if place in places])
+        if len(aside) != len(places):
+            raise UserError(f"{list(places)} are not different places from 0 to {len(self.dice) - 1} ({self.view})")
+        keep = self.legal([self.dice[place] for place in aside])
+        return SetAside(*keep, aside, self.hands.left(self.hand, aside))
 
     def play(self, move: Move | None) -> Throw:
         if self.winners is not None:
             raise UserError("the game is over")
-        start = (self.turns + 1, self.seat, self.dice)
+        start, thrown = (self.turns + 1, self.seat, self.dice), self.thrown
         if self.wins_at_once:
             self.winners, self.turns = 1 << self.seat, self.turns + 1
-            return Throw(*start, (), 0, self.turn, "win", "this throw wins the game at once", self.scores)
+            return Throw(*start, (), 0, self.turn, "win", "this throw wins the game at once", self.scores, thrown)
         if not self.keeps:
             lost, before = self.turn, self.scores[self.seat]
             self._end_turn(0)
             penalty = before - self.scores[start[1]]
             why = "no meld" + (f"; {_IN_A_ROW[self.tables.penalty_after - 1]} costs {penalty}" if penalty else "")
-            return Throw(*start, (), 0, lost, "farkle", why, self.scores)
+            return Throw(*start, (), 0, lost, "farkle", why, self.scores, thrown)
 
-        keep = self.legal(move.keep if move else ())
-        assert move is not None
-        turn, left = self.turn + keep.points, dice_left(len(self.dice), len(keep.dice), self.tables.dice)
-        if not move.bank:
+        move = move or Move((), False)
+        keep = self.legal_faces(move.keep) if move.places is None else self.legal_places(move.places)
+        turn, left = self.turn + keep.points, keep.left
+        if not move.bank and self._throw_index + 1 == MOST_THROWS:
+            self.winners, self.turns, self.has_endless_turn = 0, self.turns + 1, True
+        elif not move.bank:
             self.turn, self._throw_index = turn, self._throw_index + 1
             self._throw(left)
         elif not may_bank(self.tables, left):
@@ -137,7 +189,8 @@ class GameState:
             raise UserError(f"banking {turn} is illegal ({self.view}); the minimum is {self.view.minimum}")
         else:
             self._end_turn(turn // self.tables.unit)
-        return Throw(*start, keep.dice, keep.points, turn, "bank" if move.bank else "throw", move.why, self.scores)
+        action: Action = "bank" if move.bank else "throw"
+        return Throw(*start, keep.dice, keep.points, turn, action, move.why, self.scores, thrown, keep.places)
 
     def _end_turn(self, banked: int) -> None:
         position = self.position
@@ -151,4 +204,4 @@ class GameState:
             self.winners = leaders
         elif self.turns >= self.setup.turn_limit:
             self.winners = 0
-        self._throw(self.tables.dice)
+        self._start_turn()

@@ -19,7 +19,7 @@ COLUMNS = np.dtype(
     [("score", np.int64, (MOST_PLAYERS + 1, LANES))]
     + [(name, np.int64, (MOST_PLAYERS, LANES)) for name in ("opened", "streak", "farkles")]
     + [(name, np.int64, (2, LANES)) for name in ("deal", "turn", "shift", "minimum", "win_at")]
-    + [(name, np.int64, LANES) for name in ("found", "peak", "level", "over", "won")]
+    + [(name, np.int64, LANES) for name in ("found", "peak", "level", "over", "ended")]
     + [("row", np.uint32, (2, LANES))]
     + [(name, np.uint32, LANES) for name in ("game", "throw", "dice", "ways", "ticket", "queue")],
     align=True,
@@ -27,6 +27,8 @@ COLUMNS = np.dtype(
 Lanes = Any
 # The sides of a column that has two: by lane, and by place in the queue of those that throw again.
 BY_LANE, QUEUED = range(2)
+# The bits of `ended`, which is set if the game ends within a turn.
+WON_AT_ONCE, ENDLESS = 1, 2
 _VECTOR = 8  # lanes, which divide LANES and fill a cache line
 _own = threading.local()
 

@@ -2,56 +2,102 @@
 
 They depend on its row and on the turn so far as well as on the throw, which makes them too many to list. So each is
 worked out when it first comes up, and remembered as one number. A later throw of the same kind costs one look-up.
+
+Different dice have some forty times as many classes as fair ones. But a persona that weighs sees only offers, which
+are points and a count of dice left, so classes with the same offers share a column of its memory.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import as_int64, inner
+from engine.compiled import as_int64, frozen, inner
 from engine.farkle.simulate.preferences import Preference, preference_for
+from engine.farkle.simulate.rolls import Rolls
 from engine.farkle.style import LOOK_UP, NEVER, WEIGH, Style, TurnPlan, counted_turn
 from engine.farkle.tables import Tables
+from engine.farkle.throws import HAND_MASK, Indexes, Throws
 
-# By row, turn and the number of a class. From the lowest bit: whether it is known, whether the persona would throw on,
-# the dice left, the points kept, and the points that it could bank to win (0 for none).
-Memory = NDArray[np.uint32]
-_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 2, 5, 18, 2**13 - 1
+# From the lowest bit: whether it is known, whether the persona would throw on, the hand left, the points kept, and
+# the points that it could bank to win (0 for none). In a shared column, the rank of its offer stands for the hand.
+_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 2, 8, 20, 2**12 - 1
 _TURNS = 96  # greater turns are rare, and are weighed anew each time
-NO_MEMORY: Memory = np.zeros((0, 0, 0), np.uint32)
+
+
+class Memory(NamedTuple):
+    known: NDArray[np.uint32]  # by row, turn and column
+    # These are empty if each class has a column of its own.
+    column: Indexes = frozen([], np.uint32)  # by class
+    left: NDArray[np.uint8] = frozen([[]], np.uint8)  # by class and rank of the offer: the hand that it leaves
+
+
+NO_MEMORY = Memory(np.zeros((0, 0, 0), np.uint32))
 
 
 @lru_cache(maxsize=12)
-def _shared(rows: int, classes: int, bank_dice: int, *weighing: bytes) -> Memory:
+def _shared(rows: int, columns: int, *weighing: object) -> NDArray[np.uint32]:
     """Threads may fill it at once, since they write the same numbers."""
-    return np.zeros((rows, _TURNS + 1, classes), np.uint32)
+    return np.zeros((rows, _TURNS + 1, columns), np.uint32)
 
 
-def memory_of(tables: Tables, style: Style) -> Memory:
+def memory_of(tables: Tables, style: Style, rolls: Rolls) -> Memory:
     """A persona's memory, which all that weigh alike share. One whose plans have a shift has none."""
     throws, ignores_scores = tables.throws, style.keep == LOOK_UP and not style.policy.by_score
     is_unshifted = (style.keep == WEIGH or ignores_scores) and not (style.base or style.slope)
     if not is_unshifted or style.bank_chance < 1 or throws.points.max() > _MOST_POINTS:
         return NO_MEMORY
-    classes = int(throws.number[-1]) + 1
+    classes = len(rolls.first_option)
     if ignores_scores:
-        return np.zeros((len(style.policy.stakes.start), _TURNS + 1, classes), np.uint32)
-    weighing = (each.tobytes() for each in (style.bank_at, style.pull, throws.points, throws.left, throws.end))
-    return _shared(len(style.bank_at), classes, tables.bank_hand, *weighing)
+        return Memory(np.zeros((len(style.policy.stakes.start), _TURNS + 1, classes), np.uint32))
+    weighing = len(style.bank_at), style.bank_at.tobytes(), style.pull.tobytes(), tables.whole - tables.bank_hand
+    if tables.whole == tables.dice:
+        offers = (each.tobytes() for each in (throws.points, throws.left, throws.end))
+        return Memory(_shared(len(style.bank_at), classes, *weighing, *offers))
+    by_column, column, left = _columns(throws)
+    return Memory(_shared(len(style.bank_at), len(by_column), *weighing, by_column.tobytes()), column, left)
+
+
+def _columns(throws: Throws) -> tuple[NDArray[np.int64], Indexes, NDArray[np.uint8]]:
+    """The offers of each column, and then `Memory.column` and `Memory.left`."""
+    offers = 8 * throws.points + throws.dice_left
+    firsts = np.append(0, np.flatnonzero(np.diff(offers) | np.diff(throws.number)) + 1)
+    number = throws.number[firsts]
+    rank = np.arange(len(firsts)) - np.searchsorted(number, number)
+    by_class, left = np.zeros((2, int(number[-1]) + 1, rank.max() + 1), np.int64)
+    by_class[number, rank], left[number, rank] = offers[firsts], throws.left[firsts]
+    as_bytes = by_class.view(f"V{by_class[0].nbytes}").ravel()  # which sort ten times faster than rows
+    _, examples, column = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return by_class[examples], frozen(column, np.uint32), frozen(left, np.uint8)
 
 
 @inner
-def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, memory: Memory) -> int:
-    """The packed preference, which is worked out if it is not known yet."""
-    turn = counted_turn(made, turn) if style.keep == WEIGH else turn
-    place = made.row, np.uint64(min(turn, _TURNS)), tables.throws.number[np.uint64(throw)]
-    known = as_int64(memory[place])
+def _rank(throws: Throws, throw: int, points: int, left: int) -> int:
+    """How many different offers come before this option."""
+    option, rank = throw, 0
+    while throws.points[option] != points or throws.left[option] != left:
+        option += 1
+        same_dice = throws.dice_left[option] == throws.dice_left[option - 1]
+        rank += not (same_dice and throws.points[option] == throws.points[option - 1])
+    return rank
+
+
+@inner
+def recall(tables: Tables, style: Style, rolls: Rolls, made: TurnPlan, number: int, turn: int, memory: Memory) -> int:
+    """The packed preference for the class with this number, which is worked out if it is not known yet."""
+    turn, is_shared = counted_turn(made, turn) if style.keep == WEIGH else turn, len(memory.column) > 0
+    place = made.row, np.uint64(min(turn, _TURNS)), np.uint64(memory.column[number] if is_shared else number)
+    known = as_int64(memory.known[place])
     if not known:
+        throw = as_int64(rolls.first_option[number])
         peak, total, left, level = preference_for(tables, style, made, throw, turn)
-        most = max(peak - turn, 0)
+        most, left = max(peak - turn, 0), _rank(tables.throws, throw, total - turn, left) if is_shared else left
         known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | most << _MOST_AT
-        memory[place] = known * (turn < _TURNS)
+        memory.known[place] = known * (turn < _TURNS)
+    if is_shared:
+        rank = known >> _LEFT_AT & HAND_MASK
+        known += (as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT
     return known
 
 
@@ -59,4 +105,4 @@ def recall(tables: Tables, style: Style, made: TurnPlan, throw: int, turn: int, 
 def recalled(known: int, turn: int) -> Preference:
     """The preference, with a level that says only whether it would bank."""
     total, most = turn + (known >> _KEPT_AT & _MOST_POINTS), known >> _MOST_AT
-    return Preference(turn + most if most else 0, total, known >> _LEFT_AT & 7, (known & 2) * NEVER)
+    return Preference(turn + most if most else 0, total, known >> _LEFT_AT & HAND_MASK, (known & 2) * NEVER)

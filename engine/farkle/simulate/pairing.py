@@ -10,14 +10,16 @@ from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games, play_batches
-from engine.farkle.simulate.game import GameState
+from engine.farkle.simulate.game import GameState, rotated
+from engine.farkle.simulate.rolls import rolls_of
 from engine.farkle.simulate.roster import Packed, pack
 from engine.farkle.simulate.told import tell_deals
 from engine.farkle.tables import compile_rules
 
 
 def _pack(persona: Persona, setup: Setup) -> Packed:
-    return pack(compile_rules(setup.rules), compile_persona(persona, setup))
+    rules, dice = setup.rules, persona.dice
+    return pack(compile_rules(rules, dice), rolls_of(rules, dice), compile_persona(persona, setup))
 
 
 # Enough for a usual population and its pool. Each expert's memory takes some megabytes.
@@ -58,4 +60,4 @@ class Pairing:
     def game(self, number: int) -> tuple[GameState, int]:
         """Game `number` of the batch, counted from 1 and ready to be told, and the player who starts it."""
         deal, rotation = divmod(number - 1, self.rotations)
-        return GameState(self.setup, self.key, deal), rotation
+        return GameState(self.setup, self.key, deal, [each.dice for each in rotated(self.players, rotation)]), rotation

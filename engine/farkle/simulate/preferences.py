@@ -20,17 +20,18 @@ from engine.farkle.style import (
     winning_option,
 )
 from engine.farkle.tables import Tables
+from engine.farkle.throws import HAND_MASK, Indexes
 
 LISTED_ROWS = 2
-# Between an ordinary level and the bits of ALWAYS and NEVER lie the dice left, the points kept and those of the peak.
-_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 21, 24, 38, 2**14 - 1
+# Between an ordinary level and the bits of ALWAYS and NEVER lie the hand left, the points kept and those of the peak.
+_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 20, 26, 39, 2**13 - 1
 _OFFER = NEVER - (1 << _LEFT_AT)
 
 
 class Preference(NamedTuple):
     peak: int  # the turn that it could bank to win, or 0
     total: int  # the turn with the set that it would keep
-    left: int
+    left: int  # the hand
     level: int  # at which it would bank
 
 
@@ -44,15 +45,16 @@ def preference_for(tables: Tables, style: Style, made: TurnPlan, throw: int, tur
 
 
 @inner
-def list_preferences(tables: Tables, style: Style, preferences: Ints) -> bool:
+def list_preferences(tables: Tables, style: Style, first_option: Indexes, preferences: Ints) -> bool:
     """Fill `preferences` by row and class of throw, and say whether they stand for this persona."""
     if (style.keep != MOST_POINTS and style.keep != HUNT) or len(style.bank_at) > LISTED_ROWS:
         return False
     fits, hunter = True, narrowed(style, HUNT if style.keep == HUNT else MOST_POINTS, 1.0, 0, 0)
     for row in range(len(style.bank_at)):
-        for throw in range(preferences.shape[1]):
+        for number in range(len(first_option)):
+            throw = as_int64(first_option[number])
             peak, total, left, level = preference_for(tables, hunter, TurnPlan(row, 0, 0, 0), throw, 0)
-            preferences[row, throw] = level | left << _LEFT_AT | total << _KEPT_AT | peak << _MOST_AT
+            preferences[row, number] = level | left << _LEFT_AT | total << _KEPT_AT | peak << _MOST_AT
             fits &= ((level & _OFFER) == 0) & (max(peak, total) <= _MOST_POINTS)
     return fits
 
@@ -60,4 +62,5 @@ def list_preferences(tables: Tables, style: Style, preferences: Ints) -> bool:
 @inner
 def unpacked(listed: int, made: TurnPlan, turn: int) -> Preference:
     total, most = turn + (listed >> _KEPT_AT & _MOST_POINTS), listed >> _MOST_AT & _MOST_POINTS
-    return Preference(turn + most if most else 0, total, listed >> _LEFT_AT & 7, (listed & ~_OFFER) + made.shift)
+    left, level = listed >> _LEFT_AT & HAND_MASK, (listed & ~_OFFER) + made.shift
+    return Preference(turn + most if most else 0, total, left, level)

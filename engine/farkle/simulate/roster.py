@@ -15,65 +15,77 @@ from numba.extending import intrinsic
 from engine.compiled import Ints, frozen, hot, inner
 from engine.farkle.simulate.memory import NO_MEMORY, Memory, memory_of
 from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
+from engine.farkle.simulate.rolls import Rolls
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
 
-_WORDS = 256  # in a row
+_WORDS = 512  # in a row
 
 
 class Entry(NamedTuple):
+    tables: Tables  # for its own dice
+    rolls: Rolls
     style: Style
     memory: Memory
     preferences: Ints
     is_listed: bool  # whether those stand for it
 
 
-_ENTRY = numba.typeof(Entry(Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np.int64), False))
-
-
 class Packed(NamedTuple):
     """A roster of one entry, which is valid for as long as this lives. Rosters are joined by `np.concatenate`."""
 
     rows: Ints
-    pointed_at: tuple[Style, Memory, Ints]
+    pointed_at: tuple[Tables, Rolls, Style, Memory, Ints]
 
 
-def pack(tables: Tables, style: Style) -> Packed:
-    rows = np.empty((1, _WORDS), np.int64)
-    parts = style, memory_of(tables, style), np.empty((LISTED_ROWS, len(tables.throws.points)), np.int64)
-    _enter(rows, tables, *parts)
+def pack(tables: Tables, rolls: Rolls, style: Style) -> Packed:
+    rows, preferences = np.empty((1, _WORDS), np.int64), np.empty((LISTED_ROWS, len(rolls.first_option)), np.int64)
+    parts = tables, rolls, style, memory_of(tables, style, rolls), preferences
+    _enter(rows, *parts)
     return Packed(rows, parts)
 
 
 @hot
-def _enter(rows: Ints, tables: Tables, style: Style, memory: Memory, preferences: Ints) -> None:
-    _store(rows[0], Entry(style, memory, preferences, list_preferences(tables, style, preferences)))
+def _enter(rows: Ints, tables: Tables, rolls: Rolls, style: Style, memory: Memory, preferences: Ints) -> None:
+    is_listed = list_preferences(tables, style, rolls.first_option, preferences)
+    _store(rows[0], tables, Entry(tables, rolls, style, memory, preferences, is_listed))
 
 
 @inner
-def entry_at(rows: Ints, place: int) -> Entry:
-    return _load(rows[place])  # type: ignore[no-any-return]
+def entry_at(rows: Ints, place: int, like: Tables) -> Entry:
+    """`like` may be any tables: only their type is read."""
+    return _load(rows[place], like)  # type: ignore[no-any-return]
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    layout = context.get_data_type(_ENTRY)
+def _entry_type(tables: Any) -> Any:
+    small = frozen([], np.uint16)
+    rolls = Rolls(False, small, frozen([]), frozen([], np.uint32), small)
+    others = rolls, Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np.int64), False
+    return types.NamedTuple([tables, *map(numba.typeof, others)], Entry)
+
+
+def _address(context: Any, builder: Any, entry: Any, row_type: Any, row: Any) -> Any:
+    layout = context.get_data_type(entry)
     assert context.get_abi_sizeof(layout) <= 8 * _WORDS
-    row = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.bitcast(row.data, layout.as_pointer())
+    return builder.bitcast(context.make_array(row_type)(context, builder, row).data, layout.as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _load(typing: Any, row: Any) -> Any:
+def _load(typing: Any, row: Any, tables: Any) -> Any:
+    kind = _entry_type(tables)
+
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.unpack_value(builder, _ENTRY, _address(context, builder, signature, values))
+        return context.unpack_value(builder, kind, _address(context, builder, kind, row, values[0]))
 
-    return _ENTRY(row), code
+    return kind(row, tables), code
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _store(typing: Any, row: Any, entry: Any) -> Any:
+def _store(typing: Any, row: Any, tables: Any, entry: Any) -> Any:
+    kind = _entry_type(tables)
+
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        context.pack_value(builder, _ENTRY, values[1], _address(context, builder, signature, values))
+        context.pack_value(builder, kind, values[2], _address(context, builder, kind, row, values[0]))
 
     # An entry with a field of another type is converted, or refused.
-    return types.none(row, _ENTRY), code
+    return types.none(row, tables, kind), code

@@ -1,17 +1,19 @@
 """Personas at the table of a single game, each move with its reason."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from engine.errors import UserError
+from engine.farkle.choices import SetAside, ways_to_keep
+from engine.farkle.hands import hands_of
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted, View
 from engine.farkle.position import may_bank
 from engine.farkle.rules import Setup
-from engine.farkle.scoring import Keep, dice_left
+from engine.farkle.scoring import Keep
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.style import (
@@ -31,33 +33,46 @@ from engine.farkle.style import (
 )
 
 
+def _option_for(game: GameState, keep: SetAside) -> int:
+    throws, option = game.tables.throws, game.throw_class
+    while throws.left[option] != keep.left or throws.points[option] * game.tables.unit != keep.points:
+        option += 1
+    return option
+
+
+def _dice_for(game: GameState, option: int) -> SetAside:
+    points, left = int(game.tables.throws.points[option]) * game.tables.unit, int(game.tables.throws.left[option])
+    ways = (ways_to_keep(game.hands, game.hand, game.dice, keep) for keep in game.keeps if keep.points == points)
+    return next(way for way in chain.from_iterable(ways) if way.left == left)
+
+
 class Seated:
     """A persona in one game."""
 
     def __init__(self, persona: Persona, setup: Setup) -> None:
         self.persona, self.style = persona, compile_persona(persona, setup)
         self.bot = persona.bot() if isinstance(persona, Scripted) else None
+        self._dice = hands_of(setup.rules.dice, persona.dice).dice[-1]
 
     def move(self, game: GameState) -> Move | None:
+        if game.sets[game.seat] != self._dice:
+            raise ValueError(f"seat {game.seat + 1} was handed other dice than its persona has")
         if not game.keeps:
             return None
-        tables, throws, view = game.tables, game.tables.throws, game.view
-        throw = int(throws.class_of[int(throws.first_roll[len(game.dice)]) + game.rolled])
+        tables, throws, view, throw = game.tables, game.tables.throws, game.view, game.throw_class
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
-        options = [(int(throws.points[i]) * tables.unit, int(throws.left[i])) for i in range(throw, throws.end[throw])]
-        offers = [(keep.points, dice_left(len(game.dice), len(keep.dice), tables.dice)) for keep in game.keeps]
         if self.bot:
             wanted, wants_to_bank = self._ask_bot(game, view)
-            option, level = throw + options.index(offers[game.keeps.index(wanted)]), ALWAYS if wants_to_bank else NEVER
+            option, level = _option_for(game, wanted), ALWAYS if wants_to_bank else NEVER
         else:
-            option, level = choose(tables, self.style, made, throw, turn)
+            wanted, (option, level) = None, choose(tables, self.style, made, throw, turn)
             wants_to_bank = turn + throws.points[option] >= level
         choice = final_choice(tables, self.style, made, throw, turn, option, level)
-        keep = game.keeps[offers.index(options[choice.option - throw])]
+        keep = wanted if wanted and choice.option == option else _dice_for(game, choice.option)
         banks = bool(view.chance < bank_chance(self.style, choice))
-        return Move(keep.dice, banks, self._why(game, made, throw, choice, wants_to_bank, banks))
+        return Move(keep.dice, banks, self._why(game, made, throw, choice, wants_to_bank, banks), keep.places)
 
-    def _ask_bot(self, game: GameState, view: View) -> tuple[Keep, bool]:
+    def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
         assert self.bot is not None
         name = type(self.bot).__name__
         try:
@@ -68,7 +83,9 @@ class Seated:
             keep, banks = answer
             if not isinstance(banks, bool | np.bool_):
                 raise TypeError
-            return game.legal(keep.dice if isinstance(keep, Keep) else keep), bool(banks)
+            if isinstance(keep, SetAside):
+                return game.legal_places(keep.places), bool(banks)
+            return game.legal_faces(keep.dice if isinstance(keep, Keep) else keep), bool(banks)
         except UserError as error:
             raise UserError(f"{name}: {error}") from None
         except (TypeError, ValueError):
@@ -80,10 +97,10 @@ class Seated:
         self, game: GameState, made: TurnPlan, throw: int, choice: Choice, wants_to_bank: bool, banks: bool
     ) -> str:
         unit, throws, style = game.tables.unit, game.tables.throws, self.style
-        turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.left[choice.option])
+        turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.dice_left[choice.option])
         if choice.wins:
             return "this wins the game"
-        if not may_bank(game.tables, left):
+        if not may_bank(game.tables, throws.left[choice.option]):
             return "hot dice must be thrown"
         if made.minimum == NEVER:
             return f"last turn: it needs {made.win_at * unit}"
@@ -116,7 +133,9 @@ class Seated:
 
 
 def tell(game: GameState, *personas: Persona) -> Iterator[Throw]:
-    """Play `game` to its end, with a persona for each seat."""
+    """Play `game` to its end, with a persona for each seat. If it has not begun, each is handed its own dice."""
+    if not game.has_begun:
+        game.hand_out([persona.dice for persona in personas])
     seats = [Seated(persona, game.setup) for persona in personas]
     while game.winners is None:
         yield game.play(seats[game.seat].move(game))
@@ -127,9 +146,10 @@ def tell_deals(setup: Setup, players: Sequence[Persona], rotations: int, key: in
     count, seats = rotations * len(deals), len(players)
     games = Games(np.empty(count, np.uint8), *np.empty((3, seats, count), np.int64))
     for number, (deal, starter) in enumerate(product(deals, range(rotations))):
-        game, turns = GameState(setup, key, deal), [0] * seats
-        for throw in tell(game, *rotated(players, starter)):
-            turns[throw.seat] += throw.action != "throw"
+        game = GameState(setup, key, deal)
+        for _ in tell(game, *rotated(players, starter)):
+            pass
+        turns = [len(range(seat, game.turns, seats)) for seat in range(seats)]
         assert game.winners is not None
         games.winners[number] = game.winners
         for column, by_seat in zip(games[1:], (turns, game.scores, game.farkles), strict=True):

@@ -11,16 +11,22 @@ import numpy as np
 from numba import literally
 
 from engine.compiled import Ints, as_int64, hot, inner
-from engine.farkle.dice import coin, roll
-from engine.farkle.simulate.lanes import BY_LANE, QUEUED, Lanes, first_lanes, position_in, whole_vectors
+from engine.farkle.dice import MOST_THROWS, coin, roll
+from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, position_in, whole_vectors
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
+from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
 from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
 from engine.farkle.tables import Tables, Throws
+from engine.farkle.throws import HAND_BITS, HAND_MASK
+
+# A ticket holds, from the lowest bit, whether its lane throws again, the hand left, and the lane.
+_LANE_AT = 1 + HAND_BITS
 
 
 class Mover(NamedTuple):
     style: Style
+    rolls: Rolls
     seat: int
     is_listed: bool
     preferences: Ints  # if they are listed
@@ -34,12 +40,15 @@ def _has_rows(mover: Mover) -> bool:
 @inner
 def _plain(mover: Mover, slope: int) -> Mover:
     """A listed persona with one row and no coin, restated so that the compiler knows it."""
-    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.seat, True, mover.preferences)
+    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.rolls, mover.seat, True, mover.preferences)
 
 
 @inner
-def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> None:
-    """`lanes.turn` ends as what is banked, unless `lanes.won` is set. Each call below is compiled for its own case."""
+def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> bool:
+    """Return whether it is endless in any lane. `lanes.turn` ends as what is banked, unless `lanes.ended` is set.
+
+    Each call below is compiled for its own case.
+    """
     style = mover.style
     if _has_rows(mover):
         _plan(tables, mover, lanes, playing)
@@ -48,22 +57,22 @@ def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playi
     else:
         _plan(tables, _plain(mover, 0), lanes, playing)
     if _has_rows(mover) or style.bank_chance < 1:
-        _throws(tables, mover, None, turn_index, lanes, playing)
-    elif style.slope:
-        _throws(tables, _plain(mover, style.slope), None, turn_index, lanes, playing)
-    else:
-        _throws(tables, _plain(mover, 0), None, turn_index, lanes, playing)
+        return _throws(tables, mover, None, turn_index, lanes, playing)
+    if style.slope:
+        return _throws(tables, _plain(mover, style.slope), None, turn_index, lanes, playing)
+    return _throws(tables, _plain(mover, 0), None, turn_index, lanes, playing)
 
 
 @hot
 def play_remembered_turn(
     tables: Tables, mover: Mover, memory: Memory, turn_index: int, lanes: Lanes, playing: int
-) -> None:
+) -> bool:
     """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
     keep = WEIGH if mover.style.keep == WEIGH else LOOK_UP
-    weigher = Mover(narrowed(mover.style, keep, 1.0, 0, mover.style.reach), mover.seat, False, mover.preferences)
+    style = narrowed(mover.style, keep, 1.0, 0, mover.style.reach)
+    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences)
     _plan(tables, weigher, lanes, playing)
-    _throws(tables, weigher, memory, turn_index, lanes, playing)
+    return _throws(tables, weigher, memory, turn_index, lanes, playing)
 
 
 @inner
@@ -99,7 +108,7 @@ def _gathered(lanes: Lanes, side: int, index: int) -> int:
 @inner
 def _tag(lanes: Lanes, side: int, index: int) -> int:
     """A ticket with only its lane."""
-    return 16 * as_int64(index) if side == BY_LANE else as_int64(lanes.queue[index] & ~15)
+    return as_int64(index) << _LANE_AT if side == BY_LANE else as_int64(lanes.queue[index] & -(1 << _LANE_AT))
 
 
 @inner
@@ -123,32 +132,33 @@ def _play_throw(
     side: int,
     count: int,
 ) -> None:
-    """Play the ordered throws in `lanes.throw`. Everything but the look-ups runs on vectors."""
+    """Play the throws in `lanes.throw`. Everything but the look-ups runs on vectors."""
     literally(side)  # loops are optimised before they are inlined, so each side must be compiled by itself
-    class_of = tables.throws.class_of
+    rolls = mover.rolls
     # A lane that has won plays its turn out, which costs less than a test in the other passes.
     for index in first_lanes(count if tables.instant_wins else 0):
-        lanes.won[_tag(lanes, side, index) >> 4] |= tables.throws.wins[class_of[lanes.throw[index]]]
+        lanes.ended[_tag(lanes, side, index) >> _LANE_AT] |= rolls.wins[class_in(rolls, lanes, index)]
     if mover.is_listed:
         for index in first_lanes(count):
             row = np.uint64(_plan_in(mover, lanes, side, index).row)
-            lanes.found[index] = mover.preferences[row, class_of[lanes.throw[index]]]
+            lanes.found[index] = mover.preferences[row, class_in(rolls, lanes, index)]
         for index in whole_vectors(count):
             made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
             _move(mover, unpacked(lanes.found[index], made, turn), at, lanes, side, index)
         return
     for index in first_lanes(count):
-        lanes.found[index] = class_of[lanes.throw[index]]
+        lanes.found[index] = class_in(rolls, lanes, index)
     if memory is not None:
         for index in first_lanes(count):
             made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
-            lanes.found[index] = recall(tables, mover.style, made, lanes.found[index], turn, memory)
+            lanes.found[index] = recall(tables, mover.style, rolls, made, np.uint32(lanes.found[index]), turn, memory)
         for index in whole_vectors(count):
             _move(mover, recalled(lanes.found[index], _gathered(lanes, side, index)), at, lanes, side, index)
         return
     for index in first_lanes(count):
         made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
-        preference = preference_for(tables, mover.style, made, as_int64(np.uint16(lanes.found[index])), turn)
+        throw = as_int64(rolls.first_option[np.uint32(lanes.found[index])])
+        preference = preference_for(tables, mover.style, made, throw, turn)
         lanes.peak[index], lanes.turn[side, index], lanes.dice[index], lanes.level[index] = preference
     for index in whole_vectors(count):
         left = as_int64(lanes.dice[index])
@@ -160,9 +170,9 @@ def _play_throw(
 def _line_up(throws: Throws, mover: Mover, lanes: Lanes, queued: int) -> None:
     """Copy what the queued lanes need for a throw next to each other."""
     for index in first_lanes(queued):
-        lane, dice = as_int64(lanes.queue[index]) >> 4, (lanes.queue[index] >> 1) & 7
+        lane, hand = as_int64(lanes.queue[index]) >> _LANE_AT, (lanes.queue[index] >> 1) & HAND_MASK
         lanes.deal[QUEUED, index], lanes.turn[QUEUED, index] = lanes.deal[BY_LANE, lane], lanes.turn[BY_LANE, lane]
-        lanes.throw[index], lanes.ways[index] = throws.first_roll[dice], throws.ways[dice]
+        lanes.throw[index], lanes.ways[index] = throws.first_roll[hand], throws.ways[hand]
         _store_plan(mover, lanes, QUEUED, index, _plan_in(mover, lanes, BY_LANE, lane))
 
 
@@ -173,23 +183,42 @@ def _queue_up(lanes: Lanes, side: int, count: int) -> int:
     for index in first_lanes(count):
         ticket = lanes.queue[np.uint64(queued)] = as_int64(lanes.ticket[index])
         if side == QUEUED:
-            lanes.turn[BY_LANE, ticket >> 4] = lanes.turn[QUEUED, index]
+            lanes.turn[BY_LANE, ticket >> _LANE_AT] = lanes.turn[QUEUED, index]
         queued += ticket & 1
     return queued
 
 
 @inner
-def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> None:
-    """A ticket is 16 × lane + 2 × dice left + whether it throws again."""
-    throws = tables.throws
-    first_roll, ways = as_int64(throws.first_roll[tables.dice]), as_int64(throws.ways[tables.dice])
-    for lane in whole_vectors(playing):
-        lanes.throw[lane] = first_roll + roll(lanes.deal[BY_LANE, lane], turn_index, 0, ways)
-    _play_throw(tables, mover, memory, (turn_index, 0), lanes, BY_LANE, playing)
-    queued, throw_index = _queue_up(lanes, BY_LANE, playing), 1
-    while queued:
-        _line_up(throws, mover, lanes, queued)
+def _roll_whole_set(tables: Tables, rolls: Rolls, turn_index: int, lanes: Lanes, playing: int) -> None:
+    first_roll, ways = as_int64(tables.throws.first_roll[tables.whole]), as_int64(tables.throws.ways[tables.whole])
+    if rolls.is_loaded:
+        for lane in whole_vectors(playing):
+            lanes.throw[lane], lanes.ways[lane] = first_roll, ways
+        roll_loaded(rolls.loaded, turn_index, 0, lanes, as_int64(BY_LANE), playing)
+    else:
+        for lane in whole_vectors(playing):
+            lanes.throw[lane] = first_roll + roll(lanes.deal[BY_LANE, lane], turn_index, 0, ways)
+
+
+@inner
+def _roll_queued(rolls: Rolls, turn_index: int, throw_index: int, lanes: Lanes, queued: int) -> None:
+    if rolls.is_loaded:
+        roll_loaded(rolls.loaded, turn_index, throw_index, lanes, as_int64(QUEUED), queued)
+    else:
         for index in whole_vectors(queued):
             lanes.throw[index] += roll(lanes.deal[QUEUED, index], turn_index, throw_index, as_int64(lanes.ways[index]))
+
+
+@inner
+def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> bool:
+    _roll_whole_set(tables, mover.rolls, turn_index, lanes, playing)
+    _play_throw(tables, mover, memory, (turn_index, 0), lanes, BY_LANE, playing)
+    queued, throw_index = _queue_up(lanes, BY_LANE, playing), 1
+    while queued and throw_index < MOST_THROWS:
+        _line_up(tables.throws, mover, lanes, queued)
+        _roll_queued(mover.rolls, turn_index, throw_index, lanes, queued)
         _play_throw(tables, mover, memory, (turn_index, throw_index), lanes, QUEUED, queued)
         queued, throw_index = _queue_up(lanes, QUEUED, queued), throw_index + 1
+    for index in first_lanes(queued):
+        lanes.ended[lanes.queue[index] >> _LANE_AT] |= ENDLESS
+    return queued > 0
