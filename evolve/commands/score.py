@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
+from engine.farkle.die import written_faces
+from engine.farkle.scoring import Dice, Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
 from evolve.files import schema
 from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.session import Result, Session
@@ -14,32 +15,32 @@ from evolve.settings.rules import setup_fields, setup_line
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Ruled):
-    dice: tuple[int, ...] | None
+    dice: tuple[Any, ...] | None
 
 
 class Job(NamedTuple):
     settings: Settings
+    throw: Dice | None
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    if settings.dice is not None:
-        read_throw(settings.rules.melds, settings.dice)
-    return Job(settings)
+    return Job(settings, None if settings.dice is None else read_throw(settings.rules.melds, settings.dice))
 
 
 def run(job: Job, session: Session) -> Result:
-    rules, dice, fields = job.settings.rules, job.settings.dice, setup_fields(job.settings.setup)
+    rules, dice, fields = job.settings.rules, job.throw, setup_fields(job.settings.setup)
     melds = rules.melds
 
     # A row has a house rule's field only under that rule, so other rules' rows stay as programs know them.
     def scored(throw: tuple[int, ...]) -> Result:
-        row = {"dice": list(throw), "points": max((keep.points for keep in legal_keeps(melds, throw)), default=0)}
+        points = max((keep.points for keep in legal_keeps(melds, throw)), default=0)
+        row = {"dice": written_faces(throw), "points": points}
         return row | {"wins": wins_at_once(melds, throw)} if rules.instant_win else row
 
     def offered(keep: Keep, thrown: int) -> Result:
         left = dice_left(thrown, len(keep.dice), rules.dice)
-        row = {"keep": list(keep.dice), "points": keep.points, "dice_left": left}
+        row = {"keep": written_faces(keep.dice), "points": keep.points, "dice_left": left}
         return row | {"must_throw": not rules.may_bank(left)} if rules.hot_dice == "must_throw" else row
 
     if dice is None:

@@ -42,7 +42,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) 
     return made
 
 
-def dice_text(dice: Iterable[int]) -> str:
+def dice_text(dice: Iterable[int | str]) -> str:
     return " ".join(map(str, dice))
 
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
+
+JOKER = 7
 
 
 def faces_of_a(pattern, dice):
@@ -20,8 +22,17 @@ def subsets(throw):
     return {each for size in range(1, len(throw) + 1) for each in combinations(throw, size)}
 
 
+def readings(dice):
+    """The sorted real dice that these can stand for as one meld or pattern."""
+    real = tuple(face for face in dice if face != JOKER)
+    if real != dice and (len(dice) < 3 or not real):
+        return set()
+    return {tuple(sorted(real + faces)) for faces in combinations_with_replacement(range(1, 7), dice.count(JOKER))}
+
+
 def wins(rules, throw):
-    return any(faces_of_a(pattern, dice) for pattern in rules.instant_win for dice in subsets(throw))
+    shown = (real for dice in subsets(throw) for real in readings(dice))
+    return bool(rules.instant_win) and any(faces_of_a(each, real) for real in shown for each in rules.instant_win)
 
 
 def one_meld(rules, dice):
@@ -55,7 +66,8 @@ def named_meld(rules, dice):
 
 def scorer(rules):
     """A function from a sorted throw to {kept dice: points}."""
-    value = cache(lambda dice: one_meld(rules, dice))
+    real_value = cache(lambda dice: one_meld(rules, dice))
+    value = cache(lambda dice: max(map(real_value, readings(dice)), default=0))
 
     @cache
     def best_split(dice):
@@ -70,6 +82,7 @@ def scorer(rules):
         legal = {each: best_split(each) for each in subsets(throw) if best_split(each) > 0}
         if rules.keep == "all":
             legal = {each: points for each, points in legal.items() if len(each) == max(map(len, legal))}
-        return legal or ({throw: rules.no_meld} if len(throw) == rules.dice and rules.no_meld else {})
+        earns = rules.no_meld and len(throw) == rules.dice and set(throw) != {JOKER}
+        return legal or ({throw: rules.no_meld} if earns else {})
 
     return keeps
