@@ -8,7 +8,7 @@ from nicegui import events, ui
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES
 from evolve.lab.settings import CUSTOM, uploaded
-from evolve.lab.tab_state import TabState
+from evolve.lab.tab_state import TabState, given
 from evolve.lab.widgets import Notice, box, icon_button, island, select
 from evolve.settings.players import origin_notes
 
@@ -52,9 +52,17 @@ def run_link(run_id: str = "") -> ui.link:
 
 class PersonaPicker:
     def __init__(
-        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], classes: str = "", describe: bool = False
+        self,
+        tab: TabState,
+        role: str,
+        name: str,
+        use: Callable[[str], Any],
+        classes: str = "",
+        describe: bool = False,
+        seat: int | None = None,
     ) -> None:
-        self._tab, self._use, self.name = tab, use, name
+        """The dice that were chosen for the `seat` count in what it says about the persona."""
+        self._tab, self._use, self.name, self._seat = tab, use, name, seat
         with island(f"picker {classes}") as self.box:
             row, self._problem = box("field-row"), Notice("problem")
             with row:
@@ -83,7 +91,8 @@ class PersonaPicker:
         if self._about:
             # The sliders describe their own persona. Text that changed above them would move them under the hand.
             self._about.text = entry.player.persona.describe(setup.rules) if self.name != CUSTOM else ""
-        self._origin.show(*origin_notes([entry.player], setup))
+        dice = None if self._seat is None else self._tab.chosen_dice(self._seat)
+        self._origin.show(*origin_notes([given(entry.player, dice)], setup))
         self._link.set_visibility(bool(entry.run_id))
         if entry.run_id:
             self._link.props["href"] = f"/mlflow/{entry.run_id}"

@@ -2,8 +2,9 @@
 
 from nicegui import ui
 
-from engine.farkle.rules import Rules
-from evolve.lab.widgets import box, heading, quiet_button, table
+from engine.farkle.rules import Rules, Setup
+from evolve.lab.tab_state import is_changed_preset
+from evolve.lab.widgets import box, heading, icon_button, island, quiet_button, table
 from evolve.output.rules_text import meld_rows, rule_sentences
 
 
@@ -23,3 +24,28 @@ def open_rules(rules: Rules) -> None:
         draw_melds(rules)
         quiet_button("Close", "close", dialog.close)
     dialog.on("hide", dialog.delete)
+
+
+class Caption:
+    """What a result was played by, with a button that opens those rules, whatever the settings have become."""
+
+    def __init__(self) -> None:
+        self._rules: Rules | None = None
+        with island("field-row caption") as self._row:
+            self._text = ui.label().classes("hint")
+            icon_button("Read the rules of this result", "menu_book", self._open)
+        self.show(None)
+
+    def _open(self) -> None:
+        if self._rules:
+            with self._row.client.content:  # the row may be redrawn while they are read
+                open_rules(self._rules)
+
+    def show(self, setup: Setup | None, *more: str) -> None:
+        self._row.set_visibility(setup is not None)
+        if setup:
+            rules = self._rules = setup.rules
+            name, sense = f"the {rules.name} rules", "on" if setup.endgame else "off"
+            name = f"a changed form of {name}" if is_changed_preset(rules) else name
+            played = f"The games follow {name}, to {rules.target:,} points, with endgame sense {sense}."
+            self._text.text = " ".join([played, *more])

@@ -130,7 +130,7 @@ class Sidebar:
             with self._seats:
                 use = partial(tab.seat, seat)
                 self._pickers.append(
-                    PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2)
+                    PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2, seat)
                 )
             with self._pickers[seat].box:
                 self._dice_pickers.append(DicePicker(tab, seat, f"Player {seat + 1}", partial(self._own_dice, seat)))

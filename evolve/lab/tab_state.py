@@ -85,11 +85,16 @@ class _Choices(NamedTuple):
     seed: int
 
 
+def is_changed_preset(rules: Rules) -> bool:
+    """Whether they have a preset's name, but differ from it in more than the sidebar's controls can."""
+    return rules.name in options("rules") and not set(rules.differences(preset(rules.name))) <= {"target", "players"}
+
+
 def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Rules], str]:
     """Add rules to those on offer, and return the name that they go by. A preset is never replaced."""
     if rules.name not in options("rules"):
         return rule_sets | {rules.name: rules}, rules.name
-    if set(rules.differences(preset(rules.name))) <= {"target", "players"}:
+    if not is_changed_preset(rules):
         return rule_sets, rules.name
     name = f"{rules.name} (changed)"
     return rule_sets | {name: rules}, name

@@ -39,10 +39,10 @@ def browser_path():
 
 
 @contextmanager
-def serving(command, folder, *settings, env=None):
+def serving(command, folder, *settings, env=None, port=0):
     """The process of `farkle <command>` and the address that it printed. Its standard error goes to `server.log`."""
     with (folder / "server.log").open("w") as log:
-        words = [FARKLE, command, "port=0", *settings]
+        words = [FARKLE, command, f"port={port}", *settings]
         process = subprocess.Popen(words, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=log, text=True)
     with process:
         try:

@@ -1,9 +1,11 @@
 """What every view relies on: a tab's memory, Back, refused inputs and narrow screens."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab.support import PHONE
+from tests.lab.support import PHONE, Tab, serving
 
 
 def test_a_reload_keeps_the_settings_and_back_returns_to_the_view_before(open_tab):
@@ -52,6 +54,30 @@ def test_a_phone_that_was_offline_says_so_and_comes_back_to_its_settings(open_ta
         tab.page.wait_for_function("performance.getEntriesByType('navigation')[0].type == 'reload'")
     tab.press("Run games")
     expect(tab.command()).to_contain_text("rules=kcd")
+
+
+@pytest.mark.full
+def test_a_tab_that_outlives_the_lab_says_that_its_work_is_lost(window, tmp_path):
+    with window.new_page() as page:
+        with serving("lab", tmp_path) as (_, address):
+            tab = Tab(page, address)
+            tab.choose("Rules", "kcd")
+            expect(tab.command()).to_contain_text("rules=kcd")
+        expect(tab.find("#popup")).to_contain_text("The lab cannot be reached.")
+        with serving("lab", tmp_path, port=urlsplit(address).port):
+            expect(tab.find(".lost")).to_contain_text("The lab was restarted")
+            expect(tab.field("Rules")).to_contain_text("default")
+
+
+def test_every_view_is_one_tap_away_on_a_small_phone_and_fits_it(open_tab):
+    tab = open_tab(size={"width": 320, "height": 568})
+    titles = tab.page.get_by_role("tab").all_inner_texts()
+    assert len(titles) >= 8
+    assert tab.find(".top").bounding_box()["height"] < 568 / 4
+    for title in titles:
+        expect(tab.page.get_by_role("tab", name=title)).to_be_in_viewport(ratio=1)
+        tab.go(title)
+        assert tab.hidden_sideways() == [], title
 
 
 def test_nothing_runs_and_no_old_result_shows_while_an_input_is_refused(open_tab):

@@ -83,6 +83,9 @@ def test_a_batch_is_that_of_farkle_match_with_the_exact_odds_drawn_in(open_tab):
     tab.choose("Rules", "zilch")
     expect(tab.command(".odds")).to_contain_text("rules=zilch")
     expect_the_odds_of_its_command(tab)
+    expect(tab.find(".caption")).to_contain_text("The games follow the default rules, to 2,000 points")
+    tab.press("Read the rules of this result")
+    expect(tab.find(".rules-sheet .heading")).to_have_text("The default rules")
 
 
 def test_a_huge_batch_shows_progress_leaves_the_page_alive_and_can_be_cancelled(open_tab):

@@ -98,6 +98,10 @@ def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab
     tab.slide("Target", "ArrowRight")
     expect(tab.find(".side .p2 .note")).to_contain_text(f"evolved for other rules: target {TARGET}")
 
+    tab.press("Loaded dice")
+    tab.choose_dice("Player 2", "Lucky die")
+    expect(tab.find(".side .p2 .note")).to_contain_text("evolved for ordinary dice, and now throws 6 lucky")
+
     tab.go("Tournament")
     expect(tab.find(".origins")).to_contain_text(f"{names[0]} evolved for other rules: target {TARGET}")
     tab.choose("Method", "simulation")

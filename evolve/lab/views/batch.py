@@ -2,24 +2,26 @@
 
 import contextlib
 import uuid
+from collections.abc import Iterator
 from functools import partial
 
 from nicegui import ui
 
 from engine.errors import UserError
-from evolve.games.farkle_summary import ALL_PLAYERS, Summary, against, summarise, unfinished_note
+from evolve.files.dice_lists import dice_ids, set_words
+from evolve.games.farkle_summary import ALL_PLAYERS, Summary, summarise, unfinished_note
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.guard import Guard
 from evolve.lab.matches import Batch, exact_odds, rate_names
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import matchup_line
-from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.rules_sheet import Caption
+from evolve.lab.tab_state import Lab, Matchup, TabState
 from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
 from evolve.output.terminal import percent
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
-from evolve.settings.rules import setup_fields, setup_line
 
 _MOST_ROWS = 10_000_000  # about 1 GB
 
@@ -40,6 +42,15 @@ class _Rate:
             key = rate_names(table_size)[self._number - 1]
             self._figure.text = percent(summary[key])
             self._interval.text = f"{100 * summary[f'{key}_low']:.2f} to {percent(summary[f'{key}_high'])}"
+
+
+def _about(matchup: Matchup, has_exact: bool) -> Iterator[str]:
+    for name, player in zip(matchup.names, matchup.players, strict=True):
+        if dice := player.persona.dice:
+            yield f"The dice of {name} are {set_words(dice_ids(dice, 0))}."
+    yield f"The bands are 95% intervals{', and the dashed lines are the exact chances' * has_exact}."
+    if (size := len(matchup.entries)) > 2:
+        yield f"Equal leaders split a win, and an even share is {percent(1 / size)}."
 
 
 class BatchView:
@@ -69,7 +80,7 @@ class BatchView:
             names = ("Draws", "Games", "Total turns", "Total farkles", "Farkles a game")
             self._figures = [monitor(name) for name in names]
         with panel("Cumulative win rate", "rate-panel"):
-            self._caption = ui.label().classes("hint")
+            self._caption = Caption()
             self._empty = ui.label("Run some games to see the win rates settle.").classes("empty")
             self._chart = Chart("The players' win rates over the batch")
         self._command = Command()
@@ -136,7 +147,7 @@ class BatchView:
         if not batch or not shown or not summary:
             for label in self._figures:
                 label.text = "–"
-            self._caption.text = ""
+            self._caption.show(None)
             self._command.show("")
             self._allow_exports(False)
             return
@@ -145,10 +156,7 @@ class BatchView:
         for figure, text in zip(self._figures, texts, strict=True):
             figure.text = text
         exact = [self._exact[key] for key in rate_names(size)] if self._exact else None
-        dashes = ", and the dashed lines are the exact chances" if exact else ""
-        split = f" Equal leaders split a win, and an even share is {percent(1 / size)}." if size > 2 else ""
-        players, rules = against([*batch.seated().values()]), setup_line(setup_fields(batch.matchup.setup) | batch.dice)
-        self._caption.text = f"{players}: {rules}. The bands are 95% intervals{dashes}.{split}"
+        self._caption.show(batch.matchup.setup, *_about(batch.matchup, bool(exact)))
         self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
         # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
         self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))

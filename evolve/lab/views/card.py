@@ -19,7 +19,7 @@ class CardView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._name = tab, tab.kept("card.persona", tab.players[0])
         with box("toolbar top-aligned"):
-            with PersonaPicker(tab, "Persona", self._name.value, self._choose).box:
+            with PersonaPicker(tab, "Persona", self._name.value, self._choose, seat=0).box:
                 DicePicker(tab, 0, "Player 1", lambda: tab.entries[self._name.value].player.persona.dice)
             button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
         self._work = Work()

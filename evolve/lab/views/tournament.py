@@ -22,6 +22,7 @@ from evolve.lab.matches import tournament
 from evolve.lab.memory import Kept
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
+from evolve.lab.rules_sheet import Caption
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
 from evolve.lab.widgets import (
@@ -42,7 +43,7 @@ from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.players import origin_notes
-from evolve.settings.rules import run_columns, setup_fields, setup_line
+from evolve.settings.rules import run_columns
 from evolve.settings.shipped import CONF
 
 _FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
@@ -175,7 +176,7 @@ class TournamentView:
                 )
                 table(columns, rows, left=len(columns) - 1)
             with panel("Win share of the row against the column", "map-panel"):
-                ui.label(setup_line(setup_fields(setup))).classes("hint")
+                Caption().show(setup)
                 with box("sideways"):
                     chart = Chart("Each persona's win share against each other")
                     chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
