@@ -1,7 +1,7 @@
 """A solved way to play, as tables that a persona carries.
 
 For each row (a position, or a kind of position) and each level (the turn so far), a policy knows what
-banking is worth and by how much throwing n dice beats that. The advantage is stored only up to the last
+banking is worth and by how much throwing each hand beats that. The advantage is stored only up to the last
 level at which it is above 0, and in single precision: it is a difference, so its sign stays exact.
 Hot dice that must be thrown have an advantage too, over the estimate of `resting_worth`.
 """
@@ -30,14 +30,15 @@ class Stakes(NamedTuple):
     farkle: Ints  # by row: where in `banked` the worth of a farkle is
     least: Ints  # by row: the least level that may be banked
     horizon: int  # levels above it are too rare to matter, and count as the horizon
-    forced: int  # the dice left by hot dice if those must be thrown, or else -1
+    forced: int  # the hand left by hot dice if those must be thrown, or else -1
     escape: float  # the best chance of getting from there to a keep that may be banked
 
 
 class Policy(NamedTuple):
     stakes: Stakes
-    first: Ints  # where the advantages of row r with n dice start, at index 6r + n - 1
+    first: Ints  # where the advantages of row r with hand h start, at index hands × r + h - 1
     advantage: NDArray[np.float32]
+    hands: int
     by_score: bool  # rows are positions; otherwise they are penalty_after × opened + farkles in a row
     states: States = States(0, 0, 0, 0)
     seats: int = 2  # 1 if both seats play by the same rows
@@ -47,6 +48,7 @@ NO_POLICY = Policy(
     Stakes(frozen([], np.float64), frozen([]), frozen([]), frozen([]), 0, -1, 1.0),
     frozen([]),
     frozen([], np.float32),
+    0,
     False,
 )
 
@@ -70,11 +72,11 @@ def resting_worth(stakes: Stakes, banking: Worth, farkled: Worth, left: int) -> 
 
 
 @inner
-def advantage(policy: Policy, row: int, level: int, dice: int) -> float:
+def advantage(policy: Policy, row: int, level: int, hand: int) -> float:
     """0 for no dice, which is a farkle. It has no branch, since the processor would often guess wrong."""
-    slot = 6 * row + max(dice, 1) - 1
+    slot = policy.hands * row + max(hand, 1) - 1
     index = policy.first[np.uint64(slot)] + level
-    is_stored = (index < policy.first[np.uint64(slot + 1)]) & (dice > 0)
+    is_stored = (index < policy.first[np.uint64(slot + 1)]) & (hand > 0)
     stored: float = float(policy.advantage[np.uint64(index * is_stored)]) * is_stored
     return stored
 

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.habits import habits
+from engine.farkle.exact.solution import opening_shares
 from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.rules import Setup
+from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle import FarkleGame, exact_match
 from evolve.games.solutions import Solutions
@@ -21,26 +23,40 @@ from evolve.settings.pool import Member
 SHARES = ("pool_win_share", "pool_ceiling", "vs_optimal", "best_response")
 
 
+def _optimal_share(rules: Rules, solutions: Solutions, dice: DiceSet, other_dice: DiceSet) -> float:
+    return sum(opening_shares(rules, solutions.optimal(rules, 0, dice, other_dice))) / 2
+
+
 def grade(
-    player: Player, pool: Sequence[Member], setup: Setup, solutions: Solutions, most_habits: int = 6
+    player: Player,
+    pool: Sequence[Member],
+    setup: Setup,
+    solutions: Solutions,
+    most_habits: int = 6,
+    other_dice: DiceSet = (),
 ) -> dict[str, Any]:
-    """Every share is the mean of both seats."""
+    """Every share is the mean of both seats. Optimal play and the worst enemy have `other_dice`."""
+    rules, dice = setup.rules, player.persona.dice
     game = FarkleGame(setup, solutions.outputs, [player, *(each.player for each in pool)], solutions.watcher)
     matches = [exact_match(player, each.player) for each in pool]
     tallies = play(game, matches, Workers(), partial(solutions.watcher.progress, "Playing the pool"))
-    answers = solutions.best_answers([*(each.player for each in pool), player], setup)
+    answers = solutions.best_answers(
+        [*(each.player for each in pool), player], setup, [*[dice] * len(pool), other_dice]
+    )
     *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
     opponents: list[dict[str, Any]] = [
         {"name": opponent.name, "weight": weight, "win_share": tally.exact["p1_share"], "ceiling": ceiling}
         for (opponent, weight), tally, ceiling in zip(pool, tallies, ceilings, strict=True)
     ]
-    policy = solutions.policy(setup.rules)
+    policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
+    optimal = solutions.knowing(Optimal(dice=other_dice), rules, dice)
 
     solutions.watcher.progress("Playing optimal", None)
-    seats = seats_of(solutions.ready(player, setup.rules).persona, setup)
-    games = both_games(seats, seats_of(Optimal(policy), setup))
+    seats = seats_of(solutions.knowing(player.persona, rules, other_dice), setup)
+    games = both_games(seats, seats_of(optimal, setup))
     solutions.watcher.progress("Pricing its habits", None)
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
+    even = {} if dice == other_dice else {"vs_optimal_ceiling": _optimal_share(rules, solutions, dice, other_dice)}
     weights = [each.weight for each in pool]
     return {
         "pool_win_share": float(np.average([each["win_share"] for each in opponents], weights=weights)),
@@ -49,13 +65,13 @@ def grade(
         "best_response": best_response,
         "opponents": opponents,
         "habits": [{"text": text, "cost": cost} for text, cost in found],
-    }
+    } | even
 
 
 def show_grade(result: dict[str, Any]) -> Iterator[Any]:
     rows = [(each["name"], each["win_share"], each["ceiling"]) for each in result["opponents"]]
     rows += [("the whole pool", result["pool_win_share"], result["pool_ceiling"])]
-    rows += [("optimal play", result["vs_optimal"], 0.5)]
+    rows += [("optimal play", result["vs_optimal"], result.get("vs_optimal_ceiling", 0.5))]
     yield table(
         ["against", "win share", "ceiling", "points short"],
         (

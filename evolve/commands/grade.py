@@ -13,6 +13,7 @@ from evolve.games.solutions import Solutions
 from evolve.output.terminal import heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.pool import Member, PoolSettings, read_pool
 from evolve.settings.rules import setup_fields, setup_line
@@ -35,7 +36,7 @@ def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     roster = Roster(settings)
     player, pool = roster.player(settings.persona, "persona"), read_pool(settings.pool, roster)
-    check_solvable(settings.rules)
+    check_solvable(settings.rules, player.persona.dice, settings.dice_of("p2_dice"))
     check_playable([player, *(each.player for each in pool)], settings.rules, exact=True)
     return Job(settings, player, pool)
 
@@ -43,7 +44,9 @@ def check(config: Config) -> Job:
 def run(job: Job, session: Session) -> Result:
     settings, player, pool = job
     session.note(*origin_notes([player, *(each.player for each in pool)], settings.setup))
-    graded = grade(player, pool, settings.setup, Solutions(settings.root, session.watcher), settings.habits)
+    solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
+    graded = grade(player, pool, settings.setup, solutions, settings.habits, other_dice)
+    graded |= dice_fields(settings.rules, player.persona.dice, other_dice)
     return {"persona": player.name} | graded | setup_fields(settings.setup)
 
 

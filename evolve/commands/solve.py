@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.limits import SIMULATE
-from engine.farkle.exact.mean_turn import best_mean_turn, check_mean_turn
+from engine.farkle.exact.mean_turn import check_mean_turn, mean_turn
 from engine.farkle.exact.solution import fairest_head_start, opening_shares
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.seats import load_kernels
-from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import heading, percent
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import setup_fields, setup_line
 
@@ -30,24 +31,28 @@ class Settings(Store, Farkle):
 class Job(NamedTuple):
     settings: Settings
     against: Player | None
+    dice: DiceSet
+    other_dice: DiceSet
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     against = None if settings.against is None else Roster(settings).player(settings.against, "against")
+    dice, other_dice = settings.dice_of("p1_dice"), against.persona.dice if against else settings.dice_of("p2_dice")
     if against or not settings.rules.farkle_penalty or settings.rules.players > 2:
-        check_solvable(settings.rules)
+        check_solvable(settings.rules, dice, () if against else other_dice)
     if against:
         check_playable([against], settings.rules, exact=True)
-    check_mean_turn(settings.rules)
-    return Job(settings, against)
+    check_mean_turn(settings.rules, dice)
+    return Job(settings, against, dice, other_dice)
 
 
-def _optimal_play(rules: Rules, solutions: Solutions, session: Session) -> Result:
+def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Result:
     """Under a penalty, a game that is too large to solve still has its best mean turn reported."""
+    rules = job.settings.rules
     try:
-        check_solvable(rules)
-        solution = solutions.optimal(rules)
+        check_solvable(rules, job.dice, job.other_dice)
+        solution = solutions.optimal(rules, 0, job.dice, job.other_dice)
     except UserError as error:
         if not rules.farkle_penalty:
             raise
@@ -63,17 +68,18 @@ def run(job: Job, session: Session) -> Result:
     session.progress("Loading", None)
     load_kernels()
     started = time.perf_counter()
-    result: Result = {"best_mean_turn": best_mean_turn(rules).points}
+    result: Result = {"best_mean_turn": mean_turn(rules, job.dice)}
     if rules.farkle_penalty == "all":
         session.note("The best mean turn leaves out rules.farkle_penalty=all, whose cost depends on the score.")
     if job.against:
         session.note(*origin_notes([job.against], setup))
-        first, second = solutions.best_answers([job.against], setup)[0]
+        first, second = solutions.best_answers([job.against], setup, [job.dice])[0]
         result |= {"against": job.against.name, "best_response": (first + second) / 2}
         result |= {"best_response_first": first, "best_response_second": second}
     else:
-        result |= _optimal_play(rules, solutions, session)
+        result |= _optimal_play(job, solutions, session)
     result["cached"] = result.get("cached", not solutions.solved)
+    result |= dice_fields(rules, job.dice, job.other_dice)
     return result | {"seconds": time.perf_counter() - started} | setup_fields(setup)
 
 
@@ -87,5 +93,5 @@ def show(result: Result) -> Iterator[Any]:
         yield f"The first player's win share: {percent(result['first_player_win'], 4)}"
         fairest = percent(result["first_player_win_at_fairest"], 4)
         yield f"The fairest head start for player 2: {result['fairest_head_start']}, which makes it {fairest}"
-    yield f"The best mean turn: {result['best_mean_turn']:.4f} points"
+    yield f"The best mean turn{' with p1_dice' * ('p1_dice' in result)}: {result['best_mean_turn']:.4f} points"
     yield f"{'Read from the cache' if result['cached'] else 'Solved'} in {result['seconds']:.2f} s."

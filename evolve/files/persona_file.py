@@ -1,6 +1,7 @@
 """Persona files: small YAML that a person can read, edit and cite."""
 
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any, Generic
@@ -9,6 +10,7 @@ from typing_extensions import TypeVar
 
 from engine.errors import UserError
 from engine.farkle.personas import KINDS
+from engine.farkle.personas.answer import Answer
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
 from evolve.files import schema
@@ -35,10 +37,27 @@ class Player(Generic[Strategy]):
     origin: dict[str, Any] = field(default_factory=dict, compare=False)
 
     def as_data(self: "Player") -> dict[str, Any]:
-        data = {"name": self.name, "kind": self.persona.kind, **schema.as_data(self.persona)}
-        data.pop("dice", None)
-        data |= set_data(self.persona.dice)
-        return {key: value for key, value in (data | {"origin": self.origin or None}).items() if value is not None}
+        return {"name": self.name} | persona_data(self.persona) | ({"origin": self.origin} if self.origin else {})
+
+
+def persona_data(persona: Persona) -> dict[str, Any]:
+    """The persona written out."""
+    data = {"kind": persona.kind, **schema.as_data(persona)}
+    data.pop("dice", None)
+    data |= set_data(persona.dice)
+    if isinstance(persona, Answer):
+        data["opponents"] = [persona_data(each.persona) | {"weight": each.weight} for each in persona.opponents]
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def _with_opponents(genes: Mapping[str, Any], key: str, catalogue: Catalogue) -> dict[str, Any]:
+    """An answer's genes, with its opponents read as the personas that they are."""
+    (head, rest), key = schema.take(genes, ["opponents"]), f"{key}.opponents" if key else "opponents"
+    opponents = []
+    for place, data in enumerate(schema.read_value(tuple[Any, ...], head.get("opponents"), key)):
+        weight, written = schema.take(schema.mapping(data, own := f"{key}[{place}]"), ["weight"])
+        opponents.append(weight | {"persona": player_from(written, "unnamed", own, catalogue).persona})
+    return {**rest, "opponents": opponents}
 
 
 Entrant = Player[Any]  # of any game
@@ -59,6 +78,8 @@ def player_from(data: Any, name: str, key: str = "", catalogue: Catalogue = _SHI
         raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name
     origin = schema.read_value(dict[str, Any] | None, head.get("origin"), "origin", located(data))
+    if known == Answer.kind:
+        genes = _with_opponents(genes, key, catalogue)
     persona, dice = schema.read(KINDS[known], genes, key), set_from(head, catalogue, key)
     return Player(schema.label(name), replace(persona, dice=dice) if dice else persona, schema.as_data(origin or {}))
 

@@ -13,13 +13,14 @@ import numpy as np
 
 from engine.compiled import Ints
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.odds import Odds, odds
 from engine.farkle.exact.pool import GAMES
 from engine.farkle.exact.seat import Seat
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import new_seats, quick_shares, seats_of
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Solved, facing
 from engine.farkle.rules import MOST_PLAYERS, Setup
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.pairing import Pairing, play_together
@@ -101,8 +102,19 @@ def exact_match(one: Player, two: Player, swap: bool = True) -> Match:
     return Match({}, (one, two), swap, exact=True)
 
 
+def _meetings(personas: Sequence[Persona]) -> list[tuple[Persona, DiceSet]]:
+    """Each solved persona with each set of dice that another one has."""
+    found = [
+        (one, other.dice)
+        for place, one in enumerate(personas)
+        if isinstance(one, Solved)
+        for other in [*personas[:place], *personas[place + 1 :]] or [one]
+    ]
+    return list(dict.fromkeys(found))
+
+
 class FarkleGame(Playable):
-    """Its matches are between `Player`s. If `optimal` is among `players`, it is solved now, and by no worker again."""
+    """Its matches are between `Player`s. Solved personas among `players` are solved now, and by no worker again."""
 
     # What is summed for p2 is summed for every further player too.
     summed: tuple[str, ...] = ("turns", "p1_turns", "p2_turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
@@ -115,8 +127,9 @@ class FarkleGame(Playable):
         self.setup, self._outputs = setup, outputs.absolute()
         self.table_size, of_p2 = setup.rules.players, [name[2:] for name in self.summed if name.startswith("p2_")]
         self.summed += tuple(f"p{number}{name}" for number in range(3, self.table_size + 1) for name in of_p2)
-        needs_solving = any(isinstance(each.persona, Optimal) for each in players)
-        self._optimal = Optimal(Solutions(outputs, watcher).policy(setup.rules)) if needs_solving else None
+        meetings = _meetings([each.persona for each in players])
+        solutions = Solutions(outputs, watcher)
+        self._ready = {facing(one, dice): solutions.knowing(one, setup.rules, dice) for one, dice in meetings}
         self._turns: dict[tuple[Player, ...], float] = {}  # in a game, where it was probed
 
     def players(self, match: Match) -> tuple[Player, ...]:
@@ -125,16 +138,22 @@ class FarkleGame(Playable):
     def setup_of(self, changes: Mapping[str, Any]) -> Setup:
         return replace(self.setup, rules=replace(self.setup.rules, **changes)) if changes else self.setup
 
-    def _solved(self, player: Player, changes: Mapping[str, Any]) -> Persona:
-        if type(player.persona) is not Optimal:
+    def _solved(self, player: Player, other: Player, changes: Mapping[str, Any]) -> Persona:
+        if Solved not in type(player.persona).__mro__:
             return player.persona
-        return (not changes and self._optimal) or Optimal(Solutions(self._outputs).policy(self.setup_of(changes).rules))
+        persona, dice = player.persona, other.persona.dice
+        ready = None if changes else self._ready.get(facing(persona, dice))
+        return ready or Solutions(self._outputs).knowing(persona, self.setup_of(changes).rules, dice)
 
     def _personas(self, match: Match) -> tuple[Persona, ...]:
         """One for each seat."""
         if match.table_size != self.table_size:
             raise ValueError(f"a match for {match.table_size} players cannot be played at a table of {self.table_size}")
-        return filled([self._solved(each, match.changes) for each in self.players(match)], self.table_size)
+        players = self.players(match)
+        return filled(
+            [self._solved(each, players[not place], match.changes) for place, each in enumerate(players)],
+            self.table_size,
+        )
 
     def pairing(self, match: Match) -> Pairing:
         return Pairing(self.setup_of(match.changes), self._personas(match), match.swap, match.key)
@@ -251,8 +270,10 @@ class CandidateGame(FarkleGame):
     def work_out(self, match: Match) -> dict[str, float]:
         """The win shares of a `pool_match`, by place in the pool. They are precise enough to rank, not to report."""
         candidate, pool = match.players
-        seats = self.seats(self._solved(candidate, {}), self.setup, 0)
-        shares = quick_shares(seats, tuple(self._solved(each, {}) for each in pool), self.setup)
+        shares = np.full(len(pool), np.nan)
+        if not isinstance(candidate.persona, Solved):  # whose play may depend on each opponent's dice
+            opponents = tuple(self._solved(each, candidate, {}) for each in pool)
+            shares = quick_shares(self.seats(candidate.persona, self.setup, 0), opponents, self.setup)
         for place in np.flatnonzero(np.isnan(shares)):
             shares[place] = super().work_out(exact_match(candidate, pool[place]))["p1_share"]
         return {str(place): float(share) for place, share in enumerate(shares)}

@@ -1,4 +1,4 @@
-"""Solved games, cached on disk by rules and format version.
+"""Solved games, cached on disk by rules, players, their dice and format version.
 
 A file is written whole or not at all, and one that cannot be used is rebuilt. Beyond a size limit, those that have
 not been used for the longest are deleted. What would fill most of it alone is not stored.
@@ -17,26 +17,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import frozen
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.limits import covered_from
-from engine.farkle.exact.solution import Solution, policy_of, policy_with, shares_by_head_start
-from engine.farkle.exact.solve import solve, solve_all
+from engine.farkle.exact.solution import Contest, Solution, policy_of, policy_with, shares_by_head_start
+from engine.farkle.exact.solve import solve_all
+from engine.farkle.personas.base import Persona
 from engine.farkle.personas.seats import seats_of
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Optimal, Solved, facing
 from engine.farkle.policy import Policy
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.tables import compile_rules
 from evolve.files import schema
-from evolve.files.persona_file import Player
+from evolve.files.persona_file import Player, persona_data
 from evolve.files.write import replacing
 from evolve.runs.session import Watcher
 
 # Raise it whenever the solver's results change.
-SOLUTION_VERSION = 1
+SOLUTION_VERSION = 2
 MOST_BYTES = 10**9
 _LARGEST_PART = 0.6  # of that, for one file: it must not push out the solution that it was made from
 _AT_ONCE = 12  # best answers that are solved together, and lost together if the process is killed
-_policies: dict[str, Policy] = {}  # only the latest, since one takes from 70 MB up
+_policies: dict[str, Policy] = {}  # only the latest for each side, since one takes from 70 MB up
 Arrays = Sequence[NDArray[Any]]  # what one file holds
+_OPTIMAL = Optimal()
 _NAMES = ("first", "second", "third")
 
 
@@ -44,6 +47,10 @@ def _key(rules: Rules, **more: Any) -> str:
     """A solution covers every head start that keeps the score unit, whatever the rules are called."""
     data = schema.as_data(replace(rules, name="", head_start=0)) | {"unit": compile_rules(rules).unit}
     return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
+
+
+def _solved_key(persona: Solved, rules: Rules, **more: Any) -> str:
+    return _key(rules, solved=persona_data(persona), **more)
 
 
 def _stored(path: Path, key: str) -> Arrays:
@@ -129,22 +136,26 @@ class Solutions:
     def _progress(self, task: str) -> Callable[[float], None]:
         return lambda done: self.watcher.progress(task, done)
 
-    def optimal(self, rules: Rules, score: int = 0) -> Solution:
-        """Optimal play, in all positions in which both players have at least this score, in steps."""
+    def solution(self, persona: Solved, rules: Rules, score: int = 0) -> Solution:
+        """Its shares in all positions in which both players have at least this score, in steps."""
         lowest = covered_from(rules, score)
 
         def shares() -> Arrays:
-            solution = solve(rules, None, self._progress("Solving the game"), lowest)
-            return [solution.to_move, solution.waiting, np.array(solution.lowest)]
+            (solved,) = solve_all(rules, [persona.contest(rules)], self._progress("Solving the game"), lowest)
+            return [solved.to_move, solved.waiting, np.array(solved.lowest)]
 
-        key = _key(rules) if lowest == covered_from(rules, 0) else _key(rules, lowest=lowest)
-        to_move, waiting, *below = self._cached(key, shares)
-        return Solution(to_move, waiting, *map(int, below))
+        to_move, waiting, below = self._cached(_solved_key(persona, rules, lowest=lowest), shares)
+        return Solution(to_move, waiting, int(below), persona.dice)
 
-    def policy(self, rules: Rules) -> Policy:
-        if (policy := _policies.get(key := _key(rules, part="moves"))) is None:
-            _policies.clear()
-            solution = self.optimal(rules)
+    def optimal(self, rules: Rules, score: int = 0, dice: DiceSet = (), other_dice: DiceSet = ()) -> Solution:
+        return self.solution(Optimal(dice=dice, other_dice=other_dice), rules, score)
+
+    def policy(self, rules: Rules, persona: Solved = _OPTIMAL) -> Policy:
+        if (policy := _policies.get(key := _solved_key(persona, rules, part="moves"))) is None:
+            stands_for_both = isinstance(persona, Optimal) and persona.dice == persona.other_dice
+            for old in list(_policies)[: None if stands_for_both else -1]:
+                _policies.pop(old, None)
+            solution = self.solution(persona, rules)
 
             def moves() -> Arrays:
                 made = policy_of(rules, solution, self._progress("Working out the best moves"))
@@ -154,22 +165,34 @@ class Solutions:
             policy = _policies[key] = policy_with(rules, solution, frozen(first), frozen(advantage, np.float32))
         return policy
 
-    def best_answers(self, players: Sequence[Player], setup: Setup) -> list[tuple[float, float]]:
-        """The greatest win share that anyone can have against each player: when starting, and when not."""
+    def best_answers(
+        self, players: Sequence[Player], setup: Setup, sets: Sequence[DiceSet] = ()
+    ) -> list[tuple[float, float]]:
+        """The greatest win share that anyone can have against each player: when starting, and when not.
+
+        `sets` has the dice that answer each player, unless they are all ordinary.
+        """
         rules, head_start = setup.rules, compile_rules(setup.rules).head_start
+        pairs = list(zip(players, sets or [()] * len(players), strict=True))
         keys = [
-            _key(rules, kind=each.persona.kind, persona=schema.as_data(each.persona), endgame=setup.endgame)
-            for each in players
+            _key(rules, persona=persona_data(each.persona), dice=schema.as_data(dice), endgame=setup.endgame)
+            for each, dice in pairs
         ]
-        by_key = dict(zip(keys, players, strict=True))
+        by_key = dict(zip(keys, pairs, strict=True))
+
+        def contest(player: Player, dice: DiceSet) -> Contest:
+            return Contest(dice, seats_of(self.ready(player, rules).persona, setup))
 
         def openings(missing: list[str]) -> list[Arrays]:
-            others = [key for key in missing if not isinstance(by_key[key].persona, Optimal)]
-            whom = by_key[others[0]].name if len(others) == 1 else f"each of {len(others)} players"
-            seats = [seats_of(by_key[key].persona, setup) for key in others]
-            solved = solve_all(rules, seats, self._progress(f"Finding the best answer to {whom}")) if others else []
+            others = [key for key in missing if not isinstance(by_key[key][0].persona, Optimal)]
+            whom = by_key[others[0]][0].name if len(others) == 1 else f"each of {len(others)} players"
+            contests = [contest(*by_key[key]) for key in others]
+            solved = solve_all(rules, contests, self._progress(f"Finding the best answer to {whom}")) if others else []
             answers = dict(zip(others, solved, strict=True))
-            solutions = (answers.get(key) or self.optimal(rules) for key in missing)
+            solutions = (
+                answers.get(key) or self.optimal(rules, 0, by_key[key][1], by_key[key][0].persona.dice)
+                for key in missing
+            )
             return [shares_by_head_start(rules, each) for each in solutions]
 
         found: dict[str, Arrays] = {}
@@ -178,8 +201,10 @@ class Solutions:
             found |= self._all_cached(keys[first : first + at_once], openings)
         return [(float(found[key][0][head_start]), float(found[key][1][head_start])) for key in keys]
 
-    def ready(self, player: Player, rules: Rules) -> Player:
-        """The player with the tables that it needs, so that no worker solves the game again."""
-        if isinstance(player.persona, Optimal):
-            return replace(player, persona=Optimal(self.policy(rules)))
-        return player
+    def knowing(self, persona: Persona, rules: Rules, other_dice: DiceSet = ()) -> Persona:
+        """The persona with the tables that it needs against these dice, so that no worker solves the game again."""
+        persona = facing(persona, other_dice)
+        return persona.knowing(self.policy(rules, persona)) if isinstance(persona, Solved) else persona
+
+    def ready(self, player: Player, rules: Rules, other_dice: DiceSet = ()) -> Player:
+        return replace(player, persona=self.knowing(player.persona, rules, other_dice))

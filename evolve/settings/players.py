@@ -11,7 +11,7 @@ from engine.farkle.exact.limits import MATCH_STEPS, SIMULATE, check_covered
 from engine.farkle.exact.mean_turn import check_mean_turn
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.scripted import Bot, Scripted
-from engine.farkle.personas.solved import MaxScore, Optimal
+from engine.farkle.personas.solved import MaxScore, Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
 from evolve.files.dice_lists import SET_KEYS, Holder, dice_ids, read_set, set_data, set_from, set_words
@@ -123,10 +123,10 @@ def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None
             )
         if exact and isinstance(player.persona, Scripted):
             raise UserError(f"Exact methods cannot look inside the Python class {player.name}. {SIMULATE}")
-        if isinstance(player.persona, Optimal):
-            check_solvable(rules)
+        if isinstance(player.persona, Solved):
+            check_solvable(rules, player.persona.dice)
         if isinstance(player.persona, MaxScore):
-            check_mean_turn(rules)
+            check_mean_turn(rules, player.persona.dice)
     if exact:
         check_covered(rules, MATCH_STEPS)
 

@@ -10,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.farkle.exact import pool
-from engine.farkle.exact.best_turn import best_turns, stakes_under
+from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.habits import habits
+from engine.farkle.exact.lone_turn import lone_turn, stakes_under
 from engine.farkle.exact.seat import board_grid, last_turn_grid, position_in
+from engine.farkle.exact.solution import Best, Contest
 from engine.farkle.exact.solve import solve, solve_all
 from engine.farkle.exact.vectors import anywhere, fold, larger, load, only, repeat, store, total, zeros
 from engine.farkle.personas import compile_persona
@@ -123,7 +125,7 @@ def test_the_best_turn_is_the_best_of_every_option(rules, seed, rising):
     if rising:
         banked.sort()
     start = np.arange(count) * (top + 1)
-    stakes = stakes_under(rules, banked.ravel(), start, start, least, top)
+    stakes = stakes_under(rules, (), banked.ravel(), start, start, least, top)
 
     @cache
     def worth(row, level, dice):
@@ -136,14 +138,17 @@ def test_the_best_turn_is_the_best_of_every_option(rules, seed, rising):
         )
         return max(throwing, banked[row, level] * (level >= least[row]))
 
-    found = best_turns(rules, stakes, np.arange(count))
+    found = best_turns(rules, (), stakes, np.arange(count))
     assert found[::6] == pytest.approx([worth(row, 0, 6) for row in range(0, count, 6)], abs=1e-12)
+    by_hand = [[worth(6, level, dice) for level in range(1, top)] for dice in range(1, 7)]
+    assert lone_turn(rules, (), stakes, 6, top)[1:, 1:top] == pytest.approx(np.array(by_hand), abs=1e-12)
 
 
 def test_answers_that_are_solved_together_are_those_solved_alone():
     game_setup = setup(target=1000, opening=300)
     opponents = [new_seats(strategies.EXPERT, game_setup), None, new_seats(PERSONAS["random"], game_setup)]
-    for against, together in zip(opponents, solve_all(game_setup.rules, opponents), strict=True):
+    contests = [Contest(against=each or Best()) for each in opponents]
+    for against, together in zip(opponents, solve_all(game_setup.rules, contests), strict=True):
         assert together.to_move == pytest.approx(solve(game_setup.rules, against).to_move, abs=1e-12)
 
 

@@ -149,7 +149,7 @@ def test_a_farkle_leaves_what_the_opponent_then_has():
 def test_advice_is_what_optimal_plays(rules):
     game_setup, actions = setup(target=1000, **rules), set()
     solution = solve(game_setup.rules)
-    optimal = Optimal(policy_of(game_setup.rules, solution))
+    optimal = Optimal().knowing(policy_of(game_setup.rules, solution))
     for deal in range(12):
         game = GameState(game_setup, 4, deal)
         view, position = game.view, game.position

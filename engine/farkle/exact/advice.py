@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.errors import SettingError
-from engine.farkle.exact.best_turn import turn_worth
+from engine.farkle.choices import choices
+from engine.farkle.die import DiceSet
+from engine.farkle.exact.lone_turn import climbing, lone_turn, reach
 from engine.farkle.exact.solution import Solution, policy_with
-from engine.farkle.policy import NO_POLICY, Stakes, bank_worth, farkle_worth, locate, resting_worth
-from engine.farkle.position import PlayerState, Position, minimum, position_of, wins_at_target
+from engine.farkle.hands import hands_of
+from engine.farkle.policy import NO_POLICY, Stakes, bank_worth, farkle_worth, locate
+from engine.farkle.position import PlayerState, Position, may_bank, minimum, position_of, wins_at_target
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import Dice, dice_left, legal_keeps, wins_at_once
+from engine.farkle.scoring import Dice, wins_at_once
 from engine.farkle.tables import compile_rules
 
 
@@ -19,6 +24,7 @@ class Advice(NamedTuple):
     bank: bool
     dice_left: int
     win_share: float
+    places: tuple[int, ...] = ()  # of the dice to set aside, in the throw and from 0, in the order of `keep`
 
 
 def checked_player(rules: Rules, keys: Sequence[str], score: int, farkles: int, opened: bool | None) -> PlayerState:
@@ -58,47 +64,51 @@ def checked_position(rules: Rules, seat: int, me: PlayerState, opponent: PlayerS
     return position_of(tables, seat, me, opponent)
 
 
-def _stakes_in(rules: Rules, solution: Solution, position: Position) -> tuple[Stakes, int]:
-    """The solution's stakes, and the position's row."""
-    tables, policy = compile_rules(rules), policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage)
-    return policy.stakes, locate(tables, policy, position, minimum(tables, position.me.opened))[0]
+def _stakes_in(rules: Rules, solution: Solution, position: Position) -> tuple[Stakes, int, int]:
+    """The position's stakes, its row of them, and the level at which its turn starts."""
+    tables, dice = compile_rules(rules), solution.dice
+    least, gap = minimum(tables, position.me.opened), position.opponent - position.me.score
+    if position.last_turn:  # whose gap may be greater than any that the opponent's dice would leave
+        needed = max(gap + 1, least)
+        top = reach(rules, dice, needed) + 1
+        return climbing(rules, dice, top, 0.5 * (gap >= least)), 0, top - needed
+    policy = policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage)
+    return policy.stakes, *locate(tables, policy, position, least)
 
 
 def after_farkle(rules: Rules, solution: Solution, position: Position) -> float:
     """The win share of a player who has just farkled."""
-    return farkle_worth(*_stakes_in(rules, solution, position))
+    return farkle_worth(*_stakes_in(rules, solution, position)[:2])
 
 
-def advise(rules: Rules, solution: Solution, position: Position, turn: int, dice: Sequence[int]) -> list[Advice]:
+def advise(
+    rules: Rules, solution: Solution, position: Position, turn: int, faces: Sequence[int], thrown: DiceSet = ()
+) -> list[Advice]:
     """Best first; among equals more points, then banking. `turn` is in points, before this throw.
 
+    `thrown` has the die that shows each face, and may be left out if the dice are all alike.
     A farkle and a throw that wins at once leave no move.
     """
-    tables, (stakes, row) = compile_rules(rules), _stakes_in(rules, solution, position)
-    throws, least = tables.throws, minimum(tables, position.me.opened)
-    gap = position.opponent - position.me.score
-    start = stakes.horizon - max(gap + 1, least) if position.last_turn else 0
-    worth, farkled = turn_worth(rules, stakes, row), farkle_worth(stakes, row)
+    tables, (stakes, row, start) = compile_rules(rules, solution.dice), _stakes_in(rules, solution, position)
+    throws, least, hands = tables.throws, minimum(tables, position.me.opened), hands_of(rules.dice, solution.dice)
+    worth = lone_turn(rules, solution.dice, stakes, row, stakes.horizon)
 
-    def reached(level: int, left: int) -> float:
-        if not left:
-            return farkled
-        if level >= len(worth):
-            return resting_worth(stakes, bank_worth(stakes, row, level), farkled, left)
-        return float(worth[max(level, 0), left - 1])
+    def throwing(level: int, hand: int) -> float:
+        options = np.arange(throws.first_class[hand], throws.first_class[hand + 1])
+        reached = worth[throws.left[options], (level + throws.points[options]).clip(0, worth.shape[1] - 1)]
+        classes = np.unique(throws.number[options], return_index=True)[1]
+        best = np.where(throws.wins[options[classes]], 1.0, np.maximum.reduceat(reached, classes))
+        return min(float(sum((throws.chance[options[classes]] * best).tolist())), 1.0)
 
-    def thrown(level: int, throw: int) -> float:
-        options = range(throw, throws.end[throw])
-        return 1.0 if throws.wins[throw] else max(reached(level + throws.points[i], throws.left[i]) for i in options)
-
-    def throwing(level: int, count: int) -> float:
-        classes = range(throws.first_class[count], throws.first_class[count + 1])
-        return sum(float(throws.chance[throw]) * thrown(level, throw) for throw in classes if throws.chance[throw])
-
+    thrown = thrown or hands.kinds[:1] * len(faces)
+    order = sorted(range(len(faces)), key=lambda place: hands.kinds.index(thrown[place]))  # as in a hand
+    legal = choices(rules.melds, hands, hands.number(thrown), tuple(faces[place] for place in order))
     moves = []
-    for keep in () if wins_at_once(rules.melds, dice) else legal_keeps(rules.melds, dice):
-        total, left = (turn + keep.points) // tables.unit, dice_left(len(dice), len(keep.dice), rules.dice)
-        if total >= least and rules.may_bank(left):
-            moves.append(Advice(keep.dice, keep.points, True, left, bank_worth(stakes, row, max(start + total, 0))))
-        moves.append(Advice(keep.dice, keep.points, False, left, min(throwing(start + total, left), 1.0)))
+    for keep, points, places, left in () if wins_at_once(rules.melds, faces) else legal:
+        total = (turn + points) // tables.unit
+        places = tuple(sorted((order[place] for place in places), key=lambda place: (faces[place], place)))
+        move = Advice(keep, points, False, int(throws.size[left]), throwing(start + total, left), places)
+        if total >= least and may_bank(tables, left):
+            moves.append(move._replace(bank=True, win_share=bank_worth(stakes, row, max(start + total, 0))))
+        moves.append(move)
     return sorted(moves, key=lambda move: -round(move.win_share, 14))

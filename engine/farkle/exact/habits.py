@@ -17,7 +17,6 @@ from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, t
 from engine.farkle.exact.worth import (
     BANK,
     LANES,
-    LEVEL_SIZE,
     Tree,
     cell,
     cell_after,
@@ -47,7 +46,7 @@ class _Space(NamedTuple):
     tree: Tree
     best: Floats  # by node: its worth
     moves: Moves
-    reach: Floats  # by level, whether it banks, and dice left: the chance of getting there
+    reach: Floats  # by level, whether it banks, and hand left: the chance of getting there
 
 
 class Habit(NamedTuple):
@@ -57,12 +56,12 @@ class Habit(NamedTuple):
 
 @inner
 def _charge_keeping(
-    throws: Throws, worth: Floats, level: int, throw: int, best: Vector, missed: Vector, costs: Floats
+    tree: Tree, throws: Throws, worth: Floats, level: int, throw: int, best: Vector, missed: Vector, costs: Floats
 ) -> None:
     """Book what each lane missed by the dice that its best option leaves."""
     for option in range(throw, as_int64(throws.end[throw])):
-        part = only(missed, load(worth, cell_after(throws, level, option), LANES) >= best)
-        costs[throws.left[option]] += total(part)
+        part = only(missed, load(worth, cell_after(tree, throws, level, option), LANES) >= best)
+        costs[throws.dice_left[option]] += total(part)
         missed -= part
 
 
@@ -72,36 +71,36 @@ def _charge(
 ) -> None:
     """Follow one plan through a turn, and charge its moves in the position of each lane."""
     throws, often, moves, reach = tables.throws, load(visits, 0, LANES), space.moves, space.reach
-    stop = len(worth) // LEVEL_SIZE - moves.longest
+    tree = space.tree
+    stop = len(worth) // tree.stride - moves.longest
     forget(moves)
-    reach[0, 0, tables.dice], level, levels = 1.0, 0, 1
+    reach[0, 0, tables.whole], level, levels = 1.0, 0, 1
     while level < levels:
-        banking = load(worth, cell(level, BANK), LANES)
-        for dice in range(1, tables.dice + 1):
-            thrown, banked = reach[level, 0, dice], reach[level, 1, dice]
-            reach[level, 0, dice] = reach[level, 1, dice] = 0.0
-            gain = load(worth, cell(level, dice), LANES) - banking
+        banking = load(worth, cell(tree, level, BANK), LANES)
+        for hand in range(1, tables.whole + 1):
+            thrown, banked, dice = reach[level, 0, hand], reach[level, 1, hand], throws.size[hand]
+            reach[level, 0, hand] = reach[level, 1, hand] = 0.0
+            gain = load(worth, cell(tree, level, hand), LANES) - banking
             costs.banking[dice, level] += banked * total(often * gain)
             if level >= stop or not anywhere(often * thrown >= _TOO_RARE):
                 continue
-            if level >= moves.due[dice]:
-                update(tables, style, plan, level, dice, moves)
-            throwing = throw_worth(space.tree, worth, level, dice, space.best)
-            for index in classes_of(moves, dice):
+            if level >= moves.due[hand]:
+                update(tables, style, plan, level, hand, moves)
+            throwing = throw_worth(tree, worth, level, hand, space.best)
+            for index in classes_of(moves, hand):
                 throw, option = as_int64(moves.throw[index]), as_int64(moves.option[index])
                 best, share = (
-                    node_worth(space.tree, worth, level, space.tree.node_of[np.uint64(throw)], space.best),
+                    node_worth(tree, worth, level, tree.node_of[np.uint64(throw)], space.best),
                     thrown * moves.chance[index],
                 )
-                missed, left = best - load(worth, cell_after(throws, level, option), LANES), throws.left[option]
+                missed, left = best - load(worth, cell_after(tree, throws, level, option), LANES), throws.left[option]
                 if anywhere(missed > 0):
-                    _charge_keeping(
-                        throws, worth, level, throw, best, missed * often * share, costs.keeping[dice, left]
-                    )
+                    kept = costs.keeping[dice, throws.dice_left[option]]
+                    _charge_keeping(tree, throws, worth, level, throw, best, missed * often * share, kept)
                 reach[level + throws.points[option], 0, left] += share - share * moves.banks[index]
                 reach[level + throws.points[option], 1, left] += share * moves.banks[index]
             levels = level + moves.longest + 1
-            if level and may_bank(tables, dice):
+            if level and may_bank(tables, hand):
                 mistaken = often - only(often, gain > 0)
                 costs.throwing[dice, level] += thrown * total(mistaken * (banking - throwing))
         level += 1
@@ -122,31 +121,32 @@ def _charge_all(
     tables: Tables, style: Style, best: Policy, plans: Ints, located: Ints, visits: Floats, space: _Space, costs: Costs
 ) -> None:
     """Take the positions in blocks of neighbours with the same plan."""
-    size, first = costs.banking.shape[1], 0
-    table, often = aligned(cell(size, 0), np.float64), np.zeros(LANES)
+    size, first, tree = costs.banking.shape[1], 0, space.tree
+    table, often = aligned(size * tree.stride, np.float64), np.zeros(LANES)
     while first < len(plans):
         plan, end = plan_at(plans, first), first
         often[:] = 0.0
         while end < min(first + LANES, len(plans)) and plan_at(plans, end) == plan:
             often[end - first], end = visits[end], end + 1
         # Hot dice that must be thrown carry a turn past the level that wins.
-        stop = min(plan.win_at, best.stakes.horizon) if may_bank(tables, tables.dice) else best.stakes.horizon
-        worth = table[: cell(stop + space.tree.longest, 0)]
-        fill_policy(best, located[0, first:end], located[1, first:end], worth)
+        horizon = size - tree.longest - 1
+        stop = min(plan.win_at, horizon) if may_bank(tables, tables.whole) else horizon
+        worth = table[: (stop + tree.longest) * tree.stride]
+        fill_policy(tree, best, located[0, first:end], located[1, first:end], worth)
         _charge(tables, style, plan, often, worth, space, costs)
         first = end
 
 
-def _costs(player: Seat, best: Policy, visits: Floats, grid: Grid) -> list[Costs]:
+def _costs(player: Seat, best: Policy, visits: Floats, grid: Grid, horizon: int) -> list[Costs]:
     """What the persona's turns cost in a grid of positions that it visits this often, in parts that add up."""
     tables, (index, plans) = player.tables, player.plans(grid)
     cells = np.flatnonzero(visits >= _TOO_RARE)
     cells = cells[np.argsort(index.take(cells), kind="stable")]
 
     def charge(first: int) -> Costs:
-        part, tree = cells[first : first + _POSITIONS_PER_THREAD], option_tree(player.rules)
-        size = best.stakes.horizon + tree.longest + 1
-        space = _Space(tree, node_space(tree), new_moves(tables.throws), np.zeros((size, 2, 7)))
+        part, tree = cells[first : first + _POSITIONS_PER_THREAD], option_tree(player.rules, player.dice)
+        size = horizon + tree.longest + 1
+        space = _Space(tree, node_space(tree), new_moves(tables.throws), np.zeros((size, 2, tables.whole + 1)))
         costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
         located = _locate_all(tables, best, player.seat, grid, *np.divmod(part, visits.shape[1]))
         _charge_all(tables, player.style, best, plans[index.take(part)], located, visits.take(part), space, costs)
@@ -171,6 +171,7 @@ def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
     tables = games[0][0].tables
     if games[0][0].style.policy is best:
         return []  # no two of its positions share a plan, so finding nothing would take minutes
+    horizon = max(player.horizon for player, _ in games)  # of all seats, so that their costs add up
     parts = [
         part
         for player, odds in games
@@ -178,7 +179,7 @@ def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
             (board_grid(player.rules, odds.states), odds.visits),
             (last_turn_grid(odds.states.streaks, odds.last_visits.shape[2]), odds.last_visits),
         )
-        for part in _costs(player, best, visits[player.seat] / len(games), grid)
+        for part in _costs(player, best, visits[player.seat] / len(games), grid, horizon)
     ]
     costs = Costs(*(np.sum(each, axis=0) for each in zip(*parts, strict=True)))
     found = []

@@ -1,8 +1,11 @@
 """What the exact methods cover. Anything else is refused by name, never approximated."""
 
 import math
+from collections import Counter
 
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
+from engine.farkle.hands import hands_of
 from engine.farkle.position import wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.states import States, state_count, states_down_to
@@ -10,6 +13,7 @@ from engine.farkle.tables import Tables, compile_rules
 
 # In steps of the score unit. Time grows with the cube of the target.
 MATCH_STEPS, SOLVE_STEPS, THROW_STEPS = 1000, 500, 1000
+_FAIR_HANDS = 6  # the limits on solving are for this many hands, and shrink with more
 # The following are for a penalty, and go by the method's limit on the target.
 _MOST_POSITIONS = {MATCH_STEPS: 10_000_000, SOLVE_STEPS: 2_500_000}
 # Scores are first followed down as far as this many farkles in a row take them. Personas fall further than best play.
@@ -21,6 +25,26 @@ NEVER_ENDS = (
     "This pairing never finishes, or so rarely that no exact answer is possible: neither side banks often enough. "
     "Lower rules.min_bank, rules.opening or rules.farkle_penalty, or choose personas that bank."
 )
+
+
+def dice_words(dice: DiceSet) -> str:
+    counts = Counter(die.id for die in dice)
+    return f"the dice [{', '.join(f'{count} {name}' for name, count in counts.items())}]" if dice else "ordinary dice"
+
+
+def _size_of_hands(rules: Rules, most_steps: int, sets: tuple[DiceSet, ...]) -> float:
+    """How many times larger than with fair dice a solution's moves are. A match keeps no moves."""
+    hands = max((hands_of(rules.dice, dice).whole for dice in sets), default=0)
+    return max(hands / _FAIR_HANDS, 1) if most_steps == SOLVE_STEPS else 1
+
+
+def _hands_words(size: float) -> str:
+    return f" with dice that give {round(size * _FAIR_HANDS)} hands" if size > 1 else ""
+
+
+def most_levels(rules: Rules, states: States, *sets: DiceSet) -> float:
+    """How many levels more than ordinary dice the turns of a solution may need."""
+    return 2 * SOLVE_STEPS**3 / state_count(states) ** 2 / _size_of_hands(rules, SOLVE_STEPS, sets)
 
 
 def seats_alike(tables: Tables) -> bool:
@@ -42,14 +66,15 @@ def covered_from(rules: Rules, score: int) -> int:
     return 4 * tables.penalty * min((score + tables.penalty) // (4 * tables.penalty), 0)
 
 
-def check_states(rules: Rules, states: States, most_steps: int) -> None:
-    tables, limit = compile_rules(rules), _MOST_POSITIONS[most_steps]
-    if (count := state_count(states) ** 2 * (2 - seats_alike(tables))) > limit:
+def check_states(rules: Rules, states: States, most_steps: int, *sets: DiceSet) -> None:
+    tables, size = compile_rules(rules), _size_of_hands(rules, most_steps, sets)
+    limit = int(_MOST_POSITIONS[most_steps] / size)
+    if tables.penalty and (count := state_count(states) ** 2 * (2 - seats_alike(tables))) > limit:
         lowest = states.lowest * tables.unit
         cure = "Set a rules.score_floor above that, or lower" if lowest else "Lower"
         raise UserError(
             f"Under rules.farkle_penalty={rules.farkle_penalty}, this exact method would need scores from {lowest} "
-            f"to {rules.target}, which makes {count:,} positions, and the limit is {limit:,}. "
+            f"to {rules.target}, which makes {count:,} positions, and the limit is {limit:,}{_hands_words(size)}. "
             f"{cure} rules.target or rules.penalty_after. {SIMULATE}"
         )
 
@@ -61,31 +86,32 @@ def sinking(rules: Rules) -> str:
     )
 
 
-def deeper_states(rules: Rules, states: States, cut: float, most_steps: int) -> States:
+def deeper_states(rules: Rules, states: States, cut: float, most_steps: int, *sets: DiceSet) -> States:
     """The states to try next, if a share of `cut` depended on the lowest score. That falls about geometrically."""
     tables = compile_rules(rules)
     times = min(math.log(MOST_CUT / 2) / math.log(min(cut, 0.5)), 2.0)
     deeper = states_down_to(tables, tables.penalty * math.floor(times * states.lowest / tables.penalty))
-    check_states(rules, deeper, most_steps)
+    check_states(rules, deeper, most_steps, *sets)
     if deeper.lowest < -_MOST_PENALTIES * tables.penalty:
         raise UserError(sinking(rules))
     return deeper
 
 
-def check_covered(rules: Rules, most_steps: int) -> None:
-    tables = compile_rules(rules)
+def check_covered(rules: Rules, most_steps: int, *sets: DiceSet) -> None:
+    tables, hands = compile_rules(rules), _size_of_hands(rules, most_steps, sets)
     if rules.players > 2:
         raise UserError(
             f"Exact methods and `optimal` are for two players, not rules.players={rules.players}. {SIMULATE}"
         )
     sizes = {
-        "the target": (tables.target, most_steps),
-        "the best throw": (int(tables.throws.points.max()), THROW_STEPS),
+        "the target": (tables.target, int(most_steps / hands ** (1 / 3)), _hands_words(hands)),
+        "the best throw": (int(tables.throws.points.max()), THROW_STEPS, ""),
     }
-    for what, (size, limit) in sizes.items():
+    for what, (size, limit, cause) in sizes.items():
         if size > limit:
             raise UserError(
                 f"These rules are too large for this exact method: scores move in steps of {tables.unit}, so "
-                f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points). {SIMULATE}"
+                f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points){cause}. "
+                f"{SIMULATE}"
             )
-    check_states(rules, usual_states(rules, most_steps), most_steps)
+    check_states(rules, usual_states(rules, most_steps), most_steps, *sets)

@@ -12,9 +12,9 @@ from engine.compiled import Floats, Ints, as_int64, inner
 from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, lasting_choice
 from engine.farkle.tables import Tables, Throws
 
-# A level has a slot for each number of dice left, and from BANKS on the same again for a move that would bank.
-# One more is for a bank that wins on the spot.
-WINS, BANKS, SLOTS = 7, 8, 16
+# A level has a slot for a bank that wins on the spot, one for each hand left, and from `Moves.banking` on the same
+# again for a move that would bank. They fill whole vectors.
+WINS, VECTOR = 0, 16
 Counts = NDArray[np.uint32]
 
 
@@ -22,9 +22,11 @@ class Moves(NamedTuple):
     """Arrays are by class of throw, without the farkles and instant wins, unless they say otherwise."""
 
     longest: int  # the most points of any throw
-    first: Counts  # by dice: their first class; the next entry ends them
-    farkle: Floats  # by dice
-    wins: Floats  # by dice: the chance of winning at once
+    banking: int
+    slots: int  # of a level
+    first: Counts  # by hand: its first class; the next entry ends them
+    farkle: Floats  # by hand
+    wins: Floats  # by hand: the chance of winning at once
     throw: Counts
     chance: Floats
     most: Counts  # the points on offer
@@ -34,18 +36,21 @@ class Moves(NamedTuple):
     place: Counts  # the slot that it leads to, counted from the first one of the level in hand
     forgone: Counts  # the points that it passes up
     until: Ints  # the level at which it must be decided again
-    due: Ints  # by dice: the least of those levels
+    due: Ints  # by hand: the least of those levels
 
 
 def new_moves(throws: Throws) -> Moves:
     chance = throws.chance * (throws.wins == 0)
     scoring = np.flatnonzero(chance * throws.left)
+    hands = len(throws.size)
     option, place, forgone = np.zeros((3, len(scoring)), np.uint32)
     return Moves(
         longest=int(throws.points.max()),
+        banking=hands,
+        slots=-(-2 * hands // VECTOR) * VECTOR,
         first=np.searchsorted(scoring, throws.first_class).astype(np.uint32),
-        farkle=np.bincount(throws.thrown, chance * (throws.left == 0), 7).astype(np.float64),
-        wins=np.bincount(throws.thrown, throws.chance * throws.wins, 7).astype(np.float64),
+        farkle=np.bincount(throws.thrown, chance * (throws.left == 0), hands).astype(np.float64),
+        wins=np.bincount(throws.thrown, throws.chance * throws.wins, hands).astype(np.float64),
         throw=scoring.astype(np.uint32),
         chance=throws.chance[scoring],
         most=throws.points[scoring].astype(np.uint32),
@@ -54,14 +59,14 @@ def new_moves(throws: Throws) -> Moves:
         place=place,
         forgone=forgone,
         until=np.zeros(len(scoring), np.int64),
-        due=np.zeros(7, np.int64),
+        due=np.zeros(hands, np.int64),
     )
 
 
 @inner
-def classes_of(moves: Moves, dice: int) -> range:
+def classes_of(moves: Moves, hand: int) -> range:
     # Unsigned, so that numba spares its test for a negative index.
-    return range(np.uint64(moves.first[dice]), np.uint64(moves.first[dice + 1]))
+    return range(np.uint64(moves.first[hand]), np.uint64(moves.first[hand + 1]))
 
 
 @inner
@@ -72,17 +77,17 @@ def forget(moves: Moves) -> None:
 
 
 @inner
-def update(tables: Tables, style: Style, plan: TurnPlan, level: int, dice: int, moves: Moves) -> int:
-    """Decide the moves for these dice that are due, and return the most points that one of those passes up."""
+def update(tables: Tables, style: Style, plan: TurnPlan, level: int, hand: int, moves: Moves) -> int:
+    """Decide the moves for this hand that are due, and return the most points that one of those passes up."""
     throws, due, forgone = tables.throws, NEVER, 0
-    for index in classes_of(moves, dice):
+    for index in classes_of(moves, hand):
         if moves.until[index] <= level:
             choice, moves.until[index] = lasting_choice(tables, style, plan, as_int64(moves.throw[index]), level)
-            kept, slot = throws.points[choice.option], BANKS * choice.banks + throws.left[choice.option]
+            kept, slot = throws.points[choice.option], moves.banking * choice.banks + throws.left[choice.option]
             moves.option[index], moves.banks[index] = choice.option, bank_chance(style, choice)
-            moves.place[index] = kept * SLOTS + (WINS if choice.wins else slot)
+            moves.place[index] = kept * moves.slots + (WINS if choice.wins else slot)
             moves.forgone[index] = moves.most[index] - kept
             forgone = max(forgone, moves.most[index] - kept)
         due = min(due, moves.until[index])
-    moves.due[dice] = due
+    moves.due[hand] = due
     return forgone

@@ -162,7 +162,7 @@ def _visits(first: Seat, second: Seat, states: States) -> tuple[Visits, float]:
 
 def penalty_visits(first: Seat, second: Seat) -> Visits:
     states = min(first.states, second.states)
-    check_scores_rise(first.rules, states)
+    check_scores_rise(first.rules, states, first.dice, second.dice)
     while True:
         visits, cut = _visits(first, second, states)
         if cut <= MOST_CUT:

@@ -8,7 +8,7 @@ pass. The correction need only be rough, since the next pass measures what is st
 The same linear system tells how much can depend on the lowest score. If that is too much, the states are extended.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, hot, inner
+from engine.compiled import Floats, hot, inner
 from engine.errors import UserError
-from engine.farkle.exact.best_turn import bounds_within
+from engine.farkle.exact.best_turn import slack_within
 from engine.farkle.exact.board import Board, turn_in
 from engine.farkle.exact.limits import (
     MOST_CUT,
@@ -26,15 +26,23 @@ from engine.farkle.exact.limits import (
     SOLVE_STEPS,
     check_states,
     deeper_states,
-    seats_alike,
     usual_states,
 )
-from engine.farkle.exact.mean_turn import best_mean_turn, check_scores_rise
+from engine.farkle.exact.mean_turn import check_scores_rise, usual_turn
 from engine.farkle.exact.policy_turn import follow_best
 from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.series import series
-from engine.farkle.exact.solution import TURN_LOSS, Solution, new_waiting, stakes_of
+from engine.farkle.exact.solution import (
+    TURN_LOSS,
+    Best,
+    Contest,
+    Seating,
+    Solution,
+    new_waiting,
+    shared_stakes,
+    solution_from,
+)
 from engine.farkle.exact.vectors import load, only, total, zeros
 from engine.farkle.policy import position_row
 from engine.farkle.position import PlayerState
@@ -142,27 +150,24 @@ def _follow_persona(board: Board, states: States, listed: StateList, waiting: Fl
                 shares[me, opponent] = banked + turns.farkle[row] * waiting[opponent, listed.farkling[me]]
 
 
-def _first_guess(rules: Rules, players: Ints) -> Floats:
-    """The mover's share by both states, if each turn gained a mean turn, give or take as much again."""
-    tables = compile_rules(rules)
-    mean = max(best_mean_turn(replace(rules, farkle_penalty=0)).points / tables.unit, 1.0)
-    turns = (tables.target - players[:, 0]) / mean
-    lead = turns - turns[:, None] + 0.5
-    return np.asarray(0.5 + 0.5 * np.tanh(0.8 * lead / np.sqrt(turns + turns[:, None] + 1)))
+def _first_guess(rules: Rules, players: Seating, states: States) -> Floats:
+    """The mover's share by seat and both states, if each turn gained a mean turn, give or take as much again."""
+    needed = compile_rules(rules).target - list_states(rules, states).players[:, 0]
+    turns = np.array([needed / max(usual_turn(replace(rules, farkle_penalty=0), each.dice), 1.0) for each in players])
+    mine, theirs = turns[:, :, None], turns[::-1, None, :]
+    return np.asarray(0.5 + 0.5 * np.tanh(0.8 * (theirs - mine + 0.5) / np.sqrt(theirs + mine + 1)))
 
 
 class _Game:
-    """A game between players by seat, where None plays best. One player stands for both, if the seats are alike."""
+    """A game between these players."""
 
-    def __init__(self, rules: Rules, players: Sequence[Seat | None], states: States, to_move: Floats) -> None:
+    def __init__(self, rules: Rules, players: Seating, states: States, to_move: Floats) -> None:
         self.rules, self.players, self.states = rules, players, states
         self.listed, self.count = list_states(rules, states), state_count(states)
+        self.best_dice = [each.dice for each in players if isinstance(each, Best)]
         waiting = new_waiting(rules, states, players)
         waiting[::-1, :, : self.count] = 1 - to_move
-        self.stakes = stakes_of(rules, states, waiting)
-        # The same memory as the stakes.
-        self.waiting = self.stakes.banked[: waiting.size].reshape(waiting.shape)
-        self.waiting.setflags(write=True)
+        self.stakes, self.waiting = shared_stakes(rules, states, players, waiting)
         self._boards: list[Board] = []
 
     @property
@@ -177,16 +182,16 @@ class _Game:
 
     def _turns(self, seat: int, loss: float, progress: Progress) -> tuple[Floats, Board]:
         """What the seat's turn is worth in each position, and what it banks."""
-        if persona := self.players[seat]:
-            board, shares = persona.board_for(self.states), np.empty((self.count, self.count))
+        if isinstance(player := self.players[seat], Seat):
+            board, shares = player.board_for(self.states), np.empty((self.count, self.count))
             _follow_persona(board, self.states, self.listed, self.waiting[seat], shares)
             turn_at, turns = board.turn_at, board.turns._replace(banks=board.turns.banks.astype(np.float32))
         else:
             turn_at = np.arange(self.count**2).reshape(self.count, self.count)
             rows, limits = position_row(self.count, seat, 0, 0) + turn_at.ravel(), self.count - self.listed.banking
-            bounds = bounds_within(self.rules, loss)
+            slack = slack_within(self.rules, player.dice, self.stakes[seat], loss)
             shares, turns = follow_best(
-                self.rules, self.stakes, rows, limits.repeat(self.count), bounds, _ROUGH, progress
+                self.rules, player.dice, self.stakes[seat], rows, limits.repeat(self.count), slack, _ROUGH, progress
             )
         turns.banks.resize(len(turns.banks) + _WIDE, refcheck=False)  # for the last vector that is read
         return shares.reshape(self.count, self.count), Board(turn_at, turns)
@@ -209,7 +214,7 @@ class _Game:
 
     def improve(self, loss: float, progress: Progress) -> float:
         """Make one pass, in which a turn may give up `loss`. Returns the greatest correction."""
-        self._boards, wrong, best = [], -self.to_move, self.players.count(None)
+        self._boards, wrong, best = [], -self.to_move, len(self.best_dice)
         for seat in range(len(self.players)):
             shares, board = self._turns(seat, loss, part_of(progress, seat % best, best))
             wrong[seat] += shares
@@ -247,26 +252,22 @@ def _solve(game: _Game, progress: Progress, lowest: int) -> _Game:
         is_solved = correction < _SOLVED and loss == TURN_LOSS
         if is_solved or passes < 3:
             if (cut := game.cut(lowest, partial(report, 1.0))) > MOST_CUT:
-                game, correction = game.extended(deeper_states(game.rules, game.states, cut, SOLVE_STEPS)), 1.0
+                deeper = deeper_states(game.rules, game.states, cut, SOLVE_STEPS, *game.best_dice)
+                game, correction = game.extended(deeper), 1.0
             elif is_solved:
                 return game
     raise UserError(NEVER_ENDS)
 
 
-def solve_penalty(rules: Rules, against: tuple[Seat, Seat] | None, progress: Progress, lowest: int) -> Solution:
+def solve_penalty(rules: Rules, contest: Contest, progress: Progress, lowest: int) -> Solution:
     """Solve both seats. The shares hold for scores from one penalty below `lowest` up."""
-    states, seats = usual_states(rules, SOLVE_STEPS, lowest), 1 if seats_alike(compile_rules(rules)) else 2
-    check_states(rules, states, SOLVE_STEPS)
-    check_scores_rise(rules, states)
-    guess = _first_guess(rules, list_states(rules, states).players)
-    if against is None:
-        game = _solve(_Game(rules, [None] * seats, states, guess), progress, lowest)
-        return Solution(game.to_move, game.waiting, game.states.lowest)
-    games = [
-        _solve(_Game(rules, players, states, guess), part_of(progress, seat, seats), lowest)
-        for seat, players in enumerate([(None, against[1]), (against[0], None)][:seats])
-    ]
+    states, seatings = usual_states(rules, SOLVE_STEPS, lowest), contest.seatings(rules)
+    check_states(rules, states, SOLVE_STEPS, *contest.best_dice)
+    check_scores_rise(rules, states, *(each.dice for each in seatings[0]))
+    games = []
+    for at, players in enumerate(seatings):
+        game = _Game(rules, players, states, _first_guess(rules, players, states))
+        games.append(_solve(game, part_of(progress, at, len(seatings)), lowest))
     states = min(game.states for game in games)
-    games = [game.extended(states) for game in games]
-    to_move = np.array([game.to_move[seat] for seat, game in enumerate(games)])
-    return Solution(to_move, np.array([game.waiting[seat] for seat, game in enumerate(games)]), states.lowest)
+    waitings = [(game if game.states == states else game.extended(states)).waiting for game in games]
+    return solution_from(contest, states, waitings)

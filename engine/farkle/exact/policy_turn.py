@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from engine.compiled import Floats, Ints, hot, inner, kernel
-from engine.farkle.exact.best_turn import Bounds, best_worth
+from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.farkle.die import DiceSet
+from engine.farkle.exact.best_turn import best_worth, rows_for
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
 from engine.farkle.exact.ragged import Progress, in_waves
 from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, store, zeros
@@ -18,23 +19,23 @@ from engine.farkle.exact.worth import (
     BANK,
     FARKLE,
     LANES,
-    LEVEL_SIZE,
     Tree,
     cell,
     fill_policy,
     node_space,
     option_tree,
     rate_rests,
+    rest_place,
 )
 from engine.farkle.policy import Policy, Stakes
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style
 from engine.threads import in_threads
 
-_PLANS_PER_THREAD, _ROWS_PER_THREAD = 128 * LANES, 32 * LANES
+_PLAN_NODES, _ROW_NODES = 20_000, 5000  # in one thread's task, counted once for each `LANES` turns
 # Under a penalty there are so many positions that their turns are kept shorter, and in single precision.
 _PENALTY_TAIL = 1e-10
-_CELLS = 1000  # about how many cells of a table may each be too rare to follow
+_CELLS = 167  # about how many cells of a hand may each be too rare to follow
 _FARKLED, _LOST, _WON, _BANKED = range(4)
 
 
@@ -67,7 +68,7 @@ def _add(mass: Floats, at: int, more: Vector) -> None:
 @inner
 def _hand_down(tree: Tree, worth: Floats, level: int, node: int, share: Vector, space: _Space) -> None:
     """Give a node's chance to its first option where that is as good as the rest, and otherwise to the rest."""
-    at, rest = cell(level, 0) + tree.option[np.uint64(node)], tree.rest[np.uint64(node)]
+    at, rest = level * tree.stride + tree.option[np.uint64(node)], tree.rest[np.uint64(node)]
     taken = only(share, load(worth, at, LANES) >= load(space.best, rest, LANES))
     _add(space.mass, at, taken)
     _add(space.passed, rest, share - taken)
@@ -81,35 +82,35 @@ def _take(array: Floats, at: int) -> Vector:
 
 
 @inner
-def _throw(tree: Tree, worth: Floats, level: int, dice: int, often: Vector, space: _Space) -> None:
-    rate_rests(tree, worth, level, dice, space.best)
-    for node in range(tree.first_class[dice], tree.first_class[dice + 1]):
+def _throw(tree: Tree, worth: Floats, level: int, hand: int, often: Vector, space: _Space) -> None:
+    rate_rests(tree, worth, level, hand, space.best)
+    for node in range(as_int64(tree.first_class[hand]), as_int64(tree.first_class[hand + 1])):
         _hand_down(tree, worth, level, node, often * tree.chance[np.uint64(node)], space)
-    for node in range(tree.first_rest[dice + 1] - 1, tree.first_rest[dice] - 1, -1):
-        _hand_down(tree, worth, level, node, _take(space.passed, node * LANES), space)
+    for node in range(as_int64(tree.first_rest[hand + 1]) - 1, as_int64(tree.first_rest[hand]) - 1, -1):
+        _hand_down(tree, worth, level, node, _take(space.passed, rest_place(tree, hand, node)), space)
 
 
 @hot
 def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
     """Leave each level's banks in their column of `space.mass`, and the sums in `space.totals`."""
-    mass, levels = space.mass, len(worth) // LEVEL_SIZE
+    mass, levels = space.mass, len(worth) // tree.stride
     farkled = lost = won = scored = zeros(mass, LANES)
-    mass[cell(0, tree.dice) : cell(0, tree.dice) + LANES] = 1.0
+    mass[cell(tree, 0, tree.whole) : cell(tree, 0, tree.whole) + LANES] = 1.0
     for level in range(levels):
-        banked, banking = zeros(mass, LANES), load(worth, cell(level, BANK), LANES)
-        for dice in range(1, tree.dice + 1):
-            throwing = _take(mass, cell(level, dice))
-            if dice != forced:
+        banked, banking = zeros(mass, LANES), load(worth, cell(tree, level, BANK), LANES)
+        for hand in range(1, tree.whole + 1):
+            throwing = _take(mass, cell(tree, level, hand))
+            if hand != forced:
                 allowed = only(throwing, load(space.minimums, 0, LANES) < level + 1)
-                banks = only(allowed, banking >= load(worth, cell(level, dice), LANES))
+                banks = only(allowed, banking >= load(worth, cell(tree, level, hand), LANES))
                 banked, throwing = banked + banks, throwing - banks
-            if level + tree.longest < levels and anywhere(throwing > scored * (space.tail / _CELLS)):
-                _throw(tree, worth, level, dice, throwing, space)
-                won += throwing * tree.wins[dice]
+            if level + tree.longest < levels and anywhere(throwing > scored * (space.tail / (_CELLS * tree.whole))):
+                _throw(tree, worth, level, hand, throwing, space)
+                won += throwing * tree.wins[hand]
             else:
                 lost += throwing
-        farkled, scored = farkled + _take(mass, cell(level, FARKLE)), scored + banked
-        store(mass, cell(level, BANK), banked)
+        farkled, scored = farkled + _take(mass, cell(tree, level, FARKLE)), scored + banked
+        store(mass, cell(tree, level, BANK), banked)
     store(space.totals, _FARKLED * LANES, farkled)
     store(space.totals, _LOST * LANES, lost)
     store(space.totals, _WON * LANES, won)
@@ -117,9 +118,9 @@ def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
 
 
 @inner
-def _record(space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
+def _record(tree: Tree, space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
     """Enter a lane's turn right after the one before it, without the banks from level `limit` up."""
-    banks, least, high, tail = space.mass[cell(0, BANK) + lane :: LEVEL_SIZE], 0, levels, 0.0
+    banks, least, high, tail = space.mass[cell(tree, 0, BANK) + lane :: tree.stride], 0, levels, 0.0
     while high > 1 and tail + banks[high - 1] <= space.tail * space.totals[_BANKED, lane]:
         high, tail = high - 1, tail + banks[high - 1]
     banks[high - 1] += tail
@@ -144,34 +145,34 @@ def _fill(tree: Tree, policy: Policy, plans: _Plans, table: Floats, space: _Spac
         end, levels = min(first + LANES, len(plans.row)), 0
         for index in range(first, end):
             space.minimums[index - first], levels = plans.minimum[index], max(levels, plans.levels[index])
-        worth = table[: cell(levels, 0)]
-        fill_policy(policy, plans.row[first:end], plans.shift[first:end], worth)
+        worth = table[: levels * tree.stride]
+        fill_policy(tree, policy, plans.row[first:end], plans.shift[first:end], worth)
         _follow(tree, policy.stakes.forced, worth, space)
         for index in range(first, end):
-            _record(space, index - first, plans.levels[index], levels, turns, index)
+            _record(tree, space, index - first, plans.levels[index], levels, turns, index)
 
 
 @kernel
 def _fill_best(
-    every: Tree, leading: Tree, stakes: Stakes, rows: Ints, limits: Ints, bounds: Bounds, space: _Space, turns: Turns
+    every: Tree, leading: Tree, stakes: Stakes, rows: Ints, limits: Ints, slack: Floats, space: _Space, turns: Turns
 ) -> Floats:
     """Solve each row's turn and enter it. Returns what the turns are worth."""
     found = np.empty(len(rows))
     for first in range(0, len(rows), LANES):
         block = rows[first : first + LANES]
-        worth = best_worth(every, leading, stakes, block, bounds, space.best)
+        worth = best_worth(every, leading, stakes, block, slack, space.best)
         for lane, row in enumerate(block):
-            space.minimums[lane], found[first + lane] = stakes.least[row], worth[cell(0, every.dice) + lane]
+            space.minimums[lane], found[first + lane] = stakes.least[row], worth[cell(every, 0, every.whole) + lane]
         _follow(every, stakes.forced, worth, space)
         for lane in range(len(block)):
-            _record(space, lane, len(worth) // LEVEL_SIZE, limits[first + lane], turns, first + lane)
+            _record(every, space, lane, len(worth) // every.stride, limits[first + lane], turns, first + lane)
     return found
 
 
-def _new_space(tree: Tree, levels: int, tail: float) -> _Space:
-    mass = aligned(cell(levels, 0), np.float64)
+def _new_space(trees: tuple[Tree, ...], levels: int, tail: float) -> _Space:
+    mass = aligned(levels * trees[0].stride, np.float64)
     mass.fill(0)
-    return _Space(mass, node_space(tree), node_space(tree, 0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
+    return _Space(mass, node_space(*trees), node_space(*trees, empty=0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
 
 
 def _new_turns(count: int, entries: int, dtype: DTypeLike) -> Turns:
@@ -179,37 +180,54 @@ def _new_turns(count: int, entries: int, dtype: DTypeLike) -> Turns:
     return Turns._make([*np.zeros((4, count)), *np.zeros((3, count), np.int64), np.zeros(entries, dtype)])
 
 
-def follow_policy(rules: Rules, policy: Policy, plans: Ints, horizon: int) -> Turns:
+def tail_under(rules: Rules) -> float:
+    """The part of a turn's banks that may be cut off."""
+    return _PENALTY_TAIL if rules.farkle_penalty else CUT_OFF
+
+
+def follow_policy(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields."""
-    tree, (rows, shifts, minimums, _) = option_tree(rules), np.ascontiguousarray(plans.T)
-    tail, dtype = (_PENALTY_TAIL, np.float32) if rules.farkle_penalty else (CUT_OFF, np.float64)
+    tree, (rows, shifts, minimums, _) = option_tree(rules, dice), np.ascontiguousarray(plans.T)
+    tail, dtype, size = (
+        tail_under(rules),
+        np.float32 if rules.farkle_penalty else np.float64,
+        rows_for(tree, _PLAN_NODES),
+    )
     # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
-    stops = np.maximum(np.diff(policy.first).reshape(-1, 6)[rows].max(axis=1) - shifts, minimums)
+    stops = np.maximum(np.diff(policy.first).reshape(-1, policy.hands)[rows].max(axis=1) - shifts, minimums)
     levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
     turns = _new_turns(len(plans), levels.sum(), dtype)
     turns.start[1:] = np.cumsum(levels[:-1])
 
     def follow(first: int) -> None:
-        part = slice(first, first + _PLANS_PER_THREAD)
+        part = slice(first, first + size)
         own = _Plans(rows[part], shifts[part], minimums[part].clip(1), levels[part])
-        space, room = _new_space(tree, own.levels.max(), tail), [each[part] for each in turns[:-1]]
+        space, room = _new_space((tree,), own.levels.max(), tail), [each[part] for each in turns[:-1]]
         _fill(tree, policy, own, aligned(len(space.mass), np.float64), space, Turns._make([*room, turns.banks]))
 
-    in_threads(follow, range(0, len(plans), _PLANS_PER_THREAD))
+    in_threads(follow, range(0, len(plans), size))
     return turns
 
 
 def follow_best(
-    rules: Rules, stakes: Stakes, rows: Ints, limits: Ints, bounds: Bounds, tail: float, progress: Progress
+    rules: Rules,
+    dice: DiceSet,
+    stakes: Stakes,
+    rows: Ints,
+    limits: Ints,
+    slack: Floats,
+    tail: float,
+    progress: Progress,
 ) -> tuple[Floats, Turns]:
     """What the best turn is worth in each row, and roughly what it banks below the row's limit."""
-    every, leading, worths = option_tree(rules), option_tree(rules, leading=True), np.empty(len(rows))
+    every, leading = option_tree(rules, dice), option_tree(rules, dice, leading=True)
+    worths, size = np.empty(len(rows)), rows_for(every, _ROW_NODES)
 
     def follow(first: int) -> Turns:
-        part = slice(first, first + _ROWS_PER_THREAD)
-        space = _new_space(every, stakes.horizon + every.longest, tail)
+        part = slice(first, first + size)
+        space = _new_space((every, leading), stakes.horizon + every.longest, tail)
         turns = _new_turns(len(rows[part]), limits[part].sum(), np.float32)
-        worths[part] = _fill_best(every, leading, stakes, rows[part], limits[part], bounds, space, turns)
+        worths[part] = _fill_best(every, leading, stakes, rows[part], limits[part], slack, space, turns)
         return turns._replace(banks=turns.banks[: turns.end[-1]])
 
-    return worths, joined(in_waves(follow, range(0, len(rows), _ROWS_PER_THREAD), progress), np.float32)
+    return worths, joined(in_waves(follow, range(0, len(rows), size), progress), np.float32)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Floats, Ints, frozen, inner, kernel
-from engine.farkle.exact.best_turn import horizon
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import Board, LastTurns, Turns
 from engine.farkle.exact.limits import MATCH_STEPS, seats_alike, usual_states
 from engine.farkle.exact.turn import distributions
@@ -97,12 +97,14 @@ def _last_chances(index: Ints, turns: Turns) -> Floats:
 class Seat:
     """One persona in one seat. What it works out is kept, so reuse it for several opponents."""
 
-    def __init__(self, rules: Rules, style: Style, seat: int) -> None:
-        self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules), style, seat
+    def __init__(self, rules: Rules, style: Style, seat: int, dice: DiceSet = ()) -> None:
+        self.rules, self.tables, self.style, self.seat = rules, compile_rules(rules, dice), style, seat
+        self.dice = dice
         # The states that its `board` covers.
         self.states = style.policy.states if style.policy.by_score else usual_states(rules, MATCH_STEPS)
         self._boards: dict[States, Board] = {}
         self._last: dict[int, Floats] = {}
+        self._horizons = {0}
 
     def opposite(self) -> "Seat":
         """The same persona in the other seat. If it plays alike there, they share what they work out."""
@@ -119,7 +121,14 @@ class Seat:
 
     def turns_in(self, grid: Grid) -> Board:
         turn_at, plans = self.plans(grid)
-        return Board(turn_at, distributions(self.rules, self.style, plans, horizon(self.rules)))
+        turns, horizon = distributions(self.rules, self.dice, self.style, plans)
+        self._horizons.add(horizon)
+        return Board(turn_at, turns)
+
+    @property
+    def horizon(self) -> int:
+        """The level up to which its turns have had to be followed."""
+        return max(self._horizons)
 
     @property
     def board(self) -> Board:

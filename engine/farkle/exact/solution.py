@@ -8,20 +8,55 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints
 from engine.errors import UserError
-from engine.farkle.exact.best_turn import best_moves, bounds_within, climb, horizon, stakes_under
+from engine.farkle.die import DiceSet
+from engine.farkle.exact.best_turn import best_moves
 from engine.farkle.exact.board import last_turn_kind
-from engine.farkle.exact.limits import SIMULATE
+from engine.farkle.exact.limits import SIMULATE, dice_words, most_levels, seats_alike
+from engine.farkle.exact.lone_turn import climb, reach, stakes_under, too_long
 from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
+from engine.farkle.exact.worth import LANES
 from engine.farkle.policy import NO_POLICY, Policy, Stakes
 from engine.farkle.position import minimum, wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.states import States, list_states, opening_states, state_count, states_down_to
-from engine.farkle.tables import compile_rules
+from engine.farkle.tables import IMMEDIATE, compile_rules
 
 # Under a penalty, a turn may give up at most about this much by banking at levels that it hardly ever reaches.
 TURN_LOSS = 1e-9
 _RAREST_BANK = 1e-6
+_LONGEST_TURN = 256  # times the best throw
+
+
+class Best(NamedTuple):
+    """A player who plays best."""
+
+    dice: DiceSet = ()
+
+
+Seating = Sequence[Seat | Best]  # by seat; a single player stands for both
+
+
+class Contest(NamedTuple):
+    """What to solve: the best play with these dice, against a persona in its two seats or against best play."""
+
+    dice: DiceSet = ()
+    against: tuple[Seat, Seat] | Best = Best()
+    rough: bool = False  # whether a persona may be answered with one try in each position
+
+    @property
+    def best_dice(self) -> tuple[DiceSet, ...]:
+        """The dice of those who play best."""
+        return (self.dice, self.against.dice) if isinstance(self.against, Best) else (self.dice,)
+
+    def seatings(self, rules: Rules) -> list[Seating]:
+        """The games that give the best player's shares in both seats."""
+        me, seats = Best(self.dice), 2 - seats_alike(compile_rules(rules))
+        if self.against == me:
+            return [[me] * seats]
+        first, second = (self.against, self.against) if isinstance(self.against, Best) else self.against
+        games: list[Seating] = [(me, second), (first, me)]
+        return games[:seats]
 
 
 class Solution(NamedTuple):
@@ -30,43 +65,86 @@ class Solution(NamedTuple):
     to_move: Floats  # by seat, own state and the opponent's
     waiting: Floats  # with the opponent to move: by seat, the opponent's state and own, which may pass the target
     lowest: int = 0  # of the scores in its states
+    dice: DiceSet = ()
+
+
+def solution_from(contest: Contest, states: States, waitings: Sequence[Floats]) -> Solution:
+    """From the table `waiting` of each of the contest's seatings."""
+    seats = range(len(waitings[0]) if contest.against == Best(contest.dice) else len(waitings))
+    own = [waitings[seat % len(waitings)] for seat in seats]
+    to_move = 1 - np.array([each[::-1][seat, :, : state_count(states)] for seat, each in enumerate(own)])
+    waiting = np.array([each[seat] for seat, each in enumerate(own)])
+    return Solution(to_move.clip(0, 1), waiting, states.lowest, contest.dice)
 
 
 def states_of(rules: Rules, solution: Solution) -> States:
     return states_down_to(compile_rules(rules), solution.lowest)
 
 
-def _best_last_turns(rules: Rules, states: States, gaps: int) -> Floats:
+def horizon(rules: Rules, states: States, one: DiceSet, two: DiceSet) -> int:
+    """The level from which more points make no difference to either side, or are too rare to matter.
+
+    That is a bank which reaches the target from any score, and leaves a lead that no last turn makes up.
+    """
+    tables = compile_rules(rules)
+    enough = max(tables.target - states.lowest, minimum(tables, False))
+    if tables.ending != IMMEDIATE:
+        longest = int(tables.throws.points.max()) + 1
+        most = 8 * longest
+        while (shorter := min(reach(rules, one, most), reach(rules, two, most))) == most:
+            if (most := 2 * most) > _LONGEST_TURN * longest:
+                raise too_long(one, two)
+        enough += shorter
+    level = max(reach(rules, one, enough), reach(rules, two, enough), 2 * LANES)
+    # The limits on the target allow for the turns of ordinary dice.
+    if any((one, two)) and level - reach(rules, (), level) > most_levels(rules, states, one, two):
+        raise too_long(one, two)
+    return level
+
+
+def _best_last_turns(rules: Rules, dice: DiceSet, states: States, top: int, gaps: int) -> Floats:
     """The best win share on a last turn, by `last_turn_kind` and by the gap."""
-    tables, top = compile_rules(rules), horizon(rules)
-    with_draw, without = climb(rules, top, 0.5), climb(rules, top)
+    tables, top = compile_rules(rules), max(reach(rules, dice, gaps), min(top, gaps))
+    with_draw, without = climb(rules, dice, top, 0.5), climb(rules, dice, top)
     gap, least = np.arange(gaps), np.array([[minimum(tables, False)], [minimum(tables, True)]] * states.streaks)
-    if without[min(least.max(), top)] < _RAREST_BANK:
-        raise UserError(
-            f"Even the best turn reaches rules.min_bank or rules.opening less than once in "
-            f"{1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. Lower it. {SIMULATE}"
-        )
     return np.asarray(np.where(gap >= least, with_draw[np.minimum(gap + 1, top)], without[np.minimum(least, top)]))
 
 
-def new_waiting(rules: Rules, states: States, players: Sequence[Seat | None]) -> Floats:
-    """The table `waiting` against these players by seat, where None plays best. It is filled in past the target."""
+def _check_banks(rules: Rules, dice: DiceSet, top: int) -> None:
+    least = min(max(minimum(compile_rules(rules), False), 1), top)
+    if climb(rules, dice, least)[least] < _RAREST_BANK:
+        cure = f"Lower it, or use other dice than {dice_words(dice)}" if dice else "Lower it"
+        raise UserError(
+            f"Even the best turn reaches rules.min_bank or rules.opening less than once in "
+            f"{1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. {cure}. {SIMULATE}"
+        )
+
+
+def new_waiting(rules: Rules, states: States, players: Seating) -> Floats:
+    """The table `waiting` of each of these players. It is filled in past the target."""
     tables, listed, count = compile_rules(rules), list_states(rules, states).players, state_count(states)
-    leading = tables.target + np.arange(horizon(rules) + 1)
+    top = horizon(rules, states, players[0].dice, players[-1].dice)
+    leading = tables.target + np.arange(top + 1)
     gaps, size = leading - listed[:, :1], len(leading) + tables.target - states.lowest
-    best, waiting = _best_last_turns(rules, states, size), np.ones((len(players), count, count + len(leading)))
+    waiting = np.ones((len(players), count, count + len(leading)))
     for seat, trailing in enumerate(reversed(players)):
-        if not wins_at_target(tables, seat):
-            last = trailing.last_turns(size) if trailing else None
-            shares = last.win + last.draw / 2 if last else best
-            waiting[seat, :, count:] -= shares[last_turn_kind(listed)[:, None], gaps]
+        if isinstance(trailing, Best):
+            _check_banks(rules, trailing.dice, top)
+        if wins_at_target(tables, seat):
+            continue
+        if isinstance(trailing, Best):
+            shares = _best_last_turns(rules, trailing.dice, states, top, size)
+        else:
+            shares = (last := trailing.last_turns(size)).win + last.draw / 2
+        waiting[seat, :, count:] -= shares[last_turn_kind(listed)[:, None], gaps]
     return waiting
 
 
-def stakes_of(rules: Rules, states: States, waiting: Floats) -> Stakes:
+def stakes_of(rules: Rules, dice: DiceSet, states: States, waiting: Floats) -> Stakes:
     """Every row of a policy, in the order that `locate` expects. `banked` starts with a copy of `waiting`."""
-    tables, listed, top = compile_rules(rules), list_states(rules, states), horizon(rules)
-    climbs, (seats, count, width) = np.zeros((2, top + 1)), waiting.shape
+    tables, listed, (seats, count, width) = compile_rules(rules), list_states(rules, states), waiting.shape
+    top = width - count - 1
+    climbs = np.zeros((2, top + 1))
     climbs[:, -1], climbs[0, -2] = 1.0, 0.5
     lines = width * np.arange(seats * count).reshape(seats, 1, count)  # by seat and the opponent's state
     least = np.maximum(np.where(listed.players[:, 1], minimum(tables, True), minimum(tables, False)), 1)
@@ -79,19 +157,28 @@ def stakes_of(rules: Rules, states: States, waiting: Floats) -> Stakes:
         for after in (listed.banking, listed.farkling)
     )
     banked = np.concatenate([waiting.ravel(), climbs.ravel()])
-    return stakes_under(rules, banked, start, farkle, rows([1, 1], least[:, None]), top)
+    return stakes_under(rules, dice, banked, start, farkle, rows([1, 1], least[:, None]), top)
+
+
+def shared_stakes(rules: Rules, states: States, players: Seating, waiting: Floats) -> tuple[list[Stakes], Floats]:
+    """Each player's stakes, and `waiting` in their memory: each result is at once the stake of other positions."""
+    stakes = stakes_of(rules, (), states, waiting)
+    shared = stakes.banked[: waiting.size].reshape(waiting.shape)
+    shared.setflags(write=True)
+    own = [stakes_under(rules, each.dice, *stakes[:5]) if isinstance(each, Best) else stakes for each in players]
+    return own, shared
 
 
 def policy_with(rules: Rules, solution: Solution, first: Ints, advantage: NDArray[np.float32]) -> Policy:
     """The solution's policy, from moves that were worked out before."""
-    states = states_of(rules, solution)
-    return Policy(stakes_of(rules, states, solution.waiting), first, advantage, True, states, len(solution.waiting))
+    states, hands = states_of(rules, solution), compile_rules(rules, solution.dice).whole
+    stakes = stakes_of(rules, solution.dice, states, solution.waiting)
+    return Policy(stakes, first, advantage, hands, True, states, len(solution.waiting))
 
 
 def policy_of(rules: Rules, solution: Solution, progress: Progress | None = None) -> Policy:
-    policy = policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage)
-    bounds = bounds_within(rules, TURN_LOSS if rules.farkle_penalty else 0.0)
-    first, advantage = best_moves(rules, policy.stakes, bounds, progress)
+    policy, loss = policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage), TURN_LOSS
+    first, advantage = best_moves(rules, solution.dice, policy.stakes, loss if rules.farkle_penalty else 0.0, progress)
     return policy._replace(first=first, advantage=advantage)
 
 

@@ -13,10 +13,12 @@ import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.errors import UserError
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
 from engine.farkle.exact.limits import SIMULATE
-from engine.farkle.exact.moves import BANKS, SLOTS, WINS, Moves, classes_of, forget, new_moves, update
-from engine.farkle.exact.policy_turn import follow_policy, plays_by_position
+from engine.farkle.exact.lone_turn import reach, too_long
+from engine.farkle.exact.moves import VECTOR, WINS, Moves, classes_of, forget, new_moves, update
+from engine.farkle.exact.policy_turn import follow_policy, plays_by_position, tail_under
 from engine.farkle.exact.vectors import anywhere, load, store, zeros
 from engine.farkle.position import may_bank
 from engine.farkle.rules import Rules
@@ -25,7 +27,9 @@ from engine.farkle.tables import Tables, compile_rules
 from engine.threads import in_threads
 
 _MOST_ENTRIES = 200_000_000
-_PASSES_PER_THREAD = 500
+# Turns are first followed up to the former level, and then twice as far each time that this cut too much off.
+USUAL_LEVELS, _MOST_LEVELS = 2**12, 2**18
+_CLASSES_PER_THREAD = 50_000  # counted once for each pass
 FARKLED, CUT, BANKED, WON = range(4)
 
 
@@ -35,24 +39,28 @@ class _Pass(NamedTuple):
     arriving: Floats  # flat, by excess, level and slot
     banked: Floats  # by level and excess: the sum up to that excess
     ended: Floats  # by FARKLED, CUT, BANKED or WON, and by peak
-    throwing: Floats  # by dice and excess, at the level in hand
+    throwing: Floats  # by hand and excess, at the level in hand
     running: Floats  # by excess: the sum up to it, of what is about to be thrown
 
 
 @inner
-def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
+def _arrive(style: Style, moves: Moves, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
     """Split up what reaches this level. Returns the chances banked and won, and the excesses in use."""
-    arriving, banked, won, used = space.arriving, 0.0, space.arriving[level * SLOTS + WINS], 0
+    arriving, banked, won, used = space.arriving, 0.0, space.arriving[level * moves.slots + WINS], 0
     if won:
         space.ended[WON, level] += won
     for excess in range(depth):
-        at = (excess * len(space.banked) + level) * SLOTS
-        if anywhere(load(arriving, at, SLOTS) > 0):
+        at = (excess * len(space.banked) + level) * moves.slots
+        some = load(arriving, at, VECTOR)
+        for more in range(VECTOR, moves.slots, VECTOR):
+            some += load(arriving, at + more, VECTOR)
+        if anywhere(some > 0):
             slots, banks = arriving[at:], 0.0
-            for dice in range(1, 7):
-                space.throwing[dice, excess] = slots[dice] + slots[BANKS + dice] * (1 - style.bank_chance)
-                banks += slots[BANKS + dice] * style.bank_chance
-            store(arriving, at, zeros(arriving, SLOTS))
+            for hand in range(1, moves.banking):
+                space.throwing[hand, excess] = slots[hand] + slots[moves.banking + hand] * (1 - style.bank_chance)
+                banks += slots[moves.banking + hand] * style.bank_chance
+            for more in range(0, moves.slots, VECTOR):
+                store(arriving, at + more, zeros(arriving, VECTOR))
             space.ended[BANKED, level + excess] += banks
             banked, used = banked + banks, excess + 1
         space.banked[level, excess] = banked
@@ -60,10 +68,10 @@ def _arrive(style: Style, level: int, depth: int, space: _Pass) -> tuple[float, 
 
 
 @inner
-def _throw(moves: Moves, level: int, dice: int, deepest: int, space: _Pass) -> None:
-    """Pass on the chance of throwing these dice at this level to wherever each move leads."""
-    ahead, plane = space.arriving[level * SLOTS :], len(space.banked) * SLOTS
-    classes = classes_of(moves, dice)
+def _throw(moves: Moves, level: int, hand: int, deepest: int, space: _Pass) -> None:
+    """Pass on the chance of throwing this hand at this level to wherever each move leads."""
+    ahead, plane = space.arriving[level * moves.slots :], len(space.banked) * moves.slots
+    classes = classes_of(moves, hand)
     if len(space.running) == 1:
         often = space.running[0]
         for index in classes:
@@ -75,35 +83,35 @@ def _throw(moves: Moves, level: int, dice: int, deepest: int, space: _Pass) -> N
         at = moves.place[index] + plane * as_int64(moves.forgone[index])
         ahead[np.uint64(at)] += chance * space.running[min(most, deepest)]
         for excess in range(most + 1, deepest + 1):
-            ahead[np.uint64(at + plane * (excess - most))] += chance * space.throwing[dice, excess]
+            ahead[np.uint64(at + plane * (excess - most))] += chance * space.throwing[hand, excess]
 
 
 @hot
 def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Moves, space: _Pass) -> int:
     """Follow a turn up to level `stop`, and return how many levels it touched."""
-    space.arriving[tables.dice] = 1.0
+    space.arriving[tables.whole] = 1.0
     forget(moves)
     in_play, safe, level, levels, depth = 1.0, 0.0, 0, 1, 1
     while level < levels:
-        banked, won, used = _arrive(style, level, depth, space)
+        banked, won, used = _arrive(style, moves, level, depth, space)
         space.banked[level, depth:] = banked
         in_play, safe = in_play - banked - won, safe + banked + won
         follow = level < stop and in_play > CUT_OFF * safe
-        for dice in range(1, 7 if used else 1):
-            total, ending, share = 0.0, FARKLED if follow else CUT, moves.farkle[dice] if follow else 1.0
-            wins = moves.wins[dice] * follow
+        for hand in range(1, moves.banking if used else 1):
+            total, ending, share = 0.0, FARKLED if follow else CUT, moves.farkle[hand] if follow else 1.0
+            wins = moves.wins[hand] * follow
             for excess in range(used):
-                total += space.throwing[dice, excess]
+                total += space.throwing[hand, excess]
                 space.running[excess] = total
-                space.ended[ending, level + excess] += share * space.throwing[dice, excess]
+                space.ended[ending, level + excess] += share * space.throwing[hand, excess]
                 if wins:
-                    space.ended[WON, level + excess] += wins * space.throwing[dice, excess]
+                    space.ended[WON, level + excess] += wins * space.throwing[hand, excess]
             if total and follow:
-                if level >= moves.due[dice]:
-                    depth = min(max(depth, update(tables, style, plan, level, dice, moves) + 1), len(space.running))
-                _throw(moves, level, dice, used - 1, space)
+                if level >= moves.due[hand]:
+                    depth = min(max(depth, update(tables, style, plan, level, hand, moves) + 1), len(space.running))
+                _throw(moves, level, hand, used - 1, space)
                 in_play, levels = in_play - (share + wins) * total, max(levels, level + moves.longest + 1)
-            space.throwing[dice, :used] = 0.0
+            space.throwing[hand, :used] = 0.0
         level += 1
     return levels
 
@@ -127,7 +135,7 @@ def _distributions(
 ) -> Turns:
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
     (size, width), count = space.banked.shape, passes[-1] - passes[0]
-    shared = may_bank(tables, tables.dice)
+    shared = may_bank(tables, tables.whole)
     totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
     banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
     above, below = np.empty(size + 1), np.zeros((4, size + 1))
@@ -161,29 +169,47 @@ def _distributions(
     return Turns(totals[0], totals[1], totals[2], totals[3], spans[0], spans[1], spans[2], banks[:used])
 
 
-def distributions(rules: Rules, style: Style, plans: Ints, horizon: int) -> Turns:
-    """One distribution for each row of `TurnPlan` fields. The rows are distinct and sorted."""
-    tables = compile_rules(rules)
-    if plays_by_position(style):
-        return follow_policy(rules, style.policy, plans, horizon)
+def distributions(rules: Rules, dice: DiceSet, style: Style, plans: Ints) -> tuple[Turns, int]:
+    """One distribution for each row of `TurnPlan` fields, and the level up to which they were followed.
+
+    The rows are distinct and sorted.
+    """
+    most = max(USUAL_LEVELS, style.policy.stakes.horizon * style.policy.by_score)
+    while most <= _MOST_LEVELS:
+        horizon = reach(rules, dice, most)
+        if plays_by_position(style):
+            turns = follow_policy(rules, dice, style.policy, plans, horizon)
+        else:
+            turns = _follow_plans(rules, dice, style, plans, horizon)
+        if horizon < most or (turns.lost <= 10 * tail_under(rules) * turns.scores).all():
+            return turns, horizon
+        most *= 2
+    raise too_long(dice)
+
+
+def _follow_plans(rules: Rules, dice: DiceSet, style: Style, plans: Ints, horizon: int) -> Turns:
+    tables = compile_rules(rules, dice)
     if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
         raise UserError(f"This persona plays {len(plans)} different turns, too many to hold in memory. {SIMULATE}")
-    shared = may_bank(tables, tables.dice)
+    shared = may_bank(tables, tables.whole)
     differs = (plans[1:, :3] != plans[:-1, :3]).any(axis=1) | (not shared)
     passes = np.flatnonzero(np.concatenate([[True], differs, [True]]))
     width = most_forgone(tables, style) + 1 if shared and (plans[:, 3] != NEVER).any() else 1
+    each = max(_CLASSES_PER_THREAD // (int(tables.throws.number[-1]) + 1), 20)
 
     def follow(at: int) -> Turns:
         moves = new_moves(tables.throws)
         size = horizon + moves.longest + 1
+        if horizon > USUAL_LEVELS and width * size * moves.slots > _MOST_ENTRIES:
+            raise too_long(dice)
         space = _Pass(
-            arriving=np.zeros(width * size * SLOTS),
+            arriving=np.zeros(width * size * moves.slots),
             banked=np.zeros((size, width)),
             ended=np.zeros((4, size)),
-            throwing=np.zeros((7, width)),
+            throwing=np.zeros((moves.banking, width)),
             running=np.zeros(width),
         )
-        return _distributions(tables, style, plans, passes[at : at + _PASSES_PER_THREAD + 1], horizon, moves, space)
+        return _distributions(tables, style, plans, passes[at : at + each + 1], horizon, moves, space)
 
-    parts = in_threads(follow, range(0, len(passes) - 1, _PASSES_PER_THREAD))
+    parts = in_threads(follow, range(0, len(passes) - 1, each))
     return parts[0] if len(parts) == 1 else joined([parts])

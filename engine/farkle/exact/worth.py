@@ -1,7 +1,7 @@
 """What each point of a turn is worth, for several turns side by side.
 
-A table of worths is a flat array by level, column and lane, with a turn in each lane. Columns 1 to 6 hold the better
-of banking and throwing on with that many dice left, or just the latter for hot dice that must be thrown.
+A table of worths is a flat array by level, column and lane, with a turn in each lane. Each hand has a column, which
+holds the better of banking and throwing on with it, or just the latter for hot dice that must be thrown.
 
 A throw is worth its best option. Without its first option, a throw's list is mostly that of a lesser throw, so the
 lists form a tree. Each node then costs one comparison, of its own option with the best of the rest, and no branch.
@@ -11,129 +11,177 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, hot, inner
+from engine.farkle.die import DiceSet, Die
 from engine.farkle.exact.vectors import Vector, aligned, larger, load, store, zeros
 from engine.farkle.policy import Policy, Stakes, bank_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import Throws, compile_rules, leading_throws
 
 LANES = 16
-FARKLE, BANK, COLUMNS = 0, 7, 8
-LEVEL_SIZE = COLUMNS * LANES + 8  # not a power of two, or the cells of one column would evict each other
+BANK, FARKLE = -1, 0  # the columns before those of the hands
+Places = NDArray[np.uint32]
 
 
 class Tree(NamedTuple):
     """Arrays are by node, unless they say otherwise.
 
-    Node 0 is the empty list. The lists that are the rest of another follow, each after its own rest, and then the
-    classes of throws, but for those that win at once.
+    The lists that are the rest of another come first, each after its own rest. The classes of throws follow, but for
+    those that win at once or cannot come up.
     """
 
-    first_rest: Ints  # by dice: their first such node; the next entry ends them
-    first_class: Ints  # the same
-    option: Ints  # the cell that its first option leads to from level 0
-    rest: Ints  # where the vector for its other options lies, in an array with one for each node
+    first_rest: Places  # by hand: its first such node; the next entry ends them
+    first_class: Places  # the same
+    points: Ints  # of its first option
+    left: Ints  # the same
+    option: Places  # the cell that this leads to from level 0
+    rest: Places  # where the vector for its other options lies, among those for the rests of its hand
     chance: Floats
-    node_of: Ints  # by class of throw
-    wins: Floats  # by dice: the chance of winning at once, which is worth 1
-    dice: int  # that a turn starts with
+    node_of: Places  # by class of throw
+    wins: Floats  # by hand: the chance of winning at once, which is worth 1
+    risk: Floats  # by hand: the chance of a farkle
+    whole: int  # the hand that a turn starts with
+    stride: int  # from one level of a table to the next
     longest: int  # the most points of any throw
-    least_risk: float  # what a throw risks at the least, compared with a bank that ends the turn for sure
 
 
 @inner
-def cell(level: int, column: int) -> int:
-    return level * LEVEL_SIZE + column * LANES
+def cell(tree: Tree, level: int, column: int) -> int:
+    return level * tree.stride + (column - BANK) * LANES
 
 
 @inner
-def cell_after(throws: Throws, level: int, option: int) -> int:
+def cell_after(tree: Tree, throws: Throws, level: int, option: int) -> int:
     """The cell that keeping this option leads to. A farkle leaves no dice, and so leads to its own column."""
-    return cell(level + throws.points[option], as_int64(throws.left[option]))
+    return cell(tree, level + throws.points[option], as_int64(throws.left[option]))
+
+
+def _throws(rules: Rules, dice: DiceSet, leading: bool) -> Throws:
+    return leading_throws(rules, dice) if leading else compile_rules(rules, dice).throws
 
 
 @lru_cache(maxsize=64)
-def option_tree(rules: Rules, leading: bool = False) -> Tree:
-    """The tree of all options, or of those of `leading_throws`."""
-    throws = leading_throws(rules) if leading else compile_rules(rules).throws
-    cells = list(map(cell, throws.points.tolist(), throws.left.tolist()))
-    chance = throws.chance * (throws.wins == 0)
-    classes = np.flatnonzero(chance)
-    lists = [(int(throws.thrown[throw]), *cells[throw : throws.end[throw]]) for throw in classes]
-    tails = {(dice, *options[skip:]) for dice, *options in lists for skip in range(1, len(options))}
-    rests = sorted(tails, key=lambda node: (node[0], len(node), node))
-    nodes, number = [(0, 0), *rests, *lists], {node: place for place, node in enumerate(rests, 1)}
-    node_of = np.zeros(len(cells), np.int64)
-    node_of[classes] = np.arange(1 + len(rests), len(nodes))
-    return Tree(
-        first_rest=frozen(1 + np.searchsorted([node[0] for node in rests], np.arange(8))),
-        first_class=frozen(1 + len(rests) + np.searchsorted(throws.thrown[classes], np.arange(8))),
-        option=frozen([node[1] for node in nodes]),
-        rest=frozen([LANES * number.get((node[0], *node[2:]), 0) for node in nodes]),
-        chance=frozen(np.bincount(node_of, chance), np.float64),
-        node_of=frozen(node_of),
-        wins=frozen(np.bincount(throws.thrown, throws.chance * throws.wins, 7), np.float64),
-        dice=rules.dice,
+def _shape(rules: Rules, dice: DiceSet, leading: bool) -> tuple[Tree, Ints]:
+    """A tree without its chances, and the classes that are in it."""
+    throws = _throws(rules, dice, leading)
+    hands, classes = np.arange(len(throws.size) + 1), np.flatnonzero(throws.chance * (throws.wins == 0))
+    thrown, ends = throws.thrown[classes].astype(np.int64), throws.end[classes].astype(np.int64)
+    # Rests are found from the shortest up, and numbered from 1 as they are found.
+    tails, firsts, rests, count = np.zeros(len(classes), np.int64), [classes[:0]], [classes[:0]], 0
+    for length in range(1, (ends - classes).max(initial=0)):
+        longer = np.flatnonzero(ends - classes > length)
+        at = ends[longer] - length
+        hand_and_cell = (throws.points[at] * len(hands) + throws.left[at]) * len(hands) + thrown[longer]
+        _, found, number = np.unique(hand_and_cell * (count + 1) + tails[longer], True, True)
+        firsts.append(at[found])
+        rests.append(tails[longer][found])
+        tails[longer], count = count + 1 + number, count + len(found)
+    first, rest = np.concatenate(firsts), np.concatenate(rests)
+    order = np.argsort(throws.thrown[first], kind="stable")
+    first, rest, place = first[order], rest[order], np.zeros(count + 1, np.int64)
+    first_rest = np.searchsorted(throws.thrown[first], hands)
+    place[order + 1] = np.arange(1, count + 1) - first_rest[throws.thrown[first]]
+    options, node_of = np.append(first, classes), np.zeros(len(throws.points), np.int64)
+    node_of[classes] = np.arange(count, len(options))
+    points, left = throws.points[options], throws.left[options].astype(np.int64)
+    stride = len(hands) * LANES + 8  # not a power of two, or the cells of one column would evict each other
+    tree = Tree(
+        first_rest=frozen(first_rest, np.uint32),
+        first_class=frozen(count + np.searchsorted(thrown, hands), np.uint32),
+        points=frozen(points),
+        left=frozen(left),
+        option=frozen(points * stride + (left - BANK) * LANES, np.uint32),
+        rest=frozen(LANES * place[np.append(rest, tails)], np.uint32),
+        chance=throws.chance,
+        node_of=frozen(node_of, np.uint32),
+        wins=throws.chance,
+        risk=throws.chance,
+        whole=len(throws.size) - 1,
+        stride=stride,
         longest=int(throws.points.max()),
-        least_risk=float(chance[(throws.thrown == rules.dice) & (throws.left == 0)].sum()) * rules.may_bank(rules.dice),
+    )
+    return tree, classes
+
+
+@lru_cache(maxsize=32)
+def option_tree(rules: Rules, dice: DiceSet, leading: bool = False) -> Tree:
+    """The tree of all options, or of those of `leading_throws`."""
+    # Sets that differ only in how often their faces come up share a shape.
+    plain = tuple(Die(str(dice.index(die)), tuple(min(each, 1) for each in die.weights), die.joker) for die in dice)
+    (tree, classes), throws = _shape(rules, plain, leading), _throws(rules, dice, leading)
+    chance, thrown, hands = throws.chance[classes], throws.thrown[classes], tree.whole + 1
+    return tree._replace(
+        chance=frozen(np.append(np.zeros(tree.first_class[0]), chance), np.float64),
+        wins=frozen(np.bincount(throws.thrown, throws.chance * throws.wins, hands), np.float64),
+        risk=frozen(np.bincount(thrown, chance * (throws.left[classes] == 0), hands), np.float64),
     )
 
 
-def node_space(tree: Tree, empty: float = -np.inf) -> Floats:
-    """A vector for each node."""
-    space = aligned(len(tree.rest) * LANES, np.float64)
+def node_space(*trees: Tree, empty: float = -np.inf) -> Floats:
+    """A vector for the empty list, and one for each rest of any one hand."""
+    space = aligned((1 + max(int(np.diff(tree.first_rest).max()) for tree in trees)) * LANES, np.float64)
     space.fill(empty)
     return space
 
 
 @inner
+def rest_place(tree: Tree, hand: int, node: int) -> int:
+    return (as_int64(node) + 1 - as_int64(tree.first_rest[hand])) * LANES
+
+
+@inner
 def node_worth(tree: Tree, worth: Floats, level: int, node: int, best: Floats) -> Vector:
     """The worth of a node's best option at this level, given in `best` that of its rest."""
-    own = load(worth, cell(level, 0) + tree.option[np.uint64(node)], LANES)
+    own = load(worth, level * tree.stride + tree.option[np.uint64(node)], LANES)
     return larger(own, load(best, tree.rest[np.uint64(node)], LANES))
 
 
 @inner
-def rate_rests(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -> None:
-    for node in range(tree.first_rest[dice], tree.first_rest[dice + 1]):
-        store(best, node * LANES, node_worth(tree, worth, level, node, best))
+def rate_rests(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) -> None:
+    place = 0
+    for node in range(as_int64(tree.first_rest[hand]), as_int64(tree.first_rest[hand + 1])):
+        place += LANES
+        store(best, place, node_worth(tree, worth, level, node, best))
 
 
 @inner
-def throw_worth(tree: Tree, worth: Floats, level: int, dice: int, best: Floats) -> Vector:
-    """The worth of throwing these dice at this level. It leaves the worth of their rests in `best`."""
-    rate_rests(tree, worth, level, dice, best)
-    mean: Vector = zeros(worth, LANES) + tree.wins[dice]
-    for node in range(tree.first_class[dice], tree.first_class[dice + 1]):
+def throw_worth(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) -> Vector:
+    """The worth of throwing this hand at this level. It leaves the worth of its rests in `best`."""
+    rate_rests(tree, worth, level, hand, best)
+    mean: Vector = zeros(worth, LANES) + tree.wins[hand]
+    for node in range(as_int64(tree.first_class[hand]), as_int64(tree.first_class[hand + 1])):
         mean += node_worth(tree, worth, level, node, best) * tree.chance[np.uint64(node)]
     return mean
 
 
 @hot
-def fill_banks(stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
+def fill_banks(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
     """Fill the table as if every turn banked as soon as it may. Spare lanes repeat the last turn."""
-    levels = len(worth) // LEVEL_SIZE
+    levels = len(worth) // tree.stride
     for lane in range(LANES):
         row, start = rows[min(lane, len(rows) - 1)], starts[min(lane, len(rows) - 1)]
-        worth[lane] = farkle_worth(stakes, row)
+        worth[cell(tree, 0, FARKLE) + lane] = farkle_worth(stakes, row)
         for level in range(levels):
-            worth[np.uint64(cell(level, BANK) + lane)] = bank_worth(stakes, row, start + level)
-    farkled = load(worth, 0, LANES)
+            worth[np.uint64(cell(tree, level, BANK) + lane)] = bank_worth(stakes, row, start + level)
+    farkled = load(worth, cell(tree, 0, FARKLE), LANES)
     for level in range(levels):
-        banking = load(worth, cell(level, BANK), LANES)
-        store(worth, cell(level, FARKLE), farkled)
-        for dice in range(1, 7):
-            store(worth, cell(level, dice), resting_worth(stakes, banking, farkled, dice))
+        banking = load(worth, cell(tree, level, BANK), LANES)
+        store(worth, cell(tree, level, FARKLE), farkled)
+        for hand in range(1, tree.whole):
+            store(worth, cell(tree, level, hand), banking)
+        store(worth, cell(tree, level, tree.whole), resting_worth(stakes, banking, farkled, tree.whole))
 
 
 @hot
-def fill_policy(policy: Policy, rows: Ints, starts: Ints, worth: Floats) -> None:
+def fill_policy(tree: Tree, policy: Policy, rows: Ints, starts: Ints, worth: Floats) -> None:
     """Fill the table with the worths that `best_option` compares, for turns that start at these levels of a policy."""
-    fill_banks(policy.stakes, rows, starts, worth)
+    fill_banks(tree, policy.stakes, rows, starts, worth)
+    levels = len(worth) // tree.stride
     for lane in range(len(rows)):
-        for dice in range(1, 7):
-            slot = 6 * rows[lane] + dice - 1
+        for hand in range(1, tree.whole + 1):
+            slot = policy.hands * rows[lane] + hand - 1
             gains = policy.advantage[policy.first[slot] + starts[lane] : policy.first[slot + 1]]
-            for level in range(min(len(gains), len(worth) // LEVEL_SIZE)):
-                worth[np.uint64(cell(level, dice) + lane)] += gains[level]
+            for level in range(min(len(gains), levels)):
+                worth[np.uint64(cell(tree, level, hand) + lane)] += gains[level]

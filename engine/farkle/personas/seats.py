@@ -23,7 +23,7 @@ Seats = tuple[Seat, Seat]
 
 
 def new_seats(persona: Persona, setup: Setup) -> Seats:
-    first = Seat(setup.rules, compile_persona(persona, setup), 0)
+    first = Seat(setup.rules, compile_persona(persona, setup), 0, persona.dice)
     return first, first.opposite()
 
 

@@ -1,48 +1,84 @@
 """Personas whose moves come from an exact solution."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Self, TypeVar, cast
 
 import numpy as np
 
 from engine.compiled import frozen
+from engine.farkle.die import DiceSet
 from engine.farkle.exact.mean_turn import best_mean_turn
-from engine.farkle.exact.solution import policy_of
-from engine.farkle.exact.solve import solve
+from engine.farkle.exact.solution import Best, Contest, policy_of
+from engine.farkle.exact.solve import solve_all
+from engine.farkle.melds import ADDED
 from engine.farkle.personas.base import Chart, Persona, dice_words, has_choice
 from engine.farkle.personas.master import GAINS_TITLE, TURNS
 from engine.farkle.policy import Policy, advantage, bank_worth, farkle_worth, resting_worth
-from engine.farkle.rules import Rules
+from engine.farkle.rules import Rules, Setup
 from engine.farkle.style import LOOK_UP, Style
-from engine.farkle.tables import compile_rules, steps
+from engine.farkle.tables import compile_rules, score_unit, steps
+
+Kind = TypeVar("Kind", bound=Persona)
 
 
 def following(policy: Policy) -> Style:
     return Style(frozen([[0] * 7]), keep=LOOK_UP, policy=policy)
 
 
-@lru_cache(maxsize=1)
-def _optimal_policy(rules: Rules) -> Policy:
-    return policy_of(rules, solve(rules))
+def style_of(persona: Persona, setup: Setup) -> Style:
+    style = persona.style(setup.rules, score_unit(setup.rules))
+    return style._replace(endgame=style.endgame or (setup.endgame and persona.takes_endgame_sense))
 
 
 @dataclass(frozen=True)
-class Optimal(Persona):
+class Solved(Persona):
+    """A persona whose moves come from solving the whole game. Its tables are too large to keep alive in caches."""
+
+    takes_endgame_sense = False
+    # Its moves for the rules in play, and whom they were solved for. They travel with the persona to a worker.
+    moves: "tuple[Solved, Policy] | None" = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @abstractmethod
+    def contest(self, rules: Rules) -> Contest:
+        """The game that it solves."""
+
+    def knowing(self, policy: Policy) -> Self:
+        return replace(self, moves=(replace(self, moves=None), policy))
+
+    def style(self, rules: Rules, unit: int) -> Style:
+        # A copy with other dice must not play by the same tables.
+        return following(self.moves[1] if self.moves and self.moves[0] == self else _solved_policy(self, rules))
+
+    def instructions(self, rules: Rules) -> list[str]:
+        return ["Its moves depend on both scores and fit on no card; the command farkle advise gives any one of them."]
+
+
+@lru_cache(maxsize=2)  # one for each side
+def _solved_policy(persona: Solved, rules: Rules) -> Policy:
+    return policy_of(rules, solve_all(rules, [persona.contest(rules)])[0])
+
+
+@dataclass(frozen=True)
+class Optimal(Solved):
     """Plays for the greatest win share against an opponent who does the same."""
 
     kind = "optimal"
-    takes_endgame_sense = False
-    # The solved moves for the rules in play, if they are at hand; they travel with the persona to a worker.
-    policy: Policy | None = field(default=None, compare=False, repr=False)
+    other_dice: DiceSet = field(default=(), kw_only=True, repr=False, metadata=ADDED)  # which `facing` fills in
 
-    def style(self, rules: Rules, unit: int) -> Style:
-        return following(self.policy or _optimal_policy(rules))
+    def contest(self, rules: Rules) -> Contest:
+        return Contest(self.dice, Best(self.other_dice))
 
     def describe(self, rules: Rules) -> str:
         return "It makes the move with the greatest win share against a perfect opponent."
 
-    def instructions(self, rules: Rules) -> list[str]:
-        return ["Its moves depend on both scores and fit on no card; the command farkle advise gives any one of them."]
+
+def facing(persona: Kind, other_dice: DiceSet) -> Kind:
+    """The persona as it plays against these dice, which only optimal play looks at."""
+    if type(persona) is Optimal and persona.other_dice != other_dice:
+        return cast(Kind, replace(persona, other_dice=other_dice))
+    return persona
 
 
 @dataclass(frozen=True)
@@ -52,7 +88,7 @@ class MaxScore(Persona):
     kind = "max-score"
 
     def style(self, rules: Rules, unit: int) -> Style:
-        return following(best_mean_turn(rules).policy)
+        return following(best_mean_turn(rules, self.dice).policy)
 
     def describe(self, rules: Rules) -> str:
         return "It makes the move that gives the most points a turn in the long run, whatever the scores."

@@ -7,7 +7,7 @@ from functools import lru_cache
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Solved, facing
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games, play_batches
 from engine.farkle.simulate.game import GameState, rotated
@@ -34,8 +34,8 @@ def play_together(setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Per
     rows = [(key, deals.start, len(deals), *[places[id(each)] for each in players]) for players, key, deals in batches]
     if any(len(players) != seats for players, _, _ in batches):
         raise ValueError(f"these rules need {seats} players")
-    # An optimal persona's tables are too large to keep alive in a cache.
-    packed = [(_pack if type(each) is Optimal else _cached)(each, setup) for each in personas.values()]
+    # A solved persona's tables are too large to keep alive in a cache.
+    packed = [(_pack if Solved in type(each).__mro__ else _cached)(each, setup) for each in personas.values()]
     return play_batches(compile_rules(setup.rules), packed, rows, seats if swap else 1, setup.turn_limit)
 
 
@@ -47,6 +47,11 @@ class Pairing:
     players: tuple[Persona, ...]
     swap: bool
     key: int
+
+    def __post_init__(self) -> None:
+        if len(self.players) == 2:
+            one, two = self.players
+            object.__setattr__(self, "players", (facing(one, two.dice), facing(two, one.dice)))
 
     @property
     def rotations(self) -> int:
