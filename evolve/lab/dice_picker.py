@@ -7,9 +7,15 @@ from nicegui import events, ui
 
 from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die
 from engine.farkle.patterns import FACES
+from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import as_set, dice_ids, set_words
 from evolve.lab.tab_state import Holder, TabState
 from evolve.lab.widgets import FIELD, box, button, heading, quiet_button
+
+
+def _name(die: Die) -> str:
+    is_disputed = die.id in shipped().disputed and die in shipped().dice
+    return (die.name or die.id) + " (disputed weights)" * is_disputed
 
 
 def _chances(die: Die) -> list[str]:
@@ -39,7 +45,7 @@ class DicePicker:
 
     def _open(self) -> None:
         kinds = {die.id: die for die in (ORDINARY, *self._tab.catalogue.dice, *self._own(), *self._dice())}
-        names = {key: die.name or key for key, die in kinds.items()}
+        names = {key: _name(die) for key, die in kinds.items()}
         rows: list[tuple[ui.select, list[ui.label]]] = []
 
         def show() -> None:

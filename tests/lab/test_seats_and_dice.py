@@ -54,14 +54,15 @@ def test_chosen_dice_are_those_of_each_command(open_tab, size):
     fold()
     expect(tab.find(".dice-button")).to_have_count(0)
     tab.press("Loaded dice")
-    tab.choose_dice("Player 1", "Weighted die", "Ordinary die", "Weighted die")
+    tab.choose_dice("Player 1", "Weighted die", "Ordinary die", "Painted die (disputed weights)")
     tab.choose_dice("Player 2", "Lucky die")
     fold()
     expect(tab.command(".odds")).to_contain_text("p2_dice={lucky:6}")
     odds = tab.rerun(".odds")
-    assert odds["p1_dice"] == ["weighted", "ordinary", "weighted", *["ordinary"] * 3]
+    assert odds["p1_dice"] == ["weighted", "ordinary", "painted", *["ordinary"] * 3]
     expect(tab.find(".chance")).to_have_text([percent(odds["p1_win"]), percent(odds["p2_win"])])
     assert expect_the_batch_of_its_command(tab, "p1_win", "p2_win")["p2_dice"] == ["lucky"] * 6
+    expect(tab.find(".caption")).to_contain_text("The dice of greedy are 6 lucky.")
 
     tab.go("Card")
     expect(tab.command()).to_contain_text("p1_dice=")
@@ -76,7 +77,9 @@ def test_chosen_dice_are_those_of_each_command(open_tab, size):
         tab.choose_dice(holder, die)
         tab.press("Run tournament")
         expect(tab.command()).to_contain_text(word)
-        standings = tab.rerun(".view", "workers=0")["standings"]
+        result = tab.rerun(".view", "workers=0")
+        standings = result["standings"]
+        assert tab.download("Export CSV").read_bytes() == Path(result["output_dir"], "pairs.csv").read_bytes()
         expect(tab.find(".standings td:last-child")).to_contain_text([percent(each["win_share"]) for each in standings])
     expect(tab.find(".standings tbody tr").first).to_contain_text("risky6 weighted")
     assert tab.hidden_sideways() == []

@@ -1,0 +1,89 @@
+"""However seats, dice and rules are mixed, the command that a view shows gives what the view has."""
+
+import random
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from evolve import api
+from evolve.commands.lab import check
+from evolve.files.dice_lists import as_set
+from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.lab.matches import Batch, exact_odds, tournament
+from evolve.lab.memory import Kept
+from evolve.lab.reproduce import card_line, matchup_line, tournament_line
+from evolve.lab.settings import uploaded
+from evolve.lab.tab_state import EVERYONE, TabState, given
+from evolve.output.strategy_card import strategy_card
+from evolve.runs.session import Watcher
+from evolve.settings.compose import Launch, composer
+from evolve.settings.rules import preset
+
+CARRIER = b"kind: fixed\nthreshold: 400\nrisk_dice: 2\ndice: {weighted: 2, odd: 4}\n"
+NAMES = ["custom", "greedy", "carrier", "combo-hunter"]
+OUTPUTS, SEEDS = Path("outputs"), range(6)
+
+
+class NoMemory:
+    keep = None
+
+    def kept(self, key, default):
+        return Kept(default)
+
+
+def drawn_tab(seed, players, holders):
+    """A tab with a die of the user's own, a persona that brings its dice, and choices drawn from all of them."""
+    Path("dice.yaml").write_text("my die: [5, 1, 1, 1, 3, 1]\n")
+    with composer(Launch("lab", ["dice_file=dice.yaml", "port=0"], False)) as hydra:
+        job = check(next(iter(hydra.jobs())).config)
+    tab, draw = TabState(job.settings, job.lineup, NoMemory()), random.Random(seed)
+    tab.add_entries(uploaded("carrier.yaml", CARRIER))
+    tab.set_rules(replace(preset(draw.choice(["default", "kcd"])), target=1000, players=players))
+    tab.change(swap=draw.random() < 0.5)
+    kinds = [tab.catalogue.die(name, "") for name in ("my die", "devils-head", "lucky", "ordinary")]
+    for seat in range(players):
+        tab.seat(seat, draw.choice(NAMES))
+    for holder in holders:
+        tab.set_dice(holder, draw.choice([None, None, (), as_set(draw.choices(draw.sample(kinds, 2), k=6))]))
+    return tab
+
+
+def result_of(line, *more):
+    Path("dice.yaml").unlink(missing_ok=True)  # a command needs no file
+    return api.run(*shlex.split(line)[1:], *more)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_batch(seed):
+    matchup = drawn_tab(seed, 3 + seed, range(3 + seed)).matchup
+    shown = Batch(OUTPUTS, matchup, seed, 200).summary(Watcher())
+    match = result_of(matchup_line("match", matchup, games=200, seed=seed), "workers=0")
+    keys = ["turns", *(f"{key}_share" for key in ALL_PLAYERS[: 3 + seed])]
+    assert [shown[key] for key in keys] == [match[key] for key in keys]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_exact_odds(seed):
+    matchup = drawn_tab(seed, 2, range(2)).matchup
+    shown = exact_odds(OUTPUTS, matchup, Watcher())
+    assert shown["p1_win"] == result_of(matchup_line("match", matchup, method="exact"))["p1_win"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_tournament(seed):
+    tab = drawn_tab(seed, 2, [EVERYONE, *NAMES[: seed % 2 * 4]])
+    entries, dice = [tab.entries[name] for name in NAMES], list(map(tab.chosen_dice, NAMES))
+    players = [given(entry.player, chosen) for entry, chosen in zip(entries, dice, strict=True)]
+    shown = tournament(OUTPUTS, tab.setup, players, 100, seed, Watcher())
+    line = tournament_line(tab.setup, entries, dice, games=100, seed=seed)
+    assert shown.matrix == result_of(line, "workers=0")["matrix"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_card(seed):
+    tab = drawn_tab(seed, 2, [0])
+    entry, dice = tab.entries[["max-score", "carrier"][seed % 2]], tab.chosen_dice(0)
+    shown = strategy_card(given(entry.player, dice), tab.setup)
+    assert shown.items() <= result_of(card_line(tab.setup, entry, [dice])).items()
