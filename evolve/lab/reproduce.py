@@ -73,9 +73,14 @@ def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -
     return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry], dice)
 
 
+def shared_set(dice: Sequence[DiceSet | None]) -> DiceSet | None:
+    """The set that was chosen for all alike, if there is one."""
+    return dice[0] if len(set(dice)) == 1 else None
+
+
 def tournament_line(setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None], **settings: Any) -> str:
     """One set for everyone is a setting. Otherwise each member that was given dice is written out with them."""
-    shared = dice[0] if len(set(dice)) == 1 else None
+    shared = shared_set(dice)
     if shared is None:
         entries = [
             entry if chosen is None else Entry(given(entry.player, chosen))

@@ -2,6 +2,7 @@
 
 import random
 import shlex
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
 from evolve.lab.settings import uploaded
 from evolve.lab.tab_state import EVERYONE, TabState, given
+from evolve.lab.work import ChildProcess
 from evolve.output.strategy_card import strategy_card
 from evolve.runs.session import Watcher
 from evolve.settings.compose import Launch, composer
@@ -69,6 +71,18 @@ def test_the_exact_odds(seed):
     matchup = drawn_tab(seed, 2, range(2)).matchup
     shown = exact_odds(OUTPUTS, matchup, Watcher())
     assert shown["p1_win"] == result_of(matchup_line("match", matchup, method="exact"))["p1_win"]
+
+
+def test_the_odds_of_optimal_come_from_a_solution_for_both_sets():
+    tab = drawn_tab(0, 2, [])
+    tab.seat(0, "optimal")
+    tab.seat(1, "carrier")
+    tab.set_dice(0, (tab.catalogue.die("my die", ""),) * 6)
+    with closing(ChildProcess()) as child:
+        shown = exact_odds(OUTPUTS, tab.matchup, Watcher(), child)
+    assert len(cached := set(OUTPUTS.rglob("*.npz"))) == 2  # its shares and its moves
+    assert shown["p1_win"] == result_of(matchup_line("match", tab.matchup, method="exact"))["p1_win"]
+    assert set(OUTPUTS.rglob("*.npz")) == cached
 
 
 @pytest.mark.parametrize("seed", SEEDS)

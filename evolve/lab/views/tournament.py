@@ -21,7 +21,7 @@ from evolve.lab.guard import Guard
 from evolve.lab.matches import tournament
 from evolve.lab.memory import Kept
 from evolve.lab.pickers import choices, upload_button
-from evolve.lab.reproduce import tournament_line
+from evolve.lab.reproduce import shared_set, tournament_line
 from evolve.lab.rules_sheet import Caption
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
@@ -42,6 +42,7 @@ from evolve.lab.widgets import (
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, with_interval
 from evolve.settings.common import MOST_GAMES
+from evolve.settings.dice import SEAT_DICE
 from evolve.settings.players import origin_notes
 from evolve.settings.rules import run_columns
 from evolve.settings.shipped import CONF
@@ -148,7 +149,10 @@ class TournamentView:
     def _download(self) -> None:
         if self._played.value:
             plan, result = self._played.value
-            columns = {"method": "simulate" if plan.games else "exact"} | run_columns(plan.setup, plan.seed)
+            stated = {}
+            if (shared := shared_set(plan.dice)) is not None:
+                stated = dict.fromkeys(SEAT_DICE[:2], set_words(dice_ids(shared, plan.setup.rules.dice)))
+            columns = {"method": "simulate" if plan.games else "exact"} | stated | run_columns(plan.setup, plan.seed)
             download_csv("pairs.csv", (row | columns for row in result.pairs), self._settings.csv)
 
     def _draw(self) -> None:
