@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis import comparing
 from evolve.evolution import explain_job
@@ -188,17 +188,17 @@ def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record
     return catalog, [each for each in tops if each.status != "damaged"]
 
 
-def _with_optimal(work: Callable[[Session], Result], watcher: Watcher) -> tuple[Result, list[str]]:
+def _in_own_session(work: Callable[[Session], Result], watcher: Watcher) -> tuple[Result, list[str]]:
     with Session(watcher) as session:
         return work(session), session.notes
 
 
 def _stoppable(work: Callable[[Session], Result], players: Sequence[Entrant], session: Session) -> Result:
-    """Work with `optimal` stays long in one compiled call, which only the end of its process can cancel."""
-    if not any(isinstance(each.persona, Optimal) for each in players):
+    """Solving a game stays long in one compiled call, which only the end of its process can cancel."""
+    if not any(isinstance(each.persona, Solved) for each in players):
         return work(session)
     with closing(ChildProcess()) as child:
-        result, notes = child.call(partial(_with_optimal, work), session.watcher, "Playing against optimal play")
+        result, notes = child.call(partial(_in_own_session, work), session.watcher, "Solving the game")
     session.note(*notes)
     return result
 

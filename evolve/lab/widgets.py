@@ -100,7 +100,7 @@ class Command:
     """The command that reproduces a view, ready to be copied."""
 
     def __init__(self, lead: str = "Reproduce") -> None:
-        with island("command") as self._row:
+        with island("command" + " other" * (lead != "Reproduce")) as self._row:
             ui.label(lead).classes("command-lead")
             self._line = ui.label().classes("command-line")
             icon_button("Copy the command", "content_copy", self._copy)

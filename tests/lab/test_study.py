@@ -134,6 +134,24 @@ def test_a_card_bot_is_compared_and_duels(evolve, open_tab):
     expect(tab.command()).to_contain_text(f"{Path(result['output_dir']).name}/champion.yaml")
 
 
+def test_the_dice_of_a_run_go_with_its_champion(evolve, open_tab):
+    Path("own-dice.yaml").write_text("dice:\n  bent: [3, 1, 1, 1, 2, 1]\n")
+    dice = ["dice_file=own-dice.yaml", "p1_dice={lucky:2,ordinary:4}", "p2_dice={bent:6}"]
+    result = evolve("rules=kcd", "rules.target=600", "pool.members=[greedy]", *dice)
+    Path("own-dice.yaml").unlink()
+    tab = open_tab("study", PHONE)
+    expect(tab.find(".champion .caption")).to_contain_text("throws 2 lucky, 4 ordinary. The pool throws 6 bent.")
+    compared = expect_comparison(tab)
+    assert compared["players"][0]["win_share"] == pytest.approx(result["exact_win_share"])
+    assert (compared["p1_dice"], compared["p2_dice"]) == (result["p1_dice"], result["p2_dice"])
+    assert tab.hidden_sideways() == []
+
+    tab.press("Batch")
+    expect(tab.monitor("Games")).to_have_text("2,000")
+    exact = tab.rerun(".batch-view", *AGAIN, "method=exact", "games=null", "seats=swap")
+    assert exact["p1_share"] == pytest.approx(result["exact_win_share"])
+
+
 class Interrupting(api.Watcher):
     def progress(self, task, done, detail=""):
         if task == "Evolving" and done:

@@ -1,7 +1,7 @@
 """A sweep or a single run of `evolve`: its champions, and the members of a trade-off's front."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -12,7 +12,6 @@ from evolve.analysis.differences import points_text
 from evolve.evolution.bounds import bound_sentence
 from evolve.evolution.objectives import objective_text
 from evolve.files.write import file_name
-from evolve.games.arenas import game_line
 from evolve.lab.archive import evolved_entry
 from evolve.lab.charts import Chart, front_chart, objective_title
 from evolve.lab.duels import Bot, DuelChoice, run_bot
@@ -21,12 +20,11 @@ from evolve.lab.pickers import run_link
 from evolve.lab.run_picker import RunPicker
 from evolve.lab.studies import Job, Strategy, Study, find_studies
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.views.study_answers import Comparison, Profiles
+from evolve.lab.views.study_answers import Comparison, Profiles, draw_caption
 from evolve.lab.widgets import Command, Notice, RowPicker, Use, box, button, panel, table
 from evolve.output.terminal import percent, with_interval
 from evolve.runs.repeating import own_command, repeating_command
 from evolve.runs.session import Result
-from evolve.settings.dice import dice_lines
 
 _MOST_GENES = 4  # that a table has columns for
 _PLAYS = {"watch": "visibility", "batch": "bar_chart", "play": "casino"}
@@ -43,12 +41,32 @@ def _few_genes(results: Sequence[Result]) -> list[str]:
     return names if len(names) <= _MOST_GENES else []
 
 
-def _champion_cells(job: Job, genes: Sequence[str], has_exact: bool) -> list[Any]:
-    if not job.champion:
-        return [job.name, "no champion", *[""] * (has_exact + len(genes))]
-    result = job.result
-    exact = [percent(result["exact_win_share"])] * has_exact
-    return [job.name, with_interval(result, "win_share"), *exact, *(result["genes"].get(name, "") for name in genes)]
+def _share_columns(rows: Sequence[Result], is_sampled: bool) -> dict[str, Callable[[Result], str]]:
+    """The columns for the win shares that these rows have, each with what fills its cells."""
+    columns: dict[str, Callable[[Result], str]] = {}
+    if is_sampled:
+        columns["Win share (95% interval)"] = lambda row: with_interval(row, "win_share")
+    if any(each["exact_win_share"] is not None for each in rows):
+        columns["Exact" if is_sampled else "Exact win share"] = lambda row: percent(row["exact_win_share"])
+    return columns
+
+
+def _is_sampled(result: Result) -> bool:
+    return any(each["games"] for each in result["opponents"])
+
+
+def _champion_rows(jobs: Sequence[Job]) -> tuple[list[str], list[list[Any]]]:
+    results = [each.result for each in jobs if each.champion]
+    shares, genes = _share_columns(results, not results or any(map(_is_sampled, results))), _few_genes(results)
+    columns = ["Run", *shares, *genes]
+
+    def cells(job: Job) -> list[Any]:
+        if not job.champion:
+            return [job.name, "no champion", *[""] * (len(columns) - 2)]
+        own = job.result["genes"]
+        return [job.name, *(cell(job.result) for cell in shares.values()), *(own.get(name, "") for name in genes)]
+
+    return columns, list(map(cells, jobs))
 
 
 def _objective_cell(name: str, member: Result) -> str:
@@ -56,12 +74,12 @@ def _objective_cell(name: str, member: Result) -> str:
 
 
 def _draw_opponents(result: Result) -> None:
+    shares = _share_columns(result["opponents"], _is_sampled(result))
     rows = (
-        [each["name"] + " (held out)" * (each["role"] != "pool"), with_interval(each, "win_share")]
-        + [percent(each["exact_win_share"])] * (result["exact_win_share"] is not None)
+        [each["name"] + " (held out)" * (each["role"] != "pool"), *(cell(each) for cell in shares.values())]
         for each in result["opponents"]
     )
-    table(["Against", "Win share (95% interval)", "Exact"][: 2 + (result["exact_win_share"] is not None)], rows)
+    table(["Against", *shares], rows)
 
 
 def _mix_sentence(result: Result) -> str:
@@ -92,20 +110,15 @@ class StudyView:
 
     def _draw(self, study: Study) -> None:
         jobs, top = study.jobs, study.top
-        results = [each.result for each in jobs if each.champion]
-        genes, has_exact = _few_genes(results), any(each["exact_win_share"] is not None for each in results)
 
         def choose(place: int) -> None:
             with detail.clear():
                 self._draw_job(jobs[place], profiles)
 
         with panel("Champions" if top.jobs else "Champion", "champions"):
-            ui.label(
-                "Each win share is against the run's own pool and under its own rules, on fresh games."
-                + " Pick a row." * (len(jobs) > 1)
-            ).classes("hint")
-            columns = ["Run", "Win share (95% interval)", *["Exact"] * has_exact, *genes]
-            rows = self._picker(top.id, columns, [_champion_cells(each, genes, has_exact) for each in jobs], choose)
+            about = "Each win share is against the run's own pool and under its own rules."
+            ui.label(about + " Pick a row." * (len(jobs) > 1)).classes("hint")
+            rows = self._picker(top.id, *_champion_rows(jobs), choose)
             if first := next((each.record for each in jobs if each.record.status != "damaged"), None):
                 Command().show(repeating_command(first))
             if any(each.can_resume for each in jobs):
@@ -123,12 +136,11 @@ class StudyView:
             profiles.ask(job, job.champion)
             if not job.champion:
                 return
-            ui.label(f"{game_line(result)}; {result['generations']} generations, seed {result['seed']}").classes("hint")
+            evolved_for = f"It evolved for {result['generations']} generations from the seed {result['seed']}."
+            draw_caption(result, result["opponents"], evolved_for)
             with box("beside"):
                 with box("stack"):
                     ui.label(result["description"]).classes("about")
-                    for line in dice_lines(result, result["opponents"]):
-                        ui.label(line).classes("about")
                     if "mix" in result:
                         ui.label(_mix_sentence(result)).classes("about")
                     Notice().show(*map(bound_sentence, result.get("bounds", ())))
@@ -153,26 +165,22 @@ class StudyView:
                 self._draw_buttons(job, strategy)
             profiles.ask(job, strategy)
 
+        columns = ["Member", *(objective_title(name).capitalize() for name in objectives), *genes]
+        cells = [
+            [each.name, *(_objective_cell(name, row) for name in objectives), *map(row["genes"].get, genes)]
+            for each, row in zip(job.front, front, strict=True)
+        ]
         with panel("The trade-off front", "front"):
-            ui.label("No member is beaten in every objective by another. Pick a point or a row to play it.").classes(
-                "hint"
-            )
+            about = "No member is beaten in every objective by another. Pick a point or a row to play it."
+            ui.label(about).classes("hint")
             with box("beside"):
                 with box("stack"):
                     charts = [Chart(f"The front: {up} against {across}") for up, across in pairs]
-                cells = [
-                    [
-                        each.name,
-                        *(_objective_cell(name, row) for name in objectives),
-                        *map(row["genes"].get, genes),
-                    ]
-                    for each, row in zip(job.front, front, strict=True)
-                ]
-                columns = ["Member", *(objective_title(name).capitalize() for name in objectives), *genes]
-                rows = self._picker(key := f"{job.record.id} front", columns, cells, choose)
+                with box("stack members"):
+                    rows = self._picker(key := f"{job.record.id} front", columns, cells, choose)
+                    member = box("stack member")
             for chart in charts:
                 chart.on_point_click(lambda point: point.series_index == 0 and rows.pick(point.data_index))
-            member = box("stack member")
             Command().show(own_command(job.record))
         rows.pick(self._kept_row(key, len(front)))
 

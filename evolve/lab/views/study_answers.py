@@ -6,26 +6,31 @@ from typing import Any, NamedTuple
 
 from nicegui import ui
 
+from engine.farkle.rules import Rules, Setup
 from evolve.analysis.comparing import difference_cells
 from evolve.evolution.explain_job import gene_cells
+from evolve.files import schema
 from evolve.games.arenas import game_line
+from evolve.games.ranges import is_number
 from evolve.lab.answer import Answer
 from evolve.lab.charts import Chart, interval_chart, profile_chart
 from evolve.lab.lines import Line
 from evolve.lab.reproduce import dice_words
+from evolve.lab.rules_sheet import Caption
 from evolve.lab.studies import Conditions, Job, Strategy, Study, comparisons, explanation
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
-from evolve.output.terminal import with_interval
+from evolve.output.terminal import percent, with_interval
 from evolve.runs.session import Result
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.dice import dice_lines
+from evolve.settings.dice import dice_columns, dice_lines
 from evolve.settings.overrides import key_of
 
 _GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6
 _TOLERANCES = {0.0005: "0.05 points", 0.001: "0.1 points", 0.002: "0.2 points", 0.005: "0.5 points", 0.01: "1 point"}
 _USUAL_TOLERANCE = 0.001
 _TARGET = "rules.target"
+_SIDES = {"p1_dice": "Whoever meets the pool throws", "p2_dice": "The pool throws"}
 
 
 class _Method:
@@ -51,9 +56,21 @@ class _Method:
         return None if games is None or seed is None else {"games": games, "seed": seed}
 
 
+def draw_caption(result: Result, throwers: Sequence[Result], *more: str) -> None:
+    """Say under which rules a result was found, and who of the `throwers` has loaded dice."""
+    if "rules" not in result:
+        ui.label(" ".join([f"The settings are {game_line(result)}.", *more])).classes("hint")
+        return
+    rules, sides = schema.read(Rules, result["rules"]), dice_columns(result)
+    said = [f"{who} {sides[side]}." for side, who in _SIDES.items() if side in sides] + dice_lines(result, throwers)
+    if rules.players > 2:
+        said.append(f"The table has {rules.players} seats, so an even share is {percent(1 / rules.players)}.")
+    Caption().show(Setup(rules, result["endgame"]), *said, *more)
+
+
 def _how(result: Result) -> str:
-    how = f"{result['games']:,} games against each opponent" if result["games"] else "exact"
-    return f"{game_line(result)}; {how}."
+    games = result["games"]
+    return f"The win shares are from {games:,} games against each opponent." if games else "The win shares are exact."
 
 
 def _pair_cells(pair: Result, exact: bool) -> list[str]:
@@ -63,7 +80,7 @@ def _pair_cells(pair: Result, exact: bool) -> list[str]:
 
 def _draw_comparison(result: Result) -> None:
     exact, ranked = result["method"] == "exact", sorted(result["players"], key=lambda each: -each["win_share"])
-    ui.label(" ".join([_how(result), *dice_lines(result, [*ranked, *result["opponents"]])])).classes("hint")
+    draw_caption(result, [*ranked, *result["opponents"]], _how(result))
     ui.label(" ".join(result["sentences"])).classes("about sentences")
     with box("beside"):
         interval_chart("Each player's win share", ranked, "win_share", "win share against the pool (%)")
@@ -180,8 +197,8 @@ class Comparison:
 
 def _draw_profiles(result: Result) -> None:
     genes = sorted(result["genes"], key=lambda gene: -gene["importance"])
-    share = f"It wins {with_interval(result, 'win_share')} against the pool."
-    ui.label(" ".join([_how(result), *dice_lines(result, [result | {"name": "It"}]), share])).classes("hint")
+    share = f"The player wins {with_interval(result, 'win_share')} against the pool."
+    draw_caption(result, [result | {"name": "The player"}], _how(result), share)
     ui.label(" ".join(result["sentences"])).classes("about sentences")
     with box("profile-charts"):
         for gene in genes[:_MOST_CHARTS]:
@@ -212,8 +229,9 @@ class Profiles:
 
     def ask(self, job: Job, strategy: Strategy | None) -> None:
         self._asked, how = (job, strategy), self._method.settings(job.is_exact)
-        self._panel.set_visibility(bool(strategy and job.conditions))
-        if not (strategy and job.conditions and how):
+        can_vary = bool(strategy and job.conditions) and any(map(is_number, job.result["genes"].values()))
+        self._panel.set_visibility(can_vary)
+        if not (can_vary and strategy and job.conditions and how):
             self._answer.ask(None)
             return
         self._title.text = f"Gene profiles of {strategy.name}"
