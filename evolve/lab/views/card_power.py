@@ -40,8 +40,10 @@ class CardPower:
         self._asked: tuple[DuelChoice | None, Hashable, int | None] = None, None, None
         with panel("Card power", "card-power") as self.panel:
             self._about = ui.label().classes("hint")
-            work_out, known = partial(batch, lab.settings.root), tab.kept(f"{key}.cards", {})
-            self._answer = Answer("Measure the cards", work_out, _draw, known, is_current, follows=True)
+            work_out = partial(batch, lab.settings.root)
+            self._answer = Answer(
+                "Measure the cards", work_out, _draw, tab.kept(f"{key}.cards", {}), is_current, follows=True
+            )
         with self._answer.controls:
             self._games = WholeNumber("Games", _GAMES, 2, MOST_GAMES)
             self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED) if own_seed else None

@@ -20,6 +20,7 @@ from evolve.lab.duel_table import SEATS, draw_table
 from evolve.lab.duels import Bot, DuelChoice, Event, evolved_bots, stored_bot, tell
 from evolve.lab.guard import Guard
 from evolve.lab.lines import Line
+from evolve.lab.memory import Kept
 from evolve.lab.pickers import file_button
 from evolve.lab.run_picker import CHECK_SECONDS, saved_at
 from evolve.lab.tab_state import Lab, TabState
@@ -69,7 +70,7 @@ class DuelView:
         self._lab, self._tab, self._at = lab, tab, 0
         self._events: Sequence[Event] = []
         self._dealt: tuple[Line, object] | None = None  # the duel that is shown or being played, with its files
-        self._step_kept = tab.kept("duel.step", (self._dealt, 0))
+        self._step_kept: Kept[tuple[object, int]] = tab.kept("duel.step", (None, 0))
         self._games = tab.kept("duel.games", list(dict.fromkeys([*_shipped_games(), lab.settings.duel])))
         self._offered = tab.kept("duel.bots", {name: name for name in (*BOTS, *shipped_bots())})
         self._is_showing = False  # whether the pickers are being set, and not by the user
@@ -88,7 +89,7 @@ class DuelView:
         for name, number in (("seed", self._seed), ("number", self._number)):
             tab.keep(f"duel.{name}", number.field)
             number.changed.subscribe(self._deal)
-        tab.handed_over.subscribe(lambda view: view == "duel" and self._adopt())
+        tab.handed_over.subscribe(lambda view: self._adopt() if view == "duel" else None)
         self._show_choice()
         self._deal()
         ui.timer(0, partial(self._find_bots, "folders"), once=True)

@@ -180,7 +180,7 @@ class StudyView:
                     rows = self._picker(key := f"{job.record.id} front", columns, cells, choose)
                     member = box("stack member")
             for chart in charts:
-                chart.on_point_click(lambda point: point.series_index == 0 and rows.pick(point.data_index))
+                chart.on_point_click(lambda point: rows.pick(point.data_index) if point.series_index == 0 else None)
             Command().show(own_command(job.record))
         rows.pick(self._kept_row(key, len(front)))
 
@@ -197,10 +197,13 @@ class StudyView:
                 bot = run_bot(record, record.folder / strategy.evolved.file)
                 self._tab.choose_duel(DuelChoice(game, bot, opponent))
 
+        def download() -> None:
+            if is_current():
+                ui.download.content(strategy.evolved.text, f"{file_name(strategy.name)}.yaml")
+
         with box("toolbar"):
             for view, icon in _PLAYS.items() if job.is_farkle else ():
                 button(view.capitalize(), icon, partial(play, view), main=True)
             if job.duel:
                 button("Step through a duel", "play_arrow", partial(duel, *job.duel), main=True)
-            file = f"{file_name(strategy.name)}.yaml"
-            button("Download", "download", lambda: is_current() and ui.download.content(strategy.evolved.text, file))
+            button("Download", "download", download)

@@ -135,7 +135,7 @@ def _places(jobs: Sequence[Job]) -> dict[str, _Place]:
         for conditions, name in offered.items():
             shared = conditions._replace(game=tuple(each for each in conditions.game if key_of(each) != _TARGET))
             alike.setdefault(shared, {}).setdefault(conditions, (name, job))
-    places = {}
+    places: dict[str, _Place] = {}
     for shared, group in alike.items():
         places |= {f"as in {name}": _Place(conditions, [job]) for conditions, (name, job) in group.items()}
         names, own = zip(*group.values(), strict=True)
@@ -160,8 +160,8 @@ class Comparison:
 
         with panel("Comparison", "comparison"):
             ui.label("Each player meets the same pool under the same rules, and none plays another.").classes("hint")
-            work_out, known = partial(comparisons, lab.settings.root), tab.kept("study.comparisons", {})
-            self._answer = Answer("Compare", work_out, _draw_comparisons, known, is_current)
+            work_out = partial(comparisons, lab.settings.root)
+            self._answer = Answer("Compare", work_out, _draw_comparisons, tab.kept("study.comparisons", {}), is_current)
         with self._answer.controls:
             self._chosen = ui.select(names, label="Players", value=chosen, multiple=True).props(FIELD).classes("long")
             self._place = select("Rules and pool", list(self._places), next(iter(self._places))).classes("long")
@@ -188,8 +188,8 @@ class Comparison:
             self._answer.ask(None, refusal="Choose at least two players of this game." * (len(players) < 2))
             return
         # Where all champions throw one set, the built-in players get it too. Otherwise each keeps its own.
-        own = {each.dice.get("p1_dice") for each in self._study.jobs if each.champion}
-        dice = dice_words(job.rules, *own) if job.is_farkle and len(own) == 1 else []
+        sets = {each.dice.get("p1_dice") for each in self._study.jobs if each.champion}
+        dice = dice_words(job.rules, *sets) if job.is_farkle and len(sets) == 1 else []
         words = [*conditions.game, *dice, *conditions.pool]
         line = Line.of("compare", {"players": players} | how, *words, sweep=len(jobs) > 1)
         self._answer.ask(line, self._study.version)
@@ -216,8 +216,8 @@ class Profiles:
         with panel(classes="profiles") as self._panel:
             self._title = heading("")
             ui.label("What each gene alone does to the win share against the run's pool.").classes("hint")
-            work_out, known = partial(explanation, lab.settings.root), tab.kept("study.profiles", {})
-            self._answer = Answer("Vary the genes", work_out, _draw_profiles, known, is_current)
+            vary = partial(explanation, lab.settings.root)
+            self._answer = Answer("Vary the genes", vary, _draw_profiles, tab.kept("study.profiles", {}), is_current)
         with self._answer.controls:
             self._tolerance = select("Tolerance", _TOLERANCES, _USUAL_TOLERANCE).classes("short")
             self._method = _Method(tab, f"study.{study.top.id}.explain", self._ask_again)

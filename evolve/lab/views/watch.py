@@ -38,7 +38,7 @@ class WatchView:
         self._board, self._command = Board(), Command()
         self._set_up()
         tab.changed.subscribe(self._follow_settings)
-        tab.handed_over.subscribe(lambda view: view == "watch" and self._set_up())
+        tab.handed_over.subscribe(lambda view: self._set_up() if view == "watch" else None)
 
     def _set_up(self) -> None:
         self._play_on.pause()
