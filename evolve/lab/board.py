@@ -1,14 +1,14 @@
-"""A game as it looks: the race toward the target, the log of throws and the chart of both scores."""
-
-from collections import Counter
-from collections.abc import Sequence
+"""A game as it looks: the scores, the race toward the target, the log of throws and the chart of all scores."""
 
 from nicegui import ui
 
+from engine.farkle.die import whole_set
 from engine.farkle.simulate.game import Throw
 from evolve.lab.charts import Chart, score_chart
-from evolve.lab.live_game import LiveGame
-from evolve.lab.widgets import box, monitor, panel
+from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
+from evolve.lab.live_game import LiveGame, Seating
+from evolve.lab.rules_sheet import open_rules
+from evolve.lab.widgets import box, heading, island, monitor, panel, quiet_button
 
 # Where the target lies on a track, which leaves room for a score beyond it.
 _TARGET_HEIGHT = 88
@@ -16,29 +16,13 @@ _TARGET_HEIGHT = 88
 _MOST_THROWS = 400
 
 
-def kept_places(dice: Sequence[int], kept: Sequence[int]) -> set[int]:
-    left, places = Counter(kept), set()
-    for place, face in enumerate(dice):
-        if left[face]:
-            left[face] -= 1
-            places.add(place)
-    return places
-
-
-def draw_dice(dice: Sequence[int], kept: Sequence[int] = ()) -> None:
-    """Draw a throw as one element, which keeps a long log quick. Its markup holds only numbers."""
-    places = kept_places(dice, kept)
-    marks = [(int(face), " kept" if place in places else "") for place, face in enumerate(dice)]
-    faces = (f'<i class="die face-{face}{mark}" role="img" aria-label="{face}{mark}"></i>' for face, mark in marks)
-    ui.html("".join(faces), sanitize=False).classes("dice")
-
-
 class _Track:
-    def __init__(self, player: int) -> None:
+    def __init__(self, player: int, name: str) -> None:
         with box(f"lane p{player + 1}"):
             with box("track"):
-                self._at_risk, self._banked, self._marker = box("at-risk"), box("banked"), box("marker")
-            self.name = ui.label().classes("lane-name")
+                self._at_risk, self._banked = box("at-risk"), box("banked")
+                self._marker = ui.label(str(player + 1)).classes("marker")
+            ui.label(name).classes("lane-name")
 
     def show(self, score: int, at_risk: int, target: int) -> None:
         low, high = (min(max(_TARGET_HEIGHT * points / target, 0), 100) for points in (score, score + at_risk))
@@ -47,41 +31,84 @@ class _Track:
         self._marker.style(f"bottom: {low:.2f}%")
 
 
+class _Score:
+    def __init__(self, player: int, name: str) -> None:
+        with island(f"monitor score p{player + 1}") as self._box:
+            ui.label(name).classes("monitor-name").props(f"data-number={player + 1}")
+            self._figure = ui.label().classes("monitor-figure")
+        self._figure.props["data-monitor"] = self._box.props["title"] = f"Player {player + 1} score"
+
+    def show(self, score: int, is_to_throw: bool) -> None:
+        self._figure.text = f"{score:,}"
+        self._box.props["aria-current"] = str(is_to_throw).lower()
+
+
 class Board:
+    """`between` is a place for a view's own parts, right below the scores."""
+
     def __init__(self) -> None:
-        with box("monitors"):
-            self._scores = [monitor(f"Player {number} score", f"p{number}") for number in (1, 2)]
+        with box("monitors scoreboard"):
+            self._score_place = island("scores")
             self._turn, self._turns, self._farkles = map(monitor, ("Turn points", "Total turns", "Total farkles"))
-        with box("board"):
+        self.between = box("between")
+        self._sets = island("panel sets")
+        with box("board") as self._board:
             with panel("Race"), box("race"):
                 with box("goal-place"), box("goal").style(f"bottom: {_TARGET_HEIGHT}%"):
                     self._target = ui.label()
-                self._tracks = [_Track(player) for player in range(2)]
-            with panel("Throws", "log-panel"):
+                self._lanes = box("lanes")
+            with panel(classes="log-panel"):
+                with box("group-head"):
+                    heading("Throws")
+                    quiet_button("Rules of this game", "menu_book", self._read_rules)
                 with box("log").props("role=log tabindex=0"):
                     self._log = box()
                 self._status = ui.label().classes("status")
             with panel("Scores", "score-panel"):
-                self._chart = Chart("Both scores, turn by turn")
+                self._chart = Chart("All scores, turn by turn")
         self._live: LiveGame | None = None
-        self._logged = 0
+        self._logged, self._laid = 0, tuple[object, ...]()
+        self.tags: Tags = {}
+
+    def _read_rules(self) -> None:
+        assert self._live
+        open_rules(self._live.seating.setup.rules)
+
+    def _lay(self, seating: Seating) -> None:
+        """Make the parts that there are for each player. A slider changes none of them, and so stays quick."""
+        names, dice = seating.names, seating.setup.rules.dice
+        if self._laid == (laid := (names, seating.sets, dice)):
+            return
+        self._laid, self.tags = laid, tags_for(seating.sets)
+        self._board.style(f"--lanes: {len(names)}").classes(replace="board" + " crowded" * (len(names) > 3))
+        with self._score_place.clear():
+            self._scores = [_Score(*each) for each in enumerate(names)]
+        with self._lanes.clear():
+            self._tracks = [_Track(*each) for each in enumerate(names)]
+        self._sets.set_visibility(bool(self.tags))
+        with self._sets.clear():
+            for player, name in enumerate(names if self.tags else ()):
+                ui.label(name).classes(f"set-owner p{player + 1}").props(f"data-number={player + 1}")
+                with box(f"set p{player + 1}"):
+                    draw_set(whole_set(seating.sets[player], dice), self.tags)
 
     def show(self, live: LiveGame) -> None:
         if live is not self._live:
             if self._logged:
                 self._log.clear()
             self._live, self._logged = live, 0
+            self._lay(live.seating)
         # The figures come from one copy of the throws, since the game may be going on in the background.
-        is_over, throws, target = live.is_over, list(live.throws), live.game.setup.rules.target
+        is_over, throws, target = live.is_over, list(live.throws), live.seating.setup.rules.target
         ends = [each for each in throws if each.action != "throw"]
         history = [live.first_scores, *(live.by_player(each.scores) for each in ends)]
         at_risk = throws[-1].turn if throws and throws[-1].action == "throw" else 0
         self._turn.text, self._turns.text = f"{at_risk:,}", f"{len(ends):,}"
         self._farkles.text = f"{sum(each.action == 'farkle' for each in ends):,}"
         self._target.text = f"Target {target:,}"
-        for player, track in enumerate(self._tracks):
-            self._scores[player].text, track.name.text = f"{history[-1][player]:,}", live.names[player]
-            track.show(history[-1][player], at_risk * (player == live.mover), target)
+        for player, score in enumerate(history[-1]):
+            self._scores[player].show(score, player == live.mover and not is_over)
+            self._tracks[player].show(score, at_risk * (player == live.mover), target)
         self._extend_log(live, throws)
         self._show_status(live, is_over)
         self._chart.draw(score_chart(live.names, history, target))
@@ -89,7 +116,7 @@ class Board:
     def _show_status(self, live: LiveGame, is_over: bool) -> None:
         last = ": the last turn" if not is_over and live.game.position.last_turn else ""
         self._status.text = live.ending if is_over else f"{live.names[live.mover]} to throw{last}"
-        colour = "" if live.winner is None else f"p{live.winner + 1}"
+        colour = f"p{live.winners[0] + 1}" if len(live.winners) == 1 else ""
         self._status.classes(replace=f"status over {colour}" if is_over else "status")
 
     def _extend_log(self, live: LiveGame, throws: list[Throw]) -> None:
@@ -99,23 +126,22 @@ class Board:
                 ui.label(f"{start - self._logged:,} throws are left out; the CSV has them all.").classes("hint")
             for index in range(start, len(throws)):
                 throw = throws[index]
+                player = live.player_in(throw.seat)
                 if index == start > self._logged or not index or throws[index - 1].action != "throw":
-                    player = live.player_of(throw)
                     ui.label(f"Turn {throw.turn_number} · {live.names[player]}").classes(f"turn p{player + 1}")
-                _log_throw(throw)
+                self._log_throw(throw, player)
         for row in list(self._log)[: -2 * _MOST_THROWS]:
             row.delete()
         self._logged = len(throws)
 
-
-def _log_throw(throw: Throw) -> None:
-    what = {
-        "throw": f"+{throw.points:,}, throws on at {throw.turn:,}",
-        "bank": f"+{throw.points:,}, banks {throw.turn:,}",
-        "farkle": f"Farkle, loses {throw.turn:,}" if throw.turn else "Farkle",
-        "win": "Wins the game at once",
-    }
-    with box(f"throw did-{throw.action}"):
-        draw_dice(throw.dice, throw.kept)
-        ui.label(what[throw.action]).classes("what")
-        ui.label(throw.why).classes("why")
+    def _log_throw(self, throw: Throw, player: int) -> None:
+        what = {
+            "throw": f"+{throw.points:,}, throws on at {throw.turn:,}",
+            "bank": f"+{throw.points:,}, banks {throw.turn:,}",
+            "farkle": f"Farkle, loses {throw.turn:,}" if throw.turn else "Farkle",
+            "win": "Wins the game at once",
+        }
+        with box(f"throw did-{throw.action} p{player + 1}"):
+            draw_dice(throw.dice, throw.thrown, throw.places, self.tags)
+            ui.label(what[throw.action]).classes("what")
+            ui.label(throw.why).classes("why")

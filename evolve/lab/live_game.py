@@ -1,17 +1,23 @@
 """One game at the table, played as far as it has been asked for."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from engine.farkle.position import DRAW, UNFINISHED, Position
-from engine.farkle.scoring import Dice
-from engine.farkle.simulate.game import GameState, Move, Throw
+from engine.farkle.die import DiceSet
+from engine.farkle.personas.scripted import Scripted
+from engine.farkle.personas.solved import Solved
+from engine.farkle.rules import Setup
+from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
-from evolve.lab.matches import ready
+from evolve.games.advice import Question
+from evolve.games.farkle import match_key
+from evolve.games.farkle_summary import listed
+from evolve.games.solutions import Solutions
 from evolve.runs.session import Watcher
+from evolve.settings.players import check_playable
 
 Until = Literal["throw", "turn", "game"]
 _IS_DONE: dict[Until, Callable[[Throw], bool]] = {
@@ -21,81 +27,124 @@ _IS_DONE: dict[Until, Callable[[Throw], bool]] = {
 }
 
 
-class Decision(NamedTuple):
-    """A throw that a person has to play."""
+class Seating(NamedTuple):
+    """All that fixes a game but a person's moves. Players go by number, not by seat."""
 
-    position: Position
-    turn: int
-    dice: Dice
+    setup: Setup
+    players: tuple[Player | None, ...]  # None is the person at the screen
+    names: tuple[str, ...]
+    sets: tuple[DiceSet, ...]
+    seed: int
+    deal: int
+    starter: int
+
+    def new_game(self) -> GameState:
+        return GameState(self.setup, match_key(self.seed), self.deal, rotated(self.sets, self.starter))
+
+
+def _repeat(game: GameState, throw: Throw) -> Throw:
+    return game.play(Move(throw.kept, throw.action == "bank", throw.why, throw.places) if throw.kept else None)
 
 
 class LiveGame:
-    """A game in progress. Players go by number, not by seat, and None is the person at the screen."""
+    """A game in progress. It starts after the given throws, which an earlier page has played at the same seating."""
 
-    def __init__(self, game: GameState, swapped: int, players: Sequence[Player | None], names: Sequence[str]) -> None:
-        self.game, self.swapped, self.players, self.names = game, swapped, players, names
+    def __init__(self, seating: Seating, throws: Sequence[Throw] = ()) -> None:
+        self.seating, self.names, self.game = seating, seating.names, seating.new_game()
         self.throws: list[Throw] = []
-        self.own_moves: list[tuple[Decision, Throw]] = []
-        self.first_scores = self.by_player(game.scores)
+        self.own_moves: list[tuple[Question, Throw]] = []
+        self.first_scores = self.by_player(self.game.scores)
         self._seated: dict[int, Seated] = {}
         # Cancelled work may still be finishing a throw when the next work starts.
         self._moving = threading.Lock()
+        for throw in throws:
+            if question := self.question:
+                self.own_moves.append((question, throw))
+            self.throws.append(_repeat(self.game, throw))
 
     def by_player(self, by_seat: Sequence[int]) -> list[int]:
-        return list(by_seat[:: -1 if self.swapped else 1])
+        return rotated(by_seat, -self.seating.starter)
 
-    def player_of(self, throw: Throw) -> int:
-        return throw.seat ^ self.swapped
+    def player_in(self, seat: int) -> int:
+        return (seat + self.seating.starter) % len(self.names)
 
     @property
     def mover(self) -> int:
-        return self.game.seat ^ self.swapped
+        return self.player_in(self.game.seat)
 
     @property
     def is_over(self) -> bool:
-        return self.game.result is not None
+        return self.game.winners is not None
 
     @property
-    def decision(self) -> Decision | None:
-        """What the person has to decide now, if anything."""
-        game = self.game
-        if self.is_over or self.players[self.mover] or not game.keeps:
+    def question(self) -> Question | None:
+        """The throw that the person has to play now, if there is one."""
+        game, sets = self.game, self.seating.sets
+        if self.is_over or self.seating.players[self.mover] or not game.keeps:
             return None
-        return Decision(game.position, game.turn, game.dice)
+        return Question(game.setup.rules, game.position, game.turn, game.dice, sets[0], sets[1], game.thrown)
 
     @property
-    def winner(self) -> int | None:
-        result = self.game.result
-        return None if result is None or result in (DRAW, UNFINISHED) else result ^ self.swapped
+    def turn_so_far(self) -> list[Throw]:
+        """The throws of this turn whose kept dice still lie aside. Hot dice have all been picked up again."""
+        throws: list[Throw] = []
+        for throw in reversed(self.throws):
+            if throw.action != "throw" or len(throw.kept) == len(throw.dice):
+                break
+            throws.insert(0, throw)
+        return throws
+
+    @property
+    def winners(self) -> list[int]:
+        seats = range(len(self.names))
+        return sorted(self.player_in(seat) for seat in seats if (self.game.winners or 0) >> seat & 1)
 
     @property
     def ending(self) -> str:
-        game = self.game
-        if self.winner is not None:
-            outcome = f"{self.names[self.winner]} {'wins' if self.players[self.winner] else 'win'}"
+        game, names = self.game, [self.names[player] for player in self.winners]
+        if len(names) == 1:
+            outcome = f"{names[0]} {'wins' if self.seating.players[self.winners[0]] else 'win'}"
+            outcome += " at once" * (self.throws[-1].action == "win")
+        elif names:
+            outcome = "A draw" + f" between {listed(names)}" * (len(self.names) > 2)
         else:
-            outcome = "A draw" if game.result == DRAW else "Unfinished at the turn limit"
-        outcome += " at once" * bool(self.throws and self.throws[-1].action == "win")
-        return "{}, {:,} : {:,} after {:,} turns".format(outcome, *self.by_player(game.scores), game.turns)
+            outcome = "Unfinished " + ("in a turn without end" if game.has_endless_turn else "at the turn limit")
+        scores = " : ".join(f"{score:,}" for score in self.by_player(game.scores))
+        return f"{outcome}, {scores} after {game.turns:,} turn{'s' * (game.turns != 1)}"
+
+    def _seat(self, number: int, player: Player, outputs: Path, watcher: Watcher) -> Seated:
+        setup, other_dice = self.seating.setup, self.seating.sets[not number]
+        check_playable([player], setup.rules, exact=False)
+        if isinstance(player.persona, Solved):
+            watcher.progress(f"Loading the moves of {player.name}", None)
+        seated = Seated(Solutions(outputs, watcher).knowing(player.persona, setup.rules, other_dice), setup)
+        if isinstance(seated.persona, Scripted):  # it may remember what it has seen, so it sees the game so far
+            game = self.seating.new_game()
+            for throw in list(self.throws):
+                if self.player_in(throw.seat) == number:
+                    seated.move(game)
+                _repeat(game, throw)
+        return seated
 
     def advance(self, until: Until, outputs: Path, watcher: Watcher) -> bool:
         """Play on, but never past a person's decision. It returns True, which cancelled work does not."""
-        setup = self.game.setup
-        for number, player in enumerate(self.players):
+        for number, player in enumerate(self.seating.players):
             if player and number not in self._seated:
-                self._seated[number] = Seated(ready(outputs, player, setup.rules, watcher).persona, setup)
+                self._seated[number] = self._seat(number, player, outputs, watcher)
         while True:
             with self._moving:
                 watcher.progress("Playing", None)
-                if self.is_over or self.decision:
+                if self.is_over or self.question:
                     return True
                 seated = self._seated.get(self.mover)
                 self.throws.append(throw := self.game.play(seated.move(self.game) if seated else None))
             if _IS_DONE[until](throw):
                 return True
 
-    def decide(self, keep: Sequence[int], bank: bool) -> None:
-        decision = self.decision
-        assert decision
-        self.throws.append(throw := self.game.play(Move(keep, bank)))
-        self.own_moves.append((decision, throw))
+    def decide(self, places: Collection[int], bank: bool) -> None:
+        """Set aside the dice in these places of the person's throw."""
+        question = self.question
+        assert question
+        move = Move([question.faces[place] for place in places], bank, places=sorted(places))
+        self.throws.append(throw := self.game.play(move))
+        self.own_moves.append((question, throw))

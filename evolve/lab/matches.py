@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.rules import Rules, Setup
+from engine.farkle.rules import Setup
 from engine.statistics import Estimate
 from evolve.files.persona_file import Player
 from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
 from evolve.games.farkle_arena import FarkleArena
 from evolve.games.farkle_summary import ALL_PLAYERS, Summary, game_rows, summarise
-from evolve.games.solutions import Solutions
 from evolve.games.tournament import Tournament, play_tournament
 from evolve.lab.tab_state import Matchup
 from evolve.lab.work import ChildProcess
@@ -31,13 +30,6 @@ from evolve.settings.rules import run_columns
 
 _MARKS_A_DECADE = 40
 _QUICK_GAMES = 10_000  # few enough to follow a slider
-
-
-def ready(outputs: Path, player: Player, rules: Rules, watcher: Watcher) -> Player:
-    check_playable([player], rules, exact=False)
-    if isinstance(player.persona, Optimal):
-        watcher.progress("Loading optimal play", None)
-    return Solutions(outputs, watcher).ready(player, rules)
 
 
 def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:

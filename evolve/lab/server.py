@@ -24,6 +24,7 @@ from evolve.lab.memory import Memory
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
 from evolve.lab.tab_state import Lab, TabState
+from evolve.lab.views.adviser import AdviserView
 from evolve.lab.views.balance import BalanceView
 from evolve.lab.views.batch import BatchView
 from evolve.lab.views.card import CardView
@@ -60,6 +61,7 @@ _VIEWS = {
     "watch": _View("Watch", WatchView, players=True),
     "batch": _View("Batch", BatchView, players=True),
     "play": _View("Play", PlayView),
+    "adviser": _View("Adviser", AdviserView, seed=False),
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
     "rules": _View("Rules", RulesView, settings=False),

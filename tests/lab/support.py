@@ -116,6 +116,16 @@ class Tab:
         self.press("Done")
         expect(self.page.get_by_role("dialog")).to_have_count(0)
 
+    @contextmanager
+    def settings(self):
+        """Unfold the settings for a while, where they are folded away."""
+        folds = self.find(".fold").all()
+        for fold in folds:
+            fold.click()
+        yield
+        for fold in folds:
+            fold.click()
+
     def switch(self, name):
         self.page.get_by_role("switch", name=name).click()
 

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from evolve import api
 from evolve.output.terminal import dice_text, percent
-from tests.lab.support import Tab, serving
+from tests.lab.support import PHONE, TARGET, Tab, serving
+from tests.lab.test_watch import drawn_throws, told_throws
 
 
 def make(tab, move):
@@ -69,6 +71,65 @@ def test_illegal_moves_are_not_offered(open_tab):
     expect(tab.button("Throw on")).to_be_disabled()
 
 
+def test_each_new_game_has_new_dice_even_after_a_loss_without_a_move(open_tab):
+    tab = open_tab("play")
+    tab.choose("Rules", "kcd")
+    expect(tab.find(".goal")).to_have_text("Target 4,000")
+    for _ in range(4):
+        tab.slide("Target", "ArrowLeft")
+    expect(tab.find(".goal")).to_have_text("Target 2,000")
+    tab.type("Seed", 2)
+    tab.choose("You play", "second")
+    expect(tab.find(".prompt")).to_contain_text("greedy wins")
+    for replay in (4, 6):  # of a batch that swaps seats, in which the opponent starts the even games
+        tab.press("New game")
+        expect(tab.find(".hand button, .status.over")).to_have_count(0)
+        told = api.run("play", "rules.target=2000", rules="kcd", p2="greedy", seats="swap", seed=2, replay=replay)
+        expect(tab.find(".hand button")).not_to_have_count(0)
+        drawn = drawn_throws(tab)
+        assert drawn and drawn == told_throws(told)[: len(drawn)]
+
+
+def test_the_keyboard_keeps_its_place_from_throw_to_throw(open_tab):
+    tab = open_tab("play")
+    for bank in (False, True):
+        move = next(each for each in tab.rerun()["moves"] if each["bank"] == bank)
+        for face in move["keep"]:
+            picked = tab.find(".hand [aria-pressed=true]").count()
+            tab.find(f".hand .face-{face}[aria-pressed=false]").first.press("Space")
+            expect(tab.find(".hand [aria-pressed=true]")).to_have_count(picked + 1)
+        before = tab.command().inner_text()
+        tab.button(re.compile(r"Bank [\d,]+" if bank else r"Throw \d")).press("Enter")
+        expect(tab.command()).not_to_have_text(before)
+        expect(tab.find(".hand button").first).to_be_focused()
+
+
+def test_a_game_on_a_phone_keeps_its_rules_its_moves_and_their_cost_over_a_reload(open_tab):
+    tab = open_tab("play", PHONE)
+    worst = tab.rerun()["moves"][-1]
+    make(tab, worst)
+    expect(tab.find(".hand button")).not_to_have_count(0)
+    for each in (*tab.find(".score").all(), tab.find(".hand"), tab.button("Bank")):
+        expect(each).to_be_in_viewport(ratio=1)
+    tab.switch("Cost of my moves")
+    command, throws = tab.command().inner_text(), tab.find(".throw").all_inner_texts()
+    with tab.settings():
+        tab.choose("Rules", "zilch")
+    for _ in range(2):
+        expect(tab.find(".view .note")).to_contain_text("keeps the settings that it began with")
+        expect(tab.command()).to_have_text(command)
+        assert tab.find(".throw").all_inner_texts() == throws
+        cost = tab.find(".costs td").nth(3)
+        expect(cost).to_have_text(f"{100 * worst['cost']:.2f}")
+        tab.find(".costs .heading").evaluate("each => each.scrollIntoView()")
+        expect(cost).to_be_in_viewport(ratio=1)
+        tab.press("Rules of this game")
+        expect(tab.find(".rules-sheet .rule")).to_have_text(api.run("rules", f"rules.target={TARGET}")["text"])
+        tab.reload()
+    tab.press("New game")
+    expect(tab.command()).to_contain_text("rules=zilch")
+
+
 @contextmanager
 def lab_under(rules, window, view):
     """A tab on a lab of its own, which is started with these rules."""
@@ -102,7 +163,7 @@ def test_rules_beyond_the_exact_methods_have_no_best_move_and_no_odds_but_a_batc
         tab.press("Best move")
         expect(tab.find(".view .problem")).to_contain_text("no best move to show")
         tab.go("Batch")
-        expect(tab.find(".odds .problem")).to_contain_text("A batch can still")
+        expect(tab.find(".odds .problem")).to_contain_text("can still measure the chances")
         expect(tab.find(".chance")).to_have_text(["–", "–"])
         tab.type("Games", 100)
         tab.press("Run games")

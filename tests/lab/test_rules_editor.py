@@ -57,6 +57,8 @@ def test_edited_rules_are_shown_saved_and_played_as_by_the_commands(open_tab, si
 
     tab.go("Watch")
     assert tab.rerun()["rules"] == told["rules"] | {"name": "default"}
+    tab.press("Rules of this game")
+    expect(tab.find(".rules-sheet .heading")).to_have_text("The Oma's <b> rules")
 
 
 def test_refused_rules_leave_the_last_valid_ones_in_play_and_outlast_a_reload(open_tab, tmp_path):

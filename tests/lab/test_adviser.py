@@ -1,0 +1,126 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from evolve import api
+from evolve.lab.real_game import ME, OPPONENT, RealGame
+from evolve.output.terminal import percent
+from evolve.settings.rules import preset
+from tests.lab.support import DESKTOP, PHONE
+
+SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+
+
+def tap(tab, *faces):
+    for face in faces:
+        shown = tab.find(".hand .die:not(.face-none)").count()
+        tab.press("Joker" if face == "J" else f"Face {face}")
+        expect(tab.find(".hand .die:not(.face-none)")).to_have_count(shown + 1)
+
+
+def expect_the_advice_of_its_command(tab, *words):
+    for word in words:
+        expect(tab.command()).to_contain_text(word)
+    advice = tab.rerun()
+    assert advice["moves"]
+    expect(tab.find(".move .share")).to_have_text([percent(move["win_share"]) for move in advice["moves"]])
+    expect(tab.find(".move .cost")).to_have_text([f"{100 * move['cost']:.2f}" for move in advice["moves"]])
+    expect(tab.find(".prompt")).to_contain_text("bank" if advice["bank"] else "throw on")
+    return advice
+
+
+def number(tab, label):
+    return tab.field(label).locator("input")
+
+
+@SIZES
+def test_a_tapped_throw_has_the_advice_of_farkle_advise_and_the_game_goes_on(open_tab, size):
+    tab = open_tab("adviser", size)
+    tab.type("Your score", "1 200")
+    tab.type("Opponent", 1500)
+    tap(tab, 1, 5, 2, 3, 3, 4)
+    tab.press("Take back the last face")
+    expect(tab.find(".move, .view .command")).to_have_count(0)
+    tap(tab, 6)
+    advice = expect_the_advice_of_its_command(tab, "dice=[1,5,2,3,3,6]", "turn=0 me=1200 opponent=1500 seat=1")
+    for each in (tab.find(".prompt"), tab.find(".keypad"), tab.field("Your score"), tab.find(".move").first):
+        expect(each).to_be_in_viewport(ratio=1)
+    assert tab.hidden_sideways() == []
+
+    at = next(at for at, move in enumerate(advice["moves"]) if (move["keep"], move["bank"]) == ([1, 5], False))
+    tab.find(".move").nth(at).click()
+    expect(tab.find(".hand .die")).to_have_count(4)
+    tap(tab, 4, 4, 4, 2)
+    tab.reload()
+    expect_the_advice_of_its_command(tab, "dice=[4,4,4,2]", "turn=150")
+    tab.find(".move").filter(has_text="Bank 550").click()
+    expect(number(tab, "Your score")).to_have_value("1750")
+    tab.type("Points banked", 600)
+    tab.press("Add")
+    expect(number(tab, "Opponent")).to_have_value("2100")
+    expect(tab.find(".prompt")).to_have_text("Your opponent wins, 1,750 : 2,100.")
+    for _ in range(2):
+        tab.press("Undo")
+    expect_the_advice_of_its_command(tab, "dice=[4,4,4,2]", "turn=150 me=1200 opponent=1500")
+
+
+@SIZES
+def test_with_loaded_dice_it_says_which_die_to_set_aside(open_tab, size):
+    tab = open_tab("adviser", size)
+    tab.choose_dice("You", "Weighted die", "Pie die", "Balatro's die", "Weighted die")
+    tab.choose_dice("Opponent", "Odd die")
+    expect(tab.find(".hand .kind")).to_have_text(["Weighted", "Pie", "Balatro's", "Weighted", "Ordinary", "Ordinary"])
+    tap(tab, 1)
+    expect(tab.button("Face 6")).to_be_disabled()  # the pie die never shows it
+    tap(tab, 2, "J", 3, 1, 6)
+    advice = expect_the_advice_of_its_command(tab, "dice=[1,2,J,3,1,6]", "p2_dice")
+    raised = tab.find(".hand .die").evaluate_all("dice => dice.map(die => die.matches('.kept'))")
+    assert raised == [place in advice["places"] for place in range(1, 7)]
+    assert tab.hidden_sideways() == []
+
+    at = next(at for at, move in enumerate(advice["moves"]) if (move["places"], move["bank"]) == ([5], False))
+    tab.find(".move").nth(at).click()
+    expect(tab.find(".hand .kind")).to_have_text(["Weighted", "Pie", "Balatro's", "Weighted", "Ordinary"])
+    tap(tab, 1, 3)
+    tab.press("I threw only these 2 dice")
+    expect_the_advice_of_its_command(tab, "dice=[1,3]", "thrown=[weighted,pie]", "turn=100")
+
+
+def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of_the_page(open_tab):
+    tab = open_tab("adviser")
+    tab.type("This turn", 325)
+    tab.button("Face 2").focus()
+    tab.page.keyboard.type("223346")
+    expect(tab.find(".view .problem")).to_have_text("This turn: 325 cannot occur; scores move in steps of 50")
+    tab.type("This turn", 300)
+    expect(tab.find(".prompt")).to_have_text("Farkle! No die scores.")
+    expect(tab.find(".no-move")).to_contain_text(percent(tab.rerun()["win_share"]))
+    tab.press("End the turn")
+    expect(number(tab, "This turn")).to_have_value("0")
+    tab.type("Your score", "lots")
+    expect(tab.find(".guard")).to_contain_text("Your score")
+    expect(tab.find(".keypad")).to_have_count(0)
+    tab.type("Your score", 0)
+
+    tab.go("Watch")
+    tab.press("Add a player")
+    tab.go("Adviser")
+    expect(tab.find(".view .problem")).to_have_text(re.compile("for two players, not 3. So there is no best move"))
+    tab.press("Seat two players")
+    expect(tab.find(".view .problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["default", "kcd", "zilch", "facebook"])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_it_keeps_the_scores_and_ends_the_game_as_farkle_play_does(name, seat):
+    told = api.run("play", "rules.target=3000", rules=name, p1="greedy", p2="risky", seed=seat)
+    game = RealGame(replace(preset(name), target=3000), ((), ()), seat)
+    for throw in (each for each in told["throws"] if each["action"] != "throw"):
+        assert not game.ending
+        game = game.after_turn(
+            ME if throw["seat"] == seat + 1 else OPPONENT, throw["turn"] * (throw["action"] == "bank")
+        )
+        assert [game.score(seat), game.score(1 - seat)] == throw["scores"]
+    assert game.ending.startswith("You win" if told["result"] == f"p{seat + 1}" else "Your opponent wins")
