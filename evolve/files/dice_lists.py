@@ -111,6 +111,11 @@ def set_words(ids: Iterable[str]) -> str:
     return ", ".join(f"{count} {die_id}" if count > 1 else die_id for die_id, count in Counter(ids).items())
 
 
+def gene_names(count: int) -> list[str]:
+    """The columns that hold a set in a search's files."""
+    return [f"die_{place}" for place in range(1, count + 1)]
+
+
 def written_out(dice: Iterable[Die]) -> list[dict[str, Any]]:
     """What `counted` reads without any catalogue."""
     return [{"id": die.id, **die_data(die)} for die in dice]
