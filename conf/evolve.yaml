@@ -1,12 +1,14 @@
 # Evolve a persona against a pool of opponents, and log every generation to MLflow.
 # genome=expert makes cma the default algorithm. pool=self needs no opponents, and a list in objective= finds a
-# trade-off. game= evolves a bot for the card duel, or for a game of your own as file.py:Name.
+# trade-off. genome=dice chooses the best set of loaded dice. game= evolves a bot for the card duel, or for a game of
+# your own as file.py:Name.
 #
 #   farkle evolve
 #   farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3
 #   farkle evolve genome=expert grade=true
 #   farkle evolve genome=expert pool=self
 #   farkle evolve objective=[win_share,farkle_rate]
+#   farkle evolve genome=dice inventory=my-dice.yaml rules=kcd pool.members=[greedy]
 #   farkle evolve game=alpha-balanced pool.members=[normie]
 #   farkle evolve resume=latest
 defaults:
@@ -28,6 +30,7 @@ defaults:
 
 generations: null         # null: the genome's own number, or 12 rounds of self-play
 population: null          # null: the genome's own number
+inventory: null           # for genome=dice: a file of the dice that you own, or {lucky:2,odd:3}; null: every die, six times
 fitness: null             # simulate, or exact for win shares without noise; null: simulate, but exact for self-play if it can be
 objective: mean           # mean: the weighted win share against the pool; worst: the lowest of them; or a list of two or
                           # three of win_share, worst, mean_turn, farkle_rate, turns, or of another game's metrics

@@ -21,6 +21,7 @@ from evolve.settings.overrides import key_of
 
 # These cannot change a result, or are its repetitions.
 _NO_AXES = ("seed", "format", "outputs", "csv", "workers", "track", "ray", "mlflow", "hydra", "resume", "trust_code")
+_SETS = ("dice", *SEAT_DICE)
 
 
 def is_axis(key: str) -> bool:
@@ -85,9 +86,15 @@ class Results:
     genes: pd.DataFrame
     profiles: pd.DataFrame
     standings: pd.DataFrame
+    sets: pd.DataFrame
 
     def __repr__(self) -> str:
         return f"Results({', '.join(f'{name}: {len(frame)} rows' for name, frame in vars(self).items() if len(frame))})"
+
+
+def _sets_in_words(row: dict[str, Any]) -> dict[str, Any]:
+    sets = (key for key, value in row.items() if key.rpartition(".")[2] in _SETS and isinstance(value, list))
+    return row | {key: set_words(row[key]) for key in sets}
 
 
 def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
@@ -95,7 +102,8 @@ def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
     rows = []
     for each in records:
         about = {key: getattr(each, key) for key in ("command", "name", "status", "error", "sweep_id")}
-        values = {key: value for key, value in flatten(each.result or {}).items() if not isinstance(value, list | dict)}
+        flat = _sets_in_words(flatten(each.result or {}))
+        values = {key: value for key, value in flat.items() if not isinstance(value, list | dict)}
         values = {f"{key}_result" if key in about else key: value for key, value in (each.metrics | values).items()}
         rows.append(about | values | {"output_dir": str(each.folder)})
     return pd.DataFrame(rows, [each.id for each in records]).drop(columns=["run_id", "seed"], errors="ignore")
@@ -105,7 +113,7 @@ def listed_frame(records: Sequence[Record], field: str) -> pd.DataFrame:
     """Return a row for each item of a list in the runs' results, such as `opponents` or `standings`."""
     lists = {each.id: (each.result or {}).get(field) for each in records}
     items = [(run_id, item) for run_id, found in lists.items() if isinstance(found, list) for item in found]
-    return pd.DataFrame([item for _, item in items], [run_id for run_id, _ in items])
+    return pd.DataFrame([_sets_in_words(item) for _, item in items], [run_id for run_id, _ in items])
 
 
 def read_history(path: Path) -> pd.DataFrame:

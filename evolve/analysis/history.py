@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from evolve.files.dice_lists import gene_names
 from evolve.files.write import naming, write_text
 from evolve.output.csv_file import row_writer
 from evolve.runs.journal import Journal
@@ -43,7 +44,8 @@ def _generation_row(space: Space, entry: Entry) -> dict[str, Any]:
 def journal_rows(record: Record, name: str) -> Iterator[dict[str, Any]]:
     """Yield the rows of one of the two files from a run's journal."""
     if record.command == "evolve":
-        genes = record.settings["genome"]["genes"]
+        # A set of dice has a gene for each die, which no config lists.
+        genes = record.settings["genome"].get("genes") or gene_names(record.settings["rules"]["dice"])
     else:
         genes = [key for key, values in record.settings["space"].items() if isinstance(values, dict | list)]
     space = Space(tuple(Gene(gene, (), ()) for gene in genes))

@@ -12,6 +12,7 @@ from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
+from evolve.files.dice_lists import set_words
 from evolve.files.write import shell_word, short_path
 from evolve.games.arenas import batch_words, game_line, game_words, opponent_words
 from evolve.games.choice import FILE_GROUPS
@@ -60,7 +61,22 @@ def _show_front(result: Result) -> Iterator[Any]:
     )
 
 
-def show(result: Result) -> Iterator[Any]:
+def _show_sets(result: Result) -> Iterator[Any]:
+    from evolve.evolution.dice.words import COLUMNS, opponent_cells, set_cells
+
+    yield heading(f"The best set is {set_words(result['dice'])}")
+    yield f"{game_line(result)}, seed {result['seed']}"
+    yield table(COLUMNS, map(set_cells, result["sets"]), left=2)
+    pool = [each["name"] for each in result["opponents"] if each["role"] == "pool"]
+    whom = pool[0] if len(pool) == 1 else "the whole pool"
+    yield f"Win shares are exact, against {whom} over both seats. A farkle chance is that of a throw of the whole set."
+    yield from result["sentences"]
+    yield f"\n{result['description']}"
+    if len(result["opponents"]) > 1:
+        yield table(["against", "win share"], map(opponent_cells, result["opponents"]))
+
+
+def _show_champion(result: Result) -> Iterator[Any]:
     yield heading(f"The champion after {result['generations']} generations")
     yield f"{game_line(result)}, seed {result['seed']}\n"
     yield result["description"]
@@ -77,6 +93,10 @@ def show(result: Result) -> Iterator[Any]:
                 [total, with_interval(result, f"{prefix}win_share"), percent(result[f"{prefix}exact_win_share"])]
             )
     yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
+
+
+def show(result: Result) -> Iterator[Any]:
+    yield from _show_sets(result) if "sets" in result else _show_champion(result)
     yield from dice_lines(result, result["opponents"])
     if result.get("widened"):
         yield f"The search went past its bounds, as far as {' '.join(result['widened'])}.\n"
@@ -101,6 +121,9 @@ def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
     persona = [shell_word(f"persona={champion}"), *opponent_words(record), *game_words(record)]
     own_pool = [shell_word(each) for each in own_words(record) if key_of(each).partition(".")[0] == "pool"]
     pool = [shell_word(f"pool={short_path(Path(result['mix_file']))}")] if "mix" in result else own_pool
+    if "sets" in result:
+        yield ["card", *persona]
+        return
     if any(map(is_number, result["genes"].values())):
         yield ["explain", *persona, *pool]
     yield ["grade", *persona] if result["exact_win_share"] is not None else batch_words(record, champion)

@@ -35,6 +35,7 @@ def evolved_text(job: Job, player: Entrant, **facts: Any) -> str:
         "pool": "self" if settings.pool.self_play else {other.name: weight for other, weight in job.pool},
         "seed": settings.seed,
         "farkle_lab": code_version()["version"],
+        **job.genome.origin(player),
         **job.arena.fields(),
     }
     return job.arena.file_text(replace(player, origin=origin))
@@ -87,6 +88,6 @@ def measure(job: Job, champion: Entrant, session: Session) -> Result:
                 None if np.isnan(shares).any() else float(np.average(shares, weights=weights))
             )
     return result | {
-        "worst_win_share": min(share.value for share in sampled[: len(pool)]),
+        "worst_win_share": min(share.value for share in sampled[: len(pool)]) if pool else None,
         "opponents": opponents,
     }

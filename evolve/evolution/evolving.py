@@ -8,8 +8,8 @@ from typing import Any
 from evolve.analysis.grade import SHARES, grade
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
-from evolve.evolution.champion import CHAMPION_FILE, evolved_text, measure, strategy_file
-from evolve.evolution.search import PoolSearch
+from evolve.evolution.champion import CHAMPION_FILE, evolved_text, strategy_file
+from evolve.evolution.search import JobSearch, PoolSearch
 from evolve.evolution.self_play import SelfPlay
 from evolve.evolution.settings import Job
 from evolve.evolution.trade_off import TradeOff
@@ -37,7 +37,7 @@ def _save_strategies(job: Job, rows: list[dict[str, Any]], session: Session) -> 
     return list(saved.values())
 
 
-def _search(job: Job, search: PoolSearch, session: Session) -> None:
+def _search(job: Job, search: JobSearch, session: Session) -> None:
     settings, run, space = job.settings, session.run, job.spec.space
     strategies: list[Mapping[str, Any]] = []
     session.progress("Evolving", 0.0)
@@ -61,14 +61,10 @@ def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str,
         landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption, scale=100)
 
 
-def _figures(job: Job, result: Result, folder: Path) -> Callable[[], None]:
-    worst = job.objectives[0].name == "worst"
-    label = (
-        f"{'worst' if worst else 'mean'} win share against the {'mix' if job.settings.pool.self_play else 'pool'} (%)"
-    )
-    mark = {"the champion on fresh games": result["worst_win_share" if worst else "win_share"]}
-    marks = {} if job.settings.league or job.settings.pool.self_play else mark
-    return partial(_draw, folder, job.spec.space, label, game_line(result), marks, job.algorithm.exhaustive)
+def _figures(search: JobSearch, result: Result, folder: Path) -> Callable[[], None]:
+    job, label = search.job, search.fitness_label()
+    is_grid = job.algorithm.exhaustive and search.has_landscape
+    return partial(_draw, folder, job.spec.space, label, game_line(result), search.marks(result), is_grid)
 
 
 def _metrics(result: Result) -> dict[str, float]:
@@ -100,15 +96,22 @@ def _graded(job: Job, champion: Entrant, session: Session) -> Result:
     return found
 
 
+def _search_of(job: Job, session: Session) -> JobSearch:
+    if job.settings.chooses_dice:
+        from evolve.evolution.dice.search import DiceSearch
+
+        return DiceSearch(job, session)
+    kind = SelfPlay if job.settings.pool.self_play else TradeOff if len(job.objectives) > 1 else PoolSearch
+    return kind(job, session)
+
+
 def evolve(job: Job, session: Session) -> Result:
     settings, run, arena = job.settings, session.run, job.arena
     session.note(*arena.origin_notes(each.player for each in (*job.pool, *job.holdout)))
     run.expect_figures("evolve.analysis.search_plots", __name__)
     run.write_files(arena.files())
-    kind = SelfPlay if settings.pool.self_play else TradeOff if len(job.objectives) > 1 else PoolSearch
-    search = kind(job, session)
-    search.problem.expect_search()
-    search.problem.check_finishing()
+    search = _search_of(job, session)
+    search.prepare()
     _search(job, search, session)
     generations = run.journal.generations
     if search.ending == "seconds":
@@ -118,7 +121,7 @@ def evolve(job: Job, session: Session) -> Result:
     job = job._replace(pool=outcome.pool)
     bounded = check_bounds(job, outcome.finalists[0].candidate, session)
     champion = job.player(bounded.winner, "the champion")
-    measured = measure(job, champion, session)
+    measured = search.measure(job, champion)
     shares = {name: measured[name] for name in ("win_share", "exact_win_share") if measured[name] is not None}
     facts = {name: round(each, 6) for name, each in shares.items()}
     facts |= {"widened": bounded.fields["widened"]} if bounded.fields["widened"] else {}
@@ -148,7 +151,7 @@ def evolve(job: Job, session: Session) -> Result:
             run.write_csv(f"{name}.csv", (row | arena.columns(settings.seed) | row for row in rows))
         else:
             (run.folder / f"{name}.csv").unlink(missing_ok=True)  # of an earlier end of this run
-    for figures in (_figures(job, result, run.folder), *outcome.figures):
+    for figures in (_figures(search, result, run.folder), *outcome.figures):
         run.draw_later(figures)
     result["grade"] = _graded(job, champion, session) if settings.grade else None
     own = search.from_result(result)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.analysis.profiles import Explanation
-from evolve.evolution.genomes import Genome, read_genome
+from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.files import schema
 from evolve.files.names import suggestion
@@ -51,7 +51,7 @@ def _genomes(arena: Arena) -> Iterator[Genome]:
     """Yield the shipped genomes of the arena's game."""
     for name in options("genome"):
         _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults"])
-        if ("code" in data) == arena.takes_genomes:
+        if ("code" in data) == arena.takes_genomes and not is_dice_genome(data):
             # What Hydra would fill in stays open. A player's own values replace all of them.
             fixed = {key: None if "${" in value else int(value) for key, value in data.get("fixed", {}).items()}
             yield read_genome({**data, "fixed": fixed} if fixed else data, arena)

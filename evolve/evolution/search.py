@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from evolve.evolution.champion import measure
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.settings import Job
+from evolve.files.persona_file import Entrant
 from evolve.runs.session import Result, Session
 from evolve.search.loop import Entry, Search
-from evolve.search.problem import Measured
+from evolve.search.problem import Measured, Problem
 from evolve.settings.pool import Member
 
 
@@ -18,16 +20,30 @@ class Outcome(NamedTuple):
     figures: Sequence[Callable[[], Any]] = ()
 
 
-class PoolSearch(Search):
-    problem: PoolProblem
+class JobSearch(Search):
+    """The search of one run of `evolve`."""
 
-    def __init__(self, job: Job, session: Session) -> None:
+    has_landscape = True  # whether a grid over its genes can be drawn
+
+    def __init__(self, problem: Problem, job: Job, session: Session) -> None:
         settings, self.job, self.session = job.settings, job, session
         assert settings.generations and settings.games
         super().__init__(
-            PoolProblem(job, session), job.algorithm, job.spec, settings, session.run.journal,
+            problem, job.algorithm, job.spec, settings, session.run.journal,
             seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
         )  # fmt: skip
+
+    def prepare(self) -> None:
+        """Do what comes before the first generation."""
+
+    def fitness_label(self) -> str:
+        aim = "worst" if self.job.objectives[0].name == "worst" else "mean"
+        return f"{aim} win share against the {'mix' if self.job.settings.pool.self_play else 'pool'} (%)"
+
+    def marks(self, result: Result) -> dict[str, float]:
+        """The levels that the figure of convergence shows beside the fitness."""
+        settings, key = self.job.settings, "worst_win_share" if self.job.objectives[0].name == "worst" else "win_share"
+        return {} if settings.league or settings.pool.self_play else {"the champion on fresh games": result[key]}
 
     def status(self, entry: Entry) -> str:
         """Say in a few words where the search stands."""
@@ -41,6 +57,21 @@ class PoolSearch(Search):
         """Choose the champion, and write the files of this kind of search."""
         return Outcome(self.final(progress=self.session.reporter("Racing the finalists")), self.job.pool)
 
+    def measure(self, job: Job, champion: Entrant) -> Result:
+        """The champion's result against the pool of `job`, and against those that were held out."""
+        return measure(job, champion, self.session)
+
     def from_result(self, result: Result) -> Mapping[str, float | None]:
         """The figures of this kind of search that need the champion's result. They are metrics too."""
         return {}
+
+
+class PoolSearch(JobSearch):
+    problem: PoolProblem
+
+    def __init__(self, job: Job, session: Session) -> None:
+        super().__init__(PoolProblem(job, session), job, session)
+
+    def prepare(self) -> None:
+        self.problem.expect_search()
+        self.problem.check_finishing()

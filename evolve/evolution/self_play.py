@@ -29,7 +29,7 @@ from evolve.search.algorithms import State
 from evolve.search.loop import Ending, Entry
 from evolve.search.problem import Measured
 from evolve.search.space import Candidate
-from evolve.settings.pool import POOL_VERSION, Member
+from evolve.settings.pool import Member
 
 MIX_FILE = "mix.yaml"
 _LEAST_WEIGHT = 0.001
@@ -174,7 +174,7 @@ class SelfPlay(PoolSearch):
         order = np.lexsort((-np.pad(mix, (0, len(gains) - len(mix))), -gains.round(9)))
         members = [{"player": _file(at), "weight": float(mix[at])} for at in _used(mix)]
         comment = "The equilibrium mix that self-play found. pool=<this file> plays against it."
-        pool_file = write_text(run.folder / MIX_FILE, yaml_text({"version": POOL_VERSION, "members": members}, comment))
+        pool_file = write_text(run.folder / MIX_FILE, yaml_text({"version": 1, "members": members}, comment))
         if (noise := max(each["noise"] for each in self.rounds)) > self.tolerance:
             self.session.note(
                 f"A round's gain is known to ±{points(noise)} points, which is more than the tolerance, so smaller "

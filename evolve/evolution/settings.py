@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
-from evolve.evolution.genomes import Genome, read_genome
+from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.files import schema
 from evolve.files.dice_lists import written_out
 from evolve.files.persona_file import Entrant
 from evolve.games.arena import Arena
 from evolve.games.arenas import ArenaSettings, arena_of, game_options, pool_of
-from evolve.search.algorithms import ALGORITHMS, Algorithm, SearchSpec
+from evolve.search.algorithms import ALGORITHMS, Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games
@@ -51,6 +51,11 @@ class Settings(ArenaSettings, SearchSettings):
     grade: bool
     widen: bool = field(default=False, metadata={"added": True})
     self_play: SelfPlaySettings = field(default_factory=SelfPlaySettings, metadata={"added": True})
+    inventory: Any = field(default=None, metadata={"added": True})
+
+    @property
+    def chooses_dice(self) -> bool:
+        return is_dice_genome(self.genome)
 
 
 class Job(NamedTuple):
@@ -76,7 +81,8 @@ def implied_options(config: Mapping[str, Any]) -> dict[str, str]:
     """The options of config groups that other settings imply, unless the user chooses their own."""
     objective = config.get("objective")
     several = isinstance(objective, list) and len(objective) > 1
-    return game_options(config, ("pool", "genome")) | ({"algorithm": "nsga2"} if several else {})
+    implied = game_options(config, ("pool", "genome")) | ({"algorithm": "nsga2"} if several else {})
+    return implied | ({} if config.get("inventory") is None else {"genome": "dice"})
 
 
 def _check_holdout(holdout: tuple[Member, ...], pool: tuple[Member, ...]) -> None:
@@ -119,7 +125,7 @@ def _with_own_dice(settings: Settings) -> Settings:
     """Settle `p1_dice`, which the candidates throw. Without it, they take over the dice of those they start from."""
     if settings.pool.self_play:
         settings = replace(settings, **settings.shared_dice("self-play"))
-    if not settings.start or not (arena := arena_of(settings)).takes_genomes:
+    if not settings.start or settings.chooses_dice or not (arena := arena_of(settings)).takes_genomes:
         return settings
     dice, *others = dict.fromkeys(each.player.persona.dice for each in _members(settings, "start", arena))
     if others:
@@ -128,13 +134,51 @@ def _with_own_dice(settings: Settings) -> Settings:
     return replace(settings, **sides) if dice else settings
 
 
+def _check_dice_search(settings: Settings) -> None:
+    """Refuse what does not go with the choice of dice, or needs it."""
+    if settings.inventory is not None and not settings.chooses_dice:
+        raise UserError("inventory= is for genome=dice. To evolve a way to play a given set, name that with p1_dice=.")
+    for other, why in (
+        (settings.p1_dice is not None and "p1_dice", "it chooses those dice from inventory="),
+        (settings.pool.self_play and "pool=self", "a set is played as the answer to a given pool"),
+        (settings.league and "league=true", "a set is played as the answer to a given pool"),
+        (settings.widen and "widen=true", "only the inventory bounds it"),
+        (settings.fitness == "simulate" and "fitness=simulate", "its win shares are exact"),
+        (settings.objective not in ("mean", "win_share") and "this objective", "an answer is best on average"),
+    ):
+        if settings.chooses_dice and other:
+            raise UserError(f"genome=dice does not go with {other}, since {why}. Drop one.")
+
+
+def _genome(settings: Settings, arena: Arena, pool: tuple[Member, ...]) -> tuple[Genome, Settings]:
+    """Read the genome, and write out the inventory that it chooses from."""
+    if not settings.chooses_dice:
+        return read_genome(settings.genome, arena, settings.dice_of("p1_dice")), settings
+    from evolve.evolution.dice.genome import dice_genome
+    from evolve.files.inventory import inventory_data
+
+    genome = dice_genome(settings.genome, settings.inventory, settings, arena, pool)
+    return genome, replace(settings, inventory=inventory_data(genome.owned), fitness="exact")
+
+
+def _algorithm(config: Mapping[str, Any], spec: SearchSpec) -> Algorithm:
+    if config.get("name") != "swap":
+        (algorithm := schema.read_named(ALGORITHMS, config, "algorithm")).check(spec)
+        return algorithm
+    from evolve.evolution.dice.swaps import Swaps
+
+    (swaps := schema.read(Swaps, config, "algorithm")).check(spec)
+    return Grid("grid", spec.population) if spec.space.grid_size <= swaps.all_up_to else swaps
+
+
 def check(config: Config) -> Job:
-    settings = _with_own_dice(schema.read(Settings, config))
+    _check_dice_search(settings := schema.read(Settings, config))
+    settings = _with_own_dice(settings)
     arena, stop, self_play = arena_of(settings), settings.stop, settings.pool.self_play
-    genome = read_genome(settings.genome, arena, settings.dice_of("p1_dice"))
     if self_play:
         arena.check_two_seats("pool=self")
     pool = () if self_play else pool_of(settings.pool, arena)
+    genome, settings = _genome(settings, arena, pool)
     holdout, starts = (_members(settings, key, arena) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
     fitness = settings.fitness or ("exact" if self_play and arena.is_exact("auto", settings.games, ()) else "simulate")
@@ -144,10 +188,9 @@ def check(config: Config) -> Job:
         arena.check_gradable(each.player for each in pool)
     objectives = read_objectives(settings.objective, arena, fitness == "exact")
 
-    algorithm = schema.read_named(ALGORITHMS, settings.algorithm, "algorithm")
     population = settings.population or genome.population
     spec = SearchSpec(genome.space, population, [genome.point(each.player) for each in starts])
-    algorithm.check(spec)
+    algorithm = _algorithm(settings.algorithm, spec)
     against = "by self-play" if self_play else f"vs {settings.pool.name} pool"
     title = f"{genome.name if arena.takes_genomes else 'a bot'} {against}, {arena.title}"
     settings = replace(settings, objective=stored_objectives(objectives))

@@ -21,7 +21,7 @@ from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
 
-PERSONA_VERSION = 2  # a file is written as version 1 unless it has loaded dice
+PERSONA_VERSION = 2  # a file is written as version 1 unless it has loaded dice or is an answer
 _SHIPPED_DICE = Catalogue()
 
 
@@ -96,7 +96,8 @@ def read_player(path: Path, catalogue: Catalogue = _SHIPPED_DICE) -> Player:
 
 def persona_text(player: Player, rules: Rules) -> str:
     """The file for a player. It holds no name, so it goes by its file's name."""
-    data = {"version": PERSONA_VERSION if player.persona.dice else 1, **player.as_data()}
+    is_new = player.persona.dice or isinstance(player.persona, Answer)
+    data = {"version": PERSONA_VERSION if is_new else 1, **player.as_data()}
     del data["name"]
     lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
     return yaml_text(data, "\n".join(lines))

@@ -6,6 +6,7 @@ import pandas as pd
 
 from evolve.analysis.equilibrium import TIE, equilibrium_sentences
 from evolve.analysis.transfer import transfer_sentence
+from evolve.evolution.dice.words import mean_turn_sentence
 from evolve.output.terminal import percent
 from evolve.report.follow_up import FollowUp
 from evolve.report.study import AGAINST, EXACT, HELD_OUT, IMPORTANCE, METRIC, SHARE, Study
@@ -17,6 +18,8 @@ _MOST_PLACES = 6
 
 def question(study: Study) -> str:
     keys = list(map(key_words, study.keys))
+    if study.is_of_dice:
+        return f"Which dice are best{', for each ' + listed(keys) if keys else ''}?"
     if study.command == "evolve" and not keys:
         return "How well does the evolved champion play?"
     if study.command in ("evolve", "tournament", "compare", "match"):
@@ -135,6 +138,18 @@ def _against_pools(study: Study, left_out: list[str]) -> list[str]:
     return [f"{opening} {_ends(study, shares)} against the pool{evens}.", f"{subject} {style}.", last]
 
 
+def _sets(study: Study) -> list[str]:
+    best = study.runs.loc[study.best_runs()].set_index("setting")
+    groups = sorted(best.groupby("dice", sort=False), key=lambda each: -len(each[1]))
+    parts = [f"{dice}{_where(study, own.index)}, with a win share of {_span(own['win_share'])}" for dice, own in groups]
+    said = f"The best set is {'; '.join(parts[:3])}" + f"; {len(parts) - 3} more are best elsewhere" * (len(parts) > 3)
+    if len(best) == 1:
+        return [f"{said}.", mean_turn_sentence(study.result(study.best_runs().iloc[0]))]
+    others = best.index[best["best_mean_turn_set.rank"] > 1]
+    which = f"is not the best set{_where(study, others)}" if len(others) else "is always the best set"
+    return [f"{said}.", f"The set with the best mean turn that was found {which}."]
+
+
 def _genes(study: Study) -> list[str]:
     if len(study.records) == 1:
         result = study.result(study.order[0])
@@ -160,6 +175,8 @@ def _others(study: Study) -> list[str]:
 
 
 def answer(study: Study, found: FollowUp) -> str:
+    if study.is_of_dice:
+        return " ".join(_sets(study))
     if study.command in ("match", "tournament", "compare"):
         return " ".join(filter(None, _players(study, found)))
     return " ".join({"evolve": _champions, "explain": _genes}.get(study.command, _others)(study))

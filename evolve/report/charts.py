@@ -143,6 +143,9 @@ def convergence(path: Path, study: Study) -> list[Picture]:
                 axes.set_xlabel("generation")
                 _title(axes, study.place(setting), len(shown))
     caption = "The win share of each generation's leader, in the games that chose it, for every seed."
+    if study.dice_runs:
+        pace = "the pace of the best set so far: the share of the target that its turn is worth."
+        caption = f"Fitness is {pace}" if study.is_of_dice else f"{caption} Where dice were chosen, it is {pace}"
     return pictures(
         paths,
         caption + f" Only {len(settings)} of {len(study.order)} settings fit." * (len(settings) < len(study.order)),

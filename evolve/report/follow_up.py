@@ -50,6 +50,8 @@ class _Champions:
 
     def champion(self, run_id: str) -> Entrant:
         setting, record = self.study.runs.at[run_id, "setting"], self.study.record(run_id)
+        if run_id in self.study.dice_runs:
+            raise UserError("a champion of genome=dice has no genes, and is solved anew for each game")
         return self.against(setting).arena.player(str(record.folder / CHAMPION_FILE), "persona")
 
     def against(self, setting: str) -> PoolPlay:
@@ -133,7 +135,7 @@ def follow_up(study: Study, outputs: Path, session: Session, seconds: float | No
     elif study.command == "explain":
         for name, settings in study.groups().items():
             found.profiles[name] = {setting: study.result(setting) for setting in settings}
-    elif study.command == "evolve":
+    elif study.command == "evolve" and not study.is_of_dice:
         champions = _Champions(study, outputs, session, seconds)
         for key in ("transfer", "profiles")[not has_targets :]:
             try:

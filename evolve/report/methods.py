@@ -17,6 +17,7 @@ _ALGORITHMS = {
     "grid": "a grid search",
     "random": "random search",
     "nsga2": "NSGA-II",
+    "swap": "a local search that swaps dice",
 }
 _LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "deap": "DEAP"}
 _MOST_LISTED = 12
@@ -48,8 +49,23 @@ def _aim(stored: dict[str, Any]) -> str:
     return f"the {'lowest' if objective == 'worst' else 'weighted mean'} win share against the pool"
 
 
-def _evolution(study: Study, found: FollowUp) -> list[str]:
-    stored, results = [each.settings for each in study.records], [each.result or {} for each in study.records]
+def _choice_of_dice(results: list[dict[str, Any]]) -> list[str]:
+    def counts(key: str) -> str:
+        low, high = (int(end(each[f"sets_{key}"] for each in results)) for end in (min, max))
+        return f"{low:,}" + f" to {high:,}" * (high > low)
+
+    algorithms = _any_of(_ALGORITHMS[each["algorithm"]] for each in results)
+    return [
+        f"Of {counts('possible')} different sets of dice, {counts('screened')} were screened in {algorithms}, by the "
+        f"certainty equivalent of one turn. The win shares of {counts('shortlisted')} were then estimated, and those "
+        f"of {counts('measured')} worked out exactly.",
+        "A set was played as the best answer to the opponent, or against several as the best answer to one who draws "
+        "by their weights whose turn to play.",
+    ]
+
+
+def _evolution(records: list[Record], found: FollowUp) -> list[str]:
+    stored, results = [each.settings for each in records], [each.result or {} for each in records]
     algorithms = _any_of(_ALGORITHMS.get(each["algorithm"], each["algorithm"]) for each in results)
     sizes = [each["population"] for each in stored if each["algorithm"]["name"] != "grid"]
     counts = sorted({each["generations"] for each in results})
@@ -113,7 +129,8 @@ def methods(study: Study, found: FollowUp) -> str:
         pools = (_some(map(_member, members)) for members in given)
         said.append(f"The pool is {'; or '.join(dict.fromkeys(pools))}.")
     if study.command == "evolve":
-        said += _evolution(study, found)
+        said += _choice_of_dice(list(map(study.result, study.dice_runs))) if study.dice_runs else []
+        said += _evolution(evolved, found) if (evolved := [x for x in records if x.id not in study.dice_runs]) else []
     elif "method" in study.runs:
         games = study.runs["games"].dropna().astype(int).tolist()
         ways = ["worked out exactly"] * (len(games) < len(records))

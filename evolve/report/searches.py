@@ -1,4 +1,4 @@
-"""The sections that only a trade-off or self-play has."""
+"""The sections that only a trade-off, self-play or a choice of dice has."""
 
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from evolve.analysis.differences import points, points_text
+from evolve.evolution.dice.words import COLUMNS, set_cells
 from evolve.evolution.objectives import objective_text
 from evolve.output.terminal import percent
 from evolve.report.parts import Section
@@ -15,7 +16,7 @@ from evolve.report.tables import by_setting
 from evolve.report.words import key_words, listed
 from evolve.search.space import spread
 
-_MOST_MEMBERS = 7
+_MOST_MEMBERS, _SETS_OF_EACH = 7, 3
 _ENDINGS = {"tolerance": "convergence", "generations": "its budget", "seconds": "the clock"}
 
 
@@ -56,7 +57,19 @@ def _self_play(study: Study, runs: list[str]) -> Section:
     return Section("Self-play", text, [by_setting(study, "self_play", "Exploitability is in points.", cells, 1)])
 
 
+def _sets(study: Study, runs: list[str]) -> Section:
+    most = None if len(runs) == 1 else _SETS_OF_EACH
+    rows = [[run, *set_cells(each)] for run in runs for each in study.result(run)["sets"][:most]]
+    text = " ".join(study.result(runs[0])["sentences"]) if len(runs) == 1 else "Each run's sets.csv lists more."
+    caption = f"The best sets{' of the best seed' * (study.seeds > 1)}, each played as the answer to the pool. Win "
+    caption += "shares are exact. A farkle chance is that of a throw of the whole set."
+    cells = pd.DataFrame(rows, columns=["run", *COLUMNS]).set_index("run")
+    return Section("The best sets", text, [by_setting(study, "sets", caption, cells, 2)])
+
+
 def search_sections(study: Study) -> Iterator[Section]:
+    if chosen := [run for run in study.best_runs() if run in study.dice_runs]:
+        yield _sets(study, chosen)
     if fronts := [run for run in study.best_runs() if "front" in study.result(run)]:
         yield _front(study, fronts)
     if mixes := [each.id for each in study.records if "mix" in study.result(each.id)]:

@@ -285,14 +285,16 @@ def own_sections(study: Study, folder: Path) -> tuple[list[Section], list[Sectio
 def _opening(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
         yield from search_sections(study)
-        yield _champions(study, folder)
+        if not study.is_of_dice:
+            yield _champions(study, folder)
     elif study.command in ("match", "tournament", "compare"):
         yield _winners(study, folder)
 
 
 def _details(study: Study, folder: Path) -> Iterator[Section]:
     if study.command == "evolve":
-        yield _bounds(study)
+        if not study.is_of_dice:
+            yield _bounds(study)
         if len(study.of(GENE)):  # choices are in the champions' descriptions
             yield _genes(study, folder)
         caption = "The champion's win share against each opponent"

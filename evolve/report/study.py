@@ -76,6 +76,8 @@ class Study:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.records, self.command = records, records[0].command
+        self.dice_runs = [each.id for each in records if "sets" in (each.result or {})]  # those of genome=dice
+        self.is_of_dice = len(self.dice_runs) == len(records)
         self.rules_lines = dict.fromkeys(setup_line(each.result or {}) for each in records if _is_farkle(each))
         varied = varied_settings(records).apply(_labels)
         keys = [key for key in varied if is_axis(key) and varied[key].nunique() > 1]

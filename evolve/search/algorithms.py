@@ -62,6 +62,10 @@ class Algorithm(Checked, ABC):
         """The next state. Rank 0 is the best."""
         return state
 
+    def has_converged(self, spec: SearchSpec, state: State) -> bool:
+        """Whether it has nothing left to ask."""
+        return False
+
     def favourites(self, state: State) -> list[Point]:
         """Points that deserve a place in the final although they were never measured."""
         return []

@@ -23,7 +23,7 @@ Generations = Annotated[int, Range(1, MOST_GENERATIONS)]
 Population = Annotated[int, Range(2, MOST_POPULATION)]
 # `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
-Ending = Literal["generations", "seconds", "plateau", "tolerance"]
+Ending = Literal["generations", "seconds", "plateau", "tolerance", "converged"]
 _FINAL_GAMES = 4  # a final starts with this many times a generation's games
 
 
@@ -85,6 +85,8 @@ class Search:
     @property
     def ending(self) -> Ending | None:
         stop, done = self.settings.stop, self.journal.generations
+        if self.algorithm.has_converged(self.spec, self.journal.state.get("algorithm", {})):
+            return "converged"
         if done >= self.generations:
             return "generations"
         if done and stop.seconds is not None and self.seconds >= stop.seconds:

@@ -40,7 +40,7 @@ from evolve.settings.sources import FileReader, Reading, Source
 MOST_JOBS = 10_000
 # Their keys depend on the game or are patterns of dice, so the command checks them, and a new one needs no +.
 _OPEN_GROUPS = ("game", "space", "ideal", "rules.melds")
-_IMPLYING = ("game", "objective")  # the settings that `Launch.implied_options` is given
+_IMPLYING = ("game", "objective", "inventory")  # the settings that `Launch.implied_options` is given
 _hydra_lock = threading.RLock()  # Hydra's state is global
 
 

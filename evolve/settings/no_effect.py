@@ -49,6 +49,12 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
         is_slow = any(map(job.arena.is_slow, _players(job)))
         yield not is_slow, "class_games", "without a Python class to play"
         yield not now.get("pool.self_play"), "self_play.*", "without pool=self"
+        yield (
+            job.settings.chooses_dice and not job.holdout,
+            "fresh_games",
+            "with genome=dice, unless there is a holdout",
+        )
+        yield job.settings.chooses_dice, "finalists", "with genome=dice, which has genome.leaders"
         yield len(job.objectives) > 1, "racing finalists", "with several objectives"
     yield command == "duel" and now["replay"], "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"

@@ -16,7 +16,7 @@ from evolve.files.persona_file import Entrant
 from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import located, read_yaml
 
-POOL_VERSION = 1
+POOL_VERSION = 2  # which added an entry's dice
 MOST_MEMBERS = 500
 # Writes a player out, so that a stored job does not depend on files that may change.
 Stored = Callable[[Entrant], dict[str, Any]]

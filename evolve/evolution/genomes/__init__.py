@@ -12,7 +12,11 @@ from evolve.evolution.genomes.of_game import GameGenome
 from evolve.files import schema
 from evolve.games.arena import Arena
 
-__all__ = ["Genome", "read_genome"]
+__all__ = ["Genome", "is_dice_genome", "read_genome"]
+
+
+def is_dice_genome(config: Mapping[str, Any]) -> bool:
+    return config.get("name") == "dice" and "code" not in config
 
 
 def read_genome(config: Mapping[str, Any], arena: Arena, dice: DiceSet = ()) -> Genome:

@@ -37,6 +37,10 @@ class Genome(Checked, ABC):
     def stored(self) -> dict[str, Any]:
         """The config that makes this genome again."""
 
+    def origin(self, player: Entrant) -> dict[str, Any]:
+        """What an evolved player's file says of its origin, besides the job's settings."""
+        return {}
+
     @cached_property
     def persona(self) -> Callable[[Candidate], Any]:
         return lru_cache(maxsize=1024)(self._build)
