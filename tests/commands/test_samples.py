@@ -5,21 +5,54 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
+from engine.farkle.die import Die
 from engine.farkle.personas.classic import Custom
 from evolve import api
+from evolve.files.catalogue import Catalogue, read_dice_file
+from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
 from tests.evolution.support import PIG
 from tests.farkle.strategies import EXPERT
 from tests.support import ROOT, read_csv
 
-V1 = ROOT / "tests" / "samples" / "v1"
+SAMPLES = ROOT / "tests" / "samples"
+V1, V2 = SAMPLES / "v1", SAMPLES / "v2"
+KCD = {"rules": "kcd", "rules.target": 1000, "method": "exact"}
+MINE, WILD = Die("mine", (3, 1, 1, 1, 2, 1)), Die("wild", (1, 2, 2, 2, 2, 2), True, "Wild die")
 
 
 def test_persona_files():
     assert read_player(V1 / "persona-custom.yaml").persona == Custom(950, 100, 2)
     assert read_player(V1 / "persona-expert.yaml").persona == EXPERT
     assert "target 1000 (now 10000)" in api.run("card", persona=V1 / "persona-custom.yaml")["notes"][0]
+
+
+@pytest.mark.parametrize("sample", ["v1/persona-master.yaml", "v2/persona-dice.yaml", "v2/persona-answer.yaml"])
+def test_a_champion_wins_what_its_file_says(sample):
+    origin = read_player(SAMPLES / sample).origin
+    found = api.run("match", p1=SAMPLES / sample, p2="greedy", p2_dice=origin.get("p2_dice"), seats="swap", **KCD)
+    assert found["p1_share"] == pytest.approx(float(origin["exact_win_share"]), abs=1e-6)
+
+
+def test_a_dice_file_an_inventory_and_a_pool_with_dice():
+    assert read_dice_file(V1 / "dice.yaml").dice == (MINE, WILD)
+    find = Catalogue().find
+    assert read_inventory(str(V1 / "inventory.yaml"), Catalogue()) == {find("lucky"): 2, find("odd"): 1, MINE: 2}
+    standings = api.run("tournament", pool=V2 / "pool.yaml", **KCD)["standings"]
+    assert {each["name"]: each["dice"] for each in standings} == {
+        "persona-dice": "2 mine, wild, 3 odd",
+        "rich": "6 lucky",
+    }
+
+
+def test_a_card_bot_file():
+    words = {"game": "alpha-balanced", "pool.members": ["normie"], "games": 10, "points": 3, "map_points": 2}
+    genes = api.run("explain", persona=V1 / "bot-duel.yaml", workers=0, track=False, **words)["genes"]
+    assert {each["name"]: each["value"] for each in genes} == yaml.safe_load((V1 / "bot-duel.yaml").read_text())[
+        "genes"
+    ]
 
 
 def test_a_bot_file():
@@ -34,9 +67,19 @@ def test_rules_and_pool_files_still_mean_the_same_game():
     assert {each["name"]: each["win_share"] for each in result["standings"]} == pytest.approx(stored, abs=1e-9)
 
 
-@pytest.mark.parametrize("algorithm", ["cma", "ga", "self-play", "trade-off"])
-def test_a_checkpoint_resumes(algorithm):
-    folder = shutil.copytree(V1 / f"checkpoint-{algorithm}", Path("outputs/evolve/old"))
+def test_a_search_for_dice_resumes():
+    folder = shutil.copytree(SAMPLES / "v3" / "checkpoint-best-set", Path("outputs/evolve/old"))
+    first = json.loads((folder / "leaders" / "history.jsonl").read_text().splitlines()[0])
+    found = api.run("evolve", resume="latest", workers=0)
+    assert [found["dice"], found["win_share"], 0] == first["population"][0]
+    assert read_player(Path(found["champion"])).persona == read_player(V2 / "persona-answer.yaml").persona
+
+
+@pytest.mark.parametrize(
+    "sample", ["v1/cma", "v1/ga", "v1/self-play", "v1/trade-off", "v1/duel", "v2/house-rules", "v3/dice"]
+)
+def test_a_checkpoint_resumes(sample):
+    folder = shutil.copytree(SAMPLES / sample.replace("/", "/checkpoint-"), Path("outputs/evolve/old"))
     stored = [
         json.loads(line)["metrics"]["fitness_best"] for line in (folder / "history.jsonl").read_text().splitlines()
     ]

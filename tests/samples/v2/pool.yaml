@@ -1,0 +1,4 @@
+version: 2
+members:
+  - persona-dice.yaml
+  - {player: greedy, label: rich, dice: {lucky: 6}}
