@@ -14,7 +14,7 @@ HOW_TOS = (
     "house-rules seat-more-players your-own-persona add-a-genome steer-evolution self-play-and-trade-offs keep-a-study"
 )
 PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
-PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()]
+PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()] + ["docs/how-to/choose-your-dice.md"]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
