@@ -1,6 +1,6 @@
 """A sweep or a single run of `evolve` as the lab sees it, and the commands that look into its champions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -32,6 +32,7 @@ from evolve.lab.work import ChildProcess
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session, Watcher
+from evolve.settings.common import Config
 from evolve.settings.dice import WithDice, holding
 from evolve.settings.overrides import override, swept_slug
 from evolve.settings.rules import rules_words
@@ -188,12 +189,20 @@ def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record
     return catalog, [each for each in tops if each.status != "damaged"]
 
 
+def _compared(config: Config, session: Session) -> Result:
+    return comparing.comparison(comparing.check(config), session)
+
+
+def _explained(config: Config, session: Session) -> Result:
+    return explain_job.explained(explain_job.check(config), session)[0]
+
+
 def _in_own_session(work: Callable[[Session], Result], watcher: Watcher) -> tuple[Result, list[str]]:
     with Session(watcher) as session:
         return work(session), session.notes
 
 
-def _stoppable(work: Callable[[Session], Result], players: Sequence[Entrant], session: Session) -> Result:
+def _stoppable(work: Callable[[Session], Result], players: Iterable[Entrant], session: Session) -> Result:
     """Solving a game stays long in one compiled call, which only the end of its process can cancel."""
     if not any(isinstance(each.persona, Solved) for each in players):
         return work(session)
@@ -205,17 +214,11 @@ def _stoppable(work: Callable[[Session], Result], players: Sequence[Entrant], se
 
 def comparisons(outputs: Path, line: Line, session: Session) -> list[Result]:
     """Return the result of each job of a `compare` line."""
-    jobs = map(comparing.check, line.configs(outputs))
-    return [
-        _stoppable(partial(comparing.comparison, job), [*job.players, *(each.player for each in job.pool)], session)
-        for job in jobs
-    ]
-
-
-def _explained(job: explain_job.Job, session: Session) -> Result:
-    return explain_job.explained(job, session)[0]
+    job = comparing.check((configs := line.configs(outputs))[0])
+    players = [*job.players, *(each.player for each in job.pool)]
+    return [_stoppable(partial(_compared, config), players, session) for config in configs]
 
 
 def explanation(outputs: Path, line: Line, session: Session) -> Result:
-    job = explain_job.check(line.configs(outputs)[0])
-    return _stoppable(partial(_explained, job), [each.player for each in job.pool], session)
+    (config,) = line.configs(outputs)
+    return _stoppable(partial(_explained, config), (each.player for each in explain_job.check(config).pool), session)

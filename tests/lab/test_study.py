@@ -1,6 +1,7 @@
 import contextlib
 import re
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,17 @@ from playwright.sync_api import expect
 
 from evolve import api
 from evolve.analysis.comparing import difference_cells
+from evolve.evolution.dice.words import set_cells
 from evolve.evolution.explain_job import gene_cells
+from evolve.files.dice_lists import set_words
+from evolve.lab.archive import Archive
+from evolve.lab.lines import Line
+from evolve.lab.studies import Study, comparisons, find_studies
 from evolve.output.terminal import percent, with_interval
+from evolve.runs.session import Session
+from evolve.settings.common import MlflowSettings, Store
 from tests.lab.support import DESKTOP, PHONE
-from tests.support import TINY
+from tests.support import ROOT, TINY
 
 QUIET = ["workers=0", "track=false"]
 AGAIN = [*QUIET, "outputs=again"]
@@ -42,6 +50,10 @@ def evolve(runs, open_tab):
         yield lambda *words, **more: api.run("evolve", *TINY[:-1], *words, "seed=1", *QUIET, **more)
 
 
+def rounded(genes):
+    return [round(each, 3) for each in genes.values()]
+
+
 def expect_comparison(tab):
     tab.press("Compare")
     result = tab.rerun(".comparison", *AGAIN)
@@ -57,7 +69,7 @@ def test_a_sweep_is_shown_as_its_commands_give_it(sweep, open_tab, size):
     tab.expect_rows(
         ".champions",
         (
-            [name, with_interval(job, "win_share"), percent(job["exact_win_share"]), *job["genes"].values()]
+            [name, with_interval(job, "win_share"), percent(job["exact_win_share"]), *rounded(job["genes"])]
             for name, job in zip(("target-600", "target-1000"), jobs, strict=True)
         ),
     )
@@ -150,6 +162,44 @@ def test_the_dice_of_a_run_go_with_its_champion(evolve, open_tab):
     expect(tab.monitor("Games")).to_have_text("2,000")
     exact = tab.rerun(".batch-view", *AGAIN, "method=exact", "games=null", "seats=swap")
     assert exact["p1_share"] == pytest.approx(result["exact_win_share"])
+
+
+def test_genes_are_varied_against_optimal_play(evolve, open_tab):
+    result, tab = evolve("rules.target=300", "pool.members=[optimal]"), open_tab("study")
+    tab.press("Vary the genes")
+    expect(tab.find(".profiles .caption")).to_contain_text(f"wins {result['exact_win_share']:.4%} against")
+
+
+def test_the_best_set_of_an_inventory_is_listed_compared_and_watched(runs, open_tab):
+    with tidying(runs.folder):
+        game = ["rules=kcd", "rules.target=300", "pool.members=[greedy]"]
+        result = api.run("evolve", "inventory={lucky:1,ordinary:6}", *game, "seed=1", *QUIET)
+        tab = open_tab("study", PHONE)
+        tab.expect_rows(".sets", map(set_cells, result["sets"]))
+        tab.expect_rows(".champions", [["champion", percent(result["win_share"]), set_words(result["dice"])]])
+        expect(tab.find(".profiles")).to_have_count(0)
+        assert expect_comparison(tab)["players"][0]["win_share"] == pytest.approx(result["win_share"])
+        assert tab.hidden_sideways() == []
+        tab.press("Watch")
+        tab.press("Whole game")
+        expect(tab.button("Whole game")).to_be_disabled()
+        assert tab.rerun(".watch-view")["p1_dice"] == result["dice"]
+
+
+def test_a_study_of_the_release_opens_with_its_champions(monkeypatch):
+    with tarfile.open(ROOT / "tests" / "samples" / "v1" / "study.tar.xz") as packed:
+        packed.extractall(filter="data")
+    monkeypatch.chdir("thesis")
+    store = Store(format="table", outputs="outputs", csv="comma", mlflow=MlflowSettings(None, None))
+    catalog, tops = find_studies(Archive(store), "folders")
+    jobs = Study(catalog, next(each for each in tops if each.jobs), api.Watcher()).jobs
+    assert [(each.name, each.problem) for each in jobs] == [("target-500", ""), ("target-1000", "")]
+    for job in jobs:
+        players = {"players": [job.champion.word, "greedy"], "method": "exact"}
+        line = Line.of("compare", players, *job.conditions.game, *job.conditions.pool)
+        with Session(api.Watcher()) as session:
+            (compared,) = comparisons(Path("outputs"), line, session)
+        assert compared["players"][0]["win_share"] == pytest.approx(job.result["exact_win_share"])
 
 
 class Interrupting(api.Watcher):

@@ -67,7 +67,7 @@ class PlayView:
         self._follow_settings()
         self._judging.on_value_change(self._ask)
         tab.changed.subscribe(self._follow_settings)
-        tab.handed_over.subscribe(lambda view: view == "play" and self._set_up(self._wanted()))
+        tab.handed_over.subscribe(lambda view: self._set_up(self._wanted()) if view == "play" else None)
         ui.timer(0, self._ask, once=True)
 
     def _seating(self, deal: int) -> Seating:

@@ -10,7 +10,10 @@ from nicegui import ui
 
 from evolve.analysis.differences import points_text
 from evolve.evolution.bounds import bound_sentence
+from evolve.evolution.dice.words import COLUMNS as SET_COLUMNS
+from evolve.evolution.dice.words import set_cells
 from evolve.evolution.objectives import objective_text
+from evolve.files.dice_lists import set_words
 from evolve.files.write import file_name
 from evolve.lab.archive import evolved_entry
 from evolve.lab.charts import Chart, front_chart, objective_title
@@ -37,8 +40,13 @@ def _draw_none() -> None:
 
 
 def _few_genes(results: Sequence[Result]) -> list[str]:
-    names = list(dict.fromkeys(name for each in results for name in each["genes"]))
+    names = list(dict.fromkeys(name for each in results if "sets" not in each for name in each["genes"]))
     return names if len(names) <= _MOST_GENES else []
+
+
+def _gene_cells(row: Result, names: Sequence[str]) -> list[str]:
+    values = (row["genes"].get(name, "") for name in names)
+    return [str(round(each, 3) if isinstance(each, float) else each) for each in values]
 
 
 def _share_columns(rows: Sequence[Result], is_sampled: bool) -> dict[str, Callable[[Result], str]]:
@@ -58,13 +66,14 @@ def _is_sampled(result: Result) -> bool:
 def _champion_rows(jobs: Sequence[Job]) -> tuple[list[str], list[list[Any]]]:
     results = [each.result for each in jobs if each.champion]
     shares, genes = _share_columns(results, not results or any(map(_is_sampled, results))), _few_genes(results)
+    if any("sets" in each for each in results):
+        shares["Best set"] = lambda row: set_words(row["dice"]) if "sets" in row else ""
     columns = ["Run", *shares, *genes]
 
     def cells(job: Job) -> list[Any]:
         if not job.champion:
             return [job.name, "no champion", *[""] * (len(columns) - 2)]
-        own = job.result["genes"]
-        return [job.name, *(cell(job.result) for cell in shares.values()), *(own.get(name, "") for name in genes)]
+        return [job.name, *(cell(job.result) for cell in shares.values()), *_gene_cells(job.result, genes)]
 
     return columns, list(map(cells, jobs))
 
@@ -80,6 +89,14 @@ def _draw_opponents(result: Result) -> None:
         for each in result["opponents"]
     )
     table(["Against", *shares], rows)
+
+
+def _draw_sets(job: Job) -> None:
+    with panel("The best sets of dice", "sets"):
+        ui.label(" ".join(job.result["sentences"])).classes("about")
+        table([each.capitalize() for each in SET_COLUMNS], map(set_cells, job.result["sets"]), 2, stacked=True)
+        ui.label("The champion throws the first. A farkle chance is that of a throw of the whole set.").classes("hint")
+        Command().show(own_command(job.record))
 
 
 def _mix_sentence(result: Result) -> str:
@@ -137,7 +154,8 @@ class StudyView:
             if not job.champion:
                 return
             evolved_for = f"It evolved for {result['generations']} generations from the seed {result['seed']}."
-            draw_caption(result, result["opponents"], evolved_for)
+            own = [{"name": "It", "dice": set_words(result["dice"])}] if "sets" in result else []
+            draw_caption(result, [*own, *result["opponents"]], evolved_for)
             with box("beside"):
                 with box("stack"):
                     ui.label(result["description"]).classes("about")
@@ -149,6 +167,8 @@ class StudyView:
             if job.record.mlflow:
                 run_link(job.record.id)
             Command().show(own_command(job.record) if job.record.sweep_id else "")
+        if "sets" in result:
+            _draw_sets(job)
         if job.front:
             self._draw_front(job, profiles)
 
@@ -167,7 +187,7 @@ class StudyView:
 
         columns = ["Member", *(objective_title(name).capitalize() for name in objectives), *genes]
         cells = [
-            [each.name, *(_objective_cell(name, row) for name in objectives), *map(row["genes"].get, genes)]
+            [each.name, *(_objective_cell(name, row) for name in objectives), *_gene_cells(row, genes)]
             for each, row in zip(job.front, front, strict=True)
         ]
         with panel("The trade-off front", "front"):
