@@ -59,6 +59,10 @@ def _time_page(page: Page, address: str) -> dict[str, float]:
     page.get_by_role("button", name="Whole game").click()
     expect(page.locator(".status.over")).to_be_visible(timeout=120_000)
     found["threshold, target 20000, a whole game in the log"] = _series(page, "Threshold")
+    for tab in [*page.get_by_role("tab").all()[1:], page.get_by_role("tab").first]:
+        tab.click()
+        expect(page.locator(f".{tab.inner_text().lower()}-view")).to_be_visible(timeout=120_000)
+    found["target, after every view was opened"] = _series(page, "Target")
     return found
 
 

@@ -10,7 +10,8 @@ from evolve.lab.widgets import Notice
 class Input(Protocol):
     """Something typed that may be refused: a `WholeNumber`, or a `TabState` for its seed."""
 
-    changed: Event[[]]
+    @property
+    def changed(self) -> Event[[]]: ...
 
     @property
     def refusal(self) -> str | None: ...

@@ -20,6 +20,7 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.champions import Lookout
+from evolve.lab.changes import VIEW
 from evolve.lab.memory import Memory
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
@@ -35,7 +36,7 @@ from evolve.lab.views.rules import RulesView
 from evolve.lab.views.study import StudyView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
-from evolve.lab.widgets import Notice, box, button, panel
+from evolve.lab.widgets import Notice, box, button, island, panel
 from evolve.lab.work import Work, stop_all
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
 from evolve.runtime.signals import uninterrupted
@@ -126,10 +127,11 @@ class _Page:
         view = _VIEWS[name]
         self._shown = self._tabs.value = name
         if name not in self._built:
-            with self._main, box(f"view {name}-view") as self._built[name]:
+            with self._main, island(f"{VIEW} {name}-view") as self._built[name]:
                 view.build(self._lab, self._state)
         for each, built in self._built.items():
             built.set_visibility(each == name)
+        self._state.changed.view_shown.emit()
         self._frame.classes(replace="frame" if view.settings else "frame wide")
         self._side.set_visibility(view.settings)
         self._odds_place.set_visibility(view.players)

@@ -14,6 +14,7 @@ from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
 from evolve.games.farkle_summary import ALL_PLAYERS, Summary
 from evolve.lab.archive import Archive, RunPages
+from evolve.lab.changes import Changes
 from evolve.lab.duels import DuelChoice
 from evolve.lab.memory import Memory
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
@@ -114,7 +115,7 @@ class TabState:
         self.duel = memory.kept("duel.choice", DuelChoice(settings.duel))
         self.handed_over: Event[[str]] = Event()  # a view that is to begin anew with what another view has chosen
         self.view_chosen: Event[[str]] = Event()
-        self.changed: Event[[]] = Event()
+        self.changed = Changes()
         self.enlisted: Event[[]] = Event()
         self.odds_found: Event[[]] = Event()
 

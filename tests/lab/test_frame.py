@@ -80,6 +80,18 @@ def test_every_view_is_one_tap_away_on_a_small_phone_and_fits_it(open_tab):
         assert tab.hidden_sideways() == [], title
 
 
+def test_a_hidden_view_rests_while_the_sliders_move_and_catches_up_when_it_is_shown(open_tab):
+    tab = open_tab("card")
+    expect(tab.command()).to_contain_text("threshold=450")
+    tab.go("Batch")
+    for threshold in (451, 452):
+        tab.slide("Threshold", "ArrowRight")
+        expect(tab.command(".odds")).to_contain_text(f"threshold={threshold}")
+    assert "threshold=450" in tab.page.locator(".card-view .command-line").text_content()
+    tab.page.go_back()
+    expect(tab.find(".sheet .lead")).to_contain_text("It banks at 452 points")
+
+
 def test_nothing_runs_and_no_old_result_shows_while_an_input_is_refused(open_tab):
     tab = open_tab("batch")
     tab.press("Run games")
