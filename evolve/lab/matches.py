@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Setup
 from engine.statistics import Estimate
 from evolve.files.persona_file import Player
@@ -39,10 +39,10 @@ def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
 
 
 def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildProcess | None = None) -> Summary:
-    """Work out a matchup's odds. With `optimal` in it, that is left to the `child`."""
+    """Work out a matchup's odds. With a solved persona in it, that is left to the `child`."""
     check_playable(matchup.players, matchup.setup.rules, exact=True)
     if child and matchup.needs_solving:
-        return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds against optimal play")
+        return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds")
     watcher.progress("Working out the odds", None)
     return _odds(outputs, matchup, watcher)
 
@@ -62,7 +62,7 @@ def tournament(
     """Exact, if the number of games and the seed are None."""
     check_playable(players, setup.rules, exact=games is None)
     work = partial(_tournament, outputs, setup, players, games, seed)
-    if games or not any(isinstance(each.persona, Optimal) for each in players):
+    if games or not any(isinstance(each.persona, Solved) for each in players):
         return work(watcher)
     with closing(ChildProcess()) as child:
         return child.call(work, watcher, "Working out the odds")

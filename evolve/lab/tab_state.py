@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nicegui import Event
 
 from engine.farkle.die import ORDINARY, DiceSet
-from engine.farkle.personas.solved import Optimal
+from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
@@ -65,7 +65,7 @@ class Matchup:
 
     @property
     def needs_solving(self) -> bool:
-        return any(isinstance(each.persona, Optimal) for each in self.players)
+        return any(isinstance(each.persona, Solved) for each in self.players)
 
     @property
     def game(self) -> tuple[Rules, list[DiceSet]]:
