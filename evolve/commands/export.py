@@ -11,6 +11,7 @@ from engine.limits import Range
 from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
 from evolve.evolution.self_play import MIX_FILE
 from evolve.files import schema
+from evolve.files.dice_lists import set_words
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.games.arenas import batch_words, game_words, plays_farkle
@@ -141,6 +142,8 @@ def show(result: Result) -> Iterator[Any]:
     yield table(
         ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
     )
+    for path, each in zip(paths, result["files"], strict=True):
+        yield from [f"{path} throws {set_words(each['dice'])}."] if "dice" in each else ()
     yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
     yield from (f"Its mix, for pool=: {short_path(Path(each))}" for each in result["mixes"])
     yield "\n  ".join(["Next:", *result["next"]])

@@ -88,7 +88,7 @@ def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Aren
             break
     else:
         kind = f"of kind {player.persona.kind}, which" if hasattr(player.persona, "kind") else "a bot that"
-        raise UserError(f"persona: {player.name} is {kind} has no genes. Name a champion's file.")
+        raise UserError(f"persona: {player.name} is {kind} has no genes. Name an evolved persona that has.")
     if isinstance(genome, CodedGenome):
         fixed = {key: values[key] for key in genome.fixed if key in values}
         genome = replace(genome, fixed=fixed, dice=player.persona.dice)

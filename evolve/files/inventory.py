@@ -17,6 +17,7 @@ from evolve.files.yaml_data import Text, parse
 INVENTORY_VERSION = 1
 Inventory = Mapping[Die, int]
 _ONLY_YAML = re.compile(r"[\[{]|^---|:$|^(?i:version)\s*:")
+_NAME, _GAP, _COUNT = r"(?P<name>[^,;\t]+?)", r" *[,;\t][,;\t ]*", r"(?P<count>-?\d+)(?:[.,]0+)?"
 _HEADER = re.compile(r"(?i)((die|dice|id|name|count|number|quantity|qty|amount|owned)\W*)+|sep=.|```\w*")
 
 
@@ -29,7 +30,8 @@ def _lines(text: str, path: Path) -> Iterator[Text]:
 def _jotted(line: Text) -> Text:
     """An item of a list without its bullet, or a spreadsheet's row as `name: count`."""
     bare = re.sub(r'^(?:[-*•–]|\d+[.)])\s+|"', "", line).strip(",;\t ")
-    return Text(re.sub(r"\s*[,;\t]\s*(?=\d+$)", ": ", bare)).at(line.where)
+    row = re.fullmatch(rf"{_NAME}{_GAP}{_COUNT}", bare) or re.fullmatch(rf"{_COUNT}{_GAP}{_NAME}", bare)
+    return Text(f"{row['name']}: {row['count']}" if row else bare).at(line.where)
 
 
 def _file_data(path: Path) -> Any:

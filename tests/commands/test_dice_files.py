@@ -70,6 +70,7 @@ def test_a_set_keeps_its_order(written):
         "lucky, lucky, aranka, 3 devils-head",
         "Lucky die:2\nAranka's die:1\nDevil's head die:3",
         'Die;Count\n"Lucky die";2\naranka;1\n;\ndevils-head;3;\n',
+        "count,,die\n2.0,,Lucky die\n1,,aranka\n3,,devils-head\n",
         "name\tquantity\nlucky\t2\naranka\t1\ndevils-head\t3\n",
     ],
 )

@@ -82,12 +82,16 @@ class DiceSearch(JobSearch):
         self._space, self._weights = self.problem.genome.space, [each.weight for each in job.pool]
         (folder := session.run.folder / LEADERS_FOLDER).mkdir(exist_ok=True)
         self._leaders = Journal(folder)
-        self._shares = {tuple(each["population"][0][0]): each["shares"] for each in self._leaders.entries()}
+        self._shares = {self._set(each["population"][0][0]): each["shares"] for each in self._leaders.entries()}
         self._means: dict[Candidate, float] = {}
         self._estimates: dict[Candidate, float] = {}
 
+    def _set(self, stored: Iterable[str]) -> Candidate:
+        """In whatever order a journal lists its dice."""
+        return self._space.candidate(self._space.kinds(stored))
+
     def _absorb(self, entry: Entry) -> Entry:
-        self.problem.paces |= {tuple(ids): fitness for ids, fitness, _ in entry["population"]}
+        self.problem.paces |= {self._set(ids): fitness for ids, fitness, _ in entry["population"]}
         return super()._absorb(entry)
 
     def fitness_label(self) -> str:

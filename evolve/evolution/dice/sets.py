@@ -23,7 +23,7 @@ Kinds = tuple[int, ...]  # a set, as the sorted numbers of its dice's kinds
 
 
 def _chances(die: Die) -> Floats:
-    return np.array(die.weights) / sum(die.weights)
+    return np.asarray(np.divide(die.weights, sum(die.weights)))
 
 
 def _agreement(one: Die, two: Die) -> float:
@@ -64,9 +64,13 @@ class SetSpace(Space):
         return tuple(sorted(self._by_id[each][1] for each in ids))
 
     def candidate(self, kinds: Iterable[int]) -> Candidate:
-        """The most frequent kind comes first and jokers last, so that many sets share the layout of their throws."""
-        order = sorted(Counter(kinds).items(), key=lambda each: (-each[1], self.copies[each[0]][0].joker, each[0]))
-        return tuple(die.id for kind, count in order for die in self.copies[kind][:count])
+        """Frequent kinds come first, so that many sets share the layout of their throws. Ordinary dice come last."""
+        counts = Counter(kinds)
+
+        def place(kind: int) -> tuple[bool, int, bool, int]:
+            return self.copies[kind][0] == ORDINARY, -counts[kind], self.copies[kind][0].joker, kind
+
+        return tuple(die.id for kind in sorted(counts, key=place) for die in self.copies[kind][: counts[kind]])
 
     def dice(self, candidate: Candidate) -> DiceSet:
         return tuple(self._by_id[each][0] for each in candidate)
