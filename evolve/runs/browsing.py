@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from evolve.files.dice_lists import set_words
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_command, repeating_command
 from evolve.settings.overrides import swept_label, swept_slug
@@ -37,6 +38,8 @@ def headline(record: Record) -> str:
         return f"{result['standings'][0]['name']} leads"
     if "differences" in result:
         return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
+    if "sets" in result:
+        return f"win share {result['win_share']:.2%} with {set_words(result['dice'])}"
     if "verdict" in result:
         return str(result["verdict"]).partition("\n")[0]
     labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
