@@ -32,9 +32,12 @@ def test_eight_players_on_a_phone_have_the_odds_and_the_batch_of_farkle_match(op
     tab.choose("Player 5", "optimal")
     expect(tab.find(".odds .problem")).to_have_text(
         "Exact methods and optimal play are for two players, not 8. "
-        "A batch without optimal can still measure the chances."
+        "A batch can still measure the chances, unless a persona needs solving, as optimal does."
     )
+    tab.press("Run games")
+    expect(tab.find(".view .problem")).to_contain_text("for two players, not 8")
     tab.choose("Player 5", "risky")
+    expect(tab.find(".problem")).to_have_count(0)
     tab.switch("Rotate the seats every game")
     tab.press("Settings")
     expect(tab.command(".odds")).to_contain_text("p5=risky seats=swap")

@@ -119,6 +119,7 @@ class BatchView:
             self._allow_exports(self._summary is not None)
 
     def _follow_settings(self) -> None:
+        self._work.problem.show()  # it was about the settings before
         if self._summary:
             self._note()
         else:

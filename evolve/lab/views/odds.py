@@ -14,6 +14,7 @@ from evolve.lab.work import ChildProcess, Work
 from evolve.output.terminal import percent
 
 _MOST_REMEMBERED = 2000
+_WITHOUT_EXACT = "A batch can still measure the chances, unless a persona needs solving, as optimal does."
 
 
 class _Question(NamedTuple):
@@ -41,7 +42,7 @@ class OddsView:
                 self._detail = ui.label().classes("hint")
             with box("odds-bar"):
                 self._shares = [box(key) for key in ALL_PLAYERS]
-            self._work, self._notes = Work("A batch without optimal can still measure the chances."), Notice()
+            self._work, self._notes = Work(_WITHOUT_EXACT), Notice()
             self._again = quiet_button("Work out the odds", "calculate", self._update)
             self._command = Command()
         self._again.set_visibility(False)

@@ -93,7 +93,7 @@ class TournamentView:
         tab.keep("tournament.games", self._games.field)
         self._guard = Guard(tab, self._games)
         self._guard.holds(run, self._export)
-        self._work = Work("Choose the method simulation, and leave out optimal.")
+        self._work = Work("Choose the method simulation, and leave out personas that need solving, such as optimal.")
         self._origins, self._notes, self._stale = Notice().classes("origins"), Notice(), Notice().classes("stale")
         self._results, self._command = box("results"), Command()
         tab.enlisted.subscribe(lambda: self._members.set_options(choices(tab)))
@@ -120,6 +120,7 @@ class TournamentView:
 
     def _follow(self) -> None:
         plan, played = self._plan(), self._played.value
+        self._work.problem.show()  # it was about the choices before
         self._games.set_needed(self._method.value == "simulate")
         self._origins.show(*origin_notes(plan.players, plan.setup), *[_FOR_TWO] * (len(self._tab.players) > 2))
         self._stale.show("The settings have changed since this tournament." if played and played[0] != plan else "")
