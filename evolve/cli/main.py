@@ -4,9 +4,12 @@ import argparse
 import atexit
 import gc
 import io
+import itertools
 import os
+import re
 import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -23,6 +26,14 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message}. Settings are written key=value; see `{self.prog} --help`.")
 
 
+def _rejoined(words: list[str]) -> Iterator[str]:
+    """Undo a shell's brace expansion, which makes `key=a:1 key=b:2` of `key={a:1,b:2}`. Else the last would win."""
+    for start, run in itertools.groupby(words, lambda word: re.findall(r"^([\w.+]+=)[\w' -]+:\d+$", word)):
+        if len(parts := list(run)) > 1 and start:
+            parts = [f"{start[0]}{{{','.join(part.removeprefix(start[0]) for part in parts)}}}"]
+        yield from parts
+
+
 def _arguments(command: str, words: list[str]) -> argparse.Namespace:
     parser = _Parser(prog=f"farkle {command}", add_help=False, allow_abbrev=False)
     parser.add_argument("overrides", nargs="*")
@@ -35,7 +46,7 @@ def _arguments(command: str, words: list[str]) -> argparse.Namespace:
     parser.add_argument("--resolve", action="store_true")  # --cfg always resolves
     parser.add_argument("-cd", "--config-dir", type=Path)
     parser.add_argument("-cn", "--config-name")
-    return parser.parse_intermixed_args(words)
+    return parser.parse_intermixed_args(list(_rejoined(words)))
 
 
 def dispatch(words: list[str]) -> int:

@@ -212,7 +212,7 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
 def _bounds(study: Study) -> Section:
     checked = [each for each in study.records if "bounds" in (each.result or {})]
     hits, widened = listed_frame(checked, "bounds"), sum(bool(study.result(each.id)["widened"]) for each in checked)
-    unchecked = [each for each in study.records if each not in checked]
+    unchecked = [each for each in study.records if each not in checked and each.id not in study.dice_runs]
     near = dict.fromkeys(key_words(gene) for each in unchecked for gene in study.result(each.id).get("at_bounds", ()))
     text = f"In {counted(len(unchecked), 'run')}, no value past a gene's bound was tried. " * bool(unchecked)
     text += f"Near an end of their range lie: {listed(near)}. " if near else ""

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from evolve.commands.evolve import next_steps
 from evolve.files.persona_file import read_player
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_command
-from tests.support import read_csv
+from tests.support import FARKLE, read_csv
 
 GAME = "rules=kcd rules.target=1000"
 MINE, THEIRS = "p1_dice={lucky:2,ordinary:4}", "p2_dice={odd:6}"
@@ -39,6 +40,12 @@ def test_a_persona_file_brings_its_dice_and_the_setting_overrides_them():
     assert share("p1=mine.yaml p1_dice={ordinary:6}") == share("p1=plain.yaml")
     with pytest.raises(api.UserError, match=r"mine has 6 dice \(2 lucky, 4 ordinary\), but these rules .* with 5"):
         run("match p1=mine.yaml rules.dice=5")
+
+
+def test_counts_that_a_shell_takes_apart_are_one_set():
+    line = f"{shlex.quote(FARKLE)} match {GAME} {MINE} p2_dice={{pie:1,odd:5}} games=2 format=json"
+    result = json.loads(subprocess.run(["bash", "-c", line], capture_output=True, check=True).stdout)
+    assert (result["p1_dice"], result["p2_dice"]) == (MINE_IDS, ["pie"] + ["odd"] * 5)
 
 
 def test_each_seat_may_have_its_own_dice():

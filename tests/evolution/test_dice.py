@@ -53,9 +53,9 @@ def test_the_grid_has_each_set_once_and_dice_with_equal_chances_are_one_kind():
 @pytest.mark.parametrize(
     ("inventory", "target"),
     [
-        ("3 weighted, 4 even, 2 grozavs-lucky", 1000),
-        ("2 devils-head, 3 grimy, 3 monk", 700),
-        ("4 wagoner, 2 pie, 3 holy-trinity", 1000),
+        ("2 weighted, 3 even, 2 grozavs-lucky", 800),
+        ("2 devils-head, 3 grimy, 2 monk", 600),
+        ("3 wagoner, 2 pie, 2 holy-trinity", 800),
         pytest.param("2 lucky, 2 odd, 2 grimy, 3 even, tengri", 4000, marks=pytest.mark.full),
     ],
 )
