@@ -100,6 +100,7 @@ def test_a_run_needs_no_dice_file_to_be_resumed_exported_explained_or_reported()
     assert (resumed["genes"], resumed["win_share"]) == (whole["genes"], whole["win_share"])
     assert api.run("export", out="best.yaml")["files"][0]["dice"] == ["Mine"] * 6
     assert api.load().runs["p1_dice"].tolist() == ["6 Mine"]
+    assert "p1 dice [6 Mine], p2 dice [6 odd]" in Path(api.run("report")["path"]).read_text(encoding="utf-8")
 
     explained = run(f"explain persona=best.yaml pool.members=[greedy] {THEIRS} points=3 map_points=2")
     assert explained["win_share"] == pytest.approx(whole["exact_win_share"])

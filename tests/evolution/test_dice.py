@@ -3,6 +3,7 @@
 import itertools
 import json
 import shlex
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -164,6 +165,18 @@ def test_a_sweep_is_loaded_exported_and_reported():
     assert f"The best set is {best[0]} at every target score" in page
     assert f"{jobs[1]['win_share']:.3%}" in page
     assert "fresh games" not in page
+
+
+@pytest.mark.slow
+def test_a_search_on_ray_is_whole_in_mlflow():
+    line = "evolve inventory={lucky:2,odd:1} genome.leaders=3"
+    found = run(line, workers=2, track=True)
+    assert found["sets"] == run(line, outputs="other")["sets"]
+    shutil.rmtree(found["output_dir"])
+    loaded = api.load(found["run_id"])
+    assert loaded.sets["win_share"].tolist() == [each["win_share"] for each in found["sets"]]
+    match = f"match p1=runs:/{found['run_id']}/champion.yaml p2=greedy seats=swap method=exact"
+    assert run(match)["p1_share"] == pytest.approx(found["win_share"])
 
 
 @pytest.mark.parametrize(
