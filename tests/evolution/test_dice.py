@@ -54,10 +54,9 @@ def test_the_grid_has_each_set_once_and_dice_with_equal_chances_are_one_kind():
 @pytest.mark.parametrize(
     ("inventory", "target"),
     [
-        ("2 weighted, 3 even, 2 grozavs-lucky", 800),
-        ("2 devils-head, 3 grimy, 2 monk", 600),
-        ("3 wagoner, 2 pie, 2 holy-trinity", 800),
-        pytest.param("2 lucky, 2 odd, 2 grimy, 3 even, tengri", 4000, marks=pytest.mark.full),
+        ("3 lousy-gambler, 2 unbalanced, 3 unlucky", 800),
+        ("4 tengri, 1 wagoner, 4 lucky", 800),
+        ("3 misfortune, 3 sad-greaser, 2 trinity", 800),
     ],
 )
 def test_a_search_that_may_not_try_every_set_finds_the_best_of_them(inventory, target):
@@ -68,6 +67,8 @@ def test_a_search_that_may_not_try_every_set_finds_the_best_of_them(inventory, t
     assert found["sets_screened"] < found["sets_possible"] == len(sets)
     assert sorted(found["dice"]) == sorted(die.id for die in best)
     assert found["win_share"] == pytest.approx(shares[best], abs=1e-9)
+    at_first = api.load().population.query("generation == 1").filter(like="die_")
+    assert found["dice"] not in at_first.to_numpy().tolist()  # so it was found by searching
 
 
 @pytest.mark.parametrize("changes", [{}, {"ending": "equal_turns", "opening": 500, "hot_dice": "must_throw"}])
