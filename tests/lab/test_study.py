@@ -175,7 +175,7 @@ def test_the_best_set_of_an_inventory_is_listed_compared_and_watched(runs, open_
         game = ["rules=kcd", "rules.target=300", "pool.members=[greedy]"]
         result = api.run("evolve", "inventory={lucky:1,ordinary:6}", *game, "seed=1", *QUIET)
         tab = open_tab("study", PHONE)
-        tab.expect_rows(".sets", map(set_cells, result["sets"]))
+        tab.expect_rows(".best-sets", map(set_cells, result["sets"]))
         tab.expect_rows(".champions", [["champion", percent(result["win_share"]), set_words(result["dice"])]])
         expect(tab.find(".profiles")).to_have_count(0)
         assert expect_comparison(tab)["players"][0]["win_share"] == pytest.approx(result["win_share"])
@@ -224,7 +224,7 @@ def test_self_play_is_followed_from_an_interruption_to_the_loss_of_its_folder(ev
     tab.press("Watch")
     expect(tab.find(".study-view .problem")).to_contain_text("was resumed")
     tab.press("Look for new runs")
-    expect(tab.find(".champion")).to_contain_text(f"{longer['generations']} generations")
+    expect(tab.find(".champion")).to_contain_text(f"ended with generation {longer['generations']}.")
     expect(tab.find(".comparison .sentences")).to_have_count(0)
 
     shutil.rmtree(result["output_dir"])

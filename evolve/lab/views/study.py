@@ -92,7 +92,7 @@ def _draw_opponents(result: Result) -> None:
 
 
 def _draw_sets(job: Job) -> None:
-    with panel("The best sets of dice", "sets"):
+    with panel("The best sets of dice", "best-sets"):
         ui.label(" ".join(job.result["sentences"])).classes("about")
         table([each.capitalize() for each in SET_COLUMNS], map(set_cells, job.result["sets"]), 2, stacked=True)
         ui.label("The champion throws the first. A farkle chance is that of a throw of the whole set.").classes("hint")
@@ -153,9 +153,9 @@ class StudyView:
             profiles.ask(job, job.champion)
             if not job.champion:
                 return
-            evolved_for = f"It evolved for {result['generations']} generations from the seed {result['seed']}."
+            searched = f"The search had the seed {result['seed']}, and ended with generation {result['generations']}."
             own = [{"name": "It", "dice": set_words(result["dice"])}] if "sets" in result else []
-            draw_caption(result, [*own, *result["opponents"]], evolved_for)
+            draw_caption(result, [*own, *result["opponents"]], searched)
             with box("beside"):
                 with box("stack"):
                     ui.label(result["description"]).classes("about")
