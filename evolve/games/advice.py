@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engine.errors import SettingError
-from engine.farkle.die import JOKER, DiceSet, Die, face_text, whole_set
+from engine.farkle.die import DiceSet, Die, face_text, whole_set, written_faces
 from engine.farkle.exact.advice import Advice, advise, after_farkle, checked_player, checked_position, checked_steps
 from engine.farkle.exact.limits import SOLVE_STEPS, check_states, covered_from, usual_states
 from engine.farkle.exact.solve import check_solvable
@@ -92,20 +92,13 @@ def checked_question(
     return question
 
 
-def _written(faces: Sequence[int]) -> list[int | str]:
-    return [face_text(face) if face == JOKER else face for face in faces]
-
-
 def _move_fields(move: Advice, thrown: DiceSet) -> dict[str, Any]:
     """Ordinary dice are all alike, so only loaded ones are named."""
-    fields = move._asdict() | {"keep": _written(move.keep)}
+    fields = move._asdict() | {"keep": written_faces(move.keep)}
     places = fields.pop("places")
-    named = (
-        {"set_aside": [thrown[place].id for place in places], "places": [place + 1 for place in places]}
-        if thrown
-        else {}
-    )
-    return fields | named
+    if thrown:
+        fields |= {"set_aside": [thrown[place].id for place in places], "places": [place + 1 for place in places]}
+    return fields
 
 
 def advice_on(question: Question, solutions: Solutions) -> dict[str, Any]:
@@ -118,5 +111,5 @@ def advice_on(question: Question, solutions: Solutions) -> dict[str, Any]:
     named = thrown if dice else ()
     moves = [_move_fields(move, named) | {"cost": max(best.win_share - move.win_share, 0.0)} for move in ranked]
     advice = {key: value for key, value in _move_fields(best, named).items() if key not in ("points", "dice_left")}
-    advice |= {"farkle": not (moves or wins), "wins": wins, "moves": moves, "dice": _written(faces)}
+    advice |= {"farkle": not (moves or wins), "wins": wins, "moves": moves, "dice": written_faces(faces)}
     return advice | ({"thrown": [die.id for die in named]} if named else {})

@@ -113,7 +113,6 @@ def test_solved_personas_win_what_their_solutions_say(name):
     (best,), theirs = answer_shares(answer, rules), new_seats(greedy, game_setup)
     assert exact_share(new_seats(answer, game_setup), theirs) == pytest.approx(best, abs=1e-7)
     assert best > exact_share(mine, theirs) > value
-    assert answer_shares(answer, rules, rough=True) == pytest.approx([best], abs=0.005)
 
 
 @pytest.mark.parametrize("name", SMALL)

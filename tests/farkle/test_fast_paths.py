@@ -109,10 +109,14 @@ def test_a_turn_ends_as_deciding_every_throw_would_have_it(personas, game_setup,
     row = turn_at[mine, other]
     banks = Counter(dict(enumerate(turns.banks[turns.start[row] : turns.end[row]], turns.least[row])))
     ends, beyond = plain_turn(tables, player.style, plan(tables, player.style, position_in(*position)), levels)
+    banks["wins"] = turns.wins[row]
+    if grid.last_turn and player.style.policy.by_score:  # it does not tell the banks that win apart
+        for each in (banks, ends):
+            each["wins"] += sum(each.pop(level) for level in [*each] if level != "wins" and level > other)
     assert [banks[level] for level in range(1, levels)] == pytest.approx(
         [ends[at] for at in range(1, levels)], abs=1e-12
     )
-    assert (turns.farkle[row], turns.wins[row]) == pytest.approx((ends[0], ends["wins"]), abs=beyond + 1e-12)
+    assert (turns.farkle[row], banks["wins"]) == pytest.approx((ends[0], ends["wins"]), abs=beyond + 1e-12)
     assert turns.farkle[row] + turns.scores[row] == pytest.approx(1, abs=1e-12)
 
 

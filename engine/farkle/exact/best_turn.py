@@ -26,7 +26,7 @@ def slack_within(rules: Rules, dice: DiceSet, stakes: Stakes, loss: float) -> Fl
     """By level: what banking there may give away, since turns so seldom get that far. A turn loses about `loss`."""
     if not loss:
         return np.zeros(stakes.horizon + 1)
-    return loss / most_chances(rules, dice, stakes.horizon).clip(NEGLIGIBLE)
+    return loss / np.maximum(most_chances(rules, dice, stakes.horizon), NEGLIGIBLE)
 
 
 @inner

@@ -18,7 +18,7 @@ class Turns(NamedTuple):
     """One distribution for each plan."""
 
     farkle: Floats
-    wins: Floats  # on the spot: by endgame sense, or by a throw that wins at once
+    wins: Floats  # on the spot: by endgame sense, by a throw that wins at once, or on a solved policy's last turn
     lost: Floats  # cut off
     scores: Floats  # 1 - farkle, summed up so that a tiny chance keeps its digits
     least: Ints  # the level of the first entry in `banks`

@@ -27,7 +27,7 @@ NEVER_ENDS = (
 )
 
 
-def dice_words(dice: DiceSet) -> str:
+def named_dice(dice: DiceSet) -> str:
     counts = Counter(die.id for die in dice)
     return f"the dice [{', '.join(f'{count} {name}' for name, count in counts.items())}]" if dice else "ordinary dice"
 

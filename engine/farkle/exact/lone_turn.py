@@ -13,7 +13,7 @@ import numpy as np
 from engine.compiled import Floats, Ints, frozen, hot
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.limits import SIMULATE, dice_words
+from engine.farkle.exact.limits import SIMULATE, named_dice
 from engine.farkle.exact.vectors import larger, load, only, store
 from engine.farkle.exact.worth import LANES, Tree, node_space, option_tree, throw_worth
 from engine.farkle.policy import Stakes, farkle_worth, resting_worth
@@ -40,7 +40,7 @@ def stakes_under(
         only_hot &= throws.end[classes] == classes + 1
         stuck, again = (sum(throws.chance[classes[each]].tolist()) for each in (farkles, only_hot))
         if again > 1 - SURE:
-            raise UserError(f"With {dice_words(dice)}, every throw is hot dice that must be thrown, so no turn ends.")
+            raise UserError(f"With {named_dice(dice)}, every throw is hot dice that must be thrown, so no turn ends.")
     escape = 1 - stuck / (1 - again) - SURE  # never quite 1, so that a tie goes to banking
     return Stakes(frozen(banked, np.float64), frozen(start), frozen(farkle), frozen(least), top, forced, escape)
 
@@ -113,6 +113,6 @@ def reach(rules: Rules, dice: DiceSet, most: int) -> int:
 
 def too_long(*sets: DiceSet) -> UserError:
     cause = (
-        f"With {' and with '.join(map(dice_words, dict.fromkeys(sets)))}" if any(sets) else "Under these rules.melds"
+        f"With {' and with '.join(map(named_dice, dict.fromkeys(sets)))}" if any(sets) else "Under these rules.melds"
     )
     return UserError(f"{cause}, turns last too long for the exact methods. {SIMULATE}")

@@ -19,7 +19,7 @@ import numpy as np
 from engine.compiled import Floats, frozen
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.limits import dice_words, sinking
+from engine.farkle.exact.limits import named_dice, sinking
 from engine.farkle.exact.lone_turn import lone_turn, reach, resting_worths, stakes_under, too_long
 from engine.farkle.exact.worth import option_tree
 from engine.farkle.policy import Policy, Stakes, farkle_worth
@@ -72,7 +72,7 @@ def check_mean_turn(rules: Rules, dice: DiceSet = ()) -> None:
         )
     if is_unbounded(rules, dice):
         raise UserError(
-            f"With {dice_words(dice)}, a player can throw on for ever without a farkle, so the best mean turn has no "
+            f"With {named_dice(dice)}, a player can throw on for ever without a farkle, so the best mean turn has no "
             "bound. Use other dice, or play a match with a persona that banks."
         )
 

@@ -13,6 +13,7 @@ from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_worth, rows_for
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
+from engine.farkle.exact.last_turn import climbs
 from engine.farkle.exact.ragged import Progress, in_waves
 from engine.farkle.exact.vectors import Vector, aligned, anywhere, load, only, store, zeros
 from engine.farkle.exact.worth import (
@@ -30,6 +31,7 @@ from engine.farkle.exact.worth import (
 from engine.farkle.policy import Policy, Stakes
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style
+from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
 
 _PLAN_NODES, _ROW_NODES = 20_000, 5000  # in one thread's task, counted once for each `LANES` turns
@@ -187,16 +189,22 @@ def tail_under(rules: Rules) -> float:
 
 def follow_policy(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields."""
+    places, climbed = climbs(compile_rules(rules, dice), policy, plans)
+    if not len(places):
+        return _follow_plans(rules, dice, policy, plans, horizon)
+    others = np.delete(np.arange(len(plans)), places)
+    turns = joined([[climbed, _follow_plans(rules, dice, policy, plans[others], horizon)]])
+    order = np.argsort(np.append(places, others))
+    return Turns._make([*(each[order] for each in turns[:-1]), turns.banks])
+
+
+def _follow_plans(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
     tree, (rows, shifts, minimums, _) = option_tree(rules, dice), np.ascontiguousarray(plans.T)
-    tail, dtype, size = (
-        tail_under(rules),
-        np.float32 if rules.farkle_penalty else np.float64,
-        rows_for(tree, _PLAN_NODES),
-    )
+    tail, size = tail_under(rules), rows_for(tree, _PLAN_NODES)
     # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
     stops = np.maximum(np.diff(policy.first).reshape(-1, policy.hands)[rows].max(axis=1) - shifts, minimums)
     levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
-    turns = _new_turns(len(plans), levels.sum(), dtype)
+    turns = _new_turns(len(plans), levels.sum(), np.float32 if rules.farkle_penalty else np.float64)
     turns.start[1:] = np.cumsum(levels[:-1])
 
     def follow(first: int) -> None:

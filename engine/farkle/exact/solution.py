@@ -11,7 +11,7 @@ from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_moves
 from engine.farkle.exact.board import last_turn_kind
-from engine.farkle.exact.limits import SIMULATE, dice_words, most_levels, seats_alike
+from engine.farkle.exact.limits import SIMULATE, most_levels, named_dice, seats_alike
 from engine.farkle.exact.lone_turn import climb, reach, stakes_under, too_long
 from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
@@ -42,7 +42,6 @@ class Contest(NamedTuple):
 
     dice: DiceSet = ()
     against: tuple[Seat, Seat] | Best = Best()
-    rough: bool = False  # whether a persona may be answered with one try in each position
 
     @property
     def best_dice(self) -> tuple[DiceSet, ...]:
@@ -113,10 +112,11 @@ def _best_last_turns(rules: Rules, dice: DiceSet, states: States, top: int, gaps
 def _check_banks(rules: Rules, dice: DiceSet, top: int) -> None:
     least = min(max(minimum(compile_rules(rules), False), 1), top)
     if climb(rules, dice, least)[least] < _RAREST_BANK:
-        cure = f"Lower it, or use other dice than {dice_words(dice)}" if dice else "Lower it"
+        subject = f"With {named_dice(dice)}, even the best turn" if dice else "Even the best turn"
+        deed, cure = ("reaches rules.min_bank or rules.opening", "Lower it") if least > 1 else ("scores", "Use others")
         raise UserError(
-            f"Even the best turn reaches rules.min_bank or rules.opening less than once in "
-            f"{1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. {cure}. {SIMULATE}"
+            f"{subject} {deed} less than once in {1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. "
+            f"{cure}. {SIMULATE}"
         )
 
 

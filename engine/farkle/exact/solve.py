@@ -3,8 +3,7 @@
 A bank raises the sum of both scores, so positions are solved from the greatest sum down, a whole diagonal at a
 time. One unknown is left in each position: what a farkle is worth, which depends on the opponent's farkle
 leading back here. That fixed point is found by secant steps, kept inside a shrinking bracket. Under an ending
-that treats both seats alike, one game serves both. A penalty lowers scores, and is left to
-`penalty_solve`.
+that treats both seats alike, one game serves both. A penalty lowers scores, and is left to `penalty_solve`.
 """
 
 import operator
@@ -35,12 +34,24 @@ def check_solvable(rules: Rules, *sets: DiceSet) -> None:
     check_covered(rules, SOLVE_STEPS, *sets)
 
 
-def _fixed_point(step: Callable[[Ints, Floats], Floats], guess: Floats) -> None:
-    """Call `step(lanes, x)`, which rises with x, until its last call for each lane has returned x."""
+def _fixed_point(
+    step: Callable[[Ints, Floats], Floats], guess: Floats, slopes: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Call `step(lanes, x)`, which rises with x, until its last call for each lane has returned x.
+
+    Given estimates of the slopes of `step(x) - x`, it may leave the last secant step untried, since the error of that
+    is about its length times the length of the one before. Returns that step and the latest slope, by lane.
+    """
     lanes, x = np.arange(len(guess)), guess.clip(0, 1)
-    low, high, slope = np.zeros_like(x), np.ones_like(x), np.full_like(x, -0.9)
+    low, high, moved, found = np.zeros_like(x), np.ones_like(x), np.ones_like(x), np.zeros((2, len(x)))
+    slope = np.full_like(x, -0.9) if slopes is None else slopes
     miss, tries = step(lanes, x) - x, 0
-    while (open_ := (abs(miss) > np.maximum(-_TOLERANCE * slope, 1e-15)) & (high - low > _TOLERANCE)).any():
+    while True:
+        found[:, lanes] = (x - miss / slope).clip(low, high) - x, slope
+        bend = 1.0 if slopes is None else np.minimum(abs(moved / slope), 1.0)
+        open_ = (abs(miss) * bend > -_TOLERANCE * slope) & (abs(miss) > 1e-15) & (high - low > _TOLERANCE)
+        if not open_.any():
+            return found[0], found[1]
         lanes, x, miss, slope, low, high = (part[open_] for part in (lanes, x, miss, slope, low, high))
         low, high = np.where(miss > 0, x, low), np.where(miss > 0, high, x)
         ahead, tries = (x - miss / slope).clip(0, 1), tries + 1
@@ -70,11 +81,11 @@ def _after_bank(board: Board, waiting: Floats, mine: Ints, other: Ints) -> tuple
 class _Game:
     """A game between these players, of whom at least one plays best."""
 
-    def __init__(self, rules: Rules, players: Seating, rough: bool) -> None:
-        self.rough = rough
+    def __init__(self, rules: Rules, players: Seating) -> None:
         self.rules, self.players, self.target = rules, players, compile_rules(rules).target
         self.states = usual_states(rules, SOLVE_STEPS)
         self.stakes, self.waiting = shared_stakes(rules, self.states, players, new_waiting(rules, self.states, players))
+        self.risks = np.full(self.target, 0.3)  # by score: the farkle chance of the answer's latest turn from there
 
     def task(self) -> Callable[[Ints, Ints], None]:
         """What solves a diagonal."""
@@ -114,10 +125,10 @@ class _Game:
             return banked[lanes] + farkle[lanes] * share
 
         guess = banked + farkle * (1 - self.guess(1 - seat, other, mine))
-        if self.rough:
-            self.waiting[seat, other, mine] = step(np.arange(len(mine)), guess.clip(0, 1))
-        else:
-            _fixed_point(step, guess)
+        untried, slopes = _fixed_point(step, guess, np.minimum(farkle * self.risks[mine] - 1, -1e-9))
+        self.risks[mine] = ((1 + slopes) / farkle.clip(1e-300)).clip(0, 1)
+        self.waiting[seat, other, mine] += untried
+        self.waiting[1 - seat, mine, other] -= untried * self.risks[mine]
 
 
 def solve_all(
@@ -134,7 +145,7 @@ def solve_all(
             solve_penalty(rules, contest, part_of(progress, at, len(contests)), lowest)
             for at, contest in enumerate(contests)
         ]
-    games = [[_Game(rules, players, contest.rough) for players in contest.seatings(rules)] for contest in contests]
+    games = [[_Game(rules, players) for players in contest.seatings(rules)] for contest in contests]
     tasks = [game.task() for own in games for game in own]
     target, done = compile_rules(rules).target, 0
     for total in range(2 * target - 2, -1, -1):

@@ -87,6 +87,21 @@ def store(array: NDArray[Any], at: int, vector: Vector) -> None:
     array.reshape(-1)[at : at + len(vector)] = vector
 
 
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+    at = builder.bitcast(_address(context, builder, signature, values, _VectorType(types.uint8, 1)), byte)
+    function = builder.module.declare_intrinsic(
+        "llvm.prefetch", [byte], ir.FunctionType(ir.VoidType(), [byte, *[word] * 3])
+    )
+    builder.call(function, [at, word(0), word(2), word(1)])  # to read, into the second cache, as data
+    return context.get_dummy_value()
+
+
+@_compiled_as(lambda array, at: types.none, _prefetch)
+def prefetch(array: NDArray[Any], at: int) -> None:
+    """Ask for an entry that will soon be read, without waiting for it. Any index is safe."""
+
+
 def _zeros(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_constant_null(signature.return_type)
 

@@ -43,10 +43,10 @@ class Answer(Solved):
     def opponents_seats(self, rules: Rules) -> list[tuple[Seat, Seat]]:
         return [_kept_seats(facing(each.persona, self.dice), Setup(rules, self.endgame)) for each in self.opponents]
 
-    def contest(self, rules: Rules, rough: bool = False) -> Contest:
+    def contest(self, rules: Rules) -> Contest:
         seats, weights = self.opponents_seats(rules), [each.weight for each in self.opponents]
         first, second = seats[0] if len(seats) == 1 else (Blend(each, weights) for each in zip(*seats, strict=True))
-        return Contest(self.dice, (first, second), rough)
+        return Contest(self.dice, (first, second))
 
     def describe(self, rules: Rules) -> str:
         if len(self.opponents) > 1:
@@ -74,9 +74,9 @@ def _shares(answer: Answer, rules: Rules, style: Style) -> list[float]:
     return [(odds(first, each[1]).share(0) + odds(each[0], second).share(1)) / 2 for each in theirs]
 
 
-def answer_shares(answer: Answer, rules: Rules, rough: bool = False) -> list[float]:
-    """Its win share over both seats against each of its opponents. A `rough` one is quicker, and enough to rank."""
-    (solution,) = solve_all(rules, [answer.contest(rules, rough)])
+def answer_shares(answer: Answer, rules: Rules) -> list[float]:
+    """Its win share over both seats against each of its opponents."""
+    (solution,) = solve_all(rules, [answer.contest(rules)])
     if len(answer.opponents) == 1:
         return [sum(opening_shares(rules, solution)) / 2]
     return _shares(answer, rules, following(policy_of(rules, solution)))

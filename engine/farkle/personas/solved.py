@@ -76,8 +76,9 @@ class Optimal(Solved):
 
 def facing(persona: Kind, other_dice: DiceSet) -> Kind:
     """The persona as it plays against these dice, which only optimal play looks at."""
-    if type(persona) is Optimal and persona.other_dice != other_dice:
-        return cast(Kind, replace(persona, other_dice=other_dice))
+    optimal = cast(Optimal, persona)  # `isinstance` is slow for an abstract class
+    if type(optimal) is Optimal and optimal.other_dice != other_dice:
+        return cast(Kind, replace(optimal, other_dice=other_dice))
     return persona
 
 

@@ -84,7 +84,9 @@ def _rank(throws: Throws, throw: int, points: int, left: int) -> int:
 
 
 @inner
-def recall(tables: Tables, style: Style, rolls: Rolls, made: TurnPlan, number: int, turn: int, memory: Memory) -> int:
+def recall(
+    tables: Tables, style: Style, rolls: Rolls, made: TurnPlan, number: np.uint32, turn: int, memory: Memory
+) -> int:
     """The packed preference for the class with this number, which is worked out if it is not known yet."""
     turn, is_shared = counted_turn(made, turn) if style.keep == WEIGH else turn, len(memory.column) > 0
     place = made.row, np.uint64(min(turn, _TURNS)), np.uint64(memory.column[number] if is_shared else number)

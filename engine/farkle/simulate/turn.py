@@ -12,6 +12,7 @@ from numba import literally
 
 from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.dice import MOST_THROWS, coin, roll
+from engine.farkle.exact.vectors import prefetch
 from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, position_in, whole_vectors
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
@@ -123,6 +124,25 @@ def _move(mover: Mover, preference: Preference, at: tuple[int, int], lanes: Lane
 
 
 @inner
+def _fetch_ahead(throws: Throws, mover: Mover, lanes: Lanes, side: int, count: int) -> None:
+    """A solved policy is far larger than the processor's caches. Asked for now, all lanes' entries come at once."""
+    policy = mover.style.policy
+    for index in first_lanes(count if side == BY_LANE else 0):
+        row = as_int64(lanes.row[side, index])
+        prefetch(policy.first, policy.hands * row)
+        prefetch(policy.first, policy.hands * (row + 1))
+        prefetch(policy.stakes.start, row)
+        prefetch(policy.stakes.least, row)
+    for index in first_lanes(count):
+        made, throw = _plan_in(mover, lanes, side, index), mover.rolls.first_option[np.uint32(lanes.found[index])]
+        level, last = made.shift + _gathered(lanes, side, index), as_int64(throws.end[throw]) - 1
+        prefetch(policy.stakes.banked, policy.stakes.start[np.uint64(made.row)] + level + throws.points[throw])
+        for option in (as_int64(throw), (as_int64(throw) + last) >> 1, last):
+            slot = policy.hands * made.row + max(as_int64(throws.left[np.uint64(option)]), 1) - 1
+            prefetch(policy.advantage, policy.first[np.uint64(slot)] + level + throws.points[np.uint64(option)])
+
+
+@inner
 def _play_throw(
     tables: Tables,
     mover: Mover,
@@ -155,6 +175,8 @@ def _play_throw(
         for index in whole_vectors(count):
             _move(mover, recalled(lanes.found[index], _gathered(lanes, side, index)), at, lanes, side, index)
         return
+    if mover.style.policy.by_score:
+        _fetch_ahead(tables.throws, mover, lanes, side, count)
     for index in first_lanes(count):
         made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
         throw = as_int64(rolls.first_option[np.uint32(lanes.found[index])])
