@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 from benchmarks import speed
+from benchmarks.dice import dice
 from benchmarks.duel import duel
 from benchmarks.lab import lab
 from benchmarks.penalty import penalty
@@ -13,7 +14,7 @@ from benchmarks.release import others, waits
 from benchmarks.support import farkle
 from engine.threads import cores
 
-PARTS = {part.__name__: part for part in (*speed.PARTS, penalty, duel, lab, waits, others)}
+PARTS = {part.__name__: part for part in (*speed.PARTS, penalty, dice, duel, lab, waits, others)}
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"{', '.join(unknown)}: no such part. Choose from {', '.join(PARTS)}.")

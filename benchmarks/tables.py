@@ -14,7 +14,7 @@ BEFORE = "b9e9d46"  # the last commit that played only two, without house rules
 RULES = ("default", "basic", "cardgames", "kcd", "playmonster", "zilch")
 # One for each path through the kernel.
 PERSONAS = ("conservative", "custom", "random", "risk-averse", "combo-hunter", "expert", "max-score")
-# Evaluates each line that it is sent, and prints the seconds. It uses only what both commits have.
+# Evaluates each line that it is sent, and prints the seconds. Only `game` needs more than the older commits have.
 _CLOCK = """
 import itertools, sys, time
 from pathlib import Path
@@ -41,6 +41,14 @@ def turn(rules, one, two, games, **table):
     seconds, (tally,) = timed(FarkleGame(setup(rules, **table), Path()), [match])
     return seconds / tally.totals["turns"]
 
+def game(one, ids, games):
+    from evolve.files.catalogue import shipped
+    from evolve.settings.dice import holding
+    dice = tuple(die for each in ids for die in shipped().dice if die.id == each)
+    assert len(dice) == len(ids)
+    match = farkle_match(holding(players[one], dice), holding(players["greedy"], dice), True, 1, games)
+    return timed(FarkleGame(setup("kcd"), Path()), [match])[0] / games
+
 def small_match(deals, target, population):
     candidates = [Player("", Custom(300 + each, 1 + next(fresh) % 999, 2)) for each in range(population)]
     matches = [Match({}, (one, players[two]), True, 1, range(2 * deals)) for one in candidates for two in FIXED]
@@ -53,7 +61,7 @@ for line in sys.stdin:
 
 
 @contextmanager
-def _clock(code):
+def clock(code):
     environment = os.environ | {"PYTHONPATH": str(code), "PYTHONDONTWRITEBYTECODE": ""}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     with subprocess.Popen([sys.executable, "-P", "-c", _CLOCK], env=environment, **pipes) as process:
@@ -65,19 +73,19 @@ def _clock(code):
         yield seconds
 
 
-def _compared(one, other, rounds=11):
+def compared(one, other, rounds=11):
     """The median of each side, which is a clock and its call, and of their ratios. A first round warms them up."""
-    times = [[clock(call) for clock, call in (one, other)] for _ in range(1 + rounds)][1:]
+    times = [[seconds(call) for seconds, call in (one, other)] for _ in range(1 + rounds)][1:]
     return *map(median, zip(*times, strict=True)), median(second / first for first, second in times)
 
 
 def tables():
     with ExitStack() as stack:
-        then, now = (stack.enter_context(_clock(code)) for code in (checkout(BEFORE), ROOT))
+        then, now = (stack.enter_context(clock(code)) for code in (checkout(BEFORE), ROOT))
         cases = [(rules, PERSONAS[0]) for rules in RULES] + [(RULES[0], persona) for persona in PERSONAS[1:]]
         for rules, persona in cases:
             call = f"turn({rules!r}, {persona!r}, 'greedy', 100_000)"
-            old, new, ratio = _compared((then, call), (now, call))
+            old, new, ratio = compared((then, call), (now, call))
             name = f"a turn under `{rules}`, {persona} against greedy: {1e9 * old:.2f} ns, now {1e9 * new:.2f} ns"
             yield Figure(name, ratio, "×", most=1.05)
         for persona in PERSONAS:
@@ -85,11 +93,11 @@ def tables():
                 two, more = (
                     f"turn('default', {persona!r}, {persona!r}, {200_000 // n}, players={n})" for n in (2, size)
                 )
-                _, new, ratio = _compared((now, two), (now, more), 7)
+                _, new, ratio = compared((now, two), (now, more), 7)
                 yield Figure(f"a turn of {size} × {persona}, {1e9 * new:.2f} ns, against 2", ratio, "×", most=2)
         for name, call, most in (
             ("the overhead of one of a search's matches", "small_match(1, 50, 200)", 0.33),
             ("one of a search's matches, of 500 deals", "small_match(500, 10_000, 32)", 1.05),
         ):
-            old, new, ratio = _compared((then, call), (now, call))
+            old, new, ratio = compared((then, call), (now, call))
             yield Figure(f"{name}: {1e6 * old:.0f} µs, now {1e6 * new:.0f} µs", ratio, "×", most=most)

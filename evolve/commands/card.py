@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
+from evolve.analysis.strategy_card import sides, strategy_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.output.strategy_card import sides, strategy_card
+from evolve.games.solutions import Solutions
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.rules import setup_fields
 
@@ -35,8 +37,10 @@ def check(config: Config) -> Job:
 
 
 def run(job: Job, session: Session) -> Result:
-    session.note(*origin_notes([job.player], job.settings.setup))
-    return strategy_card(job.player, job.settings.setup) | setup_fields(job.settings.setup)
+    (settings, player), setup, other_dice = job, job.settings.setup, job.settings.dice_of("p2_dice")
+    session.note(*origin_notes([player], setup))
+    card = strategy_card(player, setup, Solutions(settings.root, session.watcher), other_dice)
+    return card | dice_fields(setup.rules, player.persona.dice, *[other_dice] * bool(other_dice)) | setup_fields(setup)
 
 
 def show(result: Result) -> Iterator[Any]:

@@ -16,6 +16,7 @@ _TABLE_ENDINGS = _ENDINGS | {
     "equal_turns": "Once someone reaches it, the later seats of that round have one last turn.",
     "final_round": "Once someone reaches it, everyone else has one last turn.",
 }
+JOKER_SENTENCE = "A joker (J) stands for any face in a meld of three or more dice that has a real face."
 
 
 def pattern_words(pattern: str) -> str:

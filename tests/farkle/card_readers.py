@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from fractions import Fraction
 
 import numpy as np
@@ -137,3 +138,39 @@ class MaxScoreReader(Reader):
         keep = max(view.keeps, key=worth)
         threshold = thresholds[str(view.dice_left(keep))]["bank at"]
         return keep, threshold != "never" and view.turn + keep.points >= int(threshold)
+
+
+class HandReader(Reader):
+    """For a set of dice. It gives a choice down to the dice."""
+
+    def caution(self, view):
+        if "caution" not in self.text:
+            return 1
+        if view.last_turn:
+            return self.number("last turn it is N")
+        chart = self.chart("Your caution", view)
+        row = chart[needing(chart, view.rules.target - view.me)]
+        written = row[needing(row, view.rules.target - view.opponent)]
+        return sum(Fraction(unicodedata.numeric(sign)).limit_denominator(4) for sign in written)
+
+    def row(self, view, choice):
+        left, chart = view.next_dice(choice), self.chart("Thresholds", view)
+        if len(set(view.own_dice)) == 1:
+            return chart[dice(view, choice)]
+        letters = {head.split(" × ")[1]: head[0] for head in self.chart("Your dice", view)}
+        return chart[" ".join(sorted(letters[die.name or die.id] for die in left))]
+
+    def own_move(self, view):
+        caution = self.caution(view)
+
+        def banks(choice):
+            threshold = self.row(view, choice)["bank at"]
+            return threshold != "never" and caution * (view.turn + choice.points) >= int(threshold)
+
+        def worth(choice):
+            gains = {int(turn): int(gain) for turn, gain in self.row(view, choice).items() if turn.isdigit()}
+            gain = np.interp(float(caution * (view.turn + choice.points)), list(gains), list(gains.values()))
+            return choice.points + (0 if banks(choice) else gain)
+
+        choice = max(view.choices, key=worth)
+        return choice, banks(choice)

@@ -4,20 +4,24 @@ import random
 import re
 from dataclasses import replace
 from itertools import count, islice
+from pathlib import Path
 
 import pytest
 
 from engine.farkle.personas import KINDS
+from engine.farkle.personas.answer import Answer, Opponent
 from engine.farkle.personas.classic import Custom
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import Seated
+from evolve.analysis.strategy_card import strategy_card
 from evolve.files.persona_file import Player
-from evolve.output.strategy_card import strategy_card
+from evolve.games.solutions import Solutions
 from tests.farkle.card_readers import ExpertReader, MasterReader, MaxScoreReader
 from tests.farkle.strategies import EXPERT
 from tests.support import PERSONAS, farkle, setup
 
-EVERY_KIND = {each.kind: each for each in (*PERSONAS.values(), EXPERT, Custom(450, 333, 2))}
+ANSWER = Answer((Opponent(PERSONAS["greedy"]),))
+EVERY_KIND = {each.kind: each for each in (*PERSONAS.values(), EXPERT, Custom(450, 333, 2), ANSWER)}
 SETUPS = {
     "default": setup(),
     "no endgame sense": setup(endgame=False),
@@ -36,7 +40,7 @@ SETUPS = {
 
 
 def card_of(persona, game_setup):
-    return strategy_card(Player("card", persona), game_setup)
+    return strategy_card(Player("card", persona), game_setup, Solutions(Path()))
 
 
 def game_under_way(game_setup, deal):

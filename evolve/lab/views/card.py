@@ -4,13 +4,14 @@ from typing import Any
 
 from nicegui import ui
 
+from evolve.analysis.strategy_card import Card, sides, strategy_card
+from evolve.games.solutions import Solutions
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
 from evolve.lab.tab_state import Lab, TabState, given
 from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
-from evolve.output.strategy_card import Card, sides, strategy_card
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 
@@ -18,6 +19,7 @@ from evolve.settings.players import check_playable
 class CardView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._name = tab, tab.kept("card.persona", tab.players[0])
+        self._outputs = lab.settings.root
         with box("toolbar top-aligned"):
             with PersonaPicker(tab, "Persona", self._name.value, self._choose, seat=0).box:
                 DicePicker(tab, 0, "Player 1", lambda: tab.entries[self._name.value].player.persona.dice)
@@ -44,7 +46,7 @@ class CardView:
 
         def write(watcher: Watcher) -> Card:
             check_playable([player := given(entry.player, dice)], setup.rules, exact=False)
-            return strategy_card(player, setup)
+            return strategy_card(player, setup, Solutions(self._outputs, watcher))
 
         def hide() -> None:
             """Once the work proves slow, the card from before goes: it would be taken for the new one."""
