@@ -1,7 +1,7 @@
 """`farkle advise`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
@@ -12,7 +12,7 @@ from engine.limits import Range
 from evolve.files import schema
 from evolve.files.dice_lists import counted
 from evolve.files.persona_file import Player
-from evolve.games.advice import Question, Standing, advice_on, checked_question
+from evolve.games.advice import Question, Standing, advice_on, against_dice, basis_note, checked_question
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.session import Result, Session
@@ -48,9 +48,7 @@ class Job(NamedTuple):
 def _answer_of(player: Player | None, settings: Settings) -> Answer | None:
     if not (player and isinstance(answer := player.persona, Answer)):
         return None
-    personas = (settings.with_dice(Player("", each.persona), "p2_dice").persona for each in answer.opponents)
-    opponents = (replace(each, persona=persona) for each, persona in zip(answer.opponents, personas, strict=True))
-    return replace(answer, opponents=tuple(opponents))
+    return against_dice(answer, settings.given_dice.get("p2_dice"))
 
 
 def check(config: Config) -> Job:
@@ -77,7 +75,7 @@ def run(job: Job, session: Session) -> Result:
         session.note(*origin_notes([player], settings.setup))
         result["persona"], sets = player.name, [*{each.persona.dice: 0 for each in question.answer.opponents}]
     elif player:
-        session.note(f"The advice is optimal play with the dice of {player.name}, and not that persona's own move.")
+        session.note(basis_note(player))
     return result | dice_fields(settings.rules, question.dice, *sets * (len(sets) == 1)) | setup_fields(settings.setup)
 
 

@@ -1,6 +1,7 @@
 """The advice on one throw, for the command line and the lab."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.errors import SettingError
@@ -14,6 +15,7 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.position import Position
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import legal_keeps, wins_at_once
+from evolve.files.persona_file import Player
 from evolve.games.solutions import Solutions
 
 _ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
@@ -43,6 +45,21 @@ class Question(NamedTuple):
     def lower_score(self) -> int:
         """The lower of both scores. On a last turn only the gap counts, so any solution will do."""
         return 0 if self.position.last_turn else min(self.position.me.score, self.position.opponent)
+
+
+def against_dice(answer: Answer, dice: DiceSet | None) -> Answer:
+    """The answer to the same opponents if they throw these dice. With None they keep their own."""
+    if dice is None:
+        return answer
+    opponents = (replace(each, persona=replace(each.persona, dice=dice)) for each in answer.opponents)
+    return replace(answer, opponents=tuple(opponents))
+
+
+def basis_note(player: Player) -> str:
+    """What the advice takes from a persona."""
+    if isinstance(player.persona, Answer):
+        return f"The shares are those of {player.name} against the opponents in its file."
+    return f"The advice is optimal play with the dice of {player.name}, and not that persona's own move."
 
 
 def _checked_thrown(rules: Rules, dice: DiceSet, faces: Sequence[int], thrown: Sequence[Die] | None) -> DiceSet:

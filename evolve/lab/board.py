@@ -2,7 +2,6 @@
 
 from nicegui import ui
 
-from engine.farkle.die import whole_set
 from engine.farkle.simulate.game import Throw
 from evolve.lab.charts import Chart, score_chart
 from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
@@ -76,8 +75,8 @@ class Board:
 
     def _lay(self, seating: Seating) -> None:
         """Make the parts that there are for each player. A slider changes none of them, and so stays quick."""
-        names, dice = seating.names, seating.setup.rules.dice
-        if self._laid == (laid := (names, seating.sets, dice)):
+        names = seating.names
+        if self._laid == (laid := (names, seating.sets)):
             return
         self._laid, self.tags = laid, tags_for(seating.sets)
         self._board.style(f"--lanes: {len(names)}").classes(replace="board" + " crowded" * (len(names) > 3))
@@ -87,10 +86,11 @@ class Board:
             self._tracks = [_Track(*each) for each in enumerate(names)]
         self._sets.set_visibility(bool(self.tags))
         with self._sets.clear():
-            for player, name in enumerate(names if self.tags else ()):
-                ui.label(name).classes(f"set-owner p{player + 1}").props(f"data-number={player + 1}")
-                with box(f"set p{player + 1}"):
-                    draw_set(whole_set(seating.sets[player], dice), self.tags)
+            for number, (name, dice) in enumerate(zip(names, seating.sets, strict=True), 1):
+                if dice:
+                    ui.label(name).classes(f"set-owner p{number}").props(f"data-number={number}")
+                    with box(f"set p{number}"):
+                        draw_set(dice, self.tags)
 
     def show(self, live: LiveGame) -> None:
         if live is not self._live:

@@ -7,6 +7,7 @@ from nicegui import ui
 
 from engine.errors import UserError
 from engine.farkle.die import JOKER
+from engine.farkle.personas.base import dice_words
 from engine.farkle.scoring import Keep
 from evolve.lab.dice_faces import Tags, draw_dice, large_die
 from evolve.lab.live_game import LiveGame
@@ -30,10 +31,10 @@ class Felt:
 
     def show(self, live: LiveGame, tags: Tags) -> None:
         self._live, self._picked, self._dice = live, set(), []
-        game, is_asked = live.game, bool(live.question)
-        self._hand.classes(replace=f"hand p{live.mover + 1}" + " hidden" * live.is_over)
+        game, is_asked, is_empty = live.game, bool(live.question), live.is_over or bool(live.refusal)
+        self._hand.classes(replace=f"hand p{live.mover + 1}" + " hidden" * is_empty)
         with self._hand.clear():
-            for place, (face, die) in enumerate(() if live.is_over else zip(game.dice, game.thrown, strict=True)):
+            for place, (face, die) in enumerate(() if is_empty else zip(game.dice, game.thrown, strict=True)):
                 made = large_die(face, die, bool(live.seating.sets[live.mover]), "button" if is_asked else "div")
                 if is_asked:
                     self._dice.append(made.on("click", partial(self._toggle, place)).props("data-focus=1"))
@@ -74,7 +75,7 @@ class Felt:
         for place, die in enumerate(self._dice):
             die.props["aria-pressed"] = str(place in self._picked).lower()
         left = game.view.dice_left(keep) if keep else 0
-        self._throw.text = f"Throw {left} {'die' if left == 1 else 'dice'}" if keep else "Throw on"
+        self._throw.text = f"Throw {dice_words(left)}" if keep else "Throw on"
         self._bank.text = f"Bank {game.turn + keep.points:,}" if keep else "Bank"
         self._throw.set_enabled(bool(keep))
         self._bank.set_enabled(keep is not None and game.view.may_bank(keep))
@@ -82,6 +83,8 @@ class Felt:
 
     def _telling(self) -> str:
         live = self._live
+        if live.refusal:
+            return "This game cannot begin."
         if live.is_over:
             return f"{live.ending}."
         if live.mover:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.solved import Solved
@@ -38,8 +39,19 @@ class Seating(NamedTuple):
     deal: int
     starter: int
 
+    @property
+    def refusal(self) -> str:
+        """Why these personas cannot play by these rules, if they cannot."""
+        try:
+            check_playable(filter(None, self.players), self.setup.rules, exact=False)
+        except UserError as error:
+            return str(error)
+        return ""
+
     def new_game(self) -> GameState:
-        return GameState(self.setup, match_key(self.seed), self.deal, rotated(self.sets, self.starter))
+        """A game that is refused is still laid out, with ordinary dice in place of a set of the wrong size."""
+        sets = [dice if len(dice) == self.setup.rules.dice else () for dice in self.sets]
+        return GameState(self.setup, match_key(self.seed), self.deal, rotated(sets, self.starter))
 
 
 def _repeat(game: GameState, throw: Throw) -> Throw:
@@ -51,6 +63,7 @@ class LiveGame:
 
     def __init__(self, seating: Seating, throws: Sequence[Throw] = ()) -> None:
         self.seating, self.names, self.game = seating, seating.names, seating.new_game()
+        self.refusal = seating.refusal
         self.throws: list[Throw] = []
         self.own_moves: list[tuple[Question, Throw]] = []
         self.first_scores = self.by_player(self.game.scores)
@@ -80,7 +93,7 @@ class LiveGame:
     def question(self) -> Question | None:
         """The throw that the person has to play now, if there is one."""
         game, sets = self.game, self.seating.sets
-        if self.is_over or self.seating.players[self.mover] or not game.keeps:
+        if self.is_over or self.refusal or self.seating.players[self.mover] or not game.keeps:
             return None
         return Question(game.setup.rules, game.position, game.turn, game.dice, sets[0], sets[1], game.thrown)
 
@@ -114,7 +127,6 @@ class LiveGame:
 
     def _seat(self, number: int, player: Player, outputs: Path, watcher: Watcher) -> Seated:
         setup, other_dice = self.seating.setup, self.seating.sets[not number]
-        check_playable([player], setup.rules, exact=False)
         if isinstance(player.persona, Solved):
             watcher.progress(f"Loading the moves of {player.name}", None)
         seated = Seated(Solutions(outputs, watcher).knowing(player.persona, setup.rules, other_dice), setup)
@@ -128,6 +140,8 @@ class LiveGame:
 
     def advance(self, until: Until, outputs: Path, watcher: Watcher) -> bool:
         """Play on, but never past a person's decision. It returns True, which cancelled work does not."""
+        if self.refusal:
+            raise UserError(self.refusal)
         for number, player in enumerate(self.seating.players):
             if player and number not in self._seated:
                 self._seated[number] = self._seat(number, player, outputs, watcher)

@@ -10,10 +10,12 @@ from engine.farkle.die import face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.rules import Setup
 from engine.farkle.tables import compile_rules
+from evolve.files.persona_file import Player
 from evolve.games.advice import Question, advice_on
 from evolve.games.solutions import Solutions
 from evolve.lab.dice_faces import short_name
-from evolve.lab.reproduce import command_line, dice_words
+from evolve.lab.reproduce import command_line, dice_words, reference
+from evolve.lab.settings import Entry
 from evolve.lab.work import Work
 from evolve.runs.session import Watcher
 from evolve.settings.rules import rules_words, setup_fields
@@ -123,8 +125,9 @@ def advise_line(question: Question) -> str:
     if rules.farkle_penalty:
         settings |= {"me_farkles": at.me.streak, "opponent_farkles": at.opponent_streak}
         settings |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
-    words = [
-        *rules_words(setup_fields(Setup(rules))),
-        *dice_words(rules, question.dice or None, question.other_dice or None),
-    ]
+    words = rules_words(setup_fields(Setup(rules)))
+    if question.answer:  # which has everyone's dice in it
+        settings["persona"] = reference(Entry(Player("champion", question.answer)))
+    else:
+        words += dice_words(rules, question.dice or None, question.other_dice or None)
     return command_line("advise", settings, *words)

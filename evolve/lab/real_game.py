@@ -6,6 +6,7 @@ from typing import Self
 
 from engine.farkle.die import DiceSet, whole_set
 from engine.farkle.exact.advice import checked_player, checked_steps
+from engine.farkle.personas.answer import Answer
 from engine.farkle.position import PlayerState, is_over, position_of, settle
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
@@ -48,13 +49,14 @@ class RealGame:
         given = self.standings[side].score
         return self.rules.head_start * (self.seat ^ side) if given is None else given
 
-    def question(self) -> Question | None:
+    def question(self, answer: Answer | None = None) -> Question | None:
         """The complete throw, checked as `advise` checks it."""
         if self.next_die is not None or self.ending:
             return None
         faces, thrown = [dict(self.shown)[place] for place in self.hand], [self.dice[place] for place in self.hand]
         me, opponent = self.standings
-        return checked_question(self.rules, faces, self.turn, me, opponent, self.seat, *self.sets, thrown)
+        checked = checked_question(self.rules, faces, self.turn, me, opponent, self.seat, *self.sets, thrown)
+        return checked._replace(answer=answer)
 
     def under(self, rules: Rules, sets: tuple[DiceSet, DiceSet]) -> Self:
         """The same scores under other rules or with other dice. The throw stays if the player's dice do."""

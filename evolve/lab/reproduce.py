@@ -25,7 +25,7 @@ def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
     return str(Line.of(command, settings, *words))
 
 
-def _reference(entry: Entry) -> Any:
+def reference(entry: Entry) -> Any:
     """Name a persona on a command line. One from a file is written out, since the file may change or be unknown."""
     written = {key: value for key, value in stored(entry.player).items() if key != "origin"}
     if set(entry.player.persona.dice) <= set(shipped().dice):
@@ -64,13 +64,13 @@ def _farkle_line(
 def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
     # Seats that are not named repeat p2.
     named = [each if seat < 2 or each != matchup.entries[1] else None for seat, each in enumerate(matchup.entries)]
-    players = {key: _reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
+    players = {key: reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
     players["seats"] = "swap" if matchup.swap else None
     return _farkle_line(command, players | settings, matchup.setup, matchup.entries, matchup.dice)
 
 
 def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -> str:
-    return _farkle_line("card", {"persona": _reference(entry)}, setup, [entry], dice)
+    return _farkle_line("card", {"persona": reference(entry)}, setup, [entry], dice)
 
 
 def shared_set(dice: Sequence[DiceSet | None]) -> DiceSet | None:
@@ -86,5 +86,5 @@ def tournament_line(setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceS
             entry if chosen is None else Entry(given(entry.player, chosen))
             for entry, chosen in zip(entries, dice, strict=True)
         ]
-    members = [_reference(each) for each in entries]
+    members = [reference(each) for each in entries]
     return _farkle_line("tournament", {"pool.members": members} | settings, setup, entries, [None, shared])

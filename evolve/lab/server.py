@@ -56,13 +56,14 @@ class _View(NamedTuple):
     settings: bool = True
     players: bool = False
     seed: bool = True
+    custom: bool = True
 
 
 _VIEWS = {
     "watch": _View("Watch", WatchView, players=True),
     "batch": _View("Batch", BatchView, players=True),
     "play": _View("Play", PlayView),
-    "adviser": _View("Adviser", AdviserView, seed=False),
+    "adviser": _View("Adviser", AdviserView, seed=False, custom=False),
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
     "rules": _View("Rules", RulesView, settings=False),
@@ -136,6 +137,7 @@ class _Page:
         self._side.set_visibility(view.settings)
         self._odds_place.set_visibility(view.players)
         self.sidebar.players.set_visibility(view.players)
+        self.sidebar.custom.set_visibility(view.custom)
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
         self._lookout.look()

@@ -29,7 +29,7 @@ class Sidebar:
         self._lab, self._tab = lab, tab
         with widgets.box("group"):
             self._rules()
-        with widgets.box("group"):
+        with widgets.box("group") as self.custom:
             self._custom()
         with widgets.box("group") as self.players:
             self._players()

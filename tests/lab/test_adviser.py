@@ -8,7 +8,7 @@ from evolve import api
 from evolve.lab.real_game import ME, OPPONENT, RealGame
 from evolve.output.terminal import percent
 from evolve.settings.rules import preset
-from tests.lab.support import DESKTOP, PHONE
+from tests.lab.support import DESKTOP, PHONE, TARGET
 
 SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
@@ -88,6 +88,30 @@ def test_with_loaded_dice_it_says_which_die_to_set_aside(open_tab, size):
     expect_the_advice_of_its_command(tab, "dice=[1,3]", "thrown=[weighted,pie]", "turn=100")
 
 
+CHAMPION = """kind: answer
+dice: [weighted, weighted, ordinary, ordinary, ordinary, ordinary]
+opponents:
+  - {kind: fixed, threshold: 300, risk_dice: 2, dice: {mine: 6}, catalogue: {mine: {weights: [2, 1, 1, 1, 1, 1]}}}
+"""
+
+
+def test_a_champion_brings_its_dice_and_its_opponents_as_in_farkle_advise(open_tab, tmp_path):
+    tab, file = open_tab("adviser"), tmp_path / "bag.yaml"
+    file.write_text(CHAMPION)
+    tab.upload("", "plain.yaml", "kind: fixed\nthreshold: 500\nrisk_dice: 1")
+    expect(tab.find(".view .problem")).to_contain_text("plain brings no dice and no opponents")
+    tab.upload("", file.name, CHAMPION)
+    expect(tab.find(".dice-button")).to_contain_text(["You: 2 weighted, 4 ordinary", "Opponent: 6 mine"])
+    tap(tab, 1, 2, 1, 5, 3, 4)
+    settings = f"rules.target={TARGET}", f"persona={file}", "dice=[1,2,1,5,3,4]"
+    assert expect_the_advice_of_its_command(tab, "kind:answer")["moves"] == api.run("advise", *settings)["moves"]
+    assert tab.hidden_sideways() == []
+    tab.choose_dice("Opponent", "Odd die")
+    tab.reload()
+    moves = expect_the_advice_of_its_command(tab, "odd")["moves"]
+    assert moves == api.run("advise", *settings, "p2_dice={odd:6}")["moves"]
+
+
 def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of_the_page(open_tab):
     tab = open_tab("adviser")
     tab.type("This turn", 325)
@@ -97,7 +121,12 @@ def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of
     tab.type("This turn", 300)
     expect(tab.find(".prompt")).to_have_text("Farkle! No die scores.")
     expect(tab.find(".no-move")).to_contain_text(percent(tab.rerun()["win_share"]))
-    tab.press("End the turn")
+    tab.button("End the turn").press("Backspace")
+    expect(tab.button("Face 1")).to_be_focused()
+    tab.page.keyboard.type("4")
+    expect(tab.command()).to_contain_text("dice=[2,2,3,3,4,4]")
+    expect(tab.button("End the turn")).to_be_focused()
+    tab.page.keyboard.press("Enter")
     expect(number(tab, "This turn")).to_have_value("0")
     tab.type("Your score", "lots")
     expect(tab.find(".guard")).to_contain_text("Your score")

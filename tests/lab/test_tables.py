@@ -122,6 +122,24 @@ def test_with_loaded_dice_the_best_move_and_the_cost_are_those_of_farkle_advise(
     assert tab.find(".costs [data-more*=right]").count() == 0
 
 
+def test_a_persona_with_six_dice_is_refused_wherever_the_rules_have_five(open_tab):
+    tab = open_tab()
+    tab.upload("Player 2", "six.yaml", "kind: fixed\nthreshold: 500\nrisk_dice: 1\ndice: {odd: 6}")
+    tab.go("Adviser")
+    tab.choose("Champion", "six (uploaded)")
+    expect(tab.find(".hand .kind")).to_have_count(6)
+    tab.go("Rules")
+    tab.choose("Dice", "5")
+    expect(tab.command()).to_contain_text("rules.dice=5")
+    for title in ("Adviser", "Play", "Watch"):
+        tab.go(title)
+        expect(tab.find(".view .notice")).to_contain_text("six has 6 dice (6 odd), but these rules are played with 5")
+    expect(tab.button("Whole game")).to_be_disabled()
+    tab.choose_dice("Player 2", "Odd die")
+    finish(tab)
+    assert drawn_throws(tab) == told_throws(tab.rerun())
+
+
 def test_no_two_kinds_of_dice_have_the_same_tag():
     own = [Die(f"own-{number}", (1, 2, 3, 4, 5, 6), name=name) for number, name in enumerate(["X", "X", "<>", ""])]
     tags = tags_for([shipped().dice, tuple(own)])

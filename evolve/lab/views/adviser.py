@@ -12,10 +12,11 @@ from engine.errors import UserError
 from engine.farkle.die import JOKER, ORDINARY, face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.patterns import FACES
+from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
 from evolve.games.advice import Question
+from evolve.lab.advised import Advised
 from evolve.lab.dice_faces import draw_dice, large_die, tags_for
-from evolve.lab.dice_picker import DicePicker
 from evolve.lab.guard import Guard
 from evolve.lab.memory import Kept
 from evolve.lab.opponents import SEATS
@@ -48,6 +49,8 @@ class AdviserView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._tab, self._drawing = tab, False
         self._question: Question | None = None
+        with box("entry") as dice:
+            self._advised = Advised(tab)
         # The game, after those that Undo goes back to.
         self._games: Kept[tuple[RealGame, ...]] = tab.kept("adviser.games", (self._new_game(0),))
         self._add_scores()
@@ -59,10 +62,8 @@ class AdviserView:
             with box("entry"):
                 self._problem, self._rankings = Notice("problem", NO_BEST_MOVE), Rankings(lab.settings.root)
                 self._two = button("Seat two players", "group", self._seat_two)
-                self._moves = island("moves")
-        with box("toolbar"):
-            DicePicker(tab, ME, "You")
-            DicePicker(tab, OPPONENT, "Opponent")
+                self._moves = island("moves").on("keydown", self._typed, ["key"])
+        dice.move()  # it was needed first, but is set once and so stands last
         self._command = Command()
         self._follow_settings()
         tab.changed.subscribe(self._follow_settings)
@@ -72,8 +73,7 @@ class AdviserView:
         return self._games.value[-1]
 
     def _new_game(self, seat: int) -> RealGame:
-        tab = self._tab
-        return RealGame(tab.setup.rules, (tab.dice(ME), tab.dice(OPPONENT)), seat, awaits_opponent=bool(seat))
+        return RealGame(self._tab.setup.rules, self._advised.sets, seat, awaits_opponent=bool(seat))
 
     def _add_scores(self) -> None:
         def number(key: str, low: int, use: Callable[[int], Any]) -> None:
@@ -86,7 +86,7 @@ class AdviserView:
             number("turn", 0, lambda turn: self._edit(replace(self._game, turn=turn)))
             self._seat = select("You play", dict(enumerate(SEATS[:2])), 0, self._take_seat)
             self._undo = button("Undo", "undo", self._go_back)
-            button("New game", "restart_alt", lambda: self._step(self._new_game(self._game.seat))).props("data-focus=4")
+            button("New game", "restart_alt", lambda: self._step(self._new_game(self._game.seat)))
         with box("toolbar streaks") as self._streaks:
             for side, key in enumerate(_SIDES):
                 number(f"{key}_farkles", 0, partial(self._set_standing, side, "farkles"))
@@ -102,16 +102,17 @@ class AdviserView:
             button("Farkle", "block", partial(self._end_turn, OPPONENT, 0))
 
     def _add_felt(self) -> None:
-        with panel(classes="felt") as self._felt:
+        with panel(classes="felt") as felt:
             self._prompt = ui.label().classes("prompt").props("aria-live=polite")
-            self._hand, self._aside = box("hand p1"), box("aside")
+            # The keyboard's focus waits here while the moves are ranked.
+            self._hand, self._aside = box("hand p1").props("tabindex=-1 data-focus=3 data-waits"), box("aside")
             with box("keypad"):
                 self._keys = [box(f"die face-{face}", "button").props("type=button data-focus=1") for face in FACES]
-                self._erase = icon_button("Take back the last face", "backspace", self._erase_face)
+                self._erase = icon_button("Take back the last face", "backspace", self._erase_face).props("color=white")
             self._only = button("", "done", lambda: self._edit(self._game.without_blanks()))
         for face, key in zip(FACES, self._keys, strict=True):
             key.on("click", lambda face=face: self._edit(self._game.with_face(face)))
-        self._felt.on("keydown", self._typed, ["key"])
+        felt.on("keydown", self._typed, ["key"])
 
     def _typed(self, event: events.GenericEventArguments) -> None:
         key = str(event.args["key"]).lower().replace("j", "1")
@@ -180,7 +181,7 @@ class AdviserView:
         game, self._question, problem = self._game, None, ""
         try:
             check_solvable(game.rules, *game.sets)
-            self._question = game.question()
+            self._question = game.question(self._advised.answer())
         except UserError as error:
             problem = _for_the_page(error)
         self._problem.show(problem)
@@ -274,7 +275,7 @@ class AdviserView:
                 with box("move-what"):
                     kinds = tuple(question.thrown[at] for at in places)
                     draw_dice([question.faces[at] for at in places], kinds, range(len(places)), tags)
-                    then = f"Bank {total:,}" if move.bank else f"Throw {move.dice_left} at {total:,}"
+                    then = f"Bank {total:,}" if move.bank else f"Risk {total:,} on {dice_words(move.dice_left)}"
                     ui.label(then).classes("then")
                 ui.label(percent(move.win_share)).classes("share")
                 ui.label(f"{move.cost:.2f}").classes("cost")

@@ -86,10 +86,10 @@ class PlayView:
 
     def _set_up(self, seating: Seating, throws: tuple[Throw, ...] = ()) -> None:
         self._work.cancel()
-        self._work.problem.show()
         self._rankings.forget()
         self._stale.show()
         self._live, self._hinted = LiveGame(seating, throws), None
+        self._work.problem.show(self._live.refusal)
         self._draw()
         self._start_others()
 
@@ -110,7 +110,7 @@ class PlayView:
 
     async def _let_others_play(self, live: LiveGame) -> None:
         """Play the opponents' throws and the viewer's own farkles, until there is something to decide."""
-        while not live.is_over and not live.question:
+        while not (live.is_over or live.question or live.refusal):
             await asyncio.sleep(_CROWDED_PAUSE_SECONDS if live.mover and len(live.names) > 3 else _PAUSE_SECONDS)
             if live is not self._live or self._hint.is_deleted:
                 return

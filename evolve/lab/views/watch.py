@@ -63,10 +63,10 @@ class WatchView:
     def _show(self, watched: _Watched) -> None:
         self._play_on.pause()
         self._work.cancel()
-        self._work.problem.show()
         self._stale.show()
         self._kept.set(watched)
         self._live = LiveGame(watched.seating, watched.throws)
+        self._work.problem.show(self._live.refusal)
         replay = watched.number if watched.number > 1 else None
         self._command.show(matchup_line("play", watched.matchup, seed=watched.seed, replay=replay))
         self._draw()
@@ -91,7 +91,7 @@ class WatchView:
         self._board.show(self._live)
         self._export.set_enabled(bool(self._live.throws))
         for each in self._moves:
-            each.set_enabled(not self._live.is_over)
+            each.set_enabled(not (self._live.is_over or self._live.refusal))
 
     async def _advance(self, until: Until) -> bool:
         if self._guard.refuses:
