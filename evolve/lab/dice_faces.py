@@ -23,8 +23,8 @@ def tags_for(sets: Iterable[DiceSet]) -> Tags:
     tags: dict[Die, str] = {}
     for die in dict.fromkeys(chain(*sets)):
         if die != ORDINARY:
-            first, *rest = re.sub(r"\W", "", short_name(die)) or "?"
-            offers = (first.upper() + more for more in chain(rest, map(str, count(2))))
+            letters = re.sub(r"\W", "", short_name(die)) or "?"
+            offers = (letters[0].upper() + more for more in chain(letters[1:], map(str, count(2))))
             tags[die] = next(tag for tag in offers if tag not in tags.values())
     return tags
 

@@ -50,7 +50,14 @@ def _places(question: Question, move: dict[str, Any]) -> tuple[int, ...]:
 def _rank(question: Question, outputs: Path, watcher: Watcher) -> Ranking:
     advice = advice_on(question, Solutions(outputs, watcher))
     moves = [
-        RankedMove(_places(question, move), *(move[key] for key in RankedMove._fields[1:-1]), 100 * move["cost"])
+        RankedMove(
+            _places(question, move),
+            move["points"],
+            move["bank"],
+            move["dice_left"],
+            move["win_share"],
+            100 * move["cost"],
+        )
         for move in advice["moves"]
     ]
     return Ranking(moves, advice["win_share"], advice["wins"])

@@ -56,14 +56,14 @@ class _View(NamedTuple):
     settings: bool = True
     players: bool = False
     seed: bool = True
-    custom: bool = True
+    personas: bool = True
 
 
 _VIEWS = {
     "watch": _View("Watch", WatchView, players=True),
     "batch": _View("Batch", BatchView, players=True),
     "play": _View("Play", PlayView),
-    "adviser": _View("Adviser", AdviserView, seed=False, custom=False),
+    "adviser": _View("Adviser", AdviserView, seed=False, personas=False),
     "tournament": _View("Tournament", TournamentView),
     "card": _View("Card", CardView, seed=False),
     "rules": _View("Rules", RulesView, settings=False),
@@ -137,7 +137,8 @@ class _Page:
         self._side.set_visibility(view.settings)
         self._odds_place.set_visibility(view.players)
         self.sidebar.players.set_visibility(view.players)
-        self.sidebar.custom.set_visibility(view.custom)
+        for each in (self.sidebar.custom, self.sidebar.endgame):
+            each.set_visibility(view.personas)
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
         self._lookout.look()

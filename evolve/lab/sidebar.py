@@ -62,8 +62,10 @@ class Sidebar:
         steps = LOW_TARGET, HIGH_TARGET, _TARGET_STEP
         target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: self._change_rules(target=to))
         tab.changed.subscribe(follow)
-        endgame = ui.switch("Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value))
-        endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
+        self.endgame = ui.switch(
+            "Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value)
+        )
+        self.endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
 
     def _change_rules(self, **changes: int) -> None:
         """Change the target or the number of players. If the rules refuse that, the controls go back."""

@@ -141,6 +141,36 @@ def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of
     expect(tab.find(".view .problem")).to_have_count(0)
 
 
+def test_solving_that_was_cancelled_can_be_asked_for_again(open_tab):
+    tab = open_tab("adviser")
+    tab.choose("Rules", "facebook")
+    tap(tab, 1, 5, 2, 3, 3, 6)
+    tab.press("Cancel")
+    tab.press("Best move")
+    expect(tab.find(".view .work-task")).to_be_visible()
+    expect(tab.button("Best move")).to_have_count(0)
+    tab.choose("Rules", "kcd")
+    expect_the_advice_of_its_command(tab, "rules=kcd")
+
+
+def test_under_a_penalty_it_counts_farkles_and_takes_a_score_below_zero(open_tab):
+    tab = open_tab("rules")
+    for label, value in {"Target": 1000, "Least first bank": 300, "Points lost, or “all”": 100}.items():
+        tab.type(label, value)
+    tab.choose("Farkles in a row", "2")
+    expect(tab.command()).to_contain_text(re.compile("(?=.*farkle_penalty=100)(?=.*opening=300)(?=.*after=2)"))
+    tab.go("Adviser")
+    tab.choose("You play", "second")
+    tab.press("Farkle")
+    expect(number(tab, "Opponent's farkles")).to_have_value("1")
+    tab.type("Your score", -100)
+    tab.switch("You have banked before")
+    tap(tab, 1, 5, 2, 3, 3, 6)
+    advice = expect_the_advice_of_its_command(tab, "me=-100", "seat=2", "opponent_farkles=1", "me_opened=true")
+    assert any(move["bank"] for move in advice["moves"])
+    assert tab.hidden_sideways() == []
+
+
 @pytest.mark.parametrize("name", ["default", "kcd", "zilch", "facebook"])
 @pytest.mark.parametrize("seat", [0, 1])
 def test_it_keeps_the_scores_and_ends_the_game_as_farkle_play_does(name, seat):

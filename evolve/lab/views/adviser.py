@@ -55,15 +55,16 @@ class AdviserView:
         self._games: Kept[tuple[RealGame, ...]] = tab.kept("adviser.games", (self._new_game(0),))
         self._add_scores()
         Guard(*self._numbers.values())
-        with box("adviser"):
+        with box("adviser") as layout:
             with box("entry"):
                 self._add_opponents_turn()
                 self._add_felt()
-            with box("entry"):
+            with box("entry ranked"):
                 self._problem, self._rankings = Notice("problem", NO_BEST_MOVE), Rankings(lab.settings.root)
                 self._two = button("Seat two players", "group", self._seat_two)
+                self._retry = button("Best move", "lightbulb", self._ask)
                 self._moves = island("moves").on("keydown", self._typed, ["key"])
-        dice.move()  # it was needed first, but is set once and so stands last
+        dice.move(layout)  # it was needed first, but is set once and so stands last
         self._command = Command()
         self._follow_settings()
         tab.changed.subscribe(self._follow_settings)
@@ -142,7 +143,7 @@ class AdviserView:
     def _set_standing(self, side: int, field: str, value: Any) -> None:
         game = self._game
         # Whether a player has banked before follows anew from a score that is typed.
-        standing = game.standings[side]._replace(**{"opened": None} if field == "score" else {})
+        standing = game.standings[side]._replace(opened=None) if field == "score" else game.standings[side]
         self._edit(game.with_standing(side, standing._replace(**{field: value})))
 
     def _take_seat(self) -> None:
@@ -188,7 +189,16 @@ class AdviserView:
         self._two.set_visibility(game.rules.players > 2)
         self._draw_scores(refill)
         self._draw_answer()
-        background_tasks.create(self._rankings.answer(lambda: [self._question], self._draw_answer))
+        self._retry.set_visibility(False)
+        background_tasks.create(self._ask())
+
+    async def _ask(self) -> None:
+        """Rank the throw. If that is cancelled or fails, offer to try again."""
+        self._retry.set_visibility(False)
+        self._rankings.work.problem.show()
+        await self._rankings.answer(lambda: [self._question], self._draw_answer)
+        if self._question and not (self._rankings.get(self._question) or self._rankings.work.is_busy):
+            self._retry.set_visibility(True)
 
     def _draw_scores(self, refill: bool) -> None:
         """Bring the fields up to the game. What is half typed stays, unless they are to be `refill`ed."""
