@@ -51,8 +51,9 @@ def check(config: Config) -> Job:
 def _throw_fields(throw: Throw, with_dice: bool) -> Result:
     """If anyone has their own dice, `thrown` and `set_aside` have the ids of the dice behind `dice` and `kept`."""
     fields = throw._asdict() | {"dice": written_faces(throw.dice), "kept": written_faces(throw.kept)}
-    ids, places = [die.id for die in fields.pop("thrown")], fields.pop("places")
-    aside = [ids[place] for place in sorted(places, key=throw.dice.__getitem__)]
+    del fields["thrown"], fields["places"]
+    ids = [die.id for die in throw.thrown]
+    aside = [ids[place] for place in sorted(throw.places, key=throw.dice.__getitem__)]
     return fields | {"thrown": ids, "set_aside": aside} if with_dice else fields
 
 
@@ -95,7 +96,7 @@ def _aside_lines(throw: Result) -> list[str]:
     """Which dice are set aside, where those thrown are not all alike."""
     if not throw["kept"] or len(set(throw.get("thrown", ()))) < 2:
         return []
-    left = list((Counter(throw["thrown"]) - Counter(throw["set_aside"])).elements())
+    left: list[str] = list((Counter(throw["thrown"]) - Counter(throw["set_aside"])).elements())
     aside = ", ".join(f"{die} ({face})" for die, face in zip(throw["set_aside"], throw["kept"], strict=True))
     return [f"{'':15}sets aside {aside}" + (f"; leaves {set_words(left)}" if left else "")]
 

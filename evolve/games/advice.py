@@ -112,10 +112,10 @@ def checked_question(
 def _move_fields(move: Advice, thrown: DiceSet) -> dict[str, Any]:
     """Ordinary dice are all alike, so only loaded ones are named."""
     fields = move._asdict() | {"keep": written_faces(move.keep)}
-    places = fields.pop("places")
-    if thrown:
-        fields |= {"set_aside": [thrown[place].id for place in places], "places": [place + 1 for place in places]}
-    return fields
+    del fields["places"]
+    if not thrown:
+        return fields
+    return fields | {"set_aside": [thrown[at].id for at in move.places], "places": [at + 1 for at in move.places]}
 
 
 def advice_on(question: Question, solutions: Solutions) -> dict[str, Any]:

@@ -137,8 +137,8 @@ class _Page:
         self._side.set_visibility(view.settings)
         self._odds_place.set_visibility(view.players)
         self.sidebar.players.set_visibility(view.players)
-        for each in (self.sidebar.custom, self.sidebar.endgame):
-            each.set_visibility(view.personas)
+        for control in (self.sidebar.custom, self.sidebar.endgame):
+            control.set_visibility(view.personas)
         self.sidebar.dice.set_visibility(view.seed)
         self.odds.set_watched(view.players)
         self._lookout.look()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.analysis.strategy_card import strategy_card
 from evolve.commands.lab import check
 from evolve.files.dice_lists import as_set
 from evolve.games.farkle_summary import ALL_PLAYERS
@@ -18,7 +19,6 @@ from evolve.lab.reproduce import card_line, matchup_line, tournament_line
 from evolve.lab.settings import uploaded
 from evolve.lab.tab_state import EVERYONE, TabState, given
 from evolve.lab.work import ChildProcess
-from evolve.output.strategy_card import strategy_card
 from evolve.runs.session import Watcher
 from evolve.settings.compose import Launch, composer
 from evolve.settings.rules import preset
