@@ -18,8 +18,20 @@ class SetAside(NamedTuple):
     left: int  # the hand that is thrown next
 
 
+def first_way(hands: Hands, hand: int, faces: Dice, keep: Keep) -> SetAside:
+    """The way to keep these faces that leaves the dice listed first, if `hands.dice[hand]` show `faces`."""
+    wanted, place = list(keep.dice), len(faces)
+    places: Dice = ()
+    while wanted:
+        place -= 1
+        if faces[place] in wanted:
+            wanted.remove(faces[place])
+            places = place, *places
+    return SetAside(*keep, places, hands.left(hand, places))
+
+
 def ways_to_keep(hands: Hands, hand: int, faces: Dice, keep: Keep) -> Iterator[SetAside]:
-    """Every way to keep these faces if `hands.dice[hand]` show `faces`. The first leaves the dice listed first."""
+    """Every way to keep these faces if `hands.dice[hand]` show `faces`, from `first_way` on."""
     showing = [place for place in reversed(range(len(faces))) if faces[place] in keep.dice]
     for places in combinations(showing, len(keep.dice)):
         if tuple(sorted([faces[place] for place in places])) == keep.dice:

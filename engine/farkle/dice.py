@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Floats, Ints, inline, kernel
+from engine.farkle.die import JOKER, DiceSet
 from engine.farkle.hands import Hands
 from engine.farkle.throws import Throws, throw_weights
 from engine.random import below, chance, draw, spare
@@ -47,15 +48,19 @@ def coin(deal: int, turn_index: int, throw_index: int) -> float:
     return chance(draw(deal, (turn_index << 32) + 2 * throw_index + 1))
 
 
-def faces(rolled: int, dice: int) -> tuple[int, ...]:
-    """Those of an ordered throw, before a joker takes the place of a 1."""
-    return tuple([rolled // 6**place % 6 + 1 for place in reversed(range(dice))])
+def faces(rolled: int, dice: DiceSet) -> tuple[int, ...]:
+    """What these dice show in an ordered throw."""
+    shown = []
+    for die in reversed(dice):
+        shown.append(rolled % 6 + 1 if rolled % 6 or not die.joker else JOKER)
+        rolled //= 6
+    return tuple(reversed(shown))
 
 
 def ordered_throw(hands: Hands, throws: Throws, hand: int, deal: int, turn_index: int, throw_index: int) -> int:
     """What `hand` throws, as a place in `Throws.class_of`. The batch kernel does the same for many games at once."""
-    draw_at = deal, turn_index, throw_index, int(throws.ways[hand])
-    throw = int(throws.first_roll[hand]) + roll(*draw_at)
+    draw_at = deal, turn_index, throw_index, throws.ways.item(hand)
+    throw = throws.first_roll.item(hand) + roll(*draw_at)
     if hands.are_fair:
         return throw
     stays, alias = aliases_of(hands)

@@ -27,6 +27,11 @@ def hand_numbers(shape: Shape) -> dict[Kinds, int]:
     return {hand: number for number, hand in enumerate(hands)}
 
 
+@lru_cache(maxsize=4096)
+def _without(hand: Kinds, places: tuple[int, ...]) -> Kinds:
+    return tuple([kind for place, kind in enumerate(hand) if place not in places])
+
+
 class Hands:
     """The hands of one player's dice."""
 
@@ -51,9 +56,7 @@ class Hands:
 
     def left(self, hand: int, places: Iterable[int]) -> int:
         """The next hand after the dice in these places of `hand` are set aside. Hot dice bring back the whole set."""
-        aside = set(places)
-        rest = tuple([kind for place, kind in enumerate(self._kinds[hand]) if place not in aside])
-        return self._numbers[rest] or self.whole
+        return self._numbers[_without(self._kinds[hand], tuple(places))] or self.whole
 
 
 @lru_cache(maxsize=256)

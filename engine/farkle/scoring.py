@@ -15,6 +15,8 @@ from engine.farkle.melds import Melds
 from engine.farkle.patterns import FACES, fits
 from engine.farkle.patterns import Dice as Dice
 
+_SHOWN = frozenset((*FACES, JOKER))
+
 
 class Keep(NamedTuple):
     """A legal set of dice to keep, in ascending order, and its points."""
@@ -106,7 +108,7 @@ def keeps_by_throw(melds: Melds) -> dict[Dice, tuple[Keep, ...]]:
 
 def legal_keeps(melds: Melds, throw: Sequence[int]) -> tuple[Keep, ...]:
     """The legal keeps of one throw: most points first, and among equals the most dice. A farkle has none."""
-    if not 1 <= len(throw) <= melds.dice or any(face not in FACES and face != JOKER for face in throw):
+    if not 1 <= len(throw) <= melds.dice or not _SHOWN.issuperset(throw):
         raise _no_throw(melds, throw)
     return _keeps(melds, tuple(sorted(throw)))
 

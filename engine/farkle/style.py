@@ -297,7 +297,7 @@ def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, tur
 
 @inner
 def bank_chance(style: Style, choice: Choice) -> float:
-    return 1.0 if choice.wins else style.bank_chance * choice.banks
+    return 1.0 if choice.wins else style.bank_chance if choice.banks else 0.0
 
 
 def most_forgone(tables: Tables, style: Style) -> int:

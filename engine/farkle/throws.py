@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, frozen, inner, kernel
+from engine.compiled import Floats, Ints, frozen, hot, inner
 from engine.farkle.die import JOKER
 from engine.farkle.hands import Hands, Shape, hand_numbers
 from engine.farkle.melds import Melds
@@ -119,7 +119,7 @@ def _without_chances(melds: Melds, unit: int, shape: Shape, leading: bool) -> Th
     ways = 6**layout.size
     first_roll = np.append(0, np.cumsum(ways[1:]) - ways[1:])
     scoring = _scoring(melds, unit, any(joker for _, joker in shape))
-    number_of, classes, options = _classify(scoring, layout, leading)
+    number_of, classes, options = _classes(scoring, layout, leading)
     number = np.repeat(np.arange(len(classes)), classes[:, _END] - classes[:, _START])
     start, end, thrown, single, wins = classes[number].T
     points, left = options >> HAND_BITS, -options & HAND_MASK
@@ -143,18 +143,29 @@ def _without_chances(melds: Melds, unit: int, shape: Shape, leading: bool) -> Th
     )
 
 
-@kernel
-def _classify(scoring: _Scoring, layout: _Layout, leading: bool) -> tuple[Ints, Ints, Ints]:
+def _classes(scoring: _Scoring, layout: _Layout, leading: bool) -> tuple[Ints, Ints, Ints]:
     """The number of each ordered throw's class, the classes and their options.
 
     An option is 64 × points − hand left, with 0 for the hand after hot dice. So a better option is greater.
     """
-    rolls = most_options = 0
-    for size in layout.size[1:]:
-        rolls, most_options = rolls + 6**size, most_options + 12**size
-    number_of, classes = np.empty(rolls, np.int64), np.empty((rolls, 5), np.int64)
-    options, slots = np.empty(most_options, np.int64), np.zeros(_SLOTS, np.int32)
-    codes = np.zeros(2**6, np.int64)
+    rolls, most_options = ((ways ** layout.size[1:]).sum() for ways in (6, 12))
+    found = np.empty(rolls, np.int64), np.empty((rolls, 5), np.int64), np.empty(most_options, np.int64)
+    # Every command comes here, and a kernel that allocated would load a good part of numba first.
+    count, used = _classify(scoring, layout, leading, found, np.zeros(_SLOTS, np.int32), np.zeros(2**6, np.int64))
+    return found[0], found[1][:count], found[2][:used]
+
+
+@hot
+def _classify(
+    scoring: _Scoring,
+    layout: _Layout,
+    leading: bool,
+    found: tuple[Ints, Ints, Ints],
+    slots: NDArray[np.int32],
+    codes: Ints,
+) -> tuple[int, int]:
+    """Fill in `found`, and return how many classes and options there are."""
+    number_of, classes, options = found
     roll = count = used = 0
     for hand in range(1, len(layout.size)):
         for rolled in range(6 ** layout.size[hand]):
@@ -169,7 +180,7 @@ def _classify(scoring: _Scoring, layout: _Layout, leading: bool) -> tuple[Ints, 
                 if number_of[roll] == count:
                     count, used = count + 1, used + offered
             roll += 1
-    return number_of, classes[:count], options[:used]
+    return count, used
 
 
 @inner

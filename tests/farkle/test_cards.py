@@ -48,7 +48,7 @@ def game_under_way(game_setup, deal):
     game, chance = GameState(game_setup, 9, deal), random.Random(deal)
     target = game.tables.target
     needs = (1 + int((target - 1) * chance.random() ** 3) for _ in game.standings)
-    game.standings = [each._replace(score=target - next(needs), opened=True) for each in game.standings]
+    game.stand_at([each._replace(score=target - next(needs), opened=True) for each in game.standings])
     return game
 
 

@@ -106,7 +106,7 @@ def test_the_tables_hold_every_choice_in_order(name, dice):
     for hand in [*range(1, hands.whole), *[hands.whole] * 20] * 4:
         thrown = hands.dice[hand]
         rolled = chance.randrange(6 ** len(thrown))
-        shown = tuple(die.faces[side - 1] for die, side in zip(thrown, faces(rolled, len(thrown)), strict=True))
+        shown = faces(rolled, thrown)
         legal, expected = keeps(tuple(sorted(shown))), set()
         for size in range(1, len(shown) + 1):
             for places in combinations(range(len(shown)), size):

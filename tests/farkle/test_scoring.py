@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from scipy.stats import chisquare
 
 from engine.farkle.dice import faces, roll
+from engine.farkle.die import ORDINARY
 from engine.farkle.scoring import all_throws, farkle_counts, legal_keeps, wins_at_once
 from engine.farkle.tables import compile_rules
 from engine.random import draw, stream
@@ -75,7 +76,7 @@ def test_the_score_table_has_every_throw():
 @pytest.mark.parametrize("dice", range(1, 7))
 def test_every_face_is_thrown_equally_often(dice):
     key = stream(1, "fair")
-    throws = [faces(roll(draw(key, n // 12), n % 4, n % 3, 6**dice), dice) for n in range(30_000)]
+    throws = [faces(roll(draw(key, n // 12), n % 4, n % 3, 6**dice), (ORDINARY,) * dice) for n in range(30_000)]
     for place in range(dice):
         counts = Counter(throw[place] for throw in throws)
         assert sorted(counts) == [1, 2, 3, 4, 5, 6]

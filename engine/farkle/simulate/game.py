@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from engine.errors import UserError
-from engine.farkle.choices import SetAside, choices, ways_to_keep
+from engine.farkle.choices import SetAside, choices, first_way
 from engine.farkle.dice import MOST_THROWS, coin, faces, ordered_throw
-from engine.farkle.die import JOKER, DiceSet, faces_text
+from engine.farkle.die import DiceSet, faces_text
 from engine.farkle.hands import hands_of
 from engine.farkle.personas.scripted import View
 from engine.farkle.position import (
-    Position,
+    PlayerState,
     is_over,
     join_leaders,
     may_bank,
@@ -62,7 +62,8 @@ class Throw(NamedTuple):
 class GameState:
     """The dice always lie thrown: look at `view`, then `play` a move, or None if there are no `keeps`.
 
-    `sets` has each seat's dice. `tables` and `hands` are those of the seat to move, and `hand` is what it threw.
+    `sets` has each seat's dice. `tables`, `hands` and `position` are those of the seat to move, and `hand` is what it
+    threw.
     """
 
     def __init__(self, setup: Setup, key: int, deal: int, sets: Sequence[DiceSet] = ()) -> None:
@@ -71,7 +72,7 @@ class GameState:
         self.winners: int | None = None  # once it is over: a bit for each seat, and none if it is unfinished
         self.has_endless_turn = False
         self.hand_out(sets or [()] * setup.rules.players)
-        self.standings = [starting(self.tables, seat) for seat in range(setup.rules.players)]
+        self.stand_at([starting(self.tables, seat) for seat in range(setup.rules.players)])
 
     def hand_out(self, sets: Sequence[DiceSet]) -> None:
         """Give each seat its dice, before the first move."""
@@ -81,6 +82,12 @@ class GameState:
         self._by_seat = [(compile_rules(rules, dice), hands_of(rules.dice, dice)) for dice in sets]
         self.sets = [hands.dice[hands.whole] for _, hands in self._by_seat]
         self._start_turn()
+
+    def stand_at(self, standings: Sequence[PlayerState]) -> None:
+        """Set what each seat carries into this turn."""
+        self.standings, self.scores = standings, tuple([each.score * self.tables.unit for each in standings])
+        me, *others = rotated(standings, self.seat)
+        self.position = position_among(self.tables, self.seat, me, max(others).score, others[0])
 
     @property
     def has_begun(self) -> bool:
@@ -95,13 +102,9 @@ class GameState:
         return self.turns % self.setup.rules.players
 
     @property
-    def scores(self) -> tuple[int, ...]:
-        return tuple([each.score * self.tables.unit for each in self.standings])
-
-    @property
-    def position(self) -> Position:
-        me, *others = rotated(self.standings, self.seat)
-        return position_among(self.tables, self.seat, me, max(others).score, others[0])
+    def chance(self) -> float:
+        """A persona's own randomness for this throw."""
+        return coin(self._deal, self.turns, self._throw_index)
 
     @property
     def view(self) -> View:
@@ -112,15 +115,15 @@ class GameState:
             turn=self.turn,
             me=position.me.score * unit,
             opponent=position.opponent * unit,
-            seat=self.seat + 1,
+            seat=position.seat + 1,
             last_turn=position.last_turn,
             minimum=minimum(self.tables, position.me.opened) * unit,
             farkles_in_a_row=position.me.streak,
-            chance=coin(self._deal, self.turns, self._throw_index),
+            chance=self.chance,
             rules=self.setup.rules,
             scores=self.scores,
             thrown=self.thrown,
-            own_dice=self.sets[self.seat],
+            own_dice=self.sets[position.seat],
         )
 
     @property
@@ -135,9 +138,8 @@ class GameState:
     def _throw(self, hand: int) -> None:
         self.hand, self.thrown, throws = hand, self.hands.dice[hand], self.tables.throws
         rolled = ordered_throw(self.hands, throws, hand, self._deal, self.turns, self._throw_index)
-        sides = zip(self.thrown, faces(rolled - int(throws.first_roll[hand]), len(self.thrown)), strict=True)
-        self.dice = tuple([JOKER if side == 1 and die.joker else side for die, side in sides])
-        self.throw_class = int(throws.class_of[rolled])
+        self.dice = faces(rolled - throws.first_roll.item(hand), self.thrown)
+        self.throw_class = throws.class_of.item(rolled)
         self.wins_at_once = self.tables.instant_wins and wins_at_once(self.setup.rules.melds, self.dice)
         self.keeps = () if self.wins_at_once else legal_keeps(self.setup.rules.melds, self.dice)
 
@@ -151,7 +153,7 @@ class GameState:
 
     def legal_faces(self, dice: Sequence[int]) -> SetAside:
         """The choice that keeps these faces and leaves the dice listed first."""
-        return next(ways_to_keep(self.hands, self.hand, self.dice, self.legal(dice)))
+        return first_way(self.hands, self.hand, self.dice, self.legal(dice))
 
     def legal_places(self, places: Sequence[int]) -> SetAside:
         """The choice that sets aside the dice in these places of the throw."""
@@ -193,15 +195,16 @@ class GameState:
         return Throw(*start, keep.dice, keep.points, turn, action, move.why, self.scores, thrown, keep.places)
 
     def _end_turn(self, banked: int) -> None:
-        position = self.position
-        after = self.standings[self.seat] = settle(self.tables, position.me, banked)
+        position, standings = self.position, list(self.standings)
+        after = standings[self.seat] = settle(self.tables, position.me, banked)
         self.farkles[self.seat] += not banked
         self.turns, self.turn, self._throw_index = self.turns + 1, 0, 0
         if is_over(self.tables, position, after.score):
             leaders, best = 0, after.score
-            for seat, each in enumerate(self.standings):
+            for seat, each in enumerate(standings):
                 leaders, best = join_leaders(leaders, best, seat, each.score)
             self.winners = leaders
         elif self.turns >= self.setup.turn_limit:
             self.winners = 0
         self._start_turn()
+        self.stand_at(standings)

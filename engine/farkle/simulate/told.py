@@ -6,7 +6,7 @@ from itertools import chain, product
 import numpy as np
 
 from engine.errors import UserError
-from engine.farkle.choices import SetAside, ways_to_keep
+from engine.farkle.choices import SetAside, first_way, ways_to_keep
 from engine.farkle.hands import hands_of
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
@@ -34,23 +34,25 @@ from engine.farkle.style import (
 
 
 def _option_for(game: GameState, keep: SetAside) -> int:
-    throws, option = game.tables.throws, game.throw_class
-    while throws.left[option] != keep.left or throws.points[option] * game.tables.unit != keep.points:
+    throws, option, points = game.tables.throws, game.throw_class, keep.points // game.tables.unit
+    while throws.left.item(option) != keep.left or throws.points.item(option) != points:
         option += 1
     return option
 
 
 def _dice_for(game: GameState, option: int) -> SetAside:
-    points, left = int(game.tables.throws.points[option]) * game.tables.unit, int(game.tables.throws.left[option])
+    if option == game.throw_class and len(game.hands.kinds) == 1:  # as in most moves, and far quicker to find
+        return first_way(game.hands, game.hand, game.dice, game.keeps[0])
+    points, left = game.tables.throws.points.item(option) * game.tables.unit, game.tables.throws.left.item(option)
     ways = (ways_to_keep(game.hands, game.hand, game.dice, keep) for keep in game.keeps if keep.points == points)
     return next(way for way in chain.from_iterable(ways) if way.left == left)
 
 
 class Seated:
-    """A persona in one game."""
+    """A persona in one game. Its moves come with their reason if it `explains` them."""
 
-    def __init__(self, persona: Persona, setup: Setup) -> None:
-        self.persona, self.style = persona, compile_persona(persona, setup)
+    def __init__(self, persona: Persona, setup: Setup, explains: bool = True) -> None:
+        self.persona, self.style, self._explains = persona, compile_persona(persona, setup), explains
         self.bot = persona.bot() if isinstance(persona, Scripted) else None
         self._dice = hands_of(setup.rules.dice, persona.dice).dice[-1]
 
@@ -59,18 +61,19 @@ class Seated:
             raise ValueError(f"seat {game.seat + 1} was handed other dice than its persona has")
         if not game.keeps:
             return None
-        tables, throws, view, throw = game.tables, game.tables.throws, game.view, game.throw_class
+        tables, throws, throw = game.tables, game.tables.throws, game.throw_class
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
         if self.bot:
-            wanted, wants_to_bank = self._ask_bot(game, view)
+            wanted, wants_to_bank = self._ask_bot(game, game.view)
             option, level = _option_for(game, wanted), ALWAYS if wants_to_bank else NEVER
         else:
             wanted, (option, level) = None, choose(tables, self.style, made, throw, turn)
             wants_to_bank = turn + throws.points[option] >= level
         choice = final_choice(tables, self.style, made, throw, turn, option, level)
         keep = wanted if wanted and choice.option == option else _dice_for(game, choice.option)
-        banks = bool(view.chance < bank_chance(self.style, choice))
-        return Move(keep.dice, banks, self._why(game, made, throw, choice, wants_to_bank, banks), keep.places)
+        banks = bool(choice.banks and game.chance < bank_chance(self.style, choice))
+        why = self._why(game, made, throw, choice, wants_to_bank, banks) if self._explains else ""
+        return Move(keep.dice, banks, why, keep.places)
 
     def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
         assert self.bot is not None
@@ -132,11 +135,11 @@ class Seated:
         return why + ("" if choice.option == throw else f", and {dice} are worth more than the points passed up")
 
 
-def tell(game: GameState, *personas: Persona) -> Iterator[Throw]:
+def tell(game: GameState, *personas: Persona, explains: bool = True) -> Iterator[Throw]:
     """Play `game` to its end, with a persona for each seat. If it has not begun, each is handed its own dice."""
     if not game.has_begun:
         game.hand_out([persona.dice for persona in personas])
-    seats = [Seated(persona, game.setup) for persona in personas]
+    seats = [Seated(persona, game.setup, explains) for persona in personas]
     while game.winners is None:
         yield game.play(seats[game.seat].move(game))
 
@@ -147,7 +150,7 @@ def tell_deals(setup: Setup, players: Sequence[Persona], rotations: int, key: in
     games = Games(np.empty(count, np.uint8), *np.empty((3, seats, count), np.int64))
     for number, (deal, starter) in enumerate(product(deals, range(rotations))):
         game = GameState(setup, key, deal)
-        for _ in tell(game, *rotated(players, starter)):
+        for _ in tell(game, *rotated(players, starter), explains=False):
             pass
         turns = [len(range(seat, game.turns, seats)) for seat in range(seats)]
         assert game.winners is not None
