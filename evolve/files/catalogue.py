@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,8 +44,7 @@ def _entry(data: Any, key: str) -> _Entry:
     return schema.read(_Entry, data if isinstance(data, Mapping) else {"weights": data}, key)
 
 
-def read_die(written_id: Any, data: Any) -> Die:
-    """Read a die from its `weights`, `joker` and `name`, or from its weights alone."""
+def _written_die(written_id: Any, data: Any) -> Die:
     die_id = schema.label(schema.read_value(str, written_id, "a die's id"))
     where = located(written_id, data)
     try:
@@ -62,9 +61,25 @@ def read_die(written_id: Any, data: Any) -> Die:
     return ORDINARY
 
 
-def read_dice(data: Any, key: str) -> tuple[Die, ...]:
+def read_die(written_id: Any, data: Any) -> Die:
+    """Read a die from its `weights`, `joker` and `name`, or from its weights alone.
+
+    One that is written under the name of a shipped die takes that die's id.
+    """
+    die = _written_die(written_id, data)
+    known = _as_shipped().find(die.id)
+    return replace(die, id=known.id, name=die.name or known.name) if known and known.id != die.id else die
+
+
+def read_dice(data: Any, key: str, read: Callable[[Any, Any], Die] = read_die) -> tuple[Die, ...]:
     """Read a mapping from ids to dice."""
-    return tuple(read_die(*each) for each in schema.mapping(data, key).items())
+    dice: dict[str, Die] = {}
+    for written_id, entry in schema.mapping(data, key).items():
+        die = read(written_id, entry)
+        if spelling(die.id) in dice:
+            raise UserError(f"{located(written_id)}the die {dice[spelling(die.id)].id} is given twice; keep one")
+        dice[spelling(die.id)] = die
+    return tuple(dice.values())
 
 
 def die_data(die: Die) -> dict[str, Any]:
@@ -73,12 +88,12 @@ def die_data(die: Die) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value}
 
 
-def read_dice_file(path: Path) -> DiceFile:
+def read_dice_file(path: Path, read: Callable[[Any, Any], Die] = read_die) -> DiceFile:
     """Read a file whose dice stand under `dice`, or by themselves."""
     head, rest = schema.take(read_sections(path, "a dice", "mine: [3, 1, 1, 1, 2, 1]"), ("version", "about", "dice"))
     schema.check_version(head.get("version"), DICE_VERSION, "dice file")
     entries = {**schema.mapping(head.get("dice") or {}, "dice", f"{path}: "), **rest}
-    if not (dice := read_dice(entries, "dice")):
+    if not (dice := read_dice(entries, "dice", read)):
         raise UserError(f"{path}: the file holds no dice. Write a line such as `mine: [3, 1, 1, 1, 2, 1]` for each.")
     disputed = (die.id for die, data in zip(dice, entries.values(), strict=True) if _entry(data, die.id).disputed)
     return DiceFile(dice, frozenset(disputed), schema.label(" ".join(str(head.get("about") or "").split())))
@@ -86,7 +101,7 @@ def read_dice_file(path: Path) -> DiceFile:
 
 @cache
 def shipped() -> DiceFile:
-    return read_dice_file(_SHIPPED)
+    return read_dice_file(_SHIPPED, _written_die)
 
 
 @dataclass(frozen=True)
@@ -130,3 +145,8 @@ class Catalogue:
         meant = list(dict.fromkeys(self._by_spelling[each][0].id for each in close))
         guess = f"Did you mean {' or '.join(meant[:3])}? " if meant else ""
         raise UserError(f"{start} is no known die. {guess}`farkle dice` lists them, and dice_file= adds your own.")
+
+
+@cache
+def _as_shipped() -> Catalogue:
+    return Catalogue()

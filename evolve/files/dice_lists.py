@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from engine.farkle.die import ORDINARY, DiceSet, Die
 from evolve.files import schema
-from evolve.files.catalogue import Catalogue, die_data, read_dice, read_die
+from evolve.files.catalogue import Catalogue, die_data, read_dice, read_die, spelling
 from evolve.files.yaml_data import Text, located
 
 MOST_ALIKE = 9999
@@ -76,9 +76,11 @@ def counted(data: Any, catalogue: Catalogue, key: str) -> Iterator[tuple[Die, in
 
 
 def check_distinct(dice: Iterable[Die], key: str) -> None:
-    for die_id, kinds in Counter(die.id for die in set(dice)).items():
-        if kinds > 1:
-            raise UserError(f"{key}: two different dice have the id {die_id}. Give one another id.")
+    """Ids count as they are looked up, or a file that stores both dice could not tell them apart."""
+    seen: dict[str, Die] = {}
+    for die in dice:
+        if seen.setdefault(spelling(die.id), die) != die:
+            raise UserError(f"{key}: two different dice have the id {die.id}. Give one another id.")
 
 
 def read_set(data: Any, catalogue: Catalogue, key: str, sizes: tuple[int, ...] = (5, 6)) -> DiceSet:

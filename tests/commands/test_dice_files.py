@@ -42,6 +42,13 @@ def test_every_die_goes_by_its_id_and_its_name_in_any_case():
             assert SHIPPED.die(name, "key") == die
 
 
+def test_a_die_under_a_shipped_name_replaces_that_die():
+    for die in set(SHIPPED.dice) - {ORDINARY}:
+        mine = Catalogue(read_dice_file(Path(saved(f"{die.name}: [9, 8, 7, 6, 5, 4]"))).dice)
+        assert len(mine.dice) == len(SHIPPED.dice)
+        assert mine.find(die.id) == mine.find(die.name) == Die(die.id, (9, 8, 7, 6, 5, 4), name=die.name)
+
+
 def test_a_command_without_dice_does_not_read_the_catalogue():
     code = "from evolve import api; from evolve.files.catalogue import shipped; api.run('card'); "
     done = subprocess.run([sys.executable, "-c", code + "assert not shipped.cache_info().misses"], cwd=ROOT)
@@ -72,6 +79,17 @@ def test_a_set_keeps_its_order(written):
         'Die;Count\n"Lucky die";2\naranka;1\n;\ndevils-head;3;\n',
         "count,,die\n2.0,,Lucky die\n1,,aranka\n3,,devils-head\n",
         "name\tquantity\nlucky\t2\naranka\t1\ndevils-head\t3\n",
+        "My dice:\nlucky 2\naranka\ndevils-head 3",
+        "My dice:\n- lucky x2\n- aranka\n- devils-head x3",
+        "* Lucky die: 2\n* aranka: 1\n* devils-head: 3",
+        "1. Lucky die: 2\n2. aranka: 1\n3. devils-head: 3",
+        "lucky: 2, aranka: 1, devils-head: 3",
+        "# id, name, count\nversion: 1  # or, name\nlucky: 2\naranka: 1\ndevils-head: 3",
+        "lucky,2\naranka\ndevils-head,3",
+        'Henry\'s bag,,\nItem,How many,Notes\nlucky,2,"odd, pie"\n#odd,1\naranka,1\ndevils-head,3,[x]\nTotal,6,',
+        "id,name\n1,lucky\n2,lucky\n3,aranka\n4,devils-head\n5,devils-head\n6,devils-head",
+        "#;Type;Name;Qty\n1;loaded;lucky;2\n2;loaded;aranka;1\n3;joker;devils-head;3\n4;loaded;odd;0",
+        "| die | count |\n|---|---|\n| Lucky die | 2 |\n| aranka | 1 |\n| devils-head | 3 |",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -94,6 +112,13 @@ def test_an_inventory_may_bring_its_own_dice_and_is_stored_whole():
         ("lucky: 1.5", "line 1: .*lucky: 1.5 is not a whole number"),
         ("lucky: many", "line 1: .*lucky: 'many' is not a number"),
         ("lucky: 1\nLucky: 2", "line 2: Lucky is given twice"),
+        ("Die,Count\nlucky,2\nodd,", "line 3: inventory: odd has no count"),
+        ("lucky\t2\nodd\t", "line 2: inventory: odd has no count"),
+        ("lucky 2\nodd:", "line 2: inventory: odd has no count"),
+        ("#,Die\n1,lucky\n2,odd", "line 1: inventory: which column has the counts"),
+        ("Die,Count\nlucky,2,odd,3", "line 2: inventory: this row has more cells than the header"),
+        ("Aranka's die: {weights: [2, 1, 1, 1, 1, 1]}\naranka: 1", "two different dice have the id aranka"),
+        ("mine: {weights: [2, 1, 1, 1, 1, 1]}\nMine die: {weights: [3, 1, 1, 1, 1, 1]}", "two different dice"),
         ("Painter's die", "Did you mean painter-b or painter-g or painter-r"),
         ("version: 2\nlucky: 1", "this inventory has format version 2"),
         ("# nothing yet", "dice.yaml: the file is empty"),
@@ -111,6 +136,7 @@ def test_a_wrong_inventory_is_refused_by_line(text, problem):
         ("a: [1, 1, 1, 1, 1, 1]\nmine: [1, 1, 1, 1, 1, -1]", r"line 2: mine.weights"),
         ("mine: [1, 1, 1, 1, 1, 0.5]", r"line 1: mine.weights\[5\]: 0.5 is not a whole number"),
         ("mine: [0, 0, 0, 0, 0, 0]", r"line 1: mine.weights: needs a weight above 0"),
+        ("aranka: [1, 1, 1, 1, 1, 2]\nAranka's die: [2, 1, 1, 1, 1, 1]", r"line 2: the die aranka is given twice"),
         ("ordinary: [2, 1, 1, 1, 1, 1]", r"line 1: ordinary is always the fair die"),
     ],
 )
