@@ -147,6 +147,18 @@ def _dice_chart(dice: DiceSet) -> Chart:
     return Chart("Your dice, with the chance of each face in percent", ["dice", *"123456"], rows)
 
 
+def _opponents_dice(persona: Persona) -> list[str]:
+    """The loaded dice that a persona was solved against, in a sentence."""
+    sets = [persona.other_dice] if isinstance(persona, Optimal) else []
+    if isinstance(persona, Answer):
+        sets = list(dict.fromkeys(each.persona.dice for each in persona.opponents))
+    words = (
+        ", ".join(f"{count} × {die.name or die.id}" for die, count in Counter(dice).items()) or "ordinary dice"
+        for dice in sets
+    )
+    return [f"The opponent throws {'; or '.join(words)}."] * any(sets)
+
+
 def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
     """Only the card of optimal play depends on the opponent's dice."""
     persona, rules = facing(player.persona, other_dice), setup.rules
@@ -155,9 +167,7 @@ def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice
     instructions = [*way.steps, *minimum, *house_instructions(rules), *way.endgame_steps]
     sentences = [each for each in rule_sentences(rules) if each not in instructions]
     sentences += [JOKER_SENTENCE] * any(die.joker for die in persona.dice)
-    if isinstance(persona, Optimal) and persona.other_dice:
-        theirs = (f"{count} × {die.name or die.id}" for die, count in Counter(persona.other_dice).items())
-        sentences.append(f"The opponent throws {', '.join(theirs)}.")
+    sentences += _opponents_dice(persona)
     return {
         "name": player.name,
         "kind": persona.kind,

@@ -12,7 +12,7 @@ from engine.limits import Range
 from evolve.files import schema
 from evolve.files.dice_lists import counted
 from evolve.files.persona_file import Player
-from evolve.games.advice import Question, Standing, advice_on, against_dice, basis_note, checked_question
+from evolve.games.advice import Question, Standing, advice_on, against_dice, anew_notes, basis_note, checked_question
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.session import Result, Session
@@ -72,7 +72,7 @@ def run(job: Job, session: Session) -> Result:
     settings, question, player = job
     result, sets = advice_on(question, Solutions(settings.root, session.watcher)), [question.other_dice]
     if player and question.answer:
-        session.note(*origin_notes([player], settings.setup))
+        session.note(*origin_notes([player], settings.setup), *anew_notes(player, question.answer))
         result["persona"], sets = player.name, [*{each.persona.dice: 0 for each in question.answer.opponents}]
     elif player:
         session.note(basis_note(player))

@@ -1,13 +1,15 @@
 """`farkle card`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+from engine.farkle.personas.answer import Answer
 from evolve.analysis.strategy_card import sides, strategy_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
+from evolve.games.advice import against_dice, anew_notes
 from evolve.games.solutions import Solutions
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
@@ -39,6 +41,10 @@ def check(config: Config) -> Job:
 def run(job: Job, session: Session) -> Result:
     (settings, player), setup, other_dice = job, job.settings.setup, job.settings.dice_of("p2_dice")
     session.note(*origin_notes([player], setup))
+    if isinstance(player.persona, Answer):
+        answer = against_dice(player.persona, settings.given_dice.get("p2_dice"))
+        session.note(*anew_notes(player, answer))
+        player = replace(player, persona=answer)
     card = strategy_card(player, setup, Solutions(settings.root, session.watcher), other_dice)
     return card | dice_fields(setup.rules, player.persona.dice, *[other_dice] * bool(other_dice)) | setup_fields(setup)
 

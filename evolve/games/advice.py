@@ -55,6 +55,12 @@ def against_dice(answer: Answer, dice: DiceSet | None) -> Answer:
     return replace(answer, opponents=tuple(opponents))
 
 
+def anew_notes(player: Player, answer: Answer) -> list[str]:
+    """`answer` is what `against_dice` made of the player."""
+    note = f"{player.name} is solved anew for the opponent's dice. In a match it plays for those in its file."
+    return [note] * (answer != player.persona)
+
+
 def basis_note(player: Player) -> str:
     """What the advice takes from a persona."""
     if isinstance(player.persona, Answer):
@@ -65,7 +71,8 @@ def basis_note(player: Player) -> str:
 def _checked_thrown(rules: Rules, dice: DiceSet, faces: Sequence[int], thrown: Sequence[Die] | None) -> DiceSet:
     """The die that shows each face."""
     whole = whole_set(dice, rules.dice)
-    if thrown is None and len(faces) < len(whole) and len(set(whole)) > 1:
+    by_order = thrown is None and len(set(whole)) > 1
+    if by_order and len(faces) < len(whole):
         example = ",".join(die.id for die in whole[-len(faces) :])
         raise SettingError("thrown", f"say which of your dice were thrown, in their order, as in thrown=[{example}]")
     thrown = whole[: len(faces)] if thrown is None else tuple(thrown)
@@ -75,7 +82,7 @@ def _checked_thrown(rules: Rules, dice: DiceSet, faces: Sequence[int], thrown: S
     for place, (die, face) in enumerate(zip(thrown, faces, strict=True), 1):
         if not dict(zip(die.faces, die.weights, strict=True)).get(face):
             joker = "; its face 1 is a joker, written J" * (die.joker and face == 1)
-            order = ". List the faces in the order of your dice, or give thrown=" * (len(set(whole)) > 1)
+            order = ". List the faces in the order of your dice, or give thrown=" * by_order
             owner = ". Give your dice with p1_dice=" * (not dice)
             raise SettingError(
                 "dice", f"die {place} is {die.id}, which never shows {face_text(face)}{joker}{order}{owner}"

@@ -99,6 +99,9 @@ def test_advice_for_an_answer_is_against_its_opponents():
     farkle = {"dice": [2, 3], "thrown": ["odd", "lucky"], "turn": 200}
     advised = api.run("advise", *RULES, persona="mine.yaml", **farkle)["win_share"]
     assert advised == pytest.approx(run("solve", against=timid, p2_dice=None)["best_response_second"])
+    other = api.run("advise", *RULES, persona="mine.yaml", p2_dice=THEIRS, **farkle)
+    assert other["win_share"] == pytest.approx(run("solve", against=timid)["best_response_second"])
+    assert any("solved anew" in note for note in other["notes"])
 
 
 @pytest.mark.parametrize(
@@ -109,7 +112,8 @@ def test_advice_for_an_answer_is_against_its_opponents():
         ({"dice": [1, 5], "thrown": ["lucky", "lucky"]}, "not among the player's dice"),
         ({"dice": [1, 5], "thrown": ["odd", "oddd"]}, "oddd"),
         ({"dice": [1, 5], "thrown": ["devils-head", "odd"]}, "its face 1 is a joker, written J"),
-        ({"dice": ["J", 5], "thrown": ["odd", "odd"]}, "die 1 is odd, which never shows J"),
+        ({"dice": ["J", 5], "thrown": ["odd", "odd"]}, "die 1 is odd, which never shows J$"),
+        ({"dice": ["J"] * 6}, "never shows J. List the faces in the order of your dice"),
         ({"dice": ["J", 5], "p1_dice": None}, "Give your dice with p1_dice="),
     ],
 )

@@ -20,6 +20,7 @@ from engine.farkle.simulate.told import Seated
 from evolve import api
 from evolve.analysis.hand_card import CardSeat, gain_table, need_bands
 from evolve.analysis.strategy_card import strategy_card
+from evolve.files.dice_lists import written_out
 from evolve.files.persona_file import Player, persona_text
 from evolve.games.solutions import Solutions
 from tests.farkle.card_readers import HandReader, ends_the_game
@@ -116,6 +117,19 @@ def test_the_card_of_a_champion_file_states_the_share_that_match_gives():
     assert card["win_share"] == pytest.approx(match["p1_share"], abs=1e-7)
     assert card["p1_dice"] == [die.id for die in MINE]
     assert "A joker (J)" in card["rules_in_words"]
+
+
+def test_the_card_of_an_answer_names_the_opponents_dice_and_takes_others_as_advise_does():
+    rules = setup("kcd", target=1000).rules
+    both = replace(ANSWER, opponents=(*ANSWER.opponents, Opponent(PERSONAS["greedy"])))
+    Path("six.yaml").write_text(persona_text(Player("six", both), rules), encoding="utf-8")
+    words = "card", "rules=kcd", "rules.target=1000", "persona=six.yaml"
+    assert "The opponent throws 6 × odd; or ordinary dice." in api.run(*words)["rules_in_words"]
+    card = api.run(*words, p2_dice="6 weighted")
+    best = api.run("solve", *words[1:3], against="greedy", p1_dice=written_out(MINE), p2_dice="6 weighted")
+    assert "The opponent throws 6 × Weighted die." in card["rules_in_words"]
+    assert card["win_share"] == pytest.approx(best["best_response"], abs=1e-6)
+    assert any("solved anew" in note for note in card["notes"])
 
 
 def test_optimal_play_has_a_card_once_anyone_has_their_own_dice():
