@@ -71,6 +71,17 @@ def test_a_search_that_may_not_try_every_set_finds_the_best_of_them(inventory, t
     assert found["dice"] not in at_first.to_numpy().tolist()  # so it was found by searching
 
 
+def test_a_set_that_the_estimate_ranks_just_too_low_still_gets_its_place():
+    inventory = {"pie": 2, "favourable": 2, "tengri": 2, "monk": 2}
+    sets = run("evolve", inventory=inventory)["sets"]
+    assert {"favourable": 2, "monk": 2, "tengri": 2} in [Counter(each["dice"]) for each in sets]
+
+
+def test_a_start_may_hold_dice_that_others_of_their_kind_stand_for():
+    Path("mine.yaml").write_text("kind: fixed\nthreshold: 300\nrisk_dice: 2\ndice: 5 hugo, lucky")
+    assert run("evolve start=[mine.yaml]", inventory="5 hugo, lucky")["dice"] == ["lucky", *["ordinary"] * 5]
+
+
 @pytest.mark.parametrize("changes", [{}, {"ending": "equal_turns", "opening": 500, "hot_dice": "must_throw"}])
 def test_the_estimate_is_near_the_exact_share(changes):
     rules = setup("kcd", target=2000, **changes).rules

@@ -136,13 +136,17 @@ class DiceSearch(JobSearch):
             self._leaders.append(entry | {"population": [[list(candidate), self._share(candidate), 0]]}, {})
 
     def _finalists(self, ranked: Sequence[Candidate]) -> Sequence[Candidate]:
-        """Measure the leaders, and further sets while the largest error of an estimate so far could make one best."""
+        """Measure the leaders, and further sets while the largest error of an estimate so far could give one a place.
+
+        Swaps look for the best set alone, so the other places are fought for only if every set was screened.
+        """
         estimates, count = self._estimates, self.problem.genome.leaders
+        places = min(count, SHOWN) if len(self.problem.paces) == self._space.grid_size else 1
         most = min(_MOST_MEASURED * count, len(ranked))
         while True:
             self._measure(measured := ranked[:count])
             error = max(self._share(each) - estimates[each] for each in measured)
-            if count >= most or estimates[ranked[count]] + error <= max(map(self._share, measured)) + _TIE:
+            if count >= most or estimates[ranked[count]] + error <= sorted(map(self._share, measured))[-places] + _TIE:
                 return measured
             count += _MORE
 

@@ -26,6 +26,10 @@ def _chances(die: Die) -> Floats:
     return np.asarray(np.divide(die.weights, sum(die.weights)))
 
 
+def _kind_key(die: Die) -> tuple[tuple[int, ...], bool]:
+    return tuple(weight // math.gcd(*die.weights) for weight in die.weights), die.joker
+
+
 def _agreement(one: Die, two: Die) -> float:
     """The chance that two dice show the same face, or a joker that may stand for it."""
     same = np.outer(_chances(one), _chances(two))
@@ -40,17 +44,17 @@ class SetSpace(Space):
     """A candidate holds the ids of a set. Each coordinate of a point picks one of the dice at hand."""
 
     copies: tuple[DiceSet, ...]  # of each kind, the dice at hand; no more than a set holds
+    owned: DiceSet  # also those that `copies` has no room for, which a given set may name
 
     @classmethod
     def of(cls, owned: Inventory, size: int) -> "SetSpace":
         alike: dict[Any, list[Die]] = {}
         for die, count in [(ORDINARY, size), *sorted(owned.items(), key=lambda each: (-each[1], each[0].id))]:
-            weights = tuple(weight // math.gcd(*die.weights) for weight in die.weights)
-            alike.setdefault((weights, die.joker), []).extend([die] * min(count, size))
+            alike.setdefault(_kind_key(die), []).extend([die] * min(count, size))
         # Neighbours should be alike, so kinds are ordered by how often they show a face that scores alone.
         copies = sorted((tuple(dice[:size]) for dice in alike.values()), key=lambda own: -_chances(own[0])[::4].sum())
         ids = list(dict.fromkeys(die.id for own in copies for die in own))
-        return cls(tuple(Gene(name, ids, ids) for name in gene_names(size)), tuple(copies))
+        return cls(tuple(Gene(name, ids, ids) for name in gene_names(size)), tuple(copies), (ORDINARY, *owned))
 
     @cached_property
     def _at_hand(self) -> list[int]:
@@ -58,7 +62,8 @@ class SetSpace(Space):
 
     @cached_property
     def _by_id(self) -> dict[str, tuple[Die, int]]:
-        return {die.id: (die, kind) for kind, own in enumerate(self.copies) for die in own}
+        kinds = {_kind_key(own[0]): kind for kind, own in enumerate(self.copies)}
+        return {die.id: (die, kinds[_kind_key(die)]) for die in self.owned}
 
     def kinds(self, ids: Iterable[str]) -> Kinds:
         return tuple(sorted(self._by_id[each][1] for each in ids))
