@@ -9,6 +9,7 @@ from evolve.balance.goals import Fields, Metric, amount, measured, wanted
 from evolve.balance.settings import Job
 from evolve.files.bot_file import split_reference
 from evolve.files.write import shell_word, short_path, write_text
+from evolve.games.base import NarratedGame
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
@@ -21,10 +22,13 @@ CHALLENGERS_FOLDER = "challengers"
 def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Result]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
     game, entries = job.game, []
+    origin = {**origin, "seat": SEATS[seat]}
+    if isinstance(game, NarratedGame):  # a Farkle persona's file states its rules by itself
+        origin["settings"] = game.columns(rules.changes)
     for player, weight in mix.items():
         entry: Result = {"name": game.label(player), "weight": weight, "file": None, "genes": None, "description": None}
         if player != rules.players[seat]:
-            text = game.bot_text(player, {**origin, "seat": SEATS[seat]}, rules.changes)
+            text = game.bot_text(player, origin, rules.changes)
             entry["file"] = str(write_text(folder / f"{entry['name']}.yaml", text))
             entry |= {"genes": split_reference(player)[1], "description": game.describe(player, rules.changes)}
         entries.append(entry)
