@@ -16,6 +16,7 @@ from evolve.lab.matches import Mark
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
 _INK, _FAINT, _GREEN = "#55605b", "#e7e5df", "#17694f"
+_HALO = {"textBorderColor": "white", "textBorderWidth": 3}  # keeps a label readable where a line crosses it
 _AS_PERCENT = "value => typeof value == 'number' ? value.toFixed(2) + '%' : ''"
 # A batch's first games swing so widely that they would flatten the rest.
 _MOST_SKIPPED = 100
@@ -40,7 +41,7 @@ def _axis(name: str = "", **more: Any) -> Options:
 
 
 def _legend(names: Sequence[str]) -> Options:
-    text = {"width": 130, "overflow": "truncate"}
+    text = {"width": 130, "overflow": "truncate", "lineHeight": 16}  # a legend with pages cuts off what is taller
     return {
         "type": "scroll",
         "data": list(names),
@@ -58,7 +59,7 @@ def _level(value: float, label: str, colour: str, position: str = "insideStartTo
         "symbol": "none",
         "precision": 6,
         "lineStyle": {"color": colour, "type": "dashed"},
-        "label": {"formatter": label, "position": position, "distance": [4, 8], "color": colour},
+        "label": {"formatter": label, "position": position, "distance": [4, 8], "color": colour} | _HALO,
         "data": [{"yAxis": value}],
     }
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from nicegui import events, ui
 
-from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die
+from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die, face_text
 from engine.farkle.patterns import FACES
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import as_set, dice_ids, set_words
@@ -20,7 +20,7 @@ def _name(die: Die) -> str:
 
 def _chances(die: Die) -> list[str]:
     shares = (f"{100 * weight / sum(die.weights):.0f}%" for weight in die.weights)
-    return ["★" * (face == JOKER) + share for face, share in zip(die.faces, shares, strict=True)]
+    return [f"{face_text(face)} " * (face == JOKER) + share for face, share in zip(die.faces, shares, strict=True)]
 
 
 class DicePicker:
@@ -65,7 +65,7 @@ class DicePicker:
         with self.button.client.content, ui.dialog(value=True) as dialog, box("panel dice-sheet"):
             heading(f"{self._label}: the dice")
             with box("die-choice head"):
-                ui.label("The chance of each face. A ★ is a joker, in place of the 1.").classes("hint")
+                ui.label("The chance of each face. A J is a joker, in place of the 1.").classes("hint")
                 with box("face-chances"):
                     for face in FACES:
                         ui.label(str(face))

@@ -37,7 +37,8 @@ def _side(event: Event, seat: int, bot: str) -> None:
     with box(f"duel-side {SEATS[seat].lower()}"):
         with box("side-head"):
             ui.label(f"{SEATS[seat]} · {bot}").classes("side-name")
-            for name, key in (("life", "life"), ("matches", "matches"), ("in deck", "in_deck"), ("lost", "destroyed")):
+            matches = "match" if side["matches"] == 1 else "matches"
+            for name, key in (("life", "life"), (matches, "matches"), ("in deck", "in_deck"), ("lost", "destroyed")):
                 with box("side-count"):
                     ui.label(str(side[key])).classes(f"count {key}")
                     ui.label(name)

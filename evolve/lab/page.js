@@ -12,7 +12,7 @@ addEventListener("DOMContentLoaded", () => {
   then.textContent = "As long as it runs, it keeps your settings and games. This page goes on when the connection is back.";
 });
 
-// Whatever scrolls sideways names the sides on which it has more, and the style sheet shows a hint there.
+// A table or a plot that scrolls names the sides on which it has more, and the style sheet shows a hint there.
 {
   let isDue = false;
   const markOverflow = () => {
@@ -20,6 +20,7 @@ addEventListener("DOMContentLoaded", () => {
     for (const each of document.querySelectorAll(".sideways, .q-table__middle")) {
       const hidden = { left: each.scrollLeft, right: each.scrollWidth - each.clientWidth - each.scrollLeft };
       each.dataset.more = Object.keys(hidden).filter((side) => hidden[side] > 2).join(" ");
+      each.toggleAttribute("data-more-below", each.scrollHeight - each.clientHeight - each.scrollTop > 2);
     }
   };
   const markSoon = () => {

@@ -36,7 +36,7 @@ from evolve.lab.views.rules import RulesView
 from evolve.lab.views.study import StudyView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
-from evolve.lab.widgets import Notice, box, button, island, panel
+from evolve.lab.widgets import Notice, box, island, panel
 from evolve.lab.work import Work, stop_all
 from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
 from evolve.runtime.signals import uninterrupted
@@ -103,9 +103,7 @@ class _Page:
             with box("odds-place") as self._odds_place:
                 self.odds = OddsView(lab, self._state)
             with box("side panel", "aside") as self._side:
-                # On a phone the settings fold away, so that the game comes first.
-                button("Settings", "tune", lambda: self._side.classes(toggle="unfolded")).classes("fold")
-                self.sidebar = Sidebar(lab, self._state)
+                self.sidebar = Sidebar(lab, self._state, lambda: self._side.classes(toggle="unfolded"))
                 self._lookout = Lookout(lab.archive, self._state)
             self._main = box("main")
         self._state.view_chosen.subscribe(self._go_to)

@@ -25,8 +25,9 @@ _GENES = {"threshold": "Threshold", "lead_modifier": "Lead modifier", "risk_dice
 
 
 class Sidebar:
-    def __init__(self, lab: Lab, tab: TabState) -> None:
+    def __init__(self, lab: Lab, tab: TabState, fold: widgets.Action) -> None:
         self._lab, self._tab = lab, tab
+        self._fold_button(fold)
         with widgets.box("group"):
             self._rules()
         with widgets.box("group") as self.custom:
@@ -37,6 +38,18 @@ class Sidebar:
             seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED)
             seed.changed.subscribe(lambda: tab.set_seed(seed.value, seed.refusal))
             widgets.icon_button("Draw a new seed", "casino", lambda: seed.set(draw_seed()))
+
+    def _fold_button(self, fold: widgets.Action) -> None:
+        """On a phone the settings fold away, so that the game comes first. Their button still names the rules."""
+        with widgets.island(), widgets.button("Settings", "tune", fold).classes("fold") as button:
+            rules = ui.label().classes("in-play")
+        button.props("aria-label=Settings").props["aria-describedby"] = rules.html_id
+
+        def follow() -> None:
+            rules.text = f"{self._tab.rule_set}, to {self._tab.setup.rules.target:,} points"
+
+        self._tab.changed.subscribe(follow)
+        follow()
 
     def _rules(self) -> None:
         tab = self._tab

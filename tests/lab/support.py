@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from evolve import api
@@ -25,6 +26,7 @@ FLAGS = [
 PATIENCE = 180_000  # ms; only a failing test waits this long
 SEED, TARGET = 7, 2000
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}
+SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 _HIDDEN_SIDEWAYS = """async () => {
     await new Promise(done => setTimeout(done, 250));
     const scrolls = each => each == document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX);
@@ -78,6 +80,10 @@ class Tab:
     def hidden_sideways(self):
         """The start of the text of whatever sticks out of the window, or is cut off without a hint."""
         return self.page.evaluate(_HIDDEN_SIDEWAYS)
+
+    def drawn_text(self, selector, part):
+        """The text that the style sheet puts `::before` or `::after` an element."""
+        return self.find(selector).evaluate("(each, part) => getComputedStyle(each, part).content", part).strip('"')
 
     def find(self, selector):
         return self.page.locator(selector).locator("visible=true")

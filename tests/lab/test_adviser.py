@@ -8,9 +8,7 @@ from evolve import api
 from evolve.lab.real_game import ME, OPPONENT, RealGame
 from evolve.output.terminal import percent
 from evolve.settings.rules import preset
-from tests.lab.support import DESKTOP, PHONE, TARGET
-
-SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+from tests.lab.support import SIZES, TARGET
 
 
 def tap(tab, *faces):

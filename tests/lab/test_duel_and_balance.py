@@ -1,4 +1,5 @@
 import base64
+import re
 import shutil
 from pathlib import Path
 
@@ -9,13 +10,15 @@ from evolve import api
 from evolve.balance.goals import measured, wanted
 from evolve.games.card_bots import shipped_bots
 from evolve.games.duel_job import card_cells
-from tests.lab.support import DESKTOP, PHONE
+from tests.lab.support import DESKTOP, PHONE, SIZES
 
 
 def expect_table(tab, event):
     expect(tab.find(".sentence")).to_have_text(event["sentence"])
     for seat, side in zip((".white", ".black"), event["table"]["sides"], strict=True):
         expect(tab.find(f"{seat} .count.life")).to_have_text(str(side["life"]))
+        matches = f"{side['matches']}{'match' if side['matches'] == 1 else 'matches'}"
+        expect(tab.find(f"{seat} .side-count:has(.matches)")).to_have_text(matches)
         expect(tab.find(f"{seat} .slots .card-name")).to_have_text([card["name"] for card in side["row"] if card])
         expect(tab.find(f"{seat} .held .card-name")).to_have_text([card["name"] for card in side["hand"]])
 
@@ -36,9 +39,15 @@ def test_a_duel_is_that_of_farkle_duel_step_by_step(open_tab):
         expect_table(tab, events[place])
     expect(tab.button("Step")).to_be_disabled()
 
+    place = max(at for at, each in enumerate(events) if 1 in [side["matches"] for side in each["table"]["sides"]])
+    for _ in events[place + 1 :]:
+        tab.press("Back")
+    expect_table(tab, events[place])
 
-def test_a_shipped_and_an_uploaded_champion_duel_as_on_the_command_line(open_tab):
-    tab, text = open_tab("duel"), shipped_bots()["gamma-champion"].read_text(encoding="utf-8")
+
+@SIZES
+def test_a_shipped_and_an_uploaded_champion_duel_as_on_the_command_line(open_tab, size):
+    tab, text = open_tab("duel", size), shipped_bots()["gamma-champion"].read_text(encoding="utf-8")
     tab.choose("White", "alpha-champion")
     for name, content in (("bad.yaml", "kind: custom"), ("<mine>.yaml", text)):
         with tab.page.expect_file_chooser() as chooser:
@@ -51,8 +60,9 @@ def test_a_shipped_and_an_uploaded_champion_duel_as_on_the_command_line(open_tab
     expect_table(tab, told["events"][-1])
 
 
-def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):
-    tab, result = open_tab("balance"), runs.balanced
+@SIZES
+def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs, size):
+    tab, result = open_tab("balance", size), runs.balanced
     expect(tab.find(".verdict .title")).to_have_text(result["verdict"].splitlines()[0])
     expect(tab.find(".ranks td:nth-child(3)")).to_have_text([f"{each['score']:.3f}" for each in result["top"]])
     expect(tab.find(".plot img")).to_have_count(len(result["plots"]))
@@ -68,6 +78,9 @@ def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs):
     for column, words in ((2, measured), (3, wanted)):
         expect(tab.find(f".metrics td:nth-child({column})")).to_have_text(list(map(words, second["metrics"].values())))
     assert tab.download("Download").read_bytes() == Path(second["file"]).read_bytes()
+    whole, metrics, settings = (tab.find(each).bounding_box() for each in (".ranks", ".metrics", ".settings"))
+    assert settings["x"] + settings["width"] == pytest.approx(whole["x"] + whole["width"], abs=1)
+    assert (metrics["y"] == settings["y"]) == (size == DESKTOP)
 
     tab.press("Step through a duel")
     expect(tab.command(".duel-view")).to_contain_text("rank-02.yaml")
@@ -84,8 +97,9 @@ def expect_cards(tab):
     return result
 
 
-def test_a_duel_and_its_cards_survive_a_reload_and_go_while_the_seed_is_refused(open_tab):
-    tab = open_tab("duel", PHONE)
+@SIZES
+def test_a_duel_and_its_cards_survive_a_reload_and_go_while_the_seed_is_refused(open_tab, size):
+    tab = open_tab("duel", size)
     tab.choose("White", "alpha-champion")
     expect(tab.find(".evolved")).to_contain_text("alpha-champion evolved for other settings")
     tab.type("Games", 600)
@@ -162,26 +176,46 @@ def test_balance_keeps_to_one_result_while_its_run_is_resumed_and_removed(open_t
     tab.reload()
     expect_result(tab, resumed)
 
-    tab.type("Games", 600)
-    tab.press("Measure the cards")
-    assert expect_cards(tab)["settings"]["life"] == resumed["top"][1]["settings"]["life"]
-    challenge = resumed["challenge"]
-    expect(tab.find(".challenge td:nth-child(2)")).to_have_text(list(map(measured, challenge["metrics"].values())))
-    expect(tab.command(".challenge")).to_have_text(challenge["command"])
-    assert tab.hidden_sideways() == []
-    expect(tab.find(".ranks [data-more=right], .metrics [data-more=right]")).to_have_count(0)
-    tab.press("Step through their duel")
-    expect(tab.command(".duel-result")).to_contain_text("best.yaml")
-    told = tab.rerun(".duel-result")
-    assert [told["white"], told["black"]] == [challenge[seat][0]["name"] for seat in ("first", "second")]
-    assert "seat" in told["white"] + told["black"]
-
-    tab.go("Balance")
     shutil.rmtree(resumed["output_dir"])
     tab.press("Download")
     expect(tab.find(".view .problem")).to_contain_text("has gone")
     tab.press("Look for new runs")
     expect(tab.find(".view")).to_contain_text("is no longer there")
+
+
+@SIZES
+def test_balance_has_the_card_power_and_the_challengers_of_its_commands(open_tab, own_run, size):
+    tab = open_tab("balance", size)
+    result = tab.rerun(".challenge", "budget.rounds=4", "workers=0")
+    tab.press("Look for new runs")
+    challenge = result["challenge"]
+    expect(tab.find(".challenge td:nth-child(2)")).to_have_text(list(map(measured, challenge["metrics"].values())))
+    missed = tab.find(".challenge .missed td:first-child")
+    expect(missed).to_have_text([name for name, each in challenge["metrics"].items() if each["met"] is False])
+    expect(missed.first).to_have_css("color", "rgb(154, 52, 18)")
+    expect(tab.command(".challenge")).to_have_text(challenge["command"])
+    kept = next(each for seat in ("first", "second") for each in challenge[seat] if each["file"] and each["weight"])
+    expect(tab.find(".challenge")).to_contain_text(kept["description"])
+
+    tab.find(".ranks tbody tr").nth(1).click()
+    expect(tab.find(".metrics .heading")).to_contain_text("Rank 2")
+    tab.type("Games", 600)
+    tab.press("Measure the cards")
+    assert expect_cards(tab)["settings"]["life"] == result["top"][1]["settings"]["life"]
+    assert tab.hidden_sideways() == []
+    expect(tab.find(".ranks [data-more=right], .metrics [data-more=right]")).to_have_count(0)
+
+    tab.press("Step through their duel")
+    expect(tab.command(".duel-result")).to_contain_text("best.yaml")
+    told = tab.rerun(".duel-result")
+    assert [told["white"], told["black"]] == [challenge[seat][0]["name"] for seat in ("first", "second")]
+    assert "seat" in told["white"] + told["black"]
+    expect_table(tab, told["events"][0])
+    note = re.compile(r"-seat-1 evolved for other settings")
+    expect(tab.find(".evolved .about").first).to_be_visible()
+    expect(tab.find(".evolved")).not_to_contain_text(note)
+    tab.choose("Game", "alpha")
+    expect(tab.find(".evolved")).to_contain_text(note)
 
 
 def test_no_view_is_wider_than_a_phone(open_tab):

@@ -5,7 +5,38 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab.support import PHONE, Tab, serving
+from tests.lab.support import PHONE, SIZES, Tab, serving
+
+
+def test_the_first_screen_has_two_personas_three_genes_and_a_game(open_tab):
+    tab = open_tab()
+    expect(tab.find(".odds-name")).to_have_text(["custom", "greedy"])
+    expect(tab.find(".side .slider > :first-child")).to_have_text(["Target", "Threshold", "Lead modifier", "Risk dice"])
+    expect(tab.find(".side .q-field__label")).to_have_text(["Rules", "Player 1", "Player 2", "Seed"])
+    expect(tab.find(".dice-button, .sets")).to_have_count(0)
+    for each in (tab.field("Seed"), tab.button("Play on"), tab.find(".board"), tab.command()):
+        expect(each).to_be_in_viewport(ratio=1)
+
+
+def test_folded_settings_name_the_rules_that_the_adviser_goes_by(open_tab):
+    tab = open_tab("adviser", PHONE)
+    expect(tab.button("Settings")).to_contain_text("default, to 2,000 points")
+    with tab.settings():
+        tab.choose("Rules", "kcd")
+    expect(tab.button("Settings")).to_have_accessible_description("kcd, to 4,000 points")
+
+
+@SIZES
+def test_a_table_says_that_it_has_more_rows_until_the_last_is_in_view(open_tab, size):
+    tab = open_tab("play", size)
+    moves = tab.rerun()["moves"]
+    tab.press("Best move")
+    rows, box = tab.find(".best tbody tr"), ".best .q-table__middle"
+    expect(rows).to_have_count(len(moves))
+    expect(tab.find(box)).to_have_attribute("data-more-below", "")
+    assert tab.drawn_text(box, "::after") == "More below ↓"
+    rows.last.evaluate("each => each.scrollIntoView()")
+    expect(tab.find("[data-more-below]")).to_have_count(0)
 
 
 def test_a_reload_keeps_the_settings_and_back_returns_to_the_view_before(open_tab):
@@ -35,14 +66,16 @@ def test_a_reload_keeps_the_settings_and_back_returns_to_the_view_before(open_ta
 
 
 @pytest.mark.parametrize("seconds", [0, pytest.param(45, marks=pytest.mark.full)])
-def test_a_phone_that_was_offline_says_so_and_comes_back_to_its_settings(open_tab, window, seconds):
-    tab = open_tab("batch", PHONE)
+def test_a_phone_that_was_offline_says_so_and_comes_back_to_its_settings_and_game(open_tab, window, seconds):
+    tab = open_tab("watch", PHONE)
     tab.press("Settings")
     tab.choose("Rules", "kcd")
     expect(tab.command(".odds")).to_have_count(0)
     tab.press("Settings")
     expect(tab.command(".odds")).to_contain_text("rules=kcd")
-    message = tab.find("#popup")
+    tab.press("One turn")
+    expect(tab.monitor("Total turns")).to_have_text("1")
+    throws, message = tab.find(".throw").all_text_contents(), tab.find("#popup")
     window.set_offline(True)
     try:
         expect(message).to_contain_text("it keeps your settings and games")
@@ -52,6 +85,8 @@ def test_a_phone_that_was_offline_says_so_and_comes_back_to_its_settings(open_ta
     expect(message).to_have_count(0)
     if seconds:
         tab.page.wait_for_function("performance.getEntriesByType('navigation')[0].type == 'reload'")
+    expect(tab.find(".throw")).to_have_text(throws)
+    tab.go("Batch")
     tab.press("Run games")
     expect(tab.command()).to_contain_text("rules=kcd")
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import expect
 
 from engine.errors import UserError
 from engine.farkle.exact.limits import NEVER_ENDS, sinking
@@ -50,3 +51,28 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
 @pytest.mark.parametrize("text", ["rules.yaml, line 2: rules.target: too low", "a=b evolved for other rules: x."])
 def test_names_and_places_in_files_stay_as_they_are(text):
     assert for_page(text) == text
+
+
+def test_each_view_answers_rules_that_are_too_large_with_a_control_of_its_own(open_tab):
+    tab = open_tab("rules")
+    tab.type("A single 5", 51)
+    expect(tab.command()).to_contain_text("single_five=51")
+
+    def expect_advice(advice):
+        expect(tab.find(".problem")).to_have_text(re.compile(rf"^These rules are too large[^=]*\. {advice}[^=]*$"))
+
+    tab.go("Watch")
+    expect_advice("A batch can still measure the chances")
+    tab.go("Adviser")
+    expect_advice("So there is no best move")
+    tab.go("Card")
+    tab.choose("Persona", "optimal")
+    expect_advice("Choose another persona")
+    tab.go("Tournament")
+    tab.press("Run tournament")
+    expect_advice("Choose the method simulation")
+    tab.choose("Method", "simulation")
+    tab.type("Games a pair", 20)
+    tab.press("Run tournament")
+    expect(tab.find(".standings")).to_be_visible()
+    expect(tab.find(".problem")).to_have_count(0)

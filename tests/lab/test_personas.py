@@ -9,7 +9,7 @@ from engine.errors import UserError
 from evolve import api
 from evolve.lab.settings import add_entry, uploaded
 from evolve.output.terminal import percent, with_interval
-from tests.lab.support import SEED, TARGET
+from tests.lab.support import SEED, SIZES, TARGET
 from tests.support import ROOT, TINY, read_csv
 
 GENES = "kind: custom\nthreshold: 350\nlead_modifier: -100\nrisk_dice: 1\n"
@@ -169,3 +169,21 @@ def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
     tab.page.emulate_media(media="print")
     expect(tab.find(".top, .side, .toolbar")).to_have_count(0)
     expect(tab.find(".sheet")).to_be_visible()
+
+
+@SIZES
+def test_a_card_gives_its_rules_in_sentences_and_a_last_turn_only_where_there_is_one(open_tab, size):
+    tab = open_tab("card", size)
+    tab.choose("Persona", "max-score")
+    for rules, sentence, has_last_turn in (
+        ("zilch", "A turn below 300 may not be banked.", True),
+        ("kcd", "The first to reach it wins.", False),
+    ):
+        with tab.settings():
+            tab.choose("Rules", rules)
+        expect(tab.find(".sheet")).to_contain_text(sentence)
+        text = tab.find(".sheet").inner_text()
+        assert ("last turn" in text) == has_last_turn
+        assert not re.search(r"\w_\w|can afford", text)
+        expect(tab.find(".sheet li")).to_have_text(tab.rerun()["instructions"])
+        assert tab.hidden_sideways() == []

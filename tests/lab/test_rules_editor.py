@@ -10,7 +10,7 @@ from evolve.lab.rules_draft import draft_of, uploaded_rules
 from evolve.output.terminal import percent
 from evolve.settings.rules import preset, read_rules
 from evolve.settings.shipped import options
-from tests.lab.support import DESKTOP, PHONE
+from tests.lab.support import SIZES
 
 HOUSE = """extends: basic
 target: 1 500
@@ -34,7 +34,7 @@ def expect_rules(tab, told):
     expect(tab.find(".chances td:nth-child(2)")).to_have_text([percent(each["chance"]) for each in told["farkles"]])
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@SIZES
 def test_edited_rules_are_shown_saved_and_played_as_by_the_commands(open_tab, size, tmp_path):
     tab = open_tab("rules", size)
     tab.type("Three pairs", "1 500")

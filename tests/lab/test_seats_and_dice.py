@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from evolve.output.terminal import percent
-from tests.lab.support import DESKTOP, PHONE
+from tests.lab.support import PHONE, SIZES
 
 
 def expect_the_batch_of_its_command(tab, *rates):
@@ -20,26 +19,26 @@ def expect_the_batch_of_its_command(tab, *rates):
     return match
 
 
-def test_eight_players_on_a_phone_have_the_odds_and_the_batch_of_farkle_match(open_tab):
-    tab, shares = open_tab("batch", PHONE), [f"p{number}_share" for number in range(1, 9)]
+@SIZES
+def test_eight_players_have_the_odds_and_the_batch_of_farkle_match(open_tab, size):
+    tab, shares = open_tab("batch", size), [f"p{number}_share" for number in range(1, 9)]
     for each in tab.page.get_by_role("tab").all():
         expect(each).to_be_in_viewport(ratio=1)
-    tab.press("Settings")
-    for number in range(3, 9):
-        tab.press("Add a player")
-        expect(tab.field(f"Player {number}")).to_be_visible()
-    expect(tab.button("Add a player")).to_have_count(0)
-    tab.choose("Player 5", "optimal")
-    expect(tab.find(".odds .problem")).to_have_text(
-        "Exact methods and optimal play are for two players, not 8. "
-        "A batch can still measure the chances, unless a persona needs solving, as optimal does."
-    )
-    tab.press("Run games")
-    expect(tab.find(".view .problem")).to_contain_text("for two players, not 8")
-    tab.choose("Player 5", "risky")
-    expect(tab.find(".problem")).to_have_count(0)
-    tab.switch("Rotate the seats every game")
-    tab.press("Settings")
+    with tab.settings():
+        for number in range(3, 9):
+            tab.press("Add a player")
+            expect(tab.field(f"Player {number}")).to_be_visible()
+        expect(tab.button("Add a player")).to_have_count(0)
+        tab.choose("Player 5", "optimal")
+        expect(tab.find(".odds .problem")).to_have_text(
+            "Exact methods and optimal play are for two players, not 8. "
+            "A batch can still measure the chances, unless a persona needs solving, as optimal does."
+        )
+        tab.press("Run games")
+        expect(tab.find(".view .problem")).to_contain_text("for two players, not 8")
+        tab.choose("Player 5", "risky")
+        expect(tab.find(".problem")).to_have_count(0)
+        tab.switch("Rotate the seats every game")
     expect(tab.command(".odds")).to_contain_text("p5=risky seats=swap")
     odds = tab.rerun(".odds", "workers=0")
     expect(tab.find(".chance")).to_have_text([percent(odds[key]) for key in shares])
@@ -50,16 +49,14 @@ def test_eight_players_on_a_phone_have_the_odds_and_the_batch_of_farkle_match(op
     expect(tab.monitor("Player 8 wins")).to_have_text(percent(match["p8_share"]))
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@SIZES
 def test_chosen_dice_are_those_of_each_command(open_tab, size):
     tab = open_tab("batch", size)
-    fold = (lambda: tab.press("Settings")) if size == PHONE else (lambda: None)
-    fold()
-    expect(tab.find(".dice-button")).to_have_count(0)
-    tab.press("Loaded dice")
-    tab.choose_dice("Player 1", "Weighted die", "Ordinary die", "Painted die (disputed weights)")
-    tab.choose_dice("Player 2", "Lucky die")
-    fold()
+    with tab.settings():
+        expect(tab.find(".dice-button")).to_have_count(0)
+        tab.press("Loaded dice")
+        tab.choose_dice("Player 1", "Weighted die", "Ordinary die", "Painted die (disputed weights)")
+        tab.choose_dice("Player 2", "Lucky die")
     expect(tab.command(".odds")).to_contain_text("p2_dice={lucky:6}")
     odds = tab.rerun(".odds")
     assert odds["p1_dice"] == ["weighted", "ordinary", "painted", *["ordinary"] * 3]
@@ -86,3 +83,11 @@ def test_chosen_dice_are_those_of_each_command(open_tab, size):
         expect(tab.find(".standings td:last-child")).to_contain_text([percent(each["win_share"]) for each in standings])
     expect(tab.find(".standings tbody tr").first).to_contain_text("risky6 weighted")
     assert tab.hidden_sideways() == []
+
+
+def test_a_joker_has_one_sign_in_the_catalogue_and_on_the_table(open_tab):
+    tab = open_tab("adviser", PHONE)
+    tab.choose_dice("You", "Balatro's die")
+    assert tab.drawn_text(".keypad .face-7", "::before") == "J"
+    tab.find(".dice-button").first.click()
+    expect(tab.find(".dice-sheet .face-chances").nth(1)).to_contain_text("J 17%")

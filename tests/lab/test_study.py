@@ -18,7 +18,7 @@ from evolve.lab.studies import Study, comparisons, find_studies
 from evolve.output.terminal import percent, with_interval
 from evolve.runs.session import Session
 from evolve.settings.common import MlflowSettings, Store
-from tests.lab.support import DESKTOP, PHONE
+from tests.lab.support import PHONE, SIZES
 from tests.support import ROOT, TINY
 
 QUIET = ["workers=0", "track=false"]
@@ -63,7 +63,7 @@ def expect_comparison(tab):
     return result
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@SIZES
 def test_a_sweep_is_shown_as_its_commands_give_it(sweep, open_tab, size):
     tab, jobs = open_tab("study", size), sweep["jobs"]
     tab.expect_rows(
@@ -104,8 +104,9 @@ def test_the_transfer_matrix_is_that_of_a_swept_comparison(sweep, open_tab):
     tab.expect_rows(".transfer", ([f"evolved for {home}", *each] for home, each in losses.items()))
 
 
-def test_a_point_of_the_front_can_be_watched_run_and_played(sweep, open_tab):
-    tab, front = open_tab("study"), sweep["jobs"][0]["front"]
+@SIZES
+def test_a_point_of_the_front_can_be_watched_run_and_played(sweep, open_tab, size):
+    tab, front = open_tab("study", size), sweep["jobs"][0]["front"]
     expect(tab.find(".front tbody td:nth-child(2)")).to_have_text([with_interval(each, "win_share") for each in front])
     tab.find(".front .chart path[fill='#17694f']").nth(len(front) - 2).click()  # the first has the colour of a pick
     name = Path(front[-1]["file"]).stem

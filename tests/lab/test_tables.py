@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from engine.farkle.die import Die
@@ -10,12 +9,11 @@ from evolve import api
 from evolve.files.catalogue import shipped
 from evolve.lab.dice_faces import tags_for
 from evolve.output.terminal import percent
-from tests.lab.support import DESKTOP, PHONE, SEED, TARGET
+from tests.lab.support import SEED, SIZES, TARGET
 from tests.lab.test_play import make
 from tests.lab.test_watch import drawn_throws, finish, told_throws
 from tests.support import read_csv
 
-SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 MINE = "Weighted die", "Weighted die", "Balatro's die", "Balatro's die"
 TAGS = {"weighted": "We", "balatro": "Ba", "odd": "Od", "ordinary": ""}
 NAMES = {"weighted": "Weighted", "balatro": "Balatro's", "ordinary": "Ordinary"}

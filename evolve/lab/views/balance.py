@@ -112,7 +112,7 @@ class BalanceView:
             ui.label(f"On {top[0]['games']:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
             columns = ["Rank", "Goals missed", "Score", "First seat's win share", "Median rounds"]
             ranks = RowPicker(columns, ([rank, *top_cells(each)] for rank, each in enumerate(top, 1)), 2, choose)
-        detail = box("results entry")
+        detail = box("results")
         cards = CardPower(self._lab, self._tab, "balance", self._runs.is_current, own_seed=True)
         kept_run, place = self._row.value
         ranks.pick(place if kept_run == record.id and place < len(top) else 0)
