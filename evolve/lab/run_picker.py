@@ -12,7 +12,7 @@ from engine.errors import UserError
 from evolve.files.write import short_path
 from evolve.lab.archive import Source
 from evolve.lab.memory import Kept
-from evolve.lab.widgets import Notice, box, icon_button, select
+from evolve.lab.widgets import Notice, box, quiet_button, select
 from evolve.lab.work import Work
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import RUN_FILE, Record
@@ -68,9 +68,9 @@ class RunPicker(Generic[Run]):
         self._runs: dict[str, tuple[Catalog, Record]] = {}
         self._shown: Sequence[Record] = ()
         self._checked: dict[Path, int | None] = {}
-        with box("field-row"):
+        with box("field-row run-picker"):
             self._select = select(name, {}, action=self._picked)
-            icon_button(_LOOK, "refresh", lambda: self._list("afresh"))
+            quiet_button(_LOOK, "refresh", lambda: self._list("afresh"))
         self._work, self._unread, self._changed = Work(), Notice(), Notice("problem")
         self._result = box("stack")
         ui.timer(0, self._list, once=True)
@@ -106,6 +106,9 @@ class RunPicker(Generic[Run]):
         if not (found := await self._work.run(find)):
             return
         catalog, records = found
+        if source == "afresh" and self._runs and (new := sum(each.id not in self._runs for each in records)):
+            with self._select:
+                ui.notify(f"New runs found: {new}. They are in the list.")
         self._runs = {each.id: (catalog, each) for each in records}
         is_gone = self._chosen.value and self._chosen.value not in self._runs
         self._unread.show(*[f"The run {self._chosen.value[:8]} is no longer there."] * bool(is_gone), *catalog.problems)

@@ -233,6 +233,16 @@ def test_self_play_is_followed_from_an_interruption_to_the_loss_of_its_folder(ev
     expect(tab.command()).to_have_count(0)
 
 
+def test_a_new_run_is_announced_while_another_stays_open(evolve, open_tab):
+    tab = open_tab("study", PHONE)
+    shown, result = tab.find(".champion .about").inner_text(), evolve("rules.target=600")
+    tab.page.get_by_text("Look for new runs").click()  # by its text, which the messages name
+    expect(tab.find(".q-notification")).to_contain_text("New runs found: 1.")
+    expect(tab.find(".champion .about")).to_have_text(shown)
+    tab.choose("Sweep or run", re.compile(result["run_id"][:8]))
+    expect(tab.find(".champion .about")).to_have_text(result["description"])
+
+
 def test_a_run_that_only_the_store_has_is_shown_and_downloaded(open_tab, runs):
     tab, result = open_tab("study"), runs.only_stored
     tab.choose("Sweep or run", re.compile(result["run_id"][:8]))
