@@ -33,7 +33,7 @@ from evolve.files.write import replacing
 from evolve.runs.session import Watcher
 
 # Raise it whenever the solver's results change.
-SOLUTION_VERSION = 2
+SOLUTION_VERSION = 1
 MOST_BYTES = 10**9
 _LARGEST_PART = 0.6  # of that, for one file: it must not push out the solution that it was made from
 _AT_ONCE = 12  # best answers that are solved together, and lost together if the process is killed
@@ -44,13 +44,22 @@ _NAMES = ("first", "second", "third")
 
 
 def _key(rules: Rules, **more: Any) -> str:
-    """A solution covers every head start that keeps the score unit, whatever the rules are called."""
+    """A solution covers every head start that keeps the score unit, whatever the rules are called.
+
+    What is None is left out, so that a new setting at its default finds the files that were stored without it.
+    """
+    more = {name: value for name, value in more.items() if value is not None}
     data = schema.as_data(replace(rules, name="", head_start=0)) | {"unit": compile_rules(rules).unit}
     return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
 
 
 def _solved_key(persona: Solved, rules: Rules, **more: Any) -> str:
-    return _key(rules, solved=persona_data(persona), **more)
+    return _key(rules, solved=None if persona == _OPTIMAL else persona_data(persona), **more)
+
+
+def _answer_key(persona: Persona, setup: Setup, dice: DiceSet) -> str:
+    kind = (data := persona_data(persona)).pop("kind")
+    return _key(setup.rules, kind=kind, persona=data, dice=schema.as_data(dice) or None, endgame=setup.endgame)
 
 
 def _stored(path: Path, key: str) -> Arrays:
@@ -144,8 +153,9 @@ class Solutions:
             (solved,) = solve_all(rules, [persona.contest(rules)], self._progress("Solving the game"), lowest)
             return [solved.to_move, solved.waiting, np.array(solved.lowest)]
 
-        to_move, waiting, below = self._cached(_solved_key(persona, rules, lowest=lowest), shares)
-        return Solution(to_move, waiting, int(below), persona.dice)
+        key = _solved_key(persona, rules, lowest=None if lowest == covered_from(rules, 0) else lowest)
+        to_move, waiting, *below = self._cached(key, shares)
+        return Solution(to_move, waiting, int(below[0]) if below else 0, persona.dice)
 
     def optimal(self, rules: Rules, score: int = 0, dice: DiceSet = (), other_dice: DiceSet = ()) -> Solution:
         return self.solution(Optimal(dice=dice, other_dice=other_dice), rules, score)
@@ -174,10 +184,7 @@ class Solutions:
         """
         rules, head_start = setup.rules, compile_rules(setup.rules).head_start
         pairs = list(zip(players, sets or [()] * len(players), strict=True))
-        keys = [
-            _key(rules, persona=persona_data(each.persona), dice=schema.as_data(dice), endgame=setup.endgame)
-            for each, dice in pairs
-        ]
+        keys = [_answer_key(each.persona, setup, dice) for each, dice in pairs]
         by_key = dict(zip(keys, pairs, strict=True))
 
         def contest(player: Player, dice: DiceSet) -> Contest:
