@@ -110,9 +110,10 @@ def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def listed_frame(records: Sequence[Record], field: str) -> pd.DataFrame:
-    """Return a row for each item of a list in the runs' results, such as `opponents` or `standings`."""
+    """Return a row for each record of a list in the runs' results, such as `opponents` or `standings`."""
     lists = {each.id: (each.result or {}).get(field) for each in records}
     items = [(run_id, item) for run_id, found in lists.items() if isinstance(found, list) for item in found]
+    items = [(run_id, item) for run_id, item in items if isinstance(item, dict)]  # `balance` lists names alone
     return pd.DataFrame([_sets_in_words(item) for _, item in items], [run_id for run_id, _ in items])
 
 

@@ -77,6 +77,7 @@ def test_runs_of_every_command_load_together_and_each_counts_once():
     assert runs["white_win"][3] == results[3]["white_win"]
     assert sorted(loaded.population["life"]) == [5, 9]
     assert loaded.opponents.empty
+    assert loaded.players.empty
     assert {"run_id", "rules.target", "seed"} <= set(loaded.opponents)
 
 
