@@ -59,10 +59,17 @@ def test_ranges_hold_the_persona_and_rules_without_exact_odds_are_simulated():
     assert "Raise games or tolerance" in result["notes"][0]
 
 
-@pytest.mark.parametrize("genome", [name for name in options("genome") if name != "game"])
-def test_a_champion_of_every_shipped_genome_can_be_explained(genome):
+@pytest.mark.parametrize("genome", [name for name in options("genome") if name not in ("game", "dice")])
+def test_a_champion_of_every_shipped_genome_with_genes_can_be_explained(genome):
     here = {"rules.target": 500, "workers": 0, "track": False, "seed": 1}
     evolved = api.run("evolve", *TINY, genome=genome, generations=1, **here)
     words = ["pool.members=[greedy]", "games=2", "points=3", "map_points=2", "tolerance=0.5"]
     explained = api.run("explain", *words, persona=evolved["champion"], **here)
     assert {each["name"]: each["value"] for each in explained["genes"]}.items() <= evolved["genes"].items()
+
+
+def test_a_champion_set_of_dice_has_no_genes_to_explain():
+    here = {"rules.target": 500, "workers": 0, "track": False, "seed": 1}
+    evolved = api.run("evolve", *TINY, genome="dice", generations=1, **here)
+    with pytest.raises(api.UserError, match="is of kind answer, which has no genes"):
+        api.run("explain", persona=evolved["champion"], **here)

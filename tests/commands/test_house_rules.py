@@ -176,7 +176,7 @@ def test_bad_rules_name_their_setting(text, message):
         ("balance game=farkle space.players=[2,3]", "names the bots"),
         ("balance game=farkle space.farkle_penalty=[-1,all]", "space.farkle_penalty: -1 is out of range"),
         ("balance game=farkle space.instant_win=[null,7]", "space.instant_win: .*no pattern"),
-        ("lab rules.players=3", "rules.players: the lab is for two"),
+        ("lab rules.players=9", "rules.players: 9 is out of range"),
     ],
 )
 def test_bad_command_lines_name_their_setting(line, message):
