@@ -14,7 +14,7 @@ from evolve.search.algorithms import ALGORITHMS, SearchSpec
 from evolve.search.loop import Search, SearchSettings, Stop
 from evolve.search.problem import Block, Problem, race
 from evolve.search.space import Gene, Space
-from evolve.settings.shipped import CONF, options
+from evolve.settings.shipped import CONF
 
 
 class Hill(Problem):
@@ -68,7 +68,7 @@ def test_it_finds_the_top(tmp_path, name, miss):
     assert max(abs(x - 70), abs(y + 20)) <= miss
 
 
-@pytest.mark.parametrize("name", options("algorithm"))
+@pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_resumed_search_is_the_unbroken_one(tmp_path, name):
     whole = search(tmp_path / "whole", name)
     entries = json.dumps(list(whole.entries()))
