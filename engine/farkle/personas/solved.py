@@ -114,7 +114,7 @@ class MaxScore(Persona):
     def charts(self, rules: Rules) -> list[Chart]:
         policy, unit = best_mean_turn(rules).policy, compile_rules(rules).unit
         row = rules.penalty_after  # for a player who has banked before and did not just farkle
-        levels = np.diff(policy.first)[6 * row : 6 * row + rules.dice] * unit
+        levels = np.diff(policy.first).reshape(-1, policy.hands)[row] * unit
         rows = [[str(dice), str(level) if rules.may_bank(dice) else "never"] for dice, level in enumerate(levels, 1)]
         charts = [Chart("Thresholds, by the dice left", ["dice left", "bank at"], rows)]
         if has_choice(rules):
