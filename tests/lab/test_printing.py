@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.farkle.personas import KINDS
+from engine.farkle.personas.answer import Answer, Opponent
 from evolve.files.persona_file import Player, persona_text
 from tests.farkle.strategies import EXPERT
 from tests.lab.support import Tab, serving
@@ -15,7 +16,10 @@ from tests.support import PERSONAS, setup
 pytestmark = pytest.mark.slow
 
 EVERY_LINE = replace(EXPERT, behind=300, ahead=200, calm=500)
-NAMES = {persona.kind: name for name, persona in PERSONAS.items()} | {"custom": "custom", "expert": "expert"}
+FILES = {"expert": EVERY_LINE, "answer": Answer((Opponent(PERSONAS["greedy"]),))}
+NAMES = (
+    {persona.kind: name for name, persona in PERSONAS.items()} | {"custom": "custom"} | {each: each for each in FILES}
+)
 WORDY = "rules=zilch rules.ending=equal_turns rules.opening=500 rules.hot_dice=must_throw rules.instant_win=[aaaaaa]"
 STICKING_OUT = "tables => tables.filter(table => table.offsetWidth > table.parentElement.offsetWidth).length"
 
@@ -27,8 +31,12 @@ def pages(tab, paper):
 @pytest.mark.parametrize("rules", ["rules=default", WORDY])
 def test_the_card_of_a_master_fills_one_sheet_and_every_other_one_page(window, tmp_path, rules):
     assert len(EVERY_LINE.charts(setup().rules)[-1].rows) == 22
-    (tmp_path / "expert.yaml").write_text(persona_text(Player("expert", EVERY_LINE), setup().rules), encoding="utf-8")
-    with serving("lab", tmp_path, "p1=expert.yaml", *rules.split()) as (_, address), window.new_page() as page:
+    for name, persona in FILES.items():
+        (tmp_path / f"{name}.yaml").write_text(persona_text(Player(name, persona), setup().rules), encoding="utf-8")
+    with (
+        serving("lab", tmp_path, "p1=expert.yaml", "p2=answer.yaml", *rules.split()) as (_, address),
+        window.new_page() as page,
+    ):
         tab = Tab(page, address, "card")
         for kind in KINDS:
             page.set_viewport_size({"width": 1366, "height": 1400})  # taller than a page

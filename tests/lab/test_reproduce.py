@@ -13,6 +13,7 @@ from evolve.analysis.strategy_card import strategy_card
 from evolve.commands.lab import check
 from evolve.files.dice_lists import as_set
 from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.games.solutions import Solutions
 from evolve.lab.matches import Batch, exact_odds, tournament
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
@@ -99,5 +100,5 @@ def test_a_tournament(seed):
 def test_a_card(seed):
     tab = drawn_tab(seed, 2, [0])
     entry, dice = tab.entries[["max-score", "carrier"][seed % 2]], tab.chosen_dice(0)
-    shown = strategy_card(given(entry.player, dice), tab.setup)
+    shown = strategy_card(given(entry.player, dice), tab.setup, Solutions(OUTPUTS))
     assert shown.items() <= result_of(card_line(tab.setup, entry, [dice])).items()
