@@ -3,8 +3,8 @@
 Probability is pushed from level to level through the persona's own moves. Plans that differ only in
 `win_at` share that pass: a turn runs the same until its peak (the turn plus the most points on offer) reaches
 `win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards. Hot dice that
-must be thrown carry a turn past `win_at`, so under that rule each plan has its own pass. A solved policy takes the way
-of `policy_turn` instead.
+must be thrown carry a turn past `win_at`, so under that rule each plan has its own pass, which forks from the one
+before it where a throw can first reach `win_at`. A solved policy takes the way of `policy_turn` instead.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,15 @@ _MOST_ENTRIES = 200_000_000
 # Turns are first followed up to the former level, and then twice as far each time that this cut too much off.
 USUAL_LEVELS, _MOST_LEVELS = 2**12, 2**18
 _CLASSES_PER_THREAD = 50_000  # counted once for each pass
+_FORKED_LEVELS = 16  # a thread's first pass has nothing to fork from, so it gets one more for every so many levels
 FARKLED, CUT, BANKED, WON = range(4)
+
+
+class _Progress(NamedTuple):
+    in_play: float
+    safe: float  # the chance banked or won
+    level: int  # the next one to follow
+    levels: int  # touched so far
 
 
 class _Pass(NamedTuple):
@@ -87,12 +95,13 @@ def _throw(moves: Moves, level: int, hand: int, deepest: int, space: _Pass) -> N
 
 
 @hot
-def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Moves, space: _Pass) -> int:
-    """Follow a turn up to level `stop`, and return how many levels it touched."""
-    space.arriving[tables.whole] = 1.0
+def _follow(
+    tables: Tables, style: Style, plan: TurnPlan, stop: int, pause: int, moves: Moves, space: _Pass, so_far: _Progress
+) -> _Progress:
+    """Go on with a turn until it ends or comes to level `pause`. From level `stop` up, nothing is thrown."""
     forget(moves)
-    in_play, safe, level, levels, depth = 1.0, 0.0, 0, 1, 1
-    while level < levels:
+    (in_play, safe, level, levels), depth = so_far, 1
+    while level < min(levels, pause):
         banked, won, used = _arrive(style, moves, level, depth, space)
         space.banked[level, depth:] = banked
         in_play, safe = in_play - banked - won, safe + banked + won
@@ -113,15 +122,16 @@ def _follow(tables: Tables, style: Style, plan: TurnPlan, stop: int, moves: Move
                 in_play, levels = in_play - (share + wins) * total, max(levels, level + moves.longest + 1)
             space.throwing[hand, :used] = 0.0
         level += 1
-    return levels
+    return _Progress(in_play, safe, level, levels)
 
 
 @inner
-def _sum_by_peak(ended: Floats, levels: int, above: Floats, below: Floats) -> None:
-    """Sum up all endings from each peak up, and each way of ending below each peak."""
-    above[levels] = total = farkled = cut = banked = won = 0.0
-    for peak in range(levels):
-        down = np.uint64(levels - 1 - peak)
+def _sum_by_peak(ended: Floats, known: int, levels: int, above: Floats, below: Floats) -> None:
+    """Sum up all endings from each peak up, and each way of ending below each peak, for the peaks from `known`."""
+    above[levels] = total = 0.0
+    farkled, cut, banked, won = below[:, known]
+    for peak in range(known, levels):
+        down = np.uint64(levels - 1 - peak + known)
         above[down] = total = total + (ended[FARKLED, down] + ended[CUT, down] + ended[BANKED, down] + ended[WON, down])
         below[FARKLED, peak + 1] = farkled = farkled + ended[FARKLED, peak]
         below[CUT, peak + 1] = cut = cut + ended[CUT, peak]
@@ -139,16 +149,27 @@ def _distributions(
     totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
     banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
     above, below = np.empty(size + 1), np.zeros((4, size + 1))
+    plan, fork, ahead, levels = TurnPlan(-1, 0, 0, 0), _Progress(1.0, 0.0, 0, 1), np.zeros(0), 0
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
+        if (row, shift, minimum) == (plan.row, plan.shift, plan.minimum):
+            space.arriving[fork.level * moves.slots :][: len(ahead)] = ahead
+        else:
+            fork, space.arriving[tables.whole] = _Progress(1.0, 0.0, 0, 1), 1.0
+        known = fork.level
+        space.ended[:, known:levels] = 0.0
         own, stop = (NEVER, min(furthest, horizon)) if shared else (furthest, horizon)
-        levels = _follow(tables, style, TurnPlan(row, shift, minimum, own), stop, moves, space)
+        plan = TurnPlan(row, shift, minimum, own)
+        if not shared:
+            fork = _follow(tables, style, plan, stop, own - moves.longest, moves, space, fork)
+            ahead = space.arriving[fork.level * moves.slots : fork.levels * moves.slots].copy()
+        levels = _follow(tables, style, plan, stop, NEVER, moves, space, fork).levels
         low, high = 0, levels
         while high and not space.banked[high - 1, width - 1]:
             high -= 1
         while low < high and not space.banked[low, width - 1]:
             low += 1
-        _sum_by_peak(space.ended, levels, above, below)
+        _sum_by_peak(space.ended, known, levels, above, below)
 
         last = passes[group + 1] - passes[0] - 1
         for index in range(last, passes[group] - passes[0] - 1, -1):
@@ -165,7 +186,6 @@ def _distributions(
                 for level in range(low, low + entries):
                     banks[start + level - low] = space.banked[level, min(width, win_at - level) - 1]
             spans[0, index], spans[1, index], spans[2, index] = low, start, start + entries
-        space.ended[:, :levels] = 0.0
     return Turns(totals[0], totals[1], totals[2], totals[3], spans[0], spans[1], spans[2], banks[:used])
 
 
@@ -195,7 +215,9 @@ def _follow_plans(rules: Rules, dice: DiceSet, style: Style, plans: Ints, horizo
     differs = (plans[1:, :3] != plans[:-1, :3]).any(axis=1) | (not shared)
     passes = np.flatnonzero(np.concatenate([[True], differs, [True]]))
     width = most_forgone(tables, style) + 1 if shared and (plans[:, 3] != NEVER).any() else 1
-    each = max(_CLASSES_PER_THREAD // (int(tables.throws.number[-1]) + 1), 20)
+    each = max(
+        _CLASSES_PER_THREAD // (int(tables.throws.number[-1]) + 1), 20, 0 if shared else horizon // _FORKED_LEVELS
+    )
 
     def follow(at: int) -> Turns:
         moves = new_moves(tables.throws)
