@@ -70,10 +70,11 @@ def _reader(rules: Rules, table: GainTable, caution: Fraction) -> Style:
     finite = table.bank_at[table.bank_at != NEVER]
     top = int(max(finite.max(), table.turns[-1]) / min(CAUTIONS)) // tables.unit + 1
     counted = np.arange(top) * tables.unit * caution.numerator / caution.denominator
-    by_hand = [
-        np.interp(counted[counted < bank_at], table.turns, gains) / tables.unit
-        for gains, bank_at in zip(table.gains, table.bank_at, strict=True)
-    ]
+    by_hand = []
+    for printed, bank_at in zip(table.gains, table.bank_at, strict=True):
+        below = table.turns < bank_at
+        line = np.append(table.turns[below], bank_at), np.append(printed[below], 0)
+        by_hand.append(np.interp(counted[counted < bank_at], *line) / tables.unit)
     rows = 2 * rules.penalty_after
     gains, first = np.concatenate([*by_hand * rows, [0]]), np.cumsum([0, *map(len, by_hand * rows)])
     horizon, zeros = top + 8 * int(tables.throws.points.max()) + tables.target, frozen([0] * rows)

@@ -55,7 +55,7 @@ def _table_steps(rules: Rules, dice: DiceSet, remark: str = "") -> list[str]:
     keep = (
         "For each set that you could keep, add its gain to its points, and keep the highest. The gain stands in the "
         "row of the dice that the set leaves, under the turn with that set. Between two columns take a gain in "
-        f"between, past the last column take that, and from the row's threshold on take 0.{remark}"
+        f"between. A gain falls to 0 at the row's threshold, and stays 0 from there on.{remark}"
     )
     bank = "Bank if the turn reaches the threshold for the dice left. Hot dice leave all of them."
     return [keep] * bool((throws.end[classes] > classes + 1).any()) + [bank]
@@ -115,7 +115,7 @@ def _solved_way(persona: Solved, setup: Setup, solutions: Solutions) -> _Way:
     )
     last = " On a last turn it is 0." * (rules.ending != "immediate")
     steps = [
-        f"This card comes close to its moves. Against {whom}, over both seats, the card has a win share of "
+        f"This card simplifies its moves. Against {whom}, over both seats, the card has a win share of "
         f"{percent(by_card)} and the persona one of {percent(by_persona)}. The command farkle advise gives its moves.",
         f"At the start of a turn, look up your caution.{last} Multiply the turn's points by it whenever you look them "
         "up or compare them with a threshold.",

@@ -168,7 +168,11 @@ class HandReader(Reader):
             return threshold != "never" and caution * (view.turn + choice.points) >= int(threshold)
 
         def worth(choice):
-            gains = {int(turn): int(gain) for turn, gain in self.row(view, choice).items() if turn.isdigit()}
+            row = self.row(view, choice)
+            gains = {int(turn): int(gain) for turn, gain in row.items() if turn.isdigit()}
+            if row["bank at"] != "never":
+                threshold = int(row["bank at"])
+                gains = {turn: gain for turn, gain in gains.items() if turn < threshold} | {threshold: 0}
             gain = np.interp(float(caution * (view.turn + choice.points)), list(gains), list(gains.values()))
             return choice.points + (0 if banks(choice) else gain)
 

@@ -32,6 +32,7 @@ SETUPS = {
     "kcd": setup("kcd", target=2000),
     "last turn": setup("kcd", target=1500, ending="equal_turns", min_bank=300),
     "must throw": setup("kcd", target=1500, ending="final_round", hot_dice="must_throw"),
+    "must throw, no last turn": setup("kcd", target=1500, hot_dice="must_throw"),
     "penalty": setup("kcd", target=1000, farkle_penalty=200, penalty_after=2, score_floor=-200),
 }
 RIVAL = replace(PERSONAS["greedy"], dice=(ODD,) * 6)
@@ -105,7 +106,9 @@ def test_a_card_comes_closer_to_the_best_answer_than_playing_for_points(name):
     card = card_of(ANSWER, game_setup)
     for_points = exact_share(new_seats(MaxScore(dice=MINE), game_setup), new_seats(RIVAL, game_setup))
     assert [card["win_share"]] == pytest.approx(answer_shares(ANSWER, game_setup.rules), abs=1e-6)
-    assert max(for_points, card["win_share"] - 0.02) < card["card_win_share"] < card["win_share"]
+    assert for_points < card["card_win_share"] < card["win_share"]
+    # A stated limit: before a final round the answer steers its score, which no caution can express.
+    assert (card["win_share"] - card["card_win_share"] < 0.02) == (game_setup.rules.ending != "final_round")
 
 
 def test_the_card_of_a_champion_file_states_the_share_that_match_gives():
