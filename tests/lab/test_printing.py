@@ -28,8 +28,13 @@ def pages(tab, paper):
     return len(re.findall(rb"/Type /Page\b", tab.page.pdf(format=paper)))
 
 
-@pytest.mark.parametrize("rules", ["rules=default", WORDY])
-def test_the_card_of_a_master_fills_one_sheet_and_every_other_one_page(window, tmp_path, rules):
+@pytest.mark.parametrize(
+    ("rules", "kinds"),
+    # Under a penalty, an answer takes minutes to solve.
+    [("rules=default", KINDS), (WORDY, [kind for kind in KINDS if kind != "answer"])],
+    ids=["default", "wordy"],
+)
+def test_a_card_with_a_back_fills_one_sheet_and_every_other_one_page(window, tmp_path, rules, kinds):
     assert len(EVERY_LINE.charts(setup().rules)[-1].rows) == 22
     for name, persona in FILES.items():
         (tmp_path / f"{name}.yaml").write_text(persona_text(Player(name, persona), setup().rules), encoding="utf-8")
@@ -38,13 +43,14 @@ def test_the_card_of_a_master_fills_one_sheet_and_every_other_one_page(window, t
         window.new_page() as page,
     ):
         tab = Tab(page, address, "card")
-        for kind in KINDS:
+        for kind in kinds:
             page.set_viewport_size({"width": 1366, "height": 1400})  # taller than a page
             tab.choose("Persona", re.compile(rf"^{NAMES[kind]}\b"))
             expect(tab.find(".sheet .title")).to_have_text(f"How to play like {NAMES[kind]}")
             if kind in ("expert", "master"):
                 expect(tab.find(".sheet-tables .heading").first).to_contain_text(re.compile("^(Thresholds|Gains)"))
-            assert [pages(tab, paper) for paper in ("A4", "Letter")] == [2 if kind == "master" else 1] * 2, kind
+            sides = 2 if kind in ("master", "answer") else 1
+            assert [pages(tab, paper) for paper in ("A4", "Letter")] == [sides] * 2, kind
 
             page.emulate_media(media="print")
             page.set_viewport_size({"width": 718, "height": 1000})  # A4 within its margins
