@@ -1,5 +1,6 @@
 """MLflow's own UI, as a child process on loopback."""
 
+import atexit
 import contextlib
 import http.client
 import os
@@ -31,6 +32,7 @@ class UiServer:
         command += ["--default-artifact-root", store.artifact_root(database)] if database else []
         environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1"}
         self._process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=subprocess.STDOUT)
+        atexit.register(self.stop)  # a signal can come before anyone waits for it
 
     @property
     def is_alive(self) -> bool:

@@ -2,6 +2,8 @@ import contextlib
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
 import urllib.error
 import urllib.request
@@ -117,6 +119,15 @@ def test_without_an_evolution_the_link_opens_on_the_runs_that_there_are(tmp_path
     api.run("match", games=2, track=True)
     with serving("ui", tmp_path) as (_, address):
         assert f"/experiments/{mlflow().get_experiment_by_name('farkle-match').experiment_id}/" in address
+
+
+def test_an_mlflow_ui_that_nobody_waits_for_ends_with_its_process(tmp_path):
+    uri = f"sqlite:///{tmp_path / 'mlflow.db'}"
+    code = f"from evolve.runs.server import UiServer; print(UiServer({uri!r}, 0)._process.pid, flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        server = psutil.Process(int(process.stdout.readline()))
+        process.communicate(b"\n")
+    assert all_end([server])
 
 
 class CancelledError(Exception):
