@@ -24,9 +24,10 @@ addEventListener("DOMContentLoaded", () => {
     }
   };
   const markSoon = () => {
-    if (!isDue) setTimeout(markOverflow, 100);
+    if (!isDue) requestAnimationFrame(markOverflow);  // so that the hint is drawn with what it is about
     isDue = true;
   };
-  for (const event of ["resize", "scroll", "load"]) addEventListener(event, markSoon, true);
+  addEventListener("resize", markSoon);
+  for (const event of ["scroll", "load"]) document.addEventListener(event, markSoon, true);
   new MutationObserver(markSoon).observe(document, { childList: true, subtree: true, attributeFilter: ["class"] });
 }

@@ -27,12 +27,15 @@ PATIENCE = 180_000  # ms; only a failing test waits this long
 SEED, TARGET = 7, 2000
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}
 SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+# What arrives just before a frame gets its hint within that frame, so only what lacks one in the next frame too counts.
 _HIDDEN_SIDEWAYS = """async () => {
-    await new Promise(done => setTimeout(done, 250));
     const scrolls = each => each == document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX);
-    return [document.documentElement, ...document.querySelectorAll(".frame *")]
-        .filter(each => each.scrollWidth > each.clientWidth + 2 && scrolls(each) && !each.dataset.more)
-        .map(each => each.innerText.slice(0, 60));
+    const isHidden = each => each.scrollWidth > each.clientWidth + 2 && scrolls(each) && !each.dataset.more;
+    await new Promise(done => setTimeout(done, 250));
+    await new Promise(requestAnimationFrame);
+    const hidden = [document.documentElement, ...document.querySelectorAll(".frame *")].filter(isHidden);
+    await new Promise(requestAnimationFrame);
+    return hidden.filter(isHidden).map(each => each.innerText.slice(0, 60) || each.className);
 }"""
 
 

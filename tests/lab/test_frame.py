@@ -7,6 +7,12 @@ from playwright.sync_api import expect
 
 from tests.lab.support import PHONE, SIZES, Tab, serving
 
+_HINT_OF_THE_FIRST_PLOT = """() => ({hint: (async () => {
+    while (!document.querySelector(".plot")?.offsetWidth) await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return document.querySelector(".plot").parentElement.dataset.more;
+})()})"""
+
 
 def test_the_first_screen_has_two_personas_three_genes_and_a_game(open_tab):
     tab = open_tab()
@@ -113,6 +119,13 @@ def test_every_view_is_one_tap_away_on_a_small_phone_and_fits_it(open_tab):
         expect(tab.page.get_by_role("tab", name=title)).to_be_in_viewport(ratio=1)
         tab.go(title)
         assert tab.hidden_sideways() == [], title
+
+
+def test_a_plot_that_is_too_wide_says_so_in_the_frame_that_first_shows_it(open_tab):
+    tab = open_tab(size=PHONE)
+    hint = tab.page.evaluate_handle(_HINT_OF_THE_FIRST_PLOT)
+    tab.go("Balance")
+    assert hint.evaluate("waiting => waiting.hint") == "right"
 
 
 def test_a_hidden_view_rests_while_the_sliders_move_and_catches_up_when_it_is_shown(open_tab):
