@@ -31,7 +31,14 @@ _ENGINE = Path(__file__).parent
 
 
 @cache
-def _fingerprint(game: Path) -> str:
+def _fingerprint(file: str) -> str:
+    """Of the sources of the game that this file is part of."""
+    folder = Path(file).parent
+    return _digest(next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder))
+
+
+@cache
+def _digest(game: Path) -> str:
     sources = sorted({*_ENGINE.glob("*.py"), *game.rglob("*.py")})
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
@@ -60,16 +67,21 @@ def _save(files: Any, key: Any, data: Any) -> None:
             path.unlink()
 
 
+def _open_cache(compiled: Any, fingerprint: str, signature: Any, context: Any) -> Any:
+    """Stands in for the first load. Opening a cache writes to the disk, and a command uses few of the kernels."""
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # with a read-only install and home there is no place for it, so each process compiles
+        return None
+    store, files = compiled._cache, compiled._cache._cache_file
+    files._source_stamp, files.save, store.load_overload = fingerprint, partial(_save, files), partial(_load, store)
+    return store.load_overload(signature, context)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    # With a read-only install and home, numba finds no place for a cache, and each process compiles for itself.
-    with contextlib.suppress(RuntimeError):
-        if not numba.config.DISABLE_JIT:
-            compiled.enable_caching()
-            folder, files = Path(inspect.getfile(function)).parent, compiled._cache._cache_file
-            game = next((up for up in (folder, *folder.parents) if up.parent == _ENGINE), folder)
-            files._source_stamp, files.save = _fingerprint(game), partial(_save, files)
-            compiled._cache.load_overload = partial(_load, compiled._cache)
+    if not numba.config.DISABLE_JIT:
+        compiled._cache.load_overload = partial(_open_cache, compiled, _fingerprint(inspect.getfile(function)))
     return cast(Function, compiled)
 
 

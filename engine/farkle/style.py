@@ -83,34 +83,52 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
 
 
 @inner
-def _mood(tables: Tables, style: Style, position: Position) -> tuple[int, int]:
-    """The row, and the least that the persona itself would bank."""
-    moods, me = style.moods, position.me.score
-    if position.last_turn:
-        return moods.last_turn, 0
+def mood_place(tables: Tables, style: Style, position: Position) -> tuple[int, int]:
+    """The lead and the leader's distance to the target, as places in `Moods`."""
+    me = position.me.score
     lead = min(max(me - position.opponent, -style.reach), style.reach) + style.reach
-    distance = min(tables.target - max(me, position.opponent), moods.stage.shape[1] - 1)
-    stage = moods.stage[as_int64(wins_at_target(tables, position.seat)), distance]
+    return lead, min(max(tables.target - max(me, position.opponent), 0), style.moods.stage.shape[1] - 1)
+
+
+@inner
+def mood_at(tables: Tables, moods: Moods, seat: int, lead: int, distance: int) -> tuple[int, int]:
+    """The row and the floor for those places."""
+    stage = moods.stage[np.uint64(wins_at_target(tables, seat)), np.uint64(distance)]
+    return as_int64(moods.rows[stage, moods.band[np.uint64(lead)]]), as_int64(moods.floor[np.uint64(lead)])
+
+
+@inner
+def plan_in_mood(tables: Tables, style: Style, position: Position, row: int, floor: int) -> TurnPlan:
+    """The plan, given what `mood_at` found. That holds all the look-ups, so this runs on vectors."""
+    moods, is_last = style.moods, position.last_turn
     closing = others_win_at_target(tables, position.seat) & (tables.target - position.opponent <= moods.closing)
-    return as_int64(moods.rows[stage, moods.band[lead]]), as_int64(moods.floor[lead] * closing)
+    floor = floor if closing & (not is_last) else 0
+    return _with_endgame(tables, style, position, moods.last_turn if is_last else row, style.base, floor)
 
 
 @inner
 def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
-    least = minimum(tables, position.me.opened)
-    lead = position.me.score - position.opponent
-    row, shift, floor = 0, style.base, 0
+    row, shift = 0, style.base
     if style.keep == LOOK_UP:
-        row, shift = locate(tables, style.policy, position, least)
+        row, shift = locate(tables, style.policy, position, minimum(tables, position.me.opened))
     elif style.keep == ADD_GAIN:
         row, shift = row_and_goal(tables, style.gains, position)
     elif style.slope:
         # Exact below 2**53, and unlike a whole division it runs on vectors.
+        lead = position.me.score - position.opponent
         shift = as_int64(np.ceil((style.base - style.slope * lead) / style.divisor))
     elif style.reach:
-        row, floor = _mood(tables, style, position)
+        lead, distance = mood_place(tables, style, position)
+        row, floor = mood_at(tables, style.moods, position.seat, lead, distance)
+        return plan_in_mood(tables, style, position, row, floor)
+    return _with_endgame(tables, style, position, row, shift, 0)
 
+
+@inner
+def _with_endgame(tables: Tables, style: Style, position: Position, row: int, shift: int, floor: int) -> TurnPlan:
+    """`floor` is the least that the persona itself would bank."""
+    least, lead = minimum(tables, position.me.opened), position.me.score - position.opponent
     must_win = style.endgame & position.last_turn & (not position.followed)
     must_lead = style.endgame & position.followed
     may_win = must_win | (style.endgame & wins_at_target(tables, position.seat))

@@ -97,7 +97,7 @@ def _play_out(
     seats, seat, player, rounds, turns = tables.players, 0, rotation, 0, 0
     while playing:
         own_tables, rolls, style, memory, preferences, is_listed = entry_at(roster, batch[_PLAYERS + player], tables)
-        mover = Mover(style, rolls, seat, is_listed, preferences)
+        mover = Mover(style, rolls, seat, is_listed, preferences, bool(style.slope or not is_listed))
         if seats > 2:
             find_opponents(lanes, seats, seat, playing)
         if len(memory.known):

@@ -41,6 +41,7 @@ class Move(NamedTuple):
     why: str = ""
     # Of those dice in the throw, from 0. Without them, the dice listed first are left.
     places: Sequence[int] | None = None
+    choice: SetAside | None = None  # the same as the game itself gave it, which spares checking it again
 
 
 class Throw(NamedTuple):
@@ -178,7 +179,7 @@ class GameState:
             return Throw(*start, (), 0, lost, "farkle", why, self.scores, thrown)
 
         move = move or Move((), False)
-        keep = self.legal_faces(move.keep) if move.places is None else self.legal_places(move.places)
+        keep = move.choice or (self.legal_faces(move.keep) if move.places is None else self.legal_places(move.places))
         turn, left = self.turn + keep.points, keep.left
         if not move.bank and self._throw_index + 1 == MOST_THROWS:
             self.winners, self.turns, self.has_endless_turn = 0, self.turns + 1, True

@@ -71,9 +71,10 @@ class Seated:
             wants_to_bank = turn + throws.points[option] >= level
         choice = final_choice(tables, self.style, made, throw, turn, option, level)
         keep = wanted if wanted and choice.option == option else _dice_for(game, choice.option)
-        banks = bool(choice.banks and game.chance < bank_chance(self.style, choice))
+        chance = bank_chance(self.style, choice)
+        banks = bool(chance and (chance == 1 or game.chance < chance))
         why = self._why(game, made, throw, choice, wants_to_bank, banks) if self._explains else ""
-        return Move(keep.dice, banks, why, keep.places)
+        return Move(keep.dice, banks, why, keep.places, keep)
 
     def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
         assert self.bot is not None

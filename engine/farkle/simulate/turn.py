@@ -17,7 +17,19 @@ from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_
 from engine.farkle.simulate.memory import Memory, recall, recalled
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
-from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, Style, TurnPlan, narrowed, overrule, plan
+from engine.farkle.style import (
+    LOOK_UP,
+    MOST_POINTS,
+    WEIGH,
+    Style,
+    TurnPlan,
+    mood_at,
+    mood_place,
+    narrowed,
+    overrule,
+    plan,
+    plan_in_mood,
+)
 from engine.farkle.tables import Tables, Throws
 from engine.farkle.throws import HAND_BITS, HAND_MASK
 
@@ -31,6 +43,7 @@ class Mover(NamedTuple):
     seat: int
     is_listed: bool
     preferences: Ints  # if they are listed
+    has_shifts: bool  # whether its plans may differ in their shift
 
 
 @inner
@@ -41,7 +54,8 @@ def _has_rows(mover: Mover) -> bool:
 @inner
 def _plain(mover: Mover, slope: int) -> Mover:
     """A listed persona with one row and no coin, restated so that the compiler knows it."""
-    return Mover(narrowed(mover.style, MOST_POINTS, 1.0, slope, 0), mover.rolls, mover.seat, True, mover.preferences)
+    style = narrowed(mover.style, MOST_POINTS, 1.0, slope, 0)
+    return Mover(style, mover.rolls, mover.seat, True, mover.preferences, slope != 0)
 
 
 @inner
@@ -71,8 +85,11 @@ def play_remembered_turn(
     """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
     keep = WEIGH if mover.style.keep == WEIGH else LOOK_UP
     style = narrowed(mover.style, keep, 1.0, 0, mover.style.reach)
-    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences)
-    _plan(tables, weigher, lanes, playing)
+    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences, False)
+    if style.reach:
+        _plan_by_mood(tables, weigher, lanes, playing)
+    else:
+        _plan(tables, weigher, lanes, playing)
     return _throws(tables, weigher, memory, turn_index, lanes, playing)
 
 
@@ -85,18 +102,32 @@ def _plan(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
 
 
 @inner
+def _plan_by_mood(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
+    """The same in three passes, of which only the look-ups do not run on vectors."""
+    style, seats, seat = mover.style, tables.players, mover.seat
+    for lane in whole_vectors(playing):
+        lanes.dice[lane], lanes.ways[lane] = mood_place(tables, style, position_in(tables, lanes, seats, seat, lane))
+    for lane in first_lanes(playing):
+        lanes.throw[lane], lanes.level[lane] = mood_at(tables, style.moods, seat, lanes.dice[lane], lanes.ways[lane])
+    for lane in whole_vectors(playing):
+        position = position_in(tables, lanes, seats, seat, lane)
+        made = plan_in_mood(tables, style, position, as_int64(lanes.throw[lane]), lanes.level[lane])
+        _store_plan(mover, lanes, BY_LANE, lane, made)
+
+
+@inner
 def _store_plan(mover: Mover, lanes: Lanes, side: int, index: int, made: TurnPlan) -> None:
     lanes.minimum[side, index], lanes.win_at[side, index] = made.minimum, made.win_at
     if _has_rows(mover):
         lanes.row[side, index] = made.row
-    if mover.style.slope or not mover.is_listed:
+    if mover.has_shifts:
         lanes.shift[side, index] = made.shift
 
 
 @inner
 def _plan_in(mover: Mover, lanes: Lanes, side: int, index: int) -> TurnPlan:
     row = as_int64(lanes.row[side, index]) if _has_rows(mover) else 0
-    shift = lanes.shift[side, index] if mover.style.slope or not mover.is_listed else mover.style.base
+    shift = lanes.shift[side, index] if mover.has_shifts else mover.style.base
     return TurnPlan(row, shift, lanes.minimum[side, index], lanes.win_at[side, index])
 
 
