@@ -6,7 +6,6 @@ another file would silently return old results. Here the cache is keyed on all o
 
 import contextlib
 import glob
-import hashlib
 import inspect
 import pickle
 import uuid
@@ -20,6 +19,8 @@ import numpy as np
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
+
+from engine.sources import digest, python_files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = NDArray[np.int64]
@@ -39,16 +40,22 @@ def _fingerprint(file: str) -> str:
 
 @cache
 def _digest(game: Path) -> str:
-    sources = sorted({*_ENGINE.glob("*.py"), *game.rglob("*.py")})
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return digest(*python_files(_ENGINE, nested=False), *python_files(game))
 
 
 def _load(store: Any, signature: Any, context: Any) -> Any:
-    """numba would first import all that its compiler needs, which takes a second. Cached code needs only this."""
-    rtsys.initialize(context)
+    """numba would first import all that its compiler needs, which takes a second.
+
+    Cached code needs at most the runtime that allocates arrays, which is itself compiled on the spot.
+    """
     with store._guard_against_spurious_io_errors():
         try:
-            return store._load_overload(signature, context)
+            if (data := store._cache_file.load(store._index_key(signature, context.codegen()))) is None:
+                return None
+            _, _, (machine_code, _) = data[0]
+            if b"NRT_" in machine_code:
+                rtsys.initialize(context)
+            return store._impl.rebuild(context, data)
         except (AttributeError, ImportError, EOFError, pickle.UnpicklingError):
             # Its index is damaged, or is from older sources and names a class that is gone.
             store.flush()

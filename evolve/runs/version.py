@@ -1,11 +1,12 @@
 """Which code made a result."""
 
-import hashlib
 import json
 import subprocess
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+
+from engine.sources import digest, python_files
 
 _ROOT = Path(__file__).resolve().parents[2]
 
@@ -25,7 +26,6 @@ def _commit(installed: metadata.Distribution) -> str | None:
 def code_version() -> dict[str, str]:
     """The release, its commit if known, and a digest of the sources that also tells edited code apart."""
     installed = metadata.distribution("farkle-lab")
-    sources = sorted(path for package in ("engine", "evolve") for path in (_ROOT / package).rglob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    sources = digest(*python_files(_ROOT / "engine"), *python_files(_ROOT / "evolve"))[:12]
     commit = _commit(installed)
-    return {"version": installed.version, "sources": digest} | ({"commit": commit} if commit else {})
+    return {"version": installed.version, "sources": sources} | ({"commit": commit} if commit else {})

@@ -49,3 +49,13 @@ def test_it_compiles_where_no_cache_can_be_written():
     home = {"HOME": str(Path.cwd()), "XDG_CACHE_HOME": str(Path.cwd())}
     assert score(None, start=without_privileges(), env=os.environ | home) == "100\n"
     assert [path.name for path in Path().iterdir()] == ["game.py"]
+
+
+def test_the_runtime_for_arrays_is_started_by_the_first_cached_kernel_that_needs_it():
+    allocating = "import numpy as np\nfrom engine.compiled import kernel\n@kernel\ndef count(n): return np.arange(n)\n"
+    Path("game.py").write_text(GAME.format(name="Turn", factor=2) + allocating)
+    code = """import game
+from numba.core.runtime import rtsys
+print(game.score(game.Turn(50)), rtsys._init, game.count(3), rtsys._init, len(game.count.stats.cache_hits))"""
+    printed = [subprocess.check_output([sys.executable, "-B", "-c", code], text=True) for _ in range(2)]
+    assert printed == ["100 True [0 1 2] True 0\n", "100 False [0 1 2] True 1\n"]

@@ -27,19 +27,24 @@ _TURNS = 96  # greater turns are rare, and are weighed anew each time
 
 
 class Memory(NamedTuple):
-    known: NDArray[np.uint32]  # by row, turn and column
+    known: NDArray[np.uint32]  # flat, by row, turn and column; 0 if it is not known yet
+    columns: int
     # These are empty if each class has a column of its own.
     column: Indexes = frozen([], np.uint32)  # by class
     left: NDArray[np.uint8] = frozen([[]], np.uint8)  # by class and rank of the offer: the hand that it leaves
 
 
-NO_MEMORY = Memory(np.zeros((0, 0, 0), np.uint32))
+NO_MEMORY = Memory(np.zeros(0, np.uint32), 0)
+
+
+def _empty(rows: int, columns: int) -> Memory:
+    return Memory(np.zeros(rows * (_TURNS + 1) * columns, np.uint32), columns)
 
 
 @lru_cache(maxsize=12)
-def _shared(rows: int, columns: int, *weighing: object) -> NDArray[np.uint32]:
+def _shared(rows: int, columns: int, *weighing: object) -> Memory:
     """Threads may fill it at once, since they write the same numbers."""
-    return np.zeros((rows, _TURNS + 1, columns), np.uint32)
+    return _empty(rows, columns)
 
 
 def memory_of(tables: Tables, style: Style, rolls: Rolls) -> Memory:
@@ -50,13 +55,14 @@ def memory_of(tables: Tables, style: Style, rolls: Rolls) -> Memory:
         return NO_MEMORY
     classes = len(rolls.first_option)
     if ignores_scores:
-        return Memory(np.zeros((len(style.policy.stakes.start), _TURNS + 1, classes), np.uint32))
+        return _empty(len(style.policy.stakes.start), classes)
     weighing = len(style.bank_at), style.bank_at.tobytes(), style.pull.tobytes(), tables.whole - tables.bank_hand
     if tables.whole == tables.dice:
         offers = (each.tobytes() for each in (throws.points, throws.left, throws.end))
-        return Memory(_shared(len(style.bank_at), classes, *weighing, *offers))
+        return _shared(len(style.bank_at), classes, *weighing, *offers)
     by_column, column, left = _columns(throws)
-    return Memory(_shared(len(style.bank_at), len(by_column), *weighing, by_column.tobytes()), column, left)
+    shared = _shared(len(style.bank_at), len(by_column), *weighing, by_column.tobytes())
+    return shared._replace(column=column, left=left)
 
 
 def _columns(throws: Throws) -> tuple[NDArray[np.int64], Indexes, NDArray[np.uint8]]:
@@ -84,23 +90,40 @@ def _rank(throws: Throws, throw: int, points: int, left: int) -> int:
 
 
 @inner
-def recall(
+def column_of(memory: Memory, number: np.uint32) -> int:
+    """For the class with this number."""
+    return as_int64(memory.column[number] if len(memory.column) else number)
+
+
+@inner
+def _turn_for(style: Style, made: TurnPlan, turn: int) -> int:
+    return counted_turn(made, turn) if style.keep == WEIGH else turn
+
+
+@inner
+def place_of(memory: Memory, style: Style, made: TurnPlan, turn: int) -> int:
+    """Where the columns for this plan and turn start in `Memory.known`."""
+    return (made.row * (_TURNS + 1) + min(_turn_for(style, made, turn), _TURNS)) * memory.columns
+
+
+@inner
+def learn(
     tables: Tables, style: Style, rolls: Rolls, made: TurnPlan, number: np.uint32, turn: int, memory: Memory
 ) -> int:
-    """The packed preference for the class with this number, which is worked out if it is not known yet."""
-    turn, is_shared = counted_turn(made, turn) if style.keep == WEIGH else turn, len(memory.column) > 0
-    place = made.row, np.uint64(min(turn, _TURNS)), np.uint64(memory.column[number] if is_shared else number)
-    known = as_int64(memory.known[place])
-    if not known:
-        throw = as_int64(rolls.first_option[number])
-        peak, total, left, level = preference_for(tables, style, made, throw, turn)
-        most, left = max(peak - turn, 0), _rank(tables.throws, throw, total - turn, left) if is_shared else left
-        known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | most << _MOST_AT
-        memory.known[place] = known * (turn < _TURNS)
-    if is_shared:
-        rank = known >> _LEFT_AT & HAND_MASK
-        known += (as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT
+    """Work out the packed preference for the class with this number, and remember it."""
+    turn, throw = _turn_for(style, made, turn), as_int64(rolls.first_option[number])
+    peak, total, left, level = preference_for(tables, style, made, throw, turn)
+    most, left = max(peak - turn, 0), _rank(tables.throws, throw, total - turn, left) if len(memory.column) else left
+    known = 1 | (total < level) << 1 | left << _LEFT_AT | (total - turn) << _KEPT_AT | most << _MOST_AT
+    memory.known[place_of(memory, style, made, turn) + column_of(memory, number)] = known * (turn < _TURNS)
     return known
+
+
+@inner
+def with_hand(known: int, number: np.uint32, memory: Memory) -> int:
+    """A preference from a shared column, with the hand that it leaves in this class in place of the rank."""
+    rank = known >> _LEFT_AT & HAND_MASK
+    return known + ((as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT)
 
 
 @inner

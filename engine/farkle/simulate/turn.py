@@ -14,7 +14,7 @@ from engine.compiled import Ints, as_int64, hot, inner
 from engine.farkle.dice import MOST_THROWS, coin, roll
 from engine.farkle.exact.vectors import prefetch
 from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, position_in, whole_vectors
-from engine.farkle.simulate.memory import Memory, recall, recalled
+from engine.farkle.simulate.memory import Memory, column_of, learn, place_of, recalled, with_hand
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
 from engine.farkle.style import (
@@ -174,6 +174,30 @@ def _fetch_ahead(throws: Throws, mover: Mover, lanes: Lanes, side: int, count: i
 
 
 @inner
+def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: int, count: int) -> None:
+    """Put each throw's packed preference in `lanes.found`.
+
+    A memory is larger than the processor's nearest cache. In a pass that does nothing else, its loads overlap.
+    """
+    literally(side)
+    style, rolls, all_known = mover.style, mover.rolls, 1
+    for index in whole_vectors(count):
+        made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+        lanes.level[index] = place_of(memory, style, made, turn)
+    for index in first_lanes(count):
+        place = lanes.level[index] + column_of(memory, np.uint32(class_in(rolls, lanes, index)))
+        known = lanes.found[index] = as_int64(memory.known[np.uint64(place)])
+        all_known &= known
+    for index in first_lanes(0 if all_known else count):
+        if not lanes.found[index]:
+            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            number = np.uint32(class_in(rolls, lanes, index))
+            lanes.found[index] = learn(tables, style, rolls, made, number, turn, memory)
+    for index in first_lanes(count if len(memory.column) else 0):
+        lanes.found[index] = with_hand(lanes.found[index], np.uint32(class_in(rolls, lanes, index)), memory)
+
+
+@inner
 def _play_throw(
     tables: Tables,
     mover: Mover,
@@ -197,15 +221,13 @@ def _play_throw(
             made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
             _move(mover, unpacked(lanes.found[index], made, turn), at, lanes, side, index)
         return
-    for index in first_lanes(count):
-        lanes.found[index] = class_in(rolls, lanes, index)
     if memory is not None:
-        for index in first_lanes(count):
-            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
-            lanes.found[index] = recall(tables, mover.style, rolls, made, np.uint32(lanes.found[index]), turn, memory)
+        _recall(tables, mover, memory, lanes, side, count)
         for index in whole_vectors(count):
             _move(mover, recalled(lanes.found[index], _gathered(lanes, side, index)), at, lanes, side, index)
         return
+    for index in first_lanes(count):
+        lanes.found[index] = class_in(rolls, lanes, index)
     if mover.style.policy.by_score:
         _fetch_ahead(tables.throws, mover, lanes, side, count)
     for index in first_lanes(count):
