@@ -106,7 +106,7 @@ def waits():
     )
     for genome in ("classic", "expert"):
         yield pair.figure(
-            f"one {genome} candidate, `fitness=exact`", _candidate(f"genome={genome}", "algorithm=random"), 1, 0.2
+            f"one {genome} candidate, `fitness=exact`", _candidate(f"genome={genome}", "algorithm=random"), 3, 0.2
         )
     yield pair.figure("the first `grade` of an expert", _seconds("grade persona=../one.yaml", new="solutions"), 1, 0.3)
     yield pair.figure("a later `grade`, of another expert", _seconds("grade persona=../two.yaml"), 1, 0.25)
@@ -115,15 +115,15 @@ def waits():
         "an exact match against `optimal`, solved", _seconds("match p1=greedy p2=optimal method=exact"), 1, 0.2
     )
     expert = _seconds("match p1=../one.yaml p2=greedy games=1000000 workers=0 seed=1", "seconds")
-    yield pair.figure("a million games of an expert against `greedy`", expert, 3, 0.5)
+    yield pair.figure("a million games of an expert against `greedy`", expert, 11, 0.5)
 
 
 def others():
     """What must not have become slower."""
     pair = _warmed_up()
     yield pair.figure("`--help`", _seconds("evolve --help"), 9)
-    yield pair.figure("refusing a bad setting", _seconds("evolve pool.members=[gredy]", code=2), 7)
-    yield pair.figure("a `match` of 1,000 games", _seconds("match games=1000"), 7)
+    yield pair.figure("refusing a bad setting", _seconds("evolve pool.members=[gredy]", code=2), 11)
+    yield pair.figure("a `match` of 1,000 games", _seconds("match games=1000"), 21)
     for name in ("conservative", "custom"):
         yield pair.figure(
             f"3 million games of {name}", _seconds(f"match p1={name} games=3000000 workers=0", "seconds"), 7

@@ -99,7 +99,7 @@ def _turn_worth(board: Board, at: int, stakes: Stakes, row: int) -> float:
 def _climb(tables: Tables, style: Style, top: int) -> Floats:
     """By points needed, the chance of banking them, for a style whose keeps do not depend on the turn.
 
-    The engine would follow the turn anew for each need if hot dice must be thrown, which takes minutes.
+    The engine would follow a turn of its own for each need if hot dice must be thrown.
     """
     throws, moves = tables.throws, Counter[tuple[int, int, int, int]]()
     for throw in np.flatnonzero(throws.chance).tolist():

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.farkle.dice import MOST_THROWS
 from engine.farkle.exact import pool
 from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.habits import habits
@@ -22,6 +23,7 @@ from engine.farkle.personas.classic import Custom, Fixed
 from engine.farkle.personas.expert import Expert
 from engine.farkle.personas.seats import both_games, exact_share, new_seats, quick_shares
 from engine.farkle.personas.solved import Optimal
+from engine.farkle.simulate import memory, plans, preferences
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell_deals
 from engine.farkle.states import states_down_to
@@ -213,3 +215,7 @@ def test_experts_play_from_memory_as_they_do_when_told(game_setup, one, two):
 def test_an_expert_remembers_no_turn_or_throw_that_is_too_large(rules):
     bold = Expert((300, 300, 500, 3000, 8000, 20000), (200, 100, 150, 300, 700, 1000))
     same_as_told(setup(**rules), bold, strategies.EXPERT)
+
+
+def test_no_turn_of_a_listed_or_remembered_persona_reaches_the_cap_of_a_packed_plan():
+    assert MOST_THROWS * max(preferences._MOST_POINTS, memory._MOST_POINTS) < plans._TURN_MASK - 1

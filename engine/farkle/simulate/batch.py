@@ -23,8 +23,9 @@ from engine.farkle.simulate.lanes import (
     store,
     whole_vectors,
 )
+from engine.farkle.simulate.plans import Mover
 from engine.farkle.simulate.roster import Packed, entry_at
-from engine.farkle.simulate.turn import Mover, play_remembered_turn, play_turn
+from engine.farkle.simulate.turn import play_remembered_turn, play_turn
 from engine.farkle.tables import Tables
 from engine.random import draw
 

@@ -123,7 +123,7 @@ def learn(
 def with_hand(known: int, number: np.uint32, memory: Memory) -> int:
     """A preference from a shared column, with the hand that it leaves in this class in place of the rank."""
     rank = known >> _LEFT_AT & HAND_MASK
-    return known + ((as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT)
+    return as_int64(known + ((as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT))
 
 
 @inner

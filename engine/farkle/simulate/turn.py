@@ -5,50 +5,23 @@ processor has almost no branch to guess. The passes are separate loops because a
 look-up would stall the loads behind it.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import literally
 
-from engine.compiled import Ints, as_int64, hot, inner
+from engine.compiled import as_int64, hot, inner
 from engine.farkle.dice import MOST_THROWS, coin, roll
 from engine.farkle.exact.vectors import prefetch
-from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, position_in, whole_vectors
+from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, whole_vectors
 from engine.farkle.simulate.memory import Memory, column_of, learn, place_of, recalled, with_hand
+from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood, plan_in, queue_plan
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
-from engine.farkle.style import (
-    LOOK_UP,
-    MOST_POINTS,
-    WEIGH,
-    Style,
-    TurnPlan,
-    mood_at,
-    mood_place,
-    narrowed,
-    overrule,
-    plan,
-    plan_in_mood,
-)
+from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, narrowed, overrule
 from engine.farkle.tables import Tables, Throws
 from engine.farkle.throws import HAND_BITS, HAND_MASK
 
 # A ticket holds, from the lowest bit, whether its lane throws again, the hand left, and the lane.
 _LANE_AT = 1 + HAND_BITS
-
-
-class Mover(NamedTuple):
-    style: Style
-    rolls: Rolls
-    seat: int
-    is_listed: bool
-    preferences: Ints  # if they are listed
-    has_shifts: bool  # whether its plans may differ in their shift
-
-
-@inner
-def _has_rows(mover: Mover) -> bool:
-    return bool(mover.style.reach or not mover.is_listed)
 
 
 @inner
@@ -65,13 +38,13 @@ def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playi
     Each call below is compiled for its own case.
     """
     style = mover.style
-    if _has_rows(mover):
-        _plan(tables, mover, lanes, playing)
+    if has_rows(mover):
+        plan_all(tables, mover, lanes, playing)
     elif style.slope:
-        _plan(tables, _plain(mover, style.slope), lanes, playing)
+        plan_all(tables, _plain(mover, style.slope), lanes, playing)
     else:
-        _plan(tables, _plain(mover, 0), lanes, playing)
-    if _has_rows(mover) or style.bank_chance < 1:
+        plan_all(tables, _plain(mover, 0), lanes, playing)
+    if has_rows(mover) or style.bank_chance < 1:
         return _throws(tables, mover, None, turn_index, lanes, playing)
     if style.slope:
         return _throws(tables, _plain(mover, style.slope), None, turn_index, lanes, playing)
@@ -87,48 +60,10 @@ def play_remembered_turn(
     style = narrowed(mover.style, keep, 1.0, 0, mover.style.reach)
     weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences, False)
     if style.reach:
-        _plan_by_mood(tables, weigher, lanes, playing)
+        plan_by_mood(tables, weigher, lanes, playing)
     else:
-        _plan(tables, weigher, lanes, playing)
+        plan_all(tables, weigher, lanes, playing)
     return _throws(tables, weigher, memory, turn_index, lanes, playing)
-
-
-@inner
-def _plan(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
-    """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
-    for lane in first_lanes(playing) if _has_rows(mover) else whole_vectors(playing):
-        made = plan(tables, mover.style, position_in(tables, lanes, tables.players, mover.seat, lane))
-        _store_plan(mover, lanes, BY_LANE, lane, made)
-
-
-@inner
-def _plan_by_mood(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
-    """The same in three passes, of which only the look-ups do not run on vectors."""
-    style, seats, seat = mover.style, tables.players, mover.seat
-    for lane in whole_vectors(playing):
-        lanes.dice[lane], lanes.ways[lane] = mood_place(tables, style, position_in(tables, lanes, seats, seat, lane))
-    for lane in first_lanes(playing):
-        lanes.throw[lane], lanes.level[lane] = mood_at(tables, style.moods, seat, lanes.dice[lane], lanes.ways[lane])
-    for lane in whole_vectors(playing):
-        position = position_in(tables, lanes, seats, seat, lane)
-        made = plan_in_mood(tables, style, position, as_int64(lanes.throw[lane]), lanes.level[lane])
-        _store_plan(mover, lanes, BY_LANE, lane, made)
-
-
-@inner
-def _store_plan(mover: Mover, lanes: Lanes, side: int, index: int, made: TurnPlan) -> None:
-    lanes.minimum[side, index], lanes.win_at[side, index] = made.minimum, made.win_at
-    if _has_rows(mover):
-        lanes.row[side, index] = made.row
-    if mover.has_shifts:
-        lanes.shift[side, index] = made.shift
-
-
-@inner
-def _plan_in(mover: Mover, lanes: Lanes, side: int, index: int) -> TurnPlan:
-    row = as_int64(lanes.row[side, index]) if _has_rows(mover) else 0
-    shift = lanes.shift[side, index] if mover.has_shifts else mover.style.base
-    return TurnPlan(row, shift, lanes.minimum[side, index], lanes.win_at[side, index])
 
 
 @inner
@@ -146,7 +81,7 @@ def _tag(lanes: Lanes, side: int, index: int) -> int:
 @inner
 def _move(mover: Mover, preference: Preference, at: tuple[int, int], lanes: Lanes, side: int, index: int) -> None:
     """Store the turn, as 0 after a farkle, and the ticket. `at` is the index of the turn and that of the throw."""
-    banks, wins = overrule(_plan_in(mover, lanes, side, index), preference.peak, preference.total, preference.level)
+    banks, wins = overrule(plan_in(mover, lanes, side, index), preference.peak, preference.total, preference.level)
     if mover.style.bank_chance < 1:
         banks &= coin(lanes.deal[side, index], at[0], at[1]) < mover.style.bank_chance
     stops, total = wins | banks, preference.peak if wins else preference.total
@@ -165,7 +100,7 @@ def _fetch_ahead(throws: Throws, mover: Mover, lanes: Lanes, side: int, count: i
         prefetch(policy.stakes.start, row)
         prefetch(policy.stakes.least, row)
     for index in first_lanes(count):
-        made, throw = _plan_in(mover, lanes, side, index), mover.rolls.first_option[np.uint32(lanes.found[index])]
+        made, throw = plan_in(mover, lanes, side, index), mover.rolls.first_option[np.uint32(lanes.found[index])]
         level, last = made.shift + _gathered(lanes, side, index), as_int64(throws.end[throw]) - 1
         prefetch(policy.stakes.banked, policy.stakes.start[np.uint64(made.row)] + level + throws.points[throw])
         for option in (as_int64(throw), (as_int64(throw) + last) >> 1, last):
@@ -182,7 +117,7 @@ def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: in
     literally(side)
     style, rolls, all_known = mover.style, mover.rolls, 1
     for index in whole_vectors(count):
-        made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+        made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
         lanes.level[index] = place_of(memory, style, made, turn)
     for index in first_lanes(count):
         place = lanes.level[index] + column_of(memory, np.uint32(class_in(rolls, lanes, index)))
@@ -190,7 +125,7 @@ def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: in
         all_known &= known
     for index in first_lanes(0 if all_known else count):
         if not lanes.found[index]:
-            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
             number = np.uint32(class_in(rolls, lanes, index))
             lanes.found[index] = learn(tables, style, rolls, made, number, turn, memory)
     for index in first_lanes(count if len(memory.column) else 0):
@@ -215,10 +150,10 @@ def _play_throw(
         lanes.ended[_tag(lanes, side, index) >> _LANE_AT] |= rolls.wins[class_in(rolls, lanes, index)]
     if mover.is_listed:
         for index in first_lanes(count):
-            row = np.uint64(_plan_in(mover, lanes, side, index).row)
+            row = np.uint64(plan_in(mover, lanes, side, index).row)
             lanes.found[index] = mover.preferences[row, class_in(rolls, lanes, index)]
         for index in whole_vectors(count):
-            made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
             _move(mover, unpacked(lanes.found[index], made, turn), at, lanes, side, index)
         return
     if memory is not None:
@@ -231,7 +166,7 @@ def _play_throw(
     if mover.style.policy.by_score:
         _fetch_ahead(tables.throws, mover, lanes, side, count)
     for index in first_lanes(count):
-        made, turn = _plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+        made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
         throw = as_int64(rolls.first_option[np.uint32(lanes.found[index])])
         preference = preference_for(tables, mover.style, made, throw, turn)
         lanes.peak[index], lanes.turn[side, index], lanes.dice[index], lanes.level[index] = preference
@@ -248,7 +183,7 @@ def _line_up(throws: Throws, mover: Mover, lanes: Lanes, queued: int) -> None:
         lane, hand = as_int64(lanes.queue[index]) >> _LANE_AT, (lanes.queue[index] >> 1) & HAND_MASK
         lanes.deal[QUEUED, index], lanes.turn[QUEUED, index] = lanes.deal[BY_LANE, lane], lanes.turn[BY_LANE, lane]
         lanes.throw[index], lanes.ways[index] = throws.first_roll[hand], throws.ways[hand]
-        _store_plan(mover, lanes, QUEUED, index, _plan_in(mover, lanes, BY_LANE, lane))
+        queue_plan(mover, lanes, lane, index)
 
 
 @inner
