@@ -106,15 +106,27 @@ def _play_out(
         else:
             is_endless = play_turn(own_tables, mover, turns, lanes, playing)
         turns, may_end = turns + 1, tables.instant_wins | is_endless
-        # The usual case is compiled by itself.
-        if seats == 2 and not may_end:
-            now = _Moment(rotation, seat & 1, rounds, turns == limit)
-            playing = _end_turn(tables, 2, False, now, lanes, playing, games)
-        else:
+        # The usual cases are compiled by themselves.
+        if seats > 2 or may_end:
             now = _Moment(rotation, seat, rounds, turns == limit)
             playing = _end_turn(tables, seats, may_end, now, lanes, playing, games)
+        else:
+            now = _Moment(rotation, seat & 1, rounds, turns == limit)
+            if tables.penalty:
+                playing = _end_turn(tables, 2, False, now, lanes, playing, games)
+            else:
+                playing = _end_turn(_without_penalty(tables), 2, False, now, lanes, playing, games)
         seat, player = next_seat(seats, seat), next_seat(seats, player)
         rounds += seat == 0
+
+
+@inner
+def _without_penalty(t: Tables) -> Tables:
+    """Tables that have none, restated so that the compiler knows it."""
+    return Tables(
+        t.unit, t.target, t.ending, t.min_bank, t.opening, t.head_start, t.players, t.dice, t.whole, t.bank_hand,
+        as_int64(0), as_int64(1), t.floor, t.instant_wins, t.throws,
+    )  # fmt: skip
 
 
 @inner

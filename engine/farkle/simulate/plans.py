@@ -30,16 +30,33 @@ def has_rows(mover: Mover) -> bool:
 
 @inner
 def plan_all(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
+    """A game of two is compiled by itself, since nobody follows a last turn in it."""
+    if tables.players == 2:
+        _plan_all(tables, 2, mover, lanes, playing)
+    else:
+        _plan_all(tables, tables.players, mover, lanes, playing)
+
+
+@inner
+def _plan_all(tables: Tables, seats: int, mover: Mover, lanes: Lanes, playing: int) -> None:
     """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
     for lane in first_lanes(playing) if has_rows(mover) else whole_vectors(playing):
-        made = plan(tables, mover.style, position_in(tables, lanes, tables.players, mover.seat, lane))
+        made = plan(tables, mover.style, position_in(tables, lanes, seats, mover.seat, lane))
         _store_plan(mover, lanes, lane, made)
 
 
 @inner
 def plan_by_mood(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
     """The same in three passes, of which only the look-ups do not run on vectors."""
-    style, seats, seat = mover.style, tables.players, mover.seat
+    if tables.players == 2:
+        _plan_by_mood(tables, 2, mover, lanes, playing)
+    else:
+        _plan_by_mood(tables, tables.players, mover, lanes, playing)
+
+
+@inner
+def _plan_by_mood(tables: Tables, seats: int, mover: Mover, lanes: Lanes, playing: int) -> None:
+    style, seat = mover.style, mover.seat
     for lane in whole_vectors(playing):
         lanes.dice[lane], lanes.ways[lane] = mood_place(tables, style, position_in(tables, lanes, seats, seat, lane))
     for lane in first_lanes(playing):
@@ -61,7 +78,7 @@ def _store_plan(mover: Mover, lanes: Lanes, lane: int, made: TurnPlan) -> None:
     if mover.has_shifts:
         lanes.shift[BY_LANE, lane] = made.shift
     if _is_packed(mover):
-        least = _TURN_MASK if made.minimum == NEVER else min(made.minimum, _TURN_MASK - 1)
+        least = min(made.minimum, _TURN_MASK - 1) + (not mover.is_listed and made.minimum == NEVER)
         lanes.minimum[BY_LANE, lane] = least | min(made.win_at, _TURN_MASK) << _TURN_BITS | made.row << _ROW_AT
     else:
         lanes.row[BY_LANE, lane], lanes.minimum[BY_LANE, lane] = made.row, made.minimum
@@ -83,5 +100,12 @@ def plan_in(mover: Mover, lanes: Lanes, side: int, index: int) -> TurnPlan:
     stored, shift = lanes.minimum[side, index], lanes.shift[side, index] if mover.has_shifts else mover.style.base
     if not _is_packed(mover):
         return TurnPlan(as_int64(lanes.row[side, index]), shift, stored, lanes.win_at[side, index])
-    row, least = stored >> _ROW_AT if has_rows(mover) else 0, stored & _TURN_MASK
-    return TurnPlan(row, shift, NEVER if least == _TURN_MASK else least, stored >> _TURN_BITS & _TURN_MASK)
+    row = stored >> _ROW_AT if has_rows(mover) else 0
+    return TurnPlan(row, shift, stored & _TURN_MASK, stored >> _TURN_BITS & _TURN_MASK)
+
+
+@inner
+def plan_to_weigh(mover: Mover, lanes: Lanes, side: int, index: int) -> TurnPlan:
+    """The packed plan of a persona with a memory, which tells a minimum of NEVER from one that is out of reach."""
+    row, shift, least, win_at = plan_in(mover, lanes, side, index)
+    return TurnPlan(row, shift, NEVER if least == _TURN_MASK else least, win_at)

@@ -13,7 +13,7 @@ from engine.farkle.dice import MOST_THROWS, coin, roll
 from engine.farkle.exact.vectors import prefetch
 from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, whole_vectors
 from engine.farkle.simulate.memory import Memory, column_of, learn, place_of, recalled, with_hand
-from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood, plan_in, queue_plan
+from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood, plan_in, plan_to_weigh, queue_plan
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
 from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, narrowed, overrule
@@ -117,7 +117,7 @@ def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: in
     literally(side)
     style, rolls, all_known = mover.style, mover.rolls, 1
     for index in whole_vectors(count):
-        made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+        made, turn = plan_to_weigh(mover, lanes, side, index), _gathered(lanes, side, index)
         lanes.level[index] = place_of(memory, style, made, turn)
     for index in first_lanes(count):
         place = lanes.level[index] + column_of(memory, np.uint32(class_in(rolls, lanes, index)))
@@ -125,7 +125,7 @@ def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: in
         all_known &= known
     for index in first_lanes(0 if all_known else count):
         if not lanes.found[index]:
-            made, turn = plan_in(mover, lanes, side, index), _gathered(lanes, side, index)
+            made, turn = plan_to_weigh(mover, lanes, side, index), _gathered(lanes, side, index)
             number = np.uint32(class_in(rolls, lanes, index))
             lanes.found[index] = learn(tables, style, rolls, made, number, turn, memory)
     for index in first_lanes(count if len(memory.column) else 0):
