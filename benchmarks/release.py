@@ -51,13 +51,15 @@ class Pair:
             Path(name).mkdir()
 
     def measure(self, work, rounds=1):
-        """The median of each side."""
-        found = [[work(cwd=name, env=env) for name, env in self.sides.items()] for _ in range(rounds)]
-        return [median(side) for side in zip(*found, strict=True)]
+        """The release's time and this checkout's, for each round."""
+        return [[work(cwd=name, env=env) for name, env in self.sides.items()] for _ in range(rounds)]
 
     def figure(self, name, work, rounds=1, most=1.1):
-        then, now = self.measure(work, rounds)
-        return Figure(f"{name}: {then:.3g} s, now {now:.3g} s", now / then, "×", most=most)
+        found = self.measure(work, rounds)
+        then, now = (median(side) for side in zip(*found, strict=True))
+        # A machine's speed drifts less within a round than between rounds.
+        ratio = median(after / before for before, after in found)
+        return Figure(f"{name}: {then:.3g} s, now {now:.3g} s", ratio, "×", most=most)
 
 
 def _seconds(line, field="wall", new=None, code=0):
@@ -102,7 +104,7 @@ def waits():
     )
     yield pair.figure("the same with a new store", _seconds("evolve seed=1", new=""), 1, 0.7)
     yield pair.figure(
-        "the tutorial's 15 jobs", _seconds("evolve -m rules.target=1000,2000,5000,10000,20000 seed=1,2,3"), 1, 0.7
+        "the tutorial's 15 jobs", _seconds("evolve -m rules.target=1000,2000,5000,10000,20000 seed=1,2,3"), 3, 0.7
     )
     for genome in ("classic", "expert"):
         yield pair.figure(
@@ -121,7 +123,7 @@ def waits():
 def others():
     """What must not have become slower."""
     pair = _warmed_up()
-    yield pair.figure("`--help`", _seconds("evolve --help"), 9)
+    yield pair.figure("`--help`", _seconds("evolve --help"), 41)
     yield pair.figure("refusing a bad setting", _seconds("evolve pool.members=[gredy]", code=2), 11)
     yield pair.figure("a `match` of 1,000 games", _seconds("match games=1000"), 21)
     for name in ("conservative", "custom"):
