@@ -14,6 +14,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core.runtime import rtsys
@@ -29,6 +30,7 @@ Floats = NDArray[np.float64]
 as_int64 = cast(Callable[[Any], int], np.int64)
 
 _ENGINE = Path(__file__).parent
+_NO_BITCODE = llvm.parse_assembly("").as_bitcode()
 
 
 @cache
@@ -55,11 +57,20 @@ def _load(store: Any, signature: Any, context: Any) -> Any:
             _, _, (machine_code, _) = data[0]
             if b"NRT_" in machine_code:
                 rtsys.initialize(context)
-            return store._impl.rebuild(context, data)
+            return _rebuild(store, context, data)
         except (AttributeError, ImportError, EOFError, pickle.UnpicklingError):
             # Its index is damaged, or is from older sources and names a class that is gone.
             store.flush()
             return None
+
+
+def _rebuild(store: Any, context: Any, data: Any) -> Any:
+    """numba would also parse the kernel's bitcode, which is most of the load, and only compiling a caller needs."""
+    (name, kind, (machine_code, bitcode)), function, *rest = data
+    context.codegen()._engine._defined_symbols.add(function.llvm_cpython_wrapper_name)
+    result = store._impl.rebuild(context, ((name, kind, (machine_code, _NO_BITCODE)), function, *rest))
+    result.library._get_module_for_linking = cache(partial(llvm.parse_bitcode, bitcode))
+    return result
 
 
 def _save(files: Any, key: Any, data: Any) -> None:

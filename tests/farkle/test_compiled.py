@@ -59,3 +59,14 @@ from numba.core.runtime import rtsys
 print(game.score(game.Turn(50)), rtsys._init, game.count(3), rtsys._init, len(game.count.stats.cache_hits))"""
     printed = [subprocess.check_output([sys.executable, "-B", "-c", code], text=True) for _ in range(2)]
     assert printed == ["100 True [0 1 2] True 0\n", "100 False [0 1 2] True 1\n"]
+
+
+def test_a_cached_kernels_bitcode_is_parsed_only_when_a_caller_is_compiled():
+    Path("game.py").write_text(GAME.format(name="Turn", factor=2) + "@hot\ndef bonus(turn): return score(turn) + 1\n")
+    assert score(None) == "100\n"
+    code = """import game
+for each in (game.score, game.bonus):
+    print(each(game.Turn(50)), len(each.stats.cache_hits))
+    print(game.score.overloads[game.score.signatures[0]].library._get_module_for_linking.cache_info().misses)"""
+    printed = [subprocess.check_output([sys.executable, "-B", "-c", code], text=True).split() for _ in range(2)]
+    assert printed == [["100", "1", "0", "101", "0", "1"], ["100", "1", "0", "101", "1", "0"]]
