@@ -8,7 +8,6 @@ import contextlib
 import sys
 import tempfile
 import time
-from datetime import datetime
 from pathlib import Path
 
 from benchmarks.support import farkle
@@ -18,6 +17,7 @@ from evolve.commands import load
 from evolve.launch import execute, prepare
 from evolve.runs.record import Record
 from evolve.runs.session import Session, Watcher
+from evolve.runs.timing import Timing
 from evolve.settings.compose import Launch
 from tests.support import FIXED, PERSONAS, read_csv, setup
 
@@ -44,10 +44,8 @@ def best_in_grid():
 
 def against_the_pool(genome, seeds):
     sweep = farkle("evolve", "-m", f"genome={genome}", f"seed={','.join(map(str, seeds))}")
-    records = [Record.read(Path(job["output_dir"])) for job in sweep["jobs"]]
-    moments = [datetime.fromisoformat(each) for each in (records[0].created, *(each.ended for each in records))]
-    for job, start, end in zip(sweep["jobs"], moments, moments[1:], strict=False):
-        seconds = (end - start).total_seconds()
+    for job in sweep["jobs"]:
+        seconds = Timing(Record.read(Path(job["output_dir"]))).worked / 1000
         print(f"{genome}, seed {job['seed']}: {job['exact_win_share']:.3%} in {seconds:.0f} s", flush=True)
     if genome == "classic":
         best_in_grid()

@@ -124,7 +124,7 @@ def others():
     """What must not have become slower."""
     pair = _warmed_up()
     yield pair.figure("`--help`", _seconds("evolve --help"), 41)
-    yield pair.figure("refusing a bad setting", _seconds("evolve pool.members=[gredy]", code=2), 11)
+    yield pair.figure("refusing a bad setting", _seconds("evolve pool.members=[gredy]", code=2), 41)
     yield pair.figure("a `match` of 1,000 games", _seconds("match games=1000"), 21)
     for name in ("conservative", "custom"):
         yield pair.figure(

@@ -3,7 +3,6 @@
 import itertools
 import shutil
 import time
-from datetime import datetime
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +14,7 @@ from engine.farkle.personas.seats import load_kernels, new_seats
 from engine.farkle.simulate.pairing import Pairing
 from evolve import api
 from evolve.runs.record import Record
+from evolve.runs.timing import Timing
 from tests.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
 
@@ -121,20 +121,21 @@ def scale():
         sizes = usual | changes
         members = ",".join(f"pool/{number}.yaml" for number in range(0, 80, 80 // sizes.pop("pool")))
         words = [f"{key}={value}" for key, value in sizes.items()] + [f"pool.members=[{members}]"]
-        # The first job starts Ray and MLflow, which would flatter the larger sizes.
-        sweep = farkle("evolve", "-m", "rules.target=500,1000", "algorithm=random", "seed=1", *words, memory=True)
-        first, second = (Record.read(Path(job["output_dir"])) for job in sweep["jobs"])
-        seconds = (datetime.fromisoformat(second.ended) - datetime.fromisoformat(first.ended)).total_seconds()
+        # Ray and MLflow start during the jobs before the last, which would flatter the larger sizes.
+        targets = "500,1000" if changes else "500,600,700,800,900,1000"
+        sweep = farkle("evolve", "-m", f"rules.target={targets}", "algorithm=random", "seed=1", *words, memory=True)
+        last = Record.read(Path(sweep["jobs"][-1]["output_dir"]))
+        milliseconds = Timing(last).worked
         shutil.rmtree("outputs")
-        return seconds / second.result["games"], sweep["peak"]
+        return milliseconds / last.result["games"], sweep["peak"]
 
     base, peaks = per_game()[0], []
     cases = {key: {key: 10 * value} for key, value in usual.items()}
     cases["population, games and pool"] = cases["population"] | cases["games"] | cases["pool"] | {"generations": 2}
     for name, changes in cases.items():
-        seconds, peak = per_game(**changes)
+        each, peak = per_game(**changes)
         peaks.append(peak)
-        yield Figure(f"time for each game at ten times the {name}", seconds / base, "×", most=1)
+        yield Figure(f"time for each game at ten times the {name}", each / base, "×", most=1)
     yield Figure("the most memory among those, Ray included", max(peaks), "MB", most=2000)
 
 
