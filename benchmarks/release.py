@@ -134,7 +134,7 @@ def others():
     yield pair.figure(
         "500 games of a Python class", _seconds("match p1=../bot.py:Timid games=500 workers=0", "seconds"), 7
     )
-    yield pair.figure("an exact match of `custom`", _seconds("match p1=custom method=exact", "seconds"), 5)
+    yield pair.figure("an exact match of `custom`", _seconds("match p1=custom method=exact", "seconds"), 31)
     yield pair.figure("`solve`", _seconds("solve", "seconds", new="solutions"))
     yield pair.figure("`optimal` against itself", _seconds("match p1=optimal p2=optimal workers=0", "seconds"), 7)
     yield pair.figure("`solve against=greedy`", _seconds("solve against=greedy", "seconds"))

@@ -1,5 +1,5 @@
 # Grade a persona exactly: against a pool beside the ceiling, against optimal play and against its worst
-# enemy, with its costliest habits. At target 10000 the first grade under new rules takes about 15
+# enemy, with its costliest habits. At target 10000 the first grade under new rules takes 10 to 20
 # seconds on two cores, and later ones a few seconds.
 #
 #   farkle grade persona=champs/target-5000.yaml rules.target=5000
