@@ -46,8 +46,7 @@ def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
         experiment = last.info.experiment_id
     if not (own := [run.info.run_id for run in catalog.stored if run.info.experiment_id == experiment]):
         return experiment, None
-    # Read again, since settling may have added to them.
-    jobs = [run for run in store.search_runs(client, "tags.kind = 'run'") if run.info.run_id in own]
+    jobs = [run for run in runs if run.info.run_id in own]
     swept = [
         key for record in catalog.with_store().records if record.mlflow.get("run_id") in own for key in record.swept
     ]

@@ -10,6 +10,7 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
+from evolve.runs.mirror import is_tracked
 from evolve.runs.places import new_folder
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
@@ -23,8 +24,6 @@ from evolve.settings.overrides import swept_label
 
 if TYPE_CHECKING:
     from filelock import FileLock
-
-TRACKED = ("evolve", "balance", "compare", "explain")  # by default, as any sweep is
 
 
 class Command(Protocol):
@@ -78,7 +77,7 @@ class Plan:
     def tracks(self, planned: Planned) -> bool:
         track = planned.job and getattr(planned.job.settings, "track", False)
         in_sweep = self.launch.multirun or bool(planned.record and planned.record.sweep_id)
-        return (in_sweep or self.launch.command in TRACKED) if track is None else bool(track)
+        return is_tracked(self.launch.command, track, in_sweep)
 
     def _record(self, folder: Path, name: str) -> Record:
         launch = self.launch

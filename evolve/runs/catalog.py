@@ -1,6 +1,7 @@
 """Finding past runs, in their folders and in the MLflow store."""
 
 import contextlib
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from evolve.runs.browsing import NOTE
 from evolve.runs.places import FETCHED, is_stray, top_records, with_store_of, write_link
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, derived_id, is_locked, take_lock
 from evolve.runtime import store
-from evolve.settings.common import Store
+from evolve.settings.common import MlflowSettings, Store
 
 
 def _launched(record: Record) -> datetime:
@@ -106,6 +107,17 @@ class Catalog:
         is_stale = run.data.tags.get("folder") != str(record.folder) or NOTE not in run.data.tags
         return mirror.is_behind(run, record) or (is_stale and bool(store.database_file(self.uri)))
 
+    def _store_for(self, record: Record) -> Store | None:
+        """The store that a run was logged to, or that it was launched for if a kill came before that."""
+        if record.mlflow:
+            return with_store_of(record, self.settings)
+        for job in self.jobs_of(record):
+            if job.settings and mirror.is_tracked(job.command, job.settings.get("track"), bool(job.sweep_id)):
+                own = job.settings.get("mlflow", {})
+                named = MlflowSettings(uri=self.settings.mlflow.uri or own.get("uri"), experiment=own.get("experiment"))
+                return replace(self.settings, mlflow=named)
+        return None
+
     def settle(self) -> None:
         """Mark the runs whose process was killed as interrupted, and bring MLflow in line with the folders."""
         stored = {name: run for run in self.stored for name in (run.info.run_id, run.data.tags.get("id"))}
@@ -121,7 +133,8 @@ class Catalog:
                 record.has_ended_as("interrupted")
             if record.status == "running" or not (was_killed or (run and self._lags(record, run))):
                 continue
-            target = mirror.Target.of(self.settings if run else with_store_of(record, self.settings), record.command)
+            settings = self.settings if run else self._store_for(record)
+            target = mirror.Target.of(settings or self.settings, record.command)
             try:
                 if not store.is_writable(record.folder):
                     if run and self.uri != self.settings.store_uri():
@@ -131,14 +144,20 @@ class Catalog:
                     held.callback(take_lock(record.folder).release)
                     if was_killed:
                         record.save()
-                    if (run or record.mlflow) and target.uri not in failed:
-                        mirror.link(record, target, adopt=True)
-                        mirror.sync(record, target, fully=True)
+                    if settings and target.uri not in failed:
+                        self._log(record, target)
             except Exception as error:
                 failed.add(target.uri)
                 self.problems.append(
                     f"MLflow could not be told that {record.id} is {record.status} ({store.cause(error)})."
                 )
+
+    def _log(self, record: Record, target: mirror.Target) -> None:
+        vars(self).pop("stored", None)  # to be read again
+        mirror.link(record, target, adopt=True)
+        for job in self.jobs_of(record) if record.jobs else ():
+            job.sweep_id = record.id  # which may just have become MLflow's
+        mirror.sync(record, target, fully=True)
 
     def is_fetched(self, record: Record) -> bool:
         return record.folder.parent.name == FETCHED

@@ -25,6 +25,7 @@ STATUS = {
     "interrupted": "KILLED",
 }
 TABLE_SUFFIX = ".table.json"
+_TRACKED = ("evolve", "balance", "compare", "explain")  # by default, as any sweep is
 # These say where and how a job ran, and may differ when it is resumed.
 _NO_PARAMS = re.compile(r"(format|outputs|csv|track|resume|trust_code|mlflow\..*|ray\..*|personas\..*)")
 # Three curves from the same games, in a section that MLflow sorts before all others.
@@ -42,6 +43,10 @@ class Target(NamedTuple):
     def of(cls, settings: Store, command: str) -> "Target":
         named = settings.mlflow.experiment or os.environ.get("MLFLOW_EXPERIMENT_NAME")
         return cls(settings.store_uri(), named or f"farkle-{command}")
+
+
+def is_tracked(command: str, track: bool | None, in_sweep: bool) -> bool:
+    return (in_sweep or command in _TRACKED) if track is None else track
 
 
 def _key(name: str) -> str:

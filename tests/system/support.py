@@ -47,16 +47,26 @@ def alive(processes):
     return list(filter(lives, processes))
 
 
-def wait_for_generation(process, generation, pattern="outputs/evolve/*"):
-    """The folder of the run, once it has saved this generation."""
+def wait_until(find, what):
     deadline = time.monotonic() + 300
     while time.monotonic() < deadline:
+        if found := find():
+            return found
+        time.sleep(0.01)
+    raise TimeoutError(f"{what} never came")
+
+
+def wait_for_generation(process, generation, pattern="outputs/evolve/*"):
+    """The folder of the run, once it has saved this generation."""
+
+    def folder():
         for path in Path().glob(f"{pattern}/checkpoint.json"):
             if json.loads(path.read_text())["generations"] >= generation:
                 return path.parent.absolute()
         assert process.poll() is None, process.communicate()
-        time.sleep(0.01)
-    raise TimeoutError(f"generation {generation} never came")
+        return None
+
+    return wait_until(folder, f"generation {generation}")
 
 
 def results(folder):

@@ -7,11 +7,24 @@ from pathlib import Path
 
 import psutil
 import pytest
+from filelock import FileLock
 
 from benchmarks import kills
 from evolve import api
 from tests.support import farkle, farkle_json
-from tests.system.support import LONG, SMALL, alive, all_runs, end, mlflow, results, started, steps, wait_for_generation
+from tests.system.support import (
+    LONG,
+    SMALL,
+    alive,
+    all_runs,
+    end,
+    mlflow,
+    results,
+    started,
+    steps,
+    wait_for_generation,
+    wait_until,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -41,6 +54,41 @@ def test_a_stopped_run_resumes_to_the_unbroken_result(stop, unbroken):
     assert results(folder) == unbroken
     assert [each.info.status for each in all_runs(client)] == ["FINISHED"]
     assert steps(client, run.info.run_id) == list(range(1, 26))
+
+
+def killed_before_its_store_was_made(*words, pattern="outputs/evolve/*", database="outputs/mlflow.db"):
+    path = Path(database)
+    with FileLock(path.with_name(f".{path.name}.lock")), started("evolve", *LONG, "workers=0", *words) as process:
+        wait_for_generation(process, 2, pattern)
+        end([process, *process.children(recursive=True)])
+        process.communicate()
+    assert not path.exists()
+
+
+def test_a_run_that_was_killed_before_it_was_logged_is_logged_where_it_was_meant_to_be():
+    killed_before_its_store_was_made("mlflow.uri=sqlite:///own.db", "mlflow.experiment=thesis", database="own.db")
+    (listed,) = api.run("runs")["runs"]
+    client = mlflow("own.db")
+    (run,) = all_runs(client)
+    assert (run.info.run_id, run.info.status, listed["status"]) == (listed["run_id"], "KILLED", "interrupted")
+    assert client.get_experiment(run.info.experiment_id).name == "thesis"
+    assert steps(client, run.info.run_id)[:2] == [1, 2]
+    assert not Path("outputs/mlflow.db").exists()
+
+
+def test_a_sweep_that_was_killed_before_it_was_logged_keeps_its_jobs():
+    killed_before_its_store_was_made("-m", "rules.target=1000,2000", pattern="outputs/evolve/*/1_*")
+    sweep, killed, waiting = api.run("runs")["runs"]
+    assert (killed["sweep_id"], waiting["sweep_id"], waiting["status"]) == (sweep["run_id"], sweep["run_id"], "waiting")
+    assert {
+        each.info.run_id: (each.info.status, each.data.tags.get("mlflow.parentRunId")) for each in all_runs(mlflow())
+    } == {sweep["run_id"]: ("KILLED", None), killed["run_id"]: ("KILLED", sweep["run_id"])}
+
+
+def test_a_killed_run_that_was_not_tracked_stays_out_of_the_store():
+    killed_before_its_store_was_made("track=false")
+    assert [each["status"] for each in api.run("runs")["runs"]] == ["interrupted"]
+    assert not Path("outputs/mlflow.db").exists()
 
 
 def test_a_stopped_sweep_resumes_and_skips_its_finished_jobs(unbroken):
@@ -84,6 +132,7 @@ def test_a_store_that_fails_in_mid_run_loses_nothing(unbroken):
         folder = wait_for_generation(process, 2)
         process.suspend()
         database = Path("outputs/mlflow.db")
+        wait_until(lambda: database.exists() and all_runs(mlflow()), "the run in MLflow")  # the sidecar goes on
         database.write_bytes(b"no database any more" * 1000)
         process.resume()
         _, errors = process.communicate()

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 def test_ray_stays_on_loopback_and_one_worker_gives_the_same_files(unbroken):
     with started("evolve", *LONG, "workers=1", "track=false") as process:
         folder = wait_for_generation(process, 1)
+        process.suspend()  # or it may end while its family is looked at
         family = [process, *process.children(recursive=True)]
         assert any("raylet" in each.name() for each in family)
         assert not any("dashboard.py" in " ".join(each.cmdline()) for each in family)
@@ -26,6 +27,7 @@ def test_ray_stays_on_loopback_and_one_worker_gives_the_same_files(unbroken):
         for place in (place for socket in sockets for place in (socket.laddr, socket.raddr) if place):
             address = ipaddress.ip_address(place.ip)
             assert (getattr(address, "ipv4_mapped", None) or address).is_loopback, place
+        process.resume()
         process.communicate()
     assert (process.returncode, alive(family)) == (0, [])
     assert results(folder) == unbroken
