@@ -11,7 +11,7 @@ from typing import NamedTuple
 import uvicorn
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from nicegui import ui
+from nicegui import Client, app, ui
 
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import load_kernels
@@ -178,6 +178,12 @@ def warm_up() -> None:
     list(tell(pairing.game(1)[0], persona, persona))
 
 
+def _stop_sending() -> None:
+    """On Python 3.11, the loop that sends a page's changes misses NiceGUI's cancelling if one has just come."""
+    for client in Client.instances.values():
+        client.outbox.stop()
+
+
 def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> None:
     site, archive = FastAPI(openapi_url=None), Archive(settings)
     run_pages = RunPages(archive)
@@ -186,6 +192,7 @@ def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> No
         site.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", "[::1]"])
     with listener, tempfile.TemporaryDirectory(prefix="farkle-lab-", ignore_cleanup_errors=True) as scratch:
         add_pages(Lab(settings, lineup, archive, run_pages, Path(scratch)))
+        app.on_shutdown(_stop_sending)
         ui.run_with(
             site,
             title="Farkle lab",

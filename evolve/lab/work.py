@@ -132,7 +132,7 @@ class Work:
                 self._draw(progress, time.monotonic() - started)
                 meanwhile()
         except BaseException:
-            self._abandon()  # the lab is stopping, and a change to the page would hold that up
+            self._abandon()  # the lab is stopping
             raise
         error = None if future.cancelled() else future.exception()
         if progress.cancelled or isinstance(error, _CancelledError):

@@ -31,6 +31,11 @@ def all_end(processes):
     return False
 
 
+def complaints(folder):
+    """What a server has printed, apart from the line that a slow start gives."""
+    return [line for line in (folder / "server.log").read_text().splitlines() if line != "Starting the lab"]
+
+
 def test_it_listens_on_loopback_and_answers_only_to_local_names(lab):
     process, address = lab
     listening = [each.laddr.ip for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
@@ -56,8 +61,7 @@ def test_it_stops_in_the_middle_of_work_and_leaves_nothing_behind(stop, window, 
         assert process.wait(60) == 128 + stop
     assert bool(children) == (stop == signal.SIGTERM)
     assert all_end(children)
-    log = (tmp_path / "server.log").read_text()
-    assert [line for line in log.splitlines() if line != "Starting the lab"] == []
+    assert complaints(tmp_path) == []
     # Only the solved game is kept, in the cache that the commands use.
     kept = {"outputs", "solutions"} if stop == signal.SIGTERM else set()
     assert {each.name for each in tmp_path.rglob("*") if each.suffix not in (".npz", ".lock")} == {
@@ -65,6 +69,24 @@ def test_it_stops_in_the_middle_of_work_and_leaves_nothing_behind(stop, window, 
         "temporary",
         *kept,
     }
+
+
+_CHANGE_AT_THE_END = """
+from nicegui import Client, app
+
+app.on_shutdown(lambda: [client.layout.update() for client in Client.instances.values()])
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send this signal to a child")
+def test_it_stops_without_complaint_while_a_page_changes(window, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(_CHANGE_AT_THE_END)
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with serving("lab", tmp_path, env=environment) as (process, address), window.new_page() as page:
+        expect(Tab(page, address).find(".chance").first).to_contain_text("%")
+        process.terminate()
+        assert process.wait(60) == 128 + signal.SIGTERM
+    assert complaints(tmp_path) == []
 
 
 @pytest.mark.parametrize(
