@@ -182,7 +182,8 @@ def test_moves_made_while_the_game_is_solved_do_not_start_the_solving_again(open
     expect(task).to_have_text(re.compile(r"Solving the game, ([2-9]|\d\d)%"))
     before = int(re.search(r"\d+", task.inner_text())[0])
     make(tab, {"keep": [1], "bank": False})
-    assert int(re.search(r"\d+", task.inner_text())[0]) >= before
+    (shown,) = task.all_inner_texts()  # without waiting, since a new start hides the bar for a moment
+    assert int(re.search(r"\d+", shown)[0]) >= before
     tab.find(".view").get_by_role("button", name="Cancel").click()
 
 
