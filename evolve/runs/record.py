@@ -154,6 +154,17 @@ class Record:
             return next(map(Record.read, above), None) if self.sweep_id else None
         return None
 
+    @property
+    def strength(self) -> float | None:
+        """The one figure by which runs are ranked: the win share against the pool, exact where that is known.
+
+        Self-play has no pool but its own mix, so it has the share that this mix wins against the best answer to it.
+        """
+        result = self.result or {}
+        key = "exploitability" if "mix" in result else "win_share"
+        value: float | None = result.get(key) if result.get(f"exact_{key}") is None else result[f"exact_{key}"]
+        return 0.5 - value if value is not None and "mix" in result else value
+
     def is_abandoned(self) -> bool:
         """Whether it says that it is running, but its process is gone."""
         if self.status != "running" or is_locked(self.folder):

@@ -41,9 +41,9 @@ def job_command(record: Record, clock: str, count: str, done: int | None) -> str
 
 
 def _unless_timed(record: Record) -> str | None:
-    """The command of a search that names its own, or that time stopped: time does not repeat."""
+    """The command of a search that names its own, that time stopped, or whose result is from before it was resumed."""
     result = record.result or {}
-    if result.get("stopped_by") == "seconds" and "generations" in result:
+    if (result.get("stopped_by") == "seconds" or record.status != "finished") and "generations" in result:
         return job_command(record, "stop.seconds", "generations", result["generations"])
     return result.get("found_by")
 
@@ -60,3 +60,16 @@ def repeating_command(record: Record) -> str:
         return timed
     seed = [] if "seed" in {*map(key_of, record.overrides), *record.swept} else [f"seed={record.settings.get('seed')}"]
     return _line(record, [*["-m"] * bool(record.sweep_id), *record.overrides, *seed])
+
+
+def repeating_commands(records: Iterable[Record]) -> list[str]:
+    """The commands that repeat these runs: one for a sweep, or one for each job if they no longer share their end."""
+    launches: dict[str, list[Record]] = {}
+    for record in records:
+        if record.status != "damaged":
+            launches.setdefault(record.sweep_id or record.id, []).append(record)
+    commands: list[str] = []
+    for jobs in launches.values():
+        whole = set(map(repeating_command, jobs))
+        commands += whole if len(whole) == 1 else map(own_command, jobs)
+    return list(dict.fromkeys(commands))
