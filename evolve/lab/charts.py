@@ -12,6 +12,7 @@ from nicegui import ui
 
 from evolve.evolution.objectives import PERCENTS
 from evolve.lab.matches import Mark
+from evolve.output.terminal import rounded
 
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
@@ -226,7 +227,7 @@ def front_chart(result: Mapping[str, Any], across: str, up: str, names: Sequence
     """Chart a trade-off's front, which is the first series, beside the built-in players."""
 
     def point(name: str, row: Mapping[str, Any]) -> Options:
-        return {"name": name, "value": [round(row[key] * (100 if key in PERCENTS else 1), 3) for key in (across, up)]}
+        return {"name": name, "value": [rounded(row[key] * (100 if key in PERCENTS else 1), 3) for key in (across, up)]}
 
     def axis(key: str, **more: Any) -> Options:
         title = f"{objective_title(key)}{' (%)' * (key in PERCENTS)}; {result['objectives'][key]} is better"

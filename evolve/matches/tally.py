@@ -168,8 +168,10 @@ class Tally:
         mean = math.fsum(value * count for value, count in counts.items()) / self.games
         if name in self.flags:
             return wilson(mean, trials)
-        variance = math.fsum((value - mean) ** 2 * count for value, count in counts.items()) / self.games
-        half = Z * math.sqrt(variance / max(trials - 1, 1))
+        # Squares of huge or tiny numbers would leave the floats' range. A power of two divides without rounding.
+        unit = 2.0 ** math.frexp(max(map(abs, counts)))[1]
+        variance = math.fsum(((value - mean) / unit) ** 2 * count for value, count in counts.items()) / self.games
+        half = Z * unit * math.sqrt(variance / max(trials - 1, 1))
         return Estimate(mean, mean - half, mean + half)
 
     def _quantile(self, counts: Counter[float], share: float) -> Estimate:

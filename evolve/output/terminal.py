@@ -22,6 +22,16 @@ def percent(share: float | None, digits: int = 2) -> str:
     return "–" if share is None else f"{share:.{digits}%}"
 
 
+def metric_text(value: float, decimals: int = 2) -> str:
+    """These decimals, or three significant digits where those would hide a small number or spell out a huge one."""
+    return f"{value:z.{decimals}f}" if not value or 0.1 <= abs(value) < 1e12 else f"{value:.3g}"
+
+
+def rounded(value: float, decimals: int) -> float:
+    """Round to these decimals, or to three significant digits if that keeps more."""
+    return round(value, decimals) if abs(value) >= 10.0 ** (2 - decimals) else float(f"{value:.3g}")
+
+
 def with_interval(fields: Mapping[str, Any], name: str) -> str:
     """What `estimate_fields` stored under `name`. An exact share has no interval, and more digits."""
     value, low, high = (fields[name + end] for end in ("", "_low", "_high"))

@@ -60,11 +60,9 @@ class Workers:
         return self._is_threaded and not self._cluster
 
     def _start(self, module: str) -> "Cluster":
-        import joblib  # which knows a container's CPU quota
-
         from evolve.runtime.cluster import Cluster
 
-        cluster = Cluster(self.wanted or joblib.cpu_count(), self.address, _is_borrowed())
+        cluster = Cluster(self.wanted or cores(), self.address, _is_borrowed())
         try:
             list(cluster.map(_import, module, range(cluster.count)))
         except BaseException:

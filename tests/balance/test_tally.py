@@ -26,6 +26,13 @@ def test_statistics_are_numpys_however_the_games_were_split(rounds, cut):
     assert tally.read("rounds").value == pytest.approx(np.mean(rounds))
 
 
+@pytest.mark.parametrize("unit", [1e-200, 5e-8, 1e200])
+def test_a_mean_and_its_interval_scale_with_the_numbers(unit):
+    numbers = np.array([1.0, 2.0, 2.0, 7.0])
+    usual, scaled = (tally_of(each).read("rounds")[:3] for each in (numbers, unit * numbers))
+    assert np.divide(scaled, unit) == pytest.approx(usual)
+
+
 @pytest.mark.parametrize(("statistic", "truth"), [("mean", 499.5), ("median", 499.5), ("p95", 949.5)])
 def test_intervals_cover_the_truth_about_95_times_in_100(statistic, truth):
     luck = np.random.default_rng(1)
