@@ -5,6 +5,10 @@ class UserError(ValueError):
     """Input that cannot be used. The command line prints the message without a traceback."""
 
 
+class BeyondExactError(UserError):
+    """The exact methods do not reach these rules or players. Only the caller knows whether it could simulate."""
+
+
 class SettingError(UserError):
     """One setting is wrong. The reader of settings adds the file and line that `key` came from."""
 

@@ -12,9 +12,12 @@ Result = TypeVar("Result")
 _NAME = "kernels"
 
 
+@cache
 def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and its container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def free_cores() -> int:

@@ -4,7 +4,7 @@ target: 10000             # the banked score that triggers the ending
 ending: equal_turns       # equal_turns, final_round or immediate
 min_bank: 0               # a turn below this may not be banked
 opening: 0                # the same, for a player's first bank only
-head_start: 0             # points that player 2 starts with; each later seat has that much more
+head_start: 0             # points that each seat starts ahead of the one before; negative: player 1 is ahead
 farkle_penalty: 0         # points lost for farkles in a row, or all
 penalty_after: 3          # how many farkles in a row bring the penalty
 score_floor: null         # a penalty takes no score below this (0 or less)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.farkle.hands import Hands
 from engine.farkle.melds import Melds
-from engine.farkle.scoring import Dice, Keep, legal_keeps
+from engine.farkle.patterns import Dice
+from engine.farkle.scoring import Keep, legal_keeps
 
 
 class SetAside(NamedTuple):

@@ -12,13 +12,17 @@ from itertools import permutations
 FACES = range(1, 7)
 MOST_DICE = 6
 Dice = tuple[int, ...]
-_GAP = r"[\s,\-\u2010-\u2015]+"
+_DASH = r"\-\u2010-\u2015\u2212"
+_GAP = rf"[\s,{_DASH}]+"
 
 
 def standard_form(written: object) -> str:
-    """The one spelling of a pattern: 54321 is 12345, and ccaaa is aaabb. Raises ValueError if it is none."""
+    """The one spelling of a pattern: 54321 and 1-5 are 12345, and ccaaa is aaabb. Or else a ValueError."""
     text = unicodedata.normalize("NFKC", str(written)).casefold().strip()
-    if re.fullmatch(rf"\w({_GAP}\w)+", text):  # as in 1-2-3-4-5
+    if re.fullmatch(rf"\d *[{_DASH}]+ *\d|[a-z] *[{_DASH}]+ *[a-z]", text) and text[0] != text[-1]:  # as in 1-6
+        first, last = sorted(map(ord, (text[0], text[-1])))
+        text = "".join(map(chr, range(first, last + 1)))
+    elif re.fullmatch(rf"\w({_GAP}\w)+", text):  # as in 1-2-3-4-5
         text = re.sub(_GAP, "", text)
     if problem := _problem(text):
         raise ValueError(f"{str(written)[:60]!r} is no pattern: {problem}")

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.position import PlayerState, Position
 from engine.farkle.states import States, state_count, state_of
-from engine.farkle.tables import Tables, Throws
+from engine.farkle.tables import Tables
+from engine.farkle.throws import Throws
 
 # The first rows of a policy that plays to win. Every last turn is the tail of one long climb to the
 # horizon, with or without a draw one step below the top. The ordinary positions follow.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engine.compiled import inner
+from engine.farkle.rules import start_score
 from engine.farkle.tables import EQUAL_TURNS, IMMEDIATE, Tables
 
 # A game's result is the seat of its only winner, or one of these.
@@ -32,7 +33,7 @@ class Position(NamedTuple):
 
 @inner
 def starting(tables: Tables, seat: int) -> PlayerState:
-    score = tables.head_start * seat
+    score = start_score(tables.head_start, tables.players, seat)
     return PlayerState(score, score > 0, 0)
 
 

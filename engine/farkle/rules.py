@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import Annotated, Literal
 
+from engine.compiled import inner
 from engine.errors import SettingError
 from engine.farkle.melds import ADDED, Melds
 from engine.farkle.scoring import has_endless_turns, win_counts
@@ -17,6 +18,12 @@ Points = Annotated[int, _POINTS]
 TurnLimit = Annotated[int, Range(1, 10_000_000)]
 
 
+@inner
+def start_score(head_start: int, players: int, seat: int) -> int:
+    """Each seat has `head_start` more than the one before, and the lowest has nothing."""
+    return head_start * seat - min(head_start, 0) * (players - 1)
+
+
 @dataclass(frozen=True)
 class Rules(Melds):
     """The melds, and how a game is won."""
@@ -26,7 +33,7 @@ class Rules(Melds):
     ending: Literal["equal_turns", "final_round", "immediate"]
     min_bank: Points
     opening: Points
-    head_start: Points
+    head_start: Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]  # a negative one goes to the earlier seats
     farkle_penalty: Points | Literal["all"]
     _: KW_ONLY
     hot_dice: Literal["may_bank", "must_throw"] = field(default="may_bank", metadata=ADDED)
@@ -39,9 +46,10 @@ class Rules(Melds):
         object.__setattr__(self, "name", unicodedata.normalize("NFC", str(self.name)))  # an accent has two spellings
         if self.farkle_penalty != "all":
             _POINTS.check("farkle_penalty", self.farkle_penalty)
-        if (last := (self.players - 1) * self.head_start) >= self.target:
-            start = f" gives player {self.players} a start of {last}, which" * (self.players > 2)
-            raise SettingError("head_start", f"{self.head_start}{start} must be below the target, {self.target}")
+        if (most := max(self.starts)) >= self.target:
+            start = f" gives player {self.starts.index(most) + 1} a start of {most}, which"
+            what = f"{self.head_start}{start if most != self.head_start else ''}"
+            raise SettingError("head_start", f"{what} must be below the target, {self.target}")
         if self.patterns and has_endless_turns(self.melds):
             raise SettingError("melds", "with these, a player could throw on for ever without a farkle; remove one")
         if self.instant_win and win_counts(self.melds)[self.dice] == 6**self.dice:
@@ -50,6 +58,11 @@ class Rules(Melds):
     @cached_property
     def melds(self) -> Melds:
         return Melds(**{each.name: getattr(self, each.name) for each in fields(Melds)})
+
+    @property
+    def starts(self) -> list[int]:
+        """Each seat's score at the start of a game."""
+        return [start_score(self.head_start, self.players, seat) for seat in range(self.players)]
 
     @property
     def bank_dice(self) -> int:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from engine.errors import SettingError
 from engine.farkle.die import JOKER, face_text
 from engine.farkle.melds import Melds
-from engine.farkle.patterns import FACES, fits
-from engine.farkle.patterns import Dice as Dice
+from engine.farkle.patterns import FACES, Dice, fits
 
 _SHOWN = frozenset((*FACES, JOKER))
 

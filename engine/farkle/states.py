@@ -59,7 +59,7 @@ def state_of(tables: Tables, states: States, player: PlayerState) -> int:
 
 
 def opening_states(tables: Tables, states: States) -> Ints:
-    """By head start: the state in which a player starts."""
+    """By score: the state of a player who starts a game with it."""
     return np.array([state_of(tables, states, PlayerState(score, score > 0, 0)) for score in range(tables.target)])
 
 

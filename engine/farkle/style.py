@@ -13,7 +13,8 @@ from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.gains import GAIN, Gains, falls_below, gain_of, row_and_goal
 from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
 from engine.farkle.position import Position, may_bank, minimum, others_win_at_target, wins_at_target
-from engine.farkle.tables import NO_OPTION, Tables, Throws
+from engine.farkle.tables import Tables
+from engine.farkle.throws import NO_OPTION, Throws
 
 # Banking levels that every turn, and no turn, reaches.
 ALWAYS, NEVER = -(2**52), 2**52

@@ -8,9 +8,7 @@ from engine.farkle.die import DiceSet
 from engine.farkle.hands import hands_of
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import meld_values, winning_sets
-from engine.farkle.throws import NO_OPTION as NO_OPTION
-from engine.farkle.throws import Throws as Throws
-from engine.farkle.throws import throws_of
+from engine.farkle.throws import Throws, throws_of
 
 EQUAL_TURNS, FINAL_ROUND, IMMEDIATE = range(3)
 _ENDINGS = {"equal_turns": EQUAL_TURNS, "final_round": FINAL_ROUND, "immediate": IMMEDIATE}

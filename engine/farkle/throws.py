@@ -17,7 +17,8 @@ from engine.compiled import Floats, Ints, frozen, hot, inner
 from engine.farkle.die import JOKER
 from engine.farkle.hands import Hands, Shape, hand_numbers
 from engine.farkle.melds import Melds
-from engine.farkle.scoring import Dice, melds_with_jokers, set_values, winning_sets
+from engine.farkle.patterns import Dice
+from engine.farkle.scoring import melds_with_jokers, set_values, winning_sets
 
 Indexes = NDArray[np.uint32]
 Small = NDArray[np.uint16]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.farkle.die import written_faces
-from engine.farkle.scoring import Dice, Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
+from engine.farkle.patterns import Dice
+from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
 from evolve.files import schema
 from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.session import Result, Session

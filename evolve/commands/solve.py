@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.mean_turn import check_mean_turn, mean_turn
-from engine.farkle.exact.solution import fairest_head_start, opening_shares
+from engine.farkle.exact.solution import fairest_head_starts, opening_shares
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
@@ -56,10 +55,11 @@ def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Result:
     except UserError as error:
         if not rules.farkle_penalty:
             raise
-        session.note(f"There is no win share here. {str(error).removesuffix(SIMULATE).strip()}")
+        session.note(f"There is no win share here. {error}")
         return {"first_player_win": None, "cached": False}
-    head_start, share = fairest_head_start(rules, solution)
-    fairest = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
+    (head_start, share), (either, even) = fairest_head_starts(rules, solution)
+    fairest: Result = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
+    fairest["fairest_for_either"] = {"head_start": either, "first_player_win": even}
     return {"first_player_win": opening_shares(rules, solution)[0]} | fairest
 
 
@@ -91,7 +91,8 @@ def show(result: Result) -> Iterator[Any]:
         yield f"Its win share: {percent(result['best_response'], 4)} ({first} when it starts, {second} when not)"
     elif result["first_player_win"] is not None:
         yield f"The first player's win share: {percent(result['first_player_win'], 4)}"
-        fairest = percent(result["first_player_win_at_fairest"], 4)
-        yield f"The fairest head start for player 2: {result['fairest_head_start']}, which makes it {fairest}"
+        start, share = result["fairest_for_either"].values()
+        whose = f"for player {1 if start < 0 else 2}: {abs(start)} (rules.head_start={start})"
+        yield f"The fairest head start {whose}, which makes it {percent(share, 4)}"
     yield f"The best mean turn{' with p1_dice' * ('p1_dice' in result)}: {result['best_mean_turn']:.4f} points"
     yield f"{'Read from the cache' if result['cached'] else 'Solved'} in {result['seconds']:.2f} s."

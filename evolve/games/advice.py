@@ -107,7 +107,7 @@ def checked_question(
     thrown = _checked_thrown(rules, dice, faces, thrown)
     checked_steps(rules, "turn", turn)
     players = [
-        checked_player(rules, keys, rules.head_start * own_seat if score is None else score, farkles, opened)
+        checked_player(rules, keys, rules.starts[own_seat] if score is None else score, farkles, opened)
         for keys, own_seat, (score, farkles, opened) in ((_ME, seat, me), (_OPPONENT, 1 - seat, opponent))
     ]
     question = Question(rules, checked_position(rules, seat, *players), turn, tuple(faces), dice, other_dice, thrown)

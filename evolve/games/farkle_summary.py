@@ -35,11 +35,11 @@ def summarise(tally: Tally, setup: Setup) -> Summary:
     for name in ("turns", "farkles"):
         row |= {name: totals.get(name), f"{name}_per_game": means[name]}
     for place, player in enumerate(players):
-        head_starts = games * (len(players) - 1) // 2 if tally.swap else games * place
+        given = games // len(players) * sum(setup.rules.starts) if tally.swap else games * setup.rules.starts[place]
         turns, points = totals.get(f"{player}_turns"), totals.get(f"{player}_score", 0)
         row[f"{player}_farkles_per_game"] = means[f"{player}_farkles"]
         row[f"{player}_mean_score"] = means.get(f"{player}_score")
-        row[f"{player}_mean_turn"] = (points - head_starts * setup.rules.head_start) / turns if turns else None
+        row[f"{player}_mean_turn"] = (points - given) / turns if turns else None
     return row
 
 

@@ -59,7 +59,7 @@ def _solved_key(persona: Solved, rules: Rules, **more: Any) -> str:
 
 def _answer_key(persona: Persona, setup: Setup, dice: DiceSet) -> str:
     kind = (data := persona_data(persona)).pop("kind")
-    return _key(setup.rules, kind=kind, persona=data, dice=schema.as_data(dice) or None, endgame=setup.endgame)
+    return _key(setup.rules, answers=kind, persona=data, dice=schema.as_data(dice) or None, endgame=setup.endgame)
 
 
 def _stored(path: Path, key: str) -> Arrays:

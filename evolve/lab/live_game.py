@@ -40,13 +40,13 @@ class Seating(NamedTuple):
     starter: int
 
     @property
-    def refusal(self) -> str:
+    def refusal(self) -> UserError | None:
         """Why these personas cannot play by these rules, if they cannot."""
         try:
             check_playable(filter(None, self.players), self.setup.rules, exact=False)
         except UserError as error:
-            return str(error)
-        return ""
+            return error
+        return None
 
     def new_game(self) -> GameState:
         """A game that is refused is still laid out, with ordinary dice in place of a set of the wrong size."""
@@ -141,7 +141,7 @@ class LiveGame:
     def advance(self, until: Until, outputs: Path, watcher: Watcher) -> bool:
         """Play on, but never past a person's decision. It returns True, which cancelled work does not."""
         if self.refusal:
-            raise UserError(self.refusal)
+            raise self.refusal
         for number, player in enumerate(self.seating.players):
             if player and number not in self._seated:
                 self._seated[number] = self._seat(number, player, outputs, watcher)

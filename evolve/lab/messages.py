@@ -2,8 +2,6 @@
 
 import re
 
-from engine.farkle.exact.limits import SIMULATE
-
 _RULES = {
     "target": "the target",
     "melds": "melds",
@@ -29,9 +27,7 @@ _REWORDINGS = (
 )
 
 
-def for_page(message: str, without_exact: str = "") -> str:
-    """Reword a message. `without_exact` is what this part of the page offers where exact methods give up."""
-    message = message.replace(SIMULATE, without_exact)
+def for_page(message: str) -> str:
     for pattern, words in _REWORDINGS:
         message = re.sub(pattern, words, message)
     return message.rstrip()

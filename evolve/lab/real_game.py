@@ -47,7 +47,7 @@ class RealGame:
 
     def score(self, side: int) -> int:
         given = self.standings[side].score
-        return self.rules.head_start * (self.seat ^ side) if given is None else given
+        return self.rules.starts[self.seat ^ side] if given is None else given
 
     def question(self, answer: Answer | None = None) -> Question | None:
         """The complete throw, checked as `advise` checks it."""

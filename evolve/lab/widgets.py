@@ -8,7 +8,7 @@ from typing import Any
 
 from nicegui import Event, ui
 
-from engine.errors import UserError
+from engine.errors import BeyondExactError, UserError
 from engine.limits import Range
 from evolve.files import schema
 from evolve.lab.messages import for_page
@@ -59,7 +59,10 @@ def select(name: str, choices: Any, value: Any = None, action: Callable[..., Any
 
 
 class Notice(ui.label):
-    """A message that takes up room only while there is one. It is worded `for_page`."""
+    """A message that takes up room only while there is one. It is worded `for_page`.
+
+    `without_exact` is what this part of the page offers where the exact methods give up.
+    """
 
     def __init__(self, kind: str = "note", without_exact: str = "") -> None:
         super().__init__()
@@ -67,8 +70,9 @@ class Notice(ui.label):
         self.classes(f"notice {kind}").props("role=alert" if kind == "problem" else "role=status")
         self.show()
 
-    def show(self, *lines: str) -> None:
-        self.text = "\n".join(for_page(line, self._without_exact) for line in lines)
+    def show(self, *lines: str | BaseException | None) -> None:
+        advised = (f"{each} {self._without_exact}" if isinstance(each, BeyondExactError) else each for each in lines)
+        self.text = "\n".join(for_page(str(line)) for line in advised if line)
         self.set_visibility(bool(self.text))
 
 

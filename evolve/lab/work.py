@@ -19,7 +19,7 @@ from typing import Any, TypeVar, cast
 
 from nicegui import ui
 
-from engine.errors import UserError
+from engine.errors import BeyondExactError, UserError
 from evolve.lab.widgets import Notice, island, quiet_button
 from evolve.runs.session import Watcher
 from evolve.runtime.store import cause
@@ -51,11 +51,11 @@ class _Progress(Watcher):
         self.notes.append(text)
 
 
-def _reported(error: BaseException) -> str:
-    """Return a failure's message, and log the traceback of one that is not the user's."""
+def _reported(error: BaseException) -> UserError:
+    """Return a failure as the user is told it, and log the traceback of one that is not the user's."""
     if not isinstance(error, UserError | OSError):
         logging.getLogger(__name__).error("Background work failed", exc_info=error)
-    return cause(error)
+    return error if isinstance(error, BeyondExactError) else UserError(cause(error))
 
 
 def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
@@ -205,7 +205,7 @@ class ChildProcess:
                     raise UserError("The work ended early, perhaps for lack of memory. Try a lower target.") from None
                 raise
         if kind == "failed":
-            raise UserError(content)
+            raise content
         return cast(Found, content)
 
     def close(self) -> None:

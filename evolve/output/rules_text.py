@@ -125,13 +125,12 @@ def rule_sentences(rules: Rules) -> list[str]:
     if rules.players == 2:
         ending = _ENDINGS[rules.ending]
         last = "After a last turn the higher score wins, and equal scores are a draw."
-        start = f"Player 2 starts with {rules.head_start} points, which count as a first bank."
+        start = f"Player {2 if rules.head_start > 0 else 1} starts with {abs(rules.head_start)} points"
     else:
         ending = _TABLE_ENDINGS[rules.ending]
         last = "After the last turns the highest score wins, and equal leaders split the win."
-        start = (
-            f"Each player starts with {rules.head_start} points more than the one before, which count as a first bank."
-        )
+        other = "before" if rules.head_start > 0 else "after"
+        start = f"Each player starts with {abs(rules.head_start)} points more than the one {other}"
     sentences = [
         rules.players > 2 and f"{_NUMBERS[rules.players].capitalize()} players take turns.",
         f"Throw {dice} dice, keep one or more melds, then bank or throw the rest. "
@@ -142,7 +141,7 @@ def rule_sentences(rules: Rules) -> list[str]:
         rules.ending != "immediate" and last,
         rules.min_bank and f"A turn below {rules.min_bank} may not be banked.",
         rules.opening and f"A player's first bank must be at least {rules.opening}.",
-        rules.head_start and start,
+        rules.head_start and f"{start}, which count as a first bank.",
         rules.farkle_penalty and _penalty_sentence(rules),
     ]
     return [each for each in sentences if isinstance(each, str)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from engine.errors import UserError
-from engine.farkle.exact.limits import MATCH_STEPS, SIMULATE, check_covered
+from engine.errors import BeyondExactError, UserError
+from engine.farkle.exact.limits import MATCH_STEPS, check_covered
 from engine.farkle.exact.mean_turn import check_mean_turn
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.scripted import Bot, Scripted
@@ -39,7 +39,7 @@ class ClassPersona(Scripted):
     def bot(self) -> Bot:
         try:
             bot: Bot = self.code.load()()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise UserError(f"{self.code.name}() cannot be created: {type(error).__name__}: {error}") from None
         if not callable(getattr(bot, "choose", None)):
             raise UserError(f"{self.code.name} has no method choose(self, view)")
@@ -122,7 +122,7 @@ def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None
                 f"with {rules.dice}. Give it others with p1_dice= or p2_dice=."
             )
         if exact and isinstance(player.persona, Scripted):
-            raise UserError(f"Exact methods cannot look inside the Python class {player.name}. {SIMULATE}")
+            raise BeyondExactError(f"Exact methods cannot look inside the Python class {player.name}.")
         if isinstance(player.persona, Solved):
             check_solvable(rules, player.persona.dice)
         if isinstance(player.persona, MaxScore):

@@ -14,6 +14,7 @@ BAD = [
     ("evolve target=5", "Did you mean rules.target?"),
     ("evolve rules.target=0", "rules.target: 0 is out of range; use 1 to 1000000"),
     ("evolve rules.head_start=10000", "must be below the target"),
+    ("evolve rules.head_start=-10000", "gives player 1 a start of 10000, which must be below"),
     ("evolve pool.members=[]", "the pool is empty"),
     ("evolve pool.members=[gredy]", "Did you mean greedy?"),
     ("evolve pool.members=[greedy,greedy]", "two members are called greedy"),

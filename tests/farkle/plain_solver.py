@@ -101,4 +101,5 @@ def first_player_win(rules, first=(), second=()):
                 before, own[hand] = own[hand], np.broadcast_to(_throw(chances, deciding, waiting[farkled]), shape)
                 change = max(change, abs(own[hand] - before).max())
         if change < 1e-10:
-            return throwing[0][sides[0][0]][0, place[0, False, 0], place[rules.head_start, rules.head_start > 0, 0]]
+            one, two = (place[max(start, 0), start > 0, 0] for start in (-rules.head_start, rules.head_start))
+            return throwing[0][sides[0][0]][0, one, two]

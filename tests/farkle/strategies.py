@@ -37,7 +37,7 @@ def rules(draw, exact=False):
         ending=draw(st.sampled_from(["equal_turns", "final_round", "immediate"])),
         min_bank=draw(sometimes),
         opening=draw(sometimes),
-        head_start=draw(st.just(0) | multiples(unit, 0, target - 1)),
+        head_start=draw(st.just(0) | multiples(unit, 0, target - 1)) * draw(st.sampled_from([1, -1])),
         farkle_penalty=0 if exact else draw(st.just(0) | multiples(unit, 0, 100)),
     )
 

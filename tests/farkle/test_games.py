@@ -50,7 +50,7 @@ def test_the_greatest_points_and_levels_play_as_told(persona):
 def test_any_rules_play_to_an_end_within_the_minimums(game_setup, one, two):
     assert (assert_told_as_in_the_batch(game_setup, one, two, range(3)).winners > 0).all()
     rules = game_setup.rules
-    opened = [False, rules.head_start > 0]
+    opened = [rules.head_start < 0, rules.head_start > 0]
     for throw in tell(GameState(game_setup, 7, 0), one, two):
         if throw.action == "bank":
             assert throw.turn >= max(rules.min_bank, 0 if opened[throw.seat] else rules.opening)

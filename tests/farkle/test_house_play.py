@@ -36,7 +36,8 @@ def match(**given):
 @given(strategies.house_setups(), strategies.personas, strategies.personas)
 def test_a_referee_accepts_every_throw(setup, one, two):
     rules, keeps, game = setup.rules, scorer(setup.rules), GameState(setup, 3, 0)
-    scores, opened, streaks = [0, rules.head_start], [False, rules.head_start > 0], [0, 0]
+    scores, streaks = [max(-rules.head_start, 0), max(rules.head_start, 0)], [0, 0]
+    opened = [score > 0 for score in scores]
     throws = list(tell(game, one, two))
     for before, throw in pairwise([None, *throws]):
         dice, seat, goes_on = tuple(sorted(throw.dice)), throw.seat, before and before.action == "throw"

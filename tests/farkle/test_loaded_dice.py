@@ -20,7 +20,8 @@ from engine.farkle.scoring import legal_keeps, wins_at_once
 from engine.farkle.simulate.game import GameState, Move
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell, tell_deals
-from engine.farkle.tables import NO_OPTION, compile_rules, leading_throws
+from engine.farkle.tables import compile_rules, leading_throws
+from engine.farkle.throws import NO_OPTION
 from evolve import api
 from evolve.commands import play
 from tests.farkle import brute_force, strategies

@@ -37,7 +37,7 @@ ENDINGS = ("immediate", "equal_turns", "final_round")
 def tables(draw):
     """Random house rules, and a random persona for each seat."""
     rules, size = draw(strategies.house_rules()), draw(st.integers(2, 8))
-    rules = replace(rules, players=size, head_start=rules.head_start // size)
+    rules = replace(rules, players=size, head_start=int(rules.head_start / size))
     players = draw(st.lists(strategies.personas, min_size=size, max_size=size))
     return Setup(rules, draw(st.booleans()), draw(st.sampled_from([7, 300]))), tuple(players)
 
@@ -125,9 +125,11 @@ def test_shares_are_those_of_the_games_with_equal_leaders_splitting_the_win(swap
             assert row[f"seat{place + 1}_share"] == pytest.approx(np.mean(by_seat))
 
 
+@pytest.mark.parametrize(("head_start", "scores"), [(900, [0, 900, 1800, 2700]), (-900, [2700, 1800, 900, 0])])
 @pytest.mark.parametrize("swap", [False, True])
-def test_head_starts_are_no_part_of_a_mean_turn(swap):
-    pairing = Pairing(setup(target=3000, players=4, head_start=900), (GREEDY,) * 4, swap, 2)
+def test_head_starts_are_no_part_of_a_mean_turn(swap, head_start, scores):
+    pairing = Pairing(setup(target=3000, players=4, head_start=head_start), (GREEDY,) * 4, swap, 2)
+    assert list(pairing.game(1)[0].scores) == scores
     row = summarise(tally_of(pairing, range(40)), pairing.setup)
     for player in range(4):
         banked = []

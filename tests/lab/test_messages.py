@@ -32,10 +32,10 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
     five = holding(PLAYER, (Catalogue().die("lucky", ""),) * 5)
     stuck, long = {"games": 100, "unfinished": 0.5}, {"games": None, "turns_per_game": 1e6}
     causes = {
-        "for two players, not 3. Try a batch.": refusal(check_playable, [], replace(RULES, players=3), True),
-        "(50000 points). Try a batch.": refusal(check_playable, [], replace(RULES, target=10**5), True),
+        "for two players, not 3.": refusal(check_playable, [], replace(RULES, players=3), True),
+        "(50000 points).": refusal(check_playable, [], replace(RULES, target=10**5), True),
         "played with 6. Choose other dice for it.": refusal(check_playable, [five], RULES, False),
-        "Under a farkle penalty of 500": sinking(replace(RULES, farkle_penalty=500)),
+        "Under a farkle penalty of 500": str(sinking(replace(RULES, farkle_penalty=500))),
         "Lower the least bank, the least first bank or the farkle penalty": NEVER_ENDS,
         "(the limit of 10000 turns). Unfinished games": unfinished_note("ab", stuck, Setup(RULES))[0],
         "would stop at the limit of 10000 turns.": unfinished_note("ab", long, Setup(RULES))[0],
@@ -43,7 +43,7 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
         "a bot of another game than Farkle.": refusal(uploaded, "a.yaml", b"kind: bot"),
     }
     for cause, message in causes.items():
-        worded = for_page(message, "Try a batch.")
+        worded = for_page(message)
         assert cause in worded
         assert not re.search(r"=|`|rules\.\w|turn_limit", worded), worded
 

@@ -11,10 +11,11 @@ from engine.farkle.die import DiceSet
 from engine.farkle.exact.lone_turn import climbing, lone_turn, reach
 from engine.farkle.exact.solution import Solution, policy_with
 from engine.farkle.hands import hands_of
+from engine.farkle.patterns import Dice
 from engine.farkle.policy import NO_POLICY, Stakes, bank_worth, farkle_worth, locate
 from engine.farkle.position import PlayerState, Position, may_bank, minimum, position_of, wins_at_target
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import Dice, wins_at_once
+from engine.farkle.scoring import wins_at_once
 from engine.farkle.tables import compile_rules
 
 

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.compiled import Floats, Ints
-from engine.errors import UserError
+from engine.errors import BeyondExactError
 from engine.farkle.exact.board import Board, LastTurns, Turns, longest
-from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.lone_turn import reach
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.turn import USUAL_LEVELS
@@ -46,7 +45,7 @@ class Blend(Seat):
             _, cells, turn_at = np.unique(turn_at * len(board.turns.least) + grid, True, True)
         width = max(longest(board.turns) for board in boards) + 1
         if len(cells) * width > _MOST_ENTRIES:
-            raise UserError(f"These opponents play {len(cells)} different turns, too many to answer. {SIMULATE}")
+            raise BeyondExactError(f"These opponents play {len(cells)} different turns, too many to answer.")
         chances, banks = np.zeros((4, len(cells))), np.zeros((len(cells), width))
         for weight, grid, (_, turns) in zip(self._weights, grids, boards, strict=True):
             chances += weight * np.array(turns[:4])[:, grid.take(cells)]

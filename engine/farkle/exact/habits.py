@@ -29,7 +29,8 @@ from engine.farkle.exact.worth import (
 from engine.farkle.policy import Policy, locate
 from engine.farkle.position import may_bank, minimum
 from engine.farkle.style import Style, TurnPlan
-from engine.farkle.tables import Tables, Throws
+from engine.farkle.tables import Tables
+from engine.farkle.throws import Throws
 from engine.threads import in_threads
 
 _TOO_RARE = 1e-12

@@ -9,7 +9,8 @@ import numpy as np
 from engine.compiled import Floats, Ints, as_int64, kernel
 from engine.farkle.exact.board import Turns
 from engine.farkle.policy import FIRST_POSITION, Policy, bank_worth, best_option
-from engine.farkle.tables import Tables, Throws
+from engine.farkle.tables import Tables
+from engine.farkle.throws import Throws
 
 _WIN, _DRAW, _FARKLE = range(3)
 

@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter
+from dataclasses import fields
 
-from engine.errors import UserError
+from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.hands import hands_of
+from engine.farkle.melds import Melds
 from engine.farkle.position import wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.states import States, state_count, states_down_to
@@ -20,7 +22,12 @@ _MOST_POSITIONS = {MATCH_STEPS: 10_000_000, SOLVE_STEPS: 2_500_000}
 _USUAL_FARKLES = {MATCH_STEPS: 33, SOLVE_STEPS: 21}
 _MOST_PENALTIES = 150  # in a row, down to the lowest score; each takes a sweep
 MOST_CUT = 5e-8  # the win share that may depend on where scores without a floor are cut off
-SIMULATE = "Simulation has no such limit: use method=simulate or fitness=simulate, without `optimal`."
+# A rule that is not listed here is refused unless it has its default, so that a new one cannot be ignored in silence.
+_COVERED = {
+    *("name", "target", "ending", "min_bank", "opening", "head_start", "hot_dice"),
+    *("farkle_penalty", "penalty_after", "score_floor"),
+    *(each.name for each in fields(Melds)),  # these reach the exact methods through the table of throws
+}
 NEVER_ENDS = (
     "This pairing never finishes, or so rarely that no exact answer is possible: neither side banks often enough. "
     "Lower rules.min_bank, rules.opening or rules.farkle_penalty, or choose personas that bank."
@@ -72,17 +79,17 @@ def check_states(rules: Rules, states: States, most_steps: int, *sets: DiceSet) 
     if tables.penalty and (count := state_count(states) ** 2 * (2 - seats_alike(tables))) > limit:
         lowest = states.lowest * tables.unit
         cure = "Set a rules.score_floor above that, or lower" if lowest else "Lower"
-        raise UserError(
+        raise BeyondExactError(
             f"Under rules.farkle_penalty={rules.farkle_penalty}, this exact method would need scores from {lowest} "
             f"to {rules.target}, which makes {count:,} positions, and the limit is {limit:,}{_hands_words(size)}. "
-            f"{cure} rules.target or rules.penalty_after. {SIMULATE}"
+            f"{cure} rules.target or rules.penalty_after."
         )
 
 
-def sinking(rules: Rules) -> str:
-    return (
+def sinking(rules: Rules) -> BeyondExactError:
+    return BeyondExactError(
         f"Under rules.farkle_penalty={rules.farkle_penalty}, scores here sink too far for the exact methods. "
-        f"Set a rules.score_floor near 0, or lower the penalty. {SIMULATE}"
+        "Set a rules.score_floor near 0, or lower the penalty."
     )
 
 
@@ -93,25 +100,24 @@ def deeper_states(rules: Rules, states: States, cut: float, most_steps: int, *se
     deeper = states_down_to(tables, tables.penalty * math.floor(times * states.lowest / tables.penalty))
     check_states(rules, deeper, most_steps, *sets)
     if deeper.lowest < -_MOST_PENALTIES * tables.penalty:
-        raise UserError(sinking(rules))
+        raise sinking(rules)
     return deeper
 
 
 def check_covered(rules: Rules, most_steps: int, *sets: DiceSet) -> None:
+    for rule in fields(rules):
+        if rule.name not in _COVERED and (value := getattr(rules, rule.name)) != rule.default:
+            need = "are for two players" if rule.name == "players" else f"need rules.{rule.name}={rule.default}"
+            raise BeyondExactError(f"Exact methods and `optimal` {need}, not rules.{rule.name}={value}.")
     tables, hands = compile_rules(rules), _size_of_hands(rules, most_steps, sets)
-    if rules.players > 2:
-        raise UserError(
-            f"Exact methods and `optimal` are for two players, not rules.players={rules.players}. {SIMULATE}"
-        )
     sizes = {
         "the target": (tables.target, int(most_steps / hands ** (1 / 3)), _hands_words(hands)),
         "the best throw": (int(tables.throws.points.max()), THROW_STEPS, ""),
     }
     for what, (size, limit, cause) in sizes.items():
         if size > limit:
-            raise UserError(
+            raise BeyondExactError(
                 f"These rules are too large for this exact method: scores move in steps of {tables.unit}, so "
-                f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points){cause}. "
-                f"{SIMULATE}"
+                f"{what} is {size} steps, and the limit is {limit} ({limit * tables.unit} points){cause}."
             )
     check_states(rules, usual_states(rules, most_steps), most_steps, *sets)

@@ -11,9 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from engine.compiled import Floats, Ints, frozen, hot
-from engine.errors import UserError
+from engine.errors import BeyondExactError, UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.limits import SIMULATE, named_dice
+from engine.farkle.exact.limits import named_dice
 from engine.farkle.exact.vectors import larger, load, only, store
 from engine.farkle.exact.worth import LANES, Tree, node_space, option_tree, throw_worth
 from engine.farkle.policy import Stakes, farkle_worth, resting_worth
@@ -111,8 +111,8 @@ def reach(rules: Rules, dice: DiceSet, most: int) -> int:
     return int(np.argmax(chances < NEGLIGIBLE))
 
 
-def too_long(*sets: DiceSet) -> UserError:
+def too_long(*sets: DiceSet) -> BeyondExactError:
     cause = (
         f"With {' and with '.join(map(named_dice, dict.fromkeys(sets)))}" if any(sets) else "Under these rules.melds"
     )
-    return UserError(f"{cause}, turns last too long for the exact methods. {SIMULATE}")
+    return BeyondExactError(f"{cause}, turns last too long for the exact methods.")

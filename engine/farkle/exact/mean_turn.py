@@ -159,4 +159,4 @@ def check_scores_rise(rules: Rules, states: States, *sets: DiceSet) -> None:
     """Refuse rules under which even the best play loses points, if no floor or instant win ends the fall."""
     tables = compile_rules(rules)
     if states.lowest > tables.floor and not tables.instant_wins and all(usual_turn(rules, dice) <= 0 for dice in sets):
-        raise UserError(sinking(rules))
+        raise sinking(rules)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, inner
 from engine.farkle.style import NEVER, Style, TurnPlan, bank_chance, lasting_choice
-from engine.farkle.tables import Tables, Throws
+from engine.farkle.tables import Tables
+from engine.farkle.throws import Throws
 
 # A level has a slot for a bank that wins on the spot, one for each hand left, and from `Moves.banking` on the same
 # again for a move that would bank. They fill whole vectors.

@@ -15,7 +15,7 @@ from engine.farkle.exact.board import Board, longest
 from engine.farkle.exact.limits import NEVER_ENDS
 from engine.farkle.exact.penalty_odds import FARKLES, LOST, MOST_PENALTY_LOST, TURNS, WINS, Visits, penalty_visits
 from engine.farkle.exact.seat import Seat
-from engine.farkle.position import wins_at_target
+from engine.farkle.position import starting, wins_at_target
 from engine.farkle.states import States
 
 MOST_LOST = 1e-9
@@ -102,7 +102,7 @@ def _visits(first: Seat, second: Seat) -> Visits:
     width = tables.target + max(lengths)
     mass = np.zeros((2, tables.target, min(width, 2 * tables.target)))
     last_visits, sums = np.zeros((2, 2, width)), np.zeros((2, 4))
-    mass[0, 0, tables.head_start] = 1.0
+    mass[0, starting(tables, 0).score, starting(tables, 1).score] = 1.0
     _sweep(*boards, mass, last_visits, sums)
     for seat, board in enumerate(boards):
         if lengths[seat] > tables.target:

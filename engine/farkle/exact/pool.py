@@ -20,7 +20,7 @@ from engine.compiled import Floats, Ints, hot, inner
 from engine.farkle.exact.board import CUT_OFF, Turns, longest
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.vectors import Vector, aligned, fold, load, repeat, store, zeros
-from engine.farkle.position import wins_at_target
+from engine.farkle.position import starting, wins_at_target
 
 Singles = NDArray[np.float32]
 GAMES = 8
@@ -238,7 +238,8 @@ class _Group:
         _finish(me, 1.0, self._left_to_me(target + me.banks.shape[1]), *by_lead, waiting)
         _finish(them, 0.0, my_last, *by_lead, to_move)
         _sweep(me, them, to_move, waiting)
-        start: Singles = (waiting if seat.seat else to_move)[0, seat.tables.head_start]
+        first, second = (starting(seat.tables, each).score for each in range(2))
+        start: Singles = (waiting if seat.seat else to_move)[first, second]
         return start.clip(0, 1)
 
 

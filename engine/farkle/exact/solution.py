@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints
-from engine.errors import UserError
+from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_moves
 from engine.farkle.exact.board import last_turn_kind
-from engine.farkle.exact.limits import SIMULATE, most_levels, named_dice, seats_alike
+from engine.farkle.exact.limits import most_levels, named_dice, seats_alike
 from engine.farkle.exact.lone_turn import climb, reach, stakes_under, too_long
 from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
@@ -114,9 +114,8 @@ def _check_banks(rules: Rules, dice: DiceSet, top: int) -> None:
     if climb(rules, dice, least)[least] < _RAREST_BANK:
         subject = f"With {named_dice(dice)}, even the best turn" if dice else "Even the best turn"
         deed, cure = ("reaches rules.min_bank or rules.opening", "Lower it") if least > 1 else ("scores", "Use others")
-        raise UserError(
-            f"{subject} {deed} less than once in {1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. "
-            f"{cure}. {SIMULATE}"
+        raise BeyondExactError(
+            f"{subject} {deed} less than once in {1 / _RAREST_BANK:,.0f} tries, which is too rare to solve. {cure}."
         )
 
 
@@ -183,9 +182,13 @@ def policy_of(rules: Rules, solution: Solution, progress: Progress | None = None
 
 
 def shares_by_head_start(rules: Rules, solution: Solution) -> tuple[Floats, Floats]:
-    """The best player's win shares at the start of a game, from the first seat and from the second."""
+    """The best player's win shares at the start of a game, from the first seat and from the second.
+
+    A head start in steps is their index, so the negative ones come last.
+    """
     starts = opening_states(compile_rules(rules), states_of(rules, solution))
-    return solution.to_move[0, starts[0], starts], solution.waiting[-1, starts[0], starts]
+    one, two = np.r_[np.full_like(starts, starts[0]), starts[:0:-1]], np.r_[starts, np.full_like(starts[1:], starts[0])]
+    return solution.to_move[0, one, two], solution.waiting[-1, one, two]
 
 
 def opening_shares(rules: Rules, solution: Solution) -> tuple[float, float]:
@@ -194,8 +197,12 @@ def opening_shares(rules: Rules, solution: Solution) -> tuple[float, float]:
     return first, second
 
 
-def fairest_head_start(rules: Rules, solution: Solution) -> tuple[int, float]:
-    """The head start that brings the first player nearest to one half, and that player's share with it."""
-    shares, _ = shares_by_head_start(rules, solution)
-    best = int(np.argmin(abs(shares - 0.5)))
-    return best * compile_rules(rules).unit, float(shares[best])
+def fairest_head_starts(rules: Rules, solution: Solution) -> list[tuple[int, float]]:
+    """The head start that brings the first player nearest to one half, and that player's share with it.
+
+    The first is the fairest that the second player can get, and the other may be negative.
+    """
+    shares, tables = shares_by_head_start(rules, solution)[0], compile_rules(rules)
+    ranges = range(tables.target), sorted(range(1 - tables.target, tables.target), key=abs)
+    fairest = (min(starts, key=lambda start: abs(shares[start] - 0.5)) for starts in ranges)
+    return [(start * tables.unit, float(shares[start])) for start in fairest]

@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
-from engine.errors import UserError
+from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
-from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.lone_turn import reach, too_long
 from engine.farkle.exact.moves import VECTOR, WINS, Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.policy_turn import follow_policy, plays_by_position, tail_under
@@ -210,7 +209,7 @@ def distributions(rules: Rules, dice: DiceSet, style: Style, plans: Ints) -> tup
 def _follow_plans(rules: Rules, dice: DiceSet, style: Style, plans: Ints, horizon: int) -> Turns:
     tables = compile_rules(rules, dice)
     if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
-        raise UserError(f"This persona plays {len(plans)} different turns, too many to hold in memory. {SIMULATE}")
+        raise BeyondExactError(f"This persona plays {len(plans)} different turns, too many to hold in memory.")
     shared = may_bank(tables, tables.whole)
     differs = (plans[1:, :3] != plans[:-1, :3]).any(axis=1) | (not shared)
     passes = np.flatnonzero(np.concatenate([[True], differs, [True]]))

@@ -18,7 +18,8 @@ from engine.farkle.die import DiceSet, Die
 from engine.farkle.exact.vectors import Vector, aligned, larger, load, store, zeros
 from engine.farkle.policy import Policy, Stakes, bank_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
-from engine.farkle.tables import Throws, compile_rules, leading_throws
+from engine.farkle.tables import compile_rules, leading_throws
+from engine.farkle.throws import Throws
 
 LANES = 16
 BANK, FARKLE = -1, 0  # the columns before those of the hands

@@ -9,9 +9,10 @@ from engine.compiled import frozen
 from engine.farkle.choices import SetAside, choices
 from engine.farkle.die import DiceSet, faces_text
 from engine.farkle.hands import hands_of
+from engine.farkle.patterns import Dice
 from engine.farkle.personas.base import Persona
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import Dice, Keep, dice_left
+from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.style import Style
 
 

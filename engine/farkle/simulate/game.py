@@ -8,6 +8,7 @@ from engine.farkle.choices import SetAside, choices, first_way
 from engine.farkle.dice import MOST_THROWS, coin, faces, ordered_throw
 from engine.farkle.die import DiceSet, faces_text
 from engine.farkle.hands import hands_of
+from engine.farkle.patterns import Dice
 from engine.farkle.personas.scripted import View
 from engine.farkle.position import (
     PlayerState,
@@ -21,7 +22,7 @@ from engine.farkle.position import (
     starting,
 )
 from engine.farkle.rules import Setup
-from engine.farkle.scoring import Dice, Keep, legal_keeps, wins_at_once
+from engine.farkle.scoring import Keep, legal_keeps, wins_at_once
 from engine.farkle.tables import compile_rules
 from engine.random import draw
 

@@ -81,7 +81,7 @@ class Seated:
         name = type(self.bot).__name__
         try:
             answer = self.bot.choose(view)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise UserError(f"{name}.choose failed ({view}): {type(error).__name__}: {error}") from error
         try:
             keep, banks = answer

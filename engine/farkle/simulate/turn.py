@@ -17,8 +17,8 @@ from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
 from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, narrowed, overrule
-from engine.farkle.tables import Tables, Throws
-from engine.farkle.throws import HAND_BITS, HAND_MASK
+from engine.farkle.tables import Tables
+from engine.farkle.throws import HAND_BITS, HAND_MASK, Throws
 
 # A ticket holds, from the lowest bit, whether its lane throws again, the hand left, and the lane.
 _LANE_AT = 1 + HAND_BITS

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.limits import SIMULATE
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.answer import Answer, Opponent
 from engine.limits import Range
@@ -75,6 +74,5 @@ def dice_genome(
         arena.check_players((each.player for each in pool), "genome=dice")
         check_solvable(settings.rules, genome.space.most_varied())
     except UserError as error:
-        cause = str(error).replace(SIMULATE, "").strip()
-        raise UserError(f"genome=dice needs the exact answer to the pool. {cause}") from None
+        raise UserError(f"genome=dice needs the exact answer to the pool. {error}") from None
     return genome

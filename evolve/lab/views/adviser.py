@@ -1,6 +1,5 @@
 """An adviser for a game at a real table: tap in a throw, see the best move, and tap the move that was made."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,7 +7,7 @@ from typing import Any
 
 from nicegui import background_tasks, events, ui
 
-from engine.errors import UserError
+from engine.errors import SettingError, UserError
 from engine.farkle.die import JOKER, ORDINARY, face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.patterns import FACES
@@ -41,8 +40,10 @@ _LABELS = {
 _SIDES = ("me", "opponent")
 
 
-def _for_the_page(error: UserError) -> str:
-    return re.sub(r"^\w+(?=:)", lambda key: _LABELS.get(key[0], key[0]), str(error))
+def _for_the_page(error: UserError) -> UserError:
+    if isinstance(error, SettingError):
+        return SettingError(_LABELS.get(error.key, error.key), error.problem)
+    return error
 
 
 class AdviserView:
@@ -179,7 +180,7 @@ class AdviserView:
         self._draw()
 
     def _draw(self, refill: bool = False) -> None:
-        game, self._question, problem = self._game, None, ""
+        game, self._question, problem = self._game, None, None
         try:
             check_solvable(game.rules, *game.sets)
             self._question = game.question(self._advised.answer())
