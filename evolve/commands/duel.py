@@ -14,7 +14,7 @@ from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.card_chart import card_chart
 from evolve.output.csv_file import open_csv
-from evolve.output.terminal import heading, histogram_text, rules_line, story_text, table, with_interval
+from evolve.output.terminal import heading, histogram_text, metric_text, rules_line, story_text, table, with_interval
 from evolve.runs.session import Result, Session
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
@@ -86,7 +86,7 @@ def _show_batch(result: Result) -> Iterator[Any]:
     rows = [
         [
             name,
-            "{mean:.2f} ({mean_low:.2f}–{mean_high:.2f})".format(**each),
+            "{} ({}–{})".format(*(metric_text(each[key]) for key in ("mean", "mean_low", "mean_high"))),
             *(f"{each[key]:g}" for key in ("min", "p5", "median", "p95", "max")),
         ]
         for name, each in numbers.items()

@@ -20,7 +20,7 @@ from evolve.evolution.settings import Job
 from evolve.files.persona_file import Entrant
 from evolve.files.write import write_text
 from evolve.matches.scheduler import play
-from evolve.output.terminal import estimate_fields
+from evolve.output.terminal import estimate_fields, rounded
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
 from evolve.search.loop import Entry
@@ -106,7 +106,7 @@ class TradeOff(PoolSearch):
         job, folder = self.job, self.session.run.folder / FRONT_FOLDER
         earlier, front = set(folder.glob("front-*.yaml")), []
         for rank, (each, row) in enumerate(zip(chosen, rows, strict=True), 1):
-            facts = {name: round(row[name], 6) for name, _ in job.objectives}
+            facts = {name: rounded(row[name], 6) for name, _ in job.objectives}
             text = evolved_text(job, job.player(each.candidate), front_rank=rank, **facts)
             earlier.discard(path := write_text(folder / f"front-{rank:02}.yaml", text))
             front.append({"file": str(path), **row, "genes": self.spec.space.named(each.candidate)})

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from engine.errors import SettingError, UserError
+from engine.errors import SettingError
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Checked, Range
 from evolve.files.text import user_path
 from evolve.output.csv_file import Dialect
-from evolve.runtime.store import SQLITE
+from evolve.runtime.uris import checked_uri, sqlite_uri
 from evolve.settings.dice import WithDice
 
 MOST_GAMES, MOST_SEED = 10**11, 2**63 - 1
@@ -51,7 +51,10 @@ class RaySettings(Checked):
     address: str | None
 
     def __post_init__(self) -> None:
-        if self.address and not re.fullmatch(r"auto|\S+:\d{1,5}", self.address):
+        if self.address and self.address.startswith("ray://"):
+            problem = "Ray Client (ray://) is not supported. Launch from a node of the cluster"
+            raise SettingError("address", f"{problem}, with host:port of its head (usually port 6379) or auto")
+        if self.address and not re.fullmatch(r"auto|[^\s/]+:\d{1,5}", self.address):
             raise SettingError(
                 "address", f"{self.address!r} is no address; use host:port of the cluster's head, or auto"
             )
@@ -73,15 +76,7 @@ class Store(Output):
 
     def store_uri(self) -> str:
         """The MLflow store's URI, in which a database has its absolute path."""
-        uri = self.configured_uri or str(self.root / "mlflow.db")
-        if uri.startswith(SQLITE) or ("://" not in uri and uri.endswith((".db", ".sqlite", ".sqlite3"))):
-            return SQLITE + user_path(uri.removeprefix(SQLITE)).absolute().as_posix()
-        if uri.startswith("file:") or ("://" not in uri and not uri.startswith("databricks")):
-            raise UserError(
-                f"mlflow.uri or MLFLOW_TRACKING_URI: {uri} is a folder store, which MLflow no longer supports. "
-                "Use sqlite:///path/to/mlflow.db or a server's http:// address."
-            )
-        return uri
+        return checked_uri(uri) if (uri := self.configured_uri) else sqlite_uri((self.root / "mlflow.db").absolute())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from engine.errors import UserError
 from engine.limits import Checked
 from evolve.files.persona_file import Entrant
+from evolve.files.user_code import CodeError
 from evolve.search.loop import Generations, Population
 from evolve.search.space import Candidate, Point, Space
 from evolve.settings.common import Games
@@ -48,6 +49,8 @@ class Genome(Checked, ABC):
     def allows(self, candidate: Candidate) -> bool:
         try:
             self.persona(candidate)
+        except CodeError:
+            raise
         except UserError:
             return False
         return True

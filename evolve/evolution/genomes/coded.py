@@ -17,7 +17,7 @@ from engine.limits import Checked, Range
 from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
 from evolve.files.persona_file import Entrant
-from evolve.files.user_code import UserCode
+from evolve.files.user_code import UserCode, blaming
 from evolve.search.space import Candidate, Gene, Space
 
 _Whole = Annotated[int, Range(-(10**9), 10**9)]
@@ -60,14 +60,15 @@ class CodedGenome(Genome):
 
     def _build(self, candidate: Candidate) -> Persona:
         genes = self.space.named(candidate)
-        try:
-            made = self.source.load()().persona(self.fixed | genes)
-        except UserError as error:
-            raise UserError(f"genome.genes: {error}") from None
-        except Exception as error:
-            raise UserError(
-                f"genome: {self.source.name}.persona({genes}) failed: {type(error).__name__}: {error}"
-            ) from None
+        with blaming([self.source]):
+            try:
+                made = self.source.load()().persona(self.fixed | genes)
+            except UserError as error:
+                raise UserError(f"genome.genes: {error}") from None
+            except Exception as error:
+                raise UserError(
+                    f"genome: {self.source.name}.persona({genes}) failed: {type(error).__name__}: {error}"
+                ) from None
         if type(made) not in KINDS.values():
             raise UserError(
                 f"genome: {self.source.name}.persona must return a persona of one of the kinds {', '.join(KINDS)}"
@@ -77,7 +78,8 @@ class CodedGenome(Genome):
         return replace(persona, dice=self.dice) if self.dice else persona
 
     def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
-        genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
+        with blaming([self.source]):
+            genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
         return genes
 
     def stored(self) -> dict[str, Any]:
