@@ -1,16 +1,19 @@
 """Several players against one pool, as `compare` and the lab measure them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
-from engine.statistics import weighted_mean
-from evolve.analysis.differences import difference_sentences, differences, points
+from engine.statistics import Estimate, weighted_mean
+from evolve.analysis.differences import difference_sentences, differences, points, ranked
 from evolve.files import schema
 from evolve.files.persona_file import Entrant
 from evolve.games.arena import Arena, Method
 from evolve.games.arenas import ArenaSettings, arena_of, pool_of
 from evolve.games.pool_play import PoolPlay
+from evolve.matches.paired import Joint
+from evolve.matches.scheduler import Progress
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
@@ -74,6 +77,16 @@ def _without_target(player: Entrant) -> Entrant:
     return replace(player, origin=player.origin | {"rules": dict(schema.take(rules, ["target"])[1])})
 
 
+def on_the_same_dice(
+    against: PoolPlay, players: Sequence[Entrant], progress: Progress
+) -> tuple[Sequence[Sequence[Estimate]], list[Joint]]:
+    """Return each player's share against each opponent, and what `differences` needs of a simulation."""
+    if against.exact:
+        return against.against_each(players, progress), []
+    joints = against.paired(players, progress)
+    return list(zip(*(each.shares for each in joints), strict=True)), joints
+
+
 def comparison(job: Job, session: Session) -> Result:
     """Return the result of `compare`. It writes no file."""
     settings, arena, names = job.settings, job.arena, [each.name for each in job.players]
@@ -85,12 +98,7 @@ def comparison(job: Job, session: Session) -> Result:
     )
     exact = arena.is_exact(settings.method, settings.games, [*job.players, *opponents])
     against = PoolPlay(arena, game, job.pool, exact, settings.fixed_seed, settings.games, session.workers(settings))
-    joints = [] if exact else against.paired(job.players, progress)
-    shares = (
-        against.against_each(job.players, progress)
-        if exact
-        else list(zip(*(each.shares for each in joints), strict=True))
-    )
+    shares, joints = on_the_same_dice(against, job.players, progress)
     session.note(*against.notes())
 
     players: list[Result] = [
@@ -99,6 +107,8 @@ def comparison(job: Job, session: Session) -> Result:
         for player, row, about in zip(job.players, shares, arena.player_columns(job.players), strict=True)
     ]
     pairs = differences(names, [each["win_share"] for each in players], joints, against.weights)
+    rank = {each["name"]: each["rank"] for each in ranked(players, pairs)}
+    players = [each | {"rank": rank[each["name"]]} for each in players]
     of_opponents = arena.player_columns(opponents)
     by_opponent = [
         {"player": name, "name": other.name, "weight": weight, **estimate_fields("win_share", row[place])}

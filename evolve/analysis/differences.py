@@ -7,7 +7,7 @@ Bonferroni's correction: with 95% confidence, all of them hold together.
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from evolve.analysis.equilibrium import TIE
 from evolve.matches.paired import Joint
+from evolve.output.words import listed
 
 Row = dict[str, Any]
 _POWER = NormalDist().inv_cdf(0.8)
@@ -70,35 +71,67 @@ def points(share: float) -> str:
     return f"{100 * share:z.{digits}f}"
 
 
+def ranks(count: int, is_ahead: Callable[[int, int], bool]) -> list[int]:
+    """Rank the places of an order. A new rank begins only where all before it are surely ahead of all the rest."""
+    found, last_level = list[int](), -1
+    for place in range(count):
+        found.append(place + 1 if place > last_level else found[-1])
+        last_level = max([last_level, *(other for other in range(place + 1, count) if not is_ahead(place, other))])
+    return found
+
+
+def ranked(players: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    """Return the players with their `rank`, the highest share first."""
+    order = sorted(players, key=lambda each: -each["win_share"])
+    pairs = {frozenset((row["a"], row["b"])) for row in rows if row["distinct"]}
+    found = ranks(len(order), lambda one, other: {order[one]["name"], order[other]["name"]} in pairs)
+    return [each | {"rank": rank} for each, rank in zip(order, found, strict=True)]
+
+
+def shared_ranks(players: Sequence[Row], exact: bool) -> list[str]:
+    """Say what a shared rank means, if there is one."""
+    if len({each["rank"] for each in players}) == len(players):
+        return []
+    return ["Equal players share a rank." if exact else "Players whose order is not settled share a rank."]
+
+
+def rivals(name: str, rows: Sequence[Row]) -> list[str]:
+    """Return the players who could not be told apart from this one."""
+    pairs = ((row["a"], row["b"]) for row in rows if not row["distinct"])
+    return [b if a == name else a for a, b in pairs if name in (a, b)]
+
+
 def _open_pair(row: Row) -> str:
     games = f"about {row['games_needed']:,} games" if row["games_needed"] else "no difference was seen"
     return f"{row['a']} and {row['b']} ({games})"
 
 
+def _leader_sentence(players: Sequence[Row], rows: Sequence[Row], exact: bool) -> str:
+    first, second = sorted(players, key=lambda each: -each["win_share"])[:2]
+    name, share, level = first["name"], f"{first['win_share']:.2%}", rivals(first["name"], rows)
+    if not level:
+        lead = f"its lead of {points(first['win_share'] - second['win_share'])} points over {second['name']}"
+        others = ", as is that over every other player" if len(players) > 2 and not exact else ""
+        return f"{name} is the best, with {share}: {lead} is {'exact' if exact else 'real'}{others}."
+    if exact:
+        return f"{listed([name, *level], _MOST_NAMED)} are equally strong, with {share}."
+    return f"{name} has the highest share, {share}, but its lead over {listed(level, _MOST_NAMED)} may be chance."
+
+
 def difference_sentences(players: Sequence[Row], rows: Sequence[Row], exact: bool) -> list[str]:
     """Say who leads, which differences are real, and how many games would settle the rest."""
-    first, second = sorted(players, key=lambda each: -each["win_share"])[:2]
-    lead = next(row for row in rows if {row["a"], row["b"]} == {first["name"], second["name"]})
-    gap, best = points(abs(lead["difference"])), f"{first['name']} is the best, with {first['win_share']:.2%}"
-    if lead["distinct"]:
-        said = [f"{best}: its lead of {gap} points over {second['name']} is {'exact' if exact else 'real'}."]
-    elif exact:
-        said = [f"{first['name']} and {second['name']} are equally strong, with {first['win_share']:.2%}."]
-    else:
-        leads = f"{first['name']} has the highest share, {first['win_share']:.2%}"
-        said = [f"{leads}, but its lead of {gap} points over {second['name']} may be chance."]
+    said = [_leader_sentence(players, rows, exact)]
     unsettled = sorted((row for row in rows if not row["distinct"]), key=lambda row: row["games_needed"] or math.inf)
+    real = [abs(row["difference"]) for row in rows if row["distinct"]]
     if len(rows) > 1:
-        real = len(rows) - len(unsettled)
-        count = "All" if not unsettled else f"{real} of the" if real else "None of the"
-        widest = points(max(abs(row["difference"]) for row in rows))
-        said.append(
-            f"{count} {len(rows)} differences {'is' if real == 1 else 'are'} real; the widest is {widest} points."
-        )
-    more = f"; and {len(unsettled) - _MOST_NAMED} more pairs" * (len(unsettled) > _MOST_NAMED)
+        count = "All" if not unsettled else f"{len(real)} of the" if real else "None of the"
+        verdict = f"{'are' if len(real) > 1 else 'is'} {'real' if exact else 'beyond sampling error'}"
+        widest = f"; the widest of those is {points(max(real))} points" if len(real) > 1 else ""
+        said.append(f"{count} {len(rows)} differences {verdict}{widest}.")
+    more = f"; and {len(unsettled) - _MOST_NAMED} more pairs" if len(unsettled) > _MOST_NAMED else ""
     if unsettled and not exact:
-        pairs = "; ".join(map(_open_pair, unsettled[:_MOST_NAMED]))
-        said.append(f"Not settled, with the games against each opponent that would probably do it: {pairs}{more}.")
+        how = "the games against each opponent that would probably settle a difference as large as it looks"
+        said.append(f"Not settled, with {how}: {'; '.join(map(_open_pair, unsettled[:_MOST_NAMED]))}{more}.")
     elif unsettled and len(rows) > 1:
         said.append(f"Equal are: {'; '.join(row['a'] + ' and ' + row['b'] for row in unsettled[:_MOST_NAMED])}{more}.")
     return said

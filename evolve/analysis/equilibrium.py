@@ -4,7 +4,7 @@ The table is a symmetric zero-sum game. Its equilibrium is a mix of players that
 change when weak players or copies enter, as a ranking by mean share does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -43,13 +43,19 @@ def equilibrium(margin: Matrix) -> Matrix:
     return np.asarray(weights / weights.sum())
 
 
-def cycles(margin: Matrix, errors: Any) -> list[tuple[int, int, int]]:
-    """Return the triples in which each beats the next and the last beats the first, the clearest first.
+def settled_errors(count: int) -> float:
+    """Return the standard errors that settle a pair of this many players, at 95% for all pairs (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.05 / (count * (count - 1)))
 
-    A win counts only if it is beyond its standard error, at 95% for all pairs together (Bonferroni).
-    """
-    pairs = len(margin) * (len(margin) - 1) // 2
-    beats = margin > NormalDist().inv_cdf(1 - 0.025 / pairs) * np.asarray(errors) + TIE
+
+def sure_wins(margin: Matrix, errors: Any) -> NDArray[np.bool_]:
+    """Tell whether each row beats each column exactly or beyond sampling error."""
+    return np.asarray(margin > settled_errors(len(margin)) * np.asarray(errors) + TIE)
+
+
+def cycles(margin: Matrix, errors: Any) -> list[tuple[int, int, int]]:
+    """Return the triples in which each surely beats the next and the last the first, the clearest first."""
+    beats = sure_wins(margin, errors)
     found = []
     for first in range(len(margin)):
         later = np.arange(len(margin)) > first
@@ -60,12 +66,20 @@ def cycles(margin: Matrix, errors: Any) -> list[tuple[int, int, int]]:
     return [(a, b, c) for a, b, c in triples[np.argsort(-weakest, kind="stable")[:MOST_CYCLES]].tolist()]
 
 
-def equilibrium_sentences(mix: dict[str, float], found: Sequence[Sequence[str]], exact: bool) -> list[str]:
+def _mix_sentence(result: Mapping[str, Any]) -> str:
+    mix = result["equilibrium"]
     used = sorted((name for name in mix if mix[name]), key=lambda name: -mix[name])
     parts = ", ".join(f"{mix[name]:.1%} {name}" for name in used)
-    said = f"Nobody beats {used[0]}, so it alone is the equilibrium" if len(used) == 1 else ""
-    said = said or f"The equilibrium, a mix that nobody beats, is {parts}"
-    said += "." if exact else " (by the measured shares)."
+    if len(used) == 1 and (result["method"] == "exact" or result.get("beats_all")):
+        return f"Nobody beats {used[0]}, so it alone is the equilibrium."
+    if result["method"] == "exact":
+        return f"The equilibrium, a mix that nobody beats, is {parts}."
+    return f"The measured shares give the equilibrium {parts}, but other games may give another."
+
+
+def equilibrium_sentences(result: Mapping[str, Any]) -> list[str]:
+    """Say what a tournament's equilibrium and cycles are."""
+    said, found, exact = _mix_sentence(result), result["cycles"], result["method"] == "exact"
     if not found:
         return [said, f"There is no cycle of three{'' if exact else ' beyond sampling error'}."]
     count = f"{len(found)}{' or more' * (len(found) == MOST_CYCLES)}"

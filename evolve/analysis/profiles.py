@@ -15,6 +15,7 @@ from engine.statistics import Estimate
 from evolve.analysis.differences import points
 from evolve.analysis.equilibrium import TIE
 from evolve.output.terminal import estimate_fields
+from evolve.output.words import listed
 from evolve.search.space import Candidate, Gene, Space, changed, spread
 
 Row = dict[str, Any]
@@ -129,33 +130,52 @@ class Explanation:
         return current
 
 
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def flat_text(row: Row) -> str:
     return str(row["flat_low"]) if row["flat_low"] == row["flat_high"] else f"{row['flat_low']} to {row['flat_high']}"
 
 
-def gene_sentences(rows: Sequence[Row], tolerance: float) -> list[str]:
-    """Say which genes matter, which do not, and whether one of them could do better."""
-    ranked, limit = (
-        sorted(rows, key=lambda row: -row["importance"]),
-        f"{100 * tolerance:g} point{'s' * (tolerance > 0.01)}",
-    )
-    idle = [row for row in ranked if (row["flat_low"], row["flat_high"]) == (row["range_low"], row["range_high"])]
-    said = []
-    for place, row in enumerate([row for row in ranked if row not in idle][:_MOST_NAMED]):
-        opening = f"Next comes {row['name']}, with" if place else f"{row['name']} matters most: a value at random costs"
-        where = "only at" if row["flat_low"] == row["flat_high"] else "from"
-        said.append(
-            f"{opening} {points(row['importance'])} points; it is within {limit} of its best {where} {flat_text(row)}."
-        )
-    if idle:
-        verb = "makes" if len(idle) == 1 else "make"
-        said.append(f"{_listed([row['name'] for row in idle])} {verb} less than {limit} of difference anywhere.")
-    row = max(rows, key=lambda row: row["gain"])
-    if row["gain"] > tolerance:
-        change = f"{row['name']} from {row['value']} to {row['best']}"
-        return [*said, f"The best single change is {change}, which gains {points(row['gain'])} points."]
-    return [*said, f"No change of one gene that was tried gains more than {limit}."]
+def _error(explained: Row) -> float:
+    """Two shares differ only if their intervals do not meet, since the best of many is also the luckiest."""
+    return float(explained["win_share_high"] - explained["win_share_low"])
+
+
+def leading_genes(explained: Row) -> list[Row]:
+    """Return the most important genes in their order, as far as each surely matters more than all after it."""
+    ranked = sorted(explained["genes"], key=lambda row: -row["importance"])
+    after = [*(row["importance"] for row in ranked[1:]), 0]
+    gaps = ((row, row["importance"] - other) for row, other in zip(ranked, after, strict=True))
+    return [row for row, _ in itertools.takewhile(lambda each: each[1] > _error(explained) + TIE, gaps)]
+
+
+def _gain_sentence(row: Row, limit: str, tolerance: float, error: float) -> str:
+    change, gain = f"{row['name']} from {row['value']} to {row['best']}", points(row["gain"])
+    if row["gain"] + error <= tolerance:
+        return f"No change of one gene that was tried gains more than {limit}."
+    if not error:
+        return f"The best single change that was tried is {change}, which gains {gain} points."
+    if row["gain"] > error:
+        return f"The best single change as measured is {change}, which gains {gain} ± {points(error)} points."
+    room = points(min(row["gain"] + error, 1))
+    return f"No change of one gene gains beyond sampling error; the games leave room for up to {room} points."
+
+
+def gene_sentences(explained: Row, tolerance: float) -> list[str]:
+    """Say which genes matter, which do not, and whether one of them could do better, from a result of `explain`."""
+    rows, error = explained["genes"], _error(explained)
+    limit, is_rough = f"{100 * tolerance:g} {'points' if tolerance > 0.01 else 'point'}", error > 2 * tolerance
+    idle = [row for row in rows if (row["flat_low"], row["flat_high"]) == (row["range_low"], row["range_high"])]
+    said: list[str] = []
+    for row in itertools.takewhile(lambda row: row not in idle, leading_genes(explained)[:_MOST_NAMED]):
+        opening = f"Next comes {row['name']}, with" if said else f"{row['name']} matters most: a value at random costs"
+        cost = points(row["importance"]) + (f" ± {points(error)}" if error else "")
+        where = "at" if row["flat_low"] == row["flat_high"] else "from"
+        flat = "" if is_rough else f"; it is within {limit} of its best {where} {flat_text(row)}"
+        said.append(f"{opening} {cost} points{flat}.")
+    if not said and len(idle) < len(rows):
+        said.append("The games do not settle which gene matters most." if error else "No one gene matters most.")
+    if idle and not is_rough:
+        names = listed(row["name"] for row in idle)
+        said.append(f"No value of {names} that was tried made more than {limit} of difference.")
+    elif idle:
+        said.append(f"These games showed no effect of {listed(row['name'] for row in idle)}.")
+    return [*said, _gain_sentence(max(rows, key=lambda row: row["gain"]), limit, tolerance, error)]

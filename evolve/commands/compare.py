@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.comparing import Job, Settings, check, comparison, difference_cells
+from evolve.analysis.differences import ranked
 from evolve.files.write import short_path
 from evolve.games.arenas import game_line, game_options
 from evolve.games.choice import FILE_GROUPS
@@ -40,13 +41,12 @@ def show(result: Result) -> Iterator[Any]:
     how = "exact" if exact else f"{result['games']:,} games against each opponent, seed {result['seed']}"
     yield heading(f"Against the same pool, over all seats: {how}")
     yield game_line(result)
-    ranked = sorted(result["players"], key=lambda each: -each["win_share"])
-    width = 3 if any(each["evolved_for"] for each in ranked) else 2
-    yield table(
-        ["player", "win share" + " (95% interval)" * (not exact), "evolved for target"][:width],
-        ([each["name"], with_interval(each, "win_share"), each["evolved_for"] or ""][:width] for each in ranked),
-    )
-    yield from dice_lines(result, [*ranked, *result["opponents"]])
+    players = ranked(result["players"], pairs)
+    width = 4 if any(each["evolved_for"] for each in players) else 3
+    rows = ([x["rank"], x["name"], with_interval(x, "win_share"), x["evolved_for"] or ""][:width] for x in players)
+    columns = ["rank", "player", "win share" if exact else "win share (95% interval)", "evolved for target"]
+    yield table(columns[:width], rows, left=2)
+    yield from dice_lines(result, [*players, *result["opponents"]])
     if len(pairs) > _MOST_SHOWN:
         yield f"The closest {_MOST_SHOWN} of {len(pairs)} pairs; differences.csv has all."
     columns = ["ahead", "behind", "by points" + " (95% for all pairs at once)" * (not exact), "real"]
@@ -61,9 +61,9 @@ def sum_up(jobs: Sequence[Result]) -> Result:
     if others or len({job["rules"]["target"] for job in jobs if "rules" in job}) < 2:
         return {}
 
-    from evolve.analysis.transfer import compared_shares, transfer
+    from evolve.analysis.transfer import transfer
 
-    rows = transfer(compared_shares(jobs))
+    rows = transfer(jobs)
     return {"transfer": rows.astype(object).where(rows.notna(), None).to_dict("records")}
 
 
@@ -71,12 +71,11 @@ def show_sum(result: Result) -> Iterator[Any]:
     if "transfer" in result:
         import pandas as pd
 
-        from evolve.analysis.transfer import transfer_matrix, transfer_sentence
+        from evolve.analysis.transfer import about_matrix, transfer_cells, transfer_sentence
 
         rows = pd.DataFrame(result["transfer"]).astype({"evolved_for": "Int64"})
-        matrix = transfer_matrix(rows)
-        yield heading("\nTransfer: points of win share lost at each target, against its own champions or else the best")
-        yield table(
-            ["", *map(str, matrix)], ([name, *(f"{100 * x:z.2f}" for x in row)] for name, row in matrix.iterrows())
-        )
-        yield transfer_sentence(rows)
+        if len(cells := transfer_cells(rows)):
+            yield heading("\nTransfer")
+            yield about_matrix(rows)
+            yield table(list(cells), cells.to_numpy().tolist())
+        yield transfer_sentence({"": rows})

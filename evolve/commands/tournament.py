@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentences, margins
+from evolve.analysis.differences import shared_ranks
+from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentences, margins, sure_wins
+from evolve.analysis.tournament import play_tournament
 from evolve.files import schema
 from evolve.files.write import short_path
 from evolve.games.arena import Arena
 from evolve.games.arenas import ArenaSettings, arena_of, game_line, game_options, pool_of
 from evolve.games.choice import FILE_GROUPS
-from evolve.games.tournament import play_tournament
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
@@ -87,6 +88,8 @@ def run(job: Job, session: Session) -> Result:
     result: Result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
     result |= {"names": names, "equilibrium": dict(zip(names, mix.tolist(), strict=True))}
     result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
+    beaten = dict(zip(names, sure_wins(margin, errors).sum(axis=1), strict=True))
+    result["beats_all"] = next((name for name in names if beaten[name] == len(names) - 1), None)
     result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | arena.fields()
 
     from evolve.output.figures import heat_map
@@ -101,17 +104,15 @@ def show(result: Result) -> Iterator[Any]:
     yield heading(f"Standings over both seats: {how}")
     yield game_line(result)
     standings = result["standings"]
-    shown = range(len(standings) if len(standings) <= _MOST_SHOWN else 0)
-    yield table(
-        ["", "persona", "win share", *(f"vs {place + 1}" for place in shown)],
-        (
-            [each["rank"], each["name"], with_interval(each, "win_share")]
-            + ["" if row[place] is None else f"{100 * row[place]:.1f}" for place in shown]
-            for each, row in zip(standings, result["matrix"], strict=True)
-        ),
-        left=2,
-    )
+    columns = ["rank", "persona", "win share"]
+    rows = [[each["rank"], each["name"], with_interval(each, "win_share")] for each in standings]
+    if len(standings) <= _MOST_SHOWN:
+        columns += ["#", *(f"vs {place + 1}" for place in range(len(standings)))]
+        for place, (row, shares) in enumerate(zip(rows, result["matrix"], strict=True), 1):
+            row += [place, *("" if share is None else f"{100 * share:.1f}" for share in shares)]
+    yield table(columns, rows, left=2)
     yield from dice_lines(result, standings)
+    yield from shared_ranks(standings, result["method"] == "exact")
     if "equilibrium" in result:  # a resumed sweep may hold a job that an earlier release finished
-        yield from equilibrium_sentences(result["equilibrium"], result["cycles"], result["method"] == "exact")
+        yield from equilibrium_sentences(result)
     yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"

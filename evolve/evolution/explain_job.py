@@ -80,12 +80,14 @@ def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: P
 
 def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
     if all(gene["value"] == rounded["genes"][gene["name"]] for gene in genes):
-        return "No rounder genes lose less than the tolerance."
+        return "No rounder genes were found that lose less than the tolerance."
     values = ", ".join(f"{name} {value}" for name, value in rounded["genes"].items())
     values = values if len(genes) <= _MOST_NAMED else "in the table"
     effect = f"{'lose' if rounded['loss'] >= 0 else 'gain'} {100 * abs(rounded['loss']):.3f} points"
     half = (rounded["loss_high"] - rounded["loss_low"]) / 2
-    return f"The roundest genes are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' * bool(half)}."
+    return (
+        f"The roundest genes found are {values}; they {effect}{f' (± {points(half)}, on fresh dice)' if half else ''}."
+    )
 
 
 def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
@@ -119,14 +121,13 @@ def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
         "profiles": profiles,
         "map": pair,
         "rounded": rounded,
-        "sentences": [*gene_sentences(genes, settings.tolerance), _rounding_sentence(genes, rounded)],
         "tolerance": settings.tolerance,
         "method": method,
         "games": max(len(match.games) for match in against.matches(job.player)) or None,
         "seed": seed,
         **arena.fields(),
     }
-
+    result["sentences"] = [*gene_sentences(result, settings.tolerance), _rounding_sentence(genes, rounded)]
     return result, roundest
 
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Setup
 from engine.statistics import Estimate
+from evolve.analysis.tournament import Tournament, play_tournament
 from evolve.files.persona_file import Player
 from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
 from evolve.games.farkle_arena import FarkleArena
 from evolve.games.farkle_summary import ALL_PLAYERS, Summary, game_rows, summarise
-from evolve.games.tournament import Tournament, play_tournament
 from evolve.lab.tab_state import Matchup
 from evolve.lab.work import ChildProcess
 from evolve.matches.scheduler import Match, play

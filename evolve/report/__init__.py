@@ -12,12 +12,13 @@ from evolve.files.write import write_text
 from evolve.output.csv_file import write_csv
 from evolve.report.answer import answer, question
 from evolve.report.follow_up import FollowUp, follow_up
+from evolve.report.latex import latex_command, latex_file, latex_text
 from evolve.report.methods import methods
-from evolve.report.parts import has_long_word, is_wide, latex_text
+from evolve.report.parts import has_long_word, is_wide
 from evolve.report.sections import followed_up, own_sections
 from evolve.report.study import Study
 from evolve.runs.record import Record
-from evolve.runs.repeating import repeating_command
+from evolve.runs.repeating import repeating_commands
 from evolve.runs.session import Session
 from evolve.settings.common import Output
 
@@ -67,19 +68,16 @@ def write_report(
     parts = [*opening, *middle, *details]
     for table in (table for section in parts for table in section.tables):
         write_text(folder / f"{table.name}.tex", table.latex())
-    how, commands = methods(study, found), list(dict.fromkeys(map(repeating_command, study.records)))
-    typed = (
-        f"\\begin{{flushleft}}\\ttfamily\\small {latex_text(each).replace('--', '-{}-')}\\end{{flushleft}}"
-        for each in commands
-    )
-    write_text(folder / "methods.tex", "\n".join([f"{latex_text(how)} To repeat the study, run:", *typed, ""]))
+    how, commands = methods(study, found), repeating_commands(study.records)
+    typed = map(latex_command, commands)
+    write_text(folder / "methods.tex", latex_file([f"{latex_text(how)} To repeat the study, run:", *typed]))
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
     page = pages.get_template("page.html").render(
         title=question(study),
         answer=answer(study, found),
-        at_bounds=dict.fromkeys(gene for each in study.records for gene in study.result(each.id).get("at_bounds", ())),
+        at_bounds=dict.fromkeys(hit["gene"] for run in study.runs.index for hit in study.result(run).get("bounds", ())),
         source=source,
         ids=dict.fromkeys((each.sweep_id or each.id)[:8] for each in study.records),
         sections=parts,

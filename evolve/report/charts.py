@@ -14,9 +14,10 @@ from evolve.analysis.answer_plots import shares_figure
 from evolve.analysis.frames import read_history
 from evolve.analysis.history import GENERATIONS_FILE
 from evolve.output.figures import MOST_PANELS, line_style, mark_even, numbered, panels, short
+from evolve.output.words import listed
 from evolve.report.parts import Picture, pictures
 from evolve.report.study import GENE, METRIC, Study
-from evolve.report.words import key_words, listed
+from evolve.report.words import key_words
 
 _MOST_PANELS, _MOST_LINES, _MOST_TICKS = 4 * MOST_PANELS, 12, 6
 _SAME = 0.01  # lines closer than this share of the axis would hide each other
@@ -116,7 +117,8 @@ def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> 
                     mark_even(axes, study.even_shares)
     evens = [100 * each for each in study.even_shares]
     caption += f" A dashed level marks an even share: {listed(f'{each:.3g}%' for each in evens)}." * is_share
-    caption += " Players joined by ≈ lie on the same line." * any(name != text for name, text in labels.items())
+    if any(name != text for name, text in labels.items()):
+        caption += " Players joined by ≈ lie too close for lines of their own."
     if len(looks) < len(labels) or len(parts) > _MOST_PANELS:
         drawn = f"{len(looks)} of {len(labels)} lines and {min(len(parts), _MOST_PANELS)} of {len(parts)} panels"
         caption += f" Only {drawn} fit; summary.csv has all."

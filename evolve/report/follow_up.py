@@ -13,13 +13,17 @@ import pandas as pd
 
 from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
-from evolve.analysis.transfer import COLUMNS, compared_shares, transfer
+from engine.statistics import weighted_mean
+from evolve.analysis.comparing import on_the_same_dice
+from evolve.analysis.differences import differences
+from evolve.analysis.transfer import transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
 from evolve.files.persona_file import Entrant
 from evolve.games.arenas import stored_arena
 from evolve.games.pool_play import PoolPlay, QuickPoolPlay
 from evolve.matches.scheduler import Match
+from evolve.output.terminal import estimate_fields
 from evolve.report.study import Study
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
@@ -40,7 +44,7 @@ class FollowUp(NamedTuple):
     transfer: dict[str, pd.DataFrame]
     profiles: dict[str, dict[str, dict[str, Any]]]  # and then by setting, in the shape of a result of `explain`
     left_out: dict[str, str]  # why either of the two is missing
-    exact: bool
+    exact: bool = True  # whether all that the report itself worked out is
 
 
 class _Champions:
@@ -68,6 +72,10 @@ class _Champions:
             )
         return self._pools[setting]
 
+    @property
+    def exact(self) -> bool:
+        return all(each.exact for each in self._pools.values())
+
     def _searched(self) -> float:
         """Estimate the seconds that the study's own games took."""
         games = self.study.runs["games"].groupby(self.study.runs["setting"]).sum()
@@ -87,19 +95,27 @@ class _Champions:
             )
         self.spent = seconds
 
+    def _compared(self, runs: pd.DataFrame, setting: str) -> dict[str, Any]:
+        """Measure these runs' champions under one setting, in the shape of a result of `compare`."""
+        against, homes = self.against(setting), runs["rules.target"]
+        names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs["seed"], strict=True)]
+        progress = self.session.reporter("Trying the other targets")
+        rows, joints = on_the_same_dice(against, list(map(self.champion, runs.index)), progress)
+        shares = [weighted_mean(row, against.weights).value for row in rows]
+        players = pd.DataFrame({"name": names, "evolved_for": list(homes), "win_share": shares})
+        return {
+            "players": players.to_dict("records"),
+            "differences": differences(names, shares, joints, against.weights),
+            "rules": {"target": homes[setting]},
+        }
+
     def transfer(self) -> dict[str, pd.DataFrame]:
         study, found = self.study, {}
         groups = {name: own for name, own in list(study.groups().items())[:_MOST_GROUPS] if len(own) > 1}
         runs = {name: study.runs[study.runs["setting"].isin(own)] for name, own in groups.items()}
         self.afford((setting, len(runs[name])) for name, own in groups.items() for setting in own)
         for name, settings in groups.items():
-            homes, rows = runs[name]["rules.target"], list[tuple[str, int, int, float]]()
-            champions = list(map(self.champion, homes.index))
-            names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs[name]["seed"], strict=True)]
-            for setting in settings:
-                shares = self.against(setting).shares(champions, self.session.reporter("Trying the other targets"))
-                rows += zip(names, homes, [homes[setting]] * len(homes), (each.value for each in shares), strict=True)
-            found[name] = transfer(pd.DataFrame(rows, columns=COLUMNS))
+            found[name] = transfer(self._compared(runs[name], setting) for setting in settings)
         return found
 
     def profiles(self) -> dict[str, dict[str, dict[str, Any]]]:
@@ -113,25 +129,22 @@ class _Champions:
         except UserError:
             raise UserError("they need champions whose genes are numbers of a shipped genome") from None
         self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
-        found = {}
+        found: dict[str, dict[str, Any]] = {}
         for setting, subject in subjects.items():
             explanation = subject.explanation(self.against(setting), TOLERANCE, self.session.reporter)
             genes, profiles = explanation.profiles(_POINTS, _HALVINGS)
-            found[setting] = {"genes": genes, "profiles": profiles, "win_share": explanation.known[subject.own].value}
+            found[setting] = {"genes": genes, "profiles": profiles}
+            found[setting] |= estimate_fields("win_share", explanation.known[subject.own])
         return {name: {setting: found[setting] for setting in own} for name, own in groups.items()}
 
 
 def follow_up(study: Study, outputs: Path, session: Session, seconds: float | None) -> FollowUp:
     """Gather both from runs of `compare` or `explain`, or work them out for those of `evolve`."""
-    exact, has_targets = (
-        bool(study.runs.get("method", pd.Series()).ne("simulate").all()),
-        study.keys[:1] == ["rules.target"],
-    )
-    found = FollowUp({}, {}, {}, exact)
+    found, has_targets = FollowUp({}, {}, {}), study.keys[:1] == ["rules.target"]
     if study.command == "compare" and has_targets:
         for name, settings in study.groups().items():
             results = map(study.result, study.runs.index[study.runs["setting"].isin(settings)])
-            found.transfer[name] = transfer(compared_shares(results))
+            found.transfer[name] = transfer(results)
     elif study.command == "explain":
         for name, settings in study.groups().items():
             found.profiles[name] = {setting: study.result(setting) for setting in settings}
@@ -142,5 +155,5 @@ def follow_up(study: Study, outputs: Path, session: Session, seconds: float | No
                 getattr(found, key).update(getattr(champions, key)())
             except UserError as error:
                 found.left_out[key] = f"This is left out, because {str(error).rstrip('.')}."
-        found = found._replace(exact=bool(study.runs["exact_win_share"].notna().all()))
+        found = found._replace(exact=champions.exact)
     return found

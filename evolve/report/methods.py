@@ -6,17 +6,19 @@ from typing import Any
 
 from evolve.files.dice_lists import set_words
 from evolve.games.arenas import game_line, plays_farkle
+from evolve.output.words import listed
 from evolve.report.follow_up import GAMES, FollowUp
 from evolve.report.study import Study
-from evolve.report.words import counted, key_words, listed
+from evolve.report.words import counted, key_words
 from evolve.runs.record import Record
 
 _ALGORITHMS = {
-    "ga": "a genetic algorithm",
-    "cma": "CMA-ES",
+    "ga": "a genetic algorithm (tournaments of {tournament}, blend crossover, Gaussian mutation, elites: {elites})",
+    "cma": "CMA-ES with restarts",
+    "sep-cma": "sep-CMA-ES (CMA-ES with a diagonal covariance matrix) with restarts",
     "grid": "a grid search",
     "random": "random search",
-    "nsga2": "NSGA-II",
+    "nsga2": "NSGA-II (simulated binary crossover, polynomial mutation, parents measured again each generation)",
     "swap": "a local search that swaps dice",
 }
 _LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "deap": "DEAP"}
@@ -28,8 +30,12 @@ def _any_of(values: Iterable[Any]) -> str:
 
 
 def _some(values: Iterable[Any]) -> str:
-    own = list(dict.fromkeys(values))
-    return listed(own if len(own) <= _MOST_LISTED else [*own[:_MOST_LISTED], f"{len(own) - _MOST_LISTED} more"])
+    return listed(dict.fromkeys(values), _MOST_LISTED)
+
+
+def _algorithms(records: list[Record]) -> str:
+    own = (each.settings["algorithm"] for each in records)
+    return _any_of(_ALGORITHMS["sep-cma" if each.get("separable") else each["name"]].format(**each) for each in own)
 
 
 def _member(stored: dict[str, Any]) -> str:
@@ -49,14 +55,24 @@ def _aim(stored: dict[str, Any]) -> str:
     return f"the {'lowest' if objective == 'worst' else 'weighted mean'} win share against the pool"
 
 
-def _choice_of_dice(results: list[dict[str, Any]]) -> list[str]:
+def _games(stored: dict[str, Any]) -> str:
+    said = f", from {stored['games']:,} games against each opponent"
+    is_raced = stored["algorithm"]["name"] != "grid" and not isinstance(stored["objective"], list)
+    if is_raced and stored["racing"] > 1:
+        said += f" in the first of {stored['racing']} rounds, after each of which the better half doubled its games"
+    return said
+
+
+def _choice_of_dice(records: list[Record]) -> list[str]:
+    results = [each.result or {} for each in records]
+
     def counts(key: str) -> str:
         low, high = (int(end(each[f"sets_{key}"] for each in results)) for end in (min, max))
         return f"{low:,}" + f" to {high:,}" * (high > low)
 
-    algorithms = _any_of(_ALGORITHMS[each["algorithm"]] for each in results)
+    algorithms = _algorithms(records)
     return [
-        f"Of {counts('possible')} different sets of dice, {counts('screened')} were screened in {algorithms}, by the "
+        f"Of {counts('possible')} different sets of dice, {counts('screened')} were screened by {algorithms}, on the "
         f"certainty equivalent of one turn. The win shares of {counts('shortlisted')} were then estimated, and those "
         f"of {counts('measured')} worked out exactly.",
         "A set was played as the best answer to the opponent, or against several as the best answer to one who draws "
@@ -66,29 +82,34 @@ def _choice_of_dice(results: list[dict[str, Any]]) -> list[str]:
 
 def _evolution(records: list[Record], found: FollowUp) -> list[str]:
     stored, results = [each.settings for each in records], [each.result or {} for each in records]
-    algorithms = _any_of(_ALGORITHMS.get(each["algorithm"], each["algorithm"]) for each in results)
+    algorithms = _algorithms(records)
     sizes = [each["population"] for each in stored if each["algorithm"]["name"] != "grid"]
     counts = sorted({each["generations"] for each in results})
     generations = _any_of(counts) if len(counts) <= 2 else f"{counts[0]:,} to {counts[-1]:,}"
     fitness = _any_of(
         _aim(each)
         + (" and a league of past leaders" * each["league"])
-        + (", worked out exactly" if each["fitness"] == "exact" else f", from at least {each['games']:,} games each")
+        + (", worked out exactly" if each["fitness"] == "exact" else _games(each))
         for each in stored
     )
-    said = [
-        f"Each champion was evolved from the {_any_of(each['genome'] for each in results)} genome by {algorithms}"
-        + f", with {_any_of(sizes)} candidates for {generations} generations" * bool(sizes)
-        + f". Fitness was {fitness}.",
-        "Where a bound held it back, the search went on past that bound."
-        * any(each.get("widened") for each in results),
-        f"The champion then played {_any_of(each['fresh_games'] for each in stored)} fresh games against each "
-        "opponent, which had no part in choosing it.",
-    ]
+    size = f", with a population of {_any_of(sizes)} for {generations} generations" if sizes else ""
+    genomes, played = _any_of(each["genome"] for each in results), [x for each in results for x in each["opponents"]]
+    said = [f"Each champion was evolved from the {genomes} genome by {algorithms}{size}. Fitness was {fitness}."]
+    if any(x["games"] < own["fresh_games"] for own, it in zip(stored, results, strict=True) for x in it["opponents"]):
+        said.append("Opponents that are slow to play got fewer games.")
+    said.append("The champion was chosen in a final among the best candidates.")
+    if widened := sum(bool(each.get("widened")) for each in results):
+        said.append(f"In {counted(widened, 'run')}, a search of one gene at a time went on past the genome's bounds.")
+    said.append(
+        f"The champion then played {_any_of(each['games'] for each in played)} fresh games against each opponent, "
+        "which had no part in choosing it."
+    )
     if found.transfer or found.profiles:
         parts = listed(["transfer matrix"] * bool(found.transfer) + ["gene profiles"] * bool(found.profiles))
-        how = "exactly" if found.exact else f"exactly where the rules allow, or else from {GAMES:,} games an opponent"
-        said.append(f"The {parts} were worked out {how}." if found.profiles else f"The {parts} was worked out {how}.")
+        how = "worked out exactly, to about six digits"
+        if not found.exact:
+            how = f"simulated with {GAMES:,} games against each opponent, wherever exact methods are slow or missing"
+        said.append(f"The {parts} {'were' if found.profiles else 'was'} {how}.")
     return said
 
 
@@ -116,25 +137,27 @@ def methods(study: Study, found: FollowUp) -> str:
         lines = [line.removeprefix("rules ") for line in study.rules_lines]
         if "rules.target" in study.keys:
             lines = [", ".join(part for part in line.split(", ") if not part.startswith("target ")) for line in lines]
-        said.append(f"The game is Farkle under these rules: {'; or '.join(dict.fromkeys(lines)).replace('_', ' ')}.")
+        said.append(f"The game is Farkle under these rules: {'; or '.join(dict.fromkeys(lines))}.")
         split = "plus half of the draws" if study.even_shares == [0.5] else "plus an equal part of each shared win"
         said.append(f"A win share is wins {split}{', over all seats' * (study.command != 'match')}.")
         evens = _any_of(f"{each:.1%}" for each in reversed(study.even_shares))
         said.append(f"An even share is {evens}." * (study.even_shares != [0.5]))
     others = (each for each in records if "pool" in each.settings and not plays_farkle(each.settings))
-    if stated := "; or ".join(dict.fromkeys(game_line(each.result or {}) for each in others)).replace("_", " "):
+    if stated := "; or ".join(dict.fromkeys(game_line(each.result or {}) for each in others)):
         said.append(f"{'Another' if study.rules_lines else 'The'} game has these settings: {stated}.")
         said.append("There, a win share is wins plus half of the games that nobody won, over both seats.")
     if given := [each["pool"]["members"] for each in stored if "pool" in each and each["pool"]["members"]]:
         pools = (_some(map(_member, members)) for members in given)
         said.append(f"The pool is {'; or '.join(dict.fromkeys(pools))}.")
     if study.command == "evolve":
-        said += _choice_of_dice(list(map(study.result, study.dice_runs))) if study.dice_runs else []
+        said += _choice_of_dice(list(map(study.record, study.dice_runs))) if study.dice_runs else []
         said += _evolution(evolved, found) if (evolved := [x for x in records if x.id not in study.dice_runs]) else []
     elif "method" in study.runs:
         games = study.runs["games"].dropna().astype(int).tolist()
         ways = ["worked out exactly"] * (len(games) < len(records))
-        ways += [f"simulated, with {_any_of(games)} games for each pairing"] * bool(games)
+        if games:  # a tournament's slow pairs play fewer
+            most = "up to " if study.command == "tournament" else ""
+            ways.append(f"simulated, with {most}{_any_of(games)} games for each pairing")
         said.append(f"Win shares were {' or '.join(ways)}.")
         if games and study.command == "compare":
             said.append("All players met the same dice, and paired differences have Bonferroni's correction.")

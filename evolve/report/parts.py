@@ -7,25 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from evolve.report.latex import latex_file, latex_text
+
 _MOST_COLUMNS, _MOST_LATEX_ROWS, _LEAST_WIDTH = 6, 18, 5
 _LONG_WORD, _PHONE_LETTERS, _COLUMN_LETTERS = 16, 38, 56
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's end, these two would be read as its options
-    "*": "{*}",
-    "–": "--",
-    "±": r"$\pm$",
-    "…": r"\dots{}",
-}
-
-
-def latex_text(text: object) -> str:
-    return str(text).translate(str.maketrans(_LATEX))
 
 
 class Table(NamedTuple):
@@ -45,14 +30,14 @@ class Table(NamedTuple):
 
     def latex(self) -> str:
         """Return floats that fit the line's width, whatever that is."""
-        lines = [r"% Needs \usepackage{booktabs,tabularx,graphicx}"]
+        lines: list[str] = []
         size, pieces = _MOST_LATEX_ROWS, self.pieces(_COLUMN_LETTERS)
         blocks = [piece.iloc[start : start + size] for piece in pieces for start in range(0, len(piece), size)]
         for number, block in enumerate(blocks):
             caption = f"\\caption{{{latex_text(self.caption)}{' (Continued.)' * bool(number)}}}"
             lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
             lines += [caption + f"\\label{{tab:{self.name}}}" * (not number), *_tabular(block), r"\end{table}"]
-        return "\n".join(lines) + "\n"
+        return latex_file(lines, "booktabs", "tabularx", "graphicx")
 
 
 def _longest_word(cell: object) -> int:

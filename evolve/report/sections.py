@@ -8,20 +8,21 @@ from pathlib import Path
 import pandas as pd
 
 from evolve.analysis.answer_plots import differences_figure, map_figure, matrix_figure, profile_figures
-from evolve.analysis.differences import points
+from evolve.analysis.differences import difference_sentences, points
 from evolve.analysis.frames import listed_frame
 from evolve.analysis.profiles import flat_text, gene_sentences
-from evolve.analysis.transfer import transfer_matrix, transfer_sentence
+from evolve.analysis.transfer import about_matrix, transfer_cells, transfer_matrix, transfer_sentence
 from evolve.output.figures import numbered
 from evolve.output.terminal import percent
-from evolve.report.answer import winners
+from evolve.output.words import listed
+from evolve.report.answer import coverage, winners
 from evolve.report.charts import chart, convergence
 from evolve.report.follow_up import TOLERANCE, FollowUp
 from evolve.report.parts import Picture, Section, Table, pictures
 from evolve.report.searches import search_sections
 from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, IMPORTANCE, METRIC, SHARE, WORST, Study
 from evolve.report.tables import by_setting, texts, wide
-from evolve.report.words import counted, key_words, listed, seeds_text
+from evolve.report.words import counted, key_words, seeds_text
 from evolve.search.space import spread
 
 _MOST_PICTURES, _MOST_OWN_FIGURES, _MOST_ALL_PAIRS, _MOST_CYCLES, _MOST_LINES = 12, 4, 10, 5, 8
@@ -53,7 +54,7 @@ def _shares(study: Study, quantity: str, name: str, noun: str, caption: str) -> 
 
 def _winners(study: Study, folder: Path) -> Section:
     against = {"tournament": "against all the others", "compare": "against the same pool"}.get(study.command)
-    text = f"Each player's share is its mean {against}, over all seats."
+    text = f"Each player's share is its weighted mean {against}, over all seats."
     if not against:
         seats = study.runs["seats"].map({"fixed": "the first player starts every game", "swap": "all seats count"})
         together = "head to head" if study.even_shares == [0.5] else "at one table"
@@ -62,10 +63,8 @@ def _winners(study: Study, folder: Path) -> Section:
         text = f"The games are played {against}, and {' or '.join(seats.unique())}."
     found = winners(study)
     cells = found[["best", "best_share", "second", "second_share", "real"]]
-    cells.columns = ["best", "its win share", "runner-up", "its win share", "the lead is real"]
-    if found["exact"].all():
-        cells = cells.rename(columns={"the lead is real": "strictly ahead"})
-    best = by_setting(study, "winners", f"The two best players{_by(study)}.", cells)
+    cells.columns = ["highest", "its win share", "next", "its win share", "ahead of all others"]
+    best = by_setting(study, "winners", f"The two highest win shares{_by(study)}.", cells)
     every = _shares(study, SHARE, "win_share", "player", f"Every player's win share {against}")
     return Section(
         "Win shares", text, [best, every], _chart(study, folder / "win_share.png", SHARE, f"Win share {against}")
@@ -82,7 +81,7 @@ def _differences(study: Study, folder: Path) -> Section:
             row, sign = (pairs[a, b], 1) if (a, b) in pairs else (pairs[b, a], -1)
             low, high = sorted(sign * row[end] for end in ("low", "high"))
             lead = points(abs(row["difference"])) + f" ({points(low)} to {points(high)})" * (low != high)
-            needed = f"; about {row['games_needed']:,} games would tell" if row["games_needed"] else ""
+            needed = f"; about {row['games_needed']:,} games may tell" if row["games_needed"] else ""
             real = "yes" if row["distinct"] else "no, they tie" if low == high else f"too close to call{needed}"
             rows.append((record.id, result["seed"], a, b, lead, real))
     cells = pd.DataFrame(rows, columns=["run", "seed", "ahead", "behind", "lead in points", "real"]).set_index("run")
@@ -95,9 +94,10 @@ def _differences(study: Study, folder: Path) -> Section:
     table = by_setting(study, "differences", caption + paired, cells, cells.shape[1] - 2)
     if len(study.records) > 1:
         return Section("Which differences are real", "", [table])
+    text = " ".join(difference_sentences(first["players"], first["differences"], first["method"] == "exact"))
     figure = differences_figure(folder / "differences.png", first["differences"])
     picture = Picture(figure, f"Differences in win share. A hollow dot may be zero.{paired}")
-    return Section("Which differences are real", " ".join(first["sentences"]), [table], [picture])
+    return Section("Which differences are real", text, [table], [picture])
 
 
 def _equilibrium(study: Study, folder: Path) -> Section:
@@ -113,12 +113,14 @@ def _equilibrium(study: Study, folder: Path) -> Section:
         }
     for setting in spread(study.order, 2):
         result = study.result(setting)
-        names = [f"{each['rank']} {each['name']}" for each in result["standings"]]
+        names = [f"{place} {each['name']}" for place, each in enumerate(result["standings"], 1)]
         path, places = numbered(folder / "matrix.png", len(figures)), range(1, len(names) + 1)
         matrix_figure(path, names, places, result["matrix"], "against player", "win share (%)", 0)
         figures.append(Picture(path, f"The win share of each row against each column{_for(study.place(setting))}."))
     text = "A mean share depends on who else entered. The equilibrium does not reward beating the weak: it is the mix "
     text += "of players that no entrant beats. A cycle counts only wins that are exact or beyond sampling error."
+    if study.runs["method"].eq("simulate").any():
+        text += " An equilibrium of simulated shares is an estimate, and other games may give another."
     cells = pd.DataFrame.from_dict(rows, "index")
     tables = (
         [by_setting(study, "equilibrium", f"The equilibrium mix and the cycles{_by(study)}.", cells)] if rows else []
@@ -132,7 +134,7 @@ def _champions(study: Study, folder: Path) -> Section:
     columns = {
         "on fresh games": texts(study, SHARE)["text"],
         "exact": study.each_seed(EXACT).groupby("setting")["value"].agg(lambda own: seeds_text(own, percent)),
-        "against the toughest": toughest["of"] + ": " + toughest["value"].map(percent),
+        "lowest on fresh games": toughest["of"] + ": " + toughest["value"].map(percent),
     }
     caption = f"The champion's win share against its pool{_by(study)}.{_intervals(study, SHARE, 'In brackets are')}"
     caption += " The exact shares are each seed's own." * (study.seeds > 1 and len(study.of(EXACT)) > 0)
@@ -146,27 +148,30 @@ def _champions(study: Study, folder: Path) -> Section:
         caption = "The champion's lowest win share against any opponent, which it evolved for"
         tables.append(_shares(study, WORST, "worst_win_share", "player", caption))
         figures += _chart(study, folder / "worst_win_share.png", WORST, caption)
-    text = "The fresh games had no part in choosing the champion. An opponent beats it if it has under an even share."
+    text = "The fresh games had no part in choosing the champion."
+    if study.seeds > 1:
+        text += " The best seed is the one with the highest share, exact where that is known, or after self-play the "
+        text += "lowest exploitability."
     return Section("The champions", text, tables, figures)
 
 
 def _transfer(study: Study, found: FollowUp, folder: Path) -> Section:
     tables, figures = list[Table](), list[Picture]()
     for place, rows in found.transfer.items():
+        if (cells := transfer_cells(rows)).empty:
+            continue
         matrix, path = transfer_matrix(rows), numbered(folder / "transfer.png", len(tables))
-        caption = f"Points of win share lost at each target score{_for(place)}, against the champions evolved for "
-        caption += "that target or, without any, against the best player. Champions of one target are averaged."
-        cells = matrix.map(lambda loss: f"{100 * loss:z.2f}").rename(columns="at {}".format).reset_index()
-        tables.append(Table(path.stem, caption, cells))
+        tables.append(Table(path.stem, f"The transfer matrix{_for(place)}. {about_matrix(rows)}", cells))
         if len(figures) < _MOST_OWN_FIGURES:
             matrix_figure(
                 path, list(matrix.index), list(matrix), matrix, "target score played", "win share lost (points)", 2
             )
-            figures.append(Picture(path, f"The transfer matrix{_for(place)}. The darker a cell, the more is lost."))
-    text = found.left_out.get("transfer") or transfer_sentence(pd.concat(found.transfer.values()))
-    if 0 < len(tables) < len(study.groups()):
-        text += f" This covers {len(tables)} of the {len(study.groups())} combinations of the other settings."
-    return Section("Transfer to other targets", text, tables, figures)
+            caption = f"The transfer matrix{_for(place)}. The darker a cell, the more is lost."
+            if (rows["loss_high"] > rows["loss"]).any():
+                caption += " The values are estimates; the table has their sampling error."
+            figures.append(Picture(path, caption))
+    text = found.left_out.get("transfer") or transfer_sentence(found.transfer)
+    return Section("Transfer to other targets", f"{text} {coverage(study, found)}".strip(), tables, figures)
 
 
 def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
@@ -200,12 +205,14 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
     cells = pd.DataFrame(rows, columns=["run", "gene", "value", "importance", "flat range"]).set_index("run")
     caption = f"The genes of {whose}. Importance is the points of win share lost on average over a gene's range. In "
     caption += f"the flat range the share is within {100 * tolerance:g} points of its best."
-    first, text = next(iter(explained.values())), f"These are {len(explained)} of the {len(study.order)} settings."
-    text = (
-        " ".join(first.get("sentences") or gene_sentences(first["genes"], tolerance))
-        if len(study.order) == 1
-        else text * (len(explained) < len(study.order))
-    )
+    if any(each["win_share_low"] < each["win_share_high"] for each in explained.values()):
+        caption += " Both come from simulated shares, and are estimates."
+    first, text = next(iter(explained.values())), ""
+    if len(study.order) == 1:
+        # The last of a run's own sentences is about its rounded genes.
+        text = " ".join([*gene_sentences(first, tolerance), *first.get("sentences", [])[-1:]])
+    elif len(explained) < len(study.order):
+        text = f"These are {len(explained)} of the {len(study.order)} settings."
     return Section("Gene profiles", text, [by_setting(study, "profiles", caption, cells, 1)], figures)
 
 
@@ -219,8 +226,8 @@ def _bounds(study: Study) -> Section:
     text += f"In {widened} of {len(checked)} runs the search went past its first bounds. " * bool(widened)
     if hits.empty:
         return Section("Bounds", text + "No value that was tried past a gene's bound did better." * bool(checked))
-    text += f"In {hits.index.nunique()} of {len(checked)} runs a gene did better past its bound, so the champion is "
-    text += "the best only within the bounds. Repeat the study with widen=true, or with the setting in the table."
+    text += f"In {hits.index.nunique()} of {len(checked)} runs a gene did better past its bound, so stronger champions "
+    text += "exist. The setting in the table moves that bound."
     columns = {
         "seed": study.runs["seed"][hits.index],
         "gene": hits["gene"].map(key_words),
@@ -271,8 +278,8 @@ def _from_the_runs(study: Study, folder: Path) -> Iterator[Section]:
 
 
 def followed_up(study: Study, found: FollowUp, folder: Path) -> Iterator[Section]:
-    if found.transfer or "transfer" in found.left_out:
-        yield _transfer(study, found, folder)
+    if (found.transfer or "transfer" in found.left_out) and (section := _transfer(study, found, folder)).text:
+        yield section
     if found.profiles or "profiles" in found.left_out:
         yield _profiles(study, found, folder)
 

@@ -49,7 +49,7 @@ def _over_seeds(results: pd.DataFrame) -> pd.DataFrame:
     student = pd.DataFrame({"value": mean, "low": mean - half, "high": mean + half})
     shares = ~student.index.isin([GENE, METRIC], level="quantity")
     student[shares] = student[shares].clip(0, 1)
-    summary.update(student[points[_ESTIMATE].nunique().max(axis=1) > 1])
+    summary.update(student[points["value"].nunique() > 1])
     return summary.assign(min=points["value"].min(), max=points["value"].max()).reset_index()
 
 
@@ -160,10 +160,18 @@ class Study:
             found[self.place(setting, 1)].append(setting)
         return found
 
+    @property
+    def strengths(self) -> pd.Series:
+        return pd.Series([each.strength for each in self.records], self.runs.index, dtype=float)
+
+    def run_place(self, run_id: str) -> str:
+        """Name one run in words."""
+        seed = f"seed {self.runs.at[run_id, 'seed']}" if self.seeds > 1 else ""
+        return ", ".join(filter(None, [self.place(run_id), seed]))
+
     def best_runs(self) -> pd.Series:
-        """Return, by setting, the id of the evolution with the strongest champion."""
-        strength = self.runs["exact_win_share"].astype(float).fillna(self.runs["win_share"])
-        return strength.groupby(self.runs["setting"]).idxmax().loc[self.order]
+        """Return, by setting, the id of the evolution that ranks first."""
+        return self.strengths.groupby(self.runs["setting"]).idxmax().loc[self.order]
 
     def for_csv(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Put the swept settings before the rows of `results` or `summary`, and the rules after them."""

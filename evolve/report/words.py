@@ -33,11 +33,6 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -50,6 +45,9 @@ def number_text(value: float, low: float, high: float) -> str:
     """Write a number with no more digits than its interval leaves meaning."""
     if not (half := (high - low) / 2):
         return f"{value:.5g}"
+    if not 1e-6 <= half < 1e12:
+        digits = max(math.floor(math.log10(abs(value) or half)) - math.floor(math.log10(half)), 0) + 2
+        return f"{value:.{digits}g} ± {half:.2g}"
     digits = max(1 - math.floor(math.log10(half)), 0)
     return f"{value:.{digits}f} ± {half:.{digits}f}"
 

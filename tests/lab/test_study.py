@@ -58,7 +58,7 @@ def expect_comparison(tab):
     tab.press("Compare")
     result = tab.rerun(".comparison", *AGAIN)
     ranked = sorted(result["players"], key=lambda each: -each["win_share"])
-    tab.expect_rows(".comparison .shares", ([each["name"], with_interval(each, "win_share")] for each in ranked))
+    tab.expect_rows(".comparison .shares", ([x["rank"], x["name"], with_interval(x, "win_share")] for x in ranked))
     expect(tab.find(".comparison .sentences")).to_have_text(" ".join(result["sentences"]))
     return result
 
@@ -102,6 +102,13 @@ def test_the_transfer_matrix_is_that_of_a_swept_comparison(sweep, open_tab):
     rows = tab.rerun(".comparison", *AGAIN)["transfer"]
     losses = {home: [f"{100 * row['loss']:z.2f}" for row in rows if row["evolved_for"] == home] for home in (600, 1000)}
     tab.expect_rows(".transfer", ([f"evolved for {home}", *each] for home, each in losses.items()))
+
+    tab.find(".comparison").get_by_label("Method").click()
+    tab.page.get_by_role("option", name="simulation").click()
+    tab.find(".comparison .number input").first.fill("2")
+    tab.press("Compare")
+    expect(tab.find(".comparison .sentences").first).to_contain_text("No loss away from a champion's own target is")
+    expect(tab.find(".transfer")).to_contain_text("±")
 
 
 @SIZES
@@ -218,6 +225,7 @@ def test_self_play_is_followed_from_an_interruption_to_the_loss_of_its_folder(ev
     result = api.run("evolve", resume)
     tab.press("Look for new runs")
     expect(tab.find(".champion")).to_contain_text(f"Self-play ended after {len(result['rounds'])} rounds")
+    expect(tab.find(".champions th").nth(1)).to_have_text("Exploitability (points)")
     tab.choose("Rules and pool", "as in champion, its mix")
     assert expect_comparison(tab)["players"][0]["win_share"] == pytest.approx(result["exact_win_share"])
 

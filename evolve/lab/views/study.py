@@ -8,7 +8,7 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.analysis.differences import points_text
+from evolve.analysis.exploitability import exploitability_sentences, exploitability_text
 from evolve.evolution.bounds import bound_sentence
 from evolve.evolution.dice.words import COLUMNS as SET_COLUMNS
 from evolve.evolution.dice.words import set_cells
@@ -26,7 +26,7 @@ from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.study_answers import Comparison, Profiles, draw_caption
 from evolve.lab.widgets import Command, Notice, RowPicker, Use, box, button, panel, table
 from evolve.output.terminal import percent, with_interval
-from evolve.runs.repeating import own_command, repeating_command
+from evolve.runs.repeating import own_command, repeating_commands
 from evolve.runs.session import Result
 
 _MOST_GENES = 4  # that a table has columns for
@@ -66,8 +66,10 @@ def _is_sampled(result: Result) -> bool:
 def _champion_rows(jobs: Sequence[Job]) -> tuple[list[str], list[list[Any]]]:
     results = [each.result for each in jobs if each.champion]
     shares, genes = _share_columns(results, not results or any(map(_is_sampled, results))), _few_genes(results)
+    if any("mix" in each for each in results):
+        shares = {"Exploitability (points)": exploitability_text} | shares
     if any("sets" in each for each in results):
-        shares["Best set"] = lambda row: set_words(row["dice"]) if "sets" in row else ""
+        shares["Best set found"] = lambda row: set_words(row["dice"]) if "sets" in row else ""
     columns = ["Run", *shares, *genes]
 
     def cells(job: Job) -> list[Any]:
@@ -92,7 +94,7 @@ def _draw_opponents(result: Result) -> None:
 
 
 def _draw_sets(job: Job) -> None:
-    with panel("The best sets of dice", "best-sets"):
+    with panel("The best sets found", "best-sets"):
         ui.label(" ".join(job.result["sentences"])).classes("about")
         table([each.capitalize() for each in SET_COLUMNS], map(set_cells, job.result["sets"]), 2, stacked=True)
         ui.label("The champion throws the first. A farkle chance is that of a throw of the whole set.").classes("hint")
@@ -101,10 +103,8 @@ def _draw_sets(job: Job) -> None:
 
 def _mix_sentence(result: Result) -> str:
     members = ", ".join(f"{PurePath(each['file']).stem} ({each['weight']:.0%})" for each in result["mix"])
-    return (
-        f"Self-play ended after {len(result['rounds'])} rounds with the mix {members}. The champion is the best answer "
-        f"found to that mix, and wins {points_text(result, 'exploitability')} points above one half against it."
-    )
+    ended = f"Self-play ended after {len(result['rounds'])} rounds with the mix {members}."
+    return " ".join([*exploitability_sentences(result), ended, "The champion is the best answer found to it."])
 
 
 class StudyView:
@@ -136,8 +136,7 @@ class StudyView:
             about = "Each win share is against the run's own pool and under its own rules."
             ui.label(about + " Pick a row." * (len(jobs) > 1)).classes("hint")
             rows = self._picker(top.id, *_champion_rows(jobs), choose)
-            if first := next((each.record for each in jobs if each.record.status != "damaged"), None):
-                Command().show(repeating_command(first))
+            Command().show("\n".join(repeating_commands(each.record for each in jobs)))
             if any(each.can_resume for each in jobs):
                 Command("Finish it").show(str(Line.of("evolve", {"resume": path_word(top.folder)})))
         detail = box("stack")
@@ -158,9 +157,9 @@ class StudyView:
             draw_caption(result, [*own, *result["opponents"]], searched)
             with box("beside"):
                 with box("stack"):
-                    ui.label(result["description"]).classes("about")
                     if "mix" in result:
                         ui.label(_mix_sentence(result)).classes("about")
+                    ui.label(result["description"]).classes("about")
                     Notice().show(*map(bound_sentence, result.get("bounds", ())))
                     self._draw_buttons(job, job.champion)
                 _draw_opponents(result)
@@ -191,7 +190,7 @@ class StudyView:
             for each, row in zip(job.front, front, strict=True)
         ]
         with panel("The trade-off front", "front"):
-            about = "No member is beaten in every objective by another. Pick a point or a row to play it."
+            about = "As measured, no member is beaten in every objective by another. Pick a point or a row to play it."
             ui.label(about).classes("hint")
             with box("beside"):
                 with box("stack"):

@@ -8,6 +8,7 @@ from nicegui import ui
 
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.comparing import difference_cells
+from evolve.analysis.differences import ranked
 from evolve.evolution.explain_job import gene_cells
 from evolve.files import schema
 from evolve.games.arenas import game_line
@@ -79,13 +80,13 @@ def _pair_cells(pair: Result, exact: bool) -> list[str]:
 
 
 def _draw_comparison(result: Result) -> None:
-    exact, ranked = result["method"] == "exact", sorted(result["players"], key=lambda each: -each["win_share"])
-    draw_caption(result, [*ranked, *result["opponents"]], _how(result))
+    exact, players = result["method"] == "exact", ranked(result["players"], result["differences"])
+    draw_caption(result, [*players, *result["opponents"]], _how(result))
     ui.label(" ".join(result["sentences"])).classes("about sentences")
     with box("beside"):
-        interval_chart("Each player's win share", ranked, "win_share", "win share against the pool (%)")
-        rows = ([each["name"], with_interval(each, "win_share")] for each in ranked)
-        table(["Player", "Win share" + " (95% interval)" * (not exact)], rows).classes("shares")
+        interval_chart("Each player's win share", players, "win_share", "win share against the pool (%)")
+        rows = ([each["rank"], each["name"], with_interval(each, "win_share")] for each in players)
+        table(["Rank", "Player", "Win share" if exact else "Win share (95% interval)"], rows, 2).classes("shares")
     pairs = sorted(result["differences"], key=lambda row: abs(row["difference"]))
     title = f"The closest {_MOST_PAIRS} of {len(pairs)} pairs" if len(pairs) > _MOST_PAIRS else "Each pair"
     with ui.expansion(title, value=len(pairs) <= _MOST_CHARTS).props("dense switch-toggle-side"):
@@ -93,22 +94,21 @@ def _draw_comparison(result: Result) -> None:
         table(columns, (_pair_cells(each, exact) for each in pairs[:_MOST_PAIRS]), 2, stacked=True).classes("pairs")
 
 
-def _transfer(results: Sequence[Result]) -> tuple[str, list[str], list[list[str]]]:
-    from evolve.analysis.transfer import compared_shares, transfer, transfer_matrix, transfer_sentence
+def _draw_transfer(results: Sequence[Result]) -> None:
+    from evolve.analysis.transfer import about_matrix, transfer, transfer_cells, transfer_sentence
 
-    matrix = transfer_matrix(rows := transfer(compared_shares(results)))
-    cells = [[str(name), *(f"{100 * loss:z.2f}" for loss in row)] for name, row in matrix.iterrows()]
-    return transfer_sentence(rows), ["", *(f"at {target}" for target in matrix)], cells
+    rows = transfer(results)
+    ui.label(transfer_sentence({"": rows})).classes("about sentences")
+    if len(cells := transfer_cells(rows)):
+        ui.label(f"{about_matrix(rows)} {_how(results[0])}").classes("hint")
+        table(["", *cells.columns[1:]], cells.to_numpy().tolist()).classes("transfer")
 
 
 def _draw_comparisons(results: Sequence[Result]) -> None:
     if len(results) == 1:
         _draw_comparison(results[0])
         return
-    sentence, columns, cells = _transfer(results)
-    ui.label(sentence).classes("about sentences")
-    ui.label("Points of win share lost at each target, against the champions that evolved for it.").classes("hint")
-    table(columns, cells).classes("transfer")
+    _draw_transfer(results)
     for result in results:
         with ui.expansion(f"At the target {result['rules']['target']}").props("dense switch-toggle-side"):
             _draw_comparison(result)
@@ -205,7 +205,7 @@ def _draw_profiles(result: Result) -> None:
             measured = [each for each in result["profiles"] if each["gene"] == gene["name"]]
             Chart(f"The win share as {gene['name']} varies").draw(profile_chart(gene, measured))
     most = f" The {_MOST_CHARTS} most important genes are drawn." * (len(genes) > _MOST_CHARTS)
-    ui.label(f"The dashed line is the player's own value, and the shaded range is flat.{most}").classes("hint")
+    ui.label(f"The dashed line is the player's own value, and the shaded range measured as flat.{most}").classes("hint")
     columns = ["Gene", "Value", "Range", "Importance (points)", "Flat", "Best", "Rounded"]
     table(columns, map(gene_cells, genes), stacked=True).classes("genes")
 

@@ -8,12 +8,13 @@ from nicegui import ui
 
 from engine.farkle.die import DiceSet
 from engine.farkle.rules import Setup
+from evolve.analysis.differences import shared_ranks
+from evolve.analysis.tournament import Tournament
 from evolve.files import schema
 from evolve.files.dice_lists import dice_ids, set_words
 from evolve.files.persona_file import Player
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle_summary import unfinished_note
-from evolve.games.tournament import Tournament
 from evolve.lab.champions import Finder
 from evolve.lab.charts import Chart, heat_map
 from evolve.lab.dice_picker import DicePicker
@@ -180,6 +181,8 @@ class TournamentView:
                     for each in result.standings
                 )
                 table(columns, rows, left=len(columns) - 1)
+                for sentence in shared_ranks(result.standings, exact):
+                    ui.label(sentence).classes("hint")
             with panel("Win share of the row against the column", "map-panel"):
                 Caption().show(setup)
                 with box("sideways"):

@@ -4,8 +4,12 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
+from evolve.analysis.differences import ranks
+from evolve.analysis.equilibrium import TIE, settled_errors
 from evolve.games.arena import Arena, Fields
 from evolve.games.farkle import exact_match
 from evolve.matches.scheduler import Playable, Progress, play
@@ -19,6 +23,15 @@ class Tournament(NamedTuple):
     standings: list[dict[str, Any]]  # best first
     matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
     errors: list[list[float]]  # the standard errors of those
+
+
+def _ranks(means: Sequence[float], errors: list[list[float]], weights: Sequence[float]) -> list[int]:
+    """Rank by mean share, best first. Two means share their own pair's games, whose luck widens the gap twice."""
+    parts = np.array(errors) * weights / (sum(weights) - np.array(weights))[:, None]
+    variances = np.square(parts).sum(axis=1)
+    reach = settled_errors(len(means)) * np.sqrt(np.add.outer(variances, variances) + 2 * parts * parts.T)
+    is_ahead = (np.subtract.outer(means, means) > reach + TIE).tolist()
+    return ranks(len(means), lambda one, other: is_ahead[one][other])
 
 
 def play_tournament(
@@ -46,6 +59,10 @@ def play_tournament(
         rows.append({"p1": players[one].name, "p2": players[two].name, **arena.summary(tally), "pair_seed": own})
     means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
     order = sorted(range(len(members)), key=lambda index: -means[index].value)
+    matrix = [[None if row == column else shares[row][column].value for column in order] for row in order]
+    widths = [{other: share.high - share.low for other, share in row.items()} for row in shares]
+    errors = [[widths[row].get(column, 0) / (2 * Z) for column in order] for row in order]
+    found = _ranks([means[index].value for index in order], errors, [members[index].weight for index in order])
     about = arena.player_columns(players)
     standings = [
         {
@@ -55,9 +72,6 @@ def play_tournament(
             "weight": members[index].weight,
             **about[index],
         }
-        for rank, index in enumerate(order, 1)
+        for rank, index in zip(found, order, strict=True)
     ]
-    matrix = [[None if row == column else shares[row][column].value for column in order] for row in order]
-    widths = [{other: share.high - share.low for other, share in row.items()} for row in shares]
-    errors = [[widths[row].get(column, 0) / (2 * Z) for column in order] for row in order]
     return Tournament(rows, standings, matrix, errors)
