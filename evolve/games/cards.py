@@ -107,7 +107,8 @@ class CardDuel(NarratedGame):
     def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
         """A search writes many files, so each says what the weights favour, and no games are played for it."""
         genes, settings = split_reference(player)[1] or {}, self.changed(changes or {})
-        variant = variant_of(settings, self._loaded(settings.variant))
+        with blaming(self._code.values()):
+            variant = variant_of(settings, self._loaded(settings.variant))
         return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), variant))
 
     def counting_cards(self) -> Self:

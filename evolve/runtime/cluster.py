@@ -77,7 +77,7 @@ def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any, folder: s
 def _check_reachable(address: str) -> None:
     """Ray itself would retry for minutes."""
     try:
-        place = urlsplit(address if "://" in address else f"//{address}")
+        place = urlsplit(f"//{address}")
         if not place.port:
             raise ValueError("it has no port")
         socket.create_connection((place.hostname, place.port), timeout=5).close()
@@ -148,13 +148,18 @@ class Cluster:
             self._shared = shared, self._ray.put(shared)
         shipped = self._shared[1]
         waiting: deque[Any] = deque()
-        for task in tasks:
-            waiting.append(self._remote.remote(function, shipped, task, str(Path.cwd())))
-            # A bounded queue keeps memory flat, however many tasks there are.
-            if len(waiting) > 4 * self.count:
+        try:
+            for task in tasks:
+                waiting.append(self._remote.remote(function, shipped, task, str(Path.cwd())))
+                # A bounded queue keeps memory flat, however many tasks there are.
+                if len(waiting) > 4 * self.count:
+                    yield self._get(waiting.popleft())
+            while waiting:
                 yield self._get(waiting.popleft())
-        while waiting:
-            yield self._get(waiting.popleft())
+        except UserError:
+            for each in waiting:  # or a sweep's next job would wait for each endless game among them
+                self._ray.cancel(each)
+            raise
 
     def _get(self, reference: Any) -> Any:
         # Short waits, so that Python runs our signal handlers rather than Ray's native code.
