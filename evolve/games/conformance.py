@@ -1,13 +1,10 @@
 """The check that a designer's class is a game. A refusal says what to change."""
 
 import inspect
-import math
 import numbers
 import re
-import sys
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -21,7 +18,7 @@ from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS
 
 MOST_METRICS, MOST_BOTS, MOST_GENES, MOST_SECONDS = 32, 100, 64, 10.0
 _TYPES = {"int": int, "float": float, "bool": bool, "str": str}
-_TRIAL_GAMES = 6
+_LARGEST = 1e250  # of a metric, so that its sums over any number of games are floats too
 # These mean something else in a config, a space, an ideal or a CSV row.
 _TAKEN = {"version", "file", "extends", "players", "white", "black", "game", "games", "seed", "seats", "rank", "score"}
 _TAKEN_METRICS = {*_TAKEN, *BY_SEAT, *BY_PLAYER, "skill", "also_fair", "class", "starter", "winner"}
@@ -104,8 +101,20 @@ def tells(kind: type) -> bool:
     return takes_say
 
 
-def check_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -> None:
-    """`known` are the metrics of earlier games, and whether each was a yes or no."""
+def _metric(name: str, key: Any, value: Any) -> float:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if not isinstance(value, int | float | Decimal | numbers.Real):
+        raise UserError(f"{name}.play gave {key} the value {repr(value)[:60]}; a metric is a number or a bool")
+    number: Any = value if isinstance(value, int) else float(value)
+    if not abs(number) <= _LARGEST:
+        raise UserError(f"{name}.play gave {key} the value {Decimal(number):.3g}; keep a metric within ±{_LARGEST:g}")
+    # Fractions are rounded, or their histogram would grow with the number of games.
+    return number if number % 1 == 0 else float(f"{number:.4g}")
+
+
+def checked_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -> dict[str, Any]:
+    """Return a copy in plain numbers, since a game may fill the same dict again. `known` are earlier games' metrics."""
     if not isinstance(outcome, Mapping) or "result" not in outcome or "rounds" not in outcome:
         raise UserError(f"{name}.play returned {repr(outcome)[:80]}; return a dict such as {_EXAMPLE}")
     if not isinstance(outcome["result"], str) or outcome["result"] not in RESULTS:
@@ -114,47 +123,18 @@ def check_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -> 
         raise UserError(f"{name}.play gave {outcome['rounds']!r} rounds; use a whole number from 0 to {10**9:,}")
     if known is not None and (odd := (outcome.keys() - {"result"}) ^ known.keys()):
         raise UserError(f"{name}.play returns {min(map(str, odd))} in some games only; return the same keys in all")
-    for key, value in outcome.items():
-        if key != "result" and not (isinstance(value, numbers.Real | np.bool_) and math.isfinite(value)):
-            raise UserError(f"{name}.play gave {key} the value {repr(value)[:60]}; a metric is a number or a bool")
-        if known and known.get(key) and value not in (0, 1):
-            raise UserError(f"{name}.play gives {key} as a bool in some games and as {value} in others; keep to one")
-
-
-@contextmanager
-def _deadline(name: str) -> Iterator[None]:
-    end, before = time.monotonic() + MOST_SECONDS, sys.gettrace()
-
-    def watch(*_: Any) -> Any:
-        if time.monotonic() > end:
+    copy = {key: value if key == "result" else _metric(name, key, value) for key, value in outcome.items()}
+    for key, is_flag in (known or {}).items():
+        if is_flag and copy[key] not in (0, 1):
             raise UserError(
-                f"{name}.play did not end within {MOST_SECONDS:g} s. "
-                'Stop at a round limit, and return the result "infinite".'
+                f"{name}.play gives {key} as a bool in some games and as {copy[key]} in others; keep to one"
             )
-        return watch
-
-    sys.settrace(watch)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
+    return copy
 
 
-def try_games(name: str, bots: list[str], play: Callable[[tuple[str, str], int], Any]) -> dict[str, bool]:
-    """Let every bot play from both seats. Returns the metrics, and whether each is a yes or no."""
-    known: dict[str, bool] | None = None
-    for number in range(max(_TRIAL_GAMES, len(bots))):
-        players = bots[number % len(bots)], bots[(number + 1) % len(bots)]
-        with _deadline(name):
-            outcome = play(players, number)
-        check_outcome(name, outcome, known)
-        if outcome != (again := play(players, number)):
-            raise UserError(
-                f"{name}.play gave {outcome} and then {again} on the same dice. "
-                "Draw only from its `random` argument, and keep nothing between games."
-            )
-        known = known or {key: isinstance(value, bool | np.bool_) for key, value in outcome.items() if key != "result"}
-    assert known is not None
+def metrics_of(name: str, outcome: Mapping[str, Any]) -> dict[str, bool]:
+    """The metrics of a checked outcome, and whether each is a yes or no."""
+    known = {key: isinstance(value, bool) for key, value in outcome.items() if key != "result"}
     for key in known:
         if not isinstance(key, str) or not key.isidentifier() or key in _TAKEN_METRICS:
             raise UserError(f"{name}.play: a metric cannot be called {key!r}; use another plain name, such as busts")
