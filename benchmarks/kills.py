@@ -18,7 +18,7 @@ from benchmarks.support import FARKLE
 from evolve import api
 from evolve.runs.journal import Journal
 from evolve.runs.record import Record
-from evolve.runtime import store
+from evolve.runtime import store, uris
 
 LINES = {
     "evolve": "-m rules.target=1000,2000 seed=1 generations=8 population=8 games=2000 fresh_games=2000 keep_best=1",
@@ -50,7 +50,7 @@ def _started(command):
 
 def disagreements(top):
     """Where the store differs from the folders."""
-    client = store.connect(store.SQLITE + Path("outputs/mlflow.db").absolute().as_posix())
+    client = store.connect(uris.sqlite_uri(Path("outputs/mlflow.db").absolute()))
     records = [top, *top.runs()] if top.jobs else [top]
     runs = {run.info.run_id: run for run in store.search_runs(client, "")}
     if runs.keys() != {each.id for each in records}:
@@ -103,7 +103,7 @@ def killed_and_resumed(command, seconds, after_the_end, expected):
 def main(count=100, seed=1):
     luck, moments, failed = random.Random(seed), Counter(), 0
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        store.connect(store.SQLITE + Path("outputs/mlflow.db").absolute().as_posix())
+        store.connect(uris.sqlite_uri(Path("outputs/mlflow.db").absolute()))
         empty, whole = Path("outputs/mlflow.db").read_bytes(), {}
 
         def start_afresh(with_store):

@@ -14,6 +14,7 @@ from evolve.launch import execute, prepare
 from evolve.launch.plan import set_up
 from evolve.runs.repeating import store_words
 from evolve.runs.session import Session
+from evolve.runtime.uris import without_password
 from evolve.settings.compose import Launch, composer
 
 
@@ -30,7 +31,7 @@ def _print_config(launch: Launch, arguments: argparse.Namespace) -> None:
                 if not isinstance(shown, dict) or key not in shown:
                     raise UserError(f"--package: {arguments.package} is not in the config")
                 shown = shown[key]
-            print("---\n" * bool(number) + yaml_text(as_data(shown)), end="")
+            print("---\n" * bool(number) + without_password(yaml_text(as_data(shown))), end="")
 
 
 def execute_command(name: str, arguments: argparse.Namespace) -> int:

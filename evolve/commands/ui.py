@@ -11,7 +11,7 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import Target
 from evolve.runs.server import UiServer
 from evolve.runs.session import Result, Session
-from evolve.runtime import store
+from evolve.runtime import store, uris
 from evolve.runtime.ports import Port, free_port
 from evolve.runtime.store import cause
 from evolve.settings.common import Config, Store
@@ -56,7 +56,7 @@ def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
 
 def run(job: Job, session: Session) -> Result:
     session.progress("Starting the MLflow UI", None)
-    catalog, shown = Catalog(job.settings), store.without_password(job.uri)
+    catalog, shown = Catalog(job.settings), uris.without_password(job.uri)
     try:
         catalog.settle()
         experiment, view = _opening_view(catalog)
@@ -64,7 +64,7 @@ def run(job: Job, session: Session) -> Result:
         raise UserError(f"The MLflow store {shown} cannot be opened ({cause(error)})") from None
     session.note(*catalog.problems)
     address = shown
-    if not job.uri.startswith(("http://", "https://")):
+    if not uris.is_server(job.uri):
         job.server = UiServer(catalog.uri, job.port)
         job.server.wait_until_ready()
         address = job.server.address

@@ -17,7 +17,7 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.places import with_store_of
 from evolve.runs.record import Record
 from evolve.runs.server import UiServer
-from evolve.runtime import store
+from evolve.runtime import store, uris
 from evolve.runtime.ports import free_port
 from evolve.settings.common import Store
 from evolve.settings.overrides import swept_slug
@@ -111,9 +111,9 @@ class RunPages:
         if record is None:
             raise UserError(f"No run with the id {run_id} was logged to MLflow. `farkle runs` lists what there is.")
         uri = with_store_of(record, self._archive.settings).store_uri()
-        if uri.startswith(("http://", "https://")):
-            address = store.without_password(uri)
-        elif (database := store.database_file(uri)) and not database.exists():
+        if uris.is_server(uri):
+            address = uris.without_password(uri)
+        elif (database := uris.database_file(uri)) and not database.exists():
             raise UserError(f"The MLflow store {database} is gone. `farkle log` logs a run's folder again.")
         else:
             (server := self._server(uri)).wait_until_ready()

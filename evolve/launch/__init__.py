@@ -11,7 +11,7 @@ from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
 from evolve.launch.plan import Command, Plan, Planned, new_plan
 from evolve.launch.resume import resumed_plan
-from evolve.runs.record import Record
+from evolve.runs.record import Record, take_lock
 from evolve.runs.run import Run
 from evolve.runs.session import Result, Session
 from evolve.runs.timing import mark
@@ -24,9 +24,15 @@ from evolve.settings.overrides import swept_label
 if TYPE_CHECKING:
     from filelock import FileLock
 
+_REPORT_SECONDS = 600  # to wait for another resumed job of the same sweep, which is writing the report
+
 
 class _JobsFailedError(UserError):
     pass
+
+
+class _JobsLeft(BaseException):
+    """Ends a sweep as interrupted."""
 
 
 class Launched(NamedTuple):
@@ -133,6 +139,13 @@ def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Result]
     )
     results = launch_jobs(plan.asked.unresolved, top, [each.folder for each in parcels], task)
     session.note(*(note for result in results for note in result.get("notes", ())))
+    for planned, result in zip((each for each in plan.jobs if each.job), results, strict=True):
+        if planned.record and "error" in result:
+            record = Record.read_or_damaged(planned.record.folder, plan.launch.command, planned.record.created)
+            if record.status in ("waiting", "running", "interrupted"):  # it died, and so could not say that itself
+                record.has_ended_as("failed", result["error"])
+                record.save()
+                Run(record, planned.job.settings, plan.tracks(planned), session.background).catch_up()
     return [
         partial(dict, results.pop(0) if each.job else {"error": each.record and each.record.error})
         for each in plan.jobs
@@ -175,6 +188,22 @@ def _run_sweep(plan: Plan, session: Session) -> Launched:
     return launched
 
 
+def _update_sweep(sweep: Record, plan: Plan, session: Session) -> None:
+    """Bring a sweep's report, status and page in MLflow in line with a job of it that was resumed by itself."""
+    lock = take_lock(sweep.folder, _REPORT_SECONDS)
+    session.notes = []  # the job's own are part of its result
+    run = Run(sweep, cast(Store, plan.output), plan.tracks(plan.jobs[0]), session.background)
+    with contextlib.suppress(_JobsFailedError, _JobsLeft), run.running(lock):
+        _report(sweep, plan, session)
+        statuses = [each.status for each in sweep.runs()]
+        if failed := statuses.count("failed") + statuses.count("damaged"):
+            raise _JobsFailedError(f"{failed} of {len(statuses)} jobs failed")
+        if set(statuses) != {"finished"}:
+            raise _JobsLeft
+    session.wait()
+    run.closed.result()
+
+
 def execute(plan: Plan, session: Session) -> Launched:
     """Run a plan's jobs, and wait until all of their files are written."""
     try:
@@ -186,6 +215,8 @@ def execute(plan: Plan, session: Session) -> Launched:
             return _run_sweep(plan, session)
         result = _start_job(plan.command, plan.jobs[0], plan.tracks(plan.jobs[0]), session, plan.lock)
         session.wait()
+        if sweep := plan.record and plan.record.sweep:
+            _update_sweep(sweep, plan, session)
         return Launched(result(), [])
     finally:
         if plan.lock:

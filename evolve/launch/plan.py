@@ -15,7 +15,7 @@ from evolve.runs.places import new_folder
 from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.runs.version import code_version
-from evolve.runtime.store import without_password
+from evolve.runtime.uris import without_password
 from evolve.settings.common import Config, Output, Recorded
 from evolve.settings.compose import Composed, Launch, composer
 from evolve.settings.hydra_settings import launcher_of
@@ -168,6 +168,8 @@ def new_plan(command: Command, launch: Launch) -> Plan:
             plan = plan or Plan(command, launch, composed)
             if "resume" in composed.swept:
                 raise UserError("resume: name one run or sweep; a sweep's folder resumes all of its jobs")
+            if any(without_password(str(value)) != str(value) for value in composed.swept.values()):
+                raise UserError("A swept value names a job's folder, so it cannot hold a password. Give one store.")
             if composed.config.get("resume") is not None:
                 return plan
             plan.jobs.append(planned := _checked(command, launch.command, composed))

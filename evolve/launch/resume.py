@@ -25,7 +25,7 @@ from evolve.settings.overrides import key_of
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")
 _OPTIONAL = ("workers", "ray", "track", "mlflow", "csv")
-_END = ("generations", "stop", "budget", "grade", "challenge")
+_END = ("generations", "stop", "budget", "grade", "challenge", "challengers")
 # A limit that is given replaces all the stored ones, or the one that ended the search would end it again.
 _LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "budget.rounds"}
 
@@ -47,13 +47,14 @@ def _without_deck(settings: Config) -> Config:
 def _settings(record: Record, top_record: Record, config: Config, given: set[str], store: Store) -> Config:
     """The stored settings, with the changes that resuming allows."""
     then, settings = flatten(record.config), record.settings | {key: config[key] for key in _PLACE}
-    given = given | _LIMITS if given & _LIMITS else given
+    # A job's name holds what was swept, so that stays even if it is an end.
+    given = given | (_LIMITS - record.swept.keys()) if given & _LIMITS else given
     for key, value in flatten(config).items():
         top, _, inner = key.partition(".")
-        if not any(key == each or key.startswith(f"{each}.") for each in given) or key in record.swept:
+        if not any(key == each or key.startswith(f"{each}.") for each in given):
             continue
-        if top in (*_OPTIONAL, *_END):
-            settings[top] = settings[top] | {inner: value} if inner else value
+        if top in (*_OPTIONAL, *_END) and key not in record.swept:
+            settings[top] = settings.get(top, {}) | {inner: value} if inner else value
         elif top not in (*_PLACE, "resume") and str(value) != str(then.get(key)) and value is not None:
             raise UserError(
                 f"{key}={value} cannot change on resuming; the run has {then.get(key)}. Leave it out, or start anew."
@@ -84,8 +85,9 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
         raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
     record.settings = _moved_code(record, store.root.absolute().parent)
     job = plan.command.check(_settings(record, top, config, given, store))
-    ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
-    then = schema.added_defaults(job.settings) | record.settings
+    absent = schema.added_defaults(job.settings)
+    ends = {key: value for key, value in (absent | schema.as_data(job.settings)).items() if key in _END}
+    then = absent | record.settings
     is_moved, result = any(then.get(key, value) != value for key, value in ends.items()), record.result or {}
     if is_moved or record.status != "finished":
         try:

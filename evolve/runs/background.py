@@ -12,11 +12,12 @@ from engine.errors import UserError
 from evolve.files.write import shell_path, shell_word
 from evolve.runs import mirror
 from evolve.runs.record import Record
-from evolve.runtime import store
+from evolve.runtime import uris
 from evolve.runtime.sidecar import SIDECAR
 
 Found = TypeVar("Found")
-_RETRY_SECONDS = 60.0
+# A store that took this long to fail is left alone for a while. Any other is tried again at the next sync.
+_SLOW_SECONDS, _RETRY_SECONDS = 10.0, 60.0
 # After an interrupt: how long a database on this machine, and any other store, may take to hear of it.
 _LOCAL_PATIENCE, _REMOTE_PATIENCE = 30.0, 5.0
 
@@ -57,21 +58,22 @@ class Background:
     def sync(self, record: Record, target: mirror.Target, link: bool) -> str | None:
         """From a step: bring MLflow up to date. A failing store never stops the work; the note on it is returned."""
         note, retry_at = self._failures.get(target.uri, (None, 0.0))
-        self._patience = min(self._patience, _LOCAL_PATIENCE if store.database_file(target.uri) else _REMOTE_PATIENCE)
+        self._patience = min(self._patience, _LOCAL_PATIENCE if uris.database_file(target.uri) else _REMOTE_PATIENCE)
         was_behind = self._behind.pop(record.folder, None)
-        if time.monotonic() >= retry_at:
+        if (started := time.monotonic()) >= retry_at:
             try:
                 if link or was_behind:
                     mirror.link(record, target, True, self.call)
                 mirror.sync(record, target, self.call)
             except UserError as error:
                 if note is None:
-                    uri = shell_word(f"mlflow.uri={store.without_password(target.uri)}")
+                    uri = shell_word(f"mlflow.uri={uris.without_password(target.uri)}")
                     again = f"farkle log run={shell_path((record.sweep or record).folder)} {uri}"
                     note = f"MLflow could not be updated ({error}). The run's folder gets everything. "
                     note += f"Log it later with: {again}"
                     self.note(note)
-                self._failures[target.uri] = note, time.monotonic() + _RETRY_SECONDS
+                now = time.monotonic()
+                self._failures[target.uri] = note, now + _RETRY_SECONDS if now - started >= _SLOW_SECONDS else now
             else:
                 return None
         self._behind[record.folder] = record, target

@@ -9,13 +9,14 @@ from typing import Any
 
 from evolve.files.dice_lists import set_words
 from evolve.runs.record import Record
-from evolve.runs.repeating import own_command, repeating_command
+from evolve.runs.repeating import own_command, repeating_commands
 from evolve.settings.overrides import swept_label, swept_slug
 
 NOTE, VIEW = "mlflow.note.content", "mlflow.sharedViewState."
 _MOST_ROWS, _MOST_GENES = 30, 21
 # The metrics that answer each command's question, where a run has them.
 _ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off", "at_bounds")
+STRENGTH = "strength"
 
 
 def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
@@ -24,11 +25,18 @@ def runs_page(server: str, experiment: str, run: str | None = None, view: str | 
     return f"{page}?workflowType=machine_learning" + (f"&viewStateShareKey={view}" if view else "")
 
 
+def results(record: Record) -> dict[str, float]:
+    """A run's final metrics, with the one by which it is ranked."""
+    if record.status != "finished":
+        return {}
+    return record.metrics if record.strength is None else record.metrics | {STRENGTH: record.strength}
+
+
 def job_answers(sweep: Record) -> dict[str, float]:
-    """A sweep's own metrics: the answer of each of its first jobs."""
+    """A sweep's own metrics: the answer of each of its first jobs. A win share is the one that ranks the job."""
     jobs = (job for job in sweep.runs()[:_MOST_ROWS] if job.status == "finished")
     answers = ((job, key) for job in jobs for key in [key for key in _ANSWERS if key in job.metrics][:1])
-    return {f"{key}/{swept_slug(job.swept)}": job.metrics[key] for job, key in answers}
+    return {f"{key}/{swept_slug(job.swept)}": results(job).get(STRENGTH, job.metrics[key]) for job, key in answers}
 
 
 def headline(record: Record) -> str:
@@ -38,11 +46,13 @@ def headline(record: Record) -> str:
         return f"{result['standings'][0]['name']} leads"
     if "differences" in result:
         return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
-    if "sets" in result:
-        return f"win share {result['win_share']:.2%} with {set_words(result['dice'])}"
+    if (strength := record.strength) is not None:
+        if "mix" in result:
+            return f"its mix wins {strength:.2%} against the best answer found"
+        return f"win share {strength:.2%}" + (f" with {set_words(result['dice'])}" if "sets" in result else "")
     if "verdict" in result:
         return str(result["verdict"]).partition("\n")[0]
-    labels = {"win_share": "win share", "p1_win": "p1 wins", "white_win": "white wins"}
+    labels = {"p1_win": "p1 wins", "white_win": "white wins"}
     shares = (f"{label} {result[key]:.2%}" for key, label in labels.items() if key in result)
     return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
 
@@ -89,14 +99,13 @@ def description(record: Record) -> str:
     while len("\n".join(rows)) > 6000:
         rows.pop()
     table = f"[all {len(jobs)} jobs as a table]({runs_page('', experiment, view=record.id)[1:]})"
-    command = repeating_command(next((job for job in jobs if job.status != "damaged"), record))
-    return "\n".join(
-        [f"See {table}. The report is among the artifacts.\n", *rows, f"\nRepeat it with:\n\n    {command}"]
-    )[:8000]
+    page = "\n".join([f"See {table}. The report is among the artifacts.\n", *rows])
+    whole = "\n    ".join([f"{page}\n\nRepeat it with:\n", *repeating_commands(jobs)])
+    return whole if len(whole) <= 8000 else f"{page}\n\nEach job's page has the command that repeats it."
 
 
 def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None = None) -> str:
-    """A view of MLflow runs: one row for each job, with the swept settings, the answer and the champion's genes."""
+    """A view of MLflow runs: a row for each job, the strongest first, with its settings, answer and genes."""
     data = [run.data for run in runs]
     params, metrics = ({key: None for each in data for key in getattr(each, part)} for part in ("params", "metrics"))
     settings = (next((name for name in (key, f"{key}.name") if name in params), None) for key in [*swept, "seed"])
@@ -104,7 +113,7 @@ def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None =
         :_MOST_GENES
     ]
     columns = [f"params.`{key}`" for key in dict.fromkeys(settings) if key]
-    answers = [key for key in _ANSWERS if key in metrics]
+    answers = [key for key in (STRENGTH, *_ANSWERS) if key in metrics]
     columns += [f"metrics.`{key}`" for key in (*answers[:1], *genes, *answers[1:])]
     # As narrow as their headings, since a panel of MLflow's own takes a quarter of a new user's window.
     widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns}
@@ -112,8 +121,8 @@ def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None =
         {
             "searchFilter": f"tags.sweep = '{sweep_id}'" if sweep_id else "tags.kind = 'run'",
             # In the usual order, by start, the UI folds jobs away under their sweep.
-            "orderByKey": "attributes.`end_time`",
-            "orderByAsc": bool(sweep_id),
+            "orderByKey": f"metrics.`{STRENGTH}`" if STRENGTH in metrics else "attributes.`end_time`",
+            "orderByAsc": bool(sweep_id) and STRENGTH not in metrics,
             "selectedColumns": columns,
             "columnOrder": columns,
             "columnWidths": widths,

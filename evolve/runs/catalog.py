@@ -10,10 +10,10 @@ from typing import Any, Literal
 from engine.errors import UserError
 from evolve.files.text import exists, user_path
 from evolve.runs import mirror
-from evolve.runs.browsing import NOTE
+from evolve.runs.browsing import NOTE, STRENGTH, results
 from evolve.runs.places import FETCHED, is_stray, top_records, with_store_of, write_link
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, derived_id, is_locked, take_lock
-from evolve.runtime import store
+from evolve.runtime import store, uris
 from evolve.settings.common import MlflowSettings, Store
 
 
@@ -73,7 +73,7 @@ class Catalog:
     @cached_property
     def stored(self) -> list[Any]:
         """The store's runs, as MLflow gives them."""
-        database = store.database_file(self.settings.store_uri())
+        database = uris.database_file(self.settings.store_uri())
         try:
             return [] if database and not database.exists() else list(store.search_runs(store.connect(self.uri)))
         except Exception as error:
@@ -103,9 +103,10 @@ class Catalog:
         return self
 
     def _lags(self, record: Record, run: Any) -> bool:
-        """Whether to sync a run. In a database, that also mends one that has moved or lacks its description."""
+        """Whether to sync a run. In a database, that also mends one that has moved, or lacks a part."""
         is_stale = run.data.tags.get("folder") != str(record.folder) or NOTE not in run.data.tags
-        return mirror.is_behind(run, record) or (is_stale and bool(store.database_file(self.uri)))
+        is_stale |= STRENGTH in results(record).keys() - run.data.metrics.keys()
+        return mirror.is_behind(run, record) or (is_stale and bool(uris.database_file(self.uri)))
 
     def _store_for(self, record: Record) -> Store | None:
         """The store that a run was logged to, or that it was launched for if a kill came before that."""

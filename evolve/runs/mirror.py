@@ -1,5 +1,6 @@
 """A run folder mirrored in MLflow. Syncing sends only what the store lacks, so it can always be repeated."""
 
+import contextlib
 import json
 import os
 import re
@@ -14,7 +15,7 @@ from evolve.runs import browsing
 from evolve.runs.journal import CHECKPOINT_FILE, HISTORY_FILE, Journal
 from evolve.runs.record import Record, derived_id
 from evolve.runs.timing import TIMING_FILE, Timing
-from evolve.runtime import store
+from evolve.runtime import store, uris
 from evolve.settings.common import Store
 
 STATUS = {
@@ -100,8 +101,13 @@ class _Mirror:
         return next(store.search_runs(self.client, f"tags.id = '{_key(record.id)}'"), None)
 
     def _create(self, record: Record, target: Target) -> Any:
+        from mlflow.tracking.context.default_context import DefaultRunContext
+
         experiment = store.experiment_id(self.client, target.uri, target.experiment)
-        return self.client.create_run(experiment, Timing(record).start, self._tags(record), browsing.run_name(record))
+        tags = self._tags(record)
+        with contextlib.suppress(KeyError, OSError):  # a container's user may have no name
+            tags = DefaultRunContext().tags() | tags  # mlflow.user, as `mlflow.start_run` sets it
+        return self.client.create_run(experiment, Timing(record).start, tags, browsing.run_name(record))
 
     def _tags(self, record: Record) -> dict[str, str]:
         sweep = record.sweep
@@ -143,7 +149,7 @@ class _Mirror:
             new += [(key, value, stamp, step) for key, value in values.items() if (key, step) not in self._logged]
         # At step 0 a result is shown as a bar, not as a curve of one dot. The latest is that at the highest step.
         steps = dict(sorted(self._logged))
-        final = browsing.job_answers(record) if record.jobs else record.metrics if record.status == "finished" else {}
+        final = browsing.job_answers(record) if record.jobs else browsing.results(record)
         for key, value in _keyed(final).items():
             if self._logged.get((key, steps.get(key, 0))) != value:
                 new.append((key, value, time.time_ns() // 10**6, steps.get(key, 0)))
@@ -160,7 +166,7 @@ class _Mirror:
         params = [
             Param(
                 key,
-                store.without_password(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[
+                uris.without_password(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[
                     :5000
                 ],
             )
@@ -216,7 +222,7 @@ _mirrors: dict[tuple[Path, Target], _Mirror] = {}  # of the runs in progress, ea
 def _open(record: Record, target: Target) -> dict[str, str]:
     _mirrors[record.folder, target] = _Mirror(record, target)
     info = _mirrors[record.folder, target].run.info
-    return {"uri": store.without_password(target.uri), "experiment_id": info.experiment_id, "run_id": info.run_id}
+    return {"uri": uris.without_password(target.uri), "experiment_id": info.experiment_id, "run_id": info.run_id}
 
 
 def _sync(record: Record, target: Target, fully: bool) -> None:
@@ -251,7 +257,7 @@ def log(record: Record, settings: Store) -> None:
         link(record, target, adopt=False)
         sync(record, target, fully=True)
     except Exception as error:
-        uri, why = store.without_password(target.uri), store.cause(error)
+        uri, why = uris.without_password(target.uri), store.cause(error)
         raise UserError(f"The MLflow store {uri} fails ({why}). Mend it, or name another with mlflow.uri=.") from None
 
 

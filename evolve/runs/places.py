@@ -13,7 +13,7 @@ from engine.errors import UserError
 from evolve.files.text import exists
 from evolve.files.write import time_stamp, write_json
 from evolve.runs.record import LOCK_FILE, RUN_FILE, SWEEP_FILE, Record, derived_id, read_versioned
-from evolve.runtime.store import SQLITE, database_file
+from evolve.runtime.uris import database_file, named_file, sqlite_uri
 from evolve.settings.common import Store
 
 # Stands in for a run whose folder the user chose. In version 1 its path was always absolute.
@@ -115,14 +115,14 @@ def with_store_of(record: Record, settings: Store) -> Store:
     if then := database_file(uri):
         config = record.config or next((job.config for job in record.runs() if job.config), {})
         named = config.get("mlflow", {}).get("uri")
-        typed = Path(named.removeprefix(SQLITE) if named else f"{config.get('outputs')}/mlflow.db")
+        typed = Path(named_file(named) or named) if named else Path(f"{config.get('outputs')}/mlflow.db")
         if (not named and then.parts[-2:] == typed.parts[-2:]) or (named and not typed.is_absolute()):
             # The store was part of the study, so the run's own is the one that lies above it.
             ends = [typed] * (not typed.is_absolute()) + [Path(then.name)] * (not named)
             near = (above / end for above in record.folder.parents for end in ends if (above / end).exists())
             is_still_listed = (each.folder == record.folder for each in top_records(then.parent))
             then = next(near, None) or (then if any(is_still_listed) else None)
-        if not then or not then.exists():
+        if not then or not then.is_file():
             return settings
-        uri = SQLITE + then.as_posix()
+        uri = sqlite_uri(then, uri)
     return replace(settings, mlflow=replace(settings.mlflow, uri=uri))

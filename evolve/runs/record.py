@@ -175,11 +175,11 @@ class Record:
         self.status, self.error, self.ended = status, error, now()
 
 
-def take_lock(folder: Path) -> "FileLock":
+def take_lock(folder: Path, seconds: float = 1) -> "FileLock":
     """Lock a run's folder. The system releases the lock however the process ends."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / LOCK_FILE, timeout=1, thread_local=False)
+    lock = FileLock(folder / LOCK_FILE, timeout=seconds, thread_local=False)
     try:
         lock.acquire()
     except Timeout:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from evolve.files.write import shell_word
 from evolve.runs.record import Record
-from evolve.runtime.store import without_password
+from evolve.runtime.uris import without_password
 from evolve.settings.common import Output, Store
 from evolve.settings.overrides import key_of, override
 

@@ -12,7 +12,7 @@ import time
 import psutil
 
 from engine.errors import UserError
-from evolve.runtime import store
+from evolve.runtime import store, uris
 from evolve.runtime.ports import LOOPBACK
 from evolve.runtime.signals import uninterrupted
 
@@ -25,12 +25,13 @@ class UiServer:
     def __init__(self, uri: str, port: int) -> None:
         self.port, self.address = port, f"http://{LOOPBACK}:{port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        database = store.database_file(uri)
+        database = uris.database_file(uri)
         # -P keeps a user's own files in the current folder from shadowing a library.
-        command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", store.backend_uri(uri)]
+        command = [sys.executable, "-P", "-m", "mlflow", "server"]
         command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
         command += ["--default-artifact-root", store.artifact_root(database)] if database else []
-        environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1"}
+        # The URI may hold a password, and every user of the machine can read a command line.
+        environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1", "MLFLOW_BACKEND_STORE_URI": uri}
         self._process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=subprocess.STDOUT)
         atexit.register(self.stop)  # a signal can come before anyone waits for it
 
@@ -43,7 +44,7 @@ class UiServer:
             return UserError("The MLflow UI was stopped.")
         self._log.seek(0)
         last = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
-        return UserError(f"The MLflow UI stopped: {store.without_password(''.join(last))}")
+        return UserError(f"The MLflow UI stopped: {uris.without_password(''.join(last))}")
 
     def wait_until_ready(self) -> None:
         """If that fails or is interrupted, the server is stopped."""

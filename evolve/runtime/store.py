@@ -19,28 +19,23 @@ from urllib.parse import urlsplit
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES, decode
 from evolve.files.write import replacing
+from evolve.runtime.uris import database_file, is_server, sqlite_uri, without_password
 
 if TYPE_CHECKING:
+    from filelock import BaseFileLock
     from mlflow import MlflowClient
 
-SQLITE, PAGE = "sqlite:///", 1000
+PAGE = 1000
 OFFLINE = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 _QUIET = {"MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
 _DEFAULTS = {
-    # A server that does not answer would be tried for minutes.
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
+    # A busy server is asked again for half a minute, or as long as it asks for. MLflow would take four minutes.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "5",
+    "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "10",
     # A connection that is kept would follow a database file to wherever it is moved.
     "MLFLOW_SQLALCHEMYSTORE_POOLCLASS": "NullPool",
 }
-
-
-def database_file(uri: str) -> Path | None:
-    return Path(uri.removeprefix(SQLITE)) if uri.startswith(SQLITE) else None
-
-
-def without_password(text: str) -> str:
-    return re.sub(r"(://)[^/@\s]*@", r"\1", text)
 
 
 def cause(error: BaseException) -> str:
@@ -49,26 +44,61 @@ def cause(error: BaseException) -> str:
     return text if isinstance(error, UserError) else f"{type(error).__name__}: {text[:300]}"
 
 
-def backend_uri(uri: str) -> str:
-    """The URI as SQLAlchemy reads it: `%` and `?` in a path would be taken for syntax."""
-    return uri.replace("%", "%25").replace("?", "%3F") if uri.startswith(SQLITE) else uri
-
-
 def artifact_root(database: Path) -> str:
     return database.with_name(f"{database.stem}-artifacts").as_uri()
 
 
+def _alone_with(database: Path) -> "BaseFileLock":
+    from filelock import FileLock
+
+    return FileLock(database.with_name(f".{database.name}.lock"))
+
+
 def _create(path: Path) -> None:
     """Create a database beside its place: two processes that create one ruin it, and so does an interrupt."""
-    from filelock import FileLock
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock")):
+    with _alone_with(path):
         if not path.exists() or not path.stat().st_size:
             with replacing(path) as temporary:
-                store = SqlAlchemyStore(backend_uri(SQLITE + temporary.as_posix()), artifact_root(path))
+                store = SqlAlchemyStore(sqlite_uri(temporary), artifact_root(path))
                 store.engine.dispose()
+
+
+@cache
+def _schemas() -> list[str]:
+    """The versions of its tables that the installed MLflow knows, the latest first."""
+    from alembic.script import ScriptDirectory
+    from mlflow.store.db.utils import _get_alembic_config
+
+    return [each.revision for each in ScriptDirectory.from_config(_get_alembic_config("")).walk_revisions()]
+
+
+def _schema_of(connection: sqlite3.Connection) -> str:
+    return str(connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
+
+
+def _upgrade(connection: sqlite3.Connection, database: Path) -> None:
+    """Give a database that we made the tables of the installed MLflow, and keep a backup beside it."""
+    from mlflow.store.db.utils import _upgrade_db, create_sqlalchemy_engine
+
+    if (schema := _schema_of(connection)) not in _schemas():
+        raise UserError(f"{database} was written by a later MLflow than this one; upgrade farkle-lab and MLflow")
+    ours = "SELECT 1 FROM experiments WHERE experiment_id = 0 AND artifact_location LIKE 'file:%-artifacts/0'"
+    if schema == _schemas()[0] or not connection.execute(ours).fetchall():  # another's may serve an older MLflow too
+        return
+    with _alone_with(database), tempfile.TemporaryDirectory() as folder:
+        if _schema_of(connection) != schema:  # another launch was quicker
+            return
+        # A migration that is cut short ruins a database, so it works on a copy, which comes back in one transaction.
+        with contextlib.closing(sqlite3.connect(draft := Path(folder, "draft.db"))) as copy:
+            connection.backup(copy)
+            with replacing(database.with_name(f"{database.name}.{schema}.backup")) as backup:
+                shutil.copyfile(draft, backup)
+            _upgrade_db(engine := create_sqlalchemy_engine(sqlite_uri(draft)))
+            engine.dispose()
+            copy.backup(connection)
 
 
 def _follow_move(connection: sqlite3.Connection, database: Path) -> None:
@@ -119,7 +149,7 @@ def readable(uri: str) -> str:
     copy = shutil.copyfile(database, Path(tempfile.mkdtemp(dir=scratch()), "copy.db"))
     with contextlib.closing(sqlite3.connect(copy)) as connection, connection:
         _follow_move(connection, database)
-    return SQLITE + copy.as_posix()
+    return sqlite_uri(copy, uri)
 
 
 def import_mlflow() -> type["MlflowClient"]:
@@ -132,7 +162,7 @@ def import_mlflow() -> type["MlflowClient"]:
 
 
 def connect(uri: str) -> "MlflowClient":
-    """Open a store. A database is created if it is new, and mended if it was moved."""
+    """Open a store. A database is created if it is new, and mended if it was moved or MLflow was upgraded."""
     client = import_mlflow()
     with warnings.catch_warnings(action="ignore"):
         if path := database_file(uri):
@@ -140,8 +170,15 @@ def connect(uri: str) -> "MlflowClient":
                 _create(path)
             # This also finds a broken file, which MLflow would retry for minutes.
             with contextlib.closing(sqlite3.connect(path, timeout=30)) as connection, connection:
+                _upgrade(connection, path)
                 _follow_move(connection, path)
-        return client(backend_uri(uri), backend_uri(uri))
+        elif is_server(uri):
+            from mlflow.utils.credentials import get_default_host_creds
+            from mlflow.utils.rest_utils import http_request
+
+            # Any answer will do. Retries are for a server that is busy, and would wait a minute for one that is gone.
+            http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, raise_on_status=False)
+        return client(uri, uri)
 
 
 def _pages(search: Callable[..., Any], *arguments: Any) -> Iterator[Any]:

@@ -1,5 +1,6 @@
 """The URI of an MLflow store, read as SQLAlchemy reads it. That is imported only once there is a URI to read."""
 
+import contextlib
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,13 +51,16 @@ def checked_uri(text: str) -> str:
             f"{setting} is a folder store, which MLflow no longer supports. "
             "Use sqlite:///path/to/mlflow.db or a server's http:// address."
         )
-    try:
+    with contextlib.suppress(ValueError):
         if name := named_file(text):
             return sqlite_uri(user_path(name).absolute(), text)
-        # Written anew, a password has its / escaped, as HTTP needs it.
-        return url.render_as_string(hide_password=False) if "://" in text and (url := _parsed(text)).password else text
-    except ValueError:
-        raise UserError(f"{setting} is no URI. Write scheme://host:port/path, and a password's @ as %40.") from None
+        if "://" not in text or not (url := _parsed(text)).password:
+            return text
+        if is_server(text):
+            return url.render_as_string(hide_password=False)  # with the password's / escaped, as HTTP needs it
+        if "@" not in str(url.host):
+            return text
+    raise UserError(f"{setting} is no URI. Write scheme://host:port/path, and a password's @ as %40.")
 
 
 def _public(found: re.Match[str]) -> str:
@@ -72,4 +76,4 @@ def _public(found: re.Match[str]) -> str:
 
 def without_password(text: str) -> str:
     """A text with no credentials in its URIs, or in the parts of them that errors quote."""
-    return re.sub(rf"""([?&]{_SECRET}=)[^\s&'"]+""", r"\1", _URI.sub(_public, text))
+    return _URI.sub(_public, re.sub(rf"""([?&]{_SECRET}=)[^\s&'"]+""", r"\1***", text))

@@ -1,7 +1,9 @@
 """Hydra's own settings: which of them work here, and running a sweep on a launcher plugin."""
 
+import multiprocessing
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from hydra._internal.utils import create_config_search_path
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.types import Override
 from hydra.core.plugins import Plugins
+from hydra.core.utils import JobReturn, JobStatus
+from hydra.plugins.launcher import Launcher
 from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig, OmegaConf
 
@@ -66,8 +70,35 @@ def launcher_of(unresolved: Config) -> Config | None:
     return None if launcher["_target_"].endswith("BasicLauncher") else launcher
 
 
+def _died(why: str) -> JobReturn:
+    return JobReturn(status=JobStatus.COMPLETED, _return_value={"error": f"its process died ({why})"})
+
+
+def _on_joblib(launcher: Launcher, places: list[list[str]], first: int) -> list[JobReturn]:
+    """When one process dies, joblib ends all and does not say which. So each half goes on from its checkpoints."""
+    try:
+        return list(launcher.launch(places, first))
+    except (BrokenExecutor, multiprocessing.TimeoutError) as error:
+        if not (half := len(places) // 2):
+            return [_died("a crash or a kill" if isinstance(error, BrokenExecutor) else "hydra.launcher.timeout")]
+    return _on_joblib(launcher, places[:half], first) + _on_joblib(launcher, places[half:], first + half)
+
+
+def _on_submitit(launcher: Launcher, places: list[list[str]], first: int) -> list[JobReturn]:
+    """The plugin would raise at the first job that died, and leave the others running unwatched."""
+    from unittest.mock import patch
+
+    from submitit import Job
+
+    def results(job: Job[Any], wait: Callable[[Job[Any]], list[Any]] = Job.results) -> list[Any]:
+        return [_died(f"its log is {job.paths.stderr}")] if job.exception() else wait(job)
+
+    with patch.object(Job, "results", results):
+        return list(launcher.launch(places, first))
+
+
 def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Callable[[int], Any]) -> list[Any]:
-    """Call `task` with each folder's number, wherever the launcher runs its jobs."""
+    """Call `task` with each folder's number, wherever the launcher runs its jobs. One that dies gives an `error`."""
     # The jobs are composed and checked already, so the launcher gets a config that only says where they go.
     loader = ConfigLoaderImpl(create_config_search_path(None))
     quiet = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
@@ -79,4 +110,5 @@ def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Ca
         HydraContext(loader, Callbacks()), lambda _: task(HydraConfig.get().job.num), config
     )
     places = [[override("hydra.sweep.dir", folder), "hydra.sweep.subdir=."] for folder in folders]
-    return [job.return_value for job in launcher.launch(places, 0)]
+    launch = _on_joblib if "joblib" in config.hydra.launcher._target_ else _on_submitit
+    return [job.return_value for job in launch(launcher, places, 0)]

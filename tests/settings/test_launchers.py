@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.runs.record import Record
 from tests.support import farkle, farkle_json
-from tests.system.support import all_runs, mlflow, results
+from tests.system.support import QUICK, all_runs, mlflow, results
 
 pytestmark = pytest.mark.slow
 SWEEP = ["+experiment=smoke", "pool=moje.yaml"]
@@ -25,6 +26,29 @@ def test_jobs_run_side_by_side_into_one_sweep(launcher):
     logged = {run.info.run_id: (run.info.status, run.data.tags.get("mlflow.parentRunId")) for run in all_runs(mlflow())}
     jobs = {job["run_id"]: ("FINISHED", there["sweep_id"]) for job in there["jobs"]}
     assert logged == jobs | {there["sweep_id"]: ("FINISHED", None)}
+
+
+DYING = """
+import os
+
+class Bot:
+    def choose(self, view):
+        os._exit(9)
+"""
+
+
+@pytest.mark.parametrize("launcher", ["joblib hydra.launcher.n_jobs=2", "submitit_local hydra.launcher.timeout_min=9"])
+def test_a_job_whose_process_dies_fails_alone(launcher):
+    Path("dying.py").write_text(DYING)
+    words = [*QUICK, "pool.members=[dying.py:Bot],[greedy],[random]", *f"hydra/launcher={launcher}".split()]
+    done = farkle("evolve", "-m", *words, "format=json", code=1)
+    sweep = json.loads(done.stdout)
+    assert "1 of 3 jobs failed" in done.stderr and "its process died" in sweep["jobs"][0]["error"]
+    jobs = Record.read(Path(sweep["output_dir"])).runs()
+    assert [each.status for each in jobs] == ["failed", "finished", "finished"]
+    assert sorted(run.info.status for run in all_runs(mlflow())) == ["FAILED", "FAILED", "FINISHED", "FINISHED"]
+    unbroken = api.run("evolve", *QUICK, "pool.members=[greedy]", track=False)
+    assert results(jobs[1].folder) == results(unbroken["output_dir"]) and Path(sweep["report"]).exists()
 
 
 def test_a_launcher_names_a_failed_job_and_runs_a_command_that_leaves_no_record():

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from evolve.runtime.store import connect
+from evolve.runtime.uris import sqlite_uri
 from tests.support import FARKLE, TINY
 
 SMALL = [*TINY, "rules.target=1000", "seed=1"]
@@ -74,7 +75,7 @@ def results(folder):
 
 
 def mlflow(database="outputs/mlflow.db"):
-    return connect(f"sqlite:///{Path(database).absolute().as_posix()}")
+    return connect(sqlite_uri(Path(database).absolute()))
 
 
 def all_runs(client):
