@@ -13,7 +13,7 @@ defaults:
   - common/output
 
 port: null                # null: 8080, or a free port if that one is taken
-host: 127.0.0.1           # only this machine; 0.0.0.0 lets in everyone on your network, with no password
+host: 127.0.0.1           # only this machine; 0.0.0.0 also lets in other devices that have the printed link
 p1: custom
 p2: greedy
 p3: null                  # p3 to p8 need rules.players; null repeats p2

@@ -1,5 +1,6 @@
 """`farkle lab`"""
 
+import secrets
 import socket
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Lineup, Settings, first_lineup
 from evolve.runs.session import Result, Session
-from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK, free_port
+from evolve.runtime.ports import LOCAL_HOSTS, addresses, free_port
 from evolve.settings.common import Config
 
 
@@ -18,6 +19,7 @@ class Job:
     settings: Settings
     lineup: Lineup
     port: int
+    token: str | None  # needed wherever other machines may reach the lab
     listener: socket.socket | None = None
 
 
@@ -25,7 +27,8 @@ def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings.store_uri()
     duel_settings(settings.duel)
-    return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host))
+    token = None if settings.host in LOCAL_HOSTS else secrets.token_hex(12)
+    return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host), token)
 
 
 def run(job: Job, session: Session) -> Result:
@@ -37,14 +40,16 @@ def run(job: Job, session: Session) -> Result:
     from evolve.lab.server import warm_up
 
     warm_up()
-    if host not in LOCAL_HOSTS:
-        session.note(f"Everyone who can reach {host} can use the lab and see your runs. It has no password.")
-    shown = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if is_ipv6 else host)
-    return {"url": f"http://{shown}:{job.port}/", "host": host, "port": job.port}
+    end = f":{job.port}/?token={job.token}" if job.token else f":{job.port}/"
+    url, *others = (f"http://[{each}]{end}" if is_ipv6 else f"http://{each}{end}" for each in addresses(host))
+    if job.token:
+        session.note("Whoever has the link can use the lab and see your runs. The connection is not encrypted.")
+    return {"url": url, "network_urls": others, "host": host, "port": job.port}
 
 
 def show(result: Result) -> Iterator[Any]:
     yield f"Open {result['url']}"
+    yield from (f"On another device, open {url}" for url in result["network_urls"])
     yield "Ctrl-C stops the lab."
 
 
@@ -52,4 +57,4 @@ def serve(job: Job) -> None:
     from evolve.lab.server import serve_lab
 
     assert job.listener
-    serve_lab(job.settings, job.lineup, job.listener)
+    serve_lab(job.settings, job.lineup, job.listener, job.token)

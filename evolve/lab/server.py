@@ -12,12 +12,15 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from nicegui import Client, app, ui
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import load_kernels
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
+from evolve.files.text import MOST_BYTES
+from evolve.lab.access import TokenMiddleware
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.champions import Lookout
 from evolve.lab.changes import VIEW
@@ -38,12 +41,13 @@ from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
 from evolve.lab.widgets import Notice, box, island, panel
 from evolve.lab.work import Work, stop_all
-from evolve.runtime.ports import LOCAL_HOSTS, LOOPBACK
+from evolve.runtime.ports import LOOPBACK
 from evolve.runtime.signals import uninterrupted
 from evolve.settings.rules import preset
 
 # How long a tab may be out of touch before its work is cancelled. Its page is then built anew from its memory.
 _RECONNECT_SECONDS = 20
+_FORM_BYTES = 10_000  # what a browser sends around an uploaded file
 _FORGOTTEN = "The lab was restarted, so this tab's settings, uploads and games could not be kept."
 # The browser's own storage outlives the lab, and so tells a tab that was forgotten from a new one.
 _WAS_HERE = "const wasHere = 'farkleLab' in sessionStorage; sessionStorage.farkleLab = 1; return wasHere"
@@ -184,10 +188,13 @@ def _stop_sending() -> None:
         client.outbox.stop()
 
 
-def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket) -> None:
+def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket, token: str | None) -> None:
     site, archive = FastAPI(openapi_url=None), Archive(settings)
     run_pages = RunPages(archive)
-    if settings.host in LOCAL_HOSTS:
+    site.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES + _FORM_BYTES)
+    if token:
+        site.add_middleware(TokenMiddleware, token=token, port=listener.getsockname()[1])
+    else:
         # Otherwise a web page could reach the lab by pointing a name of its own at this machine.
         site.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", "[::1]"])
     with listener, tempfile.TemporaryDirectory(prefix="farkle-lab-", ignore_cleanup_errors=True) as scratch:

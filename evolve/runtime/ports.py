@@ -1,8 +1,9 @@
-"""Finding a port on loopback for a server."""
+"""Finding a port for a server, and the addresses at which it is reached."""
 
 import errno
 import os
 import socket
+from ipaddress import ip_address
 from typing import Annotated
 
 from engine.errors import UserError
@@ -11,6 +12,18 @@ from engine.limits import Range
 LOOPBACK = "127.0.0.1"
 LOCAL_HOSTS = (LOOPBACK, "localhost", "::1")
 Port = Annotated[int, Range(0, 65535)]
+
+
+def addresses(host: str) -> list[str]:
+    """Where a server that listens on `host` is reached. For all interfaces, that is loopback and then each network."""
+    import psutil
+
+    if host not in ("0.0.0.0", "::"):
+        return [host]
+    family, local = (socket.AF_INET6, "::1") if host == "::" else (socket.AF_INET, LOOPBACK)
+    cards = psutil.net_if_addrs().values()
+    own = (ip_address(each.address) for card in cards for each in card if each.family == family)
+    return [local, *(str(each) for each in own if not each.is_loopback and not each.is_link_local)]
 
 
 def _bind(port: int, host: str) -> int:

@@ -52,7 +52,7 @@ def serving(command, folder, *settings, env=None, port=0):
     with process:
         try:
             line = process.stdout.readline()
-            assert line.startswith("Open http://127.0.0.1:"), (folder / "server.log").read_text()
+            assert line.startswith("Open http://127.0.0."), (folder / "server.log").read_text()
             yield process, line.split()[1]
         finally:
             process.terminate()
