@@ -1,5 +1,6 @@
 """The values that a setting or a gene may take, written as `10..40..5`, `{min: 10, max: 40}`, a list or one value."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -40,11 +41,12 @@ def _range(parts: Mapping[str, Any], read: ValueReader, key: str, where: str) ->
         raise UserError(f"{where}{key}: the range is empty, since its min {low} is above its max {high}")
     usual = 1 if isinstance(low, int) else (high - low) / 10 or 1
     step = schema.read_value(type(low), usual if parts.get("step") is None else parts["step"], f"{key}.step", where)
-    if step <= 0 or (high - low) / step >= MOST_VALUES:
+    if step <= 0 or (high - low) / step > MOST_VALUES - 1:
         raise UserError(f"{where}{key}.step: use a step above 0 that gives at most {MOST_VALUES:,} values")
+    # The end always belongs to it, after a shorter last step if need be.
     if isinstance(low, int):
-        return range(low, high + 1, step)
-    return [min(float(f"{low + step * n:.12g}"), high) for n in range(int((high - low) / step + 1e-9) + 1)]
+        return [*range(low, high, step), high] if (high - low) % step else range(low, high + 1, step)
+    return [*(float(f"{low + step * n:.12g}") for n in range(math.ceil((high - low) / step - 1e-9))), high]
 
 
 def _list(items: Sequence[Any], read: ValueReader, key: str, where: str) -> Sequence[Any]:

@@ -3,6 +3,7 @@
 import contextlib
 import random
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,11 @@ from engine.errors import UserError
 from evolve.balance.ideal import read_ideal
 from evolve.balance.layers import file_option, read_layers
 from evolve.balance.space import read_space
+from evolve.files import schema
 from evolve.files.write import yaml_text
 from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck
 from evolve.games.cards import CardDuel, settings_text
+from evolve.games.ranges import read_values, stored_values
 from evolve.settings.shipped import CONF, options
 from tests.balance.support import PIG, job_of, write
 from tests.duel.support import random_settings, shipped
@@ -170,7 +173,7 @@ def test_the_command_line_amends_a_space_and_an_ideal():
     ("words", "message"),
     [
         ("balance search=grid space=everything", "The grid has .* the limit is 1,000,000"),
-        ("balance space=none", "nothing is free"),
+        ("balance space=none challenge=false", "nothing is free"),
         ("balance space=none space.hand=[11,12]", "every combination is impossible.*more than the deck holds"),
         ("balance space.slotz=3", "Did you mean slots"),
         ("balance rules=basic", "rules= is for game=farkle"),
@@ -192,3 +195,20 @@ def test_bad_settings_are_refused_before_anything_starts(words, message):
     with pytest.raises(UserError, match=message):
         job_of(*settings, command=command)
     assert not Path("outputs").exists()
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "values"),
+    [
+        (int, "0..250..100", [0, 100, 200, 250]),
+        (int, "-200..200..200", [-200, 0, 200]),
+        (int, {"min": 1, "max": 3, "step": 5}, [1, 3]),
+        (float, "0..1..0.3", [0, 0.3, 0.6, 0.9, 1]),
+        (float, "0.1..0.7..0.2", [0.1, 0.3, 0.5, 0.7]),
+        (float, "2..2", [2]),
+    ],
+)
+def test_a_range_has_its_end_once_and_is_stored_whole(kind, written, values):
+    read = partial(schema.read_value, kind)
+    found = read_values(written, read, "size")
+    assert list(found) == list(read_values(stored_values(found), read, "size")) == values
