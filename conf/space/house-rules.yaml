@@ -2,7 +2,7 @@
 version: 1
 target: 2000..10000..500
 ending: [equal_turns, final_round, immediate]
-head_start: 0..500..50
+head_start: -500..500..50
 min_bank: [0, 300, 350]
 opening: [0, 500, 1000]
 triple_ones: [300, 1000]
