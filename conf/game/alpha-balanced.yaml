@@ -1,17 +1,17 @@
-# Rank 1 of: farkle balance game=alpha ideal=strict top=5 effects=0 budget.rounds=40 seed=1
+# Rank 1 of: farkle balance game=alpha search=grid ideal=strict space=none space.lead=alternate space.hand=0 space.matches=0 space.deck_size=20 space.life=14..18 space.deck.Boar.cost=2..4 top=3 effects=0 seed=1
 version: 1
 variant: alpha
-slots: 4
-deck_size: 25
-hand: 1
-matches: 2
+slots: 5
+deck_size: 20
+hand: 0
+matches: 0
 bank: null
-life: 23
+life: 15
 round_limit: 200
-lead: white
+lead: alternate
 black_extra_cards: 0
-black_extra_matches: 2
-black_extra_life: -2
+black_extra_matches: 0
+black_extra_life: 0
 deck:
   cards:
   - name: Rat
@@ -32,7 +32,7 @@ deck:
   - name: Boar
     attack: 2
     health: 5
-    cost: 3
+    cost: 2
     share: 2
   - name: Bear
     attack: 3
