@@ -191,7 +191,9 @@ def test_written_files_and_command_lines_give_the_same_rules_again(setup):
     typed = api.run("rules", *rules_words(setup_fields(setup)), "rules.name=random")["rules"]
     assert typed == schema.as_data(again)
     assert rules_label(again) == rules_label(setup.rules)
-    assert again == setup.rules or setup.rules.dice == 5
+    fits = {pattern: worth for pattern, worth in setup.rules.patterns.items() if len(pattern) <= setup.rules.dice}
+    wins = tuple(pattern for pattern in setup.rules.instant_win if len(pattern) <= setup.rules.dice)
+    assert again == replace(setup.rules, patterns=fits, instant_win=wins)
 
 
 def test_rules_without_a_house_rule_keep_their_first_format_and_cache_key():
@@ -248,7 +250,7 @@ def test_balance_searches_house_rules():
         "space.dice=[5,6] space.instant_win=[null,aaaaa+12345] space.melds.bbaaa=[null,750] space.melds.aaa.2=[0,50]"
     )
     given = "rules.melds.aaa=[1000,200,300,400,500,600] space.farkle_penalty=all"
-    result = run(f"balance {QUICK} space=none {space} {given} seed=1 workers=0 track=false")
+    result = run(f"balance {QUICK} space=none {space} {given} challenge=false seed=1 workers=0 track=false")
     folder = Path(result["output_dir"])
     rows = read_csv(folder / "population.csv")
     keys = ("dice", "instant_win", "melds.aaabb", "melds.aaa.2")
