@@ -31,7 +31,8 @@ def duel():
     for variant, least in (("alpha", 60), ("beta", 57), ("gamma", 60)):
         yield from _champion(variant, least)
     # The whole command: the start of Ray and MLflow, the final, the fresh games and the plots too.
-    result = farkle("balance", "game=alpha", "search=grid", "space=articles", "games=1000", "workers=2", "seed=1")
+    grid = ["game=alpha", "search=grid", "space=articles", "games=1000", "challenge=false"]
+    result = farkle("balance", *grid, "workers=2", "seed=1")
     if result["measured"] != _SETTINGS:
         raise RuntimeError(f"the grid had {result['measured']} settings, not {_SETTINGS}")
     yield Figure(f"`balance search=grid`: {_SETTINGS:,} settings of 1,000 games", result["wall"], "s", most=60)

@@ -62,13 +62,14 @@ class Pair:
         return Figure(f"{name}: {then:.3g} s, now {now:.3g} s", ratio, "×", most=most)
 
 
-def _seconds(line, field="wall", new=None, code=0):
-    """Time a command, after deleting the part of its outputs that is named by `new`."""
+def _seconds(line, field="wall", new=None, code=0, now=""):
+    """Time a command, after deleting the part of its outputs that `new` names. Only this checkout gets `now`."""
 
     def work(cwd, env):
         if new is not None:
             shutil.rmtree(Path(cwd, "outputs", new), ignore_errors=True)
-        return farkle(*line.split(), cwd=cwd, env=env, code=code)[field]
+        words = f"{line} {now}" if cwd == "now" else line
+        return farkle(*words.split(), cwd=cwd, env=env, code=code)[field]
 
     return work
 
@@ -139,4 +140,5 @@ def others():
     yield pair.figure("`optimal` against itself", _seconds("match p1=optimal p2=optimal workers=0", "seconds"), 7)
     yield pair.figure("`solve against=greedy`", _seconds("solve against=greedy", "seconds"))
     yield pair.figure("400,000 duels", _seconds("duel games=400000 workers=0"), 3)
-    yield pair.figure("`balance search=grid`", _seconds("balance search=grid games=1000 workers=2 seed=1"))
+    grid = _seconds("balance search=grid games=1000 workers=2 seed=1", now="challenge=false")
+    yield pair.figure("`balance search=grid`", grid)

@@ -5,7 +5,7 @@
 #
 #   farkle balance game=gamma
 #   farkle balance game=beta search=mine ideal=levels budget.seconds=300
-#   farkle balance game=gamma challenge=true
+#   farkle balance game=gamma challenge=false
 #   farkle balance game=alpha search=grid space=my-space.yaml objective=similarity
 #   farkle balance game=farkle rules=basic players=optimal search=grid
 defaults:
@@ -39,10 +39,11 @@ slow_games: 0.1           # the share of the games that is played where the idea
 screen: 4                 # those bots play only rules that are otherwise off by at most this many tolerances
 effects: 7                # values of each setting in the plots; 0 leaves them out
 exact: true               # Farkle: work out shares and means exactly where the rules and players allow
-challenge: false          # then evolve players for each seat under the winning rules, and measure fairness between them
+challenge: null           # evolve players under the winning rules, and measure fairness between them; null: if it has genes
 challengers:
-  rounds: 3               # in each, both seats evolve an answer to what the other seat plays by then
-  generations: 20         # for each answer
+  trials: 4               # separate searches, which must all agree for a verdict
+  rounds: 3               # of a trial; in each, both seats evolve an answer to what the other seat plays by then
+  generations: 12         # for each answer
   population: 24
-  games: null             # for each candidate at first; null: the same as games
+  games: null             # for each candidate; null: games, divided by the trials, and at least 20
   tolerance: 0.03         # the balance holds if first_share is this near to the ideal's

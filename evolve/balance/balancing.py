@@ -142,8 +142,10 @@ def _challenged(job: Job, champion: Candidate, result: Result, session: Session)
     run, origin = session.run, {"command": result["found_by"]}
     found = challenge(job, job.match(champion), run.folder / BEST_FILE, origin, stated(job, champion), session)
     fairness = [found["metrics"]["first_share"][key] for key in ("value", "low", "high")]
-    run.record.metrics |= {"challenge/held": int(found["held"]), **estimate_fields("challenge/first_share", fairness)}
-    return {"challenge": found, "verdict": with_challenge(result["verdict"], result["balanced"], found)}
+    run.record.metrics |= estimate_fields("challenge/first_share", fairness)
+    if found["held"] is not None:
+        run.record.metrics["challenge/held"] = int(found["held"])
+    return {"challenge": found, "verdict": with_challenge(result["verdict"], result["winner"], found)}
 
 
 def balance(job: Job, session: Session) -> Result:

@@ -1,12 +1,16 @@
 """Trying to break a balance: whether the winning rules stay fair between players evolved for them."""
 
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.random import stream
-from evolve.balance.challengers import SEATS, Challengers, Mix, evolve_challengers, play_mixes
+from evolve.balance.challengers import SEATS, Challengers, Mix, play_mixes
 from evolve.balance.goals import Fields, Metric, amount, measured, wanted
-from evolve.balance.settings import Job
+from evolve.balance.settings import LEAST_GAMES, Job
 from evolve.files.bot_file import split_reference
 from evolve.files.write import shell_word, short_path, write_text
 from evolve.games.base import NarratedGame
@@ -17,14 +21,16 @@ from evolve.runs.repeating import own_words
 from evolve.runs.session import Result, Session
 
 CHALLENGERS_FOLDER = "challengers"
+_MEETING_GAMES = 20_000  # at most, between the players of two trials
+# Smaller searches all stop short in the same way, so their agreement says nothing about the rules.
+_LEAST_CANDIDATES = 20  # for each gene
 
 
 def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Result]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
     game, entries = job.game, []
-    origin = {**origin, "seat": SEATS[seat]}
     if isinstance(game, NarratedGame):  # a Farkle persona's file states its rules by itself
-        origin["settings"] = game.columns(rules.changes)
+        origin = {**origin, "settings": game.columns(rules.changes)}
     for player, weight in mix.items():
         entry: Result = {"name": game.label(player), "weight": weight, "file": None, "genes": None, "description": None}
         if player != rules.players[seat]:
@@ -35,61 +41,100 @@ def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder
     return sorted(entries, key=lambda entry: -entry["weight"])
 
 
-def _metrics(job: Job, tally: Tally) -> dict[str, Result]:
-    """Read the main match's metrics anew. Fairness has the challenge's own tolerance."""
-    ideal, tolerance = job.ideal.fair_share, job.settings.challengers.tolerance
-    fairness = Metric("first_share", "first_share", "mean", True, ideal=ideal, tolerance=tolerance)
-    others = (metric for metric in job.ideal.metrics if not metric.side and metric.name != fairness.name)
-    return {metric.name: metric.fields(metric.read(tally)) for metric in (fairness, *others)}
+def _fairness(job: Job) -> Metric:
+    """The ideal's goal for `first_share`, widened to the challenge's tolerance around its middle."""
+    tolerance = job.settings.challengers.tolerance
+    goal = next(metric for metric in job.ideal.metrics if metric.name == "first_share")
+    low, high = (min(max(bound, 0), 1) for bound in goal.bounds) if goal.is_goal else (0.5, 0.5)
+    if goal.is_goal and goal.ideal is None and high - low > 2 * tolerance:
+        return goal
+    ideal = (low + high) / 2 if goal.ideal is None else goal.ideal
+    tolerance = tolerance if goal.ideal is None else max(tolerance, goal.tolerance)
+    return goal._replace(ideal=ideal, at_least=None, at_most=None, tolerance=tolerance)
 
 
-def _table_rows(job: Job, found: Challengers) -> list[dict[str, Any]]:
+def _finding(fairness: Metric, share: float, fault: str | None) -> str:
+    """Return the favoured seat, `degenerate` or `held`."""
+    if fairness.miss(share) > 1:
+        return SEATS[share < fairness.bounds[0]]
+    return "degenerate" if fault else "held"
+
+
+def _doubt(job: Job, found: Challengers, meetings: Sequence[Tally], final: Tally) -> str | None:
+    """Say why these games settle nothing, if they do not."""
+    how, fairness, fault = job.settings.challengers, _fairness(job), job.objective.fault
+    if how.rounds * how.generations * how.population < (least := _LEAST_CANDIDATES * len(job.game.genes)):
+        return f"The search is too small: the challengers' rounds × generations × population must reach {least}."
+    if job.challenger_games < LEAST_GAMES:
+        return f"The search is too small: challengers.games must reach {LEAST_GAMES}."
+    if found.are_outplayed:
+        return "Some trial evolved no player as strong as the usual bots. More challengers.generations may find one."
+    if len({_finding(fairness, each.read("first_share").value, fault(each)) for each in (*meetings, final)}) > 1:
+        return "The answer depends on which of the evolved players meet. More challengers.generations may settle it."
+    if not fault(final) and not fairness.fields(fairness.read(final))["sure"]:
+        return "That is too close to be sure of. A run with more fresh_games would narrow its interval."
+    return None
+
+
+def _table_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict[str, Any]]:
     rows = []
-    for pair, tally in found.table.items():
+    for pair in product(*mixes):
         row: dict[str, Any] = {}
-        for seat, player, mix in zip(SEATS, pair, found.mixes, strict=True):
+        for seat, player, mix in zip(SEATS, pair, mixes, strict=True):
             row |= {f"{seat}_player": job.game.label(player), f"{seat}_weight": mix[player]}
+        tally = found.table[pair[0], pair[1]]
         rows.append(row | estimate_fields("first_share", tally.read("first_share")) | {"games": tally.games})
     return rows
 
 
 def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: Fields, session: Session) -> Result:
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
-    settings, run = job.settings, session.run
+    settings, how, run, workers = job.settings, job.settings.challengers, session.run, session.workers(job.settings)
     assert settings.fresh_games
-    found = evolve_challengers(job, rules, session)
+    candidates = 2 * how.trials * how.rounds * how.generations * how.population
+    workers.expect(job.game.cost(rules) * 2 * candidates * job.challenger_games / 1e6)
+    found = Challengers(job, rules, session)
+    trials = [found.trial(number) for number in range(how.trials)]
+    mixes = found.mixes(
+        bot for trial in trials for mix in trial for bot in mix if mix[bot] and bot not in rules.players
+    )
+    run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _table_rows(job, found, mixes)))
+
     fresh = rules._replace(key=stream(settings.fixed_seed, "challenge", "fresh"), games=range(settings.fresh_games))
+    pairs = [(one[0], two[1]) for one, two in product(trials, repeat=2)]
     progress = session.reporter("Measuring the challengers")
-    (tally,) = play_mixes(job, fresh, [found.mixes], session.workers(settings), progress)
-    run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _table_rows(job, found)))
+    meetings = play_mixes(job, fresh._replace(games=fresh.games[:_MEETING_GAMES]), pairs, workers, progress)
+    (tally,) = play_mixes(job, fresh, [mixes], workers)
 
     folder = run.folder / CHALLENGERS_FOLDER
-    for path in folder.glob("*-seat-*.yaml"):  # of an earlier end of this run
+    for path in folder.glob("challenger-*.yaml"):  # of an earlier end of this run
         path.unlink()
-    seats = [_players(job, rules, seat, mix, origin, folder) for seat, mix in enumerate(found.mixes)]
-    metrics, fault = _metrics(job, tally), job.objective.fault(tally)
-    fairness = metrics["first_share"]
-    favoured = int(fairness["value"] < fairness["ideal"])
+    seats = {name: _players(job, rules, seat, mixes[seat], origin, folder) for seat, name in enumerate(SEATS)}
+    fairness, fault, doubt = _fairness(job), job.objective.fault(tally), _doubt(job, found, meetings, tally)
+    others = (metric for metric in job.ideal.metrics if not metric.side and metric.name != fairness.name)
+    finding = None if doubt else _finding(fairness, fairness.read(tally).value, fault)
     one, two = (
         job.game.player(players[0]["file"], "challenge") if players[0]["file"] else usual
-        for players, usual in zip(seats, rules.players, strict=True)
+        for players, usual in zip(seats.values(), rules.players, strict=True)
     )
     words = job.game.command(rules_file, rules._replace(players=(one, two)), own_words(run.record))
     return {
-        "held": fairness["met"] and not fault,
-        "broken_by": None if fairness["met"] else {"seat": SEATS[favoured], **seats[favoured][0]},
+        "held": finding and finding == "held",
+        "unsettled": doubt,
+        "broken_by": {"seat": finding, **seats[finding][0]} if finding in seats else None,
         "degenerate": fault,
-        "metrics": metrics,
-        **dict(zip(SEATS, seats, strict=True)),
+        "metrics": {metric.name: metric.fields(metric.read(tally)) for metric in (fairness, *others)},
+        "meetings": np.reshape([fairness.read(each).value for each in meetings], (how.trials, -1)).tolist(),
+        **seats,
         "games": tally.games,
-        "search_games": found.games,
+        "search_games": found.searched + sum(each.games for each in (*found.table.values(), *meetings)),
         "command": " ".join(["farkle", *map(shell_word, words)]),
     }
 
 
 def mix_text(players: list[Fields]) -> str:
     used = [each for each in players if each["weight"]]
-    return ", ".join(f"{each['name']} ({each['weight']:.0%})" if used[1:] else each["name"] for each in used)
+    return ", ".join(f"{each['name']} ({each['weight']:.1%})" if used[1:] else each["name"] for each in used)
 
 
 def _breaker_lines(breaker: Fields, fairness: Fields) -> list[str]:
@@ -97,26 +142,36 @@ def _breaker_lines(breaker: Fields, fairness: Fields) -> list[str]:
     opening = f"The {breaker['seat']} seat takes {amount(share, fairness)}"
     opening += " with" if breaker["weight"] > 0.995 else f" with a mix, of which {breaker['weight']:.0%} is"
     if not breaker["file"]:
-        return [f"{opening} {breaker['name']}, which no challenger for that seat bettered."]
+        return [f"{opening} {breaker['name']}, the usual bot."]
     return [f"{opening} {short_path(Path(breaker['file']))}:", *(f"  {s}" for s in breaker["description"].splitlines())]
 
 
-def with_challenge(verdict: str, balanced: bool, result: Fields) -> str:
+def _answer(winner: Fields, held: bool | None) -> str:
+    """Only a balance that the usual bots had can hold or break."""
+    if held is None:
+        return "Between evolved players the balance is not settled."
+    if winner["off"] or winner["degenerate"] or not winner["metrics"]["first_share"]["met"]:
+        return f"Between evolved players the seats are {'in' if held else 'out of'} balance."
+    return f"{'The balance held' if held else 'But the balance broke'} against evolved players."
+
+
+def with_challenge(verdict: str, winner: Fields, result: Fields) -> str:
     """Add the challenge's answer to the verdict's first line, and its reasons to the end."""
     (opening, *lines), fairness = verdict.splitlines(), result["metrics"]["first_share"]
-    if balanced:
-        opening += f" {'The balance held' if result['held'] else 'But the balance broke'} against evolved players."
-    else:
-        opening += f" Between evolved players it is {'fair' if result['held'] else 'not fair'}."
-    lines.append(f"Between evolved players, first_share is {measured(fairness)}, and should be {wanted(fairness)}.")
-    if not fairness["sure"]:
-        lines.append("That is too close to be sure of. More fresh_games would narrow its interval.")
+    shares = [share for row in result["meetings"] for share in row]
+    lines += [
+        f"Between the best players found, first_share is {measured(fairness)}, and should be {wanted(fairness)}.",
+        f"It is {min(shares):.1%} to {max(shares):.1%} among the players of {len(result['meetings'])} separate trials.",
+    ]
+    if result["unsettled"]:
+        lines.append(result["unsettled"])
     if result["degenerate"]:
-        lines.append(f"Their games are degenerate: {result['degenerate']}.")
-    if off := [name for name, metric in result["metrics"].items() if metric["met"] is False and metric is not fairness]:
-        lines.append(f"Their games miss these other goals: {', '.join(off)}.")
+        lines.append(f"The best players' games are degenerate: {result['degenerate']}.")
+    others = {name: metric for name, metric in result["metrics"].items() if metric is not fairness}
+    if off := [name for name, metric in others.items() if metric["sure"] and not metric["met"]]:
+        lines.append(f"The best players' games miss these other goals: {', '.join(off)}.")
     if result["broken_by"]:
         lines += _breaker_lines(result["broken_by"], fairness)
     elif not any(each["file"] and each["weight"] for seat in SEATS for each in result[seat]):
-        lines.append("No challenger bettered the bots that the rules were balanced for.")
-    return "\n".join([opening, *lines])
+        lines.append("No challenger bettered the usual bots.")
+    return "\n".join([f"{opening} {_answer(winner, result['held'])}", *lines])

@@ -1,16 +1,16 @@
 """Evolving players for each seat under fixed rules, by the double oracle method.
 
 Each seat starts with the bot that the rules were balanced for. In each round, each seat evolves a challenger against
-the other seat's mix. Then all that a seat has play all that the other has, and the new mixes are the equilibrium of
-that table. So a weak challenger changes nothing, and strategies that beat each other in a cycle favour neither seat.
+the other seat's mix. Every challenger may then take either seat, so one that is merely stronger favours neither. The
+new mixes are the equilibrium of their table, so neither does a cycle of strategies. A search can miss a strategy, and
+so all this is done in several trials that share nothing.
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate, product
 from operator import add
-from typing import NamedTuple
 
 import numpy as np
 
@@ -30,15 +30,9 @@ from evolve.search.space import Candidate, Gene, Space
 
 SEATS = ("first", "second")
 Mix = Mapping[str, float]  # players, and the share of games that each plays
-_ALGORITHM = Cma("cma", sigma=0.15, start_sigma=0.15, separable=True, restart=0.015)
-_RACE = SearchSettings(racing=3, finalists=8, stop=Stop(None, None, 0))
-_TABLE_GAMES = 20  # for each pair, times those of a search's first heat
-
-
-class Challengers(NamedTuple):
-    mixes: tuple[Mix, Mix]  # by seat: the bot that the rules were balanced for, then each round's challenger
-    table: dict[tuple[str, str], Tally]
-    games: int
+_ALGORITHM = Cma("cma", sigma=0.25, start_sigma=0.2, separable=True, restart=0.015)
+_RACE = SearchSettings(racing=1, finalists=4, stop=Stop(None, None, 0))
+_TABLE_GAMES = 12  # for each pair, times those of a candidate
 
 
 def _mixed_matches(rules: Match, mixes: Sequence[Mix]) -> list[Match]:
@@ -94,39 +88,68 @@ def _search(problem: _SeatProblem, starts: list[Candidate], games: int, session:
 
 def seat_equilibrium(shares: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
     """Return the weights of the rows and of the columns, from the first seat's win share in each meeting."""
-    table = np.array(shares)
-    # An entrant with a player for each seat makes the game symmetric, and its equilibrium holds both seats' mixes.
-    in_first_seat = np.tile(np.repeat(table, table.shape[1], axis=0), len(table))
-    weights = equilibrium(in_first_seat - in_first_seat.T).reshape(table.shape)
-    return weights.sum(axis=1).tolist(), weights.sum(axis=0).tolist()
+    table = np.array(shares) + 1
+    rows, columns = table.shape
+    # The symmetric game of Gale, Kuhn and Tucker, whose equilibrium holds both seats' mixes if all payoffs are above 0.
+    upper = np.zeros((rows + columns + 1,) * 2)
+    upper[:rows, rows:-1], upper[:rows, -1], upper[rows:-1, -1] = table, -1, 1
+    one, two = np.split(equilibrium(upper - upper.T)[:-1], [rows])
+    return (one / one.sum()).tolist(), (two / two.sum()).tolist()
 
 
-def evolve_challengers(job: Job, rules: Match, session: Session) -> Challengers:
-    how, seed, workers = job.settings.challengers, job.settings.fixed_seed, session.workers(job.settings)
-    games, played = how.games or job.settings.games, 0
-    assert games
-    workers.expect(job.game.cost(rules) * 4 * how.rounds * how.generations * how.population * games / 1e6)
-    mixes: list[Mix] = [{player: 1.0} for player in rules.players]
-    answers: list[list[Candidate]] = [[], []]
-    table: dict[tuple[str, str], Tally] = {}
-    for number in range(1, how.rounds + 1):
-        players = [list(mix) for mix in mixes]
-        for seat, name in enumerate(SEATS):
-            own = rules._replace(key=stream(seed, "challenge", number, seat))
-            problem = _SeatProblem(job, own, seat, mixes[1 - seat], workers)
-            search = _search(problem, answers[seat][-1:], games, session)
-            for entry in search.entries():
-                done = (2 * (number - 1) + seat + entry["generation"] / how.generations) / (2 * how.rounds)
-                session.progress("Evolving challengers", done, f"round {number}, {name} seat")
-            found = search.final()[0].candidate
-            bot = bot_reference(f"{name}-seat-{number}", problem.space.named(found))
-            if found not in answers[seat] and bot not in players[seat]:
-                players[seat].append(bot)
-            answers[seat].append(found)
-            played += search.played
-        shared = rules._replace(key=stream(seed, "challenge", "table"), games=range(_TABLE_GAMES * games))
-        new = [pair for pair in product(players[0], players[1]) if pair not in table]
-        table |= zip(new, play(job.game, [shared._replace(players=pair) for pair in new], workers), strict=True)
-        shares = [[table[one, two].read("first_share").value for two in players[1]] for one in players[0]]
-        mixes = [dict(zip(*each, strict=True)) for each in zip(players, seat_equilibrium(shares), strict=True)]
-    return Challengers((mixes[0], mixes[1]), table, played + sum(tally.games for tally in table.values()))
+class Challengers:
+    """The players that the trials evolve under `rules`, and the games between them."""
+
+    def __init__(self, job: Job, rules: Match, session: Session) -> None:
+        self._job, self._rules, self._session, self._workers = job, rules, session, session.workers(job.settings)
+        self._bots: dict[Candidate, str] = {}
+        self.table: dict[tuple[str, str], Tally] = {}
+        self.searched = 0  # games
+        self.are_outplayed = False  # whether a trial found none for some seat that matches the usual bot there
+
+    def _share(self, first: str, second: str) -> float:
+        return self.table[first, second].read("first_share").value
+
+    def mixes(self, challengers: Iterable[str]) -> list[Mix]:
+        """Return the equilibrium when each seat has its usual bot and all of these."""
+        bots, key = list(challengers), stream(self._job.settings.fixed_seed, "challenge", "table")
+        first, second = (list(dict.fromkeys([usual, *bots])) for usual in self._rules.players)
+        shared = self._rules._replace(key=key, games=range(_TABLE_GAMES * self._job.challenger_games))
+        new = [shared._replace(players=pair) for pair in product(first, second) if pair not in self.table]
+        self.table |= zip((each.players for each in new), play(self._job.game, new, self._workers), strict=True)
+        weights = seat_equilibrium([[self._share(one, two) for two in second] for one in first])
+        return [dict(zip(*each, strict=True)) for each in zip((first, second), weights, strict=True)]
+
+    def _answer(self, trial: int, number: int, seat: int, opponents: Mix, starts: list[Candidate]) -> Candidate:
+        job, how = self._job, self._job.settings.challengers
+        own = self._rules._replace(key=stream(job.settings.fixed_seed, "challenge", trial, number, seat))
+        problem = _SeatProblem(job, own, seat, opponents, self._workers)
+        search = _search(problem, starts, job.challenger_games, self._session)
+        for entry in search.entries():
+            done = 2 * (trial * how.rounds + number) + seat + entry["generation"] / how.generations
+            detail = f"trial {trial + 1}, round {number + 1}, {SEATS[seat]} seat"
+            self._session.progress("Evolving challengers", done / (2 * how.trials * how.rounds), detail)
+        found = search.final()[0].candidate
+        self._bots.setdefault(found, bot_reference(f"challenger-{len(self._bots) + 1}", problem.space.named(found)))
+        self.searched += search.played
+        return found
+
+    def trial(self, trial: int) -> list[Mix]:
+        """Run one double oracle from the start, and return its last mixes."""
+        how, (first, second) = self._job.settings.challengers, self._rules.players
+        mixes: list[Mix] = [{first: 1.0}, {second: 1.0}]
+        found: dict[str, Candidate] = {}
+        for number in range(how.rounds):
+            # Each seat goes on from the challenger that it plays most, and afresh if it plays none.
+            played = [sorted(filter(mix.get, found), key=mix.__getitem__)[-1:] for mix in mixes]
+            for seat, leaders in enumerate(played):
+                answer = self._answer(trial, number, seat, mixes[1 - seat], [found[bot] for bot in leaders])
+                found[self._bots[answer]] = answer
+            mixes = self.mixes(found)
+        usual = self._share(first, second)
+        gains = (
+            max(self._share(bot, second) for bot in found) - usual,
+            usual - min(self._share(first, bot) for bot in found),
+        )
+        self.are_outplayed |= min(gains) < -how.tolerance
+        return mixes

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from engine.statistics import Estimate
 from evolve.matches.tally import Tally
-from evolve.output.terminal import value_text
+from evolve.output.terminal import metric_text, value_text
 
 _ROUNDING = 1e-9
 Fields = Mapping[str, Any]  # of a result, so that a stored one can be put into words too
@@ -93,7 +93,7 @@ class Evaluation:
 
 def amount(value: float, metric: Fields) -> str:
     if not metric["share"]:
-        return f"{value:.2f}".rstrip("0").rstrip(".")
+        return f"{float(metric_text(value)):.14g}"
     return f"{100 * value:.{4 if metric['exact'] else 2}f}".rstrip("0").rstrip(".") + "%"
 
 
@@ -117,7 +117,7 @@ def wanted(metric: Fields) -> str:
 def mark(metric: Fields) -> str:
     if metric["met"] is None:
         return ""
-    return ("met" if metric["met"] else "off") + ("" if metric["sure"] else ", narrowly")
+    return ("met" if metric["met"] else "off") + ("" if metric["sure"] else ", but not surely")
 
 
 def top_cells(entry: Fields) -> list[str]:
@@ -125,6 +125,12 @@ def top_cells(entry: Fields) -> list[str]:
     off = "degenerate" if entry["degenerate"] else ", ".join(entry["off"]) or "nothing"
     share, median = entry["metrics"]["first_share"], entry["metrics"]["rounds_median"]
     return [off, f"{entry['score']:.3f}", measured(share), amount(median["value"], median)]
+
+
+def effort_text(result: Fields) -> str:
+    """A combination is counted in every round that has it."""
+    skipped = f", and skipped {result['skipped']:,} whose rules were impossible" if result["skipped"] else ""
+    return f"The search made {result['measured']:,} measurements in {result['games']:,} games{skipped}."
 
 
 def own_values(result: Fields) -> dict[str, Any]:
@@ -144,16 +150,18 @@ def verdict(winner: Fields, ranked: Fields, hints: Sequence[str]) -> str:
     off = {name: metric for name, metric in goals.items() if not metric["met"]}
     earlier = {name: each for name, each in before.items() if name in goals and each["met"] != goals[name]["met"]}
     lines = [f"These rules are degenerate: {fault}."] if fault else []
+    close = [name for name, metric in goals.items() if not metric["sure"] or name in earlier]
     if off:
-        lines.append(f"Not balanced yet: it misses {len(off)} of {len(goals)} goal{'s' * (len(goals) > 1)}.")
+        opening = "Not balanced yet" if fault or off.keys() - close else "Not balanced as measured, but not surely"
+        lines.append(f"{opening}: it misses {len(off)} of {len(goals)} goal{'s' if len(goals) > 1 else ''}.")
         lines += [f"{name} is {measured(each)}, and should be {wanted(each)}." for name, each in off.items()]
     elif not fault:
-        lines.append(f"Balanced{', but only just' * bool(earlier)}: every goal is met.")
+        lines.append(f"Balanced{' as measured, but not surely' if close else ''}: every goal is met.")
     lines += [
         f"On the games that ranked the top, {name} was {measured(each)} and so {'met' if each['met'] else 'off'}. "
         "This verdict rests on later games."
         for name, each in earlier.items()
     ]
-    if close := [name for name, metric in goals.items() if not metric["sure"] or name in earlier]:
+    if close:
         lines.append(f"Too close to be sure of: {', '.join(close)}. More fresh_games would narrow the intervals.")
     return "\n".join([*lines, *(hints if off or fault else ())])

@@ -1,5 +1,6 @@
 """The designer's ideal: read from its layers in the shape of a summary, and turned into goals."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,8 +113,8 @@ def _amount(written: Any, key: str, where: str, is_share: bool) -> float:
     value = round(value / 100, 14) if percent else value
     if is_share and not 0 <= value <= 1:
         raise UserError(f"{where}{key}: {written} is not a share; write 0 to 1, or a percentage such as 50%")
-    if abs(value) > 1e12 or (key.endswith(".tolerance") and value < 1e-9):
-        raise UserError(f"{where}{key}: {written} is out of range; a tolerance is above 0, and nothing above 1e12")
+    if abs(value) > 1e250 or (key.endswith(".tolerance") and value < 1e-250):
+        raise UserError(f"{where}{key}: {written} is out of range; use at most 1e250, and a tolerance from 1e-250")
     return value
 
 
@@ -160,7 +161,7 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) 
         aim = aims.get(quantities[known], {}) | aim if aim.keys() == {"tolerance"} else aim
         if ("value" in aim) == bool(aim.keys() & {"at_least", "at_most"}):
             raise UserError(f"{where}{key} needs either a value, or at_least and at_most (one or both)")
-        if aim.get("at_least", -1e12) > aim.get("at_most", 1e12):
+        if aim.get("at_least", -math.inf) > aim.get("at_most", math.inf):
             raise UserError(f"{where}{key}: at_least is above at_most, so nothing could meet it")
         aims[quantities[known]] = aim
         # These are two ways to say how fair the game is, and the later one counts.

@@ -13,6 +13,7 @@ from evolve.balance.goals import Metric, setting_text
 from evolve.balance.problem import Effect, by_setting
 from evolve.balance.settings import Job
 from evolve.output.figures import COLOURS, figure
+from evolve.output.terminal import metric_text
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26
@@ -40,7 +41,7 @@ def _overview(path: Path, names: Sequence[str], metrics: Sequence[Metric], spans
         axes.set_xticks(range(len(metrics)), map(_label, metrics), rotation=40, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(names)), map(_short, names))
         for place, span in np.ndenumerate(spans):
-            colour, text = "white" if relative[place] > 0.6 else "black", f"{span:.{0 if span >= 10 else 1}f}"
+            colour, text = "white" if relative[place] > 0.6 else "black", metric_text(span, 0 if span >= 10 else 1)
             axes.text(place[1], place[0], text, ha="center", va="center", color=colour, fontsize=7, in_layout=False)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)

@@ -16,6 +16,7 @@ from evolve.balance.goals import Evaluation, Metric, Side
 from evolve.balance.settings import Job
 from evolve.matches.scheduler import Match, Progress, play
 from evolve.matches.tally import Tally
+from evolve.output.terminal import rounded
 from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate
@@ -115,7 +116,7 @@ class RulesProblem(Problem):
 
     def facts(self, candidate: Candidate) -> dict[str, Any]:
         readings = {metric.name: self._scored[candidate].read(metric) for metric in self.job.ideal.metrics}
-        return {self.job.column(name): reading and round(reading.value, 6) for name, reading in readings.items()}
+        return {self.job.column(name): reading and rounded(reading.value, 6) for name, reading in readings.items()}
 
 
 class Effect(NamedTuple):
@@ -155,14 +156,15 @@ def effect_rows(job: Job, effects: Sequence[Effect]) -> Iterator[dict[str, Any]]
 
 
 def hints(job: Job, winner: Candidate, effects: Sequence[Effect], off: Sequence[str]) -> list[str]:
-    """Name the setting that moves each missed goal most, and the ranges at whose ends the winner lies."""
+    """Name the settings that may move each missed goal most, and the ranges at whose ends the winner lies."""
     lines = []
     for metric in (each for each in job.ideal.goals if each.name in off):
         readings = {name: [each.read(metric) for each in group] for name, group in by_setting(effects).items()}
         # Only what the intervals leave of a span counts, so that noise is never taken for an effect.
         spans = {name: max(r.low for r in each) - min(r.high for r in each) for name, each in readings.items()}
-        if spans and max(spans.values()) > 0:
-            lines.append(f"{max(spans, key=spans.__getitem__)} moves {metric.name} most.")
+        if (surest := max(spans.values(), default=0)) > 0:
+            widest = {name: max(r.high for r in each) - min(r.low for r in each) for name, each in readings.items()}
+            lines.append(f"{' or '.join(name for name in spans if widest[name] >= surest)} moves {metric.name} most.")
         elif spans:
             lines.append(f"No free setting clearly moves {metric.name} by itself.")
     edges = [

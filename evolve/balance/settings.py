@@ -25,6 +25,7 @@ from evolve.search.space import Candidate
 from evolve.settings.common import Config, Farkle, Games, Recorded
 
 _SAMPLES = 2000
+LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Challenge(Checked):
     population: Annotated[int, Range(4, MOST_POPULATION)] = 24
     games: Games | None = None
     tolerance: Annotated[float, Range(0.0001, 0.5)] = 0.03
+    trials: Annotated[int, Range(2, 10)] = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +66,7 @@ class Settings(Recorded, Farkle):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
-    challenge: bool = field(default=False, metadata={"added": True})
+    challenge: bool | None = field(default=False, metadata={"added": True})
     challengers: Challenge = field(default=Challenge(), metadata={"added": True})
 
 
@@ -86,6 +88,12 @@ class Job(NamedTuple):
         budget, search = self.settings.budget, self.algorithm
         usual = search.rounds if isinstance(search, Evolution) and budget.seconds is None else MOST_GENERATIONS
         return search.generations(self.spec, budget.rounds or usual)
+
+    @property
+    def challenger_games(self) -> int:
+        how, games = self.settings.challengers, self.settings.games
+        assert games
+        return how.games or max(games // how.trials, LEAST_GAMES)
 
     def match(self, candidate: Candidate, side: Side | None = None) -> Match:
         main = self.space.match(candidate)
@@ -140,6 +148,8 @@ def _check_challenge(game: Game, match: Match) -> None:
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     game, algorithm = _game(settings), schema.read_named(SEARCHES, settings.search, "search")
+    if settings.challenge is None:
+        settings = replace(settings, challenge=bool(game.genes))
     objective = schema.read_named(OBJECTIVES, settings.objective, "objective")
     given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
     players = {key: name and game.player(name, key) for key, name in given.items()}

@@ -7,7 +7,7 @@ from typing import Any
 
 from evolve.balance.balancing import balance as run
 from evolve.balance.challenge import mix_text
-from evolve.balance.goals import mark, measured, own_values, setting_text, top_cells, wanted
+from evolve.balance.goals import effort_text, mark, measured, own_values, setting_text, top_cells, wanted
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
@@ -37,10 +37,7 @@ def _metrics_table(metrics: Result) -> Any:
 def show(result: Result) -> Iterator[Any]:
     top, winner, own = result["top"], result["winner"], result["own"]
     yield heading(f"Balancing {result['game']} by {result['search']}, seed {result['seed']}")
-    yield (
-        f"Measured {result['measured']:,} combinations in {result['games']:,} games, "
-        f"and skipped {result['skipped']:,} impossible ones."
-    )
+    yield effort_text(result)
     yield heading(f"\nThe top {len(top)}, on {winner['games']:,} fresh games each (95% intervals, unless exact)")
     rows = [[rank, _settings(entry, top[0], list(own)), *top_cells(entry)] for rank, entry in enumerate(top, 1)]
     yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)

@@ -69,7 +69,7 @@ def evolved_bots(archive: Archive, source: Source) -> list[Bot]:
         players = (each for seat in SEATS for each in (result.get("challenge") or {}).get(seat, ()))
         files += [f"{CHALLENGERS_FOLDER}/{each['name']}.yaml" for each in players if each["file"] and each["weight"]]
         bots += [run_bot(record, path) for file in files if (path := catalog.file(record, file)).exists()]
-    return bots
+    return list(dict.fromkeys(bots))  # a challenger may play in both seats
 
 
 def run_bot(record: Record, file: Path) -> Bot:

@@ -9,7 +9,8 @@ from evolve.settings.compose import Launch
 from tests.support import ROOT
 
 PIG = f"{ROOT / 'examples' / 'pig.py'}:Pig"
-QUICK = ["workers=0", "track=false", "seed=1", "games=100", "fresh_games=400", "finalists=4", "top=3", "effects=0"]
+QUICK = ["workers=0", "track=false", "seed=1", "games=100", "fresh_games=400", "finalists=4", "top=3"]
+QUICK += ["challenge=false", "effects=0"]
 
 
 class StopAt(api.Watcher):

@@ -53,6 +53,31 @@ class Stall:
         return {"result": "infinite" if second != "plain" and second["stalls"] else "first_wins", "rounds": 3}
 
 
+class Skill:
+    """The seats are alike, and the more skilled player wins. Searches end at unlike levels of skill."""
+
+    bots = ["plain"]
+    genes = {"plan": "0..999"}
+
+    def __init__(self, plain=0):
+        self.plain = plain
+
+    def play(self, first, second, random):
+        one, two = (self.plain if bot == "plain" else bot["plan"] * 617 % 1000 / 1000 for bot in (first, second))
+        return {"result": "first_wins" if random.random() < 0.5 + 2 * (one**8 - two**8) else "second_wins", "rounds": 3}
+
+
+class Needle:
+    """The second seat has a loophole, which about every other small trial finds."""
+
+    bots = ["plain"]
+    genes = {"plan": "0..999"}
+
+    def play(self, first, second, random):
+        found = second != "plain" and second["plan"] % 101 == 50
+        return {"result": "first_wins" if random.random() < (0.1 if found else 0.5) else "second_wins", "rounds": 3}
+
+
 class Geneless:
     bots = ["plain"]
 
@@ -64,8 +89,8 @@ SMALL = ["challenge=true", "challengers.generations=4", "challengers.population=
 
 def challenged(game, *words, **options):
     write("games.py", GAMES)
-    space = ["search=grid", "space.handicap=[0,0.2]"] * (game == "Loophole")
-    return quick(f"game=games.py:{game}", *space, *SMALL, "fresh_games=12000", *words, **options)
+    space = ["search=grid", "space.handicap=[0,0.2]"] if game == "Loophole" else []
+    return quick(f"game=games.py:{game}", *space, *SMALL, "fresh_games=3000", *words, **options)
 
 
 def printed(result):
@@ -76,9 +101,9 @@ def printed(result):
 
 @pytest.mark.parametrize(("seat", "name", "share"), [(0, "first", 0.8), (1, "second", 0.2)])
 def test_a_loophole_breaks_the_balance_and_is_written_down(seat, name, share):
-    result = challenged("Loophole", f"game.seat={seat}")
+    result = challenged("Loophole", f"game.seat={seat}", "fresh_games=12000")
     challenge, breaker = result["challenge"], result["challenge"]["broken_by"]
-    assert result["balanced"] and not challenge["held"] and result["winner"]["settings"] == {"handicap": 0}
+    assert result["balanced"] and challenge["held"] is False and result["winner"]["settings"] == {"handicap": 0}
     assert challenge["metrics"]["first_share"]["value"] == pytest.approx(share, abs=0.012)
     assert (breaker["seat"], breaker["genes"], breaker["weight"]) == (name, {"trick": 7}, pytest.approx(1))
     assert "But the balance broke" in result["verdict"].splitlines()[0] and "trick 7" in result["verdict"]
@@ -93,23 +118,99 @@ def test_a_loophole_breaks_the_balance_and_is_written_down(seat, name, share):
 
 
 def test_a_small_gain_is_within_the_tolerance_that_is_asked_for():
-    result = challenged("Loophole", "game.gain=0.1", "challengers.tolerance=0.15")
+    result = challenged("Loophole", "game.gain=0.1", "challengers.tolerance=0.15", "fresh_games=12000")
     assert result["challenge"]["held"] and result["challenge"]["broken_by"] is None
     assert result["verdict"].splitlines()[0].endswith("The balance held against evolved players.")
 
 
 def test_strategies_in_a_cycle_favour_neither_seat():
-    challenge = challenged("Pennies", "challengers.rounds=3")["challenge"]
+    challenge = challenged("Pennies", "challengers.rounds=3", "challengers.games=200", "challengers.tolerance=0.04")[
+        "challenge"
+    ]
     assert challenge["held"]
     for seat in ("first", "second"):
         tails = sum(each["weight"] for each in challenge[seat] if each["genes"] == {"side": "tails"})
         assert tails == pytest.approx(0.5, abs=0.05)
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_challenger_that_is_merely_stronger_is_no_unfair_seat(seed):
+    challenge = challenged("Skill", f"seed={seed}")["challenge"]
+    assert challenge["held"] is not False and challenge["broken_by"] is None
+    assert challenge["metrics"]["first_share"]["value"] == pytest.approx(0.5, abs=0.03)
+    assert np.diag(challenge["meetings"]) == pytest.approx([0.5] * 4, abs=0.03)
+
+
+def test_a_loophole_that_only_some_trials_find_settles_nothing_until_the_search_is_longer():
+    result = challenged("Needle")
+    assert np.ptp(np.diag(result["challenge"]["meetings"])) > 0.3
+    assert result["challenge"]["held"] is None and result["challenge"]["broken_by"] is None
+    assert "not settled" in result["verdict"].splitlines()[0] and "More challengers.generations" in result["verdict"]
+    longer = api.run("balance", "resume=latest", "challengers.generations=30", "trust_code=true", "workers=0")
+    assert longer["challenge"]["broken_by"]["seat"] == "second"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["Skill", "game.plain=2"], "no player as strong as the usual bots"),
+        (["Loophole", "challengers.generations=1"], "population must reach 20"),
+        (["Loophole", "challengers.games=10"], "challengers.games must reach 20"),
+        (["Loophole", "game.gain=0", "fresh_games=900"], "too close to be sure"),
+    ],
+)
+def test_too_little_evidence_settles_nothing(words, reason):
+    result = challenged(*words)
+    assert result["challenge"]["held"] is None and reason in result["challenge"]["unsettled"] in result["verdict"]
+
+
+@pytest.mark.parametrize("goal", ["{at_least:0.65,at_most:0.75}", "{value:0.62,tolerance:0.12}", "{at_least:0.6}"])
+def test_the_challenge_is_no_stricter_than_the_ideal(goal):
+    result = challenged("Loophole", "game.gain=0", f"ideal.first_share={goal}", "space.handicap=0.2")
+    assert result["balanced"] and result["challenge"]["held"]
+
+
+def test_rules_that_were_never_balanced_do_not_break():
+    opening = challenged("Loophole", "game.gain=0", "space.handicap=0.2")["verdict"].splitlines()[0]
+    assert opening.startswith("Not balanced yet") and opening.endswith("the seats are out of balance.")
+
+
+@pytest.mark.parametrize("game", ["Stall", "Geneless"])
+def test_the_winner_is_challenged_by_default_if_the_game_has_genes(game):
+    write("games.py", GAMES.replace("    def play", "    def __init__(self, size=1):\n        pass\n\n    def play"))
+    words = [f"game=games.py:{game}", "space.size=2", "games=20", "fresh_games=100", *SMALL[1:]]
+    result = api.run("balance", *words, "workers=0", "track=false")
+    assert (result["challenge"] is None) == (game == "Geneless")
+
+
+def test_a_run_without_a_challenge_is_resumed_without_one():
+    quick("game=gamma", "population=6", "budget.rounds=1")
+    assert api.run("balance", "resume=latest", "budget.rounds=2", "workers=0")["challenge"] is None
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 78])
+def test_the_shipped_alpha_holds(seed):
+    assert api.run("balance", "game=alpha-balanced", "space=none", seed=seed, track=False)["challenge"]["held"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "budget", ["{rounds:3}", "{rounds:1,generations:2,population:6}", "{rounds:2,generations:7,games:50}"]
+)
+def test_no_seed_or_budget_contradicts_the_others(budget):
+    """A long search gives the first seat of these rules about 46%, and short ones anything from 35% to 60%."""
+    rules = "slots=4 deck_size=25 hand=1 matches=2 life=23 black_extra_matches=2 black_extra_life=-2"
+    words = [*(f"game.{each}" for each in rules.split()), "space=none", f"challengers={budget}", "track=false"]
+    for seed in (1, 2, 3, 4, 78):
+        challenge = api.run("balance", "game=alpha", *words, seed=seed)["challenge"]
+        assert challenge["held"] is None or challenge["broken_by"]["seat"] == "second"
+
+
 def test_games_that_never_end_are_no_balance():
     result = challenged("Stall", "fresh_games=100")
-    assert result["challenge"]["metrics"]["first_share"]["met"] and not result["challenge"]["held"]
-    assert "Their games are degenerate: 100.0% of games stall" in result["verdict"]
+    assert result["challenge"]["metrics"]["first_share"]["met"] and result["challenge"]["held"] is False
+    assert "games are degenerate: 100.0% of games stall" in result["verdict"]
 
 
 def test_the_equilibrium_of_unlike_seats():
@@ -132,7 +233,7 @@ def test_a_stopped_challenge_goes_on_from_its_checkpoints():
     assert whole["winner"]["settings"] == {"lead": "alternate"}
     assert any("It takes a match" in (each["description"] or "") for each in whole["challenge"]["first"])
     with pytest.raises(KeyboardInterrupt):
-        quick(*words, watcher=StopAt("round 2, second seat"))
+        quick(*words, watcher=StopAt("trial 1, round 2, second seat"))
     before = {path: path.stat().st_mtime_ns for path in Path("outputs").rglob("challenge/*/checkpoint.json")}
     resumed = api.run("balance", "resume=latest", "workers=0")
     assert outcome(resumed) == outcome(whole)
@@ -142,7 +243,7 @@ def test_a_stopped_challenge_goes_on_from_its_checkpoints():
 def test_farkle_is_challenged_by_experts():
     words = ["game=farkle", "rules.target=1000", "players=conservative", "space=none", *SMALL]
     challenge = quick(*words, "fresh_games=20000")["challenge"]
-    assert all(challenge[seat][0]["file"] and challenge[seat][0]["weight"] == 1 for seat in ("first", "second"))
+    assert all(each["file"] for seat in ("first", "second") for each in challenge[seat] if each["weight"])
     _, command, *words = shlex.split(challenge["command"])
     played = api.run(command, *words, "games=20000", "seats=fixed", "seed=1", "workers=0", "track=false")
     assert played["p1_share"] == pytest.approx(challenge["metrics"]["first_share"]["value"], abs=0.02)

@@ -134,10 +134,38 @@ def test_the_verdict_says_where_it_disagrees_with_the_top():
         for share in (0.505, 0.515)
     )
     assert verdict(met, met, []) == "Balanced: every goal is met."
-    assert verdict(met, off, []).startswith("Balanced, but only just")
+    assert verdict(met, off, []).startswith("Balanced as measured, but not surely")
     assert "first_share was 51.5% (51.4–51.6%) and so off" in verdict(met, off, [])
     assert "first_share was 50.5% (50.4–50.6%) and so met" in verdict(off, met, [])
     assert "ranked" not in verdict(off, off, [])
+
+
+@pytest.mark.parametrize(("share", "opening"), [(0.5, "Balanced"), (0.52, "Not balanced")])
+def test_a_verdict_on_few_games_is_not_stated_as_sure(share, opening):
+    goal = Metric("first_share", "first_share", "mean", True, ideal=0.5, tolerance=0.01)
+    entry = {"metrics": {goal.name: goal.fields(Estimate(share, share - 0.05, share + 0.05))}, "degenerate": None}
+    assert verdict(entry, entry, []).startswith(f"{opening} as measured, but not surely")
+
+
+def test_settings_that_move_a_metric_alike_are_named_together():
+    code = """
+class Twins:
+    bots = ["plain"]
+
+    def __init__(self, one=0, two=0, idle=0):
+        self.edge = 0.1 * (1 + one + two)
+
+    def play(self, first, second, random):
+        return {"result": "first_wins" if random.random() < 0.5 + self.edge else "second_wins", "rounds": 3}
+"""
+    space = [f"space.{name}=[0,2]" for name in ("one", "two", "idle")]
+    result = quick(f"game={write('twins.py', code)}:Twins", "search=grid", *space, "games=400", "effects=2")
+    assert "\none or two moves first_share most." in result["verdict"]
+
+
+def test_a_head_start_for_the_first_player_balances_farkle():
+    result = quick("game=farkle", "rules.target=3000", "search=grid")
+    assert result["balanced"] and result["winner"]["settings"]["head_start"] < 0
 
 
 def test_bots_are_searched_and_slow_bots_play_only_promising_rules():

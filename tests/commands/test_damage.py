@@ -179,6 +179,7 @@ class Obstacle(api.Watcher):
         ["tournament", "games=10", "pool.members=[greedy,risky]"],
         [
             "balance",
+            "challenge=false",
             "budget.rounds=1",
             "population=5",
             "games=10",

@@ -65,7 +65,16 @@ def test_runs_of_every_command_load_together_and_each_counts_once():
         api.run("match", "rules.target=1 000", **quick),
         api.run("tournament", "rules.target=500", "pool.members=[greedy,random]", **quick),
         api.run("duel", **quick),
-        api.run("balance", "search=grid", "space=none", "space.life=[5,9]", "fresh_games=50", "effects=0", **quick),
+        api.run(
+            "balance",
+            "search=grid",
+            "space=none",
+            "space.life=[5,9]",
+            "fresh_games=50",
+            "effects=0",
+            "challenge=false",
+            **quick,
+        ),
     ]
     loaded = api.load([each["run_id"] for each in results * 2])
     runs = loaded.runs

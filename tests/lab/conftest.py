@@ -37,7 +37,7 @@ def runs(tmp_path_factory):
     with contextlib.chdir(folder):
         evolved = [api.run("evolve", *TINY, f"rules.target={TARGET}", workers=0, seed=seed) for seed in (1, 2)]
         small = ["budget.rounds=2", "population=6", "games=40", "fresh_games=400", "top=3", "finalists=4", "effects=0"]
-        balanced = api.run("balance", "game=gamma", *small, workers=0, seed=1)
+        balanced = api.run("balance", "game=gamma", "challenge=false", *small, workers=0, seed=1)
     shutil.rmtree(evolved[1]["output_dir"])
     return Runs(folder, *evolved, balanced)
 

@@ -132,7 +132,7 @@ def own_run(open_tab):
     """A run of the test's own, with two bots in its space. It is the newest while it lasts."""
     small = ["budget.rounds=1", "population=6", "games=40", "fresh_games=400", "top=3", "finalists=4", "effects=0"]
     small += ["challengers={rounds:1,generations:3,population:6}", "white=gamma-champion", "space.black=[idiot,normie]"]
-    result = api.run("balance", "game=gamma", *small, workers=0, seed=1, track=False)
+    result = api.run("balance", "game=gamma", "challenge=false", *small, workers=0, seed=1, track=False)
     yield result
     shutil.rmtree(result["output_dir"], ignore_errors=True)
 
@@ -209,9 +209,9 @@ def test_balance_has_the_card_power_and_the_challengers_of_its_commands(open_tab
     expect(tab.command(".duel-result")).to_contain_text("best.yaml")
     told = tab.rerun(".duel-result")
     assert [told["white"], told["black"]] == [challenge[seat][0]["name"] for seat in ("first", "second")]
-    assert "seat" in told["white"] + told["black"]
+    assert "challenger" in told["white"] + told["black"]
     expect_table(tab, told["events"][0])
-    note = re.compile(r"-seat-1 evolved for other settings")
+    note = re.compile(r"challenger-\d+ evolved for other settings")
     expect(tab.find(".evolved .about").first).to_be_visible()
     expect(tab.find(".evolved")).not_to_contain_text(note)
     tab.choose("Game", "alpha")

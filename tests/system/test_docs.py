@@ -21,7 +21,7 @@ SMALL = {
     "tournament": "games=100 workers=0 track=false",
     "compare": "workers=0 track=false",
     "explain": "points=3 map_points=2 workers=0 track=false",
-    "balance": "games=20 fresh_games=40 budget.rounds=1 workers=0 track=false",
+    "balance": "games=20 fresh_games=40 budget.rounds=1 challengers.generations=1 workers=0 track=false",
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from nicegui import ui
 
 from evolve.balance.challengers import SEATS
-from evolve.balance.goals import mark, measured, own_values, setting_text, top_cells, wanted
+from evolve.balance.goals import effort_text, mark, measured, own_values, setting_text, top_cells, wanted
 from evolve.lab.balance_run import BalanceRun
 from evolve.lab.duels import DuelChoice
 from evolve.lab.lines import Line, path_word
@@ -52,19 +52,17 @@ def _draw_verdict(run: BalanceRun) -> None:
     if run.record.status != "finished":
         files = "" if run.has_its_files else " Its files have been replaced since, so they are not offered."
         Notice().show(f"This run was resumed and has not finished again. This is its result from before.{files}")
-    with panel(classes=f"verdict {'met' if result['balanced'] else 'off'}"):
+    is_met = result["balanced"] and (result.get("challenge") or {"held": True})["held"]
+    with panel(classes=f"verdict {'met' if is_met else 'off'}"):
         heading(first, "title")
         if rest:
             ui.label("\n".join(rest)).classes("reasons")
         ui.label(
-            f"{result['game']} by {result['search']}, {' against '.join(result['players'])}. It measured "
-            f"{result['measured']:,} combinations in {result['games']:,} games and skipped {result['skipped']:,} "
-            f"impossible ones. The verdict is on {result['winner']['games']:,} further games of rank 1."
+            f"{result['game']} by {result['search']}, {' against '.join(result['players'])}. {effort_text(result)} "
+            f"For the verdict, these bots played {result['winner']['games']:,} further games under rank 1."
         ).classes("hint")
-        if rest:
-            ui.label("The lab starts no search. To follow this advice, change a command below and run it.").classes(
-                "hint"
-            )
+        if not is_met:
+            ui.label("The lab starts no search. To go on, change a command below and run it.").classes("hint")
         if run.record.mlflow:
             run_link(run.record.id)
         Command().show(repeating_command(run.record))
@@ -149,8 +147,7 @@ class BalanceView:
                     Command("Challenge it").show(str(line))
             return
         with panel("The winner between evolved players", "challenge"):
-            outcome = "The rules are fair" if challenge["held"] else "The rules are not fair"
-            ui.label(f"{outcome} between these players, on {challenge['games']:,} fresh games.")
+            ui.label(f"On {challenge['games']:,} fresh games between the players below.").classes("hint")
             _metrics_table(challenge["metrics"])
             with box("beside"):
                 for seat in SEATS:
@@ -164,7 +161,7 @@ class BalanceView:
 
     def _draw_player(self, run: BalanceRun, seat: str, player: Result) -> None:
         with box("evolved-bot"):
-            heading(f"The {seat} seat plays {player['name']} in {player['weight']:.0%} of its games")
+            heading(f"The {seat} seat plays {player['name']} in {player['weight']:.1%} of its games")
             ui.label(player["description"] or "It is the bot that the rules were balanced for.").classes("about")
             if file := run.challengers.get(player["name"]):
                 self._download_button("Download the bot", file)
