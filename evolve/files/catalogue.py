@@ -1,21 +1,26 @@
 """The kinds of dice that go by a name: the shipped ones, and those that a user's file adds."""
 
 import difflib
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import SettingError, UserError
 from engine.farkle.die import ORDINARY, Die
+from engine.farkle.patterns import FACES
 from evolve.files import schema
 from evolve.files.names import fold
 from evolve.files.yaml_data import located, read_sections
 
 DICE_VERSION = 1
 _SHIPPED = Path(__file__).with_name("kcd2_dice.yaml")
+# What players and other tables call some of the shipped dice. A user's own die of such a name goes first.
+_ALSO_CALLED = {"normal": "ordinary", "fair": "ordinary", "regular": "ordinary", "three": "trinity"}
 
 
 @lru_cache(maxsize=1024)
@@ -26,7 +31,7 @@ def spelling(name: str) -> str:
 
 @dataclass(frozen=True)
 class _Entry:
-    weights: tuple[int, ...]
+    weights: tuple[Any, ...]
     joker: bool = False
     name: str | None = None
     disputed: bool = False
@@ -40,8 +45,23 @@ class DiceFile(NamedTuple):
 
 def _entry(data: Any, key: str) -> _Entry:
     if isinstance(data, str):  # weights without their brackets
-        data = [weight.strip() for weight in re.split(r"[,;]|(?<![,;\s])\s+(?![,;\s])", data)]
+        gap = ";" if data.count(";") == len(FACES) - 1 else r"[,;]|(?<![,;\s])\s+(?![,;\s%])"  # 28,6; 14,3; ...
+        data = [weight.strip() for weight in re.split(gap, data)]
     return schema.read(_Entry, data if isinstance(data, Mapping) else {"weights": data}, key)
+
+
+def _weights(written: tuple[Any, ...], key: str) -> tuple[int, ...]:
+    """Whole numbers as they are, and chances such as 28.6 or 28.6% as the least whole numbers in proportion."""
+    bare = [each.rstrip("% ") if isinstance(each, str) else each for each in written]
+    numbers = [Fraction(str(each)) for each in schema.read_value(tuple[float, ...], bare, key, located(*written))]
+    if all(each.denominator == 1 for each in numbers):
+        return tuple(schema.read_value(tuple[int, ...], bare, key, located(*written)))  # which refuses 1.000
+    if abs(sum(numbers) - 100) > 1:
+        for each in filter(schema.DOTTED.fullmatch, map(str, bare)):
+            schema.read_value(int, each, key, located(*written))  # 1.500 is ambiguous unless it is a percentage
+    places = 5 - math.floor(math.log10(max(abs(each) for each in numbers)))  # as many digits as a weight may have
+    whole = [round(each * Fraction(10) ** places) for each in numbers]
+    return tuple(each // math.gcd(*whole) for each in whole)
 
 
 def _written_die(written_id: Any, data: Any) -> Die:
@@ -49,7 +69,7 @@ def _written_die(written_id: Any, data: Any) -> Die:
     where = located(written_id, data)
     try:
         entry = _entry(data, die_id)
-        die = Die(die_id, entry.weights, entry.joker, schema.label(entry.name or ""))
+        die = Die(die_id, _weights(entry.weights, f"{die_id}.weights"), entry.joker, schema.label(entry.name or ""))
     except SettingError as error:
         raise UserError(f"{where}{die_id}.{error.key}: {error.problem.removeprefix(f'{die_id} ')}") from None
     except UserError as error:
@@ -67,7 +87,7 @@ def read_die(written_id: Any, data: Any) -> Die:
     One that is written under the name of a shipped die takes that die's id.
     """
     die = _written_die(written_id, data)
-    known = _as_shipped().find(die.id)
+    known = None if spelling(die.id) in _ALSO_CALLED else _as_shipped().find(die.id)
     return replace(die, id=known.id, name=die.name or known.name) if known and known.id != die.id else die
 
 
@@ -124,7 +144,8 @@ class Catalogue:
         by_name: dict[str, list[Die]] = {}
         for name, die_id in dict.fromkeys((die.name, spelling(die.id)) for die in (*shipped().dice, *self.added)):
             by_name.setdefault(spelling(name), []).append(by_id[die_id])
-        return by_name | {key: [die] for key, die in by_id.items()}
+        also = {name: [by_id[die_id]] for name, die_id in _ALSO_CALLED.items()}
+        return also | by_name | {key: [die] for key, die in by_id.items()}
 
     def find(self, name: str) -> Die | None:
         """Return the one die with this id or name."""

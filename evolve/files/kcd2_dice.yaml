@@ -6,7 +6,7 @@ about: >-
   other values, probably from before a patch.
 dice:
   aranka: {name: Aranka's die, weights: [6, 1, 6, 1, 6, 1]}
-  balatro: {name: Balatro's die, weights: [1, 1, 1, 1, 1, 1], joker: true}
+  balatro: {name: Balatro's die, weights: [1, 1, 1, 1, 1, 1], joker: true, disputed: true}
   cautious-cheater: {name: Cautious cheater's die, weights: [5, 3, 2, 3, 5, 3]}
   ci: {name: Ci die, weights: [3, 3, 3, 3, 3, 6], disputed: true}
   devils-head: {name: Devil's head die, weights: [1, 1, 1, 1, 1, 1], joker: true}

@@ -73,7 +73,9 @@ def player_from(data: Any, name: str, key: str = "", catalogue: Catalogue = _SHI
         )
     kind = schema.read_value(str, head["kind"], "kind", located(data))
     if find(kind, [BOT_KIND]):
-        raise UserError(f"{located(head['kind'])}this is a bot of another game than Farkle. Choose that with game=.")
+        raise UserError(
+            f"{located(head['kind'])}this is a bot of another game than Farkle, which is being played here."
+        )
     if (known := find(kind, KINDS)) is None:
         raise UserError(f"{located(head['kind'])}{kind!r} is not a kind of persona. {suggestion(kind, KINDS)}")
     name = schema.read_value(str | None, head.get("name"), "name", located(data)) or name

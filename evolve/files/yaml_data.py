@@ -6,6 +6,7 @@ octal and `no` as false; the schema decides what each piece of text means.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -36,9 +37,15 @@ def located(*things: object) -> str:
     return next((f"{thing.where}: " for thing in things if isinstance(thing, Text | Section)), "")
 
 
+def is_thousands(text: str, is_spaced: bool) -> bool:
+    """Whether text such as 1,000 is one number, in a list whose other commas may have a space after them."""
+    return bool(re.fullmatch(r"[1-9]\d{0,2},0\d\d", text) or (is_spaced and re.fullmatch(r"[1-9]\d?,\d{3}", text)))
+
+
 class _Builder:
-    def __init__(self, events: Iterator[Any], source: str) -> None:
+    def __init__(self, events: Iterator[Any], source: str, tabbed: list[int]) -> None:
         self.events, self.source = events, source
+        self.tabbed = tabbed  # the lines that are indented with a tab, from 0
         self.anchors: dict[str, tuple[Any, int, int]] = {}
         self.values = self.aliases = self.deepest = 0
 
@@ -73,7 +80,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             data = self.scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            data = [self.node(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
+            data = self.sequence(depth)
         else:
             data = self.mapping(event, depth)
         if event.anchor:
@@ -89,9 +96,27 @@ class _Builder:
             raise UserError(f"{self.where(event)}: these letters are in an old code page; save the file as UTF-8")
         if event.style:
             return Text(event.value).at(self.where(event), quoted=True)
+        if " - " in event.value:  # an item that is indented too far goes on the one before
+            self.check_tabs(event.start_mark.line + 1, event.end_mark.line)
         if event.value.casefold() in ("", "~", "null"):
             return None
         return Text(re.sub("^[“„«‘‚](.*)[”“»’‘]$", r"\1", event.value)).at(self.where(event))
+
+    def check_tabs(self, first: int, last: int) -> None:
+        for line in (each for each in reversed(self.tabbed) if first <= each <= last):
+            raise UserError(f"{self.source}, line {line + 1}: this line is indented with a tab. Indent with spaces.")
+
+    def sequence(self, depth: int) -> list[Any]:
+        """In [1,000, 400] YAML takes the comma of a thousand for a separator, so that is put together again."""
+        events = [(event, self.node(event, depth + 1)) for event in self.until(yaml.SequenceEndEvent)]
+        gaps = [after.start_mark.index - before.end_mark.index for (before, _), (after, _) in pairwise(events)]
+        items, is_spaced = [item for _, item in events[:1]], max(gaps, default=0) > 1
+        for gap, (_, item) in zip(gaps, events[1:], strict=True):
+            if gap == 1 and isinstance(item, Text) and is_thousands(joined := f"{items[-1]},{item}", is_spaced):
+                items[-1] = Text(joined).at(item.where)
+            else:
+                items.append(item)
+        return items
 
     def mapping(self, start: Any, depth: int) -> Section:
         section, merged = Section(), Section()
@@ -124,17 +149,19 @@ class _Builder:
 def parse(text: str, source: str, empty: Any = None) -> Any:
     """The data of one YAML document. An empty one is refused, unless `empty` stands in for it."""
     text = re.sub(r"(?m)^```\w* *$", "", text)  # pasted from a page, with its fence
+    tabbed = [number for number, line in enumerate(text.splitlines()) if re.match(r" *\t\s*[^\s#]", line)]
     # Tabs and no-break spaces look like spaces, and people leave out the space after a colon.
     text = re.sub("[\t\u00a0\u202f]", lambda gap: "    " if gap[0] == "\t" else " ", text)
     text = re.sub(r"(?m)^( *(?:- +)?[A-Za-z][\w-]+):(?=[-+]?\d|[A-Za-z][\w-]* *$)", r"\1: ", text)
     text = re.sub(r"(?m)^( +(?:[1-6]{1,6}|[A-Za-z]+)):(?=[\d\[])", r"\1: ", text)  # also after a pattern of dice
-    builder = _Builder(yaml.parse(text, Loader=_LOADER), source)
+    builder = _Builder(yaml.parse(text, Loader=_LOADER), source, tabbed)
     try:
         starts = (event for event in builder.events if isinstance(event, yaml.DocumentStartEvent))
         found = [data for _ in starts if (data := builder.node(next(builder.events), 0)) is not None]
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line + 1 if mark else 1, text.rstrip().count("\n") + 1)
+        builder.check_tabs(line - 2, line - 1)
         raise UserError(
             f"{source}, line {line}: this is not valid YAML ({error.problem}). Write one `key: value` a line, "
             "indent evenly, and quote text that holds a colon or starts with a symbol."

@@ -17,6 +17,7 @@ from hydra.errors import HydraException
 from engine.errors import UserError
 from evolve.files.text import exists
 from evolve.files.write import file_name
+from evolve.files.yaml_data import is_thousands
 
 _FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|float|str|bool)\(.*")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -67,6 +68,12 @@ def parse_override(word: str, loader: ConfigLoader) -> Override:
     key, equals, value = word.partition("=")
     if not equals and not key.startswith("~"):
         raise UserError(f"{word!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
+    if re.fullmatch(r"[-\[\]\d\s,]+", value):
+        for pair in re.findall(r"(?<!\d)(?=(\d+,\d+))", value):
+            if is_thousands(pair, ", " in value):
+                raise UserError(
+                    f"{word}: {pair} is ambiguous, since a comma parts values. Write {pair.replace(',', '')}."
+                )
     as_text = key_of(word) in _TEXT_KEYS and _LOOKS_TYPED.search(value)
     if re.search(r"[^\w./ -]", value, re.ASCII) and re.search(r"[^\w,-]", value) and exists(Path(value)):
         spellings = [quote(value)]

@@ -1,5 +1,6 @@
 """Opponent pools: names, files and folders, with optional weights and labels."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,10 +15,12 @@ from evolve.files.dice_lists import Holder
 from evolve.files.names import find, fold
 from evolve.files.persona_file import Entrant
 from evolve.files.text import exists, user_path
-from evolve.files.yaml_data import located, read_yaml
+from evolve.files.yaml_data import Text, located, read_yaml
+from evolve.settings.shipped import CONF, options
 
 POOL_VERSION = 2  # which added an entry's dice
 MOST_MEMBERS = 500
+_MOST_NAMED = 3  # in a title
 # Writes a player out, so that a stored job does not depend on files that may change.
 Stored = Callable[[Entrant], dict[str, Any]]
 
@@ -73,10 +76,26 @@ def _persona_files(folder: Path) -> list[Path]:
     return sorted(files, key=lambda path: (len(path.name), path.name))
 
 
-def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
+def _is_weights(data: Mapping[str, Any]) -> bool:
+    numbers = all(re.fullmatch(r"[-+\d., ]+", str(each)) for each in data.values())
+    return bool(data) and numbers and not schema.take(data, ["members", *schema.field_names(_Entry)])[0]
+
+
+def _entries(item: Any, key: str, beside: Path | None) -> list[_Entry]:
+    """An item is a player, an entry, several names as in `greedy, risky`, or weights as in `greedy: 2`."""
+    if isinstance(item, Text) and "," in item and not item.quoted and not exists(user_path(item, beside)):
+        return [_Entry(Text(name.strip()).at(item.where)) for name in item.split(",") if name.strip()]
+    if not isinstance(item, dict) or schema.take(item, ["kind"])[0]:
+        return [_Entry(item)]
+    if not _is_weights(item):
+        return [schema.read(_Entry, item, key)]
+    # The key carries the line, for a weight that is out of range.
+    weights = {name: Text("weight").at(name.where) if isinstance(name, Text) else "weight" for name in item}
+    return [schema.read(_Entry, {"player": name, weights[name]: item[name]}, key) for name in item]
+
+
+def _expand(entry: _Entry, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
     """Each member, with the folder that could tell it from a namesake, and its place for messages."""
-    is_bare_player = not isinstance(item, dict) or schema.take(item, ["kind"])[0]
-    entry = _Entry(item) if is_bare_player else schema.read(_Entry, item, key)
     references, path = [entry.player], None
     if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
         path = user_path(str(entry.player), beside)
@@ -86,12 +105,13 @@ def _expand(item: Any, key: str, roster: Roster, beside: Path | None) -> Iterato
         player = roster.player(reference if entry.dice is None else Holder(reference, entry.dice), key, beside)
         folder = path.absolute().parent.name if path and not entry.label else ""
         labelled = replace(player, name=schema.label(entry.label or player.name))
-        yield Member(labelled, entry.weight), folder, located(item)
+        yield Member(labelled, entry.weight), folder, located(entry.player)
 
 
 def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Roster) -> tuple[Member, ...]:
     """Each item comes with the folder of the file that it is in, if any."""
-    expanded = (each for item, beside in items for each in _expand(item, key, roster, beside))
+    entries = ((entry, beside) for item, beside in items for entry in _entries(item, key, beside))
+    expanded = (each for entry, beside in entries for each in _expand(entry, key, roster, beside))
     if len(found := list(islice(expanded, MOST_MEMBERS + 1))) > MOST_MEMBERS:
         raise UserError(f"{key}: there are more than the limit of {MOST_MEMBERS} members")
     namesakes = Counter(fold(member.player.name) for member, _, _ in found)
@@ -107,22 +127,37 @@ def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Ros
     return tuple(members.values())
 
 
+def _listed(data: Any) -> Sequence[Any]:
+    """The items of a pool file, which stand under `members` or by themselves."""
+    if not isinstance(data, dict):
+        return data if isinstance(data, list) else [data]
+    head, rest = schema.take(data, ("version", "name"))
+    schema.check_version(head.get("version"), POOL_VERSION, "pool file")
+    return [rest] if _is_weights(rest) else schema.read(_PoolFile, data).members
+
+
 def read_pool(pool: PoolSettings, roster: Roster, least: int = 1, usual: Sequence[Any] = ()) -> tuple[Member, ...]:
     if pool.self_play:
         raise UserError("pool=self is for evolve. To play against what it found, name its mix.yaml as the pool.")
     items: list[tuple[Any, Path | None]] = [(item, None) for item in pool.members or usual]
     if pool.file and not items:
-        path = Path(pool.file)
-        data = read_yaml(path)
-        if isinstance(data, dict):
-            schema.check_version(schema.take(data, ["version"])[0].get("version"), POOL_VERSION, "pool file")
-        listed = data if isinstance(data, list) else schema.read(_PoolFile, data).members
-        items = [(item, path.parent) for item in listed]
+        items = [(item, Path(pool.file).parent) for item in _listed(read_yaml(Path(pool.file)))]
     members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", roster)
     if len(members) < least:
         what = f"has one member, but {least} are needed" if members else "is empty"
         raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")
     return members
+
+
+def pool_title(pool: PoolSettings, members: Sequence[Member]) -> str:
+    """The pool in a few words. It goes by its name only while it has the members that came with that name."""
+    is_shipped = pool.name in options("pool") and not pool.file
+    own = read_yaml(CONF / "pool" / f"{pool.name}.yaml")["members"] if is_shipped else () if pool.file else pool.members
+    if list(pool.members) == list(own) and not pool.add:
+        return f"{pool.name} pool"
+    names = [each.player.name for each in members]
+    *first, last = names if len(names) <= _MOST_NAMED else [*names[:2], f"{len(names) - 2} others"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def stored_pool(pool: PoolSettings, members: Sequence[Member], stored: Stored) -> PoolSettings:

@@ -143,3 +143,31 @@ def test_a_wrong_inventory_is_refused_by_line(text, problem):
 def test_wrong_weights_are_named(text, problem):
     with pytest.raises(UserError, match=problem):
         read_dice_file(Path(saved(text)))
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        "[28.6, 14.3, 14.3, 14.3, 14.3, 14.3]",
+        "[28.6%, 14.3%, 14.3%, 14.3%, 14.3%, 14.3%]",
+        "28.6 % 14.3 % 14.3 % 14.3 % 14.3 % 14.3 %",
+        "28,6; 14,3; 14,3; 14,3; 14,3; 14,3",
+        "[28.572, 14.286, 14.286, 14.286, 14.286, 14.286]",
+        "{weights: [0.286, 0.143, 0.143, 0.143, 0.143, 0.143]}",
+    ],
+)
+def test_weights_may_be_chances(weights):
+    assert read_dice_file(Path(saved(f"mine: {weights}"))).dice == (Die("mine", (2, 1, 1, 1, 1, 1)),)
+
+
+@pytest.mark.parametrize("weights", ["[1.000, 500, 1, 1, 1, 1]", "[1.500, 500, 1, 1, 1, 1]"])
+def test_a_weight_that_could_be_thousands_is_refused(weights):
+    with pytest.raises(UserError, match=r"line 1: .* is ambiguous"):
+        read_dice_file(Path(saved(f"mine: {weights}")))
+
+
+def test_dice_go_by_their_other_usual_names_unless_the_user_has_taken_one():
+    assert owned(["Normal die", "Fair", "Three die"]) == {"ordinary": 2, "trinity": 1}
+    mine = Catalogue(read_dice_file(Path(saved("three: [1, 1, 9, 1, 1, 1]"))).dice)
+    assert (mine.find("Three die").id, mine.find("trinity")) == ("three", SHIPPED.find("trinity"))
+    assert next(each for each in api.run("dice")["dice"] if each["id"] == "balatro")["disputed"]

@@ -153,3 +153,52 @@ def test_csvs_open_in_excel_and_keep_names_as_text():
 def test_the_least_persona_file_loads():
     least = write_text(Path("least.yaml"), "kind: custom\nthreshold: 450\nlead_modifier: 200\nrisk_dice: 2\n")
     assert read_player(least).persona == Custom(450, 200, 2)
+
+
+@pytest.mark.parametrize(
+    ("written", "pattern"),
+    [("1-6", "123456"), ("1 – 5", "12345"), ("6-2", "23456"), ("1-1", "11"), ("1 6", "16"), ("1-3-5", "135")],
+)
+def test_two_faces_with_a_dash_are_a_straight(written, pattern):
+    Path("house.yaml").write_text(f"melds: {{{written}: 1500}}", encoding="utf-8")
+    assert read_rules(Path("house.yaml")).patterns == {pattern: 1500}
+
+
+@pytest.mark.parametrize("values", ["[1,000, 400, 600, 800, 1000]", "[1,000,400,600,800,1000]", "[1,500, 4, 6, 8, 10]"])
+def test_the_comma_of_a_thousand_is_never_taken_for_that_of_a_list(values):
+    Path("house.yaml").write_text(f"melds:\n  aaaa: {values}")
+    for word in ("rules=house.yaml", f"rules.melds.aaaa={values}"):
+        with pytest.raises(api.UserError, match=r"1,[05]00 is ambiguous"):
+            api.run("rules", word)
+    Path("house.yaml").write_text("melds:\n  aaaa: [50,400,600,800,1000,1200]")
+    assert read_rules(Path("house.yaml")).patterns["aaaa"] == (50, 400, 600, 800, 1000, 1200)
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("members: greedy, risky", 1),
+        ("greedy, risky", 1),
+        ("greedy: 2\nrisky: 1", 2),
+        ("version: 1\nmembers:\n  greedy: 2\n  risky: 1", 2),
+        ("members:\n- greedy: 2,5\n- risky", 2.5),
+    ],
+)
+def test_a_pool_as_people_jot_it_down(text, weight):
+    opponents, _ = outcome("pool", text.encode())
+    assert [(each["name"], each["weight"]) for each in opponents] == [("greedy", weight), ("risky", 1)]
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "message"),
+    [
+        ("rules", "melds:\n  aaa: 300\n\taaaa: 600\n", "line 3: this line is indented with a tab"),
+        ("rules", "target: 500\n\tmin_bank: 300\n", "line 2: this line is indented with a tab"),
+        ("rules", "melds:\n\taaa: 300\n  aaaa: 600\n", "line 2: this line is indented with a tab"),
+        ("pool", "members:\n  - greedy\n\t- risky\n", "line 3: this line is indented with a tab"),
+        ("pool", "risky: 1\ngreedy: 0\n", "line 2: .*weight: 0"),
+    ],
+)
+def test_a_fault_in_the_layout_is_named(key, text, message):
+    with pytest.raises(api.UserError, match=message):
+        outcome(key, text.encode())
