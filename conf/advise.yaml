@@ -22,4 +22,4 @@ me_farkles: 0             # your farkles in a row before this turn, under a rule
 opponent_farkles: 0
 me_opened: null           # whether you have banked before; null: only if penalties alone cannot explain your score
 opponent_opened: null
-seat: 1                   # 1 if you started the game, else 2
+seat: null                # 1 if you started the game, else 2; null: both, where that changes the move

@@ -45,6 +45,7 @@ league_size: 4            # the newest members that stay
 self_play:
   every: null             # generations in a round of pool=self; null: half of the genome's own number
   tolerance: 0.001        # it stops when two answers in a row gain no more than this; 0.001 is 0.1 point
-widen: false              # if a gene does better past its bound, go on searching there
+widen: null               # if a gene does better past its bound, go on searching there; null: wherever that can be done
+firm_bounds: null         # not passed, as in [threshold.high]; null: the bounds that you gave, but none with widen=true
 keep_best: 3              # strategies of each generation that are saved as persona files
 grade: false              # also grade the champion against optimal play (see farkle grade)

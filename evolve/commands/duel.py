@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from engine.random import STREAM_VERSION
+from engine.statistics import Estimate
 from evolve.files.write import short_path, write_text
+from evolve.games.all_seats import share_over_all_seats
 from evolve.games.choice import FILE_GROUPS
 from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, check
 from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
@@ -14,7 +16,16 @@ from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.card_chart import card_chart
 from evolve.output.csv_file import open_csv
-from evolve.output.terminal import heading, histogram_text, metric_text, rules_line, story_text, table, with_interval
+from evolve.output.terminal import (
+    estimate_fields,
+    heading,
+    histogram_text,
+    metric_text,
+    rules_line,
+    story_text,
+    table,
+    with_interval,
+)
 from evolve.runs.session import Result, Session
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
@@ -31,6 +42,14 @@ def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
             write(_stating(row, stated) for row in game_rows(block.games, columns, match.swap))
 
         return play(game, [match], workers, progress, each_block)[0]
+
+
+def _over_all_seats(job: Job, tally: Tally, session: Session) -> dict[str, float]:
+    settings, _, game, match = job
+    if settings.white == settings.black:  # which plays the same game from both seats
+        return estimate_fields("over_all_seats", Estimate.known(0.5))
+    workers, progress = session.workers(settings), session.reporter("Playing both seats")
+    return estimate_fields("over_all_seats", share_over_all_seats(game, match, tally, "white_share", workers, progress))
 
 
 def _stating(row: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:
@@ -67,8 +86,9 @@ def run(job: Job, session: Session) -> Result:
         tally, told = _batch(job, stated, session), {}
         if match.swap and settings.white == settings.black:
             session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
-    result = summary(tally)
-    session.run.record.metrics = summary_row(tally)
+    overall = {} if settings.replay else _over_all_seats(job, tally, session)
+    result: Result = summary(tally) | overall
+    session.run.record.metrics = summary_row(tally) | overall
     session.run.write_csv("summary.csv", [_stating(session.run.record.metrics, stated)])
     session.run.write_csv("rounds.csv", (_stating(row, stated) for row in result["histogram"]))
     result["cards"] = _cards(job, tally, stated, session)
@@ -102,6 +122,10 @@ def _show_batch(result: Result) -> Iterator[Any]:
 def show(result: Result) -> Iterator[Any]:
     seats = "both seats" if result["seats"] == "swap" else "white starts"
     what = f"game {result['replay']}" if "replay" in result else f"{result['games']:,} games"
+    if "over_all_seats" in result and result["white"] != result["black"]:
+        yield heading(
+            f"Over both seats, {result['white']} has a win share of {with_interval(result, 'over_all_seats')}"
+        )
     yield heading(f"{result['white']} against {result['black']}: {what}, seed {result['seed']}, {seats}")
     yield rules_line(result["settings"])
     if outcome := result.get("outcome"):

@@ -7,6 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from evolve.analysis.differences import points, points_text
+from evolve.analysis.exploitability import exploitability_sentences
 from evolve.analysis.grade import show_grade
 from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
@@ -28,22 +29,23 @@ __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 _MOST_ROUNDS, _MOST_GENES = 20, 4
 
 
+def _richer_line(richer: Result) -> str:
+    share = f"{percent(richer['win_share'])} against this pool"
+    if richer["gain_low"] > 0:
+        more = f"{points(richer['gain'])} points more"
+        return f"A richer genome does better: the built-in persona of genome={richer['genome']} wins {share}, {more}.\n"
+    return f"The built-in persona of the richer genome={richer['genome']}, which evolved elsewhere, wins {share}.\n"
+
+
 def _show_mix(result: Result) -> Iterator[Any]:
-    rounds, exact = result["rounds"], result["exact_exploitability"]
+    rounds = result["rounds"]
     yield table(
         ["round", "against the mix", "the answer", "gains (points)"],
         ([each["round"], each["mix"], each["answer"], points_text(each, "gain")] for each in rounds[-_MOST_ROUNDS:]),
         left=3,
     )
-    ended = "Self-play converged" if result["stopped_by"] == "tolerance" else "The budget ended self-play"
-    yield (
-        f"{ended} after {len(rounds)} rounds. The champion is the best answer found to the last mix, and wins "
-        f"{points_text(result, 'exploitability')} points above one half: a lower bound of the mix's exploitability."
-    )
-    if exact is not None and len(result["mix"]) == 1:
-        yield f"The exact exploitability is {points(exact)} points."
-    elif exact is not None:
-        yield f"The exact exploitability is {points(exact)} points for a player who is told which member it faces."
+    why = "its answers had stopped gaining" if result["stopped_by"] == "tolerance" else "its budget was used up"
+    yield f"Self-play ended after {len(rounds)} rounds, because {why}. The champion is the best answer that it found."
     yield f"The mix, for pool=: {short_path(Path(result['mix_file']))}\n"
 
 
@@ -64,7 +66,8 @@ def _show_front(result: Result) -> Iterator[Any]:
 def _show_sets(result: Result) -> Iterator[Any]:
     from evolve.evolution.dice.words import COLUMNS, opponent_cells, set_cells
 
-    yield heading(f"The best set is {set_words(result['dice'])}")
+    found = "" if result["sets_measured"] == result["sets_possible"] else " found"
+    yield heading(f"The best set{found} is {set_words(result['dice'])}")
     yield f"{game_line(result)}, seed {result['seed']}"
     yield table(COLUMNS, map(set_cells, result["sets"]), left=2)
     pool = [each["name"] for each in result["opponents"] if each["role"] == "pool"]
@@ -96,8 +99,13 @@ def _show_champion(result: Result) -> Iterator[Any]:
 
 
 def show(result: Result) -> Iterator[Any]:
+    if "mix" in result:
+        lead, more = exploitability_sentences(result)
+        yield from (heading(lead), f"{more}\n")
     yield from _show_sets(result) if "sets" in result else _show_champion(result)
     yield from dice_lines(result, result["opponents"])
+    if result.get("richer"):
+        yield _richer_line(result["richer"])
     if result.get("widened"):
         yield f"The search went past its bounds, as far as {' '.join(result['widened'])}.\n"
     for each in result.get("bounds", ()):

@@ -12,13 +12,14 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
+from evolve.games.all_seats import share_over_all_seats
 from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
 from evolve.games.farkle_summary import ALL_PLAYERS, PLAYERS, against, game_rows, summarise, unfinished_note
 from evolve.games.farkle_table import Table
 from evolve.matches.scheduler import Match, play, warm_up
 from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv
-from evolve.output.terminal import heading, percent, table, with_interval
+from evolve.output.terminal import estimate_fields, heading, percent, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Games, Recorded
@@ -82,7 +83,8 @@ def run(job: Job, session: Session) -> Result:
         started = time.perf_counter()
         (tally,) = play(game, [match], workers, session.reporter("Playing"), write_games if write else None)
         seconds = time.perf_counter() - started - writing
-    summary = summarise(tally, setup)
+    share = share_over_all_seats(game, match, tally, "p1_share", workers, session.reporter("Playing every seat"))
+    summary = summarise(tally, setup) | estimate_fields("over_all_seats", share)
     session.note(*unfinished_note(names, summary, setup))
     row = {**seated, "method": settings.method, "seats": settings.seats, **summary}
     session.run.write_csv("summary.csv", [row | columns])
@@ -128,6 +130,8 @@ def show(result: Result) -> Iterator[Any]:
     games, players = result["games"], [key for key in ALL_PLAYERS if key in result]
     how = f"{games:,} games, seed {result['seed']}" if games else "exact"
     seats = "p1 starts" if result["seats"] == "fixed" else "both seats" if len(players) == 2 else "every rotation"
+    if "over_all_seats" in result:
+        yield heading(f"Over all seats, {result['p1']} has a win share of {with_interval(result, 'over_all_seats')}")
     yield heading(f"{against([result[key] for key in players])}: {how}, {seats}")
     yield setup_line(result)
     yield from _show_two(result) if len(players) == 2 else _show_table(result, players)

@@ -1,4 +1,4 @@
-"""Checking a champion against its genes' bounds, and with `widen=true` searching past them."""
+"""Checking a champion against its genes' bounds, and searching past those that may move."""
 
 import zlib
 from dataclasses import replace
@@ -15,7 +15,7 @@ from evolve.search.bounds import Hit, LineSearch, bounds_hit, sure_gain, widened
 from evolve.search.loop import Search, Stop
 from evolve.search.space import Candidate, Space, changed
 
-LIFT = "Add widen=true to search there, or move the bound with {setting}."
+LIFT = "To search there, move the bound with {setting}."
 _MOST_ROUNDS = 4  # each makes a range up to three times as long
 _LEAST_GAMES = 1000
 _NEAR = 0.05  # of a range
@@ -77,10 +77,12 @@ def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Boun
     steps, played = list[dict[str, Any]](), 0
     hits = bounds_hit(judge, winner, 2 * judge.first_games)
     for number in range(1, _MOST_ROUNDS + 1):
-        if not (hits and job.settings.widen):
+        hits_by_name = {f"{judge.space.genes[hit.bound.place].name}.{hit.bound.side}": hit for hit in hits}
+        loose = [hit for name, hit in hits_by_name.items() if name not in job.settings.firm_bounds]
+        if not (loose and job.settings.widen):
             break
-        judge.space = widened(judge.space, hits)
-        search = _line_search(judge, changed(winner, hits[0].bound.place, hits[0].value), session)
+        judge.space = widened(judge.space, loose)
+        search = _line_search(judge, changed(winner, loose[0].bound.place, loose[0].value), session)
         for entry in search.entries():
             genes, fitness, games = entry["population"][0]
             step = {"round": number, "scan": entry["generation"], "fitness": fitness, "games": games}

@@ -10,14 +10,20 @@ from engine.errors import UserError
 from engine.random import stream
 from engine.statistics import weighted_mean
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Entrant, player_from
+from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle import exact_match
+from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Match, Playable, play
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.runs.version import code_version
+from evolve.settings.dice import holding
+from evolve.settings.shipped import CONF
 
 CHAMPION_FILE = "champion.yaml"
+_RICHEST = "master"  # a genome, and a built-in persona
+_RICHER_PART = 10  # where it is simulated, it plays this many times fewer games than the champion
 
 
 def strategy_file(generation: int, rank: int) -> str:
@@ -53,9 +59,30 @@ def _exact_shares(job: Job, game: Playable, matches: Sequence[Match], session: S
         progress = session.reporter("Working out its exact win share")
         tallies = play(game, list(covered.values()), session.workers(job.settings), progress)
     except UserError as error:
-        session.note(f"The champion has no exact win share. {str(error).partition('. ')[0]}.")
+        session.note(f"The champion has no exact win share. {error}")
         return {}
     return {at: tally.exact["p1_share"] for at, tally in zip(covered, tallies, strict=True)}
+
+
+def richer_genome(job: Job, measured: Result, session: Session) -> Result | None:
+    """What the richest genome's built-in persona wins against the same pool. That genome reaches at least this."""
+    settings, arena = job.settings, job.arena
+    if not arena.takes_genomes or settings.chooses_dice or settings.pool.self_play or job.genome.name == _RICHEST:
+        return None
+    data = read_yaml(CONF / "common" / "personas.yaml")["personas"][_RICHEST]
+    player = holding(player_from(data, _RICHEST), settings.dice_of("p1_dice"))
+    players, known = [each.player for each in job.pool], measured["exact_win_share"]
+    is_exact = known is not None and arena.is_exact("auto", None, players)
+    games = min(job.games_against(each, (settings.fresh_games or 0) // _RICHER_PART) for each in players)
+    game, seed = arena.game(players, session.watcher), stream(settings.fixed_seed, "richer")
+    against = PoolPlay(arena, game, job.pool, is_exact, seed, max(games, 2), session.workers(settings))
+    try:
+        (share,) = against.shares([player], session.reporter(f"Playing {_RICHEST}"))
+    except UserError:  # it banks too seldom under these rules for exact odds
+        return None
+    own = [known] * 3 if is_exact else [measured[f"win_share{end}"] for end in ("", "_low", "_high")]
+    gain = share.value - own[0], share.low - own[2], share.high - own[1]
+    return {"genome": _RICHEST} | estimate_fields("win_share", share) | estimate_fields("gain", gain)
 
 
 def measure(job: Job, champion: Entrant, session: Session) -> Result:

@@ -8,7 +8,7 @@ from typing import Any
 from evolve.analysis.grade import SHARES, grade
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
-from evolve.evolution.champion import CHAMPION_FILE, evolved_text, strategy_file
+from evolve.evolution.champion import CHAMPION_FILE, evolved_text, richer_genome, strategy_file
 from evolve.evolution.search import JobSearch, PoolSearch
 from evolve.evolution.self_play import SelfPlay
 from evolve.evolution.settings import Job
@@ -131,6 +131,7 @@ def evolve(job: Job, session: Session) -> Result:
         "description": arena.describe(champion),
         "genes": job.spec.space.named(bounded.winner) | arena.derived_genes(champion),
         **measured,
+        "richer": richer_genome(job, measured, session),
         **bounded.fields,
         **outcome.fields,
         "genome": job.genome.name,

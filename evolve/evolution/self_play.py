@@ -3,7 +3,7 @@
 A population starts with one member. Each round evolves an answer to the equilibrium mix of the population's payoff
 matrix, and the answer joins. A round starts from the members of the mix, which refines them. If its answer gains no
 more than the tolerance, the next round attacks the same mix from scratch, and if that gains no more either, the search
-has converged. Payoffs are exact where the game allows, and otherwise come from games that had no part in the search.
+stops. Payoffs are exact where the game allows, and otherwise come from games that had no part in the search.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import UserError
+from engine.farkle.exact.solve import check_solvable
 from engine.random import stream
 from engine.statistics import weighted_mean
 from evolve.analysis.differences import points
@@ -23,6 +24,7 @@ from evolve.evolution.search import Outcome, PoolSearch
 from evolve.evolution.settings import Job
 from evolve.files.write import write_text, yaml_text
 from evolve.games.pool_play import PoolPlay
+from evolve.games.solutions import Solutions
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
@@ -200,5 +202,19 @@ class SelfPlay(PoolSearch):
     def from_result(self, result: Result) -> Mapping[str, float | None]:
         sampled, known = [result[f"win_share{end}"] for end in ("", "_low", "_high")], result["exact_win_share"]
         found = [max(share - 0.5, 0) for share in (sampled if known is None else [known] * 3)]
-        exact = result["grade"] and result["grade"]["pool_ceiling"] - 0.5
-        return {**estimate_fields("exploitability", found), "exact_exploitability": exact}
+        return {**estimate_fields("exploitability", found), "exact_exploitability": self._exact_exploitability()}
+
+    def _exact_exploitability(self) -> float | None:
+        """What the best answer to each member of the last mix wins above one half, as a mean by their weights."""
+        settings, pool = self.job.settings, self._pool(np.array(self.rounds[-1]["mix"]))
+        if not self.job.arena.has_exact_methods:
+            return None
+        players, dice = [each.player for each in pool], settings.dice_of("p1_dice")
+        try:
+            check_solvable(settings.rules, dice)
+            solutions = Solutions(settings.root, self.session.watcher)
+            answers = solutions.best_answers(players, settings.setup, [dice] * len(pool))
+        except UserError as error:
+            self.session.note(f"The mix has no exact exploitability. {error}")
+            return None
+        return float(np.average(np.mean(answers, axis=1), weights=[each.weight for each in pool])) - 0.5

@@ -10,6 +10,7 @@ from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.files import schema
 from evolve.files.dice_lists import written_out
+from evolve.files.names import suggestion
 from evolve.files.persona_file import Entrant
 from evolve.games.arena import Arena
 from evolve.games.arenas import ArenaSettings, arena_of, game_options, pool_of
@@ -18,7 +19,7 @@ from evolve.search.loop import MOST_GENERATIONS, Generations, Population, Search
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games
 from evolve.settings.dice import SEAT_DICE
-from evolve.settings.pool import Member, PoolSettings, read_members, stored_members, stored_pool
+from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
 
 _ROUNDS = 12  # of self-play, unless `generations` or a stop says otherwise
 _FRESH_GAMES = 2  # times the game's usual match
@@ -49,7 +50,8 @@ class Settings(ArenaSettings, SearchSettings):
     league_size: Annotated[int, Range(1, 100)]
     keep_best: Annotated[int, Range(1, 100)]
     grade: bool
-    widen: bool = field(default=False, metadata={"added": True})
+    widen: bool | None = field(default=False, metadata={"added": True})
+    firm_bounds: tuple[str, ...] = field(default=(), metadata={"added": True})
     self_play: SelfPlaySettings = field(default_factory=SelfPlaySettings, metadata={"added": True})
     inventory: Any = field(default=None, metadata={"added": True})
 
@@ -115,6 +117,13 @@ def _check_combination(job: Job) -> None:
     ):
         if one and other:
             raise UserError(f"{one} does not go with {other}, since {why}. Drop one.")
+
+
+def _check_firm_bounds(settings: Settings, genome: Genome) -> None:
+    known = [f"{gene.name}.{side}" for gene in genome.space.genes for side in ("low", "high")]
+    for bound in settings.firm_bounds:
+        if bound not in known:
+            raise UserError(f"firm_bounds: {bound!r} is no bound of this genome. {suggestion(bound, known)}")
 
 
 def _members(settings: Settings, key: str, arena: Arena) -> tuple[Member, ...]:
@@ -188,10 +197,18 @@ def check(config: Config) -> Job:
         arena.check_gradable(each.player for each in pool)
     objectives = read_objectives(settings.objective, arena, fitness == "exact")
 
+    if settings.widen is None:
+        settings = replace(settings, widen=genome.can_widen and len(objectives) == 1)
+    _check_firm_bounds(settings, genome)
+    if settings.widen:
+        genome = genome.holding([each.player for each in starts], settings.firm_bounds)
+
     population = settings.population or genome.population
     spec = SearchSpec(genome.space, population, [genome.point(each.player) for each in starts])
     algorithm = _algorithm(settings.algorithm, spec)
-    against = "by self-play" if self_play else f"vs {settings.pool.name} pool"
+    against = "by self-play" if self_play else f"vs {pool_title(settings.pool, pool)}"
+    if len(objectives) > 1:
+        against = f"trading off {' and '.join(each.name for each in objectives)} {against}"
     title = f"{genome.name if arena.takes_genomes else 'a bot'} {against}, {arena.title}"
     settings = replace(settings, objective=stored_objectives(objectives))
     job = Job(settings, title, arena, genome, objectives, pool, holdout, algorithm, spec)

@@ -31,16 +31,18 @@ from evolve.files.text import user_path
 from evolve.files.write import time_stamp
 from evolve.settings.common import Config, draw_seed
 from evolve.settings.hydra_settings import check_hydra_settings, check_same_sweep
+from evolve.settings.origins import brought_settings
 from evolve.settings.overrides import job_folder, literal, parse_override, value_of
 from evolve.settings.pool import pool_option
 from evolve.settings.rules import check_typed, rules_option
 from evolve.settings.shipped import CONF, shipped_text
-from evolve.settings.sources import FileReader, Reading, Source
+from evolve.settings.sources import FileReader, Reading, Source, mapped
 
 MOST_JOBS = 10_000
 # Their keys depend on the game or are patterns of dice, so the command checks them, and a new one needs no +.
 _OPEN_GROUPS = ("game", "space", "ideal", "rules.melds")
 _IMPLYING = ("game", "objective", "inventory")  # the settings that `Launch.implied_options` is given
+_OF_NO_ORIGIN = ("balance", "lab")  # their players do not choose the rules
 _hydra_lock = threading.RLock()  # Hydra's state is global
 
 
@@ -69,11 +71,22 @@ class Composed(NamedTuple):
     top: Path  # the sweep's folder, or else the job's own
     is_chosen: bool  # whether the user chose `top`
     unresolved: Config  # with Hydra's own settings
+    notes: list[str]
 
 
 def _plain(config: DictConfig, resolve: bool = False) -> Config:
     plain: Any = OmegaConf.to_container(config, resolve=resolve, enum_to_str=True)
     return dict(plain)
+
+
+def _typed_bounds(config: Config, is_given: Callable[[str], bool]) -> Config:
+    """Unless `widen` is asked for, it stops at the bounds that the user has given."""
+    genome = config.get("genome")
+    if (config.get("widen", False), config.get("firm_bounds")) != (None, None) or not isinstance(genome, dict):
+        return {}
+    bounds = (f"{gene}.{side}" for gene in genome.get("genes") or () for side in ("low", "high"))
+    typed = [each for each in bounds if is_given(f"genome.genes.{each}")]
+    return {"firm_bounds": typed} if typed else {}
 
 
 def _check_config_dir(folder: Path) -> None:
@@ -120,10 +133,26 @@ class Composer:
         """The overrides that Hydra applies."""
         return [str(each.input_line) for each in overrides if not self._is_ours(each)]
 
+    def _options_in_files(self) -> set[str]:
+        """The groups in which a user's config file chooses an option."""
+        keys = (key for key, seen in self.reading.places.items() if any(type(value) is str for _, value in seen))
+        return {re.split("[ /]", key)[-1] for key in keys}
+
+    def _is_given(self, overrides: Sequence[Override], key: str) -> bool:
+        """Whether the command line or a user's config file sets this key, or anything within it."""
+        typed = flatten({each.key_or_group: each.value() for each in overrides})
+        *outer, last = key.split(".")
+        if outer:
+            in_files = any(
+                isinstance(value, dict) and last in value for _, value in self.reading.places.get(outer[-1], ())
+            )
+        else:
+            in_files = key in self.reading.places or key in self._options_in_files()
+        return in_files or any(f"{each}.".startswith(f"{key}.") for each in typed)
+
     def _implied(self, settings: Config, overrides: Sequence[Override]) -> list[str]:
         """Choose the options that these settings imply, in the groups where the user has chosen none."""
-        in_files = (key for key, seen in self.reading.places.items() if any(type(value) is str for _, value in seen))
-        chosen = {*(each.key_or_group for each in overrides), *(re.split("[ /]", key)[-1] for key in in_files)}
+        chosen = {*(each.key_or_group for each in overrides), *self._options_in_files()}
         implied = self.launch.implied_options(settings).items()
         return [f"{group}={option}" for group, option in implied if group not in chosen]
 
@@ -176,7 +205,7 @@ class Composer:
                 f"{group.replace(':', '/')}: {choice!r} is {what}. {suggestion(choice, error.options)}{extra}"
             )
         if key := re.match(r"Could not override '([^']*)'", str(error)):
-            if self._is_group(key[1]) and key[1] not in self.reading.readers:
+            if self._is_group(key[1]) and (key[1] == "experiment" or not (CONF / key[1]).is_dir()):
                 return UserError(f"{key[1]} is no default here. Add it with +{key[1]}=.")
             return self._unknown(key[1])
         return UserError(" ".join(f"{str(error).split('Config search path')[0]} {error.__cause__ or ''}".split()))
@@ -245,10 +274,22 @@ class Composer:
         config.hydra.mode = RunMode.MULTIRUN if self.launch.multirun else RunMode.RUN
         HydraConfig.instance().cfg = cast(Any, config)  # for ${hydra:...}; no copy, so it sees the folder too
         place = self._place(config, job_folder(swept, number + 1, count))
-        own = OmegaConf.masked_copy(config, [key for key in map(str, config) if key != "hydra"])
-        plain = self.reading.restored(_plain(own, resolve=True))
+        plain, notes = self._resolved(config), list[str]()
         check_typed(plain, {key: each.value() for key, each in last.items() if not each.is_delete()})
-        return Composed(plain, swept, list(last), *place, _plain(config))
+        if self.launch.command not in _OF_NO_ORIGIN and plain.get("resume") is None:
+            is_given = partial(self._is_given, overrides)
+            brought, notes = brought_settings(plain, is_given)
+            if settled := brought | _typed_bounds(plain, is_given):
+                for key, value in mapped(
+                    settled, lambda each: literal(each) if isinstance(each, str) else each
+                ).items():
+                    OmegaConf.update(config, key, value, merge=False, force_add=True)
+                plain = self._resolved(config)
+        return Composed(plain, swept, list(last), *place, _plain(config), notes)
+
+    def _resolved(self, config: DictConfig) -> Config:
+        own = OmegaConf.masked_copy(config, [key for key in map(str, config) if key != "hydra"])
+        return dict(self.reading.restored(_plain(own, resolve=True)))
 
     def jobs(self) -> Iterator[Composed]:
         """Compose each job when it is asked for, so that a bad one stops a long sweep at once."""

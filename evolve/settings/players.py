@@ -26,7 +26,7 @@ from evolve.settings.dice import holding
 from evolve.settings.rules import changes_since
 
 # The settings that name whoever a command is about. Any other player is on the other side.
-_SUBJECTS = ("p1", "persona", "players", "start")
+SUBJECTS = ("p1", "persona", "players", "start")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Roster:
 
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
         """Read the player that the setting `key` names, and give it the dice of its side."""
-        return self.settings.with_dice(self.read(reference, key, beside), "p1_dice" if key in _SUBJECTS else "p2_dice")
+        return self.settings.with_dice(self.read(reference, key, beside), "p1_dice" if key in SUBJECTS else "p2_dice")
 
     def read(self, reference: Any, key: str, beside: Path | None = None) -> Player:
         """Read a name, file, class, MLflow address or written-out persona. `beside` is its own file's folder."""

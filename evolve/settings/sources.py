@@ -27,10 +27,10 @@ FileReader = Callable[[Path], Mapping[str, Any]]
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,30})((?:\.\d+)?(?:[eE][-+]?\d+)?)")
 
 
-def _mapped(data: Any, value: Callable[[Any], Any], key: Callable[[Any, Any], str] = lambda key, _: str(key)) -> Any:
+def mapped(data: Any, value: Callable[[Any], Any], key: Callable[[Any, Any], str] = lambda key, _: str(key)) -> Any:
     if isinstance(data, Mapping):
-        return {key(name, item): _mapped(item, value, key) for name, item in data.items()}
-    return [_mapped(item, value, key) for item in data] if isinstance(data, list | tuple) else value(data)
+        return {key(name, item): mapped(item, value, key) for name, item in data.items()}
+    return [mapped(item, value, key) for item in data] if isinstance(data, list | tuple) else value(data)
 
 
 @dataclass
@@ -55,12 +55,12 @@ class Reading:
 
     def placed(self, key: Text, value: Any) -> str:
         name = self.spellings.get(key, str(key))
-        self.places.setdefault(name, []).append((Text(name).at(key.where), _mapped(value, self.typed)))
+        self.places.setdefault(name, []).append((Text(name).at(key.where), mapped(value, self.typed)))
         return name
 
     def restored(self, config: Any) -> Any:
         """The config with the file and line of each key that a user's file set, and with numbers like 10.000 marked."""
-        return _mapped(
+        return mapped(
             config,
             lambda value: Dotted(value) if isinstance(value, float) and value in self.dotted else value,
             lambda key, value: next((text for text, written in self.places.get(key, ()) if written == value), key),
@@ -114,9 +114,9 @@ class Source(FileConfigSource):
         text = "" if named else shipped_text(path) if is_shipped else read_text(path)
         is_house_rules = path.parent == self.folder / "rules" and not re.search(r"(?m)^(defaults:|#\s*@package)", text)
         if named or (is_house_rules and not is_shipped):
-            data = _mapped(reading.readers[group](path), lambda each: literal(each) if isinstance(each, str) else each)
+            data = mapped(reading.readers[group](path), lambda each: literal(each) if isinstance(each, str) else each)
         else:
             written = parse(text, str(path), empty={})
-            data = _mapped(written, reading.typed) if is_shipped else _mapped(written, reading.typed, reading.placed)
+            data = mapped(written, reading.typed) if is_shipped else mapped(written, reading.typed, reading.placed)
         header = self._get_header_dict(re.sub(r"(?m)^(--- *|```\w* *|#(?!\s*@).*)$", "", text))
         return ConfigResult(self.provider, self.full_path(), OmegaConf.create(data), header)

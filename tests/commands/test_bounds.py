@@ -25,6 +25,23 @@ def test_a_bound_that_binds_is_named_with_its_setting_and_widening_passes_it(rul
     assert wide[share] > boxed[share] + 0.01
 
 
+def test_a_search_passes_the_shipped_bounds_by_default_and_stops_at_those_that_were_given():
+    words = [*SMALL, "rules=playmonster", "rules.target=5000", "pool.members=[greedy]"]
+    wide, boxed = api.run("evolve", *words), api.run("evolve", *words, widen=False)
+    assert wide["genes"]["threshold"] > 1000 >= boxed["genes"]["threshold"]
+    assert wide["exact_win_share"] > boxed["exact_win_share"] + 0.01
+
+    Path("own/experiment").mkdir(parents=True)
+    Path("own/experiment/box.yaml").write_text("# @package _global_\ngenome: {genes: {threshold: {high: 1000}}}")
+    for given in ("genome.genes.threshold.high=1000", "genome.genes.threshold={high:1000}", "+experiment=box"):
+        firm = api.run("evolve", *words, given, config_dir=Path("own"))
+        assert (firm["genes"]["threshold"] <= 1000, "threshold" in firm["at_bounds"]) == (True, True)
+    assert api.run("evolve", resume=firm["output_dir"], generations=4)["genes"]["threshold"] <= 1000
+
+    further = api.run("evolve", *words, start=[wide["champion"]])
+    assert further["genes"]["threshold"] > 1000
+
+
 @pytest.mark.parametrize(
     "genes",
     [
@@ -69,7 +86,7 @@ def test_widening_finds_the_top_past_the_valley_and_loses_nothing_elsewhere(seed
     def evolve(rules, widen):
         return api.run("evolve", f"rules={rules}", "rules.target=5000", seed=seed, widen=widen, workers=0, track=False)
 
-    assert evolve("playmonster", True)["exact_win_share"] >= 0.59
+    assert evolve("playmonster", None)["exact_win_share"] >= 0.59
     plain, wide = evolve("default", False), evolve("default", True)
     print(seed, plain["exact_win_share"], wide["exact_win_share"])
     assert wide["exact_win_share"] >= plain["exact_win_share"]

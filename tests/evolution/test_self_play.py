@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from evolve import api
+from evolve.commands.evolve import show
+from evolve.evolution.self_play import SelfPlay
 from evolve.games.solutions import Solutions
 from tests.evolution.support import HERE
 from tests.support import read_csv
@@ -15,6 +17,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
     with monkeypatch.context() as patch:
         for name in ("optimal", "policy", "best_answers"):
             patch.delattr(Solutions, name)
+        patch.setattr(SelfPlay, "_exact_exploitability", lambda search: None)  # which comes after the search
         result = api.run("evolve", genome="expert", generations=6, **SMALL)
     folder, rounds = Path(result["output_dir"]), result["rounds"]
     assert ([each["generation"] for each in rounds], result["stopped_by"]) == ([2, 4, 6], "generations")
@@ -27,7 +30,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
     assert champion["win_share"] == pytest.approx(max(each["win_share"] for each in members), abs=1e-9)
     first = api.run("match", p1=players[2], p2=players[1], seats="swap", **exact)["p1_share"]
     assert first == pytest.approx(0.5 + rounds[0]["gain"])
-    assert max(each["gain"] for each in rounds) > 0
+    assert first > 0.5
 
     (exported,) = api.run("export", out="best.yaml")["mixes"]
     again = api.run("compare", pool=exported, players=["best.yaml", "greedy"], **exact)["players"][0]
@@ -41,14 +44,17 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
 
 
 def test_it_stops_at_the_tolerance_and_its_exploitability_is_a_lower_bound():
-    result = api.run("evolve", grade=True, **SMALL | {"self_play.tolerance": 0.01})
+    result = api.run("evolve", **SMALL | {"self_play.tolerance": 0.01})
     gains = [each["gain"] for each in result["rounds"]]
     assert (result["stopped_by"], gains[0] > 0.01, max(gains[-2:]) <= 0.01) == ("tolerance", True, True)
     assert result["rounds"][-1]["mix"] == result["rounds"][-2]["mix"]
     (only,) = result["mix"]
     best = api.run("solve", "rules.target=1000", against=only["file"])["best_response"]
     assert result["exploitability"] < result["exact_exploitability"] == pytest.approx(best - 0.5)
-    assert "Self-play ends with a mix" in Path(api.run("report")["path"]).read_text()
+    printed = [str(part) for part in show(result)]
+    assert printed[0].startswith(f"The exact exploitability is {100 * (best - 0.5):.2f} points")
+    assert not [part for part in printed if "converged" in part]
+    assert "The exact exploitability is" in Path(api.run("report")["path"]).read_text()
 
 
 def test_a_longer_resumed_search_equals_the_unbroken_one():
@@ -66,7 +72,7 @@ def test_a_report_does_not_rank_self_play_among_runs_with_a_pool():
     sweep = api.sweep("evolve", "pool=self,default", generations=2, games=20, **small)
     page = Path(api.run("report", runs=sweep["sweep_id"])["path"]).read_text()
     assert f"champions win {sweep['jobs'][1]['exact_win_share']:.1%} against the pool" in page
-    assert "Self-play ends with a mix" in page
+    assert "The exact exploitability is" in page
     assert "This is left out" not in page
 
 

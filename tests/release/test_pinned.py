@@ -18,6 +18,8 @@ RELEASED_COMMANDS = [
     *("evolve", "runs", "ui", "export", "match", "tournament", "report", "play", "card"),
     *("solve", "grade", "advise", "score", "rules", "duel", "balance", "lab", "log"),
 ]
+# What CHANGELOG.md says to add, for the results of the earlier defaults.
+UPGRADE_STEPS = {"evolve": ["widen=false"]}
 IMPORTS = {
     "evolve.api": "run sweep Watcher UserError",
     "engine.farkle.personas.scripted": "View",
@@ -80,6 +82,7 @@ def test_the_lines_cover_every_released_command():
 def test_every_released_field_and_column_keeps_its_value():
     for line in LINES:
         command, *words = line.split()
+        words += UPGRADE_STEPS.get(command, [])
         result = api.sweep(command, *words[1:]) if words[:1] == ["-m"] else api.run(command, *words)
         now = recorded(json.loads(json.dumps(result)))
         if command == "report":  # it lists its files, to which more may be added

@@ -180,7 +180,8 @@ class DiceSearch(JobSearch):
         # Where sets win equally often, as those that always do, the higher mean turn leads.
         merit = {each: (round(self._share(each) / _TIE), self._means[each]) for each in (*finalists, *further)}
         best = sorted(merit, key=merit.__getitem__, reverse=True)
-        rows = [{"rank": rank, **self._row(each)} for rank, each in enumerate(best, 1)]
+        ranks = [1 + sum(other[0] > merit[each][0] for other in merit.values()) for each in best]
+        rows = [{"rank": rank, **self._row(each)} for rank, each in zip(ranks, best, strict=True)]
         flat: list[Mapping[str, Any]] = [row | {"dice": set_words(row["dice"])} for row in rows]
         run.write_table("sets", flat)
         run.write_csv("sets.csv", map(partial(dict, **self.job.arena.columns(self.seed)), flat))

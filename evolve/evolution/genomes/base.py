@@ -1,10 +1,10 @@
 """What a search needs of a genome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from engine.errors import UserError
 from engine.limits import Checked
@@ -54,6 +54,10 @@ class Genome(Checked, ABC):
         except UserError:
             return False
         return True
+
+    def holding(self, players: Sequence[Entrant], firm_bounds: Sequence[str]) -> Self:
+        """The genome with its other bounds moved out to these players, whose own search may have passed them."""
+        return self
 
     def point(self, player: Entrant) -> Point:
         """Where a search that starts from this player begins."""

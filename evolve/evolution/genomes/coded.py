@@ -4,10 +4,10 @@ A genome is a class with `persona(genes)`. It may also have `genes(persona)`, wh
 persona files, and returns None for a persona that it cannot express. Its config file names the class.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from engine.errors import SettingError, UserError
 from engine.farkle.die import DiceSet
@@ -81,6 +81,17 @@ class CodedGenome(Genome):
         with blaming([self.source]):
             genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
         return genes
+
+    def holding(self, players: Sequence[Entrant], firm_bounds: Sequence[str]) -> Self:
+        known, genes = list(filter(None, map(self.genes_of, players))), {}
+        for name, bounds in self.genes.items():
+            values, (low, high, step) = [each[name] for each in known], (bounds.low, bounds.high, bounds.step)
+            if f"{name}.low" not in firm_bounds:
+                low += step * ((min([low, *values]) - low) // step)
+            if f"{name}.high" not in firm_bounds:
+                high -= step * ((high - max([high, *values])) // step)
+            genes[name] = replace(bounds, low=low, high=high)
+        return replace(self, genes=genes)
 
     def stored(self) -> dict[str, Any]:
         return {**schema.as_data(self), "code": self.code if self.source.source is None else str(self.source)}

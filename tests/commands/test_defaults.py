@@ -1,0 +1,148 @@
+"""What a command takes for granted, and what it says first."""
+
+from pathlib import Path
+
+import pytest
+
+from evolve import api, commands
+from tests.support import ROOT, TINY, read_csv
+
+HERE = {"workers": 0, "track": False, "seed": 1}
+SET = str(ROOT / "tests/samples/v2/persona-answer.yaml")  # chosen under kcd to 1000, against six pie dice
+ITS_GAME = {"rules": "kcd", "rules.target": 1000}
+
+
+def printed(command, result):
+    return [str(part) for part in commands.load(command).show(result)]
+
+
+def champion(*words):
+    return api.run("evolve", *TINY, *words, **HERE)["champion"]
+
+
+@pytest.mark.parametrize(
+    ("command", "settings"),
+    [
+        ("match", {"p1": SET, "method": "exact", **HERE}),
+        ("card", {"persona": SET}),
+        ("advise", {"persona": SET, "dice": [1, 5, 2, 3, 3, 6]}),
+        ("grade", {"persona": SET, "pool.members": ["greedy"], "habits": 0}),
+        ("compare", {"players": [SET, "risky"], "pool.members": ["greedy"], **HERE}),
+    ],
+)
+def test_a_dice_champion_brings_its_rules_and_its_opponents_dice(command, settings):
+    brought = api.run(command, **settings)
+    typed = api.run(command, **settings, **ITS_GAME, p2_dice={"pie": 6})
+    assert (brought["rules"]["name"], brought["rules"]["target"]) == ("kcd", 1000)
+    assert brought["notes"][0].startswith("Taken from persona-answer")
+    assert {key for key in typed if typed[key] != brought[key]} <= {"notes", "seconds", "run_id", "output_dir"}
+
+
+def test_its_match_gives_the_share_that_it_was_chosen_with_from_either_side():
+    exact = {"method": "exact", **HERE}
+    assert api.run("match", p1=SET, p2="greedy", **exact)["over_all_seats"] == pytest.approx(0.499468, abs=1e-6)
+    assert api.run("match", p1="greedy", p2=SET, **exact)["over_all_seats"] == pytest.approx(0.500532, abs=1e-6)
+
+
+def test_what_the_user_gives_goes_first():
+    exact = {"p1": SET, "method": "exact", **HERE}
+    assert api.run("match", **exact, p2_dice={"ordinary": 6})["p2_dice"] == ["ordinary"] * 6
+    assert api.run("match", **exact, rules="default")["rules"]["target"] == 10000
+    Path("own/experiment").mkdir(parents=True)
+    for text in ("defaults: [{override /rules: default}]", "rules: {target: 10000}"):
+        Path("own/experiment/mine.yaml").write_text(f"# @package _global_\n{text}")
+        assert api.run("match", "+experiment=mine", **exact, config_dir=Path("own"))["rules"]["name"] == "default"
+    Path("lucky.yaml").write_text("{kind: fixed, threshold: 300, risk_dice: 2, dice: {lucky: 6}}")
+    assert api.run("match", **exact, p2="lucky.yaml")["p2_dice"] == ["lucky"] * 6
+
+
+def test_files_that_disagree_bring_no_rules_and_a_folder_brings_those_of_its_files():
+    short, long = (champion(f"rules.target={target}", "rules.dice=5", "endgame=false") for target in (500, 800))
+    result = api.run("match", p1=short, p2=long, games=10, **HERE)
+    assert (result["rules"]["target"], len(result["notes"])) == (10000, 2)
+    Path("champs").mkdir()
+    Path("champs/a.yaml").write_text(Path(short).read_text())
+    result = api.run("tournament", "pool.add=[champs]", games=10, **HERE)
+    assert (result["rules"]["target"], result["rules"]["dice"], result["endgame"]) == (500, 5, False)
+
+
+def test_a_bot_brings_the_settings_of_its_game():
+    small = ["generations=1", "population=4", "games=10", "fresh_games=20", "finalists=1"]
+    evolved = api.run("evolve", *small, "game=gamma", "game.life=7", "deck=swarm", **HERE)
+    assert api.run("duel", white=evolved["champion"], games=10, **HERE)["settings"] == evolved["settings"]
+    assert api.run("duel", "game=beta", white=evolved["champion"], games=10, **HERE)["game"] == "beta"
+    pig = f"game={ROOT / 'examples/pig.py'}:Pig"
+    evolved = api.run("evolve", *small, pig, "game.target=20", **HERE)
+    assert api.run("duel", pig, white=evolved["champion"], games=10, **HERE)["settings"]["target"] == 20
+
+
+@pytest.mark.parametrize("words", [["games=3000"], ["method=exact"], ["games=3000", "rules.players=3"]])
+def test_a_match_leads_with_the_share_over_all_seats(words):
+    fixed, swapped = (api.run("match", "rules.target=1000", *words, seats=each, **HERE) for each in ("fixed", "swap"))
+    assert fixed["over_all_seats"] == swapped["over_all_seats"] == swapped["p1_share"] != fixed["p1_share"]
+    assert f"{100 * swapped['p1_share']:.2f}"[:-1] in printed("match", fixed)[0]
+    (row,) = read_csv(Path(fixed["output_dir"], "summary.csv"))
+    assert float(row["over_all_seats_low"]) == pytest.approx(swapped["p1_share_low"])
+
+
+def test_a_duel_leads_with_the_share_over_both_seats():
+    fixed, swapped = (api.run("duel", black="idiot", games=500, seats=each, **HERE) for each in ("fixed", "swap"))
+    assert fixed["over_all_seats"] == swapped["over_all_seats"] == swapped["white_share"] != fixed["white_share"]
+    assert printed("duel", fixed)[0].startswith("Over both seats, normie")
+    assert api.run("duel", games=500, **HERE)["over_all_seats"] == 0.5
+
+
+def test_advice_without_a_seat_gives_both_answers_where_they_differ():
+    position = {"rules.target": 2000, "dice": [1, 5, 2, 3, 3, 6], "turn": 400, "me": 1500, "opponent": 1700}
+    both, first, second = (api.run("advise", **position, seat=seat) for seat in (None, 1, 2))
+    assert (both["bank"], both["other_seat"]["bank"], both["other_seat"]["win_share"]) == (False, True, 1)
+    assert (both["moves"], both["other_seat"]["moves"]) == (first["moves"], second["moves"])
+    assert "other_seat" not in first | second
+    assert "In seat 2, you have 1500 points and 400 from this turn so far, and your opponent has 1700." in printed(
+        "advise", both
+    )
+    assert "other_seat" not in api.run("advise", **position | {"turn": 0, "me": 0, "opponent": 0})
+    assert api.run("advise", **position | {"opponent": 2100})["position"]["seat"] == 2  # only that has a last turn
+
+
+def test_evolve_says_what_a_richer_genome_wins_against_the_same_pool():
+    result = api.run("evolve", *TINY, "rules.target=2000", **HERE)
+    pool = {"pool.members": ["greedy", "random"], "rules.target": 2000}
+    master = api.run("grade", persona="master", habits=0, **pool)["pool_win_share"]
+    assert result["richer"]["win_share"] == pytest.approx(master)
+    assert result["richer"]["gain"] == pytest.approx(master - result["exact_win_share"])
+    assert [part for part in printed("evolve", result) if f"genome=master wins {master:.2%}" in part]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["pool.members=[greedy]"], "classic vs greedy, "),
+        (["pool.add=[master]"], "classic vs conservative, greedy and 7 others, "),
+        ([], "classic vs default pool, "),
+        (["objective=[win_share,turns]"], "classic trading off win_share and turns vs default pool, "),
+    ],
+)
+def test_a_runs_name_says_whom_it_played_and_what_for(words, name):
+    api.run("evolve", *TINY[:-1], "rules.target=500", *words, **HERE)
+    assert api.run("runs")["runs"][0]["name"].startswith(name)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("match rules.target=100000 method=exact", "method=simulate"),
+        ("evolve rules.players=3 fitness=exact", "fitness=simulate"),
+        ("match rules.target=100000 method=exact p1=optimal", None),
+        ("advise rules.players=3 dice=[1,2,3]", None),
+        ("grade rules.target=100000", None),
+        ("evolve rules.players=3 grade=true", None),
+        ("card game=alpha", None),
+        ("card genome=expert", None),
+    ],
+)
+def test_an_error_advises_only_what_works(line, advice):
+    with pytest.raises(api.UserError) as refusal:
+        api.run(*line.split())
+    tips = ("method=simulate", "fitness=simulate", "Add it with")
+    assert [each for each in tips if each in str(refusal.value)] == ([advice] if advice else [])
