@@ -16,6 +16,7 @@ from evolve.runs.record import Record
 from evolve.runs.session import Result, Session
 from evolve.runs.version import code_version
 from evolve.runtime.uris import without_password
+from evolve.settings.advice import checked_with_advice
 from evolve.settings.common import Config, Output, Recorded
 from evolve.settings.compose import Composed, Launch, composer
 from evolve.settings.hydra_settings import launcher_of
@@ -144,12 +145,13 @@ def _check_folders(jobs: list[Composed]) -> None:
 
 def _checked(command: Command, name: str, composed: Composed) -> Planned:
     try:
-        job = command.check(composed.config)
+        job = checked_with_advice(command.check, composed.config)
     except UserError as error:
         raise UserError(
             f"{error} (in the job {swept_label(composed.swept)})" if composed.swept else str(error)
         ) from None
-    return Planned(job, composed.swept, composed, notes=no_effect_notes(name, job, composed.config, composed.given))
+    notes = [*composed.notes, *no_effect_notes(name, job, composed.config, composed.given)]
+    return Planned(job, composed.swept, composed, notes=notes)
 
 
 def set_up(command: Command, launch: Launch) -> Launch:
