@@ -100,6 +100,12 @@ def _equilibrium(study: Study) -> str:
     return f"The measured shares give equilibria of {used}, but other games may give others."
 
 
+def _over_all_seats(study: Study) -> list[str]:
+    rows = study.over_all_seats().sort_values("value", ascending=False, kind="stable")
+    parts = [f"{name} wins {_ends(study, own)}" for name, own in rows.groupby("of", sort=False)]
+    return [f"Over all seats, {_few(parts, 'players measured lower')}"] if parts else []
+
+
 def _players(study: Study, found: FollowUp) -> list[str]:
     table = winners(study)
     names = [
@@ -120,8 +126,9 @@ def _players(study: Study, found: FollowUp) -> list[str]:
         said.append("These shares are exact, so no part of a lead is chance.")
     elif len(sure := table.index[table["real"] == REAL]):
         said.append(f"The lead over every other player is beyond sampling error{_where(study, sure)}.")
-    if study.command == "match" and study.runs["seats"].eq("fixed").any():
-        said.append("The seats were fixed, so a share includes what its seat is worth; seats=swap evens that out.")
+    if study.command == "match" and (fixed := study.runs["seats"].eq("fixed")).any():
+        seats = "When the first player starts every game" if fixed.all() else "With the seats of each run"
+        said = [*_over_all_seats(study), f"{seats}, {said[0]}", *said[1:]]
     if found.transfer:
         said.append(transfer_sentence(found.transfer))
     elif study.command == "tournament":
@@ -243,6 +250,8 @@ def _others(study: Study) -> list[str]:
     shares = {side: metrics[metrics["of"] == f"{side}_win"] for side in ("white", "black")}
     shares = {side: own.assign(low=own["low"].clip(0), high=own["high"].clip(upper=1)) for side, own in shares.items()}
     said = [f"{capital(side)} wins {_ends(study, own)} of the games." for side, own in shares.items() if len(own)]
+    if said and study.runs["seats"].eq("fixed").any():
+        said = [*_over_all_seats(study), *said]
     return said or [f"This report holds {counted(len(study.records), 'run')} of {study.command}."]
 
 

@@ -21,6 +21,7 @@ SHARE, EXACT, AGAINST, GENE, METRIC = "win share", "exact win share", "win share
 WORST, IMPORTANCE, HELD_OUT = "worst win share", "importance", " (held out)"
 OWN_MIX = "its own mix"
 _FARKLE = ("evolve", "match", "tournament", "compare", "explain")
+_OVER_ALL_SEATS = ["over_all_seats", "over_all_seats_low", "over_all_seats_high"]
 _POINT, _ESTIMATE = ["setting", "quantity", "of"], ["value", "low", "high"]
 
 
@@ -137,6 +138,14 @@ class Study:
 
     def of(self, quantity: str) -> pd.DataFrame:
         return self.summary[self.summary["quantity"] == quantity]
+
+    def over_all_seats(self) -> pd.DataFrame:
+        """Summarise the first-named player's share over every seat, where the batches have it."""
+        first = "p1" if self.command == "match" else "white"
+        runs = self.runs.reindex(columns=[first, "black", "setting", "seed", *_OVER_ALL_SEATS])
+        runs = runs[runs[first] != runs["black"]]  # a bot against itself is about the seats
+        rows = _estimates(runs, _OVER_ALL_SEATS[0], SHARE, runs[first]).join(runs[["setting", "seed"]])
+        return _over_seeds(rows) if len(rows) else rows
 
     def each_seed(self, quantity: str) -> pd.DataFrame:
         """Return the rows of `results` that the summary is made of, in the order of the seeds."""

@@ -177,3 +177,11 @@ def test_the_methods_name_the_algorithm_and_say_when_the_follow_up_was_simulated
     assert "by sep-CMA-ES (CMA-ES with a diagonal covariance matrix) with restarts or CMA-ES with restarts," in methods
     assert "gene profiles were simulated with 20,000 games" in methods
     assert any(float(row["loss_low"]) < float(row["loss"]) for row in read_csv(folder / "transfer.csv"))
+
+
+def test_a_report_on_a_match_leads_with_the_share_over_all_seats():
+    result = api.run("match", "p1=custom", "p2=greedy", "method=exact", "rules.target=2000", "track=false")
+    assert result["p1_share"] < 0.5 < result["over_all_seats"]
+    assert _answer(result).startswith(
+        f"Over all seats, custom wins {result['over_all_seats']:.1%}. When the first player starts every game, greedy"
+    )

@@ -47,9 +47,9 @@ def test_a_report_on_matches_names_the_best_of_all_players():
     assert "played against risky and max-score" in Path(sweep["report"]).read_text()
 
 
-def test_a_report_over_table_sizes_measures_each_champion_by_its_own_even_share():
+def test_a_report_over_table_sizes_gives_the_even_shares_and_calls_no_champion_the_strongest():
     sweep = api.sweep("evolve", "rules.players=2,8", *TINY, "pool.members=[random]", **HERE)
     two, eight = (job["win_share"] for job in sweep["jobs"])
     assert 8 * eight > 2 * two > 2 * eight
     page = Path(sweep["report"]).read_text()
-    assert "where an even share is 12.5% to 50.0%. The furthest above its even share (table size 8)" in page
+    assert "where an even share is 12.5% to 50.0%. The one with the highest measured share (table size 2)" in page
