@@ -88,7 +88,7 @@ def _losses(cells: pd.DataFrame) -> str:
         f"to those evolved for it; the greatest loss is {_loss_text(worst['loss'], worst['loss_high'])} points, {case}."
     )
     if cells["loss"].get((place, target, home), 0) < -_NOTHING:
-        return f"{said} They are behind those at {home} too, so the target may not be the cause."
+        return f"{said} They trail the same champions at {home} too, so the target may not be the cause."
     return said
 
 

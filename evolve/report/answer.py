@@ -146,7 +146,7 @@ def _ends(study: Study, shares: pd.DataFrame) -> str:
         return percent(row["value"], 1) + (f" ({facts})" if facts else "")
 
     low, high = (shares.sort_values("value", kind="stable").iloc[end] for end in (0, -1))
-    mean = "on average over the seeds " if shares["seeds"].max() > 1 else ""
+    mean = "on average " if shares["seeds"].max() > 1 else ""
     if percent(low["value"], 1) == percent(high["value"], 1):
         return mean + text(high, "")
     return f"{mean}from {text(low, study.place(low['setting']))} to {text(high, study.place(high['setting']))}"
@@ -233,11 +233,12 @@ def _genes(study: Study) -> list[str]:
         {run: "".join(gene["name"] for gene in leading_genes(study.result(run))[:1]) for run in study.runs.index}
     ).groupby(study.runs["setting"], sort=False)
     agreed = leaders.first().where(leaders.nunique() == 1, "")
-    parts = [
-        f"{name or 'no gene surely'} matters most{_where(study, own.index)}"
-        for name, own in agreed.groupby(agreed, sort=False)
-    ]
-    return ["; ".join(parts) + ".", f"The persona {share}"]
+    named = agreed[agreed != ""]
+    parts = [f"{name} matters most{_where(study, own.index)}" for name, own in named.groupby(named, sort=False)]
+    said = ["; ".join(parts) + "."] if parts else []
+    if len(rest := agreed.index[agreed == ""]):
+        said.append(f"It is not settled which gene matters most{_where(study, rest)}.")
+    return [*said, f"The persona {share}"]
 
 
 def _others(study: Study) -> list[str]:

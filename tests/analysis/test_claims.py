@@ -112,7 +112,7 @@ def test_the_greatest_loss_is_the_greatest_of_all_matrices():
 def test_champions_that_are_weaker_everywhere_are_not_said_to_suffer_from_the_target():
     weaker = transfer([_exact(1, 0.5, 0.6), _exact(2, 0.5, 0.62)])
     assert transfer_sentence({"": weaker}).endswith(
-        "They are behind those at 1 too, so the target may not be the cause."
+        "They trail the same champions at 1 too, so the target may not be the cause."
     )
 
 
