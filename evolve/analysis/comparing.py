@@ -17,7 +17,7 @@ from evolve.matches.scheduler import Progress
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
-from evolve.settings.pool import Member, PoolSettings, read_members, stored_members, stored_pool
+from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
 
 _MOST_PLAYERS = 100
 
@@ -53,13 +53,14 @@ def check(config: Config) -> Job:
     arena.check_players(
         (each.player for each in (*entrants, *pool)), "method=exact" if settings.method == "exact" else None
     )
+    against = pool_title(settings.pool, pool)
     settings = replace(
         settings,
         players=stored_members(entrants, arena.stored_player),
         pool=stored_pool(settings.pool, pool, arena.stored_player),
         **arena.stored(),
     )
-    title = f"{len(entrants)} players vs {settings.pool.name} pool, {arena.title}"
+    title = f"{len(entrants)} players vs {against}, {arena.title}"
     return Job(settings, title, arena, [each.player for each in entrants], pool)
 
 

@@ -18,7 +18,7 @@ from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
-from evolve.settings.pool import Member, PoolSettings, stored_pool
+from evolve.settings.pool import Member, PoolSettings, pool_title, stored_pool
 
 _USUAL_GAMES, _HALVINGS, _MOST_NAMED = 50_000, 7, 6
 
@@ -53,13 +53,14 @@ def check(config: Config) -> Job:
     subject = subject_of(player, settings.ranges, arena)
     everyone = [player, *(each.player for each in pool)]
     arena.check_players(everyone, "method=exact" if settings.method == "exact" else None)
+    against = pool_title(settings.pool, pool)
     settings = replace(
         settings,
         persona=arena.stored_player(player),
         pool=stored_pool(settings.pool, pool, arena.stored_player),
         **arena.stored(),
     )
-    title = f"{player.name} vs {settings.pool.name} pool, {arena.title}"
+    title = f"{player.name} vs {against}, {arena.title}"
     return Job(settings, title, arena, player, subject, pool)
 
 

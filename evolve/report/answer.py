@@ -194,7 +194,8 @@ def _opponents(study: Study, runs: list[str]) -> str:
     own, others = rows[rows["name"] == name].set_index("run"), rows[rows["name"] != name]
     if len(own) == len(runs) and (own["share_high"] < own["even"] - TIE).all():
         return f"The opponent {name} still beats {them}, leaving {them} {_span(own['share'])}."
-    if len(own) == len(runs) and (others["run"].map(own["share_high"]) < others["share_low"] - TIE).all():
+    next_lowest = others.groupby("run")["share_low"].min().reindex(own.index, fill_value=1.0)
+    if len(own) == len(runs) and (own["share_high"] < next_lowest - TIE).all():
         return f"The toughest opponent is {name}, against which the win share is {_span(own['share'])}."
     return f"The lowest win share measured against one opponent is {_span(rows.groupby('run')['share'].min())}."
 

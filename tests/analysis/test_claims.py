@@ -152,7 +152,7 @@ def test_the_report_names_the_run_with_the_highest_exact_share():
 
 
 def test_self_play_leads_with_its_exact_exploitability():
-    words = [*TINY[:-1], "pool=self", "self_play.every=1", "rules.target=500", "grade=true", "seed=1", *HERE]
+    words = [*TINY[:-1], "pool=self", "self_play.every=1", "rules.target=500", "seed=1", *HERE]
     result = api.run("evolve", *words)
     page = _page(result)
     assert re.search(
@@ -185,3 +185,10 @@ def test_a_report_on_a_match_leads_with_the_share_over_all_seats():
     assert _answer(result).startswith(
         f"Over all seats, custom wins {result['over_all_seats']:.1%}. When the first player starts every game, greedy"
     )
+
+
+def test_a_run_is_named_for_the_opponents_that_it_met():
+    words = ["pool.members=[greedy]", "rules.target=500", *HERE]
+    api.run("compare", "players=[risky,custom]", *words)
+    api.run("explain", "points=3", "map_points=2", *words)
+    assert [" vs greedy, " in each["name"] for each in api.run("runs")["runs"]] == [True, True]
