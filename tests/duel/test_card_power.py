@@ -58,8 +58,7 @@ def test_a_planted_card_is_first_a_useless_one_last_and_twins_overlap(variant):
     texts, dots = chart(result)
     assert "=$<Dragon>$ 7/9, cost 1" in texts
     places, powers = [float(dot.get("cx")) - float(texts["0"]) for dot in dots], [card["power"] for card in cards]
-    tick = max(filter(str.isdigit, texts), key=int)
-    width = 100 * (float(texts[tick]) - float(texts["0"])) / int(tick)
+    width = 5 * (float(texts["20"]) - float(texts["0"]))
     assert places == pytest.approx([power * width for power in powers], abs=0.5)
     rows = read_csv(folder / "cards.csv")
     assert rows[0]["name"] == "'=$<Dragon>$"
