@@ -76,7 +76,7 @@ class _SeatProblem(Problem):
 def _search(problem: _SeatProblem, starts: list[Candidate], games: int, session: Session) -> Search:
     """Set up a search with a checkpoint of its own, which only the same search under the same rules takes up."""
     how, space = problem.job.settings.challengers, problem.space
-    identity = repr((problem.rules, problem.opponents, starts, space, how.population, games))
+    identity = repr((problem.rules, problem.opponents, starts, space, how.population, how.generations, games))
     folder = session.run.folder / "challenge" / f"{zlib.crc32(identity.encode()):08x}"
     folder.mkdir(parents=True, exist_ok=True)
     spec = SearchSpec(space, how.population, [space.encode(space.named(each)) for each in starts])
