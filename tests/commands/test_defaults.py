@@ -47,11 +47,12 @@ def test_its_match_gives_the_share_that_it_was_chosen_with_from_either_side():
 def test_what_the_user_gives_goes_first():
     exact = {"p1": SET, "method": "exact", **HERE}
     assert api.run("match", **exact, p2_dice={"ordinary": 6})["p2_dice"] == ["ordinary"] * 6
-    assert api.run("match", **exact, rules="default")["rules"]["target"] == 10000
+    short = exact | {"p1": champion("rules=kcd", "rules.target=500")}
+    assert api.run("match", **short, rules="default")["rules"]["target"] == 10000
     Path("own/experiment").mkdir(parents=True)
     for text in ("defaults: [{override /rules: default}]", "rules: {target: 10000}"):
         Path("own/experiment/mine.yaml").write_text(f"# @package _global_\n{text}")
-        assert api.run("match", "+experiment=mine", **exact, config_dir=Path("own"))["rules"]["name"] == "default"
+        assert api.run("match", "+experiment=mine", **short, config_dir=Path("own"))["rules"]["name"] == "default"
     Path("lucky.yaml").write_text("{kind: fixed, threshold: 300, risk_dice: 2, dice: {lucky: 6}}")
     assert api.run("match", **exact, p2="lucky.yaml")["p2_dice"] == ["lucky"] * 6
 
