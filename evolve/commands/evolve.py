@@ -45,7 +45,7 @@ def _show_mix(result: Result) -> Iterator[Any]:
         left=3,
     )
     why = "its answers had stopped gaining" if result["stopped_by"] == "tolerance" else "its budget was used up"
-    yield f"Self-play ended after {len(rounds)} rounds, because {why}. The champion is the best answer that it found."
+    yield f"Self-play ended after round {len(rounds)}, because {why}. The champion is the best answer that it found."
     yield f"The mix, for pool=: {short_path(Path(result['mix_file']))}\n"
 
 

@@ -134,7 +134,7 @@ def test_a_wrong_inventory_is_refused_by_line(text, problem):
     [
         ("mine: [1, 1, 1, 1, 1]", r"line 1: mine.weights: needs six whole numbers"),
         ("a: [1, 1, 1, 1, 1, 1]\nmine: [1, 1, 1, 1, 1, -1]", r"line 2: mine.weights"),
-        ("mine: [1, 1, 1, 1, 1, 0.5]", r"line 1: mine.weights\[5\]: 0.5 is not a whole number"),
+        ("mine: [1, 1, 1, 1, 1, half]", r"line 1: mine.weights\[5\]: 'half' is not a number"),
         ("mine: [0, 0, 0, 0, 0, 0]", r"line 1: mine.weights: needs a weight above 0"),
         ("aranka: [1, 1, 1, 1, 1, 2]\nAranka's die: [2, 1, 1, 1, 1, 1]", r"line 2: the die aranka is given twice"),
         ("ordinary: [2, 1, 1, 1, 1, 1]", r"line 1: ordinary is always the fair die"),

@@ -18,7 +18,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
         for name in ("optimal", "policy", "best_answers"):
             patch.delattr(Solutions, name)
         patch.setattr(SelfPlay, "_exact_exploitability", lambda search: None)  # which comes after the search
-        result = api.run("evolve", genome="expert", generations=6, **SMALL)
+        result = api.run("evolve", genome="expert", generations=6, widen=False, **SMALL)
     folder, rounds = Path(result["output_dir"]), result["rounds"]
     assert ([each["generation"] for each in rounds], result["stopped_by"]) == ([2, 4, 6], "generations")
     assert sum(each["weight"] for each in result["mix"]) == pytest.approx(1)
@@ -71,7 +71,7 @@ def test_a_report_does_not_rank_self_play_among_runs_with_a_pool():
     small = {key: value for key, value in SMALL.items() if key != "pool"}
     sweep = api.sweep("evolve", "pool=self,default", generations=2, games=20, **small)
     page = Path(api.run("report", runs=sweep["sweep_id"])["path"]).read_text()
-    assert f"champions win {sweep['jobs'][1]['exact_win_share']:.1%} against the pool" in page
+    assert f"champion wins {sweep['jobs'][1]['exact_win_share']:.1%} against the pool" in page
     assert "The exact exploitability is" in page
     assert "This is left out" not in page
 
