@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.files import user_code
 from tests.balance.support import quick
 from tests.support import TINY
 
@@ -94,3 +95,63 @@ def test_the_users_own_config_folder_may_name_a_class():
     Path("conf/pool/mine.yaml").write_text("name: mine\nmembers: [random, 'bots.py:Greedy']\n")
     result = api.run("tournament", "rules.target=500", pool="mine", games=10, config_dir=Path("conf"))
     assert len(result["standings"]) == 2
+
+
+FAULTY = """
+import sys
+from engine.duel.bots.custom import CardBot
+from engine.duel.variants import Variant
+
+def fault():
+    {fault}
+
+class Persona:
+    def choose(self, view): fault()
+
+class NewPersona(Persona):
+    def __init__(self): fault()
+
+class Bot(CardBot):
+    def choose(self, view): fault()
+
+class NewBot(Bot):
+    def __init__(self): fault()
+
+class Rules(Variant):
+    @staticmethod
+    def strike(table, choice): fault()
+
+class Genome:
+    def persona(self, genes): fault()
+
+class Reverse:
+    def persona(self, genes):
+        from engine.farkle.personas.classic import Fixed
+        return Fixed(300, 2)
+    def genes(self, persona): fault()
+"""
+USES = [
+    "match p1=faulty.py:Persona",
+    "play p1=faulty.py:Persona",
+    "match p1=faulty.py:NewPersona",
+    "duel white=faulty.py:Bot",
+    "duel white=faulty.py:NewBot",
+    "duel game.variant=faulty.py:Rules",
+    "evolve genome.code=faulty.py:Genome",
+    "evolve genome.code=faulty.py:Reverse start=[greedy]",
+]
+
+
+@pytest.mark.parametrize("words", USES)
+def test_an_exit_in_any_class_is_an_error(words):
+    Path("faulty.py").write_text(FAULTY.format(fault="sys.exit(0)"))
+    with pytest.raises(api.UserError, match=r"(sys\.exit\(|SystemExit: )0"):
+        api.run(*words.split(), seed=1)
+
+
+@pytest.mark.parametrize("words", [USES[0], USES[3], USES[6]])
+def test_an_endless_loop_in_any_class_is_an_error(words, monkeypatch):
+    monkeypatch.setattr(user_code, "MOST_SECONDS", 1)
+    Path("faulty.py").write_text(FAULTY.format(fault="while True: pass"))
+    with pytest.raises(api.UserError, match="did not end within 1 s"):
+        api.run(*words.split(), seed=1)

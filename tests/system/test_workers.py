@@ -1,3 +1,4 @@
+import contextlib
 import ipaddress
 import os
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from evolve import api
 from evolve.runs.journal import Journal
+from tests.balance.support import write
 from tests.support import farkle_json
 from tests.system.support import LONG, alive, end, results, started, wait_for_generation
 
@@ -57,7 +59,9 @@ def test_exact_fitness_does_not_depend_on_the_workers():
     assert here.read_bytes() == there.read_bytes()
 
 
-def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
+@contextlib.contextmanager
+def two_nodes():
+    """The cluster's process, its address, and the environment that joins it."""
     nodes = psutil.Popen(
         [sys.executable, Path(__file__).with_name("two_nodes.py")],
         stdin=subprocess.PIPE,
@@ -68,10 +72,23 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
     try:
         address, token = nodes.stdout.readline().split()
         ray = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-        with started("evolve", *LONG, f"ray.address={address}", "track=false", env=os.environ | ray) as process:
-            folder = wait_for_generation(process, 3)
-            process.suspend()
-            family = nodes.children(recursive=True)
+        family = nodes.children(recursive=True)
+        yield nodes, address, os.environ | ray
+    finally:
+        family += nodes.children(recursive=True)
+        nodes.communicate("")
+        end(family)
+
+
+def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
+    with (
+        two_nodes() as (nodes, address, env),
+        started("evolve", *LONG, f"ray.address={address}", "track=false", env=env) as process,
+    ):
+        folder = wait_for_generation(process, 3)
+        process.suspend()
+        family = nodes.children(recursive=True)
+        try:
             assert sum("raylet" in each.name() for each in alive(family)) == 2
             # The workers compiled the code that was shipped to them.
             assert list(
@@ -84,12 +101,52 @@ def test_a_node_of_a_joined_cluster_may_die_in_mid_run(unbroken):
             assert not (folder / "champion.yaml").exists()
             process.resume()
             _, errors = process.communicate()
-        assert process.returncode == 0, errors
-        assert results(folder) == unbroken
-    finally:
-        family += nodes.children(recursive=True)
-        nodes.communicate("")
-        end(family)
+        finally:
+            end(family)
+    assert process.returncode == 0, errors
+    assert results(folder) == unbroken
+
+
+MODULES = {
+    "game.py": """
+import helper
+class Game:
+    bots = ["only"]
+    def play(self, first, second, random):
+        from parts.rounds import ROUNDS
+        return {"result": helper.RESULT, "rounds": ROUNDS}
+""",
+    "helper.py": "from parts import words\nRESULT = words.DRAW",
+    "parts/words.py": "DRAW = 'draw'",
+    "parts/rounds.py": "from .deep import SEVEN as ROUNDS",
+    "parts/deep/__init__.py": "SEVEN = 7",
+}
+# The other machines have none of the user's files.
+WITHOUT_FILES = """
+import shutil, sys
+from evolve import api
+class Remover(api.Watcher):
+    def progress(self, task, done, detail=""):
+        if task == "Starting Ray":
+            shutil.rmtree("mine")
+result = api.run("duel", "game=mine/game.py:Game", f"ray.address={sys.argv[1]}", track=False, watcher=Remover())
+print(result["draw"], result["rounds"]["mean"])
+"""
+
+
+def test_the_modules_beside_a_class_reach_a_joined_cluster():
+    for name, text in MODULES.items():
+        write(f"mine/{name}", text)
+    with two_nodes() as (_, address, env):
+        done = subprocess.run([sys.executable, "-c", WITHOUT_FILES, address], env=env, capture_output=True, text=True)
+    assert done.stdout == "1.0 7.0\n", done.stderr
+    assert not Path("mine").exists()
+
+
+def test_a_ray_client_address_is_refused_before_anything_starts():
+    with pytest.raises(api.UserError, match=r"Ray Client \(ray://\) is not supported"):
+        api.run("match", "ray.address='ray://127.0.0.1:10001'")
+    assert not Path("outputs").exists()
 
 
 def test_a_class_opens_a_relative_file_on_ray_as_it_does_here():
