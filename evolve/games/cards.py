@@ -109,6 +109,7 @@ class CardDuel(NarratedGame):
         genes, settings = split_reference(player)[1] or {}, self.changed(changes or {})
         with blaming(self._code.values()):
             variant = variant_of(settings, self._loaded(settings.variant))
+        origin = {**origin, "deck": schema.as_data(settings.deck)} if origin else origin
         return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), variant))
 
     def counting_cards(self) -> Self:
