@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.errors import UserError
+
 
 def undominated(values: ArrayLike) -> list[int]:
     """Return the rows that no other row beats or equals in every objective, best first. Of equal rows one stays."""
@@ -24,7 +26,11 @@ def hypervolume(values: ArrayLike, reference: Sequence[float]) -> float:
         slices = np.maximum.accumulate(rows[:, 0])
     else:
         slices = np.array([hypervolume(rows[: end + 1, :-1], [0] * (len(reference) - 1)) for end in range(len(rows))])
-    return float(slices @ -np.diff(rows[:, -1], append=0))
+    with np.errstate(over="ignore"):
+        volume = float(slices @ -np.diff(rows[:, -1], append=0))
+    if np.isinf(volume):
+        raise UserError("objective: the product of these objectives is too large for a float. Scale the metrics down.")
+    return volume
 
 
 def thinned(front: ArrayLike, count: int) -> list[int]:

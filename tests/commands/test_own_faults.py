@@ -142,6 +142,13 @@ def test_metrics_of_any_size_are_balanced():
     assert {row["tiny"] for row in read_csv(Path(result["output_dir"], "population.csv"))} == {"1e-07"}
 
 
+def test_a_trade_off_too_large_to_measure_is_refused():
+    play = 'x = 0 if first == "only" else first["x"]; more = dict(a=1e200 * x, b=-1e200 * x)'
+    words = [game(play, parts="genes = {'x': '1..9'}"), "objective=[a,b]", "generations=1", "population=8"]
+    with pytest.raises(api.UserError, match="Scale the metrics down"):
+        api.run("evolve", *words, games=10, seed=1, workers=0, track=False)
+
+
 def test_small_numbers_keep_their_digits():
     assert list(map(metric_text, (0, 12.345678, -0.012345, 5e-8, 1e200))) == [
         "0.00",
