@@ -18,7 +18,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
         for name in ("optimal", "policy", "best_answers"):
             patch.delattr(Solutions, name)
         patch.setattr(SelfPlay, "_exact_exploitability", lambda search: None)  # which comes after the search
-        result = api.run("evolve", genome="expert", generations=6, widen=False, **SMALL)
+        result = api.run("evolve", genome="expert", generations=6, widen=False, **SMALL | {"population": 24})
     folder, rounds = Path(result["output_dir"]), result["rounds"]
     assert ([each["generation"] for each in rounds], result["stopped_by"]) == ([2, 4, 6], "generations")
     assert sum(each["weight"] for each in result["mix"]) == pytest.approx(1)
