@@ -1,20 +1,48 @@
 """The command that repeats a run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from evolve.files.write import shell_word
 from evolve.runs.record import Record
 from evolve.runtime.uris import without_password
 from evolve.settings.common import Output, Store
 from evolve.settings.overrides import key_of, override
+from evolve.settings.rules import all_settings, preset
 
 # These say where and how a run went, and have no part in its result.
 _PLACE = r"format|outputs|csv|track|workers|mlflow|ray|hydra"
 
 
+def _origins(data: Any) -> Iterator[dict[str, Any]]:
+    """What each champion among the stored players says of the game that it evolved for."""
+    if isinstance(data, dict) and isinstance(data.get("origin"), dict):
+        yield data["origin"]
+    for part in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from _origins(part)
+
+
+def _former_defaults(record: Record) -> list[str]:
+    """What a run had without being told, and the same line would no longer get."""
+    config, origins = record.config, list(_origins(record.settings))
+    switch = {"evolve": "widen", "balance": "challenge"}.get(record.command)
+    words = [f"{switch}=false"] if switch and config.get(switch, False) is False else []
+    # A champion's file now brings its rules and its opponents' dice.
+    if rules := record.settings.get("rules"):
+        usual, endgame = all_settings(preset("default")), record.settings.get("endgame")
+        games = ((usual | each["rules"], each.get("endgame", True)) for each in origins if "rules" in each)
+        if usual | rules == usual and any(each != (usual, endgame) for each in games):
+            words.append("rules=default")
+    if any(each.get("p2_dice") for each in origins):
+        words += [f"{key}=null" for key in ("p1_dice", "p2_dice") if key in config and config[key] is None]
+    typed = {key_of(each).partition(".")[0] for each in (*record.overrides, *record.swept)}
+    return [word for word in words if key_of(word) not in typed]
+
+
 def _line(record: Record, words: Iterable[str]) -> str:
-    return " ".join(["farkle", record.command, *map(shell_word, [*record.options, *words])])
+    words = [*record.options, *words, *_former_defaults(record)]
+    return " ".join(["farkle", record.command, *map(shell_word, words)])
 
 
 def store_words(settings: Output) -> list[str]:
@@ -45,7 +73,9 @@ def _unless_timed(record: Record) -> str | None:
     result = record.result or {}
     if (result.get("stopped_by") == "seconds" or record.status != "finished") and "generations" in result:
         return job_command(record, "stop.seconds", "generations", result["generations"])
-    return result.get("found_by")
+    if not (line := result.get("found_by")):
+        return None
+    return " ".join([line, *(word for word in _former_defaults(record) if word not in line.split())])
 
 
 def own_command(record: Record) -> str:
