@@ -22,7 +22,8 @@ from evolve.runtime import store, uris
 
 LINES = {
     "evolve": "-m rules.target=1000,2000 seed=1 generations=8 population=8 games=2000 fresh_games=2000 keep_best=1",
-    "balance": "game=gamma seed=1 budget.rounds=8 population=8 games=200 fresh_games=400 finalists=4 top=2 effects=0",
+    "balance": "game=gamma seed=1 budget.rounds=8 population=8 games=200 fresh_games=400 finalists=4 top=2 effects=0"
+    " challenge=false",
 }
 _OWN = ("run.json", "sweep.json", "checkpoint.json", "timing.jsonl", "config.yaml", "report.html")
 

@@ -26,7 +26,6 @@ class Lookout:
     def __init__(self, archive: Archive, tab: TabState) -> None:
         self._archive, self._tab, self._unread = archive, tab, Notice()
         self._is_looking = False
-        ui.on("returned", self.look)
 
     def look(self) -> None:
         if not self._is_looking:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import uvicorn
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from nicegui import Client, app, ui
+from nicegui import Client, Event, app, ui
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from engine.farkle.personas.classic import Fixed
@@ -88,7 +88,7 @@ def _add_styles() -> None:
 
 
 class _Page:
-    def __init__(self, lab: Lab, first: str) -> None:
+    def __init__(self, lab: Lab, first: str, navigated: Event[str], returned: Event[[]]) -> None:
         self._memory = Memory()
         self._lab, self._state = lab, TabState(lab.settings, lab.lineup, self._memory)
         self._shown = first
@@ -111,7 +111,8 @@ class _Page:
                 self._lookout = Lookout(lab.archive, self._state)
             self._main = box("main")
         self._state.view_chosen.subscribe(self._go_to)
-        ui.on("navigated", lambda event: self._open(_known(event.args)))
+        navigated.subscribe(self._open)
+        returned.subscribe(self._lookout.look)
         self._open(first)
 
     async def report_losses(self) -> None:
@@ -153,9 +154,13 @@ def add_pages(lab: Lab) -> None:
         _add_styles()
         for script in sorted(Path(__file__).parent.glob("*.js")):
             ui.add_head_html(f"<script>{script.read_text(encoding='utf-8')}</script>")
+        # Added after the connection, a listener makes an older NiceGUI redraw the whole page.
+        navigated, returned = Event[str](), Event[[]]()
+        ui.on("navigated", lambda event: navigated.emit(_known(event.args)))
+        ui.on("returned", lambda: returned.emit())
         await ui.context.client.connected()  # only the connection tells which tab this is
         if ui.context.client.has_socket_connection:
-            page = _Page(lab, _known(view))
+            page = _Page(lab, _known(view), navigated, returned)
             with suppress(TimeoutError):
                 await page.report_losses()
 
@@ -191,7 +196,8 @@ def _stop_sending() -> None:
 def serve_lab(settings: Settings, lineup: Lineup, listener: socket.socket, token: str | None) -> None:
     site, archive = FastAPI(openapi_url=None), Archive(settings)
     run_pages = RunPages(archive)
-    site.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES + _FORM_BYTES)
+    # Inside NiceGUI's own middleware, which would turn the refusal into a crash.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES + _FORM_BYTES)
     if token:
         site.add_middleware(TokenMiddleware, token=token, port=listener.getsockname()[1])
     else:

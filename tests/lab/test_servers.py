@@ -124,10 +124,12 @@ def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(windo
             shown |= {
                 f"metrics.`champion/{gene}`": job["genes"][gene] for gene in ("threshold", "lead_modifier", "risk_dice")
             }
-            for column, value in (shown | {"metrics.`win_share`": job["win_share"]}).items():
+            for column, value in (shown | {"metrics.`strength`": job["exact_win_share"]}).items():
                 cell = page.locator(f"[row-id='{job['run_id']}'] [col-id='{column}']")
                 expect(cell).to_be_in_viewport()
                 assert float(cell.inner_text()) == pytest.approx(value)
+        best = max(jobs, key=lambda job: job["exact_win_share"])
+        expect(page.locator(f"[row-id='{best['run_id']}']").first).to_have_attribute("row-index", "0")
         page.locator(f"a[href*='{jobs[3]['run_id']}']").first.click()
         expect(page.get_by_text("Repeat it with")).to_be_visible()
         page.get_by_role("tab", name="Artifacts").click()

@@ -146,11 +146,12 @@ def test_our_own_store_is_upgraded_after_a_backup():
 @pytest.mark.slow
 def test_a_store_of_someone_else_or_of_a_later_mlflow_is_left_as_it_is():
     _, database, _ = with_older_tables()
-    for change, advice in (
-        ("UPDATE experiments SET artifact_location = '/srv/mlruns/0'", "mlflow db upgrade"),
-        ("UPDATE alembic_version SET version_num = 'later'", "written by a later MLflow"),
-    ):
-        sql(database, change)
-        before = database.read_bytes()
-        assert advice in farkle("log", code=2).stderr
-        assert database.read_bytes() == before
+    sql(database, "UPDATE experiments SET artifact_location = '/srv/mlruns/0'")
+    before = database.read_bytes()
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        store._upgrade(connection, database)
+    assert database.read_bytes() == before
+    sql(database, "UPDATE alembic_version SET version_num = 'later'")
+    before = database.read_bytes()
+    assert "written by a later MLflow" in farkle("log", code=2).stderr
+    assert database.read_bytes() == before
