@@ -204,7 +204,7 @@ def _against_pools(study: Study, runs: list[str]) -> list[str]:
     shares = pd.concat([study.of(EXACT), study.of(SHARE)]).drop_duplicates("setting")
     shares, best = shares[shares["setting"].isin(runs)], str(study.strengths[runs].idxmax())
     figure = "exact" if study.runs.loc[runs, "exact_win_share"].notna().all() else "measured"
-    subject = "It" if len(runs) == 1 else f"The one with the highest {figure} share{_named(study, best)}"
+    subject = "It" if len(study.records) == 1 else f"The one with the highest {figure} share{_named(study, best)}"
     opening = "The evolved champion wins" if len(runs) == 1 else "The evolved champions win"
     evens = "" if study.even_shares == [0.5] else f", where an even share is {_span(pd.Series(study.even_shares))}"
     said = f"{opening} {_ends(study, shares)} against the pool{evens}."

@@ -180,11 +180,10 @@ def test_the_methods_name_the_algorithm_and_say_when_the_follow_up_was_simulated
 
 
 def test_a_report_on_a_match_leads_with_the_share_over_all_seats():
-    result = api.run("match", "p1=custom", "p2=greedy", "method=exact", "rules.target=2000", "track=false")
+    result = api.run("match", "p1=combo-hunter", "p2=greedy", "method=exact", "rules.target=2000", "track=false")
     assert result["p1_share"] < 0.5 < result["over_all_seats"]
-    assert _answer(result).startswith(
-        f"Over all seats, custom wins {result['over_all_seats']:.1%}. When the first player starts every game, greedy"
-    )
+    lead = f"Over all seats, combo-hunter wins {result['over_all_seats']:.1%}."
+    assert _answer(result).startswith(f"{lead} When the first player starts every game, greedy")
 
 
 def test_a_run_is_named_for_the_opponents_that_it_met():
