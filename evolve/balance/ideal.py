@@ -113,8 +113,8 @@ def _amount(written: Any, key: str, where: str, is_share: bool) -> float:
     value = round(value / 100, 14) if percent else value
     if is_share and not 0 <= value <= 1:
         raise UserError(f"{where}{key}: {written} is not a share; write 0 to 1, or a percentage such as 50%")
-    if abs(value) > 1e250 or (key.endswith(".tolerance") and value < 1e-250):
-        raise UserError(f"{where}{key}: {written} is out of range; use at most 1e250, and a tolerance from 1e-250")
+    if abs(value) > 1e250 or (key.endswith(".tolerance") and value <= 0):
+        raise UserError(f"{where}{key}: {written} is out of range; a tolerance is above 0, and nothing above 1e250")
     return value
 
 
