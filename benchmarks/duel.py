@@ -5,7 +5,7 @@ from statistics import median
 from benchmarks.support import Figure, farkle, seconds_of
 from engine.duel.batch import play_batch
 from evolve.games.card_files import duel_settings
-from evolve.games.cards import CardDuel
+from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 

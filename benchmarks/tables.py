@@ -20,7 +20,7 @@ import itertools, sys, time
 from pathlib import Path
 from engine.farkle.personas.classic import Custom
 from evolve.files.persona_file import Player
-from evolve.games.farkle import CandidateGame, FarkleGame, farkle_match
+from evolve.games.farkle.matches import CandidateGame, FarkleGame, farkle_match
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers
 from tests.farkle.strategies import EXPERT

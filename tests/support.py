@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.farkle.rules import Setup
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle import FarkleGame
+from evolve.games.farkle.matches import FarkleGame
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers
 from evolve.settings.rules import preset

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.statistics import Estimate, weighted_mean
-from evolve.analysis.differences import difference_sentences, differences, points, ranked
 from evolve.files import schema
 from evolve.files.persona_file import Entrant
-from evolve.games.arena import Arena, Method
-from evolve.games.arenas import ArenaSettings, arena_of, pool_of
+from evolve.games.game import Arena, Method
 from evolve.games.pool_play import PoolPlay
+from evolve.games.registry import ArenaSettings, arena_of, pool_of
 from evolve.matches.paired import Joint
 from evolve.matches.scheduler import Progress
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
 from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
+from evolve.stats.differences import difference_sentences, differences, points, ranked
 
 _MOST_PLAYERS = 100
 

@@ -13,8 +13,8 @@ from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, exact_match
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.matches import FarkleGame, exact_match
+from evolve.games.farkle.solutions import Solutions
 from evolve.matches.scheduler import play
 from evolve.output.terminal import heading, percent, table
 from evolve.runtime.workers import Workers

@@ -22,7 +22,7 @@ from engine.farkle.style import NEVER
 from engine.farkle.tables import compile_rules, score_unit
 from evolve.analysis.hand_card import CAUTIONS, CardSeat, GainTable, gain_table, need_bands
 from evolve.files.persona_file import Player
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from evolve.output.rules_text import JOKER_SENTENCE, house_instructions, meld_rows, rule_sentences
 from evolve.output.terminal import percent
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
-from evolve.analysis.differences import ranks
-from evolve.analysis.equilibrium import TIE, settled_errors
-from evolve.games.arena import Arena, Fields
-from evolve.games.farkle import exact_match
+from evolve.games.farkle.matches import exact_match
+from evolve.games.game import Arena, Fields
 from evolve.matches.scheduler import Playable, Progress, play
 from evolve.output.terminal import estimate_fields
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
+from evolve.stats.differences import ranks
+from evolve.stats.equilibrium import TIE, settled_errors
 
 
 class Tournament(NamedTuple):

@@ -13,7 +13,7 @@ from evolve.balance.goals import Fields, Metric, amount, measured, wanted
 from evolve.balance.settings import LEAST_GAMES, Job
 from evolve.files.bot_file import split_reference
 from evolve.files.write import shell_word, short_path, write_text
-from evolve.games.base import NarratedGame
+from evolve.games.bots import NarratedGame
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields

@@ -15,7 +15,6 @@ from operator import add
 import numpy as np
 
 from engine.random import stream
-from evolve.analysis.equilibrium import equilibrium
 from evolve.balance.settings import Job
 from evolve.files.bot_file import bot_reference
 from evolve.matches.scheduler import Match, Progress, play
@@ -27,6 +26,7 @@ from evolve.search.algorithms import Cma, SearchSpec
 from evolve.search.loop import Search, SearchSettings, Stop
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate, Gene, Space
+from evolve.stats.equilibrium import equilibrium
 
 SEATS = ("first", "second")
 Mix = Mapping[str, float]  # players, and the share of games that each plays

@@ -12,7 +12,7 @@ from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
-from evolve.games.base import Game
+from evolve.games.bots import Game
 from evolve.matches.tally import BY_SEAT, RESULTS, STATISTICS
 
 _TOLERANCES = {"infinite": 0.001, "stalemate": 0.001, "draw": 0.02}

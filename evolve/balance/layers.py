@@ -8,7 +8,7 @@ from evolve.files import schema
 from evolve.files.names import fold
 from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, read_sections, read_yaml
-from evolve.games.base import Game
+from evolve.games.bots import Game
 from evolve.settings.option_files import with_lines
 from evolve.settings.shipped import CONF, options
 

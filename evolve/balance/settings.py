@@ -14,10 +14,10 @@ from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.user_code import CodeError
-from evolve.games.base import Game
+from evolve.games.bots import Game
 from evolve.games.choice import other_game
-from evolve.games.conformance import trial_bots
-from evolve.games.farkle_rules import FarkleRules
+from evolve.games.custom.conformance import trial_bots
+from evolve.games.farkle.rule_values import FarkleRules
 from evolve.matches.scheduler import Match
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population

@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import UserError
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files.names import find, fold, suggestion
-from evolve.games.base import Game, Values
+from evolve.games.bots import Game, Values
 from evolve.games.ranges import RANGE_PARTS, is_number, range_parts, read_values, stored_values
 from evolve.matches.scheduler import Match
 from evolve.search.space import Candidate, Gene, Point, Space

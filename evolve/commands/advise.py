@@ -13,8 +13,16 @@ from engine.limits import Range
 from evolve.files import schema
 from evolve.files.dice_lists import counted
 from evolve.files.persona_file import Player
-from evolve.games.advice import Question, Standing, advice_on, against_dice, anew_notes, basis_note, checked_question
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.advice import (
+    Question,
+    Standing,
+    advice_on,
+    against_dice,
+    anew_notes,
+    basis_note,
+    checked_question,
+)
+from evolve.games.farkle.solutions import Solutions
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store

@@ -9,8 +9,8 @@ from engine.farkle.personas.answer import Answer
 from evolve.analysis.strategy_card import sides, strategy_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.games.advice import against_dice, anew_notes
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.advice import against_dice, anew_notes
+from evolve.games.farkle.solutions import Solutions
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store

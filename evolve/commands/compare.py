@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.comparing import Job, Settings, check, comparison, difference_cells
-from evolve.analysis.differences import ranked
 from evolve.files.write import short_path
-from evolve.games.arenas import game_line, game_options
 from evolve.games.choice import FILE_GROUPS
+from evolve.games.registry import game_line, game_options
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.dice import dice_lines
+from evolve.stats.differences import ranked
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 implied_options = game_options

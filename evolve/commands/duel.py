@@ -10,8 +10,8 @@ from engine.statistics import Estimate
 from evolve.files.write import short_path, write_text
 from evolve.games.all_seats import share_over_all_seats
 from evolve.games.choice import FILE_GROUPS
-from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, check
-from evolve.games.duel_summary import PLAYERS, game_rows, summary, summary_row
+from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, check
+from evolve.games.duel.summary import PLAYERS, game_rows, summary, summary_row
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.card_chart import card_chart

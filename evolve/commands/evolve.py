@@ -6,7 +6,6 @@ from typing import Any
 
 from rich.text import Text
 
-from evolve.analysis.differences import points, points_text
 from evolve.analysis.exploitability import exploitability_sentences
 from evolve.analysis.grade import show_grade
 from evolve.evolution.bounds import LIFT, bound_sentence
@@ -15,15 +14,16 @@ from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.dice_lists import set_words
 from evolve.files.write import shell_word, short_path
-from evolve.games.arenas import batch_words, game_line, game_words, opponent_words
 from evolve.games.choice import FILE_GROUPS
 from evolve.games.ranges import is_number
+from evolve.games.registry import batch_words, game_line, game_words, opponent_words
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
 from evolve.runs.session import Result
 from evolve.settings.dice import dice_lines
 from evolve.settings.overrides import key_of
+from evolve.stats.differences import points, points_text
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 _MOST_ROUNDS, _MOST_GENES = 20, 4

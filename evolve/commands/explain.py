@@ -6,8 +6,8 @@ from typing import Any
 
 from evolve.evolution.explain_job import Job, Settings, check, explained, gene_cells
 from evolve.files.write import short_path, write_text
-from evolve.games.arenas import game_line, game_options
 from evolve.games.choice import FILE_GROUPS
+from evolve.games.registry import game_line, game_options
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.dice import dice_lines

@@ -9,7 +9,7 @@ from engine.limits import Range
 from evolve.analysis.grade import grade, show_grade
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from evolve.output.terminal import heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store

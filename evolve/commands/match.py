@@ -13,9 +13,9 @@ from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
 from evolve.games.all_seats import share_over_all_seats
-from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
-from evolve.games.farkle_summary import ALL_PLAYERS, PLAYERS, against, game_rows, summarise, unfinished_note
-from evolve.games.farkle_table import Table
+from evolve.games.farkle.matches import FarkleGame, default_games, exact_match, table_match
+from evolve.games.farkle.summary import ALL_PLAYERS, PLAYERS, against, game_rows, summarise, unfinished_note
+from evolve.games.seating import Table
 from evolve.matches.scheduler import Match, play, warm_up
 from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv

@@ -13,9 +13,9 @@ from engine.farkle.simulate.told import tell
 from evolve.files import schema
 from evolve.files.dice_lists import set_words
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, table_match
-from evolve.games.farkle_summary import ALL_PLAYERS, against, listed, result_name, winner_names
-from evolve.games.farkle_table import Table
+from evolve.games.farkle.matches import FarkleGame, table_match
+from evolve.games.farkle.summary import ALL_PLAYERS, against, listed, result_name, winner_names
+from evolve.games.seating import Table
 from evolve.output.terminal import dice_text, heading
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games, Seeded, Store

@@ -13,7 +13,7 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from evolve.output.terminal import heading, percent
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Farkle, Store

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from evolve.analysis.differences import shared_ranks
-from evolve.analysis.equilibrium import cycles, equilibrium, equilibrium_sentences, margins, sure_wins
 from evolve.analysis.tournament import play_tournament
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.games.arena import Arena
-from evolve.games.arenas import ArenaSettings, arena_of, game_line, game_options, pool_of
 from evolve.games.choice import FILE_GROUPS
+from evolve.games.game import Arena
+from evolve.games.registry import ArenaSettings, arena_of, game_line, game_options, pool_of
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
 from evolve.settings.dice import dice_lines
 from evolve.settings.pool import Member, PoolSettings, stored_pool
+from evolve.stats.differences import shared_ranks
+from evolve.stats.equilibrium import cycles, equilibrium, equilibrium_sentences, margins, sure_wins
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 implied_options = game_options

@@ -12,7 +12,7 @@ from engine.statistics import weighted_mean
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Entrant, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle import exact_match
+from evolve.games.farkle.matches import exact_match
 from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Match, Playable, play
 from evolve.output.terminal import estimate_fields

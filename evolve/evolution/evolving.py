@@ -15,9 +15,9 @@ from evolve.evolution.settings import Job
 from evolve.evolution.trade_off import TradeOff
 from evolve.files.persona_file import Entrant
 from evolve.files.write import write_json, write_text
-from evolve.games.arenas import game_line
+from evolve.games.farkle.solutions import Solutions
 from evolve.games.ranges import is_number
-from evolve.games.solutions import Solutions
+from evolve.games.registry import game_line
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.space import Space

@@ -7,18 +7,18 @@ from engine.errors import UserError
 from engine.limits import Range
 from engine.random import stream
 from engine.statistics import weighted_mean
-from evolve.analysis.differences import differences, points
-from evolve.analysis.profiles import Explanation, flat_text, gene_sentences
 from evolve.evolution.explaining import Subject, subject_of
 from evolve.files import schema
 from evolve.files.persona_file import Entrant
-from evolve.games.arena import Arena, Method
-from evolve.games.arenas import ArenaSettings, arena_of, pool_of
+from evolve.games.game import Arena, Method
 from evolve.games.pool_play import PoolPlay
+from evolve.games.registry import ArenaSettings, arena_of, pool_of
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.settings.common import Config, Games
 from evolve.settings.pool import Member, PoolSettings, pool_title, stored_pool
+from evolve.stats.differences import differences, points
+from evolve.stats.profiles import Explanation, flat_text, gene_sentences
 
 _USUAL_GAMES, _HALVINGS, _MOST_NAMED = 50_000, 7, 6
 

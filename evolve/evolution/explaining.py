@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.statistics import Estimate
-from evolve.analysis.profiles import Explanation
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.files import schema
 from evolve.files.names import suggestion
 from evolve.files.persona_file import Entrant
 from evolve.files.yaml_data import read_yaml
-from evolve.games.arena import Arena
+from evolve.games.game import Arena
 from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Progress
 from evolve.search.space import Candidate, Gene, Space
 from evolve.settings.shipped import CONF, options
+from evolve.stats.profiles import Explanation
 
 _STEPS = 100  # of a range of fractions that the user gives
 

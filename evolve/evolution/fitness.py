@@ -11,7 +11,7 @@ from engine.errors import UserError
 from engine.random import stream
 from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
-from evolve.games.farkle import exact_match, pool_match
+from evolve.games.farkle.matches import exact_match, pool_match
 from evolve.matches.scheduler import Match, play
 from evolve.matches.tally import Tally, parts_of_a_win
 from evolve.runs.session import Session

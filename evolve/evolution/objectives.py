@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.games.arena import Arena
+from evolve.games.game import Arena
 
 SHARES = ("win_share", "worst")
 PERCENTS = (*SHARES, "farkle_rate")

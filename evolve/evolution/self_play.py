@@ -17,14 +17,12 @@ from engine.errors import UserError
 from engine.farkle.exact.solve import check_solvable
 from engine.random import stream
 from engine.statistics import weighted_mean
-from evolve.analysis.differences import points
-from evolve.analysis.equilibrium import equilibrium
 from evolve.evolution.champion import evolved_text
 from evolve.evolution.search import Outcome, PoolSearch
 from evolve.evolution.settings import Job
 from evolve.files.write import write_text, yaml_text
+from evolve.games.farkle.solutions import Solutions
 from evolve.games.pool_play import PoolPlay
-from evolve.games.solutions import Solutions
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
@@ -32,6 +30,8 @@ from evolve.search.loop import Ending, Entry
 from evolve.search.problem import Measured
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
+from evolve.stats.differences import points
+from evolve.stats.equilibrium import equilibrium
 
 MIX_FILE = "mix.yaml"
 _LEAST_WEIGHT = 0.001

@@ -12,8 +12,8 @@ from evolve.files import schema
 from evolve.files.dice_lists import written_out
 from evolve.files.names import suggestion
 from evolve.files.persona_file import Entrant
-from evolve.games.arena import Arena
-from evolve.games.arenas import ArenaSettings, arena_of, game_options, pool_of
+from evolve.games.game import Arena
+from evolve.games.registry import ArenaSettings, arena_of, game_options, pool_of
 from evolve.search.algorithms import ALGORITHMS, Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate

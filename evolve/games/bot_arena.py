@@ -16,9 +16,9 @@ from evolve.files.dice_lists import Holder
 from evolve.files.names import fold, suggestion
 from evolve.files.persona_file import Player
 from evolve.files.user_code import refuse_code
-from evolve.games.arena import Arena, Fields
-from evolve.games.base import GAME_FILE, NarratedGame
+from evolve.games.bots import GAME_FILE, NarratedGame
 from evolve.games.card_files import duel_key
+from evolve.games.game import Arena, Fields
 from evolve.games.ranges import read_values
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import RESULTS, Columns, Tally

@@ -12,9 +12,9 @@ from engine.random import stream
 from evolve.files import schema
 from evolve.files.user_code import UserCode, names_code, refuse_code
 from evolve.files.yaml_data import located, read_sections, read_yaml
-from evolve.games.base import GAME_VERSION, NarratedGame
-from evolve.games.cards import CardDuel
-from evolve.games.own import OwnGame
+from evolve.games.bots import GAME_VERSION, NarratedGame
+from evolve.games.custom.game import OwnGame
+from evolve.games.duel.game import CardDuel
 from evolve.settings.common import Store
 from evolve.settings.option_files import option_path, with_lines
 from evolve.settings.shipped import CONF

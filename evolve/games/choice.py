@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from evolve.games.base import NarratedGame
+from evolve.games.bots import NarratedGame
 from evolve.settings.common import Farkle, Store
 from evolve.settings.rules import preset
 

@@ -8,8 +8,8 @@ import numpy as np
 from engine.random import stream
 from engine.statistics import Estimate, weighted_mean
 from evolve.files.persona_file import Entrant
-from evolve.games.arena import Arena
-from evolve.games.farkle import exact_match, pool_match
+from evolve.games.farkle.matches import exact_match, pool_match
+from evolve.games.game import Arena
 from evolve.matches.paired import Joint, play_paired
 from evolve.matches.scheduler import Match, Playable, Progress, play
 from evolve.matches.tally import Tally

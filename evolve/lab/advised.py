@@ -4,7 +4,7 @@ from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.personas.answer import Answer
 from evolve.files.persona_file import Player
-from evolve.games.advice import against_dice, basis_note
+from evolve.games.farkle.advice import against_dice, basis_note
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import upload_button
 from evolve.lab.real_game import ME, OPPONENT

@@ -10,7 +10,7 @@ from engine.errors import UserError
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import Evolved, evolved
 from evolve.files.write import file_name
-from evolve.games.arenas import plays_farkle
+from evolve.games.registry import plays_farkle
 from evolve.lab.settings import Entry
 from evolve.runs.browsing import runs_page
 from evolve.runs.catalog import Catalog

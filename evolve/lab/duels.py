@@ -13,9 +13,9 @@ from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files.bot_file import split_reference
 from evolve.games.bot_arena import BotArena
 from evolve.games.card_files import duel_settings
-from evolve.games.cards import CardDuel
-from evolve.games.duel_job import check
-from evolve.games.duel_summary import PLAYERS, summary
+from evolve.games.duel.game import CardDuel
+from evolve.games.duel.job import check
+from evolve.games.duel.summary import PLAYERS, summary
 from evolve.lab.archive import Archive, Source
 from evolve.lab.lines import Line, path_word
 from evolve.matches.scheduler import play

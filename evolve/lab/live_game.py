@@ -13,10 +13,10 @@ from engine.farkle.rules import Setup
 from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
-from evolve.games.advice import Question
-from evolve.games.farkle import match_key
-from evolve.games.farkle_summary import listed
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.advice import Question
+from evolve.games.farkle.matches import match_key
+from evolve.games.farkle.solutions import Solutions
+from evolve.games.farkle.summary import listed
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 

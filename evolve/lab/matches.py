@@ -12,9 +12,9 @@ from engine.farkle.rules import Setup
 from engine.statistics import Estimate
 from evolve.analysis.tournament import Tournament, play_tournament
 from evolve.files.persona_file import Player
-from evolve.games.farkle import FarkleGame, default_games, exact_match, table_match
-from evolve.games.farkle_arena import FarkleArena
-from evolve.games.farkle_summary import ALL_PLAYERS, Summary, game_rows, summarise
+from evolve.games.farkle.game import FarkleArena
+from evolve.games.farkle.matches import FarkleGame, default_games, exact_match, table_match
+from evolve.games.farkle.summary import ALL_PLAYERS, Summary, game_rows, summarise
 from evolve.lab.tab_state import Matchup
 from evolve.lab.work import ChildProcess
 from evolve.matches.scheduler import Match, play

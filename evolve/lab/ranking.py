@@ -11,8 +11,8 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.rules import Setup
 from engine.farkle.tables import compile_rules
 from evolve.files.persona_file import Player
-from evolve.games.advice import Question, advice_on
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.advice import Question, advice_on
+from evolve.games.farkle.solutions import Solutions
 from evolve.lab.dice_faces import short_name
 from evolve.lab.reproduce import command_line, dice_words, reference
 from evolve.lab.settings import Entry

@@ -10,7 +10,7 @@ from engine.farkle.personas.answer import Answer
 from engine.farkle.position import PlayerState, is_over, position_of, settle
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
-from evolve.games.advice import Question, Standing, checked_question
+from evolve.games.farkle.advice import Question, Standing, checked_question
 
 ME, OPPONENT = 0, 1
 _KEYS = ("me", "opponent")

@@ -12,8 +12,8 @@ from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
 from evolve.files.write import file_name
 from evolve.files.yaml_data import parse, read_yaml
-from evolve.games.farkle_summary import ALL_PLAYERS
-from evolve.games.farkle_table import Table
+from evolve.games.farkle.summary import ALL_PLAYERS
+from evolve.games.seating import Table
 from evolve.runtime.ports import Port
 from evolve.settings.common import Games, Seeded, Store
 from evolve.settings.players import Roster, check_playable

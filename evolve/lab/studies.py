@@ -20,9 +20,9 @@ from evolve.files import schema
 from evolve.files.bot_file import bot_reference, split_reference
 from evolve.files.persona_file import Entrant
 from evolve.files.yaml_data import parse
-from evolve.games.arena import Arena
-from evolve.games.arenas import plays_farkle, stored_arena
-from evolve.games.base import GAME_FILE
+from evolve.games.bots import GAME_FILE
+from evolve.games.game import Arena
+from evolve.games.registry import plays_farkle, stored_arena
 from evolve.lab.archive import Archive, Source
 from evolve.lab.duels import NORMIE, Bot, is_plain_duel, stored_bot
 from evolve.lab.lines import Line, path_word

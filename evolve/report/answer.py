@@ -4,10 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from evolve.analysis.differences import rivals
-from evolve.analysis.equilibrium import TIE, equilibrium_sentences
 from evolve.analysis.exploitability import exploitability_sentences, exploitability_text
-from evolve.analysis.profiles import gene_sentences, leading_genes
 from evolve.analysis.transfer import transfer_sentence
 from evolve.evolution.dice.words import mean_turn_sentence
 from evolve.output.terminal import percent
@@ -15,6 +12,9 @@ from evolve.output.words import listed
 from evolve.report.follow_up import FollowUp
 from evolve.report.study import EXACT, METRIC, SHARE, Study
 from evolve.report.words import capital, counted, key_words, share_text
+from evolve.stats.differences import rivals
+from evolve.stats.equilibrium import TIE, equilibrium_sentences
+from evolve.stats.profiles import gene_sentences, leading_genes
 
 REAL, TIED, OPEN, ALONE = "yes", "no, they tie", "too close to call", "no other took part"
 _MOST_PLACES, _MOST_PARTS = 6, 3

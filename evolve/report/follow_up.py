@@ -15,13 +15,12 @@ from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
 from engine.statistics import weighted_mean
 from evolve.analysis.comparing import on_the_same_dice
-from evolve.analysis.differences import differences
 from evolve.analysis.transfer import transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
 from evolve.files.persona_file import Entrant
-from evolve.games.arenas import stored_arena
 from evolve.games.pool_play import PoolPlay, QuickPoolPlay
+from evolve.games.registry import stored_arena
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import estimate_fields
 from evolve.report.study import Study
@@ -29,6 +28,7 @@ from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.search.space import spread
 from evolve.settings.pool import Member
+from evolve.stats.differences import differences
 
 TOLERANCE, GAMES, SEED = 0.001, 20_000, 0
 _POINTS, _HALVINGS = 21, 3

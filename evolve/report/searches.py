@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from evolve.analysis.differences import points_text
 from evolve.analysis.exploitability import exploitability_text
 from evolve.evolution.dice.words import COLUMNS, set_cells
 from evolve.evolution.objectives import objective_text
@@ -17,6 +16,7 @@ from evolve.report.study import Study
 from evolve.report.tables import by_setting
 from evolve.report.words import key_words
 from evolve.search.space import spread
+from evolve.stats.differences import points_text
 
 _MOST_MEMBERS, _SETS_OF_EACH = 7, 3
 _ENDINGS = {"tolerance": "two rounds without a gain", "generations": "its budget", "seconds": "the clock"}

@@ -8,9 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from evolve.analysis.answer_plots import differences_figure, map_figure, matrix_figure, profile_figures
-from evolve.analysis.differences import difference_sentences, points
 from evolve.analysis.frames import listed_frame
-from evolve.analysis.profiles import flat_text, gene_sentences
 from evolve.analysis.transfer import about_matrix, transfer_cells, transfer_matrix, transfer_sentence
 from evolve.output.figures import numbered
 from evolve.output.terminal import percent
@@ -24,6 +22,8 @@ from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, IMPORTANCE, METR
 from evolve.report.tables import by_setting, texts, wide
 from evolve.report.words import counted, key_words, seeds_text
 from evolve.search.space import spread
+from evolve.stats.differences import difference_sentences, points
+from evolve.stats.profiles import flat_text, gene_sentences
 
 _MOST_PICTURES, _MOST_OWN_FIGURES, _MOST_ALL_PAIRS, _MOST_CYCLES, _MOST_LINES = 12, 4, 10, 5, 8
 

@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.frames import is_axis, listed_frame, runs_frame, varied_settings
 from evolve.files import schema
-from evolve.games.arenas import plays_farkle
+from evolve.games.registry import plays_farkle
 from evolve.report.words import key_words
 from evolve.runs.record import Record
 from evolve.settings.dice import dice_columns

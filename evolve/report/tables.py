@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from evolve.analysis.differences import points as points_text
 from evolve.report.parts import Table
 from evolve.report.study import GENE, IMPORTANCE, METRIC, Study
 from evolve.report.words import key_words, number_text, seeds_text, share_text
+from evolve.stats.differences import points as points_text
 
 
 def texts(study: Study, quantity: str) -> pd.DataFrame:

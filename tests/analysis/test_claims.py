@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.analysis.differences import difference_sentences, ranked
-from evolve.analysis.profiles import gene_sentences
 from evolve.analysis.transfer import transfer, transfer_cells, transfer_sentence
+from evolve.stats.differences import difference_sentences, ranked
+from evolve.stats.profiles import gene_sentences
 from tests.support import TINY, read_csv
 
 HERE = ["workers=0", "track=false"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evolve import api
-from evolve.analysis.equilibrium import cycles, equilibrium, margins
+from evolve.stats.equilibrium import cycles, equilibrium, margins
 from tests.support import read_csv
 
 # Rock beats scissors by 3 points, scissors paper by 1, and paper rock by 2; the fourth loses to all.

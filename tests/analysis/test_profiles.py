@@ -1,8 +1,8 @@
 import pytest
 
 from engine.statistics import Estimate
-from evolve.analysis.profiles import Explanation, flat_range
 from evolve.search.space import Gene, Space
+from evolve.stats.profiles import Explanation, flat_range
 
 SPACE = Space(tuple(Gene(name, range(1001), ()) for name in ("peak", "slope", "idle")))
 

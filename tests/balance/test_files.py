@@ -16,7 +16,7 @@ from evolve.balance.space import read_space
 from evolve.files import schema
 from evolve.files.write import yaml_text
 from evolve.games.card_files import deck_option, duel_settings, game_option, read_deck
-from evolve.games.cards import CardDuel, settings_text
+from evolve.games.duel.game import CardDuel, settings_text
 from evolve.games.ranges import read_values, stored_values
 from evolve.settings.shipped import CONF, options
 from tests.balance.support import PIG, job_of, write

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import UserError
 from evolve import api
 from evolve.commands import load
-from evolve.games import conformance
+from evolve.games.custom import conformance
 from tests.balance.support import PIG, job_of, quick, write
 from tests.evolution.support import pig_share
 from tests.support import ROOT, read_csv

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.duel.batch import play_batch
-from evolve.games.cards import CardDuel
+from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import QUANTILES, Tally
 from tests.duel.support import shipped

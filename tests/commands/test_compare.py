@@ -5,13 +5,13 @@ import pytest
 
 from engine.farkle.personas.classic import Fixed, Random
 from evolve import api
-from evolve.analysis.differences import differences
 from evolve.files.persona_file import Player
-from evolve.games.farkle_arena import FarkleArena
+from evolve.games.farkle.game import FarkleArena
 from evolve.games.pool_play import PoolPlay
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Farkle
 from evolve.settings.pool import Member
+from evolve.stats.differences import differences
 from tests.support import PERSONAS, farkle, read_csv, setup
 
 SMALL = ["rules.target=1000", "pool.members=[{player:greedy,weight:3},random]", "workers=0", "track=false"]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 
 from evolve import api
 from evolve.files import schema
-from evolve.games.solutions import _key
+from evolve.games.farkle.solutions import _key
 from evolve.settings.rules import (
     changes_since,
     preset,

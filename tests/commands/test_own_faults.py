@@ -10,8 +10,8 @@ import pytest
 
 from evolve import api
 from evolve.commands import load
-from evolve.games import conformance
 from evolve.games.card_files import duel_key
+from evolve.games.custom import conformance
 from evolve.output.terminal import metric_text, rounded
 from tests.balance.support import quick, write
 from tests.support import farkle, farkle_json, read_csv

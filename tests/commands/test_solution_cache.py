@@ -6,7 +6,7 @@ import pytest
 
 from evolve import api
 from evolve.files.persona_file import Player
-from evolve.games import solutions
+from evolve.games.farkle import solutions
 from tests.support import PERSONAS, setup
 
 

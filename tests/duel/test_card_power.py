@@ -12,8 +12,8 @@ from engine.duel.told import tell
 from engine.errors import UserError
 from evolve import api
 from evolve.commands.duel import show
-from evolve.games.card_power import card_readings, lowest_play_rate, power_spread
-from evolve.games.cards import CardDuel
+from evolve.games.duel.card_power import card_readings, lowest_play_rate, power_spread
+from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from tests.balance.support import PIG, quick, write

@@ -18,8 +18,8 @@ from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from evolve import api
 from evolve.files.bot_file import bot_reference, split_reference
-from evolve.games.card_bots import GENES, shipped_bots
-from evolve.games.cards import CardDuel
+from evolve.games.duel.bots import GENES, shipped_bots
+from evolve.games.duel.game import CardDuel
 from tests.balance.support import quick, write
 from tests.duel.support import outcome_in, position, random_settings, settings_of, shipped
 

@@ -6,7 +6,7 @@ import pytest
 from evolve import api
 from evolve.commands.evolve import show
 from evolve.evolution.self_play import SelfPlay
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from tests.evolution.support import HERE
 from tests.support import read_csv
 

@@ -22,7 +22,7 @@ from evolve.analysis.hand_card import CardSeat, gain_table, need_bands
 from evolve.analysis.strategy_card import strategy_card
 from evolve.files.dice_lists import written_out
 from evolve.files.persona_file import Player, persona_text
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from tests.farkle.card_readers import HandReader, ends_the_game
 from tests.support import PERSONAS, setup
 

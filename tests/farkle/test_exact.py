@@ -15,8 +15,8 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
 from evolve.files.persona_file import Player
-from evolve.games.farkle import CandidateGame, pool_match
-from evolve.games.farkle_summary import summarise
+from evolve.games.farkle.matches import CandidateGame, pool_match
+from evolve.games.farkle.summary import summarise
 from tests.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
 

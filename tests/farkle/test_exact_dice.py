@@ -21,7 +21,7 @@ from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.simulate.pairing import Pairing
 from evolve import api
 from evolve.files.catalogue import shipped
-from evolve.games.farkle_summary import summarise
+from evolve.games.farkle.summary import summarise
 from tests.farkle import plain_solver, strategies
 from tests.support import PERSONAS, setup, tally_of
 

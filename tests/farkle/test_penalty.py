@@ -22,7 +22,7 @@ from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
-from evolve.games.farkle_summary import summarise
+from evolve.games.farkle.summary import summarise
 from tests.farkle import strategies
 from tests.support import PERSONAS, TINY, setup, tally_of
 

@@ -20,8 +20,8 @@ from engine.farkle.simulate.lanes import LANES
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell, tell_deals
 from evolve.files.persona_file import Player
-from evolve.games.farkle import CandidateGame, FarkleGame
-from evolve.games.farkle_summary import summarise
+from evolve.games.farkle.matches import CandidateGame, FarkleGame
+from evolve.games.farkle.summary import summarise
 from evolve.matches.paired import play_paired
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers

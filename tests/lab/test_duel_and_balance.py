@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from evolve import api
 from evolve.balance.goals import measured, wanted
-from evolve.games.card_bots import shipped_bots
-from evolve.games.duel_job import card_cells
+from evolve.games.duel.bots import shipped_bots
+from evolve.games.duel.job import card_cells
 from tests.lab.support import DESKTOP, PHONE, SIZES
 
 

@@ -12,7 +12,7 @@ from engine.farkle.personas.classic import Fixed
 from engine.farkle.rules import Setup
 from evolve.files.catalogue import Catalogue
 from evolve.files.persona_file import Player
-from evolve.games.farkle_summary import unfinished_note
+from evolve.games.farkle.summary import unfinished_note
 from evolve.lab.messages import for_page
 from evolve.lab.settings import uploaded
 from evolve.settings.dice import holding

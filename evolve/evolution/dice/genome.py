@@ -16,7 +16,7 @@ from evolve.files import schema
 from evolve.files.dice_lists import as_set, dice_ids, set_words
 from evolve.files.inventory import Inventory, read_inventory
 from evolve.files.persona_file import Entrant
-from evolve.games.arena import Arena
+from evolve.games.game import Arena
 from evolve.search.space import Candidate, Point
 from evolve.settings.common import Farkle, Games
 from evolve.settings.pool import Member

@@ -10,7 +10,7 @@ from evolve.evolution.genomes.base import Genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.evolution.genomes.of_game import GameGenome
 from evolve.files import schema
-from evolve.games.arena import Arena
+from evolve.games.game import Arena
 
 __all__ = ["Genome", "is_dice_genome", "read_genome"]
 

@@ -13,7 +13,7 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.patterns import FACES
 from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
-from evolve.games.advice import Question
+from evolve.games.farkle.advice import Question
 from evolve.lab.advised import Advised
 from evolve.lab.dice_faces import draw_dice, large_die, tags_for
 from evolve.lab.guard import Guard

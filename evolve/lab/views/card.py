@@ -5,7 +5,7 @@ from typing import Any
 from nicegui import ui
 
 from evolve.analysis.strategy_card import Card, sides, strategy_card
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line

@@ -6,7 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.games.duel_job import CARD_COLUMNS, CARDS_KEY, card_cells
+from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, card_cells
 from evolve.lab.answer import Answer
 from evolve.lab.charts import interval_chart
 from evolve.lab.duels import DuelChoice, batch

@@ -12,9 +12,9 @@ from engine.duel.variants import VARIANTS
 from evolve.files import schema
 from evolve.files.text import decode
 from evolve.files.yaml_data import parse, read_yaml
-from evolve.games.card_bots import shipped_bots
 from evolve.games.card_files import duel_settings
-from evolve.games.cards import CardDuel
+from evolve.games.duel.bots import shipped_bots
+from evolve.games.duel.game import CardDuel
 from evolve.lab.archive import Source
 from evolve.lab.duel_table import SEATS, draw_table
 from evolve.lab.duels import Bot, DuelChoice, Event, evolved_bots, stored_bot, tell

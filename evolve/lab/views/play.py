@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.farkle.die import face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.simulate.game import Throw
-from evolve.games.advice import Question
+from evolve.games.farkle.advice import Question
 from evolve.lab.board import Board
 from evolve.lab.felt import Felt
 from evolve.lab.guard import Guard

@@ -8,11 +8,10 @@ from nicegui import ui
 
 from engine.farkle.rules import Rules, Setup
 from evolve.analysis.comparing import difference_cells
-from evolve.analysis.differences import ranked
 from evolve.evolution.explain_job import gene_cells
 from evolve.files import schema
-from evolve.games.arenas import game_line
 from evolve.games.ranges import is_number
+from evolve.games.registry import game_line
 from evolve.lab.answer import Answer
 from evolve.lab.charts import Chart, interval_chart, profile_chart
 from evolve.lab.lines import Line
@@ -26,6 +25,7 @@ from evolve.runs.session import Result
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.dice import dice_columns, dice_lines
 from evolve.settings.overrides import key_of
+from evolve.stats.differences import ranked
 
 _GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6
 _TOLERANCES = {0.0005: "0.05 points", 0.001: "0.1 points", 0.002: "0.2 points", 0.005: "0.5 points", 0.01: "1 point"}

@@ -8,13 +8,12 @@ from nicegui import ui
 
 from engine.farkle.die import DiceSet
 from engine.farkle.rules import Setup
-from evolve.analysis.differences import shared_ranks
 from evolve.analysis.tournament import Tournament
 from evolve.files import schema
 from evolve.files.dice_lists import dice_ids, set_words
 from evolve.files.persona_file import Player
 from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle_summary import unfinished_note
+from evolve.games.farkle.summary import unfinished_note
 from evolve.lab.champions import Finder
 from evolve.lab.charts import Chart, heat_map
 from evolve.lab.dice_picker import DicePicker
@@ -47,6 +46,7 @@ from evolve.settings.dice import SEAT_DICE
 from evolve.settings.players import origin_notes
 from evolve.settings.rules import run_columns
 from evolve.settings.shipped import CONF
+from evolve.stats.differences import shared_ranks
 
 _FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
 

@@ -9,9 +9,9 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.classic import Custom
 from evolve.files.persona_file import Player, persona_text, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.arena import Arena, Fields, Method
-from evolve.games.farkle import CandidateGame, FarkleGame, default_games, farkle_match, has_class
-from evolve.games.farkle_summary import summarise, unfinished_note
+from evolve.games.farkle.matches import CandidateGame, FarkleGame, default_games, farkle_match, has_class
+from evolve.games.farkle.summary import summarise, unfinished_note
+from evolve.games.game import Arena, Fields, Method
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Tally
 from evolve.runs.session import Watcher

@@ -15,8 +15,8 @@ from evolve.files.names import suggestion
 from evolve.files.user_code import UserCode, short_reference
 from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
-from evolve.games import conformance, own_play
-from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values
+from evolve.games.bots import GAME_VERSION, NarratedGame, Story, Values
+from evolve.games.custom import conformance, referee
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
 from evolve.runtime.guest import GUEST, Result
@@ -25,14 +25,14 @@ from evolve.runtime.guest import GUEST, Result
 class OwnGame(NarratedGame):
     def __init__(self, code: UserCode, written: Mapping[str, Any]) -> None:
         self.code, self.name = code, code.name
-        self.hints, self.own, self.bots, self.genes = self._call(own_play.parts)
+        self.hints, self.own, self.bots, self.genes = self._call(referee.parts)
         self.usual_player, self.needs = self.bots[0], {"needs_class": self.name}
         given, unknown = schema.take(written, self.own)
         for key in unknown:
             raise UserError(f"{located(key)}game.{key} is not a setting of {self.name}. {suggestion(key, self.own)}")
         self.own |= {name: self.value(name, value, f"game.{name}") for name, value in given.items()}
         self.check(Match({}, (self.usual_player, self.usual_player)))
-        self.numbers, self._cost = self._call(own_play.try_games, self.own)
+        self.numbers, self._cost = self._call(referee.try_games, self.own)
         for name in self.genes.keys() & {*self.own, *self.numbers}:
             raise UserError(f"{self.name}: {name} is both a gene and a setting or metric; rename one of them")
 
@@ -47,21 +47,21 @@ class OwnGame(NarratedGame):
         return evolved or schema.read_choice(written, self.bots, key, f"not a bot of {self.name}")
 
     def check(self, match: Match) -> None:
-        self._call(own_play.check, self._in_full(match).changes)
+        self._call(referee.check, self._in_full(match).changes)
 
     def cost(self, match: Match) -> float:
         # Never below SLOW, so that no default number of games depends on the clock.
         return max(self._cost, 100)
 
     def play(self, match: Match) -> Columns:
-        return self._call(own_play.play, self._in_full(match), self.numbers)
+        return self._call(referee.play, self._in_full(match), self.numbers)
 
     def tell(self, match: Match, number: int) -> Story:
-        said, columns = self._call(own_play.tell, self._in_full(match), number, self.numbers)
+        said, columns = self._call(referee.tell, self._in_full(match), number, self.numbers)
         return Story([{"round": None, "sentence": each} for each in said], columns)
 
     def usual(self, group: str, search: str) -> str | Mapping[str, Any]:
-        return self._call(own_play.usual, group) or ("fair" if group == "ideal" else "none")
+        return self._call(referee.usual, group) or ("fair" if group == "ideal" else "none")
 
     def stored(self) -> dict[str, Any]:
         return {"game": {"class": str(self.code), **self.own}}

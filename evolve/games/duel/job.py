@@ -5,10 +5,10 @@ from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.games.base import NarratedGame
+from evolve.games.bots import NarratedGame
 from evolve.games.card_files import duel_key, read_game
 from evolve.games.choice import is_farkle
-from evolve.games.duel_summary import PLAYERS
+from evolve.games.duel.summary import PLAYERS
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import with_interval
 from evolve.settings.common import Config, Games, Recorded

@@ -16,7 +16,7 @@ from engine.farkle.position import Position
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import legal_keeps, wins_at_once
 from evolve.files.persona_file import Player
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 
 _ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
 

@@ -22,9 +22,9 @@ from evolve.files import schema
 from evolve.files.bot_file import bot_text, split_reference
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path, yaml_text
-from evolve.games.base import GAME_VERSION, NarratedGame, Story, Values, checked_value
-from evolve.games.card_bots import GENES, description, shipped_bots, weights_text
-from evolve.games.card_power import READERS, RECORDS, card_rows
+from evolve.games.bots import GAME_VERSION, NarratedGame, Story, Values, checked_value
+from evolve.games.duel.bots import GENES, description, shipped_bots, weights_text
+from evolve.games.duel.card_power import READERS, RECORDS, card_rows
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns, Tally
 

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from evolve.analysis.equilibrium import TIE
 from evolve.matches.paired import Joint
 from evolve.output.words import listed
+from evolve.stats.equilibrium import TIE
 
 Row = dict[str, Any]
 _POWER = NormalDist().inv_cdf(0.8)

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.statistics import Estimate
-from evolve.analysis.differences import points
-from evolve.analysis.equilibrium import TIE
 from evolve.output.terminal import estimate_fields
 from evolve.output.words import listed
 from evolve.search.space import Candidate, Gene, Space, changed, spread
+from evolve.stats.differences import points
+from evolve.stats.equilibrium import TIE
 
 Row = dict[str, Any]
 # Measures candidates, all on the same dice. The text says what for.

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from engine.errors import UserError
 from evolve.files.persona_file import Player
-from evolve.games.farkle_summary import ALL_PLAYERS
+from evolve.games.farkle.summary import ALL_PLAYERS
 from evolve.settings.common import Farkle
 from evolve.settings.dice import SEAT_DICE
 from evolve.settings.players import Roster

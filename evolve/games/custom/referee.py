@@ -14,7 +14,15 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.bot_file import split_reference
 from evolve.files.user_code import CodeError, UserCode, blaming
-from evolve.games.conformance import bots_of, checked_outcome, genes_of, metrics_of, settings_of, tells, trial_bots
+from evolve.games.custom.conformance import (
+    bots_of,
+    checked_outcome,
+    genes_of,
+    metrics_of,
+    settings_of,
+    tells,
+    trial_bots,
+)
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import RESULTS, Columns
 from evolve.runtime.guest import Timer

@@ -27,7 +27,7 @@ from engine.farkle.simulate.pairing import Pairing, play_together
 from engine.farkle.tables import compile_rules
 from engine.random import stream
 from evolve.files.persona_file import Player
-from evolve.games.solutions import Solutions
+from evolve.games.farkle.solutions import Solutions
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.table_tally import TableTally, share_names
 from evolve.matches.tally import Columns, Tally, exact_shares

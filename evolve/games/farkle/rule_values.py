@@ -21,8 +21,8 @@ from evolve.files.persona_file import Player, persona_text
 from evolve.files.text import exists, user_path
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located, read_yaml
-from evolve.games.base import Game, Values
-from evolve.games.farkle import FarkleGame, has_class
+from evolve.games.bots import Game, Values
+from evolve.games.farkle.matches import FarkleGame, has_class
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.settings.common import Farkle

@@ -9,10 +9,10 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.user_code import names_code, short_reference
 from evolve.files.write import shell_word, short_path
-from evolve.games.arena import Arena, Fields
-from evolve.games.base import GAME_FILE
+from evolve.games.bots import GAME_FILE
 from evolve.games.choice import is_farkle, other_game
-from evolve.games.farkle_arena import FarkleArena
+from evolve.games.farkle.game import FarkleArena
+from evolve.games.game import Arena, Fields
 from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
 from evolve.settings.common import Farkle, Recorded

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evolve.games.card_power import RECORDS
+from evolve.games.duel.card_power import RECORDS
 from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
 from evolve.output.terminal import estimate_fields
 

@@ -1,0 +1,1 @@
+"""A designer's own class as a `Game`."""

@@ -1,0 +1,1 @@
+"""The card duel as a `Game`."""

@@ -1,0 +1,1 @@
+"""Farkle as a `Game`, with its solutions and its advice."""

@@ -1,0 +1,1 @@
+"""Differences, equilibria and gene profiles, from win shares alone."""
