@@ -15,10 +15,10 @@ _SETTINGS = 3388
 def _champion(variant, least):
     game = CardDuel(duel_settings(f"{variant}-balanced"))
     name, games = f"{variant}-champion", range(40_000)
-    bot = game.player(name, "white")
-    share = Tally.of(game.play(Match({}, (bot, "normie"), True, 1, range(200_000))), True).read("white_share")
+    bot, normie = game.player(name, "white"), game.named["normie"]
+    share = Tally.of(game.play(Match({}, (bot, normie), True, 1, range(200_000))), True).read("white_share")
     yield Figure(f"`{name}` against `normie`, both seats", 100 * share.value, "%", least=least)
-    usual, own = (Match({}, (each, each), games=games) for each in ("normie", bot))
+    usual, own = (Match({}, (each, each), games=games) for each in (normie, bot))
     ratio = median(seconds_of(game.play, usual) / seconds_of(game.play, own) for _ in range(5))
     yield Figure(f"games a second between `{name}`s, over those between `normie`s", ratio, "×", least=0.334)
 

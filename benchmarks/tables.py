@@ -20,7 +20,9 @@ import itertools, sys, time
 from pathlib import Path
 from engine.farkle.personas.classic import Custom
 from evolve.files.persona_file import Player
-from evolve.games.farkle.matches import CandidateGame, FarkleGame, farkle_match
+from evolve.games.farkle.matches import CandidateMatches
+from evolve.games.farkle.matches import FarkleMatches
+from evolve.games.farkle.matches import farkle_match
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers
 from tests.farkle.strategies import EXPERT
@@ -38,7 +40,7 @@ def timed(game, matches):
 
 def turn(rules, one, two, games, **table):
     match = farkle_match(players[one], players[two], True, 1, games, *table.values())
-    seconds, (tally,) = timed(FarkleGame(setup(rules, **table), Path()), [match])
+    seconds, (tally,) = timed(FarkleMatches(setup(rules, **table), Path()), [match])
     return seconds / tally.totals["turns"]
 
 def game(one, ids, games):
@@ -47,12 +49,12 @@ def game(one, ids, games):
     dice = tuple(die for each in ids for die in shipped().dice if die.id == each)
     assert len(dice) == len(ids)
     match = farkle_match(holding(players[one], dice), holding(players["greedy"], dice), True, 1, games)
-    return timed(FarkleGame(setup("kcd"), Path()), [match])[0] / games
+    return timed(FarkleMatches(setup("kcd"), Path()), [match])[0] / games
 
 def small_match(deals, target, population):
     candidates = [Player("", Custom(300 + each, 1 + next(fresh) % 999, 2)) for each in range(population)]
     matches = [Match({}, (one, players[two]), True, 1, range(2 * deals)) for one in candidates for two in FIXED]
-    game, size = CandidateGame(setup(target=target), Path()), 16  # the matches in one thread's task
+    game, size = CandidateMatches(setup(target=target), Path()), 16  # the matches in one thread's task
     return sum(timed(game, matches[at : at + size])[0] for at in range(0, len(matches), size)) / len(matches)
 
 for line in sys.stdin:

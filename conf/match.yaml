@@ -6,8 +6,12 @@
 #   farkle match rules.players=4 p1=risky p2=greedy p4=cautious seats=swap
 #   farkle match rules=kcd p1_dice=[lucky,lucky,odd,odd,odd,weighted] seats=swap
 #   farkle match -m p1=greedy,risky rules.target=2000,10000
+#   farkle match game=gamma p1=stronk p2=normie
 defaults:
   - _self_
+  - game: farkle
+  - deck: null
+  - seated: null
   - rules: default
   - common/farkle
   - common/dice

@@ -3,8 +3,12 @@
 #   farkle play p1=greedy p2=optimal rules.target=2000
 #   farkle play rules.players=3 p1=risky p2=greedy p3=cautious
 #   farkle play p1=conservative p2=greedy seats=swap seed=7 replay=1234
+#   farkle play game=examples/pig.py:Pig
 defaults:
   - _self_
+  - game: farkle
+  - deck: null
+  - seated: null
   - rules: default
   - common/farkle
   - common/dice

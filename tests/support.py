@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.farkle.rules import Setup
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle.matches import FarkleGame
+from evolve.games.farkle.matches import FarkleMatches
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers
 from evolve.settings.rules import preset
@@ -36,7 +36,7 @@ def tally_of(pairing, deals=None):
     players = tuple(map(Player, ("one", "two", *"345678"), pairing.players))
     match = Match({}, players, pairing.swap, pairing.key, exact=deals is None, table_size=len(players))
     match = match.on(deals or range(0))
-    return play(FarkleGame(pairing.setup, Path("outputs"), players), [match], Workers())[0]
+    return play(FarkleMatches(pairing.setup, Path("outputs"), players), [match], Workers())[0]
 
 
 def farkle(*words, cwd=None, code=0, env=None):

@@ -13,9 +13,9 @@ from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
-from evolve.games.farkle.matches import FarkleGame, exact_match
+from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.solutions import Solutions
-from evolve.matches.scheduler import play
+from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import heading, percent, table
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
@@ -37,16 +37,14 @@ def grade(
 ) -> dict[str, Any]:
     """Every share is the mean of both seats. Optimal play and the worst enemy have `other_dice`."""
     rules, dice = setup.rules, player.persona.dice
-    game = FarkleGame(setup, solutions.outputs, [player, *(each.player for each in pool)], solutions.watcher)
-    matches = [exact_match(player, each.player) for each in pool]
-    tallies = play(game, matches, Workers(), partial(solutions.watcher.progress, "Playing the pool"))
-    answers = solutions.best_answers(
-        [*(each.player for each in pool), player], setup, [*[dice] * len(pool), other_dice]
-    )
+    game, opponents = FarkleGame.of(setup, solutions.outputs), [each.player for each in pool]
+    against = PoolPlay(game, game.playable([player, *opponents], solutions.watcher), pool, Workers())
+    (shares,) = against.against_each([player], partial(solutions.watcher.progress, "Playing the pool"))
+    answers = solutions.best_answers([*opponents, player], setup, [*[dice] * len(pool), other_dice])
     *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
-    opponents: list[dict[str, Any]] = [
-        {"name": opponent.name, "weight": weight, "win_share": tally.exact["p1_share"], "ceiling": ceiling}
-        for (opponent, weight), tally, ceiling in zip(pool, tallies, ceilings, strict=True)
+    rows: list[dict[str, Any]] = [
+        {"name": opponent.name, "weight": weight, "win_share": share.value, "ceiling": ceiling}
+        for (opponent, weight), share, ceiling in zip(pool, shares, ceilings, strict=True)
     ]
     policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
     optimal = solutions.knowing(Optimal(dice=other_dice), rules, dice)
@@ -57,13 +55,12 @@ def grade(
     solutions.watcher.progress("Pricing its habits", None)
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
     even = {} if dice == other_dice else {"vs_optimal_ceiling": _optimal_share(rules, solutions, dice, other_dice)}
-    weights = [each.weight for each in pool]
     return {
-        "pool_win_share": float(np.average([each["win_share"] for each in opponents], weights=weights)),
-        "pool_ceiling": float(np.average([each["ceiling"] for each in opponents], weights=weights)),
+        "pool_win_share": float(np.average([each.value for each in shares], weights=against.weights)),
+        "pool_ceiling": float(np.average(ceilings, weights=against.weights)),
         "vs_optimal": (games[0].share(0) + games[1].share(1)) / 2,
         "best_response": best_response,
-        "opponents": opponents,
+        "opponents": rows,
         "habits": [{"text": text, "cost": cost} for text, cost in found],
     } | even
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
-from evolve.games.farkle.matches import exact_match
-from evolve.games.game import Arena, Fields
-from evolve.matches.scheduler import Playable, Progress, play
+from evolve.games.game import Fields, Game
+from evolve.matches.scheduler import Playable, Progress, exact_match, play
 from evolve.output.terminal import estimate_fields
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
@@ -35,8 +34,8 @@ def _ranks(means: Sequence[float], errors: list[list[float]], weights: Sequence[
 
 
 def play_tournament(
-    arena: Arena,
-    game: Playable,
+    game: Game,
+    playable: Playable,
     members: Sequence[Member],
     games: int | None,
     seed: int | None,
@@ -50,20 +49,20 @@ def play_tournament(
     for (one, two), own in zip(pairs, seeds, strict=True):
         progress(0.0)
         both = players[one], players[two]
-        matches.append(exact_match(*both) if own is None else arena.probed(game, arena.match(*both, own, games)))
+        matches.append(exact_match(*both) if own is None else playable.probed(game.match(both, own, games)))
 
     shares: list[dict[int, Estimate]] = [{} for _ in members]
     rows = []
-    for (one, two), tally, own in zip(pairs, play(game, matches, workers, progress), seeds, strict=True):
+    for (one, two), tally, own in zip(pairs, play(playable, matches, workers, progress), seeds, strict=True):
         shares[one][two], shares[two][one] = tally.read("p1_share"), tally.read("p2_share")
-        rows.append({"p1": players[one].name, "p2": players[two].name, **arena.summary(tally), "pair_seed": own})
+        rows.append({"p1": players[one].name, "p2": players[two].name, **game.summary(tally), "pair_seed": own})
     means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
     order = sorted(range(len(members)), key=lambda index: -means[index].value)
     matrix = [[None if row == column else shares[row][column].value for column in order] for row in order]
     widths = [{other: share.high - share.low for other, share in row.items()} for row in shares]
     errors = [[widths[row].get(column, 0) / (2 * Z) for column in order] for row in order]
     found = _ranks([means[index].value for index in order], errors, [members[index].weight for index in order])
-    about = arena.player_columns(players)
+    about = game.player_columns(players)
     standings = [
         {
             "rank": rank,

@@ -26,19 +26,19 @@ BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
 def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
     """Return the columns that end a CSV row: a candidate's rules, or those that all candidates share."""
     match = job.match(candidate or job.possible)
-    columns = job.game.columns(match.changes) | job.space.pinned
-    columns |= dict(zip(("white", "black"), match.players, strict=True))
+    columns = job.game.changed(match.changes).columns() | job.space.pinned
+    columns |= {key: each.name for key, each in zip(("white", "black"), match.players, strict=True)}
     free = {gene.name for gene in job.space.free.genes}
     varying = set() if candidate else free | ({"white", "black"} if "players" in free else set())
     varying |= {name.partition(".")[0] for name in varying}
     varying |= {"rules"} if not candidate and free - {*columns, "players"} else set()  # it spells out Farkle's melds
-    columns = {key: job.game.label(value) for key, value in columns.items() if key not in varying}
+    columns = {key: job.cast.label(value) for key, value in columns.items() if key not in varying}
     return columns | {"seed": job.settings.seed, "dice_version": STREAM_VERSION}
 
 
 def write_leader(job: Job, leader: Candidate, number: int, run: Run) -> None:
     comment = f"The leader after round {number}, which has not been measured on fresh games."
-    text = job.game.file_text(job.match(leader).changes, comment)
+    text = job.game_of(leader).settings_text(comment)
     write_text(run.folder / LEADER_FILE, text)
     if isinstance(job.algorithm, Miner) and job.algorithm.is_last_before_restart(number):
         write_text(run.folder / f"leader-{number}.yaml", text)
@@ -56,7 +56,7 @@ def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session
     run, rows, command = session.run, [], found_by(job, session.run)
     for rank, (candidate, entry) in enumerate(ranked, 1):
         comment = f"Rank {rank} of: {command}"
-        text = job.game.file_text(job.match(candidate).changes, comment)
+        text = job.game_of(candidate).settings_text(comment)
         entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
         if rank == 1:
             write_text(run.folder / BEST_FILE, text)
@@ -110,7 +110,7 @@ def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) 
     readings = ((metric, evaluation.read(metric)) for metric in job.ideal.metrics)
     metrics = {metric.name: metric.fields(reading) for metric, reading in readings if reading}
     return {
-        "settings": {name: job.game.label(value) for name, value in job.space.values(candidate).items()},
+        "settings": {name: job.cast.label(value) for name, value in job.space.values(candidate).items()},
         "score": problem.score(candidate, evaluation),
         "metrics": metrics,
         "off": [name for name, metric in metrics.items() if metric["met"] is False],
@@ -180,7 +180,9 @@ def balance(job: Job, session: Session) -> Result:
     if effects:
         ends = stated(job, champion)
         run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
-    words = job.game.command(run.folder / BEST_FILE, job.match(champion), own_words(run.record))
+    words = job.game_of(champion).batch_words(
+        run.folder / BEST_FILE, job.match(champion).players, own_words(run.record)
+    )
     run.record.metrics = _metrics(winner)
     result = {
         "top": [entry for _, entry in ranked],
@@ -192,10 +194,10 @@ def balance(job: Job, session: Session) -> Result:
         "found_by": found_by(job, run),
         "plots": [str(path) for path in draw(job, effects, winner["score"], session)],
         "game": job.game.name,
-        "rules": job.game.columns(job.match(champion).changes),
-        "players": [job.game.label(name) for name in job.match(champion).players],
-        "own": {gene.name: job.game.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
-        "own_pinned": {name: job.game.label(job.space.own_value(name)) for name in job.space.pinned},
+        "rules": job.game_of(champion).columns(),
+        "players": [each.name for each in job.match(champion).players],
+        "own": {gene.name: job.cast.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
+        "own_pinned": {name: job.cast.label(job.space.own_value(name)) for name in job.space.pinned},
         "search": job.algorithm.name,
         "objective": job.objective.name,
         "search_rounds": run.journal.generations,

@@ -1,6 +1,7 @@
 """Trying to break a balance: whether the winning rules stay fair between players evolved for them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,7 @@ from engine.random import stream
 from evolve.balance.challengers import SEATS, Challengers, Mix, play_mixes
 from evolve.balance.goals import Fields, Metric, amount, measured, wanted
 from evolve.balance.settings import LEAST_GAMES, Job
-from evolve.files.bot_file import split_reference
 from evolve.files.write import shell_word, short_path, write_text
-from evolve.games.bots import NarratedGame
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
@@ -28,15 +27,13 @@ _LEAST_CANDIDATES = 20  # for each gene
 
 def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Result]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
-    game, entries = job.game, []
-    if isinstance(game, NarratedGame):  # a Farkle persona's file states its rules by itself
-        origin = {**origin, "settings": game.columns(rules.changes)}
+    game, entries = job.game.changed(rules.changes), []
     for player, weight in mix.items():
-        entry: Result = {"name": game.label(player), "weight": weight, "file": None, "genes": None, "description": None}
+        entry: Result = {"name": player.name, "weight": weight, "file": None, "genes": None, "description": None}
         if player != rules.players[seat]:
-            text = game.bot_text(player, origin, rules.changes)
-            entry["file"] = str(write_text(folder / f"{entry['name']}.yaml", text))
-            entry |= {"genes": split_reference(player)[1], "description": game.describe(player, rules.changes)}
+            text = game.player_text(replace(player, origin={**origin, **game.fields()}))
+            entry["file"] = str(write_text(folder / f"{player.name}.yaml", text))
+            entry |= {"genes": dict(game.genes_of(player) or {}), "description": game.describe(player)}
         entries.append(entry)
     return sorted(entries, key=lambda entry: -entry["weight"])
 
@@ -81,7 +78,7 @@ def _table_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict
     for pair in product(*mixes):
         row: dict[str, Any] = {}
         for seat, player, mix in zip(SEATS, pair, mixes, strict=True):
-            row |= {f"{seat}_player": job.game.label(player), f"{seat}_weight": mix[player]}
+            row |= {f"{seat}_player": player.name, f"{seat}_weight": mix[player]}
         tally = found.table[pair[0], pair[1]]
         rows.append(row | estimate_fields("first_share", tally.read("first_share")) | {"games": tally.games})
     return rows
@@ -92,7 +89,7 @@ def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: 
     settings, how, run, workers = job.settings, job.settings.challengers, session.run, session.workers(job.settings)
     assert settings.fresh_games
     candidates = 2 * how.trials * how.rounds * how.generations * how.population
-    workers.expect(job.game.cost(rules) * 2 * candidates * job.challenger_games / 1e6)
+    workers.expect(job.playable.cost(rules) * 2 * candidates * job.challenger_games / 1e6)
     found = Challengers(job, rules, session)
     trials = [found.trial(number) for number in range(how.trials)]
     mixes = found.mixes(
@@ -117,7 +114,7 @@ def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: 
         job.game.player(players[0]["file"], "challenge") if players[0]["file"] else usual
         for players, usual in zip(seats.values(), rules.players, strict=True)
     )
-    words = job.game.command(rules_file, rules._replace(players=(one, two)), own_words(run.record))
+    words = job.game.changed(rules.changes).batch_words(rules_file, (one, two), own_words(run.record))
     return {
         "held": finding and finding == "held",
         "unsettled": doubt,

@@ -11,12 +11,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate, product
 from operator import add
+from typing import Any
 
 import numpy as np
 
 from engine.random import stream
 from evolve.balance.settings import Job
-from evolve.files.bot_file import bot_reference
+from evolve.files.persona_file import Player
 from evolve.matches.scheduler import Match, Progress, play
 from evolve.matches.tally import Tally
 from evolve.runs.journal import Journal
@@ -29,7 +30,7 @@ from evolve.search.space import Candidate, Gene, Space
 from evolve.stats.equilibrium import equilibrium
 
 SEATS = ("first", "second")
-Mix = Mapping[str, float]  # players, and the share of games that each plays
+Mix = Mapping[Player[Any], float]  # players, and the share of games that each plays
 _ALGORITHM = Cma("cma", sigma=0.25, start_sigma=0.2, separable=True, restart=0.015)
 _RACE = SearchSettings(racing=1, finalists=4, stop=Stop(None, None, 0))
 _TABLE_GAMES = 12  # for each pair, times those of a candidate
@@ -48,7 +49,7 @@ def play_mixes(
 ) -> list[Tally]:
     """Return a tally for each pair of mixes, on the games of `rules`."""
     groups = [_mixed_matches(rules, mixes) for mixes in meetings]
-    tallies = iter(play(job.game, [match for group in groups for match in group], workers, progress))
+    tallies = iter(play(job.playable, [match for group in groups for match in group], workers, progress))
     return [reduce(add, [next(tallies) for _ in group]) for group in groups]
 
 
@@ -59,9 +60,12 @@ class _SeatProblem(Problem):
         self.job, self.rules, self.seat, self.opponents, self.workers = job, rules, seat, opponents, workers
         self.space = Space(tuple(Gene(name, values, values) for name, values in job.game.genes.items()))
 
+    def player(self, candidate: Candidate, name: str = "a challenger") -> Player[Any]:
+        return Player(name, self.job.game.with_genes(self.space.named(candidate)))
+
     def evaluate(self, candidates: Sequence[Candidate], block: Block) -> list[Tally]:
         rules = self.rules._replace(key=stream(self.rules.key, block.purpose, block.generation), games=block.games)
-        bots = ({bot_reference("challenger", self.space.named(each)): 1.0} for each in candidates)
+        bots = ({self.player(each): 1.0} for each in candidates)
         meetings = [(self.opponents, bot) if self.seat else (bot, self.opponents) for bot in bots]
         return play_mixes(self.job, rules, meetings, self.workers)
 
@@ -76,7 +80,9 @@ class _SeatProblem(Problem):
 def _search(problem: _SeatProblem, starts: list[Candidate], games: int, session: Session) -> Search:
     """Set up a search with a checkpoint of its own, which only the same search under the same rules takes up."""
     how, space = problem.job.settings.challengers, problem.space
-    identity = repr((problem.rules, problem.opponents, starts, space, how.population, how.generations, games))
+    opponents = [(problem.job.game.stored_player(player), weight) for player, weight in problem.opponents.items()]
+    rules = problem.rules.changes, problem.rules.key
+    identity = repr((rules, opponents, starts, space, how.population, how.generations, games))
     folder = session.run.folder / "challenge" / f"{zlib.crc32(identity.encode()):08x}"
     folder.mkdir(parents=True, exist_ok=True)
     spec = SearchSpec(space, how.population, [space.encode(space.named(each)) for each in starts])
@@ -102,21 +108,21 @@ class Challengers:
 
     def __init__(self, job: Job, rules: Match, session: Session) -> None:
         self._job, self._rules, self._session, self._workers = job, rules, session, session.workers(job.settings)
-        self._bots: dict[Candidate, str] = {}
-        self.table: dict[tuple[str, str], Tally] = {}
+        self._bots: dict[Candidate, Player[Any]] = {}
+        self.table: dict[tuple[Player[Any], ...], Tally] = {}
         self.searched = 0  # games
         self.are_outplayed = False  # whether a trial found none for some seat that matches the usual bot there
 
-    def _share(self, first: str, second: str) -> float:
+    def _share(self, first: Player[Any], second: Player[Any]) -> float:
         return self.table[first, second].read("first_share").value
 
-    def mixes(self, challengers: Iterable[str]) -> list[Mix]:
+    def mixes(self, challengers: Iterable[Player[Any]]) -> list[Mix]:
         """Return the equilibrium when each seat has its usual bot and all of these."""
         bots, key = list(challengers), stream(self._job.settings.fixed_seed, "challenge", "table")
         first, second = (list(dict.fromkeys([usual, *bots])) for usual in self._rules.players)
         shared = self._rules._replace(key=key, games=range(_TABLE_GAMES * self._job.challenger_games))
         new = [shared._replace(players=pair) for pair in product(first, second) if pair not in self.table]
-        self.table |= zip((each.players for each in new), play(self._job.game, new, self._workers), strict=True)
+        self.table |= zip((each.players for each in new), play(self._job.playable, new, self._workers), strict=True)
         weights = seat_equilibrium([[self._share(one, two) for two in second] for one in first])
         return [dict(zip(*each, strict=True)) for each in zip((first, second), weights, strict=True)]
 
@@ -130,7 +136,7 @@ class Challengers:
             detail = f"trial {trial + 1}, round {number + 1}, {SEATS[seat]} seat"
             self._session.progress("Evolving challengers", done / (2 * how.trials * how.rounds), detail)
         found = search.final()[0].candidate
-        self._bots.setdefault(found, bot_reference(f"challenger-{len(self._bots) + 1}", problem.space.named(found)))
+        self._bots.setdefault(found, problem.player(found, f"challenger-{len(self._bots) + 1}"))
         self.searched += search.played
         return found
 
@@ -138,7 +144,7 @@ class Challengers:
         """Run one double oracle from the start, and return its last mixes."""
         how, (first, second) = self._job.settings.challengers, self._rules.players
         mixes: list[Mix] = [{first: 1.0}, {second: 1.0}]
-        found: dict[str, Candidate] = {}
+        found: dict[Player[Any], Candidate] = {}
         for number in range(how.rounds):
             # Each seat goes on from the challenger that it plays most, and afresh if it plays none.
             played = [sorted(filter(mix.get, found), key=mix.__getitem__)[-1:] for mix in mixes]

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from engine.errors import UserError
+from evolve.balance.cast import Cast
 from evolve.balance.goals import Metric, Side
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
-from evolve.games.bots import Game
+from evolve.games.game import Game
 from evolve.matches.tally import BY_SEAT, RESULTS, STATISTICS
 
 _TOLERANCES = {"infinite": 0.001, "stalemate": 0.001, "draw": 0.02}
@@ -40,7 +41,7 @@ def metric_of(game: Game, quantity: Quantity, aim: Aim) -> Metric:
 
 @dataclass(frozen=True)
 class Ideal:
-    game: Game
+    cast: Cast
     aims: dict[Quantity, Aim]
     also_fair: list[dict[str, Any]]
     skill: list[dict[str, Any]]
@@ -68,7 +69,7 @@ class Ideal:
         return self._goal_aims().get(_SHARE, {}).get("value", 0.5)
 
     def _side_metrics(self) -> list[Metric]:
-        label, fair, metrics = self.game.label, self.fair_share, []
+        label, fair, metrics = self.cast.label, self.fair_share, []
         for each in self.also_fair:
             name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
             metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
@@ -87,8 +88,8 @@ class Ideal:
         shares = [(name, "mean") for name in ("first_share", *RESULTS)]
         rounds = [("rounds", statistic) for statistic in ("median", "mean", "p5", "p95")]
         aims = self._goal_aims()
-        quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.game.numbers), *aims])
-        main = [metric_of(self.game, quantity, aims.get(quantity, {})) for quantity in quantities]
+        quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.cast.game.numbers), *aims])
+        main = [metric_of(self.cast.game, quantity, aims.get(quantity, {})) for quantity in quantities]
         return sorted([*main, *self._side_metrics()], key=lambda metric: not metric.is_goal)
 
     @cached_property
@@ -102,7 +103,7 @@ class Ideal:
     def stored(self) -> dict[str, Any]:
         data: dict[str, Any] = {"version": LAYER_VERSION}
         for (number, statistic), aim in self.aims.items():
-            data[number if number not in self.game.numbers else f"{number}.{statistic}"] = aim
+            data[number if number not in self.cast.game.numbers else f"{number}.{statistic}"] = aim
         return data | {"also_fair": self.also_fair, "skill": self.skill}
 
 
@@ -177,20 +178,20 @@ def _items(written: Any, key: str) -> list[Any]:
     return items
 
 
-def _fair(game: Game, layers: Layers, item: Any, key: str = "ideal.also_fair") -> dict[str, Any]:
+def _fair(cast: Cast, layers: Layers, item: Any, key: str = "ideal.also_fair") -> dict[str, Any]:
     parts = _parts(item, ("player", "tolerance", "draws"), key) if isinstance(item, Mapping) else {"player": item}
     tolerance = _amount(parts.get("tolerance", _SIDE_TOLERANCE), f"{key}.tolerance", located(item), True)
     if parts.get("player") is None:
         raise UserError(f"{located(item)}{key}.player is missing; add it")
     draws = _amount(parts["draws"], f"{key}.draws", located(item), True) if "draws" in parts else None
-    return {"player": layers.player(game, parts["player"], key), "tolerance": tolerance, "draws": draws}
+    return {"player": layers.player(cast, parts["player"], key), "tolerance": tolerance, "draws": draws}
 
 
-def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> dict[str, Any]:
+def _skill(cast: Cast, layers: Layers, item: Any, key: str = "ideal.skill") -> dict[str, Any]:
     parts, where = _parts(item, ("strong", "weak", "at_least", "at_most"), key), located(item)
     if not parts.keys() >= {"strong", "weak"}:
         raise UserError(f"{where}{key} needs two players, as in {{strong: stronk, weak: normie}}")
-    players = {role: layers.player(game, parts[role], f"{key}.{role}") for role in ("strong", "weak")}
+    players = {role: layers.player(cast, parts[role], f"{key}.{role}") for role in ("strong", "weak")}
     least = _amount(parts.get("at_least", _SKILL), f"{key}.at_least", where, True)
     most = _amount(parts["at_most"], f"{key}.at_most", where, True) if "at_most" in parts else None
     if players["strong"] == players["weak"] or (most is not None and most < least):
@@ -198,18 +199,18 @@ def _skill(game: Game, layers: Layers, item: Any, key: str = "ideal.skill") -> d
     return players | {"at_least": least, "at_most": most}
 
 
-def read_ideal(game: Game, layers: Layers) -> Ideal:
+def read_ideal(cast: Cast, layers: Layers) -> Ideal:
     aims: dict[Quantity, Aim] = {}
     sides: dict[str, Any] = {}
     for layer in layers.layers:
         head, rest = schema.take(layer, ("also_fair", "skill"))
         sides |= head
-        _read_aims(game, rest, aims)
-    also_fair = [_fair(game, layers, item) for item in _items(sides.get("also_fair"), "ideal.also_fair")]
-    ideal = Ideal(game, aims, also_fair, [_skill(game, layers, it) for it in _items(sides.get("skill"), "ideal.skill")])
+        _read_aims(cast.game, rest, aims)
+    also_fair = [_fair(cast, layers, item) for item in _items(sides.get("also_fair"), "ideal.also_fair")]
+    ideal = Ideal(cast, aims, also_fair, [_skill(cast, layers, it) for it in _items(sides.get("skill"), "ideal.skill")])
     if (total := sum(ideal.value(name) or 0 for name in RESULTS)) > 1.001:
         raise UserError(f"ideal.result: the shares add up to {total:g}; make them add up to 1")
-    for number in game.numbers:
+    for number in cast.game.numbers:
         ordered = [value for each in ("min", "median", "max") if (value := ideal.value(number, each)) is not None]
         if ordered != sorted(ordered):
             raise UserError(f"ideal.{number}: its min, median and max are {ordered}; put them in rising order")

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from evolve.balance.cast import Cast
 from evolve.files import schema
 from evolve.files.names import fold
 from evolve.files.user_code import refuse_code
 from evolve.files.yaml_data import Text, located, read_sections, read_yaml
-from evolve.games.bots import Game
 from evolve.settings.option_files import with_lines
 from evolve.settings.shipped import CONF, options
 
@@ -27,8 +27,8 @@ class Layers(NamedTuple):
     layers: list[Mapping[str, Any]]  # later ones win
     beside: Path | None
 
-    def player(self, game: Game, written: Any, key: str) -> str:
-        return game.player(written, key, self.beside if isinstance(written, Text) else None)
+    def player(self, cast: Cast, written: Any, key: str) -> str:
+        return cast.add(written, key, self.beside if isinstance(written, Text) else None)
 
 
 def read_layers(group: str, config: Mapping[str, Any], usual: str | Mapping[str, Any]) -> Layers:

@@ -50,7 +50,7 @@ def _overview(path: Path, names: Sequence[str], metrics: Sequence[Metric], spans
 
 
 def _panel(axes: Any, job: Job, effects: Sequence[Effect], metrics: Sequence[Metric]) -> None:
-    values = [job.game.label(each.value) for each in effects]
+    values = [job.cast.label(each.value) for each in effects]
     numeric = all(type(value) in (int, float) for value in values)
     x = values if numeric else list(range(len(values)))
     for metric, colour in zip(metrics, COLOURS, strict=False):

@@ -34,20 +34,22 @@ def search_seconds(job: Job) -> float:
     tried = free.grid_size if job.algorithm.exhaustive else job.rounds * min(settings.population, free.grid_size)
     games = (tried * settings.racing + 32 * settings.finalists) * settings.games + settings.top * settings.fresh_games
     match = job.match(free.decode(job.space.start))
-    work = job.game.work(match._replace(games=range(games))) + min(tried, free.grid_size) * job.game.set_up(match)
+    work = job.playable.work(match._replace(games=range(games))) + min(tried, free.grid_size) * job.playable.set_up(
+        match
+    )
     return work * (1 + 10 * len(job.ideal.sides)) / 1e6
 
 
 class RulesProblem(Problem):
     def __init__(self, job: Job, workers: Workers) -> None:
-        self.job, self.game, self.workers, self.space = job, job.game, workers, job.space.free
+        self.job, self.playable, self.workers, self.space = job, job.playable, workers, job.space.free
         self._exact: dict[_Pairing, Mapping[str, float]] = {}
         self._scored: dict[Candidate, Evaluation] = {}
         workers.expect(search_seconds(job))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return not all(
-            goal.statistic == "mean" and goal.number in self.game.exact_names(self.job.match(each, goal.side))
+            goal.statistic == "mean" and goal.number in self.job.exact_names(self.job.match(each, goal.side))
             for each in candidates
             for goal in self.job.ideal.goals
         )
@@ -60,7 +62,7 @@ class RulesProblem(Problem):
         self._exact = self._exact if len(self._exact) < _MOST_KNOWN else {}
 
     def _is_slow(self, candidate: Candidate, side: Side | None) -> bool:
-        main, other = (self.game.cost(self.job.match(candidate, each)) for each in (None, side))
+        main, other = (self.playable.cost(self.job.match(candidate, each)) for each in (None, side))
         return other > _SLOWER * main
 
     def _match(self, pairing: _Pairing, block: Block) -> Match:
@@ -75,10 +77,10 @@ class RulesProblem(Problem):
 
     def _tallies(self, pairings: Sequence[_Pairing], block: Block, progress: Progress) -> dict[_Pairing, Tally]:
         matches = {pairing: self._match(pairing, block) for pairing in pairings}
-        new = [key for key, match in matches.items() if key not in self._exact and self.game.exact_names(match)]
-        exact = play(self.game, [matches[key]._replace(exact=True) for key in new], self.workers, progress)
+        new = [key for key, match in matches.items() if key not in self._exact and self.job.exact_names(match)]
+        exact = play(self.playable, [matches[key]._replace(exact=True) for key in new], self.workers, progress)
         self._exact |= {key: tally.exact for key, tally in zip(new, exact, strict=True)}
-        tallies = zip(matches, play(self.game, list(matches.values()), self.workers, progress), strict=True)
+        tallies = zip(matches, play(self.playable, list(matches.values()), self.workers, progress), strict=True)
         return {key: replace(tally, exact=self._exact.get(key, {})) for key, tally in tallies}
 
     def _is_promising(self, main: Tally) -> bool:
@@ -151,7 +153,7 @@ def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress
 
 def effect_rows(job: Job, effects: Sequence[Effect]) -> Iterator[dict[str, Any]]:
     for each, metric in product(effects, job.ideal.metrics):
-        row = {"setting": each.setting, "setting_value": job.game.label(each.value), "winner": each.is_winner}
+        row = {"setting": each.setting, "setting_value": job.cast.label(each.value), "winner": each.is_winner}
         yield row | {"metric": metric.name, **each.read(metric)._asdict()}
 
 

@@ -1,11 +1,13 @@
 """The settings of `balance`, checked and made independent of the files that they name."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
+from evolve.balance.cast import Cast
 from evolve.balance.goals import Side
 from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
@@ -13,16 +15,18 @@ from evolve.balance.objectives import OBJECTIVES, Objective
 from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
+from evolve.files.persona_file import Player
 from evolve.files.user_code import CodeError
-from evolve.games.bots import Game
-from evolve.games.choice import other_game
-from evolve.games.custom.conformance import trial_bots
-from evolve.games.farkle.rule_values import FarkleRules
-from evolve.matches.scheduler import Match
+from evolve.games.game import Exact, Game, is_exact
+from evolve.games.ranges import trial_genes
+from evolve.games.registry import GameSettings, game_of
+from evolve.matches.scheduler import Match, Playable
+from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
-from evolve.settings.common import Config, Farkle, Games, Recorded
+from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.rules import check_two_players
 
 _SAMPLES = 2000
 LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
@@ -45,9 +49,7 @@ class Challenge(Checked):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Farkle):
-    game: dict[str, Any]
-    deck: Any = None
+class Settings(GameSettings, Recorded):
     search: dict[str, Any]
     space: dict[str, Any]
     ideal: dict[str, Any]
@@ -74,6 +76,8 @@ class Job(NamedTuple):
     settings: Settings
     title: str
     game: Game
+    playable: Playable
+    cast: Cast
     space: RuleSpace
     ideal: Ideal
     objective: Objective
@@ -96,8 +100,19 @@ class Job(NamedTuple):
         return how.games or max(games // how.trials, LEAST_GAMES)
 
     def match(self, candidate: Candidate, side: Side | None = None) -> Match:
-        main = self.space.match(candidate)
-        return main._replace(players=side.players, swap=side.swap) if side else main
+        changes, references = self.space.split(candidate)
+        players = tuple(self.cast.players[each] for each in (side.players if side else references))
+        return Match(changes, players, bool(side and side.swap))
+
+    def game_of(self, candidate: Candidate) -> Game:
+        return self.game.changed(self.space.split(candidate)[0])
+
+    def exact_names(self, match: Match) -> Sequence[str]:
+        """The shares and means of a match that are known without playing it."""
+        game = self.game.changed(match.changes)
+        if self.settings.exact and isinstance(game, Exact) and is_exact(game, "auto", None, match.players):
+            return (*BY_SEAT, *BY_PLAYER, *game.exact_metrics)
+        return ()
 
     def column(self, metric: str) -> str:
         """A designer's game may have a metric and a setting of one name."""
@@ -107,7 +122,7 @@ class Job(NamedTuple):
         """Why a combination is impossible."""
         try:
             for side in (None, *self.ideal.sides):
-                self.game.check(self.match(candidate, side))
+                self.game_of(candidate).check(self.match(candidate, side).players)
         except CodeError:
             raise
         except UserError as error:
@@ -129,35 +144,30 @@ class Job(NamedTuple):
         raise UserError(f"space: {which} is impossible. For one of them, {obstacle}")
 
 
-def _game(settings: Settings) -> Game:
-    other = other_game(settings.game, settings.deck, settings, settings)
-    return other or FarkleRules(settings, settings.root, settings.exact)
-
-
-def _check_challenge(game: Game, match: Match) -> None:
+def _check_challenge(game: Game) -> None:
     """Refuse now what would otherwise fail only after the whole search."""
     if not game.genes:
         raise UserError(
             f"challenge=true evolves players, and {game.name} has no genes to evolve. "
             'Give its class some, as in genes = {"hold": "5..60"}, or leave challenge out.'
         )
-    for bot in trial_bots(game.genes):
-        game.check(match._replace(players=(bot, bot)))
+    game.check(Player("a challenger", game.with_genes(each)) for each in trial_genes(game.genes))
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    game, algorithm = _game(settings), schema.read_named(SEARCHES, settings.search, "search")
+    game, algorithm = game_of(settings), schema.read_named(SEARCHES, settings.search, "search")
+    check_two_players(settings.rules, "balance")
+    cast = Cast(game)
     if settings.challenge is None:
         settings = replace(settings, challenge=bool(game.genes))
     objective = schema.read_named(OBJECTIVES, settings.objective, "objective")
     given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
-    players = {key: name and game.player(name, key) for key, name in given.items()}
-    space = read_space(game, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
-    ideal = read_ideal(game, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
+    players = {key: name and cast.add(name, key) for key, name in given.items()}
+    space = read_space(cast, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
+    ideal = read_ideal(cast, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
     objective.check(ideal)
-    if any(metric.reader for metric in ideal.metrics):
-        game = game.counting_cards()
+    playable = game.playable(measure="readers" if any(metric.reader for metric in ideal.metrics) else "numbers")
     if not space.free.genes and not space.pinned and not settings.challenge:
         example = next(iter(game.own), "<setting>")
         raise UserError(f"space: nothing is free. Give space=<file>, or free a setting as in space.{example}=[a,b].")
@@ -166,12 +176,12 @@ def check(config: Config) -> Job:
     # With every setting pinned there is one combination to measure.
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
-    job = Job(settings, f"{game.name} by {algorithm.name}", game, space, ideal, objective, algorithm)
+    job = Job(settings, f"{game.name} by {algorithm.name}", game, playable, cast, space, ideal, objective, algorithm)
     algorithm.check(job.spec)
     if settings.challenge:
-        _check_challenge(game, job.match(job.possible))
-    quick = game.is_quick(job.match(job.possible))
-    named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored()}
+        _check_challenge(job.game_of(job.possible))
+    quick = job.game_of(job.possible).is_quick(job.match(job.possible).players)
+    named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored(cast.players)}
     settings = replace(
         settings,
         games=settings.games or (1000 if quick else 200),

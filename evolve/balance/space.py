@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from engine.errors import UserError
+from evolve.balance.cast import Cast
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files.names import find, fold, suggestion
-from evolve.games.bots import Game, Values
+from evolve.games.game import Game, Values
 from evolve.games.ranges import RANGE_PARTS, is_number, range_parts, read_values, stored_values
-from evolve.matches.scheduler import Match
 from evolve.search.space import Candidate, Gene, Point, Space
 
 PLAYER_KEYS = ("players", "white", "black")
@@ -27,10 +27,11 @@ class RuleSpace:
     def values(self, candidate: Sequence[Any]) -> dict[str, Any]:
         return self.free.named(candidate) | self.pinned
 
-    def match(self, candidate: Sequence[Any]) -> Match:
+    def split(self, candidate: Sequence[Any]) -> tuple[dict[str, Any], tuple[str, str]]:
+        """A candidate's changes to the game's settings, and the references of its two players."""
         values = self.values(candidate)
         both, white, black = (values.pop(key, self.own[key]) for key in PLAYER_KEYS)
-        return Match(values, (white or both, black or both))
+        return values, (white or both, black or both)
 
     def own_value(self, name: str) -> Any:
         return self.own[name] or self.own["players"] if name in PLAYER_KEYS else self.own[name]
@@ -66,8 +67,8 @@ def _gap(gene: Gene, value: Any, own: Any) -> float:
     return 0.0 if value == own else math.inf
 
 
-def _value(game: Game, layers: Layers, name: str, written: Any, key: str) -> Any:
-    return layers.player(game, written, key) if name in PLAYER_KEYS else game.value(name, written, key)
+def _value(cast: Cast, layers: Layers, name: str, written: Any, key: str) -> Any:
+    return layers.player(cast, written, key) if name in PLAYER_KEYS else cast.game.value(name, written, key)
 
 
 def _settings(game: Game, written: str, where: str) -> list[str]:
@@ -85,7 +86,8 @@ def _settings(game: Game, written: str, where: str) -> list[str]:
     raise UserError(f"{where}space.{written} is not a setting of {game.name}. {suggestion(written, names)}")
 
 
-def read_space(game: Game, layers: Layers, players: Values) -> RuleSpace:
+def read_space(cast: Cast, layers: Layers, players: Values) -> RuleSpace:
+    game = cast.game
     entries: dict[str, tuple[Any, str]] = {}
     for layer in layers.layers:
         # What is said of each card gives way to what is said of one.
@@ -100,7 +102,7 @@ def read_space(game: Game, layers: Layers, players: Values) -> RuleSpace:
         (value, where), key = entries[name], f"space.{name}"
         if isinstance(value, dict) and name in PLAYER_KEYS:
             raise UserError(f"{where}{key} is not a number, so it has no range; write a list such as [a, b]")
-        values = read_values(value, partial(_value, game, layers, name), key, where)
+        values = read_values(value, partial(_value, cast, layers, name), key, where)
         if len(values) > 1:
             genes.append(Gene(name, values, values))
         else:

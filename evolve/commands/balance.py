@@ -11,13 +11,13 @@ from evolve.balance.goals import effort_text, mark, measured, own_values, settin
 from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
-from evolve.games import choice
+from evolve.games import registry
 from evolve.output.terminal import heading, rules_line, table
 from evolve.runs.session import Result
 from evolve.settings.overrides import override
 
 __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
-FILE_GROUPS = {**choice.FILE_GROUPS, **{group: partial(file_option, group) for group in ("space", "ideal")}}
+FILE_GROUPS = {**registry.FILE_GROUPS, **{group: partial(file_option, group) for group in ("space", "ideal")}}
 _MOST_DIFFERENCES = 6
 
 

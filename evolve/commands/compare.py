@@ -6,8 +6,9 @@ from typing import Any
 
 from evolve.analysis.comparing import Job, Settings, check, comparison, difference_cells
 from evolve.files.write import short_path
-from evolve.games.choice import FILE_GROUPS
-from evolve.games.registry import game_line, game_options
+from evolve.games.game import stated_columns
+from evolve.games.registry import FILE_GROUPS, game_options
+from evolve.games.words import game_line
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.dice import dice_lines
@@ -21,7 +22,7 @@ _MOST_SHOWN = 28
 def run(job: Job, session: Session) -> Result:
     result = comparison(job, session)
     players, pairs = result["players"], result["differences"]
-    stated = {"method": result["method"]} | job.arena.columns(result["seed"])
+    stated = {"method": result["method"]} | stated_columns(job.game, result["seed"])
     for name in ("players", "differences", "opponents"):
         session.run.write_csv(f"{name}.csv", (row | stated for row in result[name]))
     session.run.write_table("differences", list(pairs))
@@ -31,7 +32,7 @@ def run(job: Job, session: Session) -> Result:
     from evolve.analysis.answer_plots import differences_figure, shares_figure
 
     with session.drawing():
-        shares_figure(session.run.folder / "win_share.png", players, [1 / job.arena.seats])
+        shares_figure(session.run.folder / "win_share.png", players, [1 / job.game.seats])
         differences_figure(session.run.folder / "differences.png", pairs)
     return result
 

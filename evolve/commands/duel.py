@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.random import STREAM_VERSION
 from engine.statistics import Estimate
 from evolve.files.write import short_path, write_text
-from evolve.games.all_seats import share_over_all_seats
-from evolve.games.choice import FILE_GROUPS
-from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, check
+from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, card_rows_of, check
 from evolve.games.duel.summary import PLAYERS, game_rows, summary, summary_row
-from evolve.matches.scheduler import Match, play
+from evolve.games.game import stated_columns
+from evolve.games.registry import FILE_GROUPS
+from evolve.games.summary import stating
+from evolve.matches.scheduler import Match, play, share_over_all_seats
 from evolve.matches.tally import Columns, Tally
 from evolve.output.card_chart import card_chart
 from evolve.output.csv_file import open_csv
@@ -32,55 +32,50 @@ __all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
 
 
 def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
-    settings, _, game, match = job
+    settings, _, _, game, match = job
     workers, progress = session.workers(settings), session.reporter("Playing")
     if not settings.per_game:
         return play(game, [match], workers, progress)[0]
     with open_csv(session.run.folder / "games.csv", settings.csv) as write:
 
         def each_block(block: Match, columns: Columns) -> None:
-            write(_stating(row, stated) for row in game_rows(block.games, columns, match.swap))
+            write(stating(row, stated) for row in game_rows(block.games, columns, match.swap))
 
         return play(game, [match], workers, progress, each_block)[0]
 
 
 def _over_all_seats(job: Job, tally: Tally, session: Session) -> dict[str, float]:
-    settings, _, game, match = job
+    settings, _, _, game, match = job
     if settings.white == settings.black:  # which plays the same game from both seats
         return estimate_fields("over_all_seats", Estimate.known(0.5))
     workers, progress = session.workers(settings), session.reporter("Playing both seats")
-    return estimate_fields("over_all_seats", share_over_all_seats(game, match, tally, "white_share", workers, progress))
+    return estimate_fields("over_all_seats", share_over_all_seats(game, match, tally, workers, progress))
 
 
-def _stating(row: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:
-    """A designer's game may have a metric and a setting of one name."""
-    return row | {f"setting_{key}" if key in row else key: value for key, value in stated.items()}
-
-
-def _story(job: Job, number: int) -> tuple[Tally, Result]:
-    story = job.game.tell(job.match, number - 1)
+def _story(job: Job, number: int, session: Session) -> tuple[Tally, Result]:
+    story = job.game.tell(job.match, number - 1, session.watcher)
     (row,) = game_rows(range(number - 1, number), story.columns, job.match.swap)
     tally = Tally.of(story.columns, swap=False)
     # One game of a swapped pair is no trial by itself, so the players' shares are set here.
     wins = {f"{player}_win": float(row["winner"] == player) for player in PLAYERS}
     shares = wins | {"white_share": (1 + wins["white_win"] - wins["black_win"]) / 2}
-    return replace(tally, exact=shares), {"replay": number, "outcome": row, "events": story.events}
+    return replace(tally, exact=shares), {"replay": number, "outcome": row, **story.fields}
 
 
 def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> list[dict[str, Any]]:
-    if cards := job.game.cards(tally):
-        session.run.write_csv("cards.csv", (_stating(row, stated) for row in cards))
+    if cards := card_rows_of(job, tally):
+        session.run.write_csv("cards.csv", (stating(row, stated) for row in cards))
         session.run.write_table("cards", list(cards))
         write_text(session.run.folder / "cards.svg", card_chart(cards, f"{job.title}, {tally.games:,} games"))
     return cards
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, _, game, match = job
-    named = dict(zip(PLAYERS, map(game.label, match.players), strict=True)) | {"seats": settings.seats}
-    stated = named | game.columns({}) | {"seed": settings.seed, "dice_version": STREAM_VERSION}
+    settings, _, game, _, match = job
+    named = {key: each.name for key, each in zip(PLAYERS, match.players, strict=True)} | {"seats": settings.seats}
+    stated = named | stated_columns(game, settings.seed)
     if number := settings.replay:
-        tally, told = _story(job, number)
+        tally, told = _story(job, number, session)
         write_text(session.run.folder / "game.txt", story_text(told["events"]) + "\n")
     else:
         tally, told = _batch(job, stated, session), {}
@@ -89,10 +84,10 @@ def run(job: Job, session: Session) -> Result:
     overall = {} if settings.replay else _over_all_seats(job, tally, session)
     result: Result = summary(tally) | overall
     session.run.record.metrics = summary_row(tally) | overall
-    session.run.write_csv("summary.csv", [_stating(session.run.record.metrics, stated)])
-    session.run.write_csv("rounds.csv", (_stating(row, stated) for row in result["histogram"]))
+    session.run.write_csv("summary.csv", [stating(session.run.record.metrics, stated)])
+    session.run.write_csv("rounds.csv", (stating(row, stated) for row in result["histogram"]))
     result["cards"] = _cards(job, tally, stated, session)
-    return result | told | named | {"game": game.name, "settings": game.columns({}), "seed": settings.seed}
+    return result | told | named | game.fields() | {"seed": settings.seed}
 
 
 def _show_batch(result: Result) -> Iterator[Any]:

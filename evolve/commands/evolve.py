@@ -14,9 +14,9 @@ from evolve.evolution.objectives import objective_text
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.files.dice_lists import set_words
 from evolve.files.write import shell_word, short_path
-from evolve.games.choice import FILE_GROUPS
 from evolve.games.ranges import is_number
-from evolve.games.registry import batch_words, game_line, game_words, opponent_words
+from evolve.games.registry import FILE_GROUPS
+from evolve.games.words import batch_words, game_line, game_words, opponent_words
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_words

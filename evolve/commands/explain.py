@@ -6,8 +6,9 @@ from typing import Any
 
 from evolve.evolution.explain_job import Job, Settings, check, explained, gene_cells
 from evolve.files.write import short_path, write_text
-from evolve.games.choice import FILE_GROUPS
-from evolve.games.registry import game_line, game_options
+from evolve.games.game import stated_columns
+from evolve.games.registry import FILE_GROUPS, game_options
+from evolve.games.words import game_line
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.settings.dice import dice_lines
@@ -27,8 +28,10 @@ def _cells(pair: Result) -> list[Result]:
 def run(job: Job, session: Session) -> Result:
     result, roundest = explained(job, session)
     genes, pair, rounded = result["genes"], result["map"], result["rounded"]
-    rounded["file"] = str(write_text(session.run.folder / "rounded.yaml", job.arena.file_text(roundest)))
-    stated = {key: result[key] for key in ("method", "dice") if key in result} | job.arena.columns(result["seed"])
+    rounded["file"] = str(write_text(session.run.folder / "rounded.yaml", job.game.player_text(roundest)))
+    stated = {key: result[key] for key in ("method", "dice") if key in result} | stated_columns(
+        job.game, result["seed"]
+    )
     for name, rows in [("genes", genes), ("profiles", result["profiles"]), *([("map", _cells(pair))] if pair else [])]:
         session.run.write_csv(f"{name}.csv", (row | stated for row in rows))
     session.run.write_table("genes", list(genes))

@@ -14,7 +14,8 @@ from evolve.files import schema
 from evolve.files.dice_lists import set_words
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
-from evolve.games.registry import batch_words, game_words, plays_farkle
+from evolve.games.registry import plays_farkle
+from evolve.games.words import batch_words, game_words
 from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log, register

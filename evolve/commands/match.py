@@ -12,24 +12,24 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
-from evolve.games.all_seats import share_over_all_seats
-from evolve.games.farkle.matches import FarkleGame, default_games, exact_match, table_match
-from evolve.games.farkle.summary import ALL_PLAYERS, PLAYERS, against, game_rows, summarise, unfinished_note
-from evolve.games.seating import Table
-from evolve.matches.scheduler import Match, play, warm_up
+from evolve.games.game import Game, check_players, stated_columns
+from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
+from evolve.games.seating import Seating, implied_options
+from evolve.games.summary import ALL_PLAYERS, against, game_rows, stating
+from evolve.games.words import game_line
+from evolve.matches.scheduler import Match, exact_match, play, share_over_all_seats, warm_up
 from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv
-from evolve.output.terminal import estimate_fields, heading, percent, table, with_interval
+from evolve.output.terminal import estimate_fields, heading, metric_text, percent, table, with_interval
 from evolve.runs.session import Result, Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Games, Recorded
-from evolve.settings.dice import dice_columns, dice_fields
-from evolve.settings.players import check_playable, origin_notes, stored
-from evolve.settings.rules import run_columns, setup_fields, setup_line
+
+__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Recorded, Table):
+class Settings(Recorded, Seating):
     games: Games | None
     method: Literal["simulate", "exact"]
     per_game: bool
@@ -38,58 +38,55 @@ class Settings(Recorded, Table):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    players: list[Player]
+    game: Game
+    players: list[Player[Any]]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    players = settings.players()
-    check_playable(players, settings.rules, settings.method == "exact")
+    players = settings.players(game := game_of(settings))
+    check_players(game, players, "method=exact" if settings.method == "exact" else None)
     if settings.per_game and settings.method == "exact":
         raise UserError("per_game=true needs method=simulate: the exact method plays no games")
-    games = settings.games or default_games(players)
-    named: Config = {
-        key: stored(each) for key, each in zip(ALL_PLAYERS, players, strict=False) if getattr(settings, key)
-    }
-    settings = replace(settings, **named, games=games, personas={}, custom={}, **settings.stored_dice())
-    return Job(settings, " vs ".join(each.name for each in players), players)
+    seated = zip(ALL_PLAYERS, players, strict=False)
+    named: Config = {key: game.stored_player(each) for key, each in seated if getattr(settings, key)}
+    settings = replace(settings, **named, games=settings.games or game.usual_games(players), **game.stored())
+    return Job(settings, " vs ".join(each.name for each in players), game, players)
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, setup, players = job.settings, job.settings.setup, job.players
-    session.note(*origin_notes(players, setup))
-    game, swap = FarkleGame(setup, settings.root, players, session.watcher), settings.seats == "swap"
+    settings, _, game, players = job
+    session.note(*game.origin_notes(players))
+    playable, swap = game.playable(players, session.watcher), settings.seats == "swap"
     names, seed = [each.name for each in players], settings.seed if settings.method == "simulate" else None
     # Starting workers and loading compiled code come first, since they are no part of the time of play.
     if seed is None:
         match, workers = exact_match(players[0], players[1], swap), Workers()
         load_kernels()
     else:
-        match, workers = game.probed(table_match(players, swap, seed, settings.games)), session.workers(settings)
-        warm_up(game, match, workers)
-    seated = dict(zip(ALL_PLAYERS, names, strict=False))
-    dice = dice_fields(setup.rules, *(each.persona.dice for each in players))
-    columns = dice_columns(dice) | run_columns(setup, seed)
+        match, workers = playable.probed(game.match(players, seed, settings.games, swap)), session.workers(settings)
+        warm_up(playable, match, workers)
+    seated, columns = dict(zip(ALL_PLAYERS, names, strict=False)), stated_columns(game, seed, players)
     stated, writing = seated | columns, 0.0
 
     def write_games(block: Match, played: Columns) -> None:
         nonlocal writing
         paused = time.perf_counter()
         assert write
-        write(row | stated for row in game_rows(block, played))
+        write(stating(row, stated) for row in game_rows(block, played))
         writing += time.perf_counter() - paused
 
     with open_csv(session.run.folder / "games.csv", settings.csv) if settings.per_game else nullcontext() as write:
         started = time.perf_counter()
-        (tally,) = play(game, [match], workers, session.reporter("Playing"), write_games if write else None)
+        (tally,) = play(playable, [match], workers, session.reporter("Playing"), write_games if write else None)
         seconds = time.perf_counter() - started - writing
-    share = share_over_all_seats(game, match, tally, "p1_share", workers, session.reporter("Playing every seat"))
-    summary = summarise(tally, setup) | estimate_fields("over_all_seats", share)
-    session.note(*unfinished_note(names, summary, setup))
+    share = share_over_all_seats(playable, match, tally, workers, session.reporter("Playing every seat"))
+    summary = game.summary(tally) | estimate_fields("over_all_seats", share)
+    session.note(*game.unfinished_notes(names, summary))
     row = {**seated, "method": settings.method, "seats": settings.seats, **summary}
-    session.run.write_csv("summary.csv", [row | columns])
+    session.run.write_csv("summary.csv", [stating(row, columns)])
     session.run.record.metrics = {name: value for name, value in summary.items() if value is not None}
-    return row | {"even_share": 1 / len(players), "seconds": seconds, "seed": seed} | dice | setup_fields(setup)
+    return row | {"even_share": 1 / len(players), "seconds": seconds, "seed": seed} | game.fields(players)
 
 
 def _number(value: float | None) -> str:
@@ -101,10 +98,12 @@ def _show_two(result: Result) -> Iterator[Any]:
     shares = {"wins": "win"}
     shares |= {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
     shares |= {"win share": "share"} if result["draw"] else {}
-    rows = [[label, *(with_interval(result, f"{each}_{key}") for each in PLAYERS)] for label, key in shares.items()]
+    rows = [
+        [label, *(with_interval(result, f"{each}_{key}") for each in ALL_PLAYERS[:2])] for label, key in shares.items()
+    ]
     means = {"mean final score": "mean_score", "mean points a turn": "mean_turn", "farkles a game": "farkles_per_game"}
     for label, key in means.items():
-        values = [result[f"{each}_{key}"] for each in PLAYERS]
+        values = [result.get(f"{each}_{key}") for each in ALL_PLAYERS[:2]]
         if values[0] is not None:
             rows.append([label, *map(_number, values)])
     yield table(["(95% intervals)" if result["games"] else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
@@ -133,11 +132,13 @@ def show(result: Result) -> Iterator[Any]:
     if "over_all_seats" in result:
         yield heading(f"Over all seats, {result['p1']} has a win share of {with_interval(result, 'over_all_seats')}")
     yield heading(f"{against([result[key] for key in players])}: {how}, {seats}")
-    yield setup_line(result)
+    yield game_line(result)
     yield from _show_two(result) if len(players) == 2 else _show_table(result, players)
     unfinished = f", unfinished {with_interval(result, 'unfinished')}" if result["unfinished"] else ""
     yield f"Draws {with_interval(result, 'draw')}{unfinished}"
-    for what in ("turns", "farkles"):
+    if means := {key.removeprefix("mean_"): value for key, value in result.items() if key.startswith("mean_")}:
+        yield table(["", "mean"], ([name, metric_text(value)] for name, value in means.items()))
+    for what in ("turns", "farkles") if plays_farkle(result) else ():
         total = f", {result[what]:,} in all" if games else ""
         yield f"{what.capitalize()} {result[f'{what}_per_game']:.2f} a game{total}"
     yield f"Files: {short_path(Path(result['output_dir']))}"

@@ -8,12 +8,12 @@ from typing import Any, Literal, NamedTuple
 from evolve.analysis.tournament import play_tournament
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.games.choice import FILE_GROUPS
-from evolve.games.game import Arena
-from evolve.games.registry import ArenaSettings, arena_of, game_line, game_options, pool_of
+from evolve.games.game import Game, check_players, check_two_seats, stated_columns
+from evolve.games.registry import FILE_GROUPS, GameSettings, game_of, game_options, pool_of
+from evolve.games.words import game_line
 from evolve.output.terminal import heading, table, with_interval
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Games
+from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.dice import dice_lines
 from evolve.settings.pool import Member, PoolSettings, stored_pool
 from evolve.stats.differences import shared_ranks
@@ -25,7 +25,7 @@ _MOST_SHOWN = 16  # columns of the matrix in the terminal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(ArenaSettings):
+class Settings(GameSettings, Recorded):
     pool: PoolSettings
     games: Games | None
     method: Literal["simulate", "exact"]
@@ -34,39 +34,36 @@ class Settings(ArenaSettings):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    arena: Arena
+    game: Game
     members: tuple[Member, ...]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings = replace(settings, **settings.shared_dice("a tournament"))
-    arena = arena_of(settings)
-    arena.check_two_seats("tournament")
-    members = pool_of(settings.pool, arena, least=2)
-    arena.check_players((each.player for each in members), "method=exact" if settings.method == "exact" else None)
-    settings = replace(settings, pool=stored_pool(settings.pool, members, arena.stored_player), **arena.stored())
-    return Job(settings, f"{len(members)} personas, {arena.title}", arena, members)
+    game = game_of(settings)
+    check_two_seats(game, "tournament")
+    members = pool_of(settings.pool, game, least=2)
+    check_players(game, (each.player for each in members), "method=exact" if settings.method == "exact" else None)
+    settings = replace(settings, pool=stored_pool(settings.pool, members, game.stored_player), **game.stored())
+    return Job(settings, f"{len(members)} personas, {game.title}", game, members)
 
 
 def run(job: Job, session: Session) -> Result:
-    settings, arena, players = job.settings, job.arena, [each.player for each in job.members]
-    session.note(*arena.origin_notes(players))
-    game, seed = (
-        arena.game(players, session.watcher),
-        None if settings.method == "exact" else settings.seed,
-    )
+    settings, game, players = job.settings, job.game, [each.player for each in job.members]
+    session.note(*game.origin_notes(players))
+    playable, seed = game.playable(players, session.watcher), None if settings.method == "exact" else settings.seed
     pairs, standings, matrix, errors = play_tournament(
-        arena, game, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
+        game, playable, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
     )
     for pair in pairs:
-        session.note(*arena.unfinished_notes([pair["p1"], pair["p2"]], pair))
+        session.note(*game.unfinished_notes([pair["p1"], pair["p2"]], pair))
     names = [each["name"] for each in standings]
     margin = margins(matrix)
     mix, triples = equilibrium(margin), cycles(margin, errors)
     for each, weight, edge in zip(standings, mix.tolist(), (margin @ mix).tolist(), strict=True):
         each |= {"equilibrium": weight, "vs_equilibrium": 0.5 + edge}
-    columns = {"method": settings.method} | arena.columns(seed)
+    columns = {"method": settings.method} | stated_columns(game, seed)
     session.run.write_csv("standings.csv", (row | columns for row in standings))
     session.run.write_csv("pairs.csv", (row | columns for row in pairs))
     headers = [f"vs {name}" for name in names]
@@ -90,7 +87,7 @@ def run(job: Job, session: Session) -> Result:
     result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
     beaten = dict(zip(names, sure_wins(margin, errors).sum(axis=1), strict=True))
     result["beats_all"] = next((name for name in names if beaten[name] == len(names) - 1), None)
-    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | arena.fields()
+    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | game.fields()
 
     from evolve.output.figures import heat_map
 

@@ -8,6 +8,7 @@ from engine.errors import UserError
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
+from evolve.games.game import is_exact
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import SearchSpec
@@ -115,7 +116,7 @@ def check_bounds(job: Job, winner: Candidate, session: Session) -> Bounded:
     if not job.genome.can_widen or job.objectives[0].name not in SHARES:
         return Bounded(winner, {"at_bounds": _near_ends(job.spec.space, winner), "widened": []}, [], 0)
     session.progress("Checking the bounds", None)
-    if job.arena.is_exact("auto", None, (each.player for each in job.pool)):
+    if is_exact(job.game, "auto", None, (each.player for each in job.pool)):
         try:
             return _check(job, _Judge(job, True, session), winner, session)
         except UserError:

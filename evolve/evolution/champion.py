@@ -1,20 +1,18 @@
 """The champion's result on games that had no part in choosing it, and its files."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from engine.errors import UserError
-from engine.random import stream
 from engine.statistics import weighted_mean
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Entrant, player_from
+from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle.matches import exact_match
-from evolve.games.pool_play import PoolPlay
-from evolve.matches.scheduler import Match, Playable, play
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.game import Exact, is_exact
+from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.runs.version import code_version
@@ -30,7 +28,7 @@ def strategy_file(generation: int, rank: int) -> str:
     return f"best/generation-{generation:04}_rank-{rank}.yaml"
 
 
-def evolved_text(job: Job, player: Entrant, **facts: Any) -> str:
+def evolved_text(job: Job, player: Player[Any], **facts: Any) -> str:
     """A player's file that says where it came from. It holds no run id, so equal runs write equal files."""
     settings = job.settings
     origin = {
@@ -42,68 +40,65 @@ def evolved_text(job: Job, player: Entrant, **facts: Any) -> str:
         "seed": settings.seed,
         "farkle_lab": code_version()["version"],
         **job.genome.origin(player),
-        **job.arena.fields(),
+        **job.game.fields(),
     }
-    return job.arena.file_text(replace(player, origin=origin))
+    return job.game.player_text(replace(player, origin=origin))
 
 
-def _exact_shares(job: Job, game: Playable, matches: Sequence[Match], session: Session) -> dict[int, float]:
-    """The champion's share in each match that exact methods cover."""
-    if not job.arena.has_exact_methods:
+def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: Session) -> dict[int, float]:
+    """The champion's share against each opponent that exact methods cover."""
+    if not isinstance(job.game, Exact):
         return {}
-    covered = {
-        at: exact_match(*match.players) for at, match in enumerate(matches) if not job.arena.is_slow(match.players[1])
-    }
+    covered = {at: each for at, each in enumerate(against.pool) if not job.game.is_slow(each.player)}
     try:
-        job.arena.check_players((), "an exact win share")
-        progress = session.reporter("Working out its exact win share")
-        tallies = play(game, list(covered.values()), session.workers(job.settings), progress)
+        job.game.check_exact(())
+        exactly = replace(against, pool=[*covered.values()], seeds=None)
+        rows = (
+            exactly.against_each([champion], session.reporter("Working out its exact win share")) if covered else [[]]
+        )
     except UserError as error:
         session.note(f"The champion has no exact win share. {error}")
         return {}
-    return {at: tally.exact["p1_share"] for at, tally in zip(covered, tallies, strict=True)}
+    return {at: share.value for at, share in zip(covered, rows[0], strict=True)}
 
 
 def richer_genome(job: Job, measured: Result, session: Session) -> Result | None:
     """What the richest genome's built-in persona wins against the same pool. That genome reaches at least this."""
-    settings, arena = job.settings, job.arena
-    if not arena.takes_genomes or settings.chooses_dice or settings.pool.self_play or job.genome.name == _RICHEST:
+    settings, game, known = job.settings, job.game, measured["exact_win_share"]
+    if not isinstance(game, FarkleGame) or settings.chooses_dice or settings.pool.self_play:
+        return None
+    if job.genome.name == _RICHEST:
         return None
     data = read_yaml(CONF / "common" / "personas.yaml")["personas"][_RICHEST]
     player = holding(player_from(data, _RICHEST), settings.dice_of("p1_dice"))
-    players, known = [each.player for each in job.pool], measured["exact_win_share"]
-    is_exact = known is not None and arena.is_exact("auto", None, players)
-    games = min(job.games_against(each, (settings.fresh_games or 0) // _RICHER_PART) for each in players)
-    game, seed = arena.game(players, session.watcher), stream(settings.fixed_seed, "richer")
-    against = PoolPlay(arena, game, job.pool, is_exact, seed, max(games, 2), session.workers(settings))
+    exact = known is not None and is_exact(game, "auto", None, (each.player for each in job.pool))
+    seeds = None if exact else match_seeds(settings.fixed_seed, job.pool, "richer")
+    against = job.against(job.pool, session, seeds, max((settings.fresh_games or 0) // _RICHER_PART, 2))
     try:
         (share,) = against.shares([player], session.reporter(f"Playing {_RICHEST}"))
     except UserError:  # it banks too seldom under these rules for exact odds
         return None
-    own = [known] * 3 if is_exact else [measured[f"win_share{end}"] for end in ("", "_low", "_high")]
+    own = [known] * 3 if exact else [measured[f"win_share{end}"] for end in ("", "_low", "_high")]
     gain = share.value - own[0], share.low - own[2], share.high - own[1]
     return {"genome": _RICHEST} | estimate_fields("win_share", share) | estimate_fields("gain", gain)
 
 
-def measure(job: Job, champion: Entrant, session: Session) -> Result:
+def measure(job: Job, champion: Player[Any], session: Session) -> Result:
     """Play the champion against its pool and the held-out opponents."""
-    settings, arena, pool, members = job.settings, job.arena, job.pool, [*job.pool, *job.holdout]
-    game, games = arena.game((each.player for each in members), session.watcher), settings.fresh_games or 0
-    seeds = [stream(settings.fixed_seed, "fresh", index) % 10**12 for index in range(len(members))]
-    matches = [
-        arena.probed(game, arena.match(champion, player, seed, job.games_against(player, games)))
-        for (player, _), seed in zip(members, seeds, strict=True)
-    ]
-    tallies = play(game, matches, session.workers(settings), session.reporter("Playing fresh games"))
+    settings, game, pool, members = job.settings, job.game, job.pool, [*job.pool, *job.holdout]
+    against = job.against(
+        members, session, seeds := match_seeds(settings.fixed_seed, members, "fresh"), settings.fresh_games
+    )
+    (tallies,) = against.tallies([champion], session.reporter("Playing fresh games"))
     sampled = [tally.read("p1_share") for tally in tallies]
-    exact = _exact_shares(job, game, matches, session)
+    exact = _exact_shares(job, against, champion, session)
 
-    opponents, about = [], arena.player_columns([each.player for each in members])
+    opponents, about = [], game.player_columns([each.player for each in members])
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
-        session.note(*arena.unfinished_notes(["The champion", player.name], arena.summary(tally)))
+        session.note(*game.unfinished_notes(["The champion", player.name], game.summary(tally)))
         row: Result = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
         row |= estimate_fields("win_share", sampled[index]) | {"exact_win_share": exact.get(index)}
-        row |= {"games": tally.games, "unfinished": arena.unfinished(tally), "match_seed": seeds[index]}
+        row |= {"games": tally.games, "unfinished": tally.read("infinite").value, "match_seed": seeds[index]}
         opponents.append(row | about[index])
 
     result: Result = {}

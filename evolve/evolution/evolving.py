@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from engine.farkle.personas.classic import Custom
+from engine.farkle.rules import Rules
 from evolve.analysis.grade import SHARES, grade
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
@@ -13,11 +15,13 @@ from evolve.evolution.search import JobSearch, PoolSearch
 from evolve.evolution.self_play import SelfPlay
 from evolve.evolution.settings import Job
 from evolve.evolution.trade_off import TradeOff
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.write import write_json, write_text
+from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.game import stated_columns
 from evolve.games.ranges import is_number
-from evolve.games.registry import game_line
+from evolve.games.words import GAME_FILE, game_line
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
 from evolve.search.space import Space
@@ -42,7 +46,7 @@ def _search(job: Job, search: JobSearch, session: Session) -> None:
     strategies: list[Mapping[str, Any]] = []
     session.progress("Evolving", 0.0)
     try:
-        with history_files(run, space, job.arena.columns(settings.seed)) as add:
+        with history_files(run, space, stated_columns(job.game, settings.seed)) as add:
             for entry in search.entries():
                 add(entry)
                 strategies += _save_strategies(job, population_rows(space, entry), session)
@@ -90,10 +94,15 @@ def _time_note(job: Job, generations: int) -> str:
     return f"Time was up after generation {generations}; {again}."
 
 
-def _graded(job: Job, champion: Entrant, session: Session) -> Result:
+def _graded(job: Job, champion: Player[Any], session: Session) -> Result:
     found = grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher))
-    write_json(session.run.folder / "grade.json", {"version": 1, **found, **job.arena.fields()})
+    write_json(session.run.folder / "grade.json", {"version": 1, **found, **job.game.fields()})
     return found
+
+
+def _derived_genes(champion: Player[Any], rules: Rules) -> Result:
+    """Figures that follow from its genes, and are easier to compare."""
+    return {"shift_per_1000": champion.persona.shift_per_1000(rules)} if isinstance(champion.persona, Custom) else {}
 
 
 def _search_of(job: Job, session: Session) -> JobSearch:
@@ -106,10 +115,11 @@ def _search_of(job: Job, session: Session) -> JobSearch:
 
 
 def evolve(job: Job, session: Session) -> Result:
-    settings, run, arena = job.settings, session.run, job.arena
-    session.note(*arena.origin_notes(each.player for each in (*job.pool, *job.holdout)))
+    settings, run, game = job.settings, session.run, job.game
+    session.note(*game.origin_notes(each.player for each in (*job.pool, *job.holdout)))
     run.expect_figures("evolve.analysis.search_plots", __name__)
-    run.write_files(arena.files())
+    if not isinstance(game, FarkleGame):
+        write_text(run.folder / GAME_FILE, game.settings_text("The settings that this run played under."))
     search = _search_of(job, session)
     search.prepare()
     _search(job, search, session)
@@ -128,8 +138,8 @@ def evolve(job: Job, session: Session) -> Result:
     text = evolved_text(job, champion, generations=generations, **facts)
     result: Result = {
         "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
-        "description": arena.describe(champion),
-        "genes": job.spec.space.named(bounded.winner) | arena.derived_genes(champion),
+        "description": game.describe(champion),
+        "genes": job.spec.space.named(bounded.winner) | _derived_genes(champion, settings.rules),
         **measured,
         "richer": richer_genome(job, measured, session),
         **bounded.fields,
@@ -140,7 +150,7 @@ def evolve(job: Job, session: Session) -> Result:
         "stopped_by": search.ending,
         "games": search.played + bounded.games,
         "seed": settings.seed,
-        **arena.fields(),
+        **game.fields(),
     }
     finalists = [
         {"rank": rank, "fitness": each.fitness, "games": each.games} | job.spec.space.named(each.candidate)
@@ -149,7 +159,7 @@ def evolve(job: Job, session: Session) -> Result:
     tables = {"opponents": measured["opponents"], "finalists": finalists}
     for name, rows in (tables | {"bounds": result.get("bounds"), "widening": bounded.steps}).items():
         if rows:
-            run.write_csv(f"{name}.csv", (row | arena.columns(settings.seed) | row for row in rows))
+            run.write_csv(f"{name}.csv", (row | stated_columns(game, settings.seed) | row for row in rows))
         else:
             (run.folder / f"{name}.csv").unlink(missing_ok=True)  # of an earlier end of this run
     for figures in (_figures(search, result, run.folder), *outcome.figures):

@@ -9,13 +9,14 @@ from engine.random import stream
 from engine.statistics import weighted_mean
 from evolve.evolution.explaining import Subject, subject_of
 from evolve.files import schema
-from evolve.files.persona_file import Entrant
-from evolve.games.game import Arena, Method
-from evolve.games.pool_play import PoolPlay
-from evolve.games.registry import ArenaSettings, arena_of, pool_of
+from evolve.files.persona_file import Player
+from evolve.games.game import Game, Method, check_players, is_exact
+from evolve.games.pool_play import PoolPlay, match_seeds
+from evolve.games.registry import GameSettings, game_of, pool_of
+from evolve.matches.paired import Joint
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
-from evolve.settings.common import Config, Games
+from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.pool import Member, PoolSettings, pool_title, stored_pool
 from evolve.stats.differences import differences, points
 from evolve.stats.profiles import Explanation, flat_text, gene_sentences
@@ -24,7 +25,7 @@ _USUAL_GAMES, _HALVINGS, _MOST_NAMED = 50_000, 7, 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(ArenaSettings):
+class Settings(GameSettings, Recorded):
     persona: Any
     pool: PoolSettings
     tolerance: Annotated[float, Range(0.000001, 0.5)]
@@ -38,39 +39,41 @@ class Settings(ArenaSettings):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    arena: Arena
-    player: Entrant
+    game: Game
+    player: Player[Any]
     subject: Subject
     pool: tuple[Member, ...]
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    arena = arena_of(settings)
-    if settings.persona == "custom" and "custom" not in arena.named:
-        raise UserError(f"persona: name an evolved bot of {arena.title}, as in persona=champion.yaml")
-    player, pool = arena.player(settings.persona, "persona"), pool_of(settings.pool, arena)
-    subject = subject_of(player, settings.ranges, arena)
+    game = game_of(settings)
+    if settings.persona == "custom" and "custom" not in game.named:
+        raise UserError(f"persona: name an evolved bot of {game.title}, as in persona=champion.yaml")
+    player, pool = game.player(settings.persona, "persona"), pool_of(settings.pool, game)
+    subject = subject_of(player, settings.ranges, game)
     everyone = [player, *(each.player for each in pool)]
-    arena.check_players(everyone, "method=exact" if settings.method == "exact" else None)
+    check_players(game, everyone, "method=exact" if settings.method == "exact" else None)
     against = pool_title(settings.pool, pool)
     settings = replace(
         settings,
-        persona=arena.stored_player(player),
-        pool=stored_pool(settings.pool, pool, arena.stored_player),
-        **arena.stored(),
+        persona=game.stored_player(player),
+        pool=stored_pool(settings.pool, pool, game.stored_player),
+        **game.stored(),
     )
-    title = f"{player.name} vs {against}, {arena.title}"
-    return Job(settings, title, arena, player, subject, pool)
+    title = f"{player.name} vs {against}, {game.title}"
+    return Job(settings, title, game, player, subject, pool)
 
 
-def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: PoolPlay) -> tuple[Result, Entrant]:
+def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: PoolPlay) -> tuple[Result, Player[Any]]:
     """Find the roundest genes and the player that has them. A simulated loss is measured on fresh dice."""
     both = [explanation.own, explanation.roundest(genes)]
     players, shares = list(map(job.subject.player, both)), [explanation.known[each] for each in both]
-    joints = [] if against.exact else replace(against, seed=stream(against.seed, "fresh")).paired(players)
-    if joints:
-        shares = [weighted_mean(row, against.weights) for row in zip(*(each.shares for each in joints), strict=True)]
+    joints: list[Joint] = []
+    if not against.exact:
+        fresh = replace(against, seeds=match_seeds(stream(job.settings.fixed_seed, "fresh"), job.pool))
+        rows, joints = fresh.paired(players)
+        shares = [weighted_mean(row, against.weights) for row in rows]
     (loss,) = differences(["own", "rounded"], [each.value for each in shares], joints, against.weights)
     return {
         "genes": explanation.space.named(both[1]),
@@ -91,14 +94,14 @@ def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
     )
 
 
-def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
+def explained(job: Job, session: Session) -> tuple[Result, Player[Any]]:
     """Return the result of `explain`, and the player with the roundest genes. It writes no file."""
-    settings, arena, opponents = job.settings, job.arena, [each.player for each in job.pool]
-    session.note(*arena.origin_notes([job.player, *opponents]))
-    game = arena.game(opponents, session.watcher)
-    exact = arena.is_exact(settings.method, settings.games, [job.player, *opponents])
+    settings, game, opponents = job.settings, job.game, [each.player for each in job.pool]
+    session.note(*game.origin_notes([job.player, *opponents]))
+    exact = is_exact(game, settings.method, settings.games, [job.player, *opponents])
+    playable, seeds = game.playable(opponents, session.watcher), match_seeds(settings.fixed_seed, job.pool)
     workers = session.workers(settings)
-    against = PoolPlay(arena, game, job.pool, exact, settings.fixed_seed, settings.games, workers, _USUAL_GAMES)
+    against = PoolPlay(game, playable, job.pool, workers, None if exact else seeds, settings.games, _USUAL_GAMES)
     explanation = job.subject.explanation(against, settings.tolerance, session.reporter)
     genes, profiles = explanation.profiles(settings.points, _HALVINGS)
     pair = explanation.pair_map(genes, settings.map_points)
@@ -115,8 +118,8 @@ def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
     method, seed = ("exact", None) if exact else ("simulate", settings.seed)
     result: Result = {
         "persona": job.player.name,
-        "description": arena.describe(job.player),
-        **arena.player_columns([job.player])[0],
+        "description": game.describe(job.player),
+        **game.player_columns([job.player])[0],
         **estimate_fields("win_share", share),
         "genes": genes,
         "profiles": profiles,
@@ -126,7 +129,7 @@ def explained(job: Job, session: Session) -> tuple[Result, Entrant]:
         "method": method,
         "games": max(len(match.games) for match in against.matches(job.player)) or None,
         "seed": seed,
-        **arena.fields(),
+        **game.fields(),
     }
     result["sentences"] = [*gene_sentences(result, settings.tolerance), _rounding_sentence(genes, rounded)]
     return result, roundest

@@ -10,9 +10,10 @@ from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.files import schema
 from evolve.files.names import suggestion
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.yaml_data import read_yaml
-from evolve.games.game import Arena
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.game import Game
 from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Progress
 from evolve.search.space import Candidate, Gene, Space
@@ -34,8 +35,8 @@ class Subject(NamedTuple):
     def _whole(self, changes: Mapping[str, Any]) -> Candidate:
         return tuple(changes.get(gene.name, self.values[gene.name]) for gene in self.genome.space.genes)
 
-    def player(self, candidate: Candidate) -> Entrant:
-        return Entrant("a variant", self.genome.persona(self._whole(self.space.named(candidate))))
+    def player(self, candidate: Candidate) -> Player[Any]:
+        return Player("a variant", self.genome.persona(self._whole(self.space.named(candidate))))
 
     def allows(self, name: str, value: Any) -> bool:
         return self.genome.allows(self._whole({name: value}))
@@ -47,14 +48,14 @@ class Subject(NamedTuple):
         return Explanation(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
 
 
-def _genomes(arena: Arena) -> Iterator[Genome]:
-    """Yield the shipped genomes of the arena's game."""
+def _genomes(game: Game) -> Iterator[Genome]:
+    """Yield the shipped genomes of the game."""
     for name in options("genome"):
         _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults"])
-        if ("code" in data) == arena.takes_genomes and not is_dice_genome(data):
+        if ("code" in data) == isinstance(game, FarkleGame) and not is_dice_genome(data):
             # What Hydra would fill in stays open. A player's own values replace all of them.
             fixed = {key: None if "${" in value else int(value) for key, value in data.get("fixed", {}).items()}
-            yield read_genome({**data, "fixed": fixed} if fixed else data, arena)
+            yield read_genome({**data, "fixed": fixed} if fixed else data, game)
 
 
 def _holding(subject: Subject, gene: Gene) -> Sequence[Any]:
@@ -81,9 +82,9 @@ def _between(subject: Subject, name: str, usual: Sequence[Any], written: Sequenc
     return [float(f"{low + (high - low) * place / _STEPS:.12g}") for place in range(_STEPS + 1)]
 
 
-def subject_of(player: Entrant, ranges: Mapping[str, Sequence[Any]], arena: Arena) -> Subject:
+def subject_of(player: Player[Any], ranges: Mapping[str, Sequence[Any]], game: Game) -> Subject:
     """Express a player in the first shipped genome that can. `ranges` replace the usual ones."""
-    for genome in _genomes(arena):
+    for genome in _genomes(game):
         if (values := genome.genes_of(player)) is not None:
             break
     else:

@@ -11,8 +11,7 @@ from engine.errors import UserError
 from engine.random import stream
 from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
-from evolve.games.farkle.matches import exact_match, pool_match
-from evolve.matches.scheduler import Match, play
+from evolve.matches.scheduler import play
 from evolve.matches.tally import Tally, parts_of_a_win
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
@@ -31,30 +30,27 @@ class PoolProblem(Problem):
         settings = self.settings = job.settings
         self.job, self.space, self.noisy = job, job.spec.space, settings.fitness == "simulate"
         self.metrics = [each.name for each in job.objectives if each.name not in SHARES]
-        self.game = job.arena.game((each.player for each in job.pool), session.watcher, results_only=not self.metrics)
-        self.pool, self.opponents = job.pool, list(job.pool)
+        self.pool, seeds = job.pool, () if self.noisy else None  # a race has dice of its own for each round
+        self.against = job.against(job.pool, session, seeds, only_results=not self.metrics)
         self._known: dict[Candidate, Floats] = {}
         self._values: dict[Candidate, dict[str, float]] = {}
-        self.workers = session.workers(settings)
 
     @property
     def middle(self) -> Candidate:
         return self.space.decode([0.5] * len(self.space.genes))
-
-    def _exact_matches(self, candidate: Candidate) -> list[Match]:
-        player, pool = self.job.player(candidate), tuple(each.player for each in self.opponents)
-        return [exact_match(player, other) for other in pool] if self.metrics else [pool_match(player, pool)]
 
     def expect_search(self) -> None:
         """Tell the workers roughly how long the whole search takes on one core."""
         job, settings = self.job, self.settings
         assert settings.games and settings.generations
         games = settings.games * (1 if job.algorithm.exhaustive else (settings.racing + 1) / 2)
-        block = Block("", 0, range(int(games)))
-        matches = self._matches([self.middle], block) if self.noisy else self._exact_matches(self.middle)
+        against, middle = self.against, job.player(self.middle)
+        matches = (
+            against.block([middle], range(len(self.pool)), range(int(games))) if self.noisy else against.matches(middle)
+        )
         candidates = self.space.grid_size if job.algorithm.exhaustive else settings.generations * job.spec.population
-        seconds = min(candidates * sum(map(self.game.work, matches)) / 1e6, settings.stop.seconds or math.inf)
-        self.workers.expect(seconds, __name__, all(map(self.game.is_compiled, matches)))
+        seconds = min(candidates * sum(map(against.playable.work, matches)) / 1e6, settings.stop.seconds or math.inf)
+        against.workers.expect(seconds, __name__, all(map(against.playable.is_compiled, matches)))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return self.noisy
@@ -64,14 +60,19 @@ class PoolProblem(Problem):
         joined = range(settings.league_every, len(leaders) + 1, settings.league_every)[-settings.league_size :]
         league = (Member(player(leaders[number - 1], f"the leader of generation {number}")) for number in joined)
         opponents, self._values = [*self.pool, *(league if settings.league else ())], {}
-        if opponents != self.opponents or len(self._known) > 20_000:
-            self.opponents, self._known = opponents, {}
+        if opponents != list(self.against.pool) or len(self._known) > 20_000:
+            self.against.pool, self._known = opponents, {}
 
     def evaluate(self, candidates: Sequence[Candidate], block: Block) -> Sequence[Floats]:
-        if not self.noisy:
-            return self._work_out(candidates)
-        rows = list(map(self.counts, play(self.game, self._matches(candidates, block), self.workers)))
-        return list(np.reshape(rows, (len(candidates), len(self.opponents), -1)))
+        new = candidates if self.noisy else [each for each in candidates if each not in self._known]
+        players, rows = list(map(self.job.player, new)), range(len(self.against.pool))
+        keys = [stream(self.settings.fixed_seed, block.purpose, block.generation, row) for row in rows]
+        played = self.against.raced(players, keys, block.games) if self.noisy else self.against.tallies(players)
+        counts = list(np.array([list(map(self.counts, row)) for row in played]))
+        if self.noisy:
+            return counts
+        self._known.update(zip(new, counts, strict=True))
+        return [self._known[each] for each in candidates]
 
     def counts(self, tally: Tally) -> list[float]:
         """The row of counts for one opponent."""
@@ -79,46 +80,23 @@ class PoolProblem(Problem):
             won, possible = round(tally.exact["p1_share"] * _EXACT_SCALE), _EXACT_SCALE
         else:
             won, possible = tally.parts_won(), tally.parts_at_stake()
-        ratios = (self.job.arena.ratio(tally, name) if possible else (0, 0) for name in self.metrics)
+        ratios = (self.job.game.ratio(tally, name) if possible else (0, 0) for name in self.metrics)
         return [won, possible, *(possible * part for ratio in ratios for part in ratio)]
-
-    def _work_out(self, candidates: Sequence[Candidate]) -> list[Floats]:
-        new = [each for each in candidates if each not in self._known]
-        tallies = play(self.game, [match for each in new for match in self._exact_matches(each)], self.workers)
-        if self.metrics:
-            rows = list(map(self.counts, tallies))
-        else:
-            rows = [[round(share * _EXACT_SCALE), _EXACT_SCALE] for each in tallies for share in each.exact.values()]
-        shape = len(new), len(self.opponents), _METRICS + 2 * len(self.metrics)
-        self._known.update(zip(new, np.reshape(rows, shape), strict=True))
-        return [self._known[each] for each in candidates]
-
-    def _matches(self, candidates: Sequence[Candidate], block: Block) -> list[Match]:
-        rounds, seats = [], self.job.arena.seats
-        for row, (other, _) in enumerate(self.opponents):
-            ends = (self.job.games_against(other, games) for games in (block.games.start, block.games.stop))
-            key = stream(self.settings.fixed_seed, block.purpose, block.generation, row)
-            rounds.append((other, key, range(*(games + -games % seats for games in ends))))
-        return [
-            Match({}, (player, other), True, key, games, table_size=seats)
-            for player in map(self.job.player, candidates)
-            for other, key, games in rounds
-        ]
 
     def check_finishing(self) -> None:
         """Stop before hours go into games that decide nothing."""
-        arena, middle = self.job.arena, self.job.player(self.middle)
+        game, middle = self.job.game, self.job.player(self.middle)
         matches = [
-            arena.match(middle, other, 0, 2 if arena.is_slow(other) else 20)
+            game.match((middle, other), 0, 2 if game.is_slow(other) else 20)
             for other, _ in (self.pool[:8] if self.noisy else ())
         ]
-        tallies = play(self.game, matches, Workers())
-        if sum(tally.games * (2 * arena.unfinished(tally) - 1) for tally in tallies) > 0:
-            raise UserError(f"Most games against this pool are unfinished{arena.finishing_advice}")
+        tallies = play(self.against.playable, matches, Workers())
+        if sum(tally.games * (2 * tally.read("infinite").value - 1) for tally in tallies) > 0:
+            raise UserError(f"Most games against this pool are unfinished{game.finishing_advice}")
 
     def values(self, counts: Floats) -> dict[str, float]:
         """Both win shares, and each metric as the ratio of its weighted means."""
-        means, weights = counts / counts[:, _POSSIBLE, None], [each.weight for each in self.opponents]
+        means, weights = counts / counts[:, _POSSIBLE, None], self.against.weights
         shares = counts[:, _WON] / counts[:, _POSSIBLE]
         values = {"win_share": float(np.average(shares, weights=weights)), "worst": float(shares.min())}
         parts = (weights @ means[:, _METRICS:]).reshape(-1, 2).tolist()
@@ -136,4 +114,4 @@ class PoolProblem(Problem):
         return {name: self._values[candidate][name] for name, _ in objectives} if len(objectives) > 1 else {}
 
     def games(self, counts: Floats) -> int:
-        return int(counts[:, _POSSIBLE].sum()) // parts_of_a_win(self.job.arena.seats) if self.noisy else 0
+        return int(counts[:, _POSSIBLE].sum()) // parts_of_a_win(self.job.game.seats) if self.noisy else 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.games.game import Arena
+from evolve.games.game import Exact, Game
 
 SHARES = ("win_share", "worst")
 PERCENTS = (*SHARES, "farkle_rate")
@@ -20,25 +20,26 @@ class Objective(NamedTuple):
         return f"{'+' if self.sign > 0 else '-'}{self.name}"
 
 
-def _objective(written: Any, arena: Arena) -> Objective:
+def _objective(written: Any, game: Game) -> Objective:
     text = schema.read_value(str, written, "objective").strip()
-    known = dict.fromkeys(SHARES, True) | dict(arena.metrics)
-    name = schema.read_choice(text.lstrip("+-"), ["mean", *known], "objective", f"no objective of {arena.title}")
+    known = dict.fromkeys(SHARES, True) | dict(game.metrics)
+    name = schema.read_choice(text.lstrip("+-"), ["mean", *known], "objective", f"no objective of {game.title}")
     name = "win_share" if name == "mean" else name
     if name in SHARES and text.startswith("-"):
         raise UserError(f"objective: {text} would search for a player that loses. Write {name}.")
     return Objective(name, {"+": 1, "-": -1}.get(text[:1], 1 if known[name] else -1))
 
 
-def read_objectives(written: Any, arena: Arena, exact: bool) -> tuple[Objective, ...]:
+def read_objectives(written: Any, game: Game, exact: bool) -> tuple[Objective, ...]:
     """Read one name or a list. A + or - before a metric says whether more or less of it is better."""
-    found = tuple(_objective(each, arena) for each in (written if isinstance(written, list | tuple) else [written]))
-    names, example = [each.name for each in found], f"objective=[win_share,{next(iter(arena.metrics))}]"
+    found = tuple(_objective(each, game) for each in (written if isinstance(written, list | tuple) else [written]))
+    names, example = [each.name for each in found], f"objective=[win_share,{next(iter(game.metrics))}]"
     if not 1 <= len(set(names)) == len(names) <= _MOST:
         raise UserError(f"objective: name one to {_MOST} different objectives, as in {example}")
     if len(names) == 1 and names[0] not in SHARES:
         raise UserError(f"objective: {names[0]} alone ignores winning. Trade it off: objective=[win_share,{names[0]}]")
-    for name in (each for each in names if exact and each not in (*SHARES, *arena.exact_metrics)):
+    known = (*SHARES, *game.exact_metrics) if exact and isinstance(game, Exact) else names
+    for name in (each for each in names if each not in known):
         raise UserError(f"objective: {name} has no exact value. Use fitness=simulate with it.")
     return found
 

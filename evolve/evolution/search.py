@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from evolve.evolution.champion import measure
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.runs.session import Result, Session
 from evolve.search.loop import Entry, Search
 from evolve.search.problem import Measured, Problem
@@ -57,7 +57,7 @@ class JobSearch(Search):
         """Choose the champion, and write the files of this kind of search."""
         return Outcome(self.final(progress=self.session.reporter("Racing the finalists")), self.job.pool)
 
-    def measure(self, job: Job, champion: Entrant) -> Result:
+    def measure(self, job: Job, champion: Player[Any]) -> Result:
         """The champion's result against the pool of `job`, and against those that were held out."""
         return measure(job, champion, self.session)
 

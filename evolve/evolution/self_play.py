@@ -22,7 +22,8 @@ from evolve.evolution.search import Outcome, PoolSearch
 from evolve.evolution.settings import Job
 from evolve.files.write import write_text, yaml_text
 from evolve.games.farkle.solutions import Solutions
-from evolve.games.pool_play import PoolPlay
+from evolve.games.game import Exact, is_exact, stated_columns
+from evolve.games.pool_play import match_seeds
 from evolve.output.terminal import estimate_fields
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
@@ -98,8 +99,8 @@ class SelfPlay(PoolSearch):
         The noise is half the width of the 95% interval of its share against the mix.
         """
         job, pool = self.job, self._pool(np.ones(len(self.members)))
-        game, seed = job.arena.game((), self.session.watcher), stream(self.seed, "payoffs", len(self.rounds))
-        against = PoolPlay(job.arena, game, pool, exact, seed, job.settings.fresh_games, self.problem.workers)
+        seeds = None if exact else match_seeds(stream(self.seed, "payoffs", len(self.rounds)), pool)
+        against = job.against(pool, self.session, seeds, job.settings.fresh_games)
         (tallies,) = against.tallies([job.player(answer)], self.session.reporter("Playing the population"))
         margins = [(each.read("p1_share").value - each.read("p2_share").value) / 2 for each in tallies]
         share = weighted_mean([each.read("p1_share") for each in tallies], self.mix.tolist())
@@ -114,7 +115,7 @@ class SelfPlay(PoolSearch):
             margins = self.margins[self.members.index(answer)].tolist()
         else:
             try:
-                margins, noise, games = self._payoffs(answer, self.job.arena.is_exact("auto", None, ()))
+                margins, noise, games = self._payoffs(answer, is_exact(self.job.game, "auto", None, ()))
             except UserError:  # both bank too seldom for exact odds
                 margins, noise, games = self._payoffs(answer, exact=False)
         gain = float(self.mix @ margins)
@@ -156,7 +157,7 @@ class SelfPlay(PoolSearch):
         ]
 
     def entries(self) -> Iterator[Entry]:
-        run, columns = self.session.run, self.job.arena.columns(self.seed)
+        run, columns = self.session.run, stated_columns(self.job.game, self.seed)
         for entry in super().entries():
             if "round" in entry:
                 self._next_round(entry["round"])
@@ -186,7 +187,8 @@ class SelfPlay(PoolSearch):
         run.write_table("rounds", list(rows))
         names = [f"vs {_name(at)}" for at in range(len(self.members))]
         payoffs = (
-            {"name": _name(at), **dict(zip(names, row.tolist(), strict=True))} | self.job.arena.columns(self.seed)
+            {"name": _name(at), **dict(zip(names, row.tolist(), strict=True))}
+            | stated_columns(self.job.game, self.seed)
             for at, row in enumerate(0.5 + self.margins)
         )
         run.write_csv("payoffs.csv", payoffs)
@@ -207,7 +209,7 @@ class SelfPlay(PoolSearch):
     def _exact_exploitability(self) -> float | None:
         """What the best answer to each member of the last mix wins above one half, as a mean by their weights."""
         settings, pool = self.job.settings, self._pool(np.array(self.rounds[-1]["mix"]))
-        if not self.job.arena.has_exact_methods:
+        if not isinstance(self.job.game, Exact):
             return None
         players, dice = [each.player for each in pool], settings.dice_of("p1_dice")
         try:

@@ -1,23 +1,27 @@
 """The settings of `evolve`, checked and made independent of the files that they name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.errors import UserError
+from engine.farkle.exact.solve import check_solvable
 from engine.limits import Checked, Range
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.files import schema
 from evolve.files.dice_lists import written_out
 from evolve.files.names import suggestion
-from evolve.files.persona_file import Entrant
-from evolve.games.game import Arena
-from evolve.games.registry import ArenaSettings, arena_of, game_options, pool_of
+from evolve.files.persona_file import Player
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.game import Game, Measure, check_players, check_two_seats, is_exact
+from evolve.games.pool_play import PoolPlay
+from evolve.games.registry import GameSettings, game_of, game_options, pool_of
+from evolve.runs.session import Session
 from evolve.search.algorithms import ALGORITHMS, Algorithm, Grid, SearchSpec
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate
-from evolve.settings.common import Config, Games
+from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.dice import SEAT_DICE
 from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
 
@@ -32,7 +36,7 @@ class SelfPlaySettings(Checked):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(ArenaSettings, SearchSettings):
+class Settings(GameSettings, Recorded, SearchSettings):
     genome: dict[str, Any]
     algorithm: dict[str, Any]
     pool: PoolSettings
@@ -63,7 +67,7 @@ class Settings(ArenaSettings, SearchSettings):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    arena: Arena
+    game: Game
     genome: Genome
     objectives: tuple[Objective, ...]
     pool: tuple[Member, ...]  # empty in self-play
@@ -71,12 +75,22 @@ class Job(NamedTuple):
     algorithm: Algorithm
     spec: SearchSpec
 
-    def player(self, candidate: Candidate, name: str = "a candidate") -> Entrant:
-        return Entrant(name, self.genome.persona(candidate))
+    def player(self, candidate: Candidate, name: str = "a candidate") -> Player[Any]:
+        return Player(name, self.genome.persona(candidate))
 
-    def games_against(self, player: Entrant, games: int) -> int:
-        slow = self.arena.is_slow(player)
-        return max(2 * round(games * self.settings.class_games / 2), 2 * bool(games)) if slow else games
+    def against(
+        self,
+        pool: Sequence[Member],
+        session: Session,
+        seeds: Sequence[int] | None,
+        games: int | None = None,
+        only_results: bool = False,
+    ) -> PoolPlay:
+        """How this job plays against a pool. Without seeds that is exact."""
+        measure: Measure = "results" if only_results else "summary"
+        playable = self.game.playable((each.player for each in pool), session.watcher, measure)
+        how: Config = {"slow_share": self.settings.class_games, "only_results": only_results}
+        return PoolPlay(self.game, playable, pool, session.workers(self.settings), seeds, games, **how)
 
 
 def implied_options(config: Mapping[str, Any]) -> dict[str, str]:
@@ -126,17 +140,17 @@ def _check_firm_bounds(settings: Settings, genome: Genome) -> None:
             raise UserError(f"firm_bounds: {bound!r} is no bound of this genome. {suggestion(bound, known)}")
 
 
-def _members(settings: Settings, key: str, arena: Arena) -> tuple[Member, ...]:
-    return read_members([(item, None) for item in getattr(settings, key)], key, arena)
+def _members(settings: Settings, key: str, game: Game) -> tuple[Member, ...]:
+    return read_members([(item, None) for item in getattr(settings, key)], key, game)
 
 
 def _with_own_dice(settings: Settings) -> Settings:
     """Settle `p1_dice`, which the candidates throw. Without it, they take over the dice of those they start from."""
     if settings.pool.self_play:
         settings = replace(settings, **settings.shared_dice("self-play"))
-    if not settings.start or settings.chooses_dice or not (arena := arena_of(settings)).takes_genomes:
+    if not settings.start or settings.chooses_dice or not isinstance(game := game_of(settings), FarkleGame):
         return settings
-    dice, *others = dict.fromkeys(each.player.persona.dice for each in _members(settings, "start", arena))
+    dice, *others = dict.fromkeys(each.player.persona.dice for each in _members(settings, "start", game))
     if others:
         raise UserError("start: these personas have different dice, and a search has one set. Name it with p1_dice=.")
     sides: Config = dict.fromkeys(SEAT_DICE[: 1 + settings.pool.self_play], written_out(dice))
@@ -159,14 +173,14 @@ def _check_dice_search(settings: Settings) -> None:
             raise UserError(f"genome=dice does not go with {other}, since {why}. Drop one.")
 
 
-def _genome(settings: Settings, arena: Arena, pool: tuple[Member, ...]) -> tuple[Genome, Settings]:
+def _genome(settings: Settings, game: Game, pool: tuple[Member, ...]) -> tuple[Genome, Settings]:
     """Read the genome, and write out the inventory that it chooses from."""
     if not settings.chooses_dice:
-        return read_genome(settings.genome, arena, settings.dice_of("p1_dice")), settings
+        return read_genome(settings.genome, game, settings.dice_of("p1_dice")), settings
     from evolve.evolution.dice.genome import dice_genome
     from evolve.files.inventory import inventory_data
 
-    genome = dice_genome(settings.genome, settings.inventory, settings, arena, pool)
+    genome = dice_genome(settings.genome, settings.inventory, settings, game, pool)
     return genome, replace(settings, inventory=inventory_data(genome.owned), fitness="exact")
 
 
@@ -183,19 +197,20 @@ def _algorithm(config: Mapping[str, Any], spec: SearchSpec) -> Algorithm:
 def check(config: Config) -> Job:
     _check_dice_search(settings := schema.read(Settings, config))
     settings = _with_own_dice(settings)
-    arena, stop, self_play = arena_of(settings), settings.stop, settings.pool.self_play
+    game, stop, self_play = game_of(settings), settings.stop, settings.pool.self_play
     if self_play:
-        arena.check_two_seats("pool=self")
-    pool = () if self_play else pool_of(settings.pool, arena)
-    genome, settings = _genome(settings, arena, pool)
-    holdout, starts = (_members(settings, key, arena) for key in ("holdout", "start"))
+        check_two_seats(game, "pool=self")
+    pool = () if self_play else pool_of(settings.pool, game)
+    genome, settings = _genome(settings, game, pool)
+    holdout, starts = (_members(settings, key, game) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
-    fitness = settings.fitness or ("exact" if self_play and arena.is_exact("auto", settings.games, ()) else "simulate")
-    arena.check_players((each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
-    arena.check_players(each.player for each in (*holdout, *starts))
+    fitness = settings.fitness or ("exact" if self_play and is_exact(game, "auto", settings.games, ()) else "simulate")
+    check_players(game, (each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
+    game.check(each.player for each in (*holdout, *starts))
     if settings.grade:
-        arena.check_gradable(each.player for each in pool)
-    objectives = read_objectives(settings.objective, arena, fitness == "exact")
+        check_players(game, (each.player for each in pool), "grade=true")
+        check_solvable(settings.rules)
+    objectives = read_objectives(settings.objective, game, fitness == "exact")
 
     if settings.widen is None:
         settings = replace(settings, widen=genome.can_widen and len(objectives) == 1)
@@ -209,9 +224,9 @@ def check(config: Config) -> Job:
     against = "by self-play" if self_play else f"vs {pool_title(settings.pool, pool)}"
     if len(objectives) > 1:
         against = f"trading off {' and '.join(each.name for each in objectives)} {against}"
-    title = f"{genome.name if arena.takes_genomes else 'a bot'} {against}, {arena.title}"
+    title = f"{genome.name if isinstance(game, FarkleGame) else 'a bot'} {against}, {game.title}"
     settings = replace(settings, objective=stored_objectives(objectives))
-    job = Job(settings, title, arena, genome, objectives, pool, holdout, algorithm, spec)
+    job = Job(settings, title, game, genome, objectives, pool, holdout, algorithm, spec)
     _check_combination(job)
 
     every = settings.self_play.every or (max(genome.generations // 2, 1) if self_play else None)
@@ -223,11 +238,11 @@ def check(config: Config) -> Job:
         population=population,
         fitness=fitness,
         games=settings.games or genome.games,
-        fresh_games=settings.fresh_games or _FRESH_GAMES * arena.usual_games(()),
+        fresh_games=settings.fresh_games or _FRESH_GAMES * game.usual_games(()),
         self_play=replace(settings.self_play, every=every),
-        pool=stored_pool(settings.pool, pool, arena.stored_player),
-        holdout=stored_members(holdout, arena.stored_player),
-        start=stored_members(starts, arena.stored_player),
-        **arena.stored(),
+        pool=stored_pool(settings.pool, pool, game.stored_player),
+        holdout=stored_members(holdout, game.stored_player),
+        start=stored_members(starts, game.stored_player),
+        **game.stored(),
     )
     return job._replace(settings=settings)

@@ -17,9 +17,9 @@ from engine.statistics import weighted_mean
 from evolve.evolution.champion import evolved_text
 from evolve.evolution.search import Outcome, PoolSearch
 from evolve.evolution.settings import Job
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.write import write_text
-from evolve.matches.scheduler import play
+from evolve.games.game import stated_columns
 from evolve.output.terminal import estimate_fields, rounded
 from evolve.runs.session import Result, Session
 from evolve.search.algorithms import State
@@ -82,22 +82,11 @@ class TradeOff(PoolSearch):
         front = [ranked[at] for at in undominated([each.objectives for each in ranked])]
         return [front[at] for at in thinned([each.objectives for each in front], self.spec.population)]
 
-    def _measured(self, players: Sequence[Entrant], games: int, task: str) -> Iterator[Row]:
+    def _measured(self, players: Sequence[Player[Any]], games: int, task: str) -> Iterator[Row]:
         """Yield each player's objectives, exact or from games that had no part in the search."""
         job, problem = self.job, self.problem
-        game = job.arena.game((each.player for each in job.pool), self.session.watcher)
-        matches = [
-            job.arena.match(player, other, stream(self.seed, "front", place), job.games_against(other, games))
-            for player in players
-            for place, (other, _) in enumerate(job.pool)
-        ]
-        matches = [
-            job.arena.probed(game, each) if problem.noisy else each._replace(games=range(0), exact=True)
-            for each in matches
-        ]
-        tallies = play(game, matches, problem.workers, self.session.reporter(task))
-        for start in range(0, len(tallies), len(job.pool)):
-            own = tallies[start : start + len(job.pool)]
+        seeds = [stream(self.seed, "front", place) for place in range(len(job.pool))] if problem.noisy else None
+        for own in job.against(job.pool, self.session, seeds, games).tallies(players, self.session.reporter(task)):
             values = problem.values(np.array(list(map(problem.counts, own))))
             share = weighted_mean([each.read("p1_share") for each in own], [each.weight for each in job.pool])
             yield {name: values[name] for name, _ in job.objectives} | estimate_fields("win_share", share)
@@ -119,7 +108,7 @@ class TradeOff(PoolSearch):
         rows = list(self._measured([job.player(each.candidate) for each in chosen], games, "Measuring the front again"))
         kept = undominated(list(map(self._signed, rows)))
         front = self._write([chosen[at] for at in kept], [rows[at] for at in kept])
-        usual = [job.arena.player(job.arena.stored_player(each), "persona") for each in job.arena.usual_pool()]
+        usual = [job.game.player(job.game.stored_player(each), "persona") for each in job.game.usual_pool()]
         measured = self._measured(usual, max(games // 4, 1), "Measuring the built-in players")
         known = [{"name": player.name} | row for player, row in zip(usual, measured, strict=True)]
 
@@ -129,7 +118,7 @@ class TradeOff(PoolSearch):
         ]
         run.write_table("front", list(flat))
         for name, table in (("front.csv", flat), ("built_in.csv", known)):
-            run.write_csv(name, (row | job.arena.columns(self.seed) | row for row in table))
+            run.write_csv(name, (row | stated_columns(job.game, self.seed) | row for row in table))
         fields = {
             "front": front,
             "objectives": {name: "more" if sign > 0 else "less" for name, sign in job.objectives},

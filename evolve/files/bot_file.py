@@ -1,4 +1,4 @@
-"""Evolved bots of the card duel or of a designer's game: their files, and the text that stands for one in a match."""
+"""Evolved bots of the card duel or of a designer's game: their genes, their files, and their text form."""
 
 import json
 import textwrap
@@ -15,13 +15,20 @@ _PARTS = ("version", "kind", "name", "game", "needs_class", "genes", "origin")
 _OPENING = ' {"'
 
 
-def bot_reference(name: str, genes: Mapping[str, Any]) -> str:
-    """Return a name with the genes written out, so that a match or a stored job needs no file."""
+class Genes(dict[str, Any]):
+    """An evolved bot. It is never changed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+def spelled_out(name: str, genes: Mapping[str, Any]) -> str:
+    """Return a name with the genes written out, so that a command line or a stored job needs no file."""
     return f"{name.replace(_OPENING, ' ')} {json.dumps(genes, ensure_ascii=False)}"
 
 
-def split_reference(player: str) -> tuple[str, dict[str, Any] | None]:
-    """Return the name and the genes of a `bot_reference`. Any other player has no genes."""
+def split_spelled(player: str) -> tuple[str, dict[str, Any] | None]:
+    """Return the name and the genes of a bot that is `spelled_out`. Any other text has no genes."""
     name, opening, rest = player.partition(_OPENING)
     try:
         return (name, json.loads(opening + rest)) if opening else (player, None)

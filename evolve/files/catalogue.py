@@ -59,7 +59,9 @@ def _weights(written: tuple[Any, ...], key: str) -> tuple[int, ...]:
     if abs(sum(numbers) - 100) > 1:
         for each in filter(schema.DOTTED.fullmatch, map(str, bare)):
             schema.read_value(int, each, key, located(*written))  # 1.500 is ambiguous unless it is a percentage
-    places = 5 - math.floor(math.log10(max(abs(each) for each in numbers)))  # as many digits as a weight may have
+    places = 5 - math.floor(
+        math.log10(max(abs(float(each)) for each in numbers))
+    )  # as many digits as a weight may have
     whole = [round(each * Fraction(10) ** places) for each in numbers]
     return tuple(each // math.gcd(*whole) for each in whole)
 

@@ -30,11 +30,12 @@ Strategy = TypeVar("Strategy", default=Persona)
 
 @dataclass(frozen=True)
 class Player(Generic[Strategy]):
-    """A persona with the name that it goes by, and where it came from if it was evolved."""
+    """A persona of any game with the name that it goes by, and where it came from if it was evolved."""
 
     name: str
     persona: Strategy
     origin: dict[str, Any] = field(default_factory=dict, compare=False)
+    source: str = field(default="", compare=False)  # how a command line names it, in any folder
 
     def as_data(self: "Player") -> dict[str, Any]:
         return {"name": self.name} | persona_data(self.persona) | ({"origin": self.origin} if self.origin else {})
@@ -58,9 +59,6 @@ def _with_opponents(genes: Mapping[str, Any], key: str, catalogue: Catalogue) ->
         weight, written = schema.take(schema.mapping(data, own := f"{key}[{place}]"), ["weight"])
         opponents.append(weight | {"persona": player_from(written, "unnamed", own, catalogue).persona})
     return {**rest, "opponents": opponents}
-
-
-Entrant = Player[Any]  # of any game
 
 
 def player_from(data: Any, name: str, key: str = "", catalogue: Catalogue = _SHIPPED_DICE) -> Player:

@@ -1,4 +1,4 @@
-"""From deck files, game settings files and the config's `game` and `deck` to a game."""
+"""Deck files and game settings files."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,15 +8,11 @@ from typing import Any
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError, UserError
-from engine.random import stream
 from evolve.files import schema
-from evolve.files.user_code import UserCode, names_code, refuse_code
+from evolve.files.user_code import names_code, refuse_code
 from evolve.files.yaml_data import located, read_sections, read_yaml
-from evolve.games.bots import GAME_VERSION, NarratedGame
-from evolve.games.custom.game import OwnGame
-from evolve.games.duel.game import CardDuel
-from evolve.settings.common import Store
-from evolve.settings.option_files import option_path, with_lines
+from evolve.games.bots import GAME_VERSION
+from evolve.settings.option_files import option_path
 from evolve.settings.shipped import CONF
 
 DECK_VERSION = 1
@@ -88,30 +84,3 @@ def duel_settings(game: str | Path) -> DuelSettings:
     if data.get("variant") is None:
         raise UserError(f"game: {game} needs a Python class, which only the command line can name")
     return read_settings(data)
-
-
-def duel_key(seed: int) -> int:
-    """The stream that `duel` and the lab draw their games from."""
-    return stream(seed, "duel")
-
-
-def read_game(game: Mapping[str, Any], deck: Any, store: Store | None = None) -> NarratedGame:
-    """The card duel, or a designer's own game. With a `store`, its players may come from MLflow."""
-    made = _game(game, deck)
-    made.store = store
-    return made
-
-
-def _game(game: Mapping[str, Any], deck: Any) -> NarratedGame:
-    head, values = schema.take(with_lines(game)[0], ("version", "class", "needs_class", "needs_variant"))
-    schema.check_version(head.get("version"), GAME_VERSION, "game settings file")
-    if "class" in head:
-        if deck is not None:
-            raise UserError("deck= is for the card duel, and this game is a class of your own. Leave it out.")
-        # From the config alone: a file's own `class` never gets there.
-        return OwnGame(UserCode.named(schema.read_value(str, game.get("class"), "game.class")), values)
-    for key in ("class", "variant"):
-        if (needed := head.get(f"needs_{key}")) and values.get(key) is None:
-            raise UserError(f"These settings were made for the class {needed}. Add game.{key}=<its file>.py:{needed}")
-    settings = read_settings(values, "game")
-    return CardDuel(settings if deck is None else replace(settings, deck=read_deck(deck)))

@@ -1,158 +1,265 @@
-"""A game as evolution, tournaments, comparisons and reports see it: its players, its genes and its matches."""
+"""What every command needs of a game: its settings, its players and its matches."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self, Union, get_args, get_origin
 
-from engine.errors import UserError
-from evolve.files.persona_file import Entrant
+from engine.errors import BeyondExactError, SettingError, UserError
+from engine.random import STREAM_VERSION, stream
+from engine.statistics import Estimate
+from evolve.files import schema
+from evolve.files.persona_file import Player
+from evolve.files.user_code import names_code, short_reference
+from evolve.files.write import short_path
+from evolve.files.yaml_data import located
+from evolve.games.ranges import is_number
 from evolve.matches.scheduler import Match, Playable
-from evolve.matches.tally import Tally
+from evolve.matches.tally import Columns, Tally
 from evolve.runs.session import Watcher
 
-Method = Literal["auto", "simulate", "exact"]
 Fields = dict[str, Any]
+Values = Mapping[str, Any]  # settings by their flat names, such as `slots` or `deck.Rat.attack`; or genes
+Method = Literal["auto", "simulate", "exact"]
+# What a tally holds: who won; that and what `summary` reads; the distribution of each of `numbers`; or `readers` too.
+Measure = Literal["results", "summary", "numbers", "readers"]
 
 
-class Arena(ABC):
-    """Its matches are between `Entrant`s, and a tally's `p1_share` is the first one's win share."""
+class Story(NamedTuple):
+    """One game, told."""
 
-    title: str  # the game and its settings in a few words
-    takes_genomes = False  # whether its personas come from genome classes, and not from genes of its own
+    fields: Fields  # of the result of `play`
+    columns: Columns
+
+
+def checked_value(hint: Any, written: Any, key: str) -> Any:
+    """Read a value of this type, and refuse one outside its range."""
+    value = schema.read_value(hint, written, key)
+    bare = get_args(hint)[0] if get_origin(hint) is Union else hint  # a number comes before None or a word
+    try:
+        if isinstance(value, int | float) and get_origin(bare) is Annotated:
+            get_args(bare)[1].check(key, value)
+    except SettingError as error:
+        raise UserError(f"{located(written)}{error}") from None
+    return value
+
+
+class Game(ABC):
+    """A game under one choice of its settings. Its matches are between `Player`s, whose personas only it can read."""
+
+    name: str
+    seats = 2
+    dice_stream: str  # from which a seed's matches are dealt
     unfinished_rule: str  # ends the sentence that says that some games did not end
     finishing_advice: str  # ends the sentence that says that most games are unfinished
-    metrics: Mapping[str, bool]  # what a search can trade wins for, and whether more of it is better
-    has_exact_methods = False
-    exact_metrics: Sequence[str] = ()
-    seats = 2
 
-    # Players.
+    @property
+    def title(self) -> str:
+        """The game and its settings in a few words."""
+        return self.name
+
+    # Its settings.
+
+    own: dict[str, Any]  # their values
+    hints: dict[str, Any]  # their types and ranges
+
+    def open_setting(self, written: str) -> str | None:
+        """Add a setting to `own` and `hints`, if this names one of a family too large to list. Return its name."""
+        return None
+
+    def value(self, name: str, written: Any, key: str) -> Any:
+        """One value of a setting as the user wrote it under `key`, checked by itself."""
+        return checked_value(self.hints[name], written, key)
+
+    def label(self, value: Any) -> Any:
+        """A setting's value as results show it."""
+        return value
+
+    @abstractmethod
+    def changed(self, changes: Values) -> Self:
+        """The same game with other values of these settings."""
+
+    @abstractmethod
+    def usual(self, group: Literal["space", "ideal"], search: str) -> str | Mapping[str, Any]:
+        """What `auto` stands for in `balance`: a shipped option's name, or its content."""
+
+    @abstractmethod
+    def fields(self, seated: Sequence[Player[Any]] = ()) -> Fields:
+        """How a JSON result or a champion's origin states the game. `seated` are the players of its only match."""
+
+    @abstractmethod
+    def columns(self, seated: Sequence[Player[Any]] = ()) -> Fields:
+        """How a CSV row states it."""
+
+    @abstractmethod
+    def stored(self, cast: Mapping[str, Player[Any]] | None = None) -> Fields:
+        """The config that makes it again and names no data file. Each of `cast` then goes by its `reference`."""
+
+    @abstractmethod
+    def settings_text(self, comment: str) -> str:
+        """A file of its settings, which is data and so names no code."""
+
+    @abstractmethod
+    def batch_words(self, path: Path, players: Sequence[Player[Any]], overrides: Sequence[str]) -> list[str]:
+        """The words after `farkle` that play a batch from such a file, after a run with these overrides."""
+
+    # Its players.
+
+    usual_player: str  # the one that `balance` plays with
+    genes: Mapping[str, Sequence[Any]] = {}  # of its evolved players, with the values that a search tries
 
     @property
     @abstractmethod
-    def named(self) -> Mapping[str, Entrant]:
+    def named(self) -> Mapping[str, Player[Any]]:
         """The players that go by a name."""
 
     @abstractmethod
-    def player(self, reference: Any, key: str, beside: Path | None = None) -> Entrant:
-        """Read a name, file, class, MLflow address or written-out player. `beside` is its own file's folder."""
+    def usual_pool(self) -> Sequence[Player[Any]]:
+        """Its built-in opponents."""
 
     @abstractmethod
-    def stored_player(self, player: Entrant) -> Fields:
+    def player(self, reference: Any, key: str, beside: Path | None = None) -> Player[Any]:
+        """Read a name, file, class, MLflow address or written-out player. `beside` is its own file's folder."""
+
+    def reference(self, player: Player[Any]) -> str:
+        """The text that stands for a player in a stored job."""
+        return player.source
+
+    @abstractmethod
+    def stored_player(self, player: Player[Any]) -> Fields:
         """The player written out, so that a stored job does not depend on files that may change."""
 
     @abstractmethod
-    def usual_pool(self) -> Sequence[Entrant]:
-        """The game's built-in opponents."""
-
-    @abstractmethod
-    def describe(self, player: Entrant) -> str:
-        """Say in words how it plays."""
-
-    @abstractmethod
-    def file_text(self, player: Entrant) -> str:
+    def player_text(self, player: Player[Any]) -> str:
         """The data file of an evolved player, with its origin."""
 
     @abstractmethod
-    def origin_notes(self, players: Iterable[Entrant]) -> list[str]:
+    def describe(self, player: Player[Any]) -> str:
+        """Say in words how it plays."""
+
+    @abstractmethod
+    def origin_notes(self, players: Iterable[Player[Any]]) -> list[str]:
         """A note for each player that evolved under other settings."""
 
-    def player_columns(self, players: Sequence[Entrant]) -> list[Fields]:
+    def player_columns(self, players: Sequence[Player[Any]]) -> list[Fields]:
         """What a table's row says of each player, besides its name."""
         return [{} for _ in players]
 
-    def gene_ranges(self, changes: Mapping[str, Any]) -> Mapping[str, Sequence[Any]]:
-        """The values of the game's own genes, with the user's changes."""
-        return {}
-
-    def with_genes(self, genes: Mapping[str, Any]) -> Any:
-        """The persona that has these values of the game's own genes."""
-        raise UserError(f"{self.title} has no genes of its own")
-
-    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
-        """The player's values of the game's own genes, if it has any."""
-        return None
-
-    def derived_genes(self, player: Entrant) -> Fields:
-        """Figures that follow from a champion's genes, and are easier to compare."""
-        return {}
-
-    # What can be asked.
+    def gene_value(self, name: str, written: Any, key: str) -> Any:
+        """One value of a gene, checked by itself. A number may lie outside the range that is searched."""
+        values = self.genes[name]
+        if all(map(is_number, values)):
+            return schema.read_value(int if all(isinstance(each, int) for each in values) else float, written, key)
+        named = {str(each): each for each in values}
+        return named[schema.read_choice(written, named, key, f"not a value of {name}")]
 
     @abstractmethod
-    def check_players(self, players: Iterable[Entrant], exact_for: str | None = None) -> None:
-        """Refuse at once what would fail later. `exact_for` is the setting that asks for exact methods, if one does."""
-
-    def check_two_seats(self, what: str) -> None:
-        if self.seats > 2:
-            raise UserError(f"{what} is for two players, and rules.players is {self.seats}")
-
-    def is_exact(self, method: Method, games: int | None, players: Iterable[Entrant]) -> bool:
-        """Decide the method. `auto` is exact unless that cannot be, or a number of games was asked for."""
-        if method != "auto":
-            return method == "exact"
-        try:
-            self.check_players(players, "method=exact")
-        except UserError:
-            return False
-        return games is None
-
-    def check_gradable(self, players: Iterable[Entrant]) -> None:
-        self.check_players(players, "grade=true")
-
-    # Play.
+    def with_genes(self, genes: Values) -> Any:
+        """The persona that has these values of `genes`."""
 
     @abstractmethod
-    def game(self, players: Iterable[Entrant], watcher: Watcher, results_only: bool = False) -> Playable:
-        """The game for the scheduler. With `results_only` it is quicker, and its exact match is a `pool_match`."""
+    def genes_of(self, player: Player[Any]) -> Values | None:
+        """The player's values of `genes`, if it has them."""
+
+    # Its matches.
+
+    numbers: Mapping[str, bool]  # what is measured of a game besides the result, and whether it is a yes or no
+    metrics: Mapping[str, bool]  # what a search can trade wins for, and whether more of it is better
+    readers: Mapping[str, Callable[[Tally], Estimate]] = {}  # shares that only a whole match gives
 
     @abstractmethod
-    def match(self, one: Entrant, two: Entrant, seed: int, games: int | None = None) -> Match:
-        """At least this many games from every seat, which the game's batch command repeats with this seed."""
-
-    def probed(self, game: Playable, match: Match) -> Match:
-        """The match, cut short if its first games show that none will end."""
-        return match
+    def check(self, players: Iterable[Player[Any]]) -> None:
+        """Refuse at once what would fail in play."""
 
     @abstractmethod
-    def is_slow(self, player: Entrant) -> bool:
-        """Whether it is a Python class among compiled players."""
+    def playable(
+        self, players: Iterable[Player[Any]] = (), watcher: Watcher | None = None, measure: Measure = "summary"
+    ) -> Playable:
+        """What the scheduler sends to the workers, ready for these players. The less it measures, the quicker."""
 
     @abstractmethod
-    def usual_games(self, players: Iterable[Entrant]) -> int:
-        """The size of a match between these players, unless the user says otherwise."""
+    def is_quick(self, players: Sequence[Player[Any]]) -> bool:
+        """Whether a match between them can afford the usual number of games."""
+
+    @abstractmethod
+    def is_slow(self, player: Player[Any]) -> bool:
+        """Whether it is far slower than the game's usual players, as a Python class is among compiled ones."""
+
+    @abstractmethod
+    def usual_games(self, players: Iterable[Player[Any]]) -> int:
+        """The size of a match between them, unless the user says otherwise."""
+
+    def match(self, players: Sequence[Player[Any]], seed: int, games: int | None = None, swap: bool = True) -> Match:
+        """At least this many games, on dice that depend on the seed alone. Further seats repeat the second player."""
+        match = Match({}, tuple(players), swap, stream(seed, self.dice_stream), table_size=self.seats)
+        return match.on(range(math.ceil((games or self.usual_games(players)) / match.games_per_deal)))
+
+    @abstractmethod
+    def tell(self, match: Match, number: int, watcher: Watcher) -> Story:
+        """Game `number` of a match, counted from 0."""
+
+    @abstractmethod
+    def summary(self, tally: Tally) -> Fields:
+        """A match as a row of numbers, which starts with its `share_fields`."""
 
     @abstractmethod
     def ratio(self, tally: Tally, metric: str) -> tuple[float, float]:
         """One of the first player's `metrics`, as the means in a game of its numerator and its denominator."""
 
-    def unfinished(self, tally: Tally) -> float:
-        """The share of the games that did not end."""
-        return tally.read("infinite").value
-
-    @abstractmethod
-    def summary(self, tally: Tally) -> Fields:
-        """A match as a row of numbers, with `games`, `unfinished` and both players' shares among them."""
-
     @abstractmethod
     def unfinished_notes(self, names: Sequence[str], summary: Fields) -> list[str]:
         """What the user should know if some of a match's games did not end."""
 
-    # How results state the game.
+
+class Exact(ABC):
+    """A game whose matches can also be worked out without noise."""
+
+    exact_metrics: Sequence[str]  # those of its `metrics` and `numbers` whose means are known then
+
+    @property
+    @abstractmethod
+    def is_exact_cheap(self) -> bool:
+        """Whether that costs so little that it is done unasked."""
 
     @abstractmethod
-    def fields(self) -> Fields:
-        """The fields of every JSON result, and of a champion's origin."""
+    def check_exact(self, players: Iterable[Player[Any]]) -> None:
+        """Raise a BeyondExactError for what cannot be worked out."""
 
-    @abstractmethod
-    def columns(self, seed: int | None) -> Fields:
-        """The columns that end every CSV row."""
 
-    @abstractmethod
-    def stored(self) -> Fields:
-        """The settings that make this arena again, and name no data file."""
+def check_players(game: Game, players: Iterable[Player[Any]], exact_for: str | None = None) -> None:
+    """`exact_for` is the setting that asks for exact methods, if one does."""
+    if not exact_for:
+        game.check(players)
+    elif isinstance(game, Exact):
+        game.check_exact(players)
+    else:
+        raise BeyondExactError(f"{exact_for} needs exact methods, which only Farkle has, and not {game.title}.")
 
-    def files(self) -> dict[str, str]:
-        """What a run keeps in its folder so that other commands can play the same game, by file name."""
-        return {}
+
+def is_exact(game: Game, method: Method, games: int | None, players: Iterable[Player[Any]]) -> bool:
+    """Decide the method. `auto` is exact where that is possible and cheap, unless a number of games was asked for."""
+    if method != "auto" or not isinstance(game, Exact):
+        return method == "exact"
+    try:
+        game.check_exact(players)
+    except UserError:
+        return False
+    return games is None and game.is_exact_cheap
+
+
+def check_two_seats(game: Game, what: str) -> None:
+    if game.seats > 2:
+        raise UserError(f"{what} is for two players, and rules.players is {game.seats}")
+
+
+def stated_columns(game: Game, seed: int | None, seated: Sequence[Player[Any]] = ()) -> Fields:
+    """The columns that end every CSV row: the game, and what repeats a simulation of it."""
+    return game.columns(seated) | {"seed": seed, "dice_version": None if seed is None else STREAM_VERSION}
+
+
+def typed(player: Player[Any]) -> str:
+    """A player as a command line in this folder names it."""
+    if names_code(player.source):
+        return short_reference(player.source)
+    return short_path(Path(player.source)) if Path(player.source).is_absolute() else player.source

@@ -1,92 +1,120 @@
-"""Any number of players against one pool: exactly where the game allows, or else all on the same dice."""
+"""Any number of players against one pool: exactly, or else all on the same dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from engine.random import stream
 from engine.statistics import Estimate, weighted_mean
-from evolve.files.persona_file import Entrant
-from evolve.games.farkle.matches import exact_match, pool_match
-from evolve.games.game import Arena
+from evolve.files.persona_file import Player
+from evolve.games.game import Game
 from evolve.matches.paired import Joint, play_paired
-from evolve.matches.scheduler import Match, Playable, Progress, play
+from evolve.matches.scheduler import Match, Playable, Progress, exact_match, play, pool_match
 from evolve.matches.tally import Tally
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
+Players = Sequence[Player[Any]]
+
+
+def match_seeds(seed: int, pool: Sequence[Member], purpose: str = "opponent") -> list[int]:
+    """For each opponent, a seed that is short enough to type. With `seats=swap`, `match` repeats its games."""
+    return [stream(seed, purpose, place) % 10**12 for place in range(len(pool))]
+
 
 @dataclass
 class PoolPlay:
-    arena: Arena
-    game: Playable
+    game: Game
+    playable: Playable
     pool: Sequence[Member]
-    exact: bool
-    seed: int
-    games: int | None  # against each opponent
     workers: Workers
-    most_games: int = 100_000  # if `games` is None
+    seeds: Sequence[int] | None = None  # of the match against each opponent; None: all are exact
+    games: int | None = None  # against each opponent; None: the game's usual number, up to `most_games`
+    most_games: int = 100_000
+    slow_share: float = 1  # of the games, against an opponent that is slow
+    only_results: bool = False  # as `playable` measures, whose exact shares then come sooner and hold six digits
     unfinished: set[str] = field(default_factory=set)  # the opponents against whom a game did not end
+
+    @property
+    def exact(self) -> bool:
+        return self.seeds is None
 
     @property
     def weights(self) -> list[float]:
         return [each.weight for each in self.pool]
 
-    def match_seed(self, place: int) -> int:
-        """Return the seed with which `match` or `duel`, with `seats=swap`, repeats the games against this opponent."""
-        return stream(self.seed, "opponent", place) % 10**12
+    def games_against(self, other: Player[Any], games: int) -> int:
+        if self.slow_share == 1 or not self.game.is_slow(other):
+            return games
+        return max(2 * round(games * self.slow_share / 2), min(games, 1) * 2)
 
-    def matches(self, player: Entrant, among: Sequence[Entrant] = ()) -> list[Match]:
-        """Return a player's match against each opponent. Those `among` must play the same games."""
-        if self.exact:
-            return [exact_match(player, other) for other, _ in self.pool]
-        sizes = (min(self.arena.usual_games([other, *among]), self.most_games) for other, _ in self.pool)
+    def matches(self, player: Player[Any], among: Players = ()) -> list[Match]:
+        """Return a player's matches. Those `among` must play the same games."""
+        others = [each.player for each in self.pool]
+        if self.seeds is None:
+            return (
+                [pool_match(player, tuple(others))] if self.only_results else [exact_match(player, x) for x in others]
+            )
+        sizes = (self.games or min(self.game.usual_games([other, *among]), self.most_games) for other in others)
         return [
-            self.arena.match(player, other, self.match_seed(place), self.games or size)
-            for place, ((other, _), size) in enumerate(zip(self.pool, sizes, strict=True))
+            self.game.match((player, other), seed, self.games_against(other, size))
+            for other, seed, size in zip(others, self.seeds, sizes, strict=True)
         ]
 
-    def tallies(self, players: Sequence[Entrant], progress: Progress) -> list[list[Tally]]:
-        """Return each player's games against each opponent."""
-        matches = [match for player in players for match in self.matches(player)]
-        probed = matches if self.exact else [self.arena.probed(self.game, match) for match in matches]
-        tallies, size = play(self.game, probed, self.workers, progress), len(self.pool)
-        for match, tally in zip(matches, tallies, strict=True):
-            if self.arena.unfinished(tally):
-                self.unfinished.add(match.players[1].name)
-        return [tallies[start : start + size] for start in range(0, len(tallies), size)]
+    def _probed(self, player: Player[Any], among: Players = ()) -> list[Match]:
+        return [match if self.exact else self.playable.probed(match) for match in self.matches(player, among)]
 
-    def against_each(self, players: Sequence[Entrant], progress: Progress) -> list[list[Estimate]]:
+    def _played(self, matches: Sequence[Match], progress: Progress = lambda done: None) -> list[list[Tally]]:
+        tallies = play(self.playable, matches, self.workers, progress)
+        if self.exact and self.only_results:
+            return [[Tally.known(p1_share=share) for share in each.exact.values()] for each in tallies]
+        return [tallies[start : start + len(self.pool)] for start in range(0, len(tallies), len(self.pool))]
+
+    def tallies(self, players: Players, progress: Progress = lambda done: None) -> list[list[Tally]]:
+        """Return each player's games against each opponent."""
+        rows = self._played([match for player in players for match in self._probed(player)], progress)
+        for row in () if self.exact else rows:
+            ended = zip(self.pool, row, strict=True)
+            self.unfinished |= {other.name for (other, _), tally in ended if tally.read("infinite").value}
+        return rows
+
+    def block(self, players: Players, keys: Sequence[int], games: range) -> list[Match]:
+        """Return the matches of a round of a race: these games of each opponent's own stream of dice."""
+        seats, rounds = self.game.seats, []
+        for (other, _), key in zip(self.pool, keys, strict=True):
+            ends = (self.games_against(other, end) for end in (games.start, games.stop))
+            rounds.append((other, key, range(*(end + -end % seats for end in ends))))
+        return [
+            Match({}, (player, other), True, key, own, table_size=seats)
+            for player in players
+            for other, key, own in rounds
+        ]
+
+    def raced(self, players: Players, keys: Sequence[int], games: range) -> list[list[Tally]]:
+        return self._played(self.block(players, keys, games))
+
+    def against_each(self, players: Players, progress: Progress = lambda done: None) -> list[list[Estimate]]:
         """Return each player's win share against each opponent."""
         return [[tally.read("p1_share") for tally in row] for row in self.tallies(players, progress)]
 
-    def shares(self, players: Sequence[Entrant], progress: Progress = lambda done: None) -> list[Estimate]:
+    def shares(self, players: Players, progress: Progress = lambda done: None) -> list[Estimate]:
         """Return each player's weighted mean win share."""
         return [weighted_mean(row, self.weights) for row in self.against_each(players, progress)]
 
-    def paired(self, players: Sequence[Entrant], progress: Progress = lambda done: None) -> list[Joint]:
-        """Simulate, and return the players' joint results against each opponent."""
-        probed = [[self.arena.probed(self.game, each) for each in self.matches(player, players)] for player in players]
+    def paired(
+        self, players: Players, progress: Progress = lambda done: None
+    ) -> tuple[list[list[Estimate]], list[Joint]]:
+        """Return the same as `against_each`, and from a simulation the players' joint results against each opponent."""
+        if self.exact:
+            return self.against_each(players, progress), []
+        probed = [self._probed(player, players) for player in players]
         matches = [max(column, key=lambda match: len(match.games)) for column in zip(*probed, strict=True)]
-        joints = play_paired(self.game, players, matches, self.workers, progress)
-        self.unfinished |= {
-            each.player.name for each, own in zip(self.pool, joints, strict=True) if np.any(own.unfinished)
-        }
-        return joints
+        joints = play_paired(self.playable, players, matches, self.workers, progress)
+        self.unfinished |= {x.player.name for x, own in zip(self.pool, joints, strict=True) if np.any(own.unfinished)}
+        return list(map(list, zip(*(each.shares for each in joints), strict=True))), joints
 
     def notes(self) -> list[str]:
         names = ", ".join(sorted(self.unfinished))
-        text = f"Some games against {names} did not end{self.arena.unfinished_rule}"
-        return [text] if self.unfinished else []
-
-
-class QuickPoolPlay(PoolPlay):
-    """Exact shares from a game of results only, which come several times sooner and hold about six digits."""
-
-    def matches(self, player: Entrant, among: Sequence[Entrant] = ()) -> list[Match]:
-        return [pool_match(player, tuple(each.player for each in self.pool))]
-
-    def against_each(self, players: Sequence[Entrant], progress: Progress) -> list[list[Estimate]]:
-        tallies = play(self.game, [match for each in players for match in self.matches(each)], self.workers, progress)
-        return [list(map(Estimate.known, tally.exact.values())) for tally in tallies]
+        return [f"Some games against {names} did not end{self.game.unfinished_rule}"] if self.unfinished else []

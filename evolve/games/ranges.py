@@ -73,3 +73,9 @@ def read_values(written: Any, read: ValueReader, key: str, where: str = "") -> S
 def stored_values(values: Sequence[Any]) -> Any:
     """Return what `read_values` turns back into these."""
     return {"min": values[0], "max": values[-1], "step": values.step} if isinstance(values, range) else list(values)
+
+
+def trial_genes(genes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """Every gene at its first, its middle and its last value."""
+    shares = (0, 0.5, 1) if genes else ()
+    return [{name: values[int(share * (len(values) - 1))] for name, values in genes.items()} for share in shares]

@@ -1,18 +1,19 @@
 """Who sits at the table of `match` or `play`."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from engine.errors import UserError
 from evolve.files.persona_file import Player
-from evolve.games.farkle.summary import ALL_PLAYERS
-from evolve.settings.common import Farkle
+from evolve.games.game import Game
+from evolve.games.registry import GameSettings, game_options, plays_farkle
+from evolve.games.summary import ALL_PLAYERS
 from evolve.settings.dice import SEAT_DICE
-from evolve.settings.players import Roster
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(Farkle):
+class Seating(GameSettings):
     p1: Any
     p2: Any
     p3: Any = None
@@ -29,13 +30,20 @@ class Table(Farkle):
     p8_dice: Any = field(default=None, metadata={"added": True})
     seats: Literal["fixed", "swap"]
 
-    def players(self) -> list[Player]:
+    def players(self, game: Game) -> list[Player[Any]]:
         """Read a player for each seat. Seats that are not named repeat p2, and those without dice take `p2_dice`."""
-        size, roster = self.rules.players, Roster(self)
+        size = game.seats
         if extra := sorted(key for key in (*ALL_PLAYERS[size:], *SEAT_DICE[size:]) if getattr(self, key) is not None):
-            raise UserError(f"{extra[-1]}: the rules seat {size} players. Add rules.players={extra[-1][1]}.")
-        players = [roster.player(self.p1, "p1"), roster.player(self.p2, "p2")]
+            cure = f" Add rules.players={extra[-1][1]}." if plays_farkle({"game": self.game}) else ""
+            raise UserError(f"{extra[-1]}: the rules seat {size} players.{cure}")
+        players = [
+            game.player(game.usual_player if each is None else each, key)
+            for key, each in (("p1", self.p1), ("p2", self.p2))
+        ]
         for key in ALL_PLAYERS[2:size]:
-            player = players[1] if getattr(self, key) is None else roster.player(getattr(self, key), key)
+            player = players[1] if getattr(self, key) is None else game.player(getattr(self, key), key)
             players.append(self.with_dice(player, f"{key}_dice"))
         return players
+
+
+implied_options = partial(game_options, groups=["seated"])

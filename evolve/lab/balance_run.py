@@ -9,7 +9,7 @@ from evolve.balance.balancing import BEST_FILE
 from evolve.balance.challenge import CHALLENGERS_FOLDER
 from evolve.balance.challengers import SEATS
 from evolve.balance.space import PLAYER_KEYS
-from evolve.files.bot_file import split_reference
+from evolve.files.bot_file import split_spelled
 from evolve.files.text import read_text
 from evolve.files.user_code import names_code
 from evolve.lab.duels import DuelChoice, is_plain_duel, run_bot, stored_bot
@@ -67,7 +67,7 @@ class BalanceRun:
             return [self.record.settings.get(key)]
         listed = self.record.settings["space"][key]
         players = listed if isinstance(listed, list) else [listed]
-        return [each for each in players if split_reference(each)[0] == entry["settings"][key]]
+        return [each for each in players if split_spelled(each)[0] == entry["settings"][key]]
 
     def _duel(self, entry: Result, file: Path) -> DuelChoice | None:
         """Return a row's rules and bots, unless a bot is a Python class or cannot be told from a namesake."""
@@ -76,7 +76,7 @@ class BalanceRun:
             return None
         (both,), (white,), (black,) = found
         players = str(white or both), str(black or both)
-        if any(not split_reference(each)[1] and names_code(each) for each in players):
+        if any(not split_spelled(each)[1] and names_code(each) for each in players):
             return None
         return DuelChoice(path_word(file), stored_bot(players[0]), stored_bot(players[1]))
 

@@ -10,12 +10,12 @@ from engine.errors import UserError
 from evolve.balance.challenge import CHALLENGERS_FOLDER
 from evolve.balance.challengers import SEATS
 from evolve.evolution.champion import CHAMPION_FILE
-from evolve.files.bot_file import split_reference
-from evolve.games.bot_arena import BotArena
+from evolve.files.persona_file import Player
 from evolve.games.card_files import duel_settings
 from evolve.games.duel.game import CardDuel
-from evolve.games.duel.job import check
+from evolve.games.duel.job import card_rows_of, check
 from evolve.games.duel.summary import PLAYERS, summary
+from evolve.games.game import typed
 from evolve.lab.archive import Archive, Source
 from evolve.lab.lines import Line, path_word
 from evolve.matches.scheduler import play
@@ -53,10 +53,13 @@ def is_plain_duel(game: Path) -> bool:
         return False
 
 
-def stored_bot(player: str) -> Bot:
+def stored_bot(reference: str) -> Bot:
     """A built-in or an evolved bot, from the text that stands for it in a stored job."""
-    cards = CardDuel(duel_settings("alpha"))  # which names bots, whatever the rules
-    return Bot(cards.typed(player), cards.label(player))
+    return bot_of(CardDuel(duel_settings("alpha")).player(reference, "bot"))  # which names bots, whatever the rules
+
+
+def bot_of(player: Player[Any]) -> Bot:
+    return Bot(typed(player), player.name)
 
 
 def evolved_bots(archive: Archive, source: Source) -> list[Bot]:
@@ -84,26 +87,25 @@ class Told(NamedTuple):
 
 
 @lru_cache(64)
-def _description(settings: DuelSettings, player: str) -> str:
+def _description(settings: DuelSettings, player: Player[Any]) -> str:
     return CardDuel(settings).describe(player)
 
 
 def tell(outputs: Path, line: Line, watcher: Watcher) -> Told:
     watcher.progress("Playing the duel", None)
-    settings, _, game, match = check(config := line.configs(outputs)[0])
-    assert settings.replay
-    arena, genes = BotArena(game), {at: each for at, each in enumerate(match.players) if split_reference(each)[1]}
+    settings, _, game, _, match = check(line.configs(outputs)[0])
+    assert settings.replay and isinstance(game, CardDuel)
     return Told(
-        game.tell(match, settings.replay - 1).events,
-        rules_line(game.columns({})),
-        {at: _description(game.settings, each) for at, each in genes.items() if isinstance(game, CardDuel)},
-        [arena.origin_notes([arena.player(config[key], key)]) for key in PLAYERS],
+        game.tell(match, settings.replay - 1, watcher).fields["events"],
+        rules_line(game.columns()),
+        {at: _description(game.settings, each) for at, each in enumerate(match.players) if game.genes_of(each)},
+        [game.origin_notes([each]) for each in match.players],
     )
 
 
 def batch(outputs: Path, line: Line, session: Session) -> Result:
     """Return a batch's shares and cards, under the names that `duel` gives them."""
-    settings, _, game, match = check(line.configs(outputs)[0])
-    (tally,) = play(game, [match], session.workers(settings), session.reporter("Playing"))
-    named = dict(zip(PLAYERS, map(game.label, match.players), strict=True))
-    return summary(tally) | named | {"cards": game.cards(tally)}
+    job = check(line.configs(outputs)[0])
+    (tally,) = play(job.playable, [job.match], session.workers(job.settings), session.reporter("Playing"))
+    named = {key: each.name for key, each in zip(PLAYERS, job.match.players, strict=True)}
+    return summary(tally) | named | {"cards": card_rows_of(job, tally)}

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from evolve.files.write import shell_word, short_path
-from evolve.games.choice import FILE_GROUPS
-from evolve.games.registry import game_options
+from evolve.games.registry import FILE_GROUPS, game_options
 from evolve.settings.common import Config
 from evolve.settings.compose import Launch, composer
 from evolve.settings.overrides import override

@@ -16,7 +16,7 @@ from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import Question
 from evolve.games.farkle.matches import match_key
 from evolve.games.farkle.solutions import Solutions
-from evolve.games.farkle.summary import listed
+from evolve.games.summary import seated_text
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 
@@ -119,7 +119,7 @@ class LiveGame:
             outcome = f"{names[0]} {'wins' if self.seating.players[self.winners[0]] else 'win'}"
             outcome += " at once" * (self.throws[-1].action == "win")
         elif names:
-            outcome = "A draw" + f" between {listed(names)}" * (len(self.names) > 2)
+            outcome = "A draw" + f" between {seated_text(names)}" * (len(self.names) > 2)
         else:
             outcome = "Unfinished " + ("in a turn without end" if game.has_endless_turn else "at the turn limit")
         scores = " : ".join(f"{score:,}" for score in self.by_player(game.scores))

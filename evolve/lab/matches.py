@@ -12,17 +12,17 @@ from engine.farkle.rules import Setup
 from engine.statistics import Estimate
 from evolve.analysis.tournament import Tournament, play_tournament
 from evolve.files.persona_file import Player
-from evolve.games.farkle.game import FarkleArena
-from evolve.games.farkle.matches import FarkleGame, default_games, exact_match, table_match
-from evolve.games.farkle.summary import ALL_PLAYERS, Summary, game_rows, summarise
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.farkle.matches import FarkleMatches
+from evolve.games.farkle.summary import summarise
+from evolve.games.summary import ALL_PLAYERS, Summary, game_rows
 from evolve.lab.tab_state import Matchup
 from evolve.lab.work import ChildProcess
-from evolve.matches.scheduler import Match, play
+from evolve.matches.scheduler import Match, exact_match, play
 from evolve.matches.tally import Columns, Tally
 from evolve.output.csv_file import Dialect, open_csv
 from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
-from evolve.settings.common import Farkle
 from evolve.settings.dice import dice_columns, dice_fields
 from evolve.settings.players import check_playable
 from evolve.settings.pool import Member
@@ -33,7 +33,7 @@ _QUICK_GAMES = 10_000  # few enough to follow a slider
 
 
 def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
-    game = FarkleGame(matchup.setup, outputs, matchup.players, watcher)
+    game = FarkleMatches(matchup.setup, outputs, matchup.players, watcher)
     one, two = matchup.players
     return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
 
@@ -50,10 +50,10 @@ def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildPr
 def _tournament(
     outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int | None, watcher: Watcher
 ) -> Tournament:
-    arena = FarkleArena(Farkle(rules=setup.rules, endgame=setup.endgame, turn_limit=setup.turn_limit), outputs)
-    game, members = arena.game(players, watcher), list(map(Member, players))
+    game = FarkleGame.of(setup, outputs)
+    playable, members = game.playable(players, watcher), list(map(Member, players))
     progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(arena, game, members, games, seed, Workers(), progress)
+    return play_tournament(game, playable, members, games, seed, Workers(), progress)
 
 
 def tournament(
@@ -106,11 +106,13 @@ class Batch:
     def dice(self) -> dict[str, Any]:
         return dice_fields(self.matchup.setup.rules, *(each.persona.dice for each in self.matchup.players))
 
-    def _match(self, games: int, watcher: Watcher) -> tuple[FarkleGame, Match]:
+    def _match(self, games: int, watcher: Watcher) -> tuple[FarkleMatches, Match]:
         setup, players = self.matchup.setup, self.matchup.players
         check_playable(players, setup.rules, exact=False)
-        game = FarkleGame(setup, self._outputs, players, watcher)
-        return game, game.probed(table_match(players, self.matchup.swap, self.seed, games))
+        game = FarkleMatches(setup, self._outputs, players, watcher)
+        return game, game.probed(
+            FarkleGame.of(setup, self._outputs).match(players, self.seed, games, self.matchup.swap)
+        )
 
     def summary(self, watcher: Watcher) -> Summary:
         """Play the batch for its final result alone."""
@@ -157,4 +159,4 @@ class Batch:
 
 def quick_games(matchup: Matchup) -> int:
     """The games that stand in for exact odds at a larger table."""
-    return min(_QUICK_GAMES, default_games(matchup.players))
+    return min(_QUICK_GAMES, FarkleGame.of(matchup.setup, Path()).usual_games(matchup.players))

@@ -1,7 +1,7 @@
 """Choosing a persona, or uploading one."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from nicegui import events, ui
 
@@ -22,20 +22,23 @@ def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_p
     file_button(purpose, lambda name, content: tab.add_entries(uploaded(name, content))[0], use, show_problem)
 
 
+Found = TypeVar("Found")
+
+
 def file_button(
-    purpose: str, read: Callable[[str, bytes], str], use: Callable[[str], Any], show_problem: Callable[[str], None]
+    purpose: str, read: Callable[[str, bytes], Found], use: Callable[[Found], Any], show_problem: Callable[[str], None]
 ) -> ui.button:
-    """Add a button that uploads a file. `read` gets its name and content, and returns the name that `use` gets."""
+    """Add a button that uploads a file. `read` gets its name and content, and returns what `use` gets."""
 
     async def receive(event: events.UploadEventArguments) -> None:
         upload.reset()
         try:
-            name = read(event.file.name, await event.file.read())
+            found = read(event.file.name, await event.file.read())
         except UserError as error:
             show_problem(str(error))
         else:
             show_problem("")
-            use(name)
+            use(found)
 
     too_large = f"This file is larger than the limit of {MOST_BYTES:,} bytes. Such a file is a few lines of text."
     upload = ui.upload(

@@ -10,7 +10,7 @@ from evolve.files import schema
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import written_out
 from evolve.files.write import file_name
-from evolve.games.farkle.summary import ALL_PLAYERS
+from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.lines import Line
 from evolve.lab.settings import CUSTOM, Entry
 from evolve.lab.tab_state import Matchup, given

@@ -12,11 +12,12 @@ from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
 from evolve.files.write import file_name
 from evolve.files.yaml_data import parse, read_yaml
-from evolve.games.farkle.summary import ALL_PLAYERS
-from evolve.games.seating import Table
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.seating import Seating
+from evolve.games.summary import ALL_PLAYERS
 from evolve.runtime.ports import Port
-from evolve.settings.common import Games, Seeded, Store
-from evolve.settings.players import Roster, check_playable
+from evolve.settings.common import Games, Seeded
+from evolve.settings.players import Roster
 from evolve.settings.shipped import CONF
 
 CUSTOM = "custom"
@@ -24,7 +25,7 @@ _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Store, Seeded, Table):
+class Settings(Seeded, Seating):
     port: Port | None
     host: str
     games: Games
@@ -87,7 +88,7 @@ def first_lineup(settings: Settings) -> Lineup:
     for name, player in roster.named.items():
         entries.setdefault(name, Entry(player, name if shipped.get(name) == player.persona else None))
     seats: dict[str, str | None] = dict.fromkeys(ALL_PLAYERS)
-    check_playable(settings.players(), settings.rules, exact=False)
+    (game := FarkleGame(settings, settings.root)).check(settings.players(game))
     for key in ALL_PLAYERS:
         if (given := getattr(settings, key)) is not None:
             player = roster.read(given, key)  # without the seat's dice, which a tab keeps apart

@@ -17,12 +17,12 @@ from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
 from evolve.evolution.self_play import MIX_FILE
 from evolve.files import schema
-from evolve.files.bot_file import bot_reference, split_reference
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.yaml_data import parse
-from evolve.games.bots import GAME_FILE
-from evolve.games.game import Arena
-from evolve.games.registry import plays_farkle, stored_arena
+from evolve.games.bots import BotGame
+from evolve.games.game import Game, is_exact
+from evolve.games.registry import plays_farkle, stored_game
+from evolve.games.words import GAME_FILE
 from evolve.lab.archive import Archive, Source
 from evolve.lab.duels import NORMIE, Bot, is_plain_duel, stored_bot
 from evolve.lab.lines import Line, path_word
@@ -88,47 +88,49 @@ class Job:
         return plays_farkle(self.record.settings)
 
 
-def _member(arena: Arena, player: Entrant, weight: float) -> Any:
+def _member(game: Game, player: Player[Any], weight: float) -> Any:
     """Write a member of a stored pool for a command line: a built-in by its name, and any other in full."""
-    written: Any = player.persona
-    if not isinstance(written, str):
-        in_full = {key: value for key, value in arena.stored_player(player).items() if key != "origin"}
-        written = player.name if shipped_personas().get(player.name) == player.persona else in_full
+    written: Any = {key: value for key, value in game.stored_player(player).items() if key != "origin"}
+    if isinstance(game, BotGame):
+        written = game.reference(player)
+    elif shipped_personas().get(player.name) == player.persona:
+        written = player.name
     more: dict[str, Any] = {"weight": weight} if weight != 1 else {}
     more |= {"label": player.name} if isinstance(written, str) and written != player.name else {}
     return {"player": written, **more} if more else written
 
 
-def _duellist(player: Entrant) -> Bot:
-    """A pool knows an evolved bot by its genes alone, so its name is put back."""
-    name, genes = split_reference(player.persona)
-    return stored_bot(bot_reference(player.name, genes) if genes else name)
-
-
 def _add_conditions(job: Job, catalog: Catalog, champion: Evolved) -> None:
     record = job.record
     try:
-        arena = stored_arena(record, catalog.settings.root)
+        game = stored_game(record, catalog.settings.root)
     except UserError:
         job.problem = _USES_CODE
         return
-    pool = [(arena.player(each["player"], "pool"), each["weight"]) for each in record.settings["pool"]["members"]]
-    job.built_in = [each.name for each in arena.usual_pool()]
-    job.is_exact = arena.is_exact("auto", None, (each for each, _ in pool))
+    pool = [(game.player(each["player"], "pool"), each["weight"]) for each in record.settings["pool"]["members"]]
+    job.built_in = [each.name for each in game.usual_pool()]
+    job.is_exact = is_exact(game, "auto", None, (each for each, _ in pool))
     if job.is_farkle:
         limit = record.settings["turn_limit"]
-        game = [*rules_words(record.settings), *[f"turn_limit={limit}"] * (limit != Setup.turn_limit)]
+        words = [
+            *(rules_words(record.settings) or ["rules=default"]),
+            *[f"turn_limit={limit}"] * (limit != Setup.turn_limit),
+        ]
         if (theirs := job.dice.get("p2_dice")) is not None:
-            game += dice_words(job.rules, None, theirs)
+            words += dice_words(job.rules, None, theirs)
             pool = [(holding(each, ()), weight) for each, weight in pool]
     else:
-        game = [f"game={path_word(file := catalog.file(record, GAME_FILE))}"]
-        job.duel = (path_word(file), _duellist(pool[0][0]) if pool else NORMIE) if is_plain_duel(file) else None
-    members = [_member(arena, *each) for each in pool]
-    words = [override("pool.members", members)] * (members != job.built_in)
+        words = [f"game={path_word(file := catalog.file(record, GAME_FILE))}"]
+        job.duel = (
+            (path_word(file), stored_bot(game.reference(pool[0][0])) if pool else NORMIE)
+            if is_plain_duel(file)
+            else None
+        )
+    members = [_member(game, *each) for each in pool]
+    own = [] if members == job.built_in else [override("pool.members", members)]
     if mix_of(catalog, champion):
-        words = [f"pool={path_word(record.folder / MIX_FILE)}"]
-    job.conditions = Conditions(tuple(game), tuple(words))
+        own = [f"pool={path_word(record.folder / MIX_FILE)}"]
+    job.conditions = Conditions(tuple(words), tuple(own))
 
 
 def _job(catalog: Catalog, record: Record, name: str) -> Job:
@@ -202,7 +204,7 @@ def _in_own_session(work: Callable[[Session], Result], watcher: Watcher) -> tupl
         return work(session), session.notes
 
 
-def _stoppable(work: Callable[[Session], Result], players: Iterable[Entrant], session: Session) -> Result:
+def _stoppable(work: Callable[[Session], Result], players: Iterable[Player[Any]], session: Session) -> Result:
     """Solving a game stays long in one compiled call, which only the end of its process can cancel."""
     if not any(isinstance(each.persona, Solved) for each in players):
         return work(session)

@@ -12,7 +12,7 @@ from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
-from evolve.games.farkle.summary import ALL_PLAYERS, Summary
+from evolve.games.summary import ALL_PLAYERS, Summary
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.changes import Changes
 from evolve.lab.duels import DuelChoice

@@ -42,12 +42,12 @@ class Joint(NamedTuple):
         return max(float(squares - total**2 / self.deals), 0.0)
 
 
-def _parts_and_unfinished(match: Match, columns: Columns) -> tuple[NDArray[Any], int]:
+def _parts_and_unfinished(game: Playable, match: Match) -> tuple[NDArray[Any], int]:
     """What the first player won in each deal, and the number of games that did not end."""
+    columns = game.play(match)
     if match.table_size == 2:
-        # A game that counts them as draws has a column for them.
-        unfinished = columns.get("unfinished", columns["result"] == RESULTS.index("infinite"))
-        return half_wins_by_deal(columns["result"]), int(unfinished.sum())
+        results = columns["result"]
+        return half_wins_by_deal(results, game.unfinished_share), int((results == RESULTS.index("infinite")).sum())
     return parts_by_deal(columns["winners"], match.table_size, ["p1_share"])[0], int((columns["winners"] == 0).sum())
 
 
@@ -61,7 +61,7 @@ class _Together(Playable):
         return [match._replace(players=(player, *match.players[1:])) for player in match.players[0]]
 
     def play(self, match: Match) -> Columns:
-        played = (_parts_and_unfinished(each, self.game.play(each)) for each in self._each(match))
+        played = (_parts_and_unfinished(self.game, each) for each in self._each(match))
         return dict(zip(("won", "unfinished"), map(np.array, zip(*played, strict=True)), strict=True))
 
     def tally(self, match: Match, columns: Columns) -> Tally:

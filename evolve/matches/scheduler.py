@@ -6,10 +6,10 @@ blocks are joined into tasks of even work. Tallies add up exactly, so no result 
 
 import itertools
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engine.statistics import Estimate
 from evolve.matches.tally import Columns, Tally
 from evolve.runtime.workers import Workers
 
@@ -46,11 +46,24 @@ class Match(NamedTuple):
         return self._replace(games=range(deals.start * self.games_per_deal, deals.stop * self.games_per_deal))
 
 
+def exact_match(one: Any, two: Any, swap: bool = True) -> Match:
+    return Match({}, (one, two), swap, exact=True)
+
+
+def pool_match(candidate: Any, pool: tuple[Any, ...]) -> Match:
+    """A candidate's exact games against a whole pool, for a game that measures results alone.
+
+    Its shares go by the opponents' places. They are precise enough to rank, and not to report.
+    """
+    return Match({}, (candidate, pool), swap=True, exact=True)
+
+
 class Playable(ABC):
     """What the scheduler needs of a game. It is sent to each worker once."""
 
     summed: tuple[str, ...] = ()  # the columns of which a tally keeps the total, and no histogram
     table_size: int = 2
+    unfinished_share = 0.0  # what a game that does not end is worth to each of two players
 
     @abstractmethod
     def play(self, match: Match) -> Columns:
@@ -58,12 +71,16 @@ class Playable(ABC):
 
     def tally(self, match: Match, columns: Columns) -> Tally:
         """Count the games that `play` gave."""
-        return Tally.of(columns, match.swap, self.summed)
+        return Tally.of(columns, match.swap, self.summed, self.unfinished_share)
 
     def tallies(self, matches: Sequence[Match]) -> list[Tally]:
         """Simulate and count. A game may do that more quickly for many small matches together."""
         # Each match's games are freed before the next is played, which then reuses their memory.
         return [self.tally(match, self.play(match)) for match in matches]
+
+    def probed(self, match: Match) -> Match:
+        """The match, cut short if its first games show that none will end."""
+        return match
 
     def work_out(self, match: Match) -> dict[str, float]:
         """The shares and means that are known without playing."""
@@ -95,7 +112,7 @@ class _Block(NamedTuple):
 def _play_block(game: Playable, block: _Block) -> tuple[Tally, Columns]:
     match = block.match
     if match.exact:
-        return Tally(Counter(), match.swap, exact=game.work_out(match)), {}
+        return Tally.known(match.swap, **game.work_out(match)), {}
     columns = game.play(match)
     return game.tally(match, columns), columns if block.with_games else {}
 
@@ -154,6 +171,14 @@ def play(
                 each_block(block.match, columns)
         progress(min(done / total, 1))
     return list(tallies.values())
+
+
+def share_over_all_seats(game: Playable, match: Match, tally: Tally, workers: Workers, progress: Progress) -> Estimate:
+    """The first player's win share over every seat. With fixed seats, this plays the match that swaps them."""
+    if not match.swap:
+        rotated = match._replace(swap=True)
+        (tally,) = play(game, [rotated.on(range(-(-len(match.games) // match.table_size)))], workers, progress)
+    return tally.read("p1_share")
 
 
 def warm_up(game: Playable, match: Match, workers: Workers) -> None:

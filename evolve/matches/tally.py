@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,33 +21,41 @@ _ONLY, _SWAPPED = np.eye(4), [1, 0, 2, 3]
 # What each result is worth. A game that nobody won counts half in these win shares.
 BY_SEAT = dict(zip(RESULTS, _ONLY, strict=True)) | {"first_share": np.array([1, 0, 0.5, 0.5])}
 BY_PLAYER = {"white_win": _ONLY[0], "black_win": _ONLY[1], "white_share": BY_SEAT["first_share"]}
-# In those of Farkle, an unfinished game counts for nobody.
-_BY_PLAYER = BY_PLAYER | {"p1_win": _ONLY[0], "p2_win": _ONLY[1]}
-_BY_PLAYER |= {"p1_share": np.array([1, 0, 0.5, 0]), "p2_share": np.array([0, 1, 0.5, 0])}
 # If seats swap: which game of a deal counts, and the result that wins it.
 BY_START = {"p1_win_first": (0, 0), "p1_win_second": (1, 1), "p2_win_first": (1, 0), "p2_win_second": (0, 1)}
-_HALF_WINS = [int(2 * (one + two)) for one in _BY_PLAYER["p1_share"] for two in _BY_PLAYER["p2_share"]]
 QUANTILES = {"median": 0.5, "p5": 0.05, "p25": 0.25, "p75": 0.75, "p95": 0.95}
 STATISTICS = ("min", "max", "mean", *QUANTILES)
 
 
-def _worths(name: str, games: int) -> list[NDArray[Any]]:
+@cache
+def _by_player(unfinished_share: float) -> dict[str, NDArray[Any]]:
+    shares = {f"p{place + 1}_share": _ONLY[place] + [0, 0, 0.5, unfinished_share] for place in range(2)}
+    return BY_PLAYER | {"p1_win": _ONLY[0], "p2_win": _ONLY[1]} | shares
+
+
+def _worths(name: str, games: int, unfinished_share: float = 0) -> list[NDArray[Any]]:
     """What each result adds to a share, in each game of a deal."""
-    worths = [BY_SEAT[name]] * 2 if name in BY_SEAT else [_BY_PLAYER[name], _BY_PLAYER[name][_SWAPPED]]
-    return worths[:games]
+    own = _by_player(unfinished_share).get(name)
+    return ([BY_SEAT[name]] * 2 if own is None else [own, own[_SWAPPED]])[:games]
+
+
+@cache
+def _half_wins(games: int, unfinished_share: float) -> list[int]:
+    """What each trial of this many games is worth to the first player."""
+    return [int(2 * sum(each)) for each in itertools.product(*_worths("p1_share", games, unfinished_share))]
 
 
 def exact_shares(chances: NDArray[Any]) -> dict[str, float]:
     """Every share, from the chance of each result in each game of a deal."""
     games = len(chances)
-    shares = {name: float((chances * _worths(name, games)).sum()) / games for name in (*BY_SEAT, *_BY_PLAYER)}
+    shares = {name: float((chances * _worths(name, games)).sum()) / games for name in (*BY_SEAT, *_by_player(0))}
     return shares | {name: float(chances[place]) for name, place in BY_START.items() if games == 2}
 
 
-def half_wins_by_deal(results: NDArray[Any]) -> NDArray[Any]:
+def half_wins_by_deal(results: NDArray[Any], unfinished_share: float) -> NDArray[Any]:
     """Count two for each win of the first player and one for each draw, in each deal of a match whose seats swap."""
     first, second = results.reshape(-1, 2).T
-    return np.asarray(np.take(_HALF_WINS, 4 * first + second))
+    return np.asarray(np.take(_half_wins(2, unfinished_share), 4 * first + second))
 
 
 def parts_of_a_win(table_size: int) -> int:
@@ -99,14 +108,20 @@ class Tally:
     totals: dict[str, int] = field(default_factory=dict)
     exact: Mapping[str, float] = field(default_factory=dict)  # shares and means that are known without noise
     table_size: int = 2
+    unfinished_share: float = 0  # what a game that did not end is worth to each of two players
     _readings: dict[tuple[str, str], Estimate] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
-    def of(cls, columns: Columns, swap: bool, summed: Collection[str] = ()) -> "Tally":
+    def of(cls, columns: Columns, swap: bool, summed: Collection[str] = (), unfinished_share: float = 0) -> "Tally":
         numbers = {name: histogram(columns[name].ravel()) for name in columns if name not in ("result", *summed)}
         flags = frozenset(name for name in numbers if columns[name].dtype == bool)
         totals = {name: int(columns[name].sum()) for name in summed}
-        return cls(histogram(_trials(columns, swap)), swap, numbers, flags, totals)
+        return cls(histogram(_trials(columns, swap)), swap, numbers, flags, totals, unfinished_share=unfinished_share)
+
+    @classmethod
+    def known(cls, swap: bool = True, **exact: float) -> "Tally":
+        """Of a match that was worked out, and not played."""
+        return cls(Counter(), swap, exact=exact)
 
     @classmethod
     def of_each(cls, columns: Columns, deals: Sequence[int], swap: bool, summed: Collection[str]) -> list["Tally"]:
@@ -151,12 +166,12 @@ class Tally:
         if name in BY_START:
             game, result = BY_START[name]
             return mean_share(_ONLY[result], counts.sum(axis=1 - game))
-        worths = _worths(name, 1 + self.swap)
+        worths = _worths(name, 1 + self.swap, self.unfinished_share)
         return mean_share(np.add.outer(*worths) / 2 if self.swap else worths[0], counts)
 
     def parts_won(self) -> int:
         """What the first player won, exactly: its share is this over `parts_at_stake`."""
-        worths = _HALF_WINS if self.swap else _HALF_WINS[RESULTS.index("infinite") :: 4]
+        worths = _half_wins(1 + self.swap, self.unfinished_share)
         return sum([count * worths[int(code)] for code, count in self.trials.items()])
 
     def parts_at_stake(self) -> int:

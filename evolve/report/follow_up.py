@@ -14,13 +14,13 @@ import pandas as pd
 from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
 from engine.statistics import weighted_mean
-from evolve.analysis.comparing import on_the_same_dice
 from evolve.analysis.transfer import transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
-from evolve.files.persona_file import Entrant
-from evolve.games.pool_play import PoolPlay, QuickPoolPlay
-from evolve.games.registry import stored_arena
+from evolve.files.persona_file import Player
+from evolve.games.game import is_exact
+from evolve.games.pool_play import PoolPlay, match_seeds
+from evolve.games.registry import stored_game
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import estimate_fields
 from evolve.report.study import Study
@@ -52,24 +52,23 @@ class _Champions:
         self.study, self.outputs, self.session, self.seconds = study, outputs, session, seconds
         self.spent, self._pools = 0.0, dict[str, PoolPlay]()
 
-    def champion(self, run_id: str) -> Entrant:
+    def champion(self, run_id: str) -> Player[Any]:
         setting, record = self.study.runs.at[run_id, "setting"], self.study.record(run_id)
         if run_id in self.study.dice_runs:
             raise UserError("a champion of genome=dice has no genes, and is solved anew for each game")
-        return self.against(setting).arena.player(str(record.folder / CHAMPION_FILE), "persona")
+        return self.against(setting).game.player(str(record.folder / CHAMPION_FILE), "persona")
 
     def against(self, setting: str) -> PoolPlay:
         if setting not in self._pools:
             record = self.study.record(setting)
-            arena, members = stored_arena(record, self.outputs), record.settings["pool"]["members"]
+            game, members = stored_game(record, self.outputs), record.settings["pool"]["members"]
             if not members:
                 raise UserError("self-play has no pool that all champions share. `farkle explain` takes one")
-            pool = [Member(arena.player(each["player"], "pool"), each["weight"]) for each in members]
-            exact = arena.is_exact("auto", None, ())
-            game = arena.game((each.player for each in pool), self.session.watcher, results_only=exact)
-            self._pools[setting] = (QuickPoolPlay if exact else PoolPlay)(
-                arena, game, pool, exact, SEED, GAMES, Workers()
-            )
+            pool = [Member(game.player(each["player"], "pool"), each["weight"]) for each in members]
+            exact = is_exact(game, "auto", None, ())
+            playable = game.playable((x.player for x in pool), self.session.watcher, "results" if exact else "summary")
+            seeds = None if exact else match_seeds(SEED, pool)
+            self._pools[setting] = PoolPlay(game, playable, pool, Workers(), seeds, GAMES, only_results=exact)
         return self._pools[setting]
 
     @property
@@ -80,7 +79,7 @@ class _Champions:
         """Estimate the seconds that the study's own games took."""
         games = self.study.runs["games"].groupby(self.study.runs["setting"]).sum()
         mirrors = {setting: Match({}, (self.champion(setting),) * 2) for setting in games.index}
-        return sum(games[key] * self.against(key).game.cost(match) for key, match in mirrors.items()) / 1e6
+        return sum(games[key] * self.against(key).playable.cost(match) for key, match in mirrors.items()) / 1e6
 
     def afford(self, counts: Iterable[tuple[str, int]]) -> None:
         """Refuse to measure this many players under each setting, if that is more work than is allowed."""
@@ -88,7 +87,7 @@ class _Champions:
         for setting, count in counts:
             against, champion = self.against(setting), self.champion(setting)
             turns = _EXPERT_SECONDS * (against.exact and isinstance(champion.persona, Expert))
-            seconds += count * (turns + sum(map(against.game.work, against.matches(champion))) / 1e6)
+            seconds += count * (turns + sum(map(against.playable.work, against.matches(champion))) / 1e6)
         if seconds > (_FREE_SECONDS + _FREE_SHARE * self._searched() if self.seconds is None else self.seconds):
             raise UserError(
                 f"of the time needed. `farkle report extra_seconds={math.ceil(seconds / 10) * 20}` allows it"
@@ -100,7 +99,7 @@ class _Champions:
         against, homes = self.against(setting), runs["rules.target"]
         names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs["seed"], strict=True)]
         progress = self.session.reporter("Trying the other targets")
-        rows, joints = on_the_same_dice(against, list(map(self.champion, runs.index)), progress)
+        rows, joints = against.paired(list(map(self.champion, runs.index)), progress)
         shares = [weighted_mean(row, against.weights).value for row in rows]
         players = pd.DataFrame({"name": names, "evolved_for": list(homes), "win_share": shares})
         return {
@@ -125,7 +124,7 @@ class _Champions:
         groups = {name: spread(own, _MOST_LINES) for name, own in list(groups.items())[:_MOST_GROUPS]}
         champions = {each: self.champion(best[each]) for own in groups.values() for each in own}
         try:
-            subjects = {key: subject_of(each, {}, self.against(key).arena) for key, each in champions.items()}
+            subjects = {key: subject_of(each, {}, self.against(key).game) for key, each in champions.items()}
         except UserError:
             raise UserError("they need champions whose genes are numbers of a shipped genome") from None
         self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())

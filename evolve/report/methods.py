@@ -5,7 +5,8 @@ from importlib import metadata
 from typing import Any
 
 from evolve.files.dice_lists import set_words
-from evolve.games.registry import game_line, plays_farkle
+from evolve.games.registry import plays_farkle
+from evolve.games.words import game_line
 from evolve.output.words import listed
 from evolve.report.follow_up import GAMES, FollowUp
 from evolve.report.study import Study

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import UserError
-from evolve.files.write import write_json, write_text
+from evolve.files.write import write_json
 from evolve.output.csv_file import Row, write_csv
 from evolve.runs.background import Background
 from evolve.runs.journal import Journal
@@ -49,10 +49,6 @@ class Run:
 
     def write_csv(self, name: str, rows: Iterable[Row]) -> Path:
         return write_csv(self.folder / name, rows, self.settings.csv)
-
-    def write_files(self, texts: Mapping[str, str]) -> None:
-        for name, text in texts.items():
-            write_text(self.folder / name, text)
 
     def write_table(self, name: str, rows: list[Mapping[str, Any]]) -> Path:
         """Write a table that the MLflow UI shows as one, and that `mlflow.load_table` reads."""

@@ -46,7 +46,7 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
     six = "rules.flat_six rules.full_straight rules.three_pairs rules.four_plus_pair rules.two_triples"
     yield now.get("rules.dice") == 5 and command != "balance", six, "with five dice"
     if command == "evolve":
-        is_slow = any(map(job.arena.is_slow, _players(job)))
+        is_slow = any(map(job.game.is_slow, _players(job)))
         yield not is_slow, "class_games", "without a Python class to play"
         yield not now.get("pool.self_play"), "self_play.*", "without pool=self"
         yield (

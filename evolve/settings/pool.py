@@ -13,7 +13,7 @@ from engine.limits import Checked, Range
 from evolve.files import schema
 from evolve.files.dice_lists import Holder
 from evolve.files.names import find, fold
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import Text, located, read_yaml
 from evolve.settings.shipped import CONF, options
@@ -22,7 +22,7 @@ POOL_VERSION = 2  # which added an entry's dice
 MOST_MEMBERS = 500
 _MOST_NAMED = 3  # in a title
 # Writes a player out, so that a stored job does not depend on files that may change.
-Stored = Callable[[Entrant], dict[str, Any]]
+Stored = Callable[[Player[Any]], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ class Roster(Protocol):
     """The players of a game."""
 
     @property
-    def named(self) -> Mapping[str, Entrant]: ...
+    def named(self) -> Mapping[str, Player[Any]]: ...
 
-    def player(self, reference: Any, key: str, beside: Path | None = None) -> Entrant: ...
+    def player(self, reference: Any, key: str, beside: Path | None = None) -> Player[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class _PoolFile(Checked):
 
 
 class Member(NamedTuple):
-    player: Entrant
+    player: Player[Any]
     weight: float = 1.0
 
 

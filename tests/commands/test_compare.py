@@ -6,10 +6,9 @@ import pytest
 from engine.farkle.personas.classic import Fixed, Random
 from evolve import api
 from evolve.files.persona_file import Player
-from evolve.games.farkle.game import FarkleArena
-from evolve.games.pool_play import PoolPlay
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.runtime.workers import Workers
-from evolve.settings.common import Farkle
 from evolve.settings.pool import Member
 from evolve.stats.differences import differences
 from tests.support import PERSONAS, farkle, read_csv, setup
@@ -97,13 +96,13 @@ def test_workers_change_nothing_and_the_run_is_logged_and_resumed():
 
 def _comparisons(personas, seeds):
     """The exact differences, and then those of a small simulation for each seed."""
-    arena = FarkleArena(Farkle(rules=setup(target=1000).rules, endgame=True, turn_limit=10_000), Path())
-    game, players = arena.game((), None), [Player(str(each), each) for each in personas]
+    game = FarkleGame.of(setup(target=1000), Path())
+    playable, players = game.playable(), [Player(str(each), each) for each in personas]
     pool = [Member(Player("greedy", PERSONAS["greedy"]), 3), Member(Player("cautious", PERSONAS["cautious"]))]
     for seed in (None, *seeds):
-        against = PoolPlay(arena, game, pool, seed is None, seed, 200, Workers())
+        against = PoolPlay(game, playable, pool, Workers(), None if seed is None else match_seeds(seed, pool), 200)
         shares = [each.value for each in against.shares(players)]
-        yield differences(personas, shares, [] if seed is None else against.paired(players), against.weights)
+        yield differences(personas, shares, against.paired(players)[1], against.weights)
 
 
 @pytest.mark.full

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
+from engine.random import stream
 from evolve import api
 from evolve.commands import load
-from evolve.games.card_files import duel_key
 from evolve.games.custom import conformance
 from evolve.output.terminal import metric_text, rounded
 from tests.balance.support import quick, write
@@ -47,7 +47,7 @@ def duel(*words, workers=0):
 
 def share(changed=lambda luck, random: luck):
     """That of the first seat, worked out without the product."""
-    streams = (Random(duel_key(1) % 2**64 << 64 | deal) for deal in range(2000))
+    streams = (Random(stream(1, "duel") % 2**64 << 64 | deal) for deal in range(2000))
     return sum(changed((each.random(), each.random())[0], each) < 0.552 for each in streams) / 2000
 
 

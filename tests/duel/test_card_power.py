@@ -41,7 +41,9 @@ def chart(result):
 
 
 def counted(settings, key, games, players=("normie", "normie"), swap=False):
-    return Tally.of(CardDuel(settings).counting_cards().play(Match({}, players, swap, key, games)), swap)
+    game = CardDuel(settings)
+    bots = tuple(game.named[each] for each in players)
+    return Tally.of(game.playable(measure="readers").play(Match({}, bots, swap, key, games)), swap)
 
 
 @pytest.mark.parametrize("variant", ["alpha", "beta", "gamma"])

@@ -17,7 +17,8 @@ from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from evolve import api
-from evolve.files.bot_file import bot_reference, split_reference
+from evolve.files.bot_file import Genes
+from evolve.files.persona_file import Player
 from evolve.games.duel.bots import GENES, shipped_bots
 from evolve.games.duel.game import CardDuel
 from tests.balance.support import quick, write
@@ -36,7 +37,7 @@ def any_bot(seed):
 
 
 def bot_file(name, **genes):
-    return write(name, CardDuel(shipped("beta")).bot_text(bot_reference("any", MIDDLE | genes), {}))
+    return write(name, CardDuel(shipped("beta")).player_text(Player("any", Genes(MIDDLE | genes))))
 
 
 def duel(*words):
@@ -90,7 +91,7 @@ def test_the_description_follows_the_weights_and_the_rules():
     game = CardDuel(shipped("gamma-balanced"))
 
     def habit(words, changes=None, **genes):
-        text = game.describe(bot_reference("bot", vars(only(**genes))), changes)
+        text = game.changed(changes or {}).describe(Player("bot", Genes(vars(only(**genes)))))
         return text, int(re.search(rf"{words} (\d+)% of the time", text)[1])
 
     blocks = "rather than take an open slot"
@@ -103,7 +104,7 @@ def test_the_description_follows_the_weights_and_the_rules():
 
 def test_a_game_without_choices_is_described_by_the_weights_alone():
     game = CardDuel(settings_of(deck=Deck((Card("Wall", 0, 1, 0, 1),)), bank=0, round_limit=10_000, deck_size=2))
-    assert game.describe(bot_reference("bot", MIDDLE)).count("\n") == 1
+    assert game.describe(Player("bot", Genes(MIDDLE))).count("\n") == 1
 
 
 @pytest.mark.parametrize(("variant", "least"), [("alpha", 0.6), ("beta", 0.57), ("gamma", 0.6)])
@@ -118,7 +119,7 @@ def test_the_command_in_a_shipped_champions_file_finds_it_again(name):
     text = shipped_bots()[name].read_text(encoding="utf-8")
     _, command, *words = shlex.split(text.splitlines()[0].removeprefix("# Found by: "))
     found = api.run(command, *words, "workers=0", "track=false")
-    assert found["genes"] == split_reference(CardDuel(shipped("alpha")).player(name, "white"))[1]
+    assert found["genes"] == CardDuel(shipped("alpha")).player(name, "white").persona
 
 
 def test_balancing_names_a_shipped_champion_in_its_command():

@@ -15,8 +15,9 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
 from evolve.files.persona_file import Player
-from evolve.games.farkle.matches import CandidateGame, pool_match
+from evolve.games.farkle.matches import CandidateMatches
 from evolve.games.farkle.summary import summarise
+from evolve.matches.scheduler import pool_match
 from tests.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
 
@@ -90,7 +91,7 @@ def test_advice_on_a_last_die_can_be_worked_out_by_hand():
 
 
 def test_exact_fitness_falls_back_for_an_opponent_that_hardly_ever_scores():
-    game = CandidateGame(setup(target=1000, ending="final_round"), Path("outputs"))
+    game = CandidateMatches(setup(target=1000, ending="final_round"), Path("outputs"))
     candidate, *pool = (Player("fixed", Fixed(threshold, 0)) for threshold in (300, 500, 30_000, 1000))
     shares = [exact_share(*(new_seats(each.persona, game.setup) for each in (candidate, other))) for other in pool]
     assert list(game.work_out(pool_match(candidate, tuple(pool))).values()) == pytest.approx(shares, abs=1e-6)

@@ -20,7 +20,7 @@ from engine.farkle.simulate.lanes import LANES
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell, tell_deals
 from evolve.files.persona_file import Player
-from evolve.games.farkle.matches import CandidateGame, FarkleGame
+from evolve.games.farkle.matches import CandidateMatches, FarkleMatches
 from evolve.games.farkle.summary import summarise
 from evolve.matches.paired import play_paired
 from evolve.matches.scheduler import Match, play
@@ -148,7 +148,7 @@ def test_intervals_at_a_table_cover_the_share_95_times_in_100():
 
 
 @pytest.mark.parametrize("size", [2, 3, 8])
-@pytest.mark.parametrize("kind", [FarkleGame, CandidateGame])
+@pytest.mark.parametrize("kind", [FarkleMatches, CandidateMatches])
 def test_small_matches_played_together_give_what_each_gives_alone(size, kind):
     game, players = kind(setup(target=1000, players=size), Path("outputs")), [Player("", each) for each in MIXED]
     matches = [
@@ -160,7 +160,7 @@ def test_small_matches_played_together_give_what_each_gives_alone(size, kind):
 
 @pytest.mark.parametrize("size", [2, 3, 8])
 def test_paired_players_have_their_own_shares_and_the_spread_of_their_difference(size):
-    game = FarkleGame(setup(target=1000, players=size, turn_limit=3 * size), Path("outputs"))
+    game = FarkleMatches(setup(target=1000, players=size, turn_limit=3 * size), Path("outputs"))
     one, two, other = Player("one", GREEDY), Player("two", CAUTIOUS), Player("other", RISKY)
     match = Match({}, (one, other), True, 4, table_size=size).on(range(60))
     (joint,) = play_paired(game, [one, two], [match], Workers(), lambda done: None)
@@ -175,7 +175,7 @@ def test_paired_players_have_their_own_shares_and_the_spread_of_their_difference
 
 
 def test_a_match_for_another_table_is_not_played():
-    game = FarkleGame(setup(players=3), Path("outputs"))
+    game = FarkleMatches(setup(players=3), Path("outputs"))
     with pytest.raises(ValueError, match="a table of 3"):
         play(game, [Match({}, (Player("", GREEDY),) * 2, True, 0, range(6))], Workers())
 

@@ -13,7 +13,7 @@ from evolve.analysis.strategy_card import strategy_card
 from evolve.commands.lab import check
 from evolve.files.dice_lists import as_set
 from evolve.games.farkle.solutions import Solutions
-from evolve.games.farkle.summary import ALL_PLAYERS
+from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.matches import Batch, exact_odds, tournament
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line

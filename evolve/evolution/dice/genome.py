@@ -15,8 +15,9 @@ from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
 from evolve.files.dice_lists import as_set, dice_ids, set_words
 from evolve.files.inventory import Inventory, read_inventory
-from evolve.files.persona_file import Entrant
-from evolve.games.game import Arena
+from evolve.files.persona_file import Player
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.game import Game, check_players, check_two_seats
 from evolve.search.space import Candidate, Point
 from evolve.settings.common import Farkle, Games
 from evolve.settings.pool import Member
@@ -43,15 +44,15 @@ class DiceGenome(Genome):
     def _build(self, candidate: Candidate) -> Answer:
         return self.answer(self.space.dice(candidate))
 
-    def genes_of(self, player: Entrant) -> Mapping[str, Any]:
+    def genes_of(self, player: Player[Any]) -> Mapping[str, Any]:
         return self.space.named(dice_ids(player.persona.dice, self.size))
 
-    def point(self, player: Entrant) -> Point:
+    def point(self, player: Player[Any]) -> Point:
         if (dice := player.persona.dice) and not self.space.holds(dice):
             raise UserError(f"start: the inventory lacks dice of {player.name} ({set_words(dice_ids(dice, 0))})")
         return self.space.encode(self.genes_of(player))
 
-    def origin(self, player: Entrant) -> dict[str, Any]:
+    def origin(self, player: Player[Any]) -> dict[str, Any]:
         return {"p1_dice": dice_ids(player.persona.dice, self.size)}
 
     def stored(self) -> dict[str, Any]:
@@ -59,19 +60,19 @@ class DiceGenome(Genome):
 
 
 def dice_genome(
-    config: Mapping[str, Any], inventory: Any, settings: Farkle, arena: Arena, pool: Sequence[Member]
+    config: Mapping[str, Any], inventory: Any, settings: Farkle, game: Game, pool: Sequence[Member]
 ) -> DiceGenome:
     """Without an `inventory`, every die is at hand as often as a set can hold it."""
-    if not arena.takes_genomes:
-        raise UserError(f"genome=dice chooses dice for Farkle. Leave it out for {arena.title}.")
-    arena.check_two_seats("genome=dice")
+    if not isinstance(game, FarkleGame):
+        raise UserError(f"genome=dice chooses dice for Farkle. Leave it out for {game.title}.")
+    check_two_seats(game, "genome=dice")
     catalogue, size = settings.catalogue, settings.rules.dice
     owned = dict.fromkeys(catalogue.dice, size) if inventory is None else read_inventory(inventory, catalogue)
     opponents = tuple(Opponent(player.persona, weight) for player, weight in pool)
     read = schema.read(DiceGenome, config, "genome")
     genome = replace(read, owned=owned, size=size, opponents=opponents, endgame=settings.endgame)
     try:
-        arena.check_players((each.player for each in pool), "genome=dice")
+        check_players(game, (each.player for each in pool), "genome=dice")
         check_solvable(settings.rules, genome.space.most_varied())
     except UserError as error:
         raise UserError(f"genome=dice needs the exact answer to the pool. {error}") from None

@@ -21,7 +21,8 @@ from evolve.evolution.dice.words import SHOWN, mean_turn_sentence, search_senten
 from evolve.evolution.search import JobSearch, Outcome
 from evolve.evolution.settings import Job
 from evolve.files.dice_lists import set_words
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
+from evolve.games.game import stated_columns
 from evolve.output.terminal import estimate_fields
 from evolve.runs.journal import Journal
 from evolve.runs.session import Result, Session
@@ -184,7 +185,7 @@ class DiceSearch(JobSearch):
         rows = [{"rank": rank, **self._row(each)} for rank, each in zip(ranks, best, strict=True)]
         flat: list[Mapping[str, Any]] = [row | {"dice": set_words(row["dice"])} for row in rows]
         run.write_table("sets", flat)
-        run.write_csv("sets.csv", map(partial(dict, **self.job.arena.columns(self.seed)), flat))
+        run.write_csv("sets.csv", map(partial(dict, **stated_columns(self.job.game, self.seed)), flat))
         fields: Result = {
             "dice": rows[0]["dice"],
             "mean_turn": rows[0]["mean_turn"],
@@ -202,7 +203,7 @@ class DiceSearch(JobSearch):
             [Measured(each, self._share(each), self._share(each), 0) for each in best], self.job.pool, fields
         )
 
-    def measure(self, job: Job, champion: Entrant) -> Result:
+    def measure(self, job: Job, champion: Player[Any]) -> Result:
         """Exact shares have no luck in them, so only the held-out opponents are played."""
         shares, share = self._shares[self._winner], self._share(self._winner)
         held_out = measure(job._replace(pool=()), champion, self.session) if job.holdout else {"opponents": []}
@@ -211,7 +212,7 @@ class DiceSearch(JobSearch):
             | {"exact_win_share": own, "games": None, "unfinished": None, "match_seed": None}
             for (player, weight), own in zip(job.pool, shares, strict=True)
         ]
-        about = job.arena.player_columns([each.player for each in (*job.pool, *job.holdout)])
+        about = job.game.player_columns([each.player for each in (*job.pool, *job.holdout)])
         opponents = [row | own for row, own in zip([*rows, *held_out["opponents"]], about, strict=True)]
         own = estimate_fields("win_share", [share] * 3) | {"exact_win_share": share}
         return own | held_out | {"worst_win_share": min(shares), "opponents": opponents}

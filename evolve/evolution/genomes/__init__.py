@@ -10,7 +10,8 @@ from evolve.evolution.genomes.base import Genome
 from evolve.evolution.genomes.coded import CodedGenome
 from evolve.evolution.genomes.of_game import GameGenome
 from evolve.files import schema
-from evolve.games.game import Arena
+from evolve.games.farkle.game import FarkleGame
+from evolve.games.game import Game
 
 __all__ = ["Genome", "is_dice_genome", "read_genome"]
 
@@ -19,16 +20,16 @@ def is_dice_genome(config: Mapping[str, Any]) -> bool:
     return config.get("name") == "dice" and "code" not in config
 
 
-def read_genome(config: Mapping[str, Any], arena: Arena, dice: DiceSet = ()) -> Genome:
+def read_genome(config: Mapping[str, Any], game: Game, dice: DiceSet = ()) -> Genome:
     """`dice` are those that the personas of a Farkle genome throw."""
-    if "code" in config and not arena.takes_genomes:
-        raise UserError(f"genome={config.get('name')} makes Farkle personas. Leave it out for {arena.title}.")
-    if "code" in config or arena.takes_genomes:
+    if "code" in config and not isinstance(game, FarkleGame):
+        raise UserError(f"genome={config.get('name')} makes Farkle personas. Leave it out for {game.title}.")
+    if "code" in config or isinstance(game, FarkleGame):
         if config.get("name") == "game" and "code" not in config:
             raise UserError("genome=game is for a game with genes of its own. For Farkle, use genome=classic.")
         genome: Genome = replace(schema.read(CodedGenome, config, "genome"), dice=dice)
     else:
-        genome = replace(schema.read(GameGenome, config, "genome"), arena=arena)
+        genome = replace(schema.read(GameGenome, config, "genome"), game=game)
     if not genome.space.genes:
         raise UserError("genome.genes is empty; give each gene as name: {low: 0, high: 100}")
     for corner in (0.0, 1.0):

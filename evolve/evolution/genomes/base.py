@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from engine.errors import UserError
 from engine.limits import Checked
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.user_code import CodeError
 from evolve.search.loop import Generations, Population
 from evolve.search.space import Candidate, Point, Space
@@ -31,14 +31,14 @@ class Genome(Checked, ABC):
     def _build(self, candidate: Candidate) -> Any: ...
 
     @abstractmethod
-    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
+    def genes_of(self, player: Player[Any]) -> Mapping[str, Any] | None:
         """The genes that make this player, if any do."""
 
     @abstractmethod
     def stored(self) -> dict[str, Any]:
         """The config that makes this genome again."""
 
-    def origin(self, player: Entrant) -> dict[str, Any]:
+    def origin(self, player: Player[Any]) -> dict[str, Any]:
         """What an evolved player's file says of its origin, besides the job's settings."""
         return {}
 
@@ -55,11 +55,11 @@ class Genome(Checked, ABC):
             return False
         return True
 
-    def holding(self, players: Sequence[Entrant], firm_bounds: Sequence[str]) -> Self:
+    def holding(self, players: Sequence[Player[Any]], firm_bounds: Sequence[str]) -> Self:
         """The genome with its other bounds moved out to these players, whose own search may have passed them."""
         return self
 
-    def point(self, player: Entrant) -> Point:
+    def point(self, player: Player[Any]) -> Point:
         """Where a search that starts from this player begins."""
         if (genes := self.genes_of(player)) is None:
             kind = f"of kind {player.persona.kind}" if hasattr(player.persona, "kind") else "a bot without genes"

@@ -16,7 +16,7 @@ from engine.farkle.personas.base import Persona
 from engine.limits import Checked, Range
 from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
-from evolve.files.persona_file import Entrant
+from evolve.files.persona_file import Player
 from evolve.files.user_code import UserCode, blaming
 from evolve.search.space import Candidate, Gene, Space
 
@@ -77,12 +77,12 @@ class CodedGenome(Genome):
         persona = schema.read(KINDS[made.kind], schema.as_data(made), "genome")
         return replace(persona, dice=self.dice) if self.dice else persona
 
-    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
+    def genes_of(self, player: Player[Any]) -> Mapping[str, Any] | None:
         with blaming([self.source]):
             genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
         return genes
 
-    def holding(self, players: Sequence[Entrant], firm_bounds: Sequence[str]) -> Self:
+    def holding(self, players: Sequence[Player[Any]], firm_bounds: Sequence[str]) -> Self:
         known, genes = list(filter(None, map(self.genes_of, players))), {}
         for name, bounds in self.genes.items():
             values, (low, high, step) = [each[name] for each in known], (bounds.low, bounds.high, bounds.step)

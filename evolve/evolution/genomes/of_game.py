@@ -2,30 +2,43 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+from engine.errors import UserError
 from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
-from evolve.files.persona_file import Entrant
-from evolve.games.ranges import stored_values
+from evolve.files.names import suggestion
+from evolve.files.persona_file import Player
+from evolve.games.ranges import read_values, stored_values
 from evolve.search.space import Candidate, Gene, Space
 
 
 @dataclass(frozen=True)
 class GameGenome(Genome):
     genes: dict[str, Any]  # the user's changes to the game's ranges
-    arena: Any = field(default=None, compare=False)  # an Arena, which no config holds
+    game: Any = field(default=None, compare=False)  # a Game, which no config holds
 
     @cached_property
     def space(self) -> Space:
-        return Space(tuple(Gene(name, values, values) for name, values in self.arena.gene_ranges(self.genes).items()))
+        if not (genes := self.game.genes):
+            raise UserError(
+                f'{self.game.title} has no genes. Give its class some, such as genes = {{"hold": "5..60"}}.'
+            )
+        given, unknown = schema.take(self.genes, genes)
+        for name in unknown:
+            raise UserError(f"{self.game.title} has no gene {name}. {suggestion(name, genes)}")
+        ranges = dict(genes) | {
+            name: read_values(values, partial(self.game.gene_value, name), f"genome.genes.{name}")
+            for name, values in given.items()
+        }
+        return Space(tuple(Gene(name, values, values) for name, values in ranges.items()))
 
     def _build(self, candidate: Candidate) -> Any:
-        return self.arena.with_genes(self.space.named(candidate))
+        return self.game.with_genes(self.space.named(candidate))
 
-    def genes_of(self, player: Entrant) -> Mapping[str, Any] | None:
-        genes: Mapping[str, Any] | None = self.arena.genes_of(player)
+    def genes_of(self, player: Player[Any]) -> Mapping[str, Any] | None:
+        genes: Mapping[str, Any] | None = self.game.genes_of(player)
         return genes
 
     def stored(self) -> dict[str, Any]:

@@ -12,7 +12,6 @@ import numpy as np
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.bot_file import bot_reference
 from evolve.games.ranges import is_number, range_parts, read_values
 from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS
 
@@ -79,13 +78,6 @@ def genes_of(kind: type) -> dict[str, Sequence[Any]]:
         key = f"{kind.__name__}.genes.{name}"
         genes[name] = read_values(values, partial(_gene_value, _number_type(values, key)), key)
     return genes
-
-
-def trial_bots(genes: Mapping[str, Sequence[Any]]) -> list[str]:
-    """Evolved bots with every gene at its first, its middle and its last value."""
-    shares = (0, 0.5, 1) if genes else ()
-    picks = ({name: values[int(share * (len(values) - 1))] for name, values in genes.items()} for share in shares)
-    return [bot_reference("a bot", each) for each in picks]
 
 
 def tells(kind: type) -> bool:

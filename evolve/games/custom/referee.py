@@ -5,14 +5,14 @@ import random
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.bot_file import split_reference
+from evolve.files.bot_file import Genes
 from evolve.files.user_code import CodeError, UserCode, blaming
 from evolve.games.custom.conformance import (
     bots_of,
@@ -21,8 +21,8 @@ from evolve.games.custom.conformance import (
     metrics_of,
     settings_of,
     tells,
-    trial_bots,
 )
+from evolve.games.ranges import trial_genes
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import RESULTS, Columns
 from evolve.runtime.guest import Timer
@@ -37,11 +37,6 @@ _GLOBAL_LUCK: dict[Any, Callable[[], Any]] = {
     random: random.getstate,
     np.random: lambda: [np.asarray(part).tobytes() for part in np.random.get_state()],
 }
-
-
-@lru_cache(maxsize=256)
-def _genes(player: str) -> dict[str, Any] | None:
-    return split_reference(player)[1]
 
 
 class _Referee:
@@ -71,7 +66,7 @@ class _Referee:
         deal, swapped = divmod(number, 1 + match.swap)
         # A new object for each game, so that nothing can leak from one game into the next.
         game, luck = self._copies[copy](**match.changes), random.Random(match.key % 2**64 << 64 | deal)
-        players = (dict(genes) if (genes := _genes(each)) else each for each in match.players[:: -1 if swapped else 1])
+        players = (dict(each) if isinstance(each, Genes) else each for each in match.players[:: -1 if swapped else 1])
         return checked_outcome(self.name, game.play(*players, luck, **({"say": say} if self._tells else {})), known)
 
     def _without_global_luck(self, play: Callable[[], list[Outcome]]) -> list[Outcome]:
@@ -138,7 +133,7 @@ def check(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> None:
 def try_games(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> tuple[dict[str, bool], float]:
     """Let every bot play from both seats. Returns the metrics, and the microseconds of one game."""
     referee, known = _referee(code), None
-    bots = [*referee.bots, *trial_bots(genes_of(referee.kind))]
+    bots: list[Any] = [*referee.bots, *map(Genes, trial_genes(genes_of(referee.kind)))]
     for number in range(max(_TRIAL_GAMES, len(bots))):
         players = bots[number % len(bots)], bots[(number + 1) % len(bots)]
         try:
@@ -147,7 +142,7 @@ def try_games(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> tupl
                     timer, Match(settings, players).on(range(number, number + 1)), known, True
                 )
         except CodeError as error:
-            if genes := next(filter(None, map(_genes, players)), None):
+            if genes := next((each for each in players if isinstance(each, Genes)), None):
                 raise CodeError(f"{error}. With `genes`, play is also handed dicts such as {genes} as bots.") from None
             raise
         known = known or metrics_of(code.name, outcome)

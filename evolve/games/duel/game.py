@@ -1,7 +1,7 @@
-"""The card duel as a game to play and to balance."""
+"""The card duel as a `Game`."""
 
 import copy
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -12,37 +12,50 @@ from engine.duel.batch import play_noting_cards
 from engine.duel.bots import BOTS
 from engine.duel.bots.tactician import Tactician
 from engine.duel.card_counts import card_records
-from engine.duel.game import Player, Seats, policy_of, variant_of
+from engine.duel.game import Seats, policy_of, variant_of
 from engine.duel.machine import Outcome
 from engine.duel.settings import Card, Deck, DuelSettings
 from engine.duel.told import tell
-from engine.duel.variants import VARIANTS
+from engine.duel.variants import VARIANTS, Variant
+from engine.errors import UserError
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.bot_file import bot_text, split_reference
+from evolve.files.bot_file import Genes, bot_text
+from evolve.files.persona_file import Player
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path, yaml_text
-from evolve.games.bots import GAME_VERSION, NarratedGame, Story, Values, checked_value
+from evolve.files.yaml_data import read_yaml
+from evolve.games.bots import GAME_VERSION, Bot, BotGame
+from evolve.games.card_files import read_deck, read_settings
 from evolve.games.duel.bots import GENES, description, shipped_bots, weights_text
-from evolve.games.duel.card_power import READERS, RECORDS, card_rows
+from evolve.games.duel.card_power import READERS, RECORDS
+from evolve.games.game import Fields, Story, Values, checked_value
 from evolve.matches.scheduler import Match
-from evolve.matches.tally import Columns, Tally
+from evolve.matches.tally import Columns
+from evolve.runs.session import Watcher
+from evolve.settings.common import Store
+from evolve.settings.option_files import with_lines
 
 STATS = ("attack", "health", "cost", "share")
 _FLAGS = ("exhausted", "stalemate", "comeback")
-_SPACES = {"grid": "articles", "evolve": "settings", "mine": "everything"}
+_SPACES = {"grid": "articles", "mine": "everything"}
+_OWN_CLASS = "Your own is named as file.py:ClassName."
 
 
-class CardDuel(NarratedGame):
-    usual_player = "normie"
-    bots = tuple(BOTS)
-    genes = GENES
-    readers = READERS
+def read(config: Mapping[str, Any], settings: Any) -> "CardDuel":
+    head, values = schema.take(with_lines(config)[0], ["needs_variant"])
+    if (needed := head.get("needs_variant")) and values.get("variant") is None:
+        raise UserError(f"These settings were made for the class {needed}. Add game.variant=<its file>.py:{needed}")
+    own = read_settings(values, "game")
+    return CardDuel(own if settings.deck is None else replace(own, deck=read_deck(settings.deck)), settings)
 
-    def __init__(self, settings: DuelSettings) -> None:
-        self._code: dict[str, UserCode] = {}
-        self._counts_cards, self.needs = False, {"game": "duel"}
-        self.settings = settings
+
+class CardDuel(BotGame):
+    usual_player, bots, genes, readers = "normie", tuple(BOTS), GENES, READERS
+
+    def __init__(self, settings: DuelSettings, store: Store | None = None) -> None:
+        self._variants: dict[str, UserCode] = {}  # the designer's own
+        self.settings, self.store, self.needs = settings, store, {"game": "duel"}
         self.settings = replace(settings, variant=self.value("variant", settings.variant, "game.variant"))
         self.name = self.label(self.settings.variant)
         self.hints = {name: hint for name, hint in field_types(DuelSettings).items() if name != "deck"}
@@ -52,75 +65,28 @@ class CardDuel(NarratedGame):
             self.hints |= {f"deck.{card.name}.{stat}": field_types(Card)[stat] for stat in STATS}
         self.numbers = {name: name in _FLAGS for name in Outcome._fields if name != "result"}
 
-    def _named(self, written: Any, key: str, built_in: Collection[str], what: str) -> str:
-        tip = "Your own is named as file.py:ClassName."
-        if (name := schema.read_choice(written, built_in, key, f"not a {what}", names_code, tip)) in built_in:
-            return name
-        code = UserCode.named(name)
-        self._code[str(code)] = code
-        return str(code)
+    def _class_of(self, variant: str) -> Any:
+        return self._variants[variant].load() if variant in self._variants else None
 
-    def _loaded(self, name: str) -> Any:
-        return self._code[name].load() if name in self._code else None
+    def _variant(self, settings: DuelSettings) -> Variant:
+        with blaming(self._variants.values()):
+            return variant_of(settings, self._class_of(settings.variant))
 
     def value(self, name: str, written: Any, key: str) -> Any:
         if name != "variant":
             return super().value(name, written, key)
-        variant = self._named(written, key, VARIANTS, "variant")
-        with blaming(self._code.values()):
-            variant_of(replace(self.settings, variant=variant), self._loaded(variant))
+        if (
+            variant := schema.read_choice(written, VARIANTS, key, "not a variant", names_code, _OWN_CLASS)
+        ) not in VARIANTS:
+            code = UserCode.named(variant)
+            self._variants[variant := str(code)] = code
+        self._variant(replace(self.settings, variant=variant))
         return variant
 
-    def gene_value(self, name: str, written: Any, key: str) -> Any:
-        return checked_value(field_types(Tactician)[name], written, key)
-
-    def player(self, written: Any, key: str, beside: Path | None = None) -> str:
-        if evolved := self.evolved_player(written, key, beside):
-            return evolved
-        name = self._named(written, key, [*BOTS, *shipped_bots()], "bot")
-        if path := shipped_bots().get(name):
-            return self.player(str(path), key)
-        with blaming(self._code.values()):
-            policy_of(key, self._loaded(name) or name, self.settings, 0)
-        return name
-
     def label(self, value: Any) -> Any:
-        return self._code[value].name if value in self._code else super().label(value)
+        return self._variants[value].name if value in self._variants else value
 
-    def typed(self, player: str) -> str:
-        if player in self._code:
-            return short_reference(self._code[player])
-        is_shipped = (name := self.label(player)) in shipped_bots() and self.player(name, "bot") == player
-        return str(name) if is_shipped else super().typed(player)
-
-    def _bot(self, player: str) -> Player:
-        genes = split_reference(player)[1]
-        return Tactician(**genes) if genes else self._loaded(player) or player
-
-    def describe(self, player: str, changes: Values | None = None) -> str:
-        if not isinstance(bot := self._bot(player), Tactician):
-            return super().describe(player)
-        settings = self.changed(changes or {})
-        with blaming(self._code.values()):
-            return description(bot, settings, variant_of(settings, self._loaded(settings.variant)))
-
-    def bot_text(self, player: str, origin: Mapping[str, Any], changes: Values | None = None) -> str:
-        """A search writes many files, so each says what the weights favour, and no games are played for it."""
-        genes, settings = split_reference(player)[1] or {}, self.changed(changes or {})
-        with blaming(self._code.values()):
-            variant = variant_of(settings, self._loaded(settings.variant))
-        origin = {**origin, "deck": schema.as_data(settings.deck)} if origin else origin
-        return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), variant))
-
-    def counting_cards(self) -> Self:
-        game = copy.copy(self)
-        game._counts_cards = True
-        return game
-
-    def cards(self, tally: Tally) -> list[dict[str, Any]]:
-        return card_rows(self.settings.deck, self.settings.deck_size, tally)
-
-    def changed(self, changes: Values) -> DuelSettings:
+    def _settings(self, changes: Values) -> DuelSettings:
         plain = {name: value for name, value in changes.items() if not name.startswith("deck.")}
         if len(plain) < len(changes):
             values = {**self.own, **changes}
@@ -128,23 +94,89 @@ class CardDuel(NarratedGame):
             plain["deck"] = Deck(tuple(Card(n, *(values[f"deck.{n}.{stat}"] for stat in STATS)) for n in names))
         return replace(self.settings, **plain)
 
-    def check(self, match: Match) -> None:
-        self.changed(match.changes)
+    def changed(self, changes: Values) -> Self:
+        game = copy.copy(self)
+        game.settings, game.own = self._settings(changes), {**self.own, **changes}
+        game.name = self.label(game.settings.variant)
+        return game
+
+    def usual(self, group: str, search: str) -> str:
+        return _SPACES.get(search, "settings") if group == "space" else "default"
+
+    def columns(self, seated: Sequence[Bot] = ()) -> Fields:
+        cards = (f"{c.name} {c.attack}/{c.health} cost {c.cost} ×{c.share}" for c in self.settings.deck.cards)
+        return {**schema.as_data(self.settings), "variant": self.name, "deck": ", ".join(cards)}
+
+    def stored(self, cast: Mapping[str, Bot] | None = None) -> Fields:
+        return {"game": schema.as_data(self.settings), "deck": None}
+
+    def settings_text(self, comment: str) -> str:
+        return settings_text(self.settings, comment)
+
+    def batch_words(self, path: Path, players: Sequence[Bot], overrides: Sequence[str]) -> list[str]:
+        own = (
+            [f"game.variant={short_reference(self.settings.variant)}"]
+            if self.settings.variant in self._variants
+            else []
+        )
+        return ["duel", f"game={short_path(path)}", *own, *self._seat_words(players)]
+
+    def _own_bot(self, written: Any, key: str) -> Bot:
+        name = schema.read_choice(written, [*BOTS, *shipped_bots()], key, "not a bot", names_code, _OWN_CLASS)
+        if name in shipped_bots():
+            return replace(self.player(str(shipped_bots()[name]), key), source=name)
+        if name in BOTS:
+            return self.named[name]
+        with blaming([code := UserCode.named(name)]):
+            policy_of(key, code.load(), self.settings, 0)
+        return Player(code.name, code, source=str(code))
+
+    def _evolved(self, name: str, written: Any, key: str) -> Bot:
+        """A shipped champion that a stored job has spelled out goes by its name again."""
+        bot, path = super()._evolved(name, written, key), shipped_bots().get(name)
+        is_shipped = path and super()._evolved(name, read_yaml(path)["genes"], key) == bot
+        return replace(bot, source=name) if is_shipped else bot
+
+    def gene_value(self, name: str, written: Any, key: str) -> Any:
+        return checked_value(field_types(Tactician)[name], written, key)
+
+    def describe(self, player: Bot) -> str:
+        if not (genes := self.genes_of(player)):
+            return super().describe(player)
+        with blaming(self._variants.values()):
+            return description(Tactician(**genes), self.settings, self._variant(self.settings))
+
+    def player_text(self, player: Bot) -> str:
+        """A search writes many files, so each says what the weights favour, and no games are played for it."""
+        genes = self.genes_of(player) or Genes()
+        origin = player.origin and player.origin | {"deck": schema.as_data(self.settings.deck)}
+        return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), self._variant(self.settings)))
+
+    def check(self, players: Iterable[Bot]) -> None:
+        """Any bot can play under any settings."""
+
+    def _code(self, match: Match) -> list[UserCode]:
+        """The designer's classes that a match runs."""
+        variant = self._variants.get(match.changes.get("variant", self.settings.variant))
+        return [each for each in (variant, *(bot.persona for bot in match.players)) if isinstance(each, UserCode)]
 
     def cost(self, match: Match) -> float:
-        stronks = match.players.count("stronk")
-        evolved = sum(player not in BOTS and player not in self._code for player in match.players)
-        if match.changes.get("variant", self.settings.variant) in self._code:
+        bots = [each.persona for each in match.players]
+        stronks, evolved = bots.count("stronk"), sum(isinstance(each, Genes) for each in bots)
+        if match.changes.get("variant", self.settings.variant) in self._variants:
             return 250 + 300 * evolved + 12_000 * stronks
-        return (1000 if self._code.keys() & match.players else 2.5 + evolved) + 100 * stronks
+        return (1000 if self._code(match) else 2.5 + evolved) + 100 * stronks
 
     def is_compiled(self, match: Match) -> bool:
-        return not self._code.keys() & {match.changes.get("variant", self.settings.variant), *match.players}
+        return not self._code(match)
 
     def _arguments(self, match: Match) -> tuple[DuelSettings, Any, Any, Seats, Any]:
-        settings = self.changed(match.changes)
-        white, black = map(self._bot, match.players)
-        return settings, white, black, "swap" if match.swap else "fixed", self._loaded(settings.variant)
+        settings = self._settings(match.changes)
+        white, black = (
+            Tactician(**bot) if isinstance(bot, Genes) else bot.load() if isinstance(bot, UserCode) else bot
+            for bot in (each.persona for each in match.players)
+        )
+        return settings, white, black, "swap" if match.swap else "fixed", self._class_of(settings.variant)
 
     def _columns(self, outcomes: Any) -> Columns:
         names = Outcome._fields
@@ -152,39 +184,18 @@ class CardDuel(NarratedGame):
 
     def play(self, match: Match) -> Columns:
         settings, white, black, seats, variant = self._arguments(match)
-        with blaming(self._code.values()):
+        with blaming(self._code(match)):
             first, count = match.games.start, len(match.games)
             batch, played = play_noting_cards(settings, white, black, match.key, first, count, seats, variant)
-        if not self._counts_cards:
+        if self.measure != "readers":
             return self._columns(batch)
         return {**self._columns(batch), RECORDS: card_records(settings, match.key, match.deals, batch.result, played)}
 
-    def tell(self, match: Match, number: int) -> Story:
+    def tell(self, match: Match, number: int, watcher: Watcher) -> Story:
         settings, white, black, seats, variant = self._arguments(match)
-        with blaming(self._code.values()):
+        with blaming(self._code(match)):
             told = tell(settings, white, black, match.key, number, seats, variant)
-        return Story(schema.as_data(told.events), self._columns(told.outcome))
-
-    def usual(self, group: str, search: str) -> str:
-        return _SPACES[search] if group == "space" else "default"
-
-    def stored(self) -> dict[str, Any]:
-        return {"game": schema.as_data(self.settings), "deck": None}
-
-    def columns(self, changes: Values) -> dict[str, Any]:
-        settings = self.changed(changes)
-        cards = (f"{c.name} {c.attack}/{c.health} cost {c.cost} ×{c.share}" for c in settings.deck.cards)
-        return {**schema.as_data(settings), "variant": self.label(settings.variant), "deck": ", ".join(cards)}
-
-    def file_text(self, changes: Values, comment: str) -> str:
-        return settings_text(self.changed(changes), comment)
-
-    def command(self, path: Path, match: Match, overrides: Sequence[str]) -> list[str]:
-        variant = self.changed(match.changes).variant
-        named = {"game.variant": variant} if variant in self._code else {}
-        named |= {key: name for key, name in zip(("white", "black"), match.players, strict=True) if name != "normie"}
-        words = (f"{key}={self.typed(name)}" for key, name in named.items())
-        return ["duel", f"game={short_path(path)}", *words]
+        return Story({"events": schema.as_data(told.events)}, self._columns(told.outcome))
 
 
 def settings_text(settings: DuelSettings, comment: str = "") -> str:

@@ -5,11 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.games.bots import NarratedGame
-from evolve.games.card_files import duel_key, read_game
-from evolve.games.choice import is_farkle
+from evolve.games.duel.card_power import card_rows
+from evolve.games.duel.game import CardDuel
 from evolve.games.duel.summary import PLAYERS
-from evolve.matches.scheduler import Match
+from evolve.games.game import Game
+from evolve.games.registry import game_of, plays_farkle
+from evolve.matches.scheduler import Match, Playable
+from evolve.matches.tally import Tally
 from evolve.output.terminal import with_interval
 from evolve.settings.common import Config, Games, Recorded
 
@@ -36,25 +38,35 @@ class Settings(Recorded):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    game: NarratedGame
+    game: Game
+    playable: Playable
     match: Match
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    if is_farkle(settings.game):
-        raise UserError("game=farkle is for `balance`. Farkle is played with `farkle match` and `farkle play`.")
-    game, swap = read_game(settings.game, settings.deck, settings), settings.seats == "swap"
-    white, black = (game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS)
-    match = Match({}, (white, black), swap, duel_key(settings.fixed_seed))
-    games = settings.games or max(10_000 if game.is_quick(match) else 1000, settings.replay or 0)
+    if plays_farkle(config):
+        raise UserError("game=farkle is not for `duel`. Farkle is played with `farkle match` and `farkle play`.")
+    game, swap = game_of(settings), settings.seats == "swap"
+    white, black = players = [game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS]
+    games = settings.games or max(10_000 if game.is_quick(players) else 1000, settings.replay or 0)
     settings = replace(settings, replay=settings.replay or (1 if games == 1 else None))
     games += games % 2 * swap
     if settings.replay and settings.replay > games:
         raise UserError(f"replay: {settings.replay} is past the batch's {games} games, which are numbered from 1")
-    settings = replace(settings, white=white, black=black, games=games, **game.stored())
-    title = f"{game.name}: {game.label(white)} vs {game.label(black)}"
-    return Job(settings, title, game.counting_cards() if settings.cards else game, match._replace(games=range(games)))
+    named: Config = dict(zip(PLAYERS, map(game.reference, players), strict=True))
+    settings, title = (
+        replace(settings, games=games, **named, **game.stored()),
+        f"{game.name}: {white.name} vs {black.name}",
+    )
+    playable = game.playable(players, measure="readers" if settings.cards else "numbers")
+    return Job(settings, title, game, playable, game.match(players, settings.fixed_seed, games, swap))
+
+
+def card_rows_of(job: Job, tally: Tally) -> list[dict[str, Any]]:
+    """Each card's play rate and power, if the game has cards."""
+    game = job.game
+    return card_rows(game.settings.deck, game.settings.deck_size, tally) if isinstance(game, CardDuel) else []
 
 
 def card_cells(card: dict[str, Any]) -> list[Any]:

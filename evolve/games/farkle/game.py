@@ -1,42 +1,151 @@
-"""Farkle as an arena."""
+"""Farkle as a `Game`. A round is a turn of each player."""
 
+import copy
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from engine.farkle.exact.solve import check_solvable
-from engine.farkle.personas.classic import Custom
+import numpy as np
+
+from engine.errors import UserError
+from engine.farkle.die import written_faces
+from engine.farkle.melds import Meld
+from engine.farkle.patterns import standard_form
+from engine.farkle.personas.expert import Expert
+from engine.farkle.rules import Rules, Setup
+from engine.farkle.simulate.game import Throw, rotated
+from engine.farkle.simulate.told import tell
+from engine.limits import field_types
+from evolve.files import schema
+from evolve.files.names import find, fold
 from evolve.files.persona_file import Player, persona_text, player_from
-from evolve.files.yaml_data import read_yaml
-from evolve.games.farkle.matches import CandidateGame, FarkleGame, default_games, farkle_match, has_class
+from evolve.files.text import user_path
+from evolve.files.write import short_path
+from evolve.files.yaml_data import located, read_yaml
+from evolve.games.farkle.matches import DICE_STREAM, CandidateMatches, FarkleMatches, RulesMatches, has_class
+from evolve.games.farkle.rule_values import changed_rules, rule_values
 from evolve.games.farkle.summary import summarise, unfinished_note
-from evolve.games.game import Arena, Fields, Method
-from evolve.matches.scheduler import Match, Playable
+from evolve.games.game import Exact, Fields, Game, Measure, Story, Values, typed
+from evolve.games.registry import GameSettings
+from evolve.games.summary import ALL_PLAYERS
+from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.runs.session import Watcher
 from evolve.settings.common import Farkle
-from evolve.settings.dice import dice_columns, own_dice
-from evolve.settings.players import Roster, check_playable, origin_notes, stored
-from evolve.settings.rules import run_columns, setup_fields
+from evolve.settings.dice import dice_columns, dice_fields, own_dice
+from evolve.settings.players import ClassPersona, Roster, check_playable, origin_notes, stored
+from evolve.settings.rules import rules_text, setup_columns, setup_fields
 from evolve.settings.shipped import CONF
 
+_GAMES, _CLASS_GAMES = 100_000, 1000
 _METRICS = {"mean_turn": True, "farkle_rate": False, "turns": False}
+_MATCHES = {"results": CandidateMatches, "summary": FarkleMatches}
+_BY_DICE = ("bank_at", "dice_worth")  # the expert's lists, whose genes are `bank_at_1` and so on
 
 
-class FarkleArena(Arena):
-    metrics, exact_metrics = _METRICS, ("farkle_rate", "turns")
-    takes_genomes = has_exact_methods = True
+def read(config: Mapping[str, Any], settings: GameSettings) -> "FarkleGame":
+    for key in config.keys() - {"farkle"}:
+        raise UserError(f"game.{key} is not a setting. Choose a game with game=, or change Farkle with rules.{key}=.")
+    return FarkleGame(settings, settings.root)
+
+
+def _throw_fields(throw: Throw, with_dice: bool) -> Fields:
+    """If anyone has their own dice, `thrown` and `set_aside` have the ids of the dice behind `dice` and `kept`."""
+    fields = throw._asdict() | {"dice": written_faces(throw.dice), "kept": written_faces(throw.kept)}
+    del fields["thrown"], fields["places"]
+    ids = [die.id for die in throw.thrown]
+    aside = [ids[place] for place in sorted(throw.places, key=throw.dice.__getitem__)]
+    return fields | {"thrown": ids, "set_aside": aside} if with_dice else fields
+
+
+class FarkleGame(Game, Exact):
+    name, usual_player, dice_stream = "farkle", "max-score", DICE_STREAM
+    numbers, metrics = dict.fromkeys(RulesMatches.histograms, False), _METRICS
+    exact_metrics = ("farkle_rate", "turns", "rounds", "farkles")
 
     def __init__(self, settings: Farkle, outputs: Path) -> None:
         self._settings, self._outputs, self.setup = settings, outputs, settings.setup
-        self.title = f"{settings.rules.name} rules to {settings.rules.target}"
-        self.seats = settings.rules.players
+        self.seats, self.own, types = settings.rules.players, rule_values(settings.rules), field_types(Rules)
+        self.hints = {name: types.get(name, Meld if name.count(".") == 2 else Meld | None) for name in self.own}
         self.unfinished_rule = f" (turn_limit={settings.turn_limit}). Unfinished games count for nobody."
         self.finishing_advice = (
             f" after turn_limit={settings.turn_limit} turns, so there is nothing to evolve for. "
             "Raise turn_limit, or lower the target or the minimums."
         )
+
+    @classmethod
+    def of(cls, setup: Setup, outputs: Path) -> Self:
+        """With ordinary dice and no named players."""
+        return cls(Farkle(rules=setup.rules, endgame=setup.endgame, turn_limit=setup.turn_limit), outputs)
+
+    @property
+    def title(self) -> str:
+        return f"{self.setup.rules.name} rules to {self.setup.rules.target}"
+
+    def open_setting(self, written: str) -> str | None:
+        key = re.sub(r"(?i)^rules\.", "", written)
+        if fold(written) == "rules.players":
+            raise UserError(f"space.{written}: balance is for two players, and cannot search their number")
+        if not (named := re.fullmatch(r"(?i)melds\.([^.]+)(\.[1-6])?", key)):
+            return None
+        try:
+            name = f"melds.{standard_form(named[1])}{named[2] or ''}"
+        except ValueError as error:
+            raise UserError(f"space.{written}: {error}") from None
+        if name not in self.own:
+            if named[2]:
+                raise UserError(f"space.{written}: first give rules.melds.{named[1]} a list of six values")
+            if f"{name}.1" in self.own:
+                raise UserError(f"space.{written}: the rules give it six values, so free {name}.1 to {name}.6")
+            self.own[name], self.hints[name] = None, Meld | None
+        return name
+
+    def value(self, name: str, written: Any, key: str) -> Any:
+        if name != "instant_win":
+            return super().value(name, written, key)
+        texts = () if schema.says_none(written) else schema.read_value(tuple[str, ...], written, key)
+        try:
+            return "+".join(sorted({standard_form(part) for text in texts for part in text.split("+")})) or None
+        except ValueError as error:
+            raise UserError(f"{located(written)}{key}: {error}") from None
+
+    def changed(self, changes: Values) -> Self:
+        game = copy.copy(self)
+        game.setup, game.own = (
+            replace(self.setup, rules=changed_rules(self.setup.rules, changes)),
+            {**self.own, **changes},
+        )
+        return game
+
+    def usual(self, group: str, search: str) -> str:
+        return "head-start" if group == "space" else "fair"
+
+    def _dice(self, seated: Sequence[Player]) -> Fields:
+        sets = (each.persona.dice for each in seated)
+        return dice_fields(self.setup.rules, *sets) if seated else self._settings.stated_dice()
+
+    def fields(self, seated: Sequence[Player] = ()) -> Fields:
+        even = {"even_share": 1 / self.seats} if self.seats > 2 else {}
+        return self._dice(seated) | setup_fields(self.setup) | even
+
+    def columns(self, seated: Sequence[Player] = ()) -> Fields:
+        return dice_columns(self._dice(seated)) | setup_columns(self.setup)
+
+    def stored(self, cast: Mapping[str, Player] | None = None) -> Fields:
+        personas = {reference: stored(player) for reference, player in (cast or {}).items()}
+        return {"personas": personas, "custom": {}, "game": None} | self._settings.stored_dice()
+
+    def settings_text(self, comment: str) -> str:
+        rules = self.setup.rules
+        return rules_text(replace(rules, name=f"{rules.name.removesuffix('-balanced')}-balanced"), comment)
+
+    def batch_words(self, path: Path, players: Sequence[Player], overrides: Sequence[str]) -> list[str]:
+        words = ["match", f"rules={short_path(path)}", f"p1={typed(players[0])}", f"p2={typed(players[1])}"]
+        words += [] if self.setup.endgame else ["endgame=false"]
+        return words + [each for each in overrides if re.match(r"\+*(custom\.|personas\.|turn_limit=)", each)]
 
     @cached_property
     def _roster(self) -> Roster:
@@ -46,25 +155,26 @@ class FarkleArena(Arena):
     def named(self) -> Mapping[str, Player]:
         return self._roster.named
 
-    def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
-        return self._roster.player(reference, key, beside)
-
-    def stored_player(self, player: Player) -> Fields:
-        return stored(player)
-
     def usual_pool(self) -> Sequence[Player]:
         personas = read_yaml(CONF / "common" / "personas.yaml")["personas"]
         return [player_from(personas[name], name) for name in read_yaml(CONF / "pool" / "default.yaml")["members"]]
 
-    def is_exact(self, method: Method, games: int | None, players: Iterable[Player]) -> bool:
-        """Under a penalty an exact match takes a hundred times as long, so `auto` simulates."""
-        return super().is_exact(method, games, players) and (method == "exact" or not self.setup.rules.farkle_penalty)
+    def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
+        player = self._roster.player(reference, key, beside)
+        if not isinstance(reference, str | int):
+            return player
+        code = player.persona.code if isinstance(player.persona, ClassPersona) else None
+        source = find(str(reference), self.named) or code or user_path(str(reference), beside).absolute()
+        return replace(player, source=str(source))
+
+    def stored_player(self, player: Player) -> Fields:
+        return stored(player)
+
+    def player_text(self, player: Player) -> str:
+        return persona_text(player, self.setup.rules)
 
     def describe(self, player: Player) -> str:
         return player.persona.describe(self.setup.rules)
-
-    def file_text(self, player: Player) -> str:
-        return persona_text(player, self.setup.rules)
 
     def origin_notes(self, players: Iterable[Player]) -> list[str]:
         return origin_notes(players, self.setup)
@@ -72,32 +182,69 @@ class FarkleArena(Arena):
     def player_columns(self, players: Sequence[Player]) -> list[Fields]:
         return own_dice(self.setup.rules, players)
 
-    def derived_genes(self, player: Player) -> Fields:
-        persona = player.persona
-        return {"shift_per_1000": persona.shift_per_1000(self.setup.rules)} if isinstance(persona, Custom) else {}
+    @cached_property
+    def genes(self) -> dict[str, range]:  # type: ignore[override]
+        """Those of the expert: no simpler persona beats `max-score`. `evolve` has a choice of genomes instead."""
+        genes = read_yaml(CONF / "genome" / "expert.yaml")["genes"].items()
+        return {str(name): range(int(at["low"]), int(at["high"]) + 1, int(at.get("step", 1))) for name, at in genes}
 
-    def check_players(self, players: Iterable[Player], exact_for: str | None = None) -> None:
-        check_playable(players, self.setup.rules, exact_for is not None)
+    def with_genes(self, genes: Values) -> Expert:
+        rest = dict(genes)
+        lists: Fields = {name: tuple(rest.pop(f"{name}_{dice}") for dice in range(1, 7)) for name in _BY_DICE}
+        return Expert(**lists, **rest)
 
-    def check_gradable(self, players: Iterable[Player]) -> None:
-        super().check_gradable(players)
-        check_solvable(self.setup.rules)
+    def genes_of(self, player: Player) -> Values | None:
+        if not isinstance(player.persona, Expert):
+            return None
+        data = schema.as_data(player.persona)
+        data |= {f"{name}_{dice}": value for name in _BY_DICE for dice, value in enumerate(data[name], 1)}
+        return {name: data[name] for name in self.genes}
 
-    def game(self, players: Iterable[Player], watcher: Watcher, results_only: bool = False) -> FarkleGame:
-        return (CandidateGame if results_only else FarkleGame)(self.setup, self._outputs, players, watcher)
+    def check(self, players: Iterable[Player]) -> None:
+        check_playable(players, self.setup.rules, exact=False)
 
-    def match(self, one: Player, two: Player, seed: int, games: int | None = None) -> Match:
-        return farkle_match(one, two, True, seed, games, self.seats)
+    def check_exact(self, players: Iterable[Player]) -> None:
+        check_playable(players, self.setup.rules, exact=True)
 
-    def probed(self, game: Playable, match: Match) -> Match:
-        assert isinstance(game, FarkleGame)
-        return game.probed(match)
+    @property
+    def is_exact_cheap(self) -> bool:
+        """Under a penalty an exact match takes a hundred times as long."""
+        return not self.setup.rules.farkle_penalty
+
+    def playable(
+        self, players: Iterable[Player] = (), watcher: Watcher | None = None, measure: Measure = "summary"
+    ) -> FarkleMatches:
+        return _MATCHES.get(measure, RulesMatches)(self.setup, self._outputs, players, watcher)
+
+    def is_quick(self, players: Sequence[Player]) -> bool:
+        return not has_class(players)
 
     def is_slow(self, player: Player) -> bool:
         return has_class([player])
 
     def usual_games(self, players: Iterable[Player]) -> int:
-        return default_games(players)
+        return _CLASS_GAMES if has_class(players) else _GAMES
+
+    def tell(self, match: Match, number: int, watcher: Watcher) -> Story:
+        pairing = self.playable(match.players, watcher).pairing(match)
+        game, starter = pairing.game(number + 1)
+        by_seat, with_dice = rotated(ALL_PLAYERS[: self.seats], starter), any(each.dice for each in pairing.players)
+        throws = [
+            _throw_fields(throw, with_dice)
+            | {"player": by_seat[throw.seat], "seat": throw.seat + 1, "scores": rotated(throw.scores, -starter)}
+            for throw in tell(game, *rotated(pairing.players, starter))
+        ]
+        told = {
+            "scores": rotated(game.scores, -starter),
+            "turns": game.turns,
+            "farkles": rotated(game.farkles, -starter),
+            "throws": schema.as_data(throws),
+            **({"endless_turn": True} if game.has_endless_turn else {}),
+        }
+        return Story(told, {"winners": np.array([game.winners])})
+
+    def summary(self, tally: Tally) -> Fields:
+        return summarise(tally, self.setup)
 
     def ratio(self, tally: Tally, metric: str) -> tuple[float, float]:
         means = tally.exact or {name: total / tally.games for name, total in tally.totals.items()}
@@ -107,18 +254,5 @@ class FarkleArena(Arena):
             return means["p1_farkles"], means["p1_turns"]
         return (self.summary(tally)["p1_mean_turn"] or 0) * means["p1_turns"], means["p1_turns"]
 
-    def summary(self, tally: Tally) -> Fields:
-        return summarise(tally, self.setup)
-
     def unfinished_notes(self, names: Sequence[str], summary: Fields) -> list[str]:
         return unfinished_note(names, summary, self.setup)
-
-    def fields(self) -> Fields:
-        even = {"even_share": 1 / self.seats} if self.seats > 2 else {}
-        return self._settings.stated_dice() | setup_fields(self.setup) | even
-
-    def columns(self, seed: int | None) -> Fields:
-        return dice_columns(self._settings.stated_dice()) | run_columns(self.setup, seed)
-
-    def stored(self) -> Fields:
-        return {"personas": {}, "custom": {}, "game": None} | self._settings.stored_dice()

@@ -20,15 +20,17 @@ from engine.farkle.exact.seat import Seat
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import new_seats, quick_shares, seats_of
-from engine.farkle.personas.solved import Solved, facing
+from engine.farkle.personas.solved import Optimal, Solved, facing
 from engine.farkle.rules import MOST_PLAYERS, Setup
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.pairing import Pairing, play_together
 from engine.farkle.tables import compile_rules
 from engine.random import stream
 from evolve.files.persona_file import Player
+from evolve.games.farkle.rule_values import changed_rules
 from evolve.games.farkle.solutions import Solutions
-from evolve.matches.scheduler import Match, Playable
+from evolve.games.summary import ALL_PLAYERS
+from evolve.matches.scheduler import Match, Playable, exact_match
 from evolve.matches.table_tally import TableTally, share_names
 from evolve.matches.tally import Columns, Tally, exact_shares
 from evolve.runs.session import Watcher
@@ -49,8 +51,8 @@ _PLAYER_COLUMNS = {
 _MOST_MATCHES, _MOST_GAMES = 256, 32_768
 _TURN_COST, _CLASS_TURN_COST = 0.01, 80.0  # microseconds
 _USUAL_TURN = 450  # points
-_GAMES, _CLASS_GAMES = 100_000, 1000
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
+DICE_STREAM = "match"
 _candidate_seats = lru_cache(maxsize=1)(new_seats)
 Item = TypeVar("Item")
 
@@ -60,31 +62,14 @@ def has_class(players: Iterable[Player]) -> bool:
     return True in [Scripted in type(each.persona).__mro__ for each in players]
 
 
-def default_games(players: Iterable[Player]) -> int:
-    return _CLASS_GAMES if has_class(players) else _GAMES
-
-
 def match_key(seed: int) -> int:
     """The dice of a match. They depend on the seed alone, so `match`, `play` and the lab meet the same games."""
-    return stream(seed, "match")
+    return stream(seed, DICE_STREAM)
 
 
 def filled(players: Sequence[Item], table_size: int) -> tuple[Item, ...]:
     """Fill a table. Seats that are not named repeat the second player."""
     return (*players, *[players[1]] * (table_size - len(players)))
-
-
-def table_match(players: Sequence[Player], swap: bool, seed: int, games: int | None = None) -> Match:
-    """Describe a simulated match of at least this many games, with a player for each seat."""
-    match = Match({}, tuple(players), swap, match_key(seed), table_size=len(players))
-    return match.on(range(math.ceil((games or default_games(players)) / match.games_per_deal)))
-
-
-def farkle_match(
-    one: Player, two: Player, swap: bool, seed: int, games: int | None = None, table_size: int = 2
-) -> Match:
-    """Describe the same for one player against a table filled with another."""
-    return table_match(filled((one, two), table_size), swap, seed, games)._replace(players=(one, two))
 
 
 def _groups(matches: Iterable[Match]) -> Iterator[list[Match]]:
@@ -98,10 +83,6 @@ def _groups(matches: Iterable[Match]) -> Iterator[list[Match]]:
     yield group
 
 
-def exact_match(one: Player, two: Player, swap: bool = True) -> Match:
-    return Match({}, (one, two), swap, exact=True)
-
-
 def _meetings(personas: Sequence[Persona]) -> list[tuple[Persona, DiceSet]]:
     """Each solved persona with each set of dice that another one has."""
     found = [
@@ -113,11 +94,11 @@ def _meetings(personas: Sequence[Persona]) -> list[tuple[Persona, DiceSet]]:
     return list(dict.fromkeys(found))
 
 
-class FarkleGame(Playable):
+class FarkleMatches(Playable):
     """Its matches are between `Player`s. Solved personas among `players` are solved now, and by no worker again."""
 
     # What is summed for p2 is summed for every further player too.
-    summed: tuple[str, ...] = ("turns", "p1_turns", "p2_turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles")
+    summed: tuple[str, ...] = ("turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles", "p1_turns", "p2_turns")
     histograms: tuple[str, ...] = ()  # only for two players
     shares: tuple[str, ...] = ()  # at a larger table, only these are counted, if any are named
 
@@ -126,17 +107,15 @@ class FarkleGame(Playable):
     ) -> None:
         self.setup, self._outputs = setup, outputs.absolute()
         self.table_size, of_p2 = setup.rules.players, [name[2:] for name in self.summed if name.startswith("p2_")]
-        self.summed += tuple(f"p{number}{name}" for number in range(3, self.table_size + 1) for name in of_p2)
+        of_all = [f"{player}{name}" for name in of_p2 for player in ALL_PLAYERS[: self.table_size]]
+        self.summed = (*(name for name in self.summed if name not in of_all), *of_all)
         meetings = _meetings([each.persona for each in players])
         solutions = Solutions(outputs, watcher)
         self._ready = {facing(one, dice): solutions.knowing(one, setup.rules, dice) for one, dice in meetings}
         self._turns: dict[tuple[Player, ...], float] = {}  # in a game, where it was probed
 
-    def players(self, match: Match) -> tuple[Player, ...]:
-        return match.players
-
     def setup_of(self, changes: Mapping[str, Any]) -> Setup:
-        return replace(self.setup, rules=replace(self.setup.rules, **changes)) if changes else self.setup
+        return replace(self.setup, rules=changed_rules(self.setup.rules, changes)) if changes else self.setup
 
     def _solved(self, player: Player, other: Player, changes: Mapping[str, Any]) -> Persona:
         if Solved not in type(player.persona).__mro__:
@@ -149,7 +128,7 @@ class FarkleGame(Playable):
         """One for each seat."""
         if match.table_size != self.table_size:
             raise ValueError(f"a match for {match.table_size} players cannot be played at a table of {self.table_size}")
-        players = self.players(match)
+        players = match.players
         return filled(
             [self._solved(each, players[not place], match.changes) for place, each in enumerate(players)],
             self.table_size,
@@ -206,7 +185,7 @@ class FarkleGame(Playable):
         return first if tally.read("infinite").value == 1 else match
 
     def cost(self, match: Match) -> float:
-        players = self.players(match)
+        players = match.players
         rounds = 1 + match.changes.get("target", self.setup.rules.target) / _USUAL_TURN
         usual = min(self.table_size * rounds, self.setup.turn_limit)
         turns = self._turns.get(players, usual) if self._turns else usual
@@ -216,7 +195,7 @@ class FarkleGame(Playable):
         return 0.002 * compile_rules(self.setup.rules).target ** 3 + 500 if match.exact else 50
 
     def is_compiled(self, match: Match) -> bool:
-        return not (match.exact or match.changes or has_class(self.players(match)))
+        return not (match.exact or match.changes or has_class(match.players))
 
     def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
         return seats_of(persona, setup)
@@ -237,7 +216,7 @@ class FarkleGame(Playable):
         try:
             games = [self._odds(pairing, starter) for starter in range(1 + match.swap)]
         except UserError as error:
-            one, two = self.players(match)
+            one, two = match.players
             raise UserError(f"{one.name} against {two.name}: {error}") from None
         means = {
             "turns": [game.turns.sum() for game in games],
@@ -251,12 +230,7 @@ class FarkleGame(Playable):
         return shares | {name: float(sum(each) / len(each)) for name, each in means.items()}
 
 
-def pool_match(candidate: Player, pool: tuple[Player, ...]) -> Match:
-    """Describe a candidate's exact games against a whole pool, for `CandidateGame`."""
-    return Match({}, (candidate, pool), swap=True, exact=True)
-
-
-class CandidateGame(FarkleGame):
+class CandidateMatches(FarkleMatches):
     """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
 
     summed, shares = (), ("p1_share", "infinite")
@@ -268,7 +242,7 @@ class CandidateGame(FarkleGame):
         return super().set_up(match) * (math.ceil(len(match.players[1]) / GAMES) / 2 if match.exact else 1)
 
     def work_out(self, match: Match) -> dict[str, float]:
-        """The win shares of a `pool_match`, by place in the pool. They are precise enough to rank, not to report."""
+        """The win shares of a `pool_match`."""
         candidate, pool = match.players
         shares = np.full(len(pool), np.nan)
         if not isinstance(candidate.persona, Solved):  # whose play may depend on each opponent's dice
@@ -277,3 +251,20 @@ class CandidateGame(FarkleGame):
         for place in np.flatnonzero(np.isnan(shares)):
             shares[place] = super().work_out(exact_match(candidate, pool[place]))["p1_share"]
         return {str(place): float(share) for place, share in enumerate(shares)}
+
+
+class RulesMatches(FarkleMatches):
+    """Farkle under rules that change from match to match, with the distributions that `balance` reads."""
+
+    summed, histograms = (), ("rounds", "farkles", "margin")
+
+    def set_up(self, match: Match) -> float:
+        # One solution covers every head start.
+        solves = any(isinstance(each.persona, Optimal) for each in match.players)
+        return 10_000_000 if solves and match.changes.keys() - {"head_start"} else 30_000
+
+    def work_out(self, match: Match) -> dict[str, float]:
+        try:
+            return super().work_out(match)
+        except UserError:
+            return {}  # games that hardly ever end, which the simulation reports as infinite

@@ -9,7 +9,8 @@ from nicegui import ui
 
 from engine.errors import UserError
 from evolve.files.dice_lists import dice_ids, set_words
-from evolve.games.farkle.summary import ALL_PLAYERS, Summary, summarise, unfinished_note
+from evolve.games.farkle.summary import summarise, unfinished_note
+from evolve.games.summary import ALL_PLAYERS, Summary
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.guard import Guard
 from evolve.lab.matches import Batch, exact_odds, rate_names

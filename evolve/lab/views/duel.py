@@ -17,7 +17,7 @@ from evolve.games.duel.bots import shipped_bots
 from evolve.games.duel.game import CardDuel
 from evolve.lab.archive import Source
 from evolve.lab.duel_table import SEATS, draw_table
-from evolve.lab.duels import Bot, DuelChoice, Event, evolved_bots, stored_bot, tell
+from evolve.lab.duels import Bot, DuelChoice, Event, bot_of, evolved_bots, tell
 from evolve.lab.guard import Guard
 from evolve.lab.lines import Line
 from evolve.lab.memory import Kept
@@ -49,10 +49,10 @@ _MOST_SENTENCES = 60  # sentences beside the table
 _FILE_CHANGED = "A file of this duel has changed, so it was dealt anew."
 
 
-def _uploaded_bot(name: str, content: bytes) -> str:
+def _uploaded_bot(name: str, content: bytes) -> Bot:
     """Read a champion's file as data alone."""
     name, cards = schema.label(name), CardDuel(duel_settings("alpha"))
-    return cards.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
+    return bot_of(cards.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload"))
 
 
 def _shipped_games() -> list[str]:
@@ -126,8 +126,7 @@ class DuelView:
                 self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub).props("dense aria-label=Step")
 
     def _bot_picker(self, seat: str) -> ui.select:
-        def seat_upload(player: str) -> None:
-            bot = stored_bot(player)
+        def seat_upload(bot: Bot) -> None:
             self._offer([bot._replace(label=f"{bot.label} (uploaded)")])
             picker.value = bot.word
 

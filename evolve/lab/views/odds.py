@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from nicegui import background_tasks, ui
 
-from evolve.games.farkle.summary import ALL_PLAYERS, Summary, unfinished_note
+from evolve.games.farkle.summary import unfinished_note
+from evolve.games.summary import ALL_PLAYERS, Summary
 from evolve.lab.matches import Batch, exact_odds, quick_games, rate_names
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, Matchup, TabState

@@ -11,7 +11,7 @@ from evolve.analysis.comparing import difference_cells
 from evolve.evolution.explain_job import gene_cells
 from evolve.files import schema
 from evolve.games.ranges import is_number
-from evolve.games.registry import game_line
+from evolve.games.words import game_line
 from evolve.lab.answer import Answer
 from evolve.lab.charts import Chart, interval_chart, profile_chart
 from evolve.lab.lines import Line

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.farkle.die import face_text
 from engine.farkle.simulate.game import Throw
-from evolve.games.farkle.summary import ALL_PLAYERS
+from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.board import Board
 from evolve.lab.guard import Guard
 from evolve.lab.live_game import LiveGame, Seating, Until
