@@ -56,12 +56,11 @@ def _weights(written: tuple[Any, ...], key: str) -> tuple[int, ...]:
     numbers = [Fraction(str(each)) for each in schema.read_value(tuple[float, ...], bare, key, located(*written))]
     if all(each.denominator == 1 for each in numbers):
         return tuple(schema.read_value(tuple[int, ...], bare, key, located(*written)))  # which refuses 1.000
-    if abs(sum(numbers) - 100) > 1:
+    if not 99 <= math.fsum(numbers) <= 101:
         for each in filter(schema.DOTTED.fullmatch, map(str, bare)):
             schema.read_value(int, each, key, located(*written))  # 1.500 is ambiguous unless it is a percentage
-    places = 5 - math.floor(
-        math.log10(max(abs(float(each)) for each in numbers))
-    )  # as many digits as a weight may have
+    largest = max(abs(float(each)) for each in numbers)
+    places = 5 - math.floor(math.log10(largest))  # as many digits as a weight may have
     whole = [round(each * Fraction(10) ** places) for each in numbers]
     return tuple(each // math.gcd(*whole) for each in whole)
 

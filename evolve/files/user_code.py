@@ -7,6 +7,7 @@ machine runs the very same code.
 
 import ast
 import ctypes
+import gc
 import hashlib
 import importlib.machinery
 import importlib.util
@@ -195,7 +196,11 @@ def _watch() -> None:
     seconds = Counter[tuple[int, types.FrameType]]()
     while True:
         time.sleep(1)
+        collects = gc.isenabled()
+        gc.disable()  # a finalizer could let another thread pop the frame that is being read, which crashes Python 3.11
         seconds = Counter({call: seconds[call] + 1 for call in _calls()})
+        if collects:
+            gc.enable()
         for thread in {thread for (thread, _), count in seconds.items() if count > MOST_SECONDS}:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
 

@@ -10,6 +10,7 @@ import pytest
 
 from engine.duel.settings import Card, Deck
 from engine.errors import UserError
+from evolve.balance.cast import Cast
 from evolve.balance.ideal import read_ideal
 from evolve.balance.layers import file_option, read_layers
 from evolve.balance.space import read_space
@@ -27,11 +28,11 @@ GAME = CardDuel(shipped("alpha"))
 
 def space_of(path):
     layers = read_layers("space", file_option("space", Path(path)), "settings")
-    return read_space(GAME, layers, {"players": "normie", "white": None, "black": None})
+    return read_space(Cast(GAME), layers, {"players": "normie", "white": None, "black": None})
 
 
 def ideal_of(path):
-    return read_ideal(GAME, read_layers("ideal", file_option("ideal", Path(path)), "default"))
+    return read_ideal(Cast(GAME), read_layers("ideal", file_option("ideal", Path(path)), "default"))
 
 
 READERS = {"deck": lambda path: deck_option(Path(path)), "game": duel_settings}

@@ -54,8 +54,9 @@ def test_the_interval_of_a_share_covers_the_truth_when_a_pair_shares_its_luck():
 @pytest.mark.parametrize("seats", ["fixed", "swap"])
 def test_shares_follow_the_player_or_the_seat_as_named(seats):
     batch = play_batch(shipped("beta"), "normie", "idiot", 3, 0, 600, seats)
-    match = Match({}, ("normie", "idiot"), seats == "swap", 3, range(600))
-    tally = Tally.of(CardDuel(shipped("beta")).play(match), match.swap)
+    game = CardDuel(shipped("beta"))
+    match = Match({}, (game.named["normie"], game.named["idiot"]), seats == "swap", 3, range(600))
+    tally = Tally.of(game.play(match), match.swap)
     white, black = ((batch.result == seat ^ batch.swapped).mean() for seat in (0, 1))
     assert (tally.read("white_win").value, tally.read("black_win").value) == pytest.approx((white, black))
     assert tally.read("white_share").value == pytest.approx((1 + white - black) / 2)

@@ -34,7 +34,7 @@ def test_a_champion_is_data_that_every_command_plays_alike():
     assert api.run("duel", **SHORT, white="best.yaml", **again)["white_share"] == steady["win_share"]
     assert [dispatch([*shlex.split(line)[1:], "games=20", "workers=0"]) for line in exported["next"]] == [0, 0]
 
-    compared = api.run("compare", game=PIG, players=["best.yaml", "timid"], games=20, **HERE)
+    compared = api.run("compare", "game.target=100", game=PIG, players=["best.yaml", "timid"], games=20, **HERE)
     assert compared["notes"] == ["best evolved for other settings: target 20 (now 100)."]
     explained = api.run("explain", **SHORT, persona="best.yaml", games=20, points=3, map_points=2, **HERE)
     assert {each["name"]: each["value"] for each in explained["genes"]} == result["genes"]

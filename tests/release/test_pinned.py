@@ -20,7 +20,7 @@ RELEASED_COMMANDS = [
     *("solve", "grade", "advise", "score", "rules", "duel", "balance", "lab", "log"),
 ]
 # What CHANGELOG.md says to add, for the results of the earlier defaults.
-UPGRADE_STEPS = {"evolve": ["widen=false"], "balance": ["challenge=false"]}
+UPGRADE_STEPS = {"evolve": ["widen=false"]}
 IMPORTS = {
     "evolve.api": "run sweep Watcher UserError",
     "engine.farkle.personas.scripted": "View",
@@ -93,8 +93,12 @@ def test_every_released_field_and_column_keeps_its_value():
         if line.startswith("evolve rules=zilch"):  # its exact shares were empty, with a note that said so
             assert now["json"]["exact_win_share"] == pytest.approx(now["json"]["win_share"], abs=0.02)
             changed = [each for each in changed if not re.match(r"\S*/(exact_win_share|notes)\b", each)]
+        if command == "balance":  # it now challenges its winner, and adds the answer to its verdict
+            then, lines = RELEASED[line]["json"]["verdict"].splitlines(), now["json"]["verdict"].splitlines()
+            assert lines[0].startswith(then[0]) and lines[1 : len(then)] == then[1:]
+            changed = [each for each in changed if not each.startswith("/json/verdict")]
         found |= {line: changed} if changed else {}
-    assert found == {}
+    assert not found, json.dumps(found, indent=1)
 
 
 @pytest.mark.slow
