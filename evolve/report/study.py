@@ -134,7 +134,8 @@ class Study:
             yield _estimates(genes, "importance", IMPORTANCE, genes["name"])
         else:
             metrics = pd.DataFrame([each.metrics for each in self.records], runs.index)
-            yield from (_estimates(metrics, key, METRIC, key) for key in metrics if not key.endswith(("_low", "_high")))
+            own = (key for key in metrics if not key.endswith(("_low", "_high")) and key not in _OVER_ALL_SEATS)
+            yield from (_estimates(metrics, key, METRIC, key) for key in own)
 
     def of(self, quantity: str) -> pd.DataFrame:
         return self.summary[self.summary["quantity"] == quantity]
