@@ -8,7 +8,8 @@ from engine.errors import UserError
 from evolve import commands
 from evolve.launch import execute, prepare
 from evolve.runs.catalog import Catalog
-from evolve.runs.session import Result, Session, Watcher
+from evolve.runs.results import Fields
+from evolve.runs.session import Session, Watcher
 from evolve.settings.common import MlflowSettings, Store
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 __all__ = ["UserError", "Watcher", "load", "run", "sweep"]
 
 
-def _launch(launch: Launch, settings: dict[str, Any], watcher: Watcher | None) -> Result:
+def _launch(launch: Launch, settings: dict[str, Any], watcher: Watcher | None) -> Fields:
     launch.overrides = [*launch.overrides, *(override(*each) for each in settings.items())]
     plan = prepare(commands.load(launch.command), launch)
     with Session(watcher) as session:
@@ -28,14 +29,14 @@ def _launch(launch: Launch, settings: dict[str, Any], watcher: Watcher | None) -
 
 def run(
     command: str, *overrides: str, watcher: Watcher | None = None, config_dir: Path | None = None, **settings: Any
-) -> Result:
+) -> Fields:
     """What `farkle <command> format=json` prints: `run("match", "rules.target=2000", p1="greedy")`."""
     return _launch(Launch(command, overrides, False, config_dir), settings, watcher)
 
 
 def sweep(
     command: str, *overrides: str, watcher: Watcher | None = None, config_dir: Path | None = None, **settings: Any
-) -> Result:
+) -> Fields:
     """The same with `-m`: `sweep("match", "p1=greedy,risky")`. A job that failed has the field `error`."""
     return _launch(Launch(command, overrides, True, config_dir), settings, watcher)
 

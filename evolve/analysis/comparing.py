@@ -11,7 +11,8 @@ from evolve.games.game import Game, Method, check_players, is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import GameSettings, game_of, pool_of
 from evolve.output.terminal import estimate_fields
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
 from evolve.stats.differences import difference_sentences, differences, points, ranked
@@ -75,7 +76,7 @@ def _without_target(player: Player[Any]) -> Player[Any]:
     return replace(player, origin=player.origin | {"rules": dict(schema.take(rules, ["target"])[1])})
 
 
-def comparison(job: Job, session: Session) -> Result:
+def comparison(job: Job, session: Session) -> Fields:
     """Return the result of `compare`. It writes no file."""
     settings, game, names = job.settings, job.game, [each.name for each in job.players]
     opponents = [each.player for each in job.pool]
@@ -86,7 +87,7 @@ def comparison(job: Job, session: Session) -> Result:
     shares, joints = against.paired(job.players, session.reporter("Playing"))
     session.note(*against.notes())
 
-    players: list[Result] = [
+    players: list[Fields] = [
         {"name": player.name, **estimate_fields("win_share", weighted_mean(row, against.weights))}
         | {"evolved_for": _evolved_for(player), **about}
         for player, row, about in zip(job.players, shares, game.player_columns(job.players), strict=True)
@@ -107,12 +108,12 @@ def comparison(job: Job, session: Session) -> Result:
     ]
     method, seed = ("exact", None) if exact else ("simulate", settings.seed)
     games = max((each.games_per_deal * each.deals for each in joints), default=None)
-    result: Result = {"players": players, "differences": pairs, "opponents": by_opponent}
+    result: Fields = {"players": players, "differences": pairs, "opponents": by_opponent}
     result |= {"sentences": difference_sentences(players, pairs, exact), "method": method, "games": games, "seed": seed}
     return result | game.fields()
 
 
-def difference_cells(row: Result, exact: bool) -> list[str]:
+def difference_cells(row: Fields, exact: bool) -> list[str]:
     """Write a pair with the better player first."""
     a, b, sign = (row["a"], row["b"], 1) if row["difference"] >= 0 else (row["b"], row["a"], -1)
     low, high = sorted(sign * row[end] for end in ("low", "high"))

@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
-from evolve.games.game import Fields, Game
+from evolve.games.game import Game
 from evolve.matches.scheduler import Playable, Progress, exact_match, play
 from evolve.output.terminal import estimate_fields
+from evolve.runs.results import Fields
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 from evolve.stats.differences import ranks

@@ -14,8 +14,9 @@ from evolve.balance.settings import Job
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
 from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import job_command, own_words
+from evolve.runs.results import Fields
 from evolve.runs.run import Run
-from evolve.runs.session import Result, Session
+from evolve.runs.session import Session
 from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
 from evolve.search.problem import Block
 from evolve.search.space import Candidate
@@ -52,7 +53,7 @@ def found_by(job: Job, run: Run) -> str:
     return command + f"  # this run was stopped after {rounds} of its {job.rounds} rounds" * is_cut_short
 
 
-def write_top(job: Job, ranked: list[tuple[Candidate, Result]], session: Session) -> None:
+def write_top(job: Job, ranked: list[tuple[Candidate, Fields]], session: Session) -> None:
     run, rows, command = session.run, [], found_by(job, session.run)
     for rank, (candidate, entry) in enumerate(ranked, 1):
         comment = f"Rank {rank} of: {command}"
@@ -105,7 +106,7 @@ def _search(job: Job, search: Search, session: Session) -> None:
             session.progress("Searching", search.share_done(number), f"round {number}{part}, its leader {score:.3f}")
 
 
-def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) -> Result:
+def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) -> Fields:
     job = problem.job
     readings = ((metric, evaluation.read(metric)) for metric in job.ideal.metrics)
     metrics = {metric.name: metric.fields(reading) for metric, reading in readings if reading}
@@ -120,7 +121,7 @@ def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) 
     }
 
 
-def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, session: Session) -> list[Result]:
+def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, session: Session) -> list[Fields]:
     games = problem.job.settings.fresh_games
     assert games
     block = Block(purpose, 0, range(games + games % 2))
@@ -129,7 +130,7 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     return [_entry(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 
-def _metrics(winner: Result) -> dict[str, float]:
+def _metrics(winner: Fields) -> dict[str, float]:
     metrics = {"score": winner["score"], "goals_off": len(winner["off"])}
     for name, metric in winner["metrics"].items():
         metrics[name] = metric["value"]
@@ -138,7 +139,7 @@ def _metrics(winner: Result) -> dict[str, float]:
     return metrics | {f"winner/{name}": value for name, value in numbers.items()}
 
 
-def _challenged(job: Job, champion: Candidate, result: Result, session: Session) -> Result:
+def _challenged(job: Job, champion: Candidate, result: Fields, session: Session) -> Fields:
     run, origin = session.run, {"command": result["found_by"]}
     found = challenge(job, job.match(champion), run.folder / BEST_FILE, origin, stated(job, champion), session)
     fairness = [found["metrics"]["first_share"][key] for key in ("value", "low", "high")]
@@ -148,7 +149,7 @@ def _challenged(job: Job, champion: Candidate, result: Result, session: Session)
     return {"challenge": found, "verdict": with_challenge(result["verdict"], result["winner"], found)}
 
 
-def balance(job: Job, session: Session) -> Result:
+def balance(job: Job, session: Session) -> Fields:
     settings, run = job.settings, session.run
     assert settings.games
     for group in ("space", "ideal"):

@@ -10,14 +10,15 @@ import numpy as np
 
 from engine.random import stream
 from evolve.balance.challengers import SEATS, Challengers, Mix, play_mixes
-from evolve.balance.goals import Fields, Metric, amount, measured, wanted
+from evolve.balance.goals import Metric, amount, measured, wanted
 from evolve.balance.settings import LEAST_GAMES, Job
 from evolve.files.write import shell_word, short_path, write_text
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import own_words
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 
 CHALLENGERS_FOLDER = "challengers"
 _MEETING_GAMES = 20_000  # at most, between the players of two trials
@@ -25,11 +26,11 @@ _MEETING_GAMES = 20_000  # at most, between the players of two trials
 _LEAST_CANDIDATES = 20  # for each gene
 
 
-def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Result]:
+def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Fields]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
     game, entries = job.game.changed(rules.changes), []
     for player, weight in mix.items():
-        entry: Result = {"name": player.name, "weight": weight, "file": None, "genes": None, "description": None}
+        entry: Fields = {"name": player.name, "weight": weight, "file": None, "genes": None, "description": None}
         if player != rules.players[seat]:
             text = game.player_text(replace(player, origin={**origin, **game.fields()}))
             entry["file"] = str(write_text(folder / f"{player.name}.yaml", text))
@@ -84,7 +85,7 @@ def _table_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict
     return rows
 
 
-def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: Fields, session: Session) -> Result:
+def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: Fields, session: Session) -> Fields:
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
     settings, how, run, workers = job.settings, job.settings.challengers, session.run, session.workers(job.settings)
     assert settings.fresh_games

@@ -67,8 +67,8 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
         print_run(command, result, store_words(plan.output))
     if failed:
         print("\n  ".join([f"Error: {len(failed)} of {len(plan.jobs)} jobs failed:", *failed]), file=sys.stderr)
-    elif serve := getattr(command, "serve", None):
+    elif command.serve:
         # A server first says where it is, and then runs until it is stopped.
         sys.stdout.flush()
-        serve(plan.jobs[0].job)
+        command.serve(plan.jobs[0].job)
     return 1 if failed else 0

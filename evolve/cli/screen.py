@@ -12,8 +12,9 @@ from rich.console import Console
 from rich.text import Text
 
 from evolve.files.write import shell_path, short_path
-from evolve.launch.plan import Command
-from evolve.runs.session import Result, Watcher
+from evolve.launch.command import Command
+from evolve.runs.results import Fields
+from evolve.runs.session import Watcher
 from evolve.settings.overrides import swept_label
 
 if TYPE_CHECKING:
@@ -38,17 +39,17 @@ def _print_steps(steps: Iterable[list[str]]) -> None:
     print_all(["Next:", *(" ".join(["  farkle", *words]) for words in steps)])
 
 
-def print_run(command: Command, result: Result, store: Sequence[str]) -> None:
-    print_all(command.show(result))
-    if hasattr(command, "next_steps"):
-        _print_steps(command.next_steps(result, store))
+def print_run(command: Command, result: Fields, store: Sequence[str]) -> None:
+    print_all(command.lines(result))
+    if steps := list(command.next_steps(command.read(result), store)):
+        _print_steps(steps)
 
 
-def print_sweep(name: str, command: Command, result: Result, store: Sequence[str]) -> None:
+def print_sweep(name: str, command: Command, result: Fields, store: Sequence[str]) -> None:
     for number, job in enumerate(result["jobs"], 1):
         print_all([Text(f"\nJob {number}: {swept_label(job['swept'])}", "bold")])
-        print_all([f"Failed: {job['error']}"] if "error" in job else command.show(job))
-    print_all(command.show_sum(result) if hasattr(command, "show_sum") else ())
+        print_all([f"Failed: {job['error']}"] if "error" in job else command.lines(job))
+    print_all(command.show_sum(result))
     if "sweep_id" in result:
         print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
         print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])

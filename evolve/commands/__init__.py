@@ -1,19 +1,16 @@
 """One thin module for each command, with its defaults and help in `conf/<command>.yaml`.
 
-A module has its `Settings`, and three functions. `check(config)` refuses bad settings quickly and returns a job,
-`run(job, session)` returns the JSON result, and `show(result)` lays that out for the terminal. A job whose settings
-are `Recorded` gets a run folder, and must then have a `title` and settings that name no other file. `sum_up(results)`
-may add fields to a sweep's result, which `show_sum(result)` lays out.
+Each module has a `COMMAND`. It is imported only when it is asked for.
 """
 
 import importlib
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from engine.errors import UserError
 from evolve.files.names import suggestion
 
 if TYPE_CHECKING:
-    from evolve.launch.plan import Command
+    from evolve.launch.command import Command
 
 COMMANDS = {
     "evolve": "evolve a persona against a pool of opponents",
@@ -47,4 +44,5 @@ def check_name(name: str) -> str:
 
 
 def load(name: str) -> "Command":
-    return cast("Command", importlib.import_module(f"evolve.commands.{check_name(name)}"))
+    command: Command = importlib.import_module(f"evolve.commands.{check_name(name)}").COMMAND
+    return command

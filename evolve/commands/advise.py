@@ -23,8 +23,10 @@ from evolve.games.farkle.advice import (
     checked_question,
 )
 from evolve.games.farkle.solutions import Solutions
+from evolve.launch.command import Command
 from evolve.output.terminal import dice_text, heading, percent, table
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
@@ -87,7 +89,7 @@ def check(config: Config) -> Job:
     return Job(settings, [each._replace(answer=answer) for each in questions], player)
 
 
-def _advice(question: Question, solutions: Solutions) -> Result:
+def _advice(question: Question, solutions: Solutions) -> Fields:
     at, unit = question.position, compile_rules(question.rules).unit
     position = {"seat": at.seat + 1, "turn": question.turn, "me": at.me.score * unit, "opponent": at.opponent * unit}
     if question.rules.farkle_penalty:
@@ -95,7 +97,7 @@ def _advice(question: Question, solutions: Solutions) -> Result:
     return advice_on(question, solutions) | {"position": position}
 
 
-def _changes_the_move(first: Result, other: Result) -> bool:
+def _changes_the_move(first: Fields, other: Fields) -> bool:
     """Whether the best move of the first advice is worse than the best in the other."""
     same = (
         each for each in other["moves"] if all(each.get(key) == first.get(key) for key in ("keep", "bank", "places"))
@@ -103,7 +105,7 @@ def _changes_the_move(first: Result, other: Result) -> bool:
     return any(each["cost"] > _TIE for each in same)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, questions, player = job
     question, solutions = questions[0], Solutions(settings.root, session.watcher)
     (result, *others), sets = [_advice(each, solutions) for each in questions], [question.other_dice]
@@ -119,17 +121,17 @@ def run(job: Job, session: Session) -> Result:
     return result | dice_fields(settings.rules, question.dice, *sets * (len(sets) == 1)) | setup_fields(settings.setup)
 
 
-def _kept(move: Result) -> str:
+def _kept(move: Fields) -> str:
     return dice_text(move["keep"]) + (f" ({', '.join(move['set_aside'])})" if move.get("set_aside") else "")
 
 
-def _headline(advice: Result, whose: str = "") -> Any:
+def _headline(advice: Fields, whose: str = "") -> Any:
     move = f"keep {_kept(advice)} and {'bank' if advice['bank'] else 'throw on'}"
     best = "a farkle" if advice["farkle"] else "it wins the game at once" if advice["wins"] else move
     return heading(f"{dice_text(advice['dice'])}{whose}: {best} (win share {percent(advice['win_share'])})")
 
 
-def _show_moves(advice: Result) -> Iterator[Any]:
+def _show_moves(advice: Fields) -> Iterator[Any]:
     at = advice["position"]
     scores = (
         f"you have {at['me']} points and {at['turn']} from this turn so far, and your opponent has {at['opponent']}"
@@ -151,7 +153,7 @@ def _show_moves(advice: Result) -> Iterator[Any]:
         yield table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     if other := result.get("other_seat"):
         yield _headline(result, ", if you started the game")
         yield _headline(other, ", if your opponent started")
@@ -165,3 +167,6 @@ def show(result: Result) -> Iterator[Any]:
         yield from _show_moves(other)
     elif "other_seat_share" in result:
         yield f"In seat 2 the advice is the same, with a win share of {percent(result['other_seat_share'])}."
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -12,16 +12,19 @@ from evolve.balance.layers import file_option
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
 from evolve.games import registry
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, rules_line, table
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 from evolve.settings.overrides import override
 
-__all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
-FILE_GROUPS = {**registry.FILE_GROUPS, **{group: partial(file_option, group) for group in ("space", "ideal")}}
+FILE_GROUPS: dict[str, Any] = {
+    **registry.FILE_GROUPS,
+    **{group: partial(file_option, group) for group in ("space", "ideal")},
+}
 _MOST_DIFFERENCES = 6
 
 
-def _settings(entry: Result, first: Result, free: list[str]) -> str:
+def _settings(entry: Fields, first: Fields, free: list[str]) -> str:
     """Few settings are listed in full. Of many, only those that differ from the first of the top."""
     names = [name for name in free if len(free) <= 4 or entry["settings"][name] != first["settings"][name]]
     words = [override(name.removeprefix("deck."), entry["settings"][name]) for name in names]
@@ -29,12 +32,12 @@ def _settings(entry: Result, first: Result, free: list[str]) -> str:
     return "but " * (len(free) > 4) + " ".join(words[:_MOST_DIFFERENCES]) + more if words else "the winner"
 
 
-def _metrics_table(metrics: Result) -> Any:
+def _metrics_table(metrics: Fields) -> Any:
     rows = [[name, measured(metric), wanted(metric), mark(metric)] for name, metric in metrics.items()]
     return table(["metric", "measured", "ideal", ""], rows, left=4)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     top, winner, own = result["top"], result["winner"], result["own"]
     yield heading(f"Balancing {result['game']} by {result['search']}, seed {result['seed']}")
     yield effort_text(result)
@@ -64,3 +67,6 @@ def show(result: Result) -> Iterator[Any]:
     yield f"Play the winner:\n  {result['command']}"
     if challenge:
         yield f"Play it between each seat's most played bot:\n  {challenge['command']}"
+
+
+COMMAND = Command(Settings, Fields, check, run, show, file_groups=FILE_GROUPS)

@@ -11,8 +11,10 @@ from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import against_dice, anew_notes
 from evolve.games.farkle.solutions import Solutions
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, table
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
@@ -38,7 +40,7 @@ def check(config: Config) -> Job:
     return Job(settings, player)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     (settings, player), setup, other_dice = job, job.settings.setup, job.settings.dice_of("p2_dice")
     session.note(*origin_notes([player], setup))
     if isinstance(player.persona, Answer):
@@ -49,7 +51,7 @@ def run(job: Job, session: Session) -> Result:
     return card | dice_fields(setup.rules, player.persona.dice, *[other_dice] * bool(other_dice)) | setup_fields(setup)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield heading(f"How to play like {result['name']}")
     yield f"{result['rules_in_words']}\n\n{result['description']}\n"
     yield from (f"{number}. {step}" for number, step in enumerate(result["instructions"], 1))
@@ -58,3 +60,6 @@ def show(result: Result) -> Iterator[Any]:
         for first in range(1, len(chart["columns"]), _MOST_COLUMNS):
             part = [[row[0], *row[first : first + _MOST_COLUMNS]] for row in (chart["columns"], *chart["rows"])]
             yield table(part[0], part[1:])
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

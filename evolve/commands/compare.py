@@ -9,17 +9,17 @@ from evolve.files.write import short_path
 from evolve.games.game import stated_columns
 from evolve.games.registry import FILE_GROUPS, game_options
 from evolve.games.words import game_line
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, table, with_interval
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.dice import dice_lines
 from evolve.stats.differences import ranked
 
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
-implied_options = game_options
 _MOST_SHOWN = 28
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     result = comparison(job, session)
     players, pairs = result["players"], result["differences"]
     stated = {"method": result["method"]} | stated_columns(job.game, result["seed"])
@@ -37,7 +37,7 @@ def run(job: Job, session: Session) -> Result:
     return result
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     exact, pairs = result["method"] == "exact", sorted(result["differences"], key=lambda row: abs(row["difference"]))
     how = "exact" if exact else f"{result['games']:,} games against each opponent, seed {result['seed']}"
     yield heading(f"Against the same pool, over all seats: {how}")
@@ -56,7 +56,7 @@ def show(result: Result) -> Iterator[Any]:
     yield f"CSVs and figures: {short_path(Path(result['output_dir']))}"
 
 
-def sum_up(jobs: Sequence[Result]) -> Result:
+def sum_up(jobs: Sequence[Fields]) -> Fields:
     """Return the transfer matrix of a sweep whose jobs differ in their target, and otherwise only in their seeds."""
     others = {key for job in jobs for key in job["swept"]} - {"rules.target", "seed"}
     if others or len({job["rules"]["target"] for job in jobs if "rules" in job}) < 2:
@@ -68,7 +68,7 @@ def sum_up(jobs: Sequence[Result]) -> Result:
     return {"transfer": rows.astype(object).where(rows.notna(), None).to_dict("records")}
 
 
-def show_sum(result: Result) -> Iterator[Any]:
+def show_sum(result: Fields) -> Iterator[Any]:
     if "transfer" in result:
         import pandas as pd
 
@@ -80,3 +80,16 @@ def show_sum(result: Result) -> Iterator[Any]:
             yield about_matrix(rows)
             yield table(list(cells), cells.to_numpy().tolist())
         yield transfer_sentence({"": rows})
+
+
+COMMAND = Command(
+    Settings,
+    Fields,
+    check,
+    run,
+    show,
+    implied_options=game_options,
+    file_groups=FILE_GROUPS,
+    sum_up=sum_up,
+    show_sum=show_sum,
+)

@@ -12,6 +12,7 @@ from evolve.games.duel.summary import PLAYERS, game_rows, summary, summary_row
 from evolve.games.game import stated_columns
 from evolve.games.registry import FILE_GROUPS
 from evolve.games.summary import stating
+from evolve.launch.command import Command
 from evolve.matches.scheduler import Match, play, share_over_all_seats
 from evolve.matches.tally import Columns, Tally
 from evolve.output.card_chart import card_chart
@@ -26,9 +27,8 @@ from evolve.output.terminal import (
     table,
     with_interval,
 )
-from evolve.runs.session import Result, Session
-
-__all__ = ["FILE_GROUPS", "Settings", "check", "run", "show"]
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 
 
 def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
@@ -52,7 +52,7 @@ def _over_all_seats(job: Job, tally: Tally, session: Session) -> dict[str, float
     return estimate_fields("over_all_seats", share_over_all_seats(game, match, tally, workers, progress))
 
 
-def _story(job: Job, number: int, session: Session) -> tuple[Tally, Result]:
+def _story(job: Job, number: int, session: Session) -> tuple[Tally, Fields]:
     story = job.game.tell(job.match, number - 1, session.watcher)
     (row,) = game_rows(range(number - 1, number), story.columns, job.match.swap)
     tally = Tally.of(story.columns, swap=False)
@@ -70,7 +70,7 @@ def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> 
     return cards
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, _, game, _, match = job
     named = {key: each.name for key, each in zip(PLAYERS, match.players, strict=True)} | {"seats": settings.seats}
     stated = named | stated_columns(game, settings.seed)
@@ -82,7 +82,7 @@ def run(job: Job, session: Session) -> Result:
         if match.swap and settings.white == settings.black:
             session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
     overall = {} if settings.replay else _over_all_seats(job, tally, session)
-    result: Result = summary(tally) | overall
+    result: Fields = summary(tally) | overall
     session.run.record.metrics = summary_row(tally) | overall
     session.run.write_csv("summary.csv", [stating(session.run.record.metrics, stated)])
     session.run.write_csv("rounds.csv", (stating(row, stated) for row in result["histogram"]))
@@ -90,7 +90,7 @@ def run(job: Job, session: Session) -> Result:
     return result | told | named | game.fields() | {"seed": settings.seed}
 
 
-def _show_batch(result: Result) -> Iterator[Any]:
+def _show_batch(result: Fields) -> Iterator[Any]:
     numbers = result["numbers"]
     shares = {f"{player} ({result[player]}) wins": f"{player}_win" for player in PLAYERS}
     shares |= {"draw": "draw", "infinite": "infinite", "white's win share": "white_share"}
@@ -114,7 +114,7 @@ def _show_batch(result: Result) -> Iterator[Any]:
         yield f"{CARDS_KEY} Both have 95% intervals, and cards.svg shows them."
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     seats = "both seats" if result["seats"] == "swap" else "white starts"
     what = f"game {result['replay']}" if "replay" in result else f"{result['games']:,} games"
     if "over_all_seats" in result and result["white"] != result["black"]:
@@ -133,3 +133,6 @@ def show(result: Result) -> Iterator[Any]:
     else:
         yield from _show_batch(result)
     yield f"Files: {short_path(Path(result['output_dir']))}"
+
+
+COMMAND = Command(Settings, Fields, check, run, show, file_groups=FILE_GROUPS)

@@ -17,19 +17,19 @@ from evolve.files.write import shell_word, short_path
 from evolve.games.ranges import is_number
 from evolve.games.registry import FILE_GROUPS
 from evolve.games.words import batch_words, game_line, game_words, opponent_words
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, percent, table, with_interval
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 from evolve.settings.dice import dice_lines
 from evolve.settings.overrides import key_of
 from evolve.stats.differences import points, points_text
 
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 _MOST_ROUNDS, _MOST_GENES = 20, 4
 
 
-def _richer_line(richer: Result) -> str:
+def _richer_line(richer: Fields) -> str:
     share = f"{percent(richer['win_share'])} against this pool"
     if richer["gain_low"] > 0:
         more = f"{points(richer['gain'])} points more"
@@ -37,7 +37,7 @@ def _richer_line(richer: Result) -> str:
     return f"The built-in persona of the richer genome={richer['genome']}, which evolved elsewhere, wins {share}.\n"
 
 
-def _show_mix(result: Result) -> Iterator[Any]:
+def _show_mix(result: Fields) -> Iterator[Any]:
     rounds = result["rounds"]
     yield table(
         ["round", "against the mix", "the answer", "gains (points)"],
@@ -49,7 +49,7 @@ def _show_mix(result: Result) -> Iterator[Any]:
     yield f"The mix, for pool=: {short_path(Path(result['mix_file']))}\n"
 
 
-def _show_front(result: Result) -> Iterator[Any]:
+def _show_front(result: Fields) -> Iterator[Any]:
     names = list(result["objectives"])
     genes = list(result["front"][0]["genes"]) if len(result["front"][0]["genes"]) <= _MOST_GENES else []
     yield heading(f"The front, after {result['dropped']} that were only lucky were dropped")
@@ -63,7 +63,7 @@ def _show_front(result: Result) -> Iterator[Any]:
     )
 
 
-def _show_sets(result: Result) -> Iterator[Any]:
+def _show_sets(result: Fields) -> Iterator[Any]:
     from evolve.evolution.dice.words import COLUMNS, opponent_cells, set_cells
 
     found = "" if result["sets_measured"] == result["sets_possible"] else " found"
@@ -79,7 +79,7 @@ def _show_sets(result: Result) -> Iterator[Any]:
         yield table(["against", "win share"], map(opponent_cells, result["opponents"]))
 
 
-def _show_champion(result: Result) -> Iterator[Any]:
+def _show_champion(result: Fields) -> Iterator[Any]:
     yield heading(f"The champion after {result['generations']} generations")
     yield f"{game_line(result)}, seed {result['seed']}\n"
     yield result["description"]
@@ -98,7 +98,7 @@ def _show_champion(result: Result) -> Iterator[Any]:
     yield table(["against", "win share on fresh games (95% interval)", "exact"], rows)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     if "mix" in result:
         lead, more = exploitability_sentences(result)
         yield from (heading(lead), f"{more}\n")
@@ -122,7 +122,7 @@ def show(result: Result) -> Iterator[Any]:
         yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}"
 
 
-def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
+def next_steps(result: Fields, store: Sequence[str]) -> Iterator[list[str]]:
     yield ["ui", *store]
     record, champion = Record.read(Path(result["output_dir"])), short_path(Path(result["champion"]))
     yield ["export", f"run={result['run_id'][:8]}", "out=front" if "front" in result else "out=champion.yaml", *store]
@@ -135,3 +135,8 @@ def next_steps(result: Result, store: Sequence[str]) -> Iterator[list[str]]:
     if any(map(is_number, result["genes"].values())):
         yield ["explain", *persona, *pool]
     yield ["grade", *persona] if result["exact_win_share"] is not None else batch_words(record, champion)
+
+
+COMMAND = Command(
+    Settings, Fields, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS, next_steps=next_steps
+)

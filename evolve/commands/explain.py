@@ -9,15 +9,14 @@ from evolve.files.write import short_path, write_text
 from evolve.games.game import stated_columns
 from evolve.games.registry import FILE_GROUPS, game_options
 from evolve.games.words import game_line
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, table, with_interval
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.dice import dice_lines
 
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
-implied_options = game_options
 
-
-def _cells(pair: Result) -> list[Result]:
+def _cells(pair: Fields) -> list[Fields]:
     return [
         {pair["x"]: x, pair["y"]: y, "win_share": value}
         for y, row in zip(pair["y_values"], pair["win_share"], strict=True)
@@ -25,7 +24,7 @@ def _cells(pair: Result) -> list[Result]:
     ]
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     result, roundest = explained(job, session)
     genes, pair, rounded = result["genes"], result["map"], result["rounded"]
     rounded["file"] = str(write_text(session.run.folder / "rounded.yaml", job.game.player_text(roundest)))
@@ -48,7 +47,7 @@ def run(job: Job, session: Session) -> Result:
     return result
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     how = f"{result['games']:,} games against each opponent, seed {result['seed']}" if result["games"] else "exact"
     yield heading(f"The genes of {result['persona']}: {how}")
     yield "\n".join([game_line(result), *dice_lines(result, [result | {"name": result["persona"]}]), ""])
@@ -59,3 +58,6 @@ def show(result: Result) -> Iterator[Any]:
     )
     yield f"CSVs, figures and rounded.yaml: {short_path(Path(result['output_dir']))}\n"
     yield from result["sentences"]
+
+
+COMMAND = Command(Settings, Fields, check, run, show, implied_options=game_options, file_groups=FILE_GROUPS)

@@ -16,12 +16,14 @@ from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.games.registry import plays_farkle
 from evolve.games.words import batch_words, game_words
+from evolve.launch.command import Command
 from evolve.output.terminal import table
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log, register
 from evolve.runs.places import with_store_of
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 from evolve.settings.overrides import swept_slug
 
@@ -113,7 +115,7 @@ def _next_steps(job: Job) -> list[str]:
     return [" ".join(["farkle", *words]) for words in steps[: 1 if is_table else 2]]
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     mixes = {
         path.with_name(f"{path.stem}_mix") / file: text
         for path, each in job.files.items()
@@ -138,7 +140,7 @@ def run(job: Job, session: Session) -> Result:
     )
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     paths = [short_path(Path(each["path"])) for each in result["files"]]
     yield table(
         ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
@@ -148,3 +150,6 @@ def show(result: Result) -> Iterator[Any]:
     yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
     yield from (f"Its mix, for pool=: {short_path(Path(each))}" for each in result["mixes"])
     yield "\n  ".join(["Next:", *result["next"]])
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -10,8 +10,10 @@ from evolve.analysis.grade import grade, show_grade
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.launch.command import Command
 from evolve.output.terminal import heading
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
@@ -41,7 +43,7 @@ def check(config: Config) -> Job:
     return Job(settings, player, pool)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, player, pool = job
     session.note(*origin_notes([player, *(each.player for each in pool)], settings.setup))
     solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
@@ -50,7 +52,10 @@ def run(job: Job, session: Session) -> Result:
     return {"persona": player.name} | graded | setup_fields(settings.setup)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield heading(f"The exact grade of {result['persona']}, over both seats")
     yield setup_line(result)
     yield from show_grade(result)
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -9,7 +9,9 @@ from typing import Any
 from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Lineup, Settings, first_lineup
-from evolve.runs.session import Result, Session
+from evolve.launch.command import Command
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.runtime.ports import LOCAL_HOSTS, addresses, free_port
 from evolve.settings.common import Config
 
@@ -31,7 +33,7 @@ def check(config: Config) -> Job:
     return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host), token)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     host, is_ipv6 = job.settings.host, ":" in job.settings.host
     # Listening starts before the address is shown, so that whoever is quick to open it waits and is not refused.
     job.listener = socket.create_server((host, job.port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -47,7 +49,7 @@ def run(job: Job, session: Session) -> Result:
     return {"url": url, "network_urls": others, "host": host, "port": job.port}
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield f"Open {result['url']}"
     yield from (f"On another device, open {url}" for url in result["network_urls"])
     yield "Ctrl-C stops the lab."
@@ -58,3 +60,6 @@ def serve(job: Job) -> None:
 
     assert job.listener
     serve_lab(job.settings, job.lineup, job.listener, job.token)
+
+
+COMMAND = Command(Settings, Fields, check, run, show, serve=serve)

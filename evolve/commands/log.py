@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.launch.command import Command
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log
 from evolve.runs.places import with_store_of
 from evolve.runs.record import Record, is_locked
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 
 
@@ -35,7 +37,7 @@ def check(config: Config) -> Job:
     return Job(settings, [record, *catalog.jobs_of(record)] if record.jobs else [record], catalog)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     logged = []
     job.catalog.list_strays()
     for record in job.records:
@@ -55,5 +57,8 @@ def run(job: Job, session: Session) -> Result:
     return {"runs": logged}
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield from (f"Logged {each['name']} as {each['run_id']} in {each['uri']}" for each in result["runs"])
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -17,15 +17,15 @@ from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
 from evolve.games.seating import Seating, implied_options
 from evolve.games.summary import ALL_PLAYERS, against, game_rows, stating
 from evolve.games.words import game_line
+from evolve.launch.command import Command
 from evolve.matches.scheduler import Match, exact_match, play, share_over_all_seats, warm_up
 from evolve.matches.tally import Columns
 from evolve.output.csv_file import open_csv
 from evolve.output.terminal import estimate_fields, heading, metric_text, percent, table, with_interval
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Games, Recorded
-
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +54,7 @@ def check(config: Config) -> Job:
     return Job(settings, " vs ".join(each.name for each in players), game, players)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, _, game, players = job
     session.note(*game.origin_notes(players))
     playable, swap = game.playable(players, session.watcher), settings.seats == "swap"
@@ -93,7 +93,7 @@ def _number(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
-def _show_two(result: Result) -> Iterator[Any]:
+def _show_two(result: Fields) -> Iterator[Any]:
     swap = result["seats"] == "swap"
     shares = {"wins": "win"}
     shares |= {"  when it starts": "win_first", "  when it plays second": "win_second"} if swap else {}
@@ -109,7 +109,7 @@ def _show_two(result: Result) -> Iterator[Any]:
     yield table(["(95% intervals)" if result["games"] else "", f"p1 {result['p1']}", f"p2 {result['p2']}"], rows)
 
 
-def _show_table(result: Result, players: list[str]) -> Iterator[Any]:
+def _show_table(result: Fields, players: list[str]) -> Iterator[Any]:
     """A row for each player, since eight columns of intervals would not fit."""
     means = {"final score": "mean_score", "points a turn": "mean_turn", "farkles": "farkles_per_game"}
     rows = [
@@ -125,7 +125,7 @@ def _show_table(result: Result, players: list[str]) -> Iterator[Any]:
         yield table(["seat", "win share, whoever sat there"], rows)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     games, players = result["games"], [key for key in ALL_PLAYERS if key in result]
     how = f"{games:,} games, seed {result['seed']}" if games else "exact"
     seats = "p1 starts" if result["seats"] == "fixed" else "both seats" if len(players) == 2 else "every rotation"
@@ -142,3 +142,6 @@ def show(result: Result) -> Iterator[Any]:
         total = f", {result[what]:,} in all" if games else ""
         yield f"{what.capitalize()} {result[f'{what}_per_game']:.2f} a game{total}"
     yield f"Files: {short_path(Path(result['output_dir']))}"
+
+
+COMMAND = Command(Settings, Fields, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS)

@@ -14,15 +14,14 @@ from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
 from evolve.games.seating import Seating, implied_options
 from evolve.games.summary import ALL_PLAYERS, against, endings, seated_text
 from evolve.games.words import game_line
+from evolve.launch.command import Command
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import dice_text, heading, story_text
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Games, Seeded
 
 IGNORED = ("per_game", "method", "track", "ray")  # so that a batch's command line replays as it is
-
-
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +48,7 @@ def check(config: Config) -> Job:
     return Job(settings, game, match)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, game, match = job
     session.note(*game.origin_notes(match.players))
     story = game.tell(match, settings.replay - 1, session.watcher)
@@ -68,7 +67,7 @@ def _scores_text(scores: list[int]) -> str:
     return " : ".join(map(str, scores))
 
 
-def _aside_lines(throw: Result) -> list[str]:
+def _aside_lines(throw: Fields) -> list[str]:
     """Which dice are set aside, where those thrown are not all alike."""
     if not throw["kept"] or len(set(throw.get("thrown", ()))) < 2:
         return []
@@ -77,7 +76,7 @@ def _aside_lines(throw: Result) -> list[str]:
     return [f"{'':15}sets aside {aside}" + (f"; leaves {set_words(left)}" if left else "")]
 
 
-def _ending(result: Result, names: dict[str, str]) -> str:
+def _ending(result: Fields, names: dict[str, str]) -> str:
     if result["result"] == "draw":
         return "A draw" + (
             f" between {seated_text([names[key] for key in result['winners']])}" if len(names) > 2 else ""
@@ -89,7 +88,7 @@ def _ending(result: Result, names: dict[str, str]) -> str:
     return f"{names[result['result']]} wins"
 
 
-def _show_throws(result: Result, names: dict[str, str]) -> Iterator[Any]:
+def _show_throws(result: Fields, names: dict[str, str]) -> Iterator[Any]:
     lines, turn = list[str](), 0
     for throw in result["throws"]:
         if throw["turn_number"] != turn:
@@ -110,7 +109,7 @@ def _show_throws(result: Result, names: dict[str, str]) -> Iterator[Any]:
     yield heading(f"\n{_ending(result, names)}, {_scores_text(result['scores'])} after {turns}.")
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     plain = {key: result[key] for key in ALL_PLAYERS if key in result}
     names = {key: f"{name} ({key})" if [*plain.values()].count(name) > 1 else name for key, name in plain.items()}
     yield heading(f"{against([*names.values()])}: game {result['replay']} of seed {result['seed']}")
@@ -120,3 +119,8 @@ def show(result: Result) -> Iterator[Any]:
     else:
         yield f"{names[result['starter']]} has the first seat.\n{story_text(result['events'])}"
         yield heading(f"\n{_ending(result, names)}.")
+
+
+COMMAND = Command(
+    Settings, Fields, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS, ignored=IGNORED
+)

@@ -15,9 +15,11 @@ from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, short_path, time_stamp
+from evolve.launch.command import Command
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 
 _SEARCHES, _BATCHES = ("evolve", "balance"), ("match", "duel")
@@ -71,7 +73,7 @@ def check(config: Config) -> Job:
     return Job(settings, named, records, notes)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     from evolve.report import write_report
 
     settings, named, records, notes = job
@@ -96,7 +98,7 @@ def run(job: Job, session: Session) -> Result:
     return {"path": str(folder / page.name), "files": [str(folder / name) for name in names], "runs": runs}
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     for each in result["runs"]:
         yield f"Reporting on {each['run_id'][:8]} ({each['command']}): {each['name']}"
     yield f"Report: {short_path(Path(result['path']))}"
@@ -104,3 +106,6 @@ def show(result: Result) -> Iterator[Any]:
     for what, suffix in (("Figures (PDF, PNG, SVG)", ".pdf"), ("LaTeX", ".tex"), ("CSV", ".csv")):
         if stems := [path.stem for path in paths if path.suffix == suffix]:
             yield f"{what}: {', '.join(stems)}"
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

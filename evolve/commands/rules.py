@@ -8,9 +8,11 @@ from engine.farkle.scoring import farkle_counts, win_counts
 from evolve.files import schema
 from evolve.files.text import user_path
 from evolve.files.write import refuse_to_replace, write_text
+from evolve.launch.command import Command
 from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.output.terminal import heading, percent, table
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Ruled
 from evolve.settings.rules import rules_text, setup_fields, setup_line
 
@@ -36,7 +38,7 @@ def _chances(counts: dict[int, int]) -> list[dict[str, float]]:
     return [{"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice} for dice, count in counts.items()]
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, rules, path = job.settings, job.settings.rules, None
     if settings.out:
         refuse_to_replace(user_path(settings.out), settings.overwrite)  # again, for an earlier job of a sweep
@@ -51,7 +53,7 @@ def run(job: Job, session: Session) -> Result:
     }
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield heading(setup_line(result))
     yield from result["text"]
     yield table(["meld", "points"], (each.values() for each in result["melds"]), left=2)
@@ -62,3 +64,6 @@ def show(result: Result) -> Iterator[Any]:
         yield table(["dice", "chance to win at once", "throws"], rows)
     path = result["path"]
     yield f"Saved as {path}" if path else "`farkle rules --cfg job` names the setting for each value."
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -6,11 +6,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.limits import Range
 from evolve.files import schema
+from evolve.launch.command import Command
 from evolve.output.terminal import table
 from evolve.runs.browsing import headline
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 
 
@@ -28,7 +30,7 @@ def check(config: Config) -> Job:
     return Job(schema.read(Settings, config))
 
 
-def _row(record: Record) -> Result:
+def _row(record: Record) -> Fields:
     return {
         "run_id": record.id,
         "kind": "sweep" if record.jobs else "run",
@@ -40,7 +42,7 @@ def _row(record: Record) -> Result:
     }
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     catalog = Catalog(job.settings).with_store()
     catalog.settle()
     session.note(*catalog.problems)
@@ -52,7 +54,7 @@ def run(job: Job, session: Session) -> Result:
     return {"runs": [_row(each) for top in tops for each in [top, *(catalog.jobs_of(top) if top.jobs else [])]]}
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     rows = [
         [
             each["run_id"][:8],
@@ -66,3 +68,6 @@ def show(result: Result) -> Iterator[Any]:
     ]
     columns = ["id", "started", "command", "status", "name", "result"]
     yield (table(columns, rows, left=6) if rows else "There are no runs here yet. Start one with `farkle evolve`.")
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

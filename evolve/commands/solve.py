@@ -14,8 +14,10 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, percent
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
 from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
@@ -46,7 +48,7 @@ def check(config: Config) -> Job:
     return Job(settings, against, dice, other_dice)
 
 
-def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Result:
+def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Fields:
     """Under a penalty, a game that is too large to solve still has its best mean turn reported."""
     rules = job.settings.rules
     try:
@@ -58,17 +60,17 @@ def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Result:
         session.note(f"There is no win share here. {error}")
         return {"first_player_win": None, "cached": False}
     (head_start, share), (either, even) = fairest_head_starts(rules, solution)
-    fairest: Result = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
+    fairest: Fields = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
     fairest["fairest_for_either"] = {"head_start": either, "first_player_win": even}
     return {"first_player_win": opening_shares(rules, solution)[0]} | fairest
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     setup, rules, solutions = (job.settings.setup, job.settings.rules, Solutions(job.settings.root, session.watcher))
     session.progress("Loading", None)
     load_kernels()
     started = time.perf_counter()
-    result: Result = {"best_mean_turn": mean_turn(rules, job.dice)}
+    result: Fields = {"best_mean_turn": mean_turn(rules, job.dice)}
     if rules.farkle_penalty == "all":
         session.note("The best mean turn leaves out rules.farkle_penalty=all, whose cost depends on the score.")
     if job.against:
@@ -83,7 +85,7 @@ def run(job: Job, session: Session) -> Result:
     return result | {"seconds": time.perf_counter() - started} | setup_fields(setup)
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield heading(f"The best answer to {result['against']}" if "against" in result else "Optimal play")
     yield f"{setup_line(result)}\n"
     if "against" in result:
@@ -96,3 +98,6 @@ def show(result: Result) -> Iterator[Any]:
         yield f"The fairest head start {whose}, which makes it {percent(share, 4)}"
     yield f"The best mean turn{' with p1_dice' * ('p1_dice' in result)}: {result['best_mean_turn']:.4f} points"
     yield f"{'Read from the cache' if result['cached'] else 'Solved'} in {result['seconds']:.2f} s."
+
+
+COMMAND = Command(Settings, Fields, check, run, show)

@@ -11,16 +11,16 @@ from evolve.files.write import short_path
 from evolve.games.game import Game, check_players, check_two_seats, stated_columns
 from evolve.games.registry import FILE_GROUPS, GameSettings, game_of, game_options, pool_of
 from evolve.games.words import game_line
+from evolve.launch.command import Command
 from evolve.output.terminal import heading, table, with_interval
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.dice import dice_lines
 from evolve.settings.pool import Member, PoolSettings, stored_pool
 from evolve.stats.differences import shared_ranks
 from evolve.stats.equilibrium import cycles, equilibrium, equilibrium_sentences, margins, sure_wins
 
-__all__ = ["FILE_GROUPS", "Settings", "check", "implied_options", "run", "show"]
-implied_options = game_options
 _MOST_SHOWN = 16  # columns of the matrix in the terminal
 
 
@@ -49,7 +49,7 @@ def check(config: Config) -> Job:
     return Job(settings, f"{len(members)} personas, {game.title}", game, members)
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     settings, game, players = job.settings, job.game, [each.player for each in job.members]
     session.note(*game.origin_notes(players))
     playable, seed = game.playable(players, session.watcher), None if settings.method == "exact" else settings.seed
@@ -82,7 +82,7 @@ def run(job: Job, session: Session) -> Result:
     metrics = {f"{key}/{each['name']}": each[key] for key in ("win_share", "equilibrium") for each in standings}
     session.run.record.metrics = metrics | {"cycles": len(triples)}
     games = max(pair["games"] or 0 for pair in pairs) or None
-    result: Result = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
+    result: Fields = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
     result |= {"names": names, "equilibrium": dict(zip(names, mix.tolist(), strict=True))}
     result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
     beaten = dict(zip(names, sure_wins(margin, errors).sum(axis=1), strict=True))
@@ -96,7 +96,7 @@ def run(job: Job, session: Session) -> Result:
     return result | {"heat_map": str(session.run.folder / "matrix.png")}
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     how = f"{result['games']:,} games a pair, seed {result['seed']}" if result["games"] else "exact"
     yield heading(f"Standings over both seats: {how}")
     yield game_line(result)
@@ -113,3 +113,6 @@ def show(result: Result) -> Iterator[Any]:
     if "equilibrium" in result:  # a resumed sweep may hold a job that an earlier release finished
         yield from equilibrium_sentences(result)
     yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"
+
+
+COMMAND = Command(Settings, Fields, check, run, show, implied_options=game_options, file_groups=FILE_GROUPS)

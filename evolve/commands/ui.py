@@ -6,11 +6,13 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
+from evolve.launch.command import Command
 from evolve.runs.browsing import VIEW, runs_page, view_state
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import Target
+from evolve.runs.results import Fields
 from evolve.runs.server import UiServer
-from evolve.runs.session import Result, Session
+from evolve.runs.session import Session
 from evolve.runtime import store, uris
 from evolve.runtime.ports import Port, free_port
 from evolve.runtime.store import cause
@@ -54,7 +56,7 @@ def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
     return experiment, "jobs"
 
 
-def run(job: Job, session: Session) -> Result:
+def run(job: Job, session: Session) -> Fields:
     session.progress("Starting the MLflow UI", None)
     catalog, shown = Catalog(job.settings), uris.without_password(job.uri)
     try:
@@ -76,7 +78,7 @@ def run(job: Job, session: Session) -> Result:
     }
 
 
-def show(result: Result) -> Iterator[Any]:
+def show(result: Fields) -> Iterator[Any]:
     yield f"Open {result['url']}"
     yield f"It shows {result['store']}. Ctrl-C stops it." if result["port"] else "That server has its own UI."
     if result["empty"]:
@@ -86,3 +88,6 @@ def show(result: Result) -> Iterator[Any]:
 def serve(job: Job) -> None:
     if job.server:
         job.server.serve()
+
+
+COMMAND = Command(Settings, Fields, check, run, show, serve=serve)

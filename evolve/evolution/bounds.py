@@ -10,7 +10,8 @@ from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
 from evolve.games.game import is_exact
 from evolve.runs.journal import Journal
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.algorithms import SearchSpec
 from evolve.search.bounds import Hit, LineSearch, bounds_hit, sure_gain, widened
 from evolve.search.loop import Search, Stop
@@ -24,7 +25,7 @@ _NEAR = 0.05  # of a range
 
 class Bounded(NamedTuple):
     winner: Candidate
-    fields: Result
+    fields: Fields
     steps: list[dict[str, Any]]  # a row for each scan of the wider search
     games: int  # that the wider search played
 
@@ -41,7 +42,7 @@ class _Judge(PoolProblem):
         return self.job.genome.allows(candidate)
 
 
-def bound_sentence(bound: Result) -> str:
+def bound_sentence(bound: Fields) -> str:
     """Say what an item of the result's `bounds` means."""
     return (
         f"A bound held the search back: {bound['gene']} may not go {'above' if bound['side'] == 'high' else 'below'} "
@@ -55,7 +56,7 @@ def _ends(space: Space) -> dict[str, int]:
     return {f"genome.genes.{gene.name}.{side}": gene.values[end] for gene in space.genes for side, end in sides.items()}
 
 
-def _row(space: Space, hit: Hit) -> Result:
+def _row(space: Space, hit: Hit) -> Fields:
     gene, side = space.genes[hit.bound.place].name, hit.bound.side
     key = f"genome.genes.{gene}.{side}"
     row = {"gene": gene, "side": side, "bound": _ends(space)[key], "value": hit.value, "gain": hit.gain}

@@ -14,7 +14,8 @@ from evolve.games.farkle.game import FarkleGame
 from evolve.games.game import Exact, is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.output.terminal import estimate_fields
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.runs.version import code_version
 from evolve.settings.dice import holding
 from evolve.settings.shipped import CONF
@@ -62,7 +63,7 @@ def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: S
     return {at: share.value for at, share in zip(covered, rows[0], strict=True)}
 
 
-def richer_genome(job: Job, measured: Result, session: Session) -> Result | None:
+def richer_genome(job: Job, measured: Fields, session: Session) -> Fields | None:
     """What the richest genome's built-in persona wins against the same pool. That genome reaches at least this."""
     settings, game, known = job.settings, job.game, measured["exact_win_share"]
     if not isinstance(game, FarkleGame) or settings.chooses_dice or settings.pool.self_play:
@@ -83,7 +84,7 @@ def richer_genome(job: Job, measured: Result, session: Session) -> Result | None
     return {"genome": _RICHEST} | estimate_fields("win_share", share) | estimate_fields("gain", gain)
 
 
-def measure(job: Job, champion: Player[Any], session: Session) -> Result:
+def measure(job: Job, champion: Player[Any], session: Session) -> Fields:
     """Play the champion against its pool and the held-out opponents."""
     settings, game, pool, members = job.settings, job.game, job.pool, [*job.pool, *job.holdout]
     against = job.against(
@@ -96,12 +97,12 @@ def measure(job: Job, champion: Player[Any], session: Session) -> Result:
     opponents, about = [], game.player_columns([each.player for each in members])
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
         session.note(*game.unfinished_notes(["The champion", player.name], game.summary(tally)))
-        row: Result = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
+        row: Fields = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
         row |= estimate_fields("win_share", sampled[index]) | {"exact_win_share": exact.get(index)}
         row |= {"games": tally.games, "unfinished": tally.read("infinite").value, "match_seed": seeds[index]}
         opponents.append(row | about[index])
 
-    result: Result = {}
+    result: Fields = {}
     for prefix, places in (("", range(len(pool))), ("holdout_", range(len(pool), len(members)))):
         if places:
             weights, shares = ([members[at].weight for at in places], [exact.get(at, np.nan) for at in places])

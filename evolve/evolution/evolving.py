@@ -23,7 +23,8 @@ from evolve.games.game import stated_columns
 from evolve.games.ranges import is_number
 from evolve.games.words import GAME_FILE, game_line
 from evolve.runs.journal import Journal
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.space import Space
 
 
@@ -65,13 +66,13 @@ def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str,
         landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption, scale=100)
 
 
-def _figures(search: JobSearch, result: Result, folder: Path) -> Callable[[], None]:
+def _figures(search: JobSearch, result: Fields, folder: Path) -> Callable[[], None]:
     job, label = search.job, search.fitness_label()
     is_grid = job.algorithm.exhaustive and search.has_landscape
     return partial(_draw, folder, job.spec.space, label, game_line(result), search.marks(result), is_grid)
 
 
-def _metrics(result: Result) -> dict[str, float]:
+def _metrics(result: Fields) -> dict[str, float]:
     metrics = {name: value for name, value in result.items() if "win_share" in name}
     metrics |= {f"champion/{name}": value for name, value in result["genes"].items() if is_number(value)}
     metrics["at_bounds"] = len(result["at_bounds"])
@@ -94,13 +95,13 @@ def _time_note(job: Job, generations: int) -> str:
     return f"Time was up after generation {generations}; {again}."
 
 
-def _graded(job: Job, champion: Player[Any], session: Session) -> Result:
+def _graded(job: Job, champion: Player[Any], session: Session) -> Fields:
     found = grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher))
     write_json(session.run.folder / "grade.json", {"version": 1, **found, **job.game.fields()})
     return found
 
 
-def _derived_genes(champion: Player[Any], rules: Rules) -> Result:
+def _derived_genes(champion: Player[Any], rules: Rules) -> Fields:
     """Figures that follow from its genes, and are easier to compare."""
     return {"shift_per_1000": champion.persona.shift_per_1000(rules)} if isinstance(champion.persona, Custom) else {}
 
@@ -114,7 +115,7 @@ def _search_of(job: Job, session: Session) -> JobSearch:
     return kind(job, session)
 
 
-def evolve(job: Job, session: Session) -> Result:
+def evolve(job: Job, session: Session) -> Fields:
     settings, run, game = job.settings, session.run, job.game
     session.note(*game.origin_notes(each.player for each in (*job.pool, *job.holdout)))
     run.expect_figures("evolve.analysis.search_plots", __name__)
@@ -136,7 +137,7 @@ def evolve(job: Job, session: Session) -> Result:
     facts = {name: round(each, 6) for name, each in shares.items()}
     facts |= {"widened": bounded.fields["widened"]} if bounded.fields["widened"] else {}
     text = evolved_text(job, champion, generations=generations, **facts)
-    result: Result = {
+    result: Fields = {
         "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
         "description": game.describe(champion),
         "genes": job.spec.space.named(bounded.winner) | _derived_genes(champion, settings.rules),

@@ -15,7 +15,8 @@ from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import GameSettings, game_of, pool_of
 from evolve.matches.paired import Joint
 from evolve.output.terminal import estimate_fields
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.settings.common import Config, Games, Recorded
 from evolve.settings.pool import Member, PoolSettings, pool_title, stored_pool
 from evolve.stats.differences import differences, points
@@ -65,7 +66,7 @@ def check(config: Config) -> Job:
     return Job(settings, title, game, player, subject, pool)
 
 
-def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: PoolPlay) -> tuple[Result, Player[Any]]:
+def _rounded(job: Job, explanation: Explanation, genes: list[Fields], against: PoolPlay) -> tuple[Fields, Player[Any]]:
     """Find the roundest genes and the player that has them. A simulated loss is measured on fresh dice."""
     both = [explanation.own, explanation.roundest(genes)]
     players, shares = list(map(job.subject.player, both)), [explanation.known[each] for each in both]
@@ -82,7 +83,7 @@ def _rounded(job: Job, explanation: Explanation, genes: list[Result], against: P
     }, players[1]
 
 
-def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
+def _rounding_sentence(genes: list[Fields], rounded: Fields) -> str:
     if all(gene["value"] == rounded["genes"][gene["name"]] for gene in genes):
         return "No rounder genes were found that lose less than the tolerance."
     values = ", ".join(f"{name} {value}" for name, value in rounded["genes"].items())
@@ -94,7 +95,7 @@ def _rounding_sentence(genes: list[Result], rounded: Result) -> str:
     )
 
 
-def explained(job: Job, session: Session) -> tuple[Result, Player[Any]]:
+def explained(job: Job, session: Session) -> tuple[Fields, Player[Any]]:
     """Return the result of `explain`, and the player with the roundest genes. It writes no file."""
     settings, game, opponents = job.settings, job.game, [each.player for each in job.pool]
     session.note(*game.origin_notes([job.player, *opponents]))
@@ -116,7 +117,7 @@ def explained(job: Job, session: Session) -> tuple[Result, Player[Any]]:
         )
 
     method, seed = ("exact", None) if exact else ("simulate", settings.seed)
-    result: Result = {
+    result: Fields = {
         "persona": job.player.name,
         "description": game.describe(job.player),
         **game.player_columns([job.player])[0],
@@ -135,6 +136,6 @@ def explained(job: Job, session: Session) -> tuple[Result, Player[Any]]:
     return result, roundest
 
 
-def gene_cells(gene: Result) -> list[Any]:
+def gene_cells(gene: Fields) -> list[Any]:
     whole, importance = f"{gene['range_low']} to {gene['range_high']}", points(gene["importance"])
     return [gene["name"], gene["value"], whole, importance, flat_text(gene), gene["best"], gene["rounded"]]

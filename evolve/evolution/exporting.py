@@ -16,10 +16,10 @@ from evolve.files.persona_file import Player, player_from
 from evolve.files.text import read_text
 from evolve.files.write import shell_path, yaml_text
 from evolve.files.yaml_data import parse
-from evolve.games.game import Fields
 from evolve.games.registry import plays_farkle
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
+from evolve.runs.results import Fields
 from evolve.settings.rules import setup_fields
 
 

@@ -7,7 +7,8 @@ from evolve.evolution.champion import measure
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.loop import Entry, Search
 from evolve.search.problem import Measured, Problem
 from evolve.settings.pool import Member
@@ -16,7 +17,7 @@ from evolve.settings.pool import Member
 class Outcome(NamedTuple):
     finalists: Sequence[Measured]  # the champion first
     pool: tuple[Member, ...]  # that the champion is measured against
-    fields: Result = {}  # noqa: RUF012
+    fields: Fields = {}  # noqa: RUF012
     figures: Sequence[Callable[[], Any]] = ()
 
 
@@ -40,7 +41,7 @@ class JobSearch(Search):
         aim = "worst" if self.job.objectives[0].name == "worst" else "mean"
         return f"{aim} win share against the {'mix' if self.job.settings.pool.self_play else 'pool'} (%)"
 
-    def marks(self, result: Result) -> dict[str, float]:
+    def marks(self, result: Fields) -> dict[str, float]:
         """The levels that the figure of convergence shows beside the fitness."""
         settings, key = self.job.settings, "worst_win_share" if self.job.objectives[0].name == "worst" else "win_share"
         return {} if settings.league or settings.pool.self_play else {"the champion on fresh games": result[key]}
@@ -57,11 +58,11 @@ class JobSearch(Search):
         """Choose the champion, and write the files of this kind of search."""
         return Outcome(self.final(progress=self.session.reporter("Racing the finalists")), self.job.pool)
 
-    def measure(self, job: Job, champion: Player[Any]) -> Result:
+    def measure(self, job: Job, champion: Player[Any]) -> Fields:
         """The champion's result against the pool of `job`, and against those that were held out."""
         return measure(job, champion, self.session)
 
-    def from_result(self, result: Result) -> Mapping[str, float | None]:
+    def from_result(self, result: Fields) -> Mapping[str, float | None]:
         """The figures of this kind of search that need the champion's result. They are metrics too."""
         return {}
 

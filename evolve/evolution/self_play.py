@@ -25,7 +25,8 @@ from evolve.games.farkle.solutions import Solutions
 from evolve.games.game import Exact, is_exact, stated_columns
 from evolve.games.pool_play import match_seeds
 from evolve.output.terminal import estimate_fields
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.algorithms import State
 from evolve.search.loop import Ending, Entry
 from evolve.search.problem import Measured
@@ -201,7 +202,7 @@ class SelfPlay(PoolSearch):
         figure = partial(_draw, run.folder / "self_play.png", self.rounds, self.tolerance, self.job.title)
         return Outcome(finalists, self._pool(mix), fields, [figure])
 
-    def from_result(self, result: Result) -> Mapping[str, float | None]:
+    def from_result(self, result: Fields) -> Mapping[str, float | None]:
         sampled, known = [result[f"win_share{end}"] for end in ("", "_low", "_high")], result["exact_win_share"]
         found = [max(share - 0.5, 0) for share in (sampled if known is None else [known] * 3)]
         return {**estimate_fields("exploitability", found), "exact_exploitability": self._exact_exploitability()}

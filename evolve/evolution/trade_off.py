@@ -21,7 +21,8 @@ from evolve.files.persona_file import Player
 from evolve.files.write import write_text
 from evolve.games.game import stated_columns
 from evolve.output.terminal import estimate_fields, rounded
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.algorithms import State
 from evolve.search.loop import Entry
 from evolve.search.pareto import hypervolume, thinned, undominated
@@ -131,5 +132,5 @@ class TradeOff(PoolSearch):
         figure = partial(_draw, run.folder, job.objectives, front, known, job.title)
         return Outcome([chosen[at] for at in kept], job.pool, fields, [figure])
 
-    def from_result(self, result: Result) -> Mapping[str, float | None]:
+    def from_result(self, result: Fields) -> Mapping[str, float | None]:
         return {"front_hypervolume": hypervolume(list(map(self._signed, result["front"])), self._reference)}

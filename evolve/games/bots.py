@@ -17,11 +17,12 @@ from evolve.files.persona_file import Player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, refuse_code
 from evolve.files.yaml_data import located, parse, read_yaml
-from evolve.games.game import Fields, Game, Measure, Values, typed
+from evolve.games.game import Game, Measure, Values, typed
 from evolve.games.summary import share_fields
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns, Tally
 from evolve.output.terminal import value_text
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.runtime.store import stored_text
 from evolve.settings.common import Store

@@ -15,11 +15,12 @@ from evolve.files.user_code import names_code, short_reference
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
 from evolve.games.ranges import is_number
+from evolve.games.stated import StatedGame
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import Columns, Tally
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 
-Fields = dict[str, Any]
 Values = Mapping[str, Any]  # settings by their flat names, such as `slots` or `deck.Rat.attack`; or genes
 Method = Literal["auto", "simulate", "exact"]
 # What a tally holds: who won; that and what `summary` reads; the distribution of each of `numbers`; or `readers` too.
@@ -87,6 +88,9 @@ class Game(ABC):
     @abstractmethod
     def fields(self, seated: Sequence[Player[Any]] = ()) -> Fields:
         """How a JSON result or a champion's origin states the game. `seated` are the players of its only match."""
+
+    def stated(self, seated: Sequence[Player[Any]] = ()) -> StatedGame:
+        return StatedGame.from_json(self.fields(seated))
 
     @abstractmethod
     def columns(self, seated: Sequence[Player[Any]] = ()) -> Fields:

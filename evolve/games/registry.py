@@ -15,6 +15,7 @@ from evolve.runs.record import Record
 from evolve.settings.common import Farkle, Store
 from evolve.settings.pool import Member, PoolSettings, read_pool
 from evolve.settings.rules import preset
+from evolve.settings.sources import FileReader
 
 # The module of each game, by the first of these keys that its config has. Each has `read(config, settings)`.
 GAMES = {
@@ -38,7 +39,7 @@ def _file_option(reader: str, path: Path) -> Mapping[str, Any]:
     return read
 
 
-FILE_GROUPS = {group: partial(_file_option, f"{group}_option") for group in ("game", "deck")}
+FILE_GROUPS: dict[str, FileReader] = {group: partial(_file_option, f"{group}_option") for group in ("game", "deck")}
 
 
 def plays_farkle(settings: Mapping[str, Any]) -> bool:

@@ -2,10 +2,10 @@
 
 from evolve.files.user_code import short_reference
 from evolve.files.write import shell_word, short_path
-from evolve.games.game import Fields
 from evolve.games.registry import needed_code, plays_farkle
 from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
+from evolve.runs.results import Fields
 from evolve.settings.dice import stored_ids
 from evolve.settings.overrides import override
 from evolve.settings.rules import rules_words, setup_line

@@ -16,7 +16,8 @@ from evolve.lab.duels import DuelChoice, is_plain_duel, run_bot, stored_bot
 from evolve.lab.lines import Line, path_word
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Watcher
+from evolve.runs.results import Fields
+from evolve.runs.session import Watcher
 
 
 class BalanceRun:
@@ -61,7 +62,7 @@ class BalanceRun:
             words.append(f"{found[1]}={path_word(own)}" if found and own else word)
         return str(Line(name, tuple(words)))
 
-    def _players(self, entry: Result, key: str) -> list[str | None]:
+    def _players(self, entry: Fields, key: str) -> list[str | None]:
         """Return the players that a row may have for a key. The result has only the name of one from the space."""
         if key not in entry["settings"]:
             return [self.record.settings.get(key)]
@@ -69,7 +70,7 @@ class BalanceRun:
         players = listed if isinstance(listed, list) else [listed]
         return [each for each in players if split_spelled(each)[0] == entry["settings"][key]]
 
-    def _duel(self, entry: Result, file: Path) -> DuelChoice | None:
+    def _duel(self, entry: Fields, file: Path) -> DuelChoice | None:
         """Return a row's rules and bots, unless a bot is a Python class or cannot be told from a namesake."""
         found = [self._players(entry, key) for key in PLAYER_KEYS]
         if any(len(each) != 1 for each in found):
@@ -80,7 +81,7 @@ class BalanceRun:
             return None
         return DuelChoice(path_word(file), stored_bot(players[0]), stored_bot(players[1]))
 
-    def _between_challengers(self, winner: DuelChoice, challenge: Result) -> DuelChoice:
+    def _between_challengers(self, winner: DuelChoice, challenge: Fields) -> DuelChoice:
         most_played = (challenge[seat][0]["name"] for seat in SEATS)
         white, black = (
             run_bot(self.record, self.challengers[name]) if name in self.challengers else usual

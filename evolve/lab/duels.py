@@ -21,7 +21,8 @@ from evolve.lab.lines import Line, path_word
 from evolve.matches.scheduler import play
 from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session, Watcher
+from evolve.runs.results import Fields
+from evolve.runs.session import Session, Watcher
 
 Event = Mapping[str, Any]
 
@@ -103,7 +104,7 @@ def tell(outputs: Path, line: Line, watcher: Watcher) -> Told:
     )
 
 
-def batch(outputs: Path, line: Line, session: Session) -> Result:
+def batch(outputs: Path, line: Line, session: Session) -> Fields:
     """Return a batch's shares and cards, under the names that `duel` gives them."""
     job = check(line.configs(outputs)[0])
     (tally,) = play(job.playable, [job.match], session.workers(job.settings), session.reporter("Playing"))

@@ -31,7 +31,8 @@ from evolve.lab.settings import shipped_personas
 from evolve.lab.work import ChildProcess
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session, Watcher
+from evolve.runs.results import Fields
+from evolve.runs.session import Session, Watcher
 from evolve.settings.common import Config
 from evolve.settings.dice import WithDice, holding
 from evolve.settings.overrides import override, swept_slug
@@ -76,7 +77,7 @@ class Job:
     duel: tuple[str, Bot] | None = None  # of a card bot: its game and its first opponent
 
     @property
-    def result(self) -> Result:
+    def result(self) -> Fields:
         return self.record.result or {}
 
     @property
@@ -191,20 +192,20 @@ def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record
     return catalog, [each for each in tops if each.status != "damaged"]
 
 
-def _compared(config: Config, session: Session) -> Result:
+def _compared(config: Config, session: Session) -> Fields:
     return comparing.comparison(comparing.check(config), session)
 
 
-def _explained(config: Config, session: Session) -> Result:
+def _explained(config: Config, session: Session) -> Fields:
     return explain_job.explained(explain_job.check(config), session)[0]
 
 
-def _in_own_session(work: Callable[[Session], Result], watcher: Watcher) -> tuple[Result, list[str]]:
+def _in_own_session(work: Callable[[Session], Fields], watcher: Watcher) -> tuple[Fields, list[str]]:
     with Session(watcher) as session:
         return work(session), session.notes
 
 
-def _stoppable(work: Callable[[Session], Result], players: Iterable[Player[Any]], session: Session) -> Result:
+def _stoppable(work: Callable[[Session], Fields], players: Iterable[Player[Any]], session: Session) -> Fields:
     """Solving a game stays long in one compiled call, which only the end of its process can cancel."""
     if not any(isinstance(each.persona, Solved) for each in players):
         return work(session)
@@ -214,13 +215,13 @@ def _stoppable(work: Callable[[Session], Result], players: Iterable[Player[Any]]
     return result
 
 
-def comparisons(outputs: Path, line: Line, session: Session) -> list[Result]:
+def comparisons(outputs: Path, line: Line, session: Session) -> list[Fields]:
     """Return the result of each job of a `compare` line."""
     job = comparing.check((configs := line.configs(outputs))[0])
     players = [*job.players, *(each.player for each in job.pool)]
     return [_stoppable(partial(_compared, config), players, session) for config in configs]
 
 
-def explanation(outputs: Path, line: Line, session: Session) -> Result:
+def explanation(outputs: Path, line: Line, session: Session) -> Fields:
     (config,) = line.configs(outputs)
     return _stoppable(partial(_explained, config), (each.player for each in explain_job.check(config).pool), session)

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
-from evolve.launch.plan import Command, Plan, Planned, new_plan
+from evolve.launch.command import Command
+from evolve.launch.plan import Plan, Planned, new_plan
 from evolve.launch.resume import resumed_plan
 from evolve.runs.record import Record, take_lock
+from evolve.runs.results import Fields
 from evolve.runs.run import Run
-from evolve.runs.session import Result, Session
+from evolve.runs.session import Session
 from evolve.runs.timing import mark
 from evolve.runtime.store import cause
 from evolve.settings.common import Config, Store
@@ -36,7 +38,7 @@ class _JobsLeft(BaseException):
 
 
 class Launched(NamedTuple):
-    result: Result
+    result: Fields
     failed: list[str]  # a line for each job of a sweep that failed
 
 
@@ -45,7 +47,7 @@ def prepare(command: Command, launch: Launch) -> Plan:
     plan = new_plan(command, launch)
     plan = plan if plan.jobs else resumed_plan(plan)
     if plan.launch.multirun and launcher_of(plan.asked.unresolved):
-        if hasattr(command, "serve"):
+        if command.serve:
             raise UserError(f"hydra/launcher cannot run {launch.command}, which is a server")
         if plan.asked.config.get("workers") and not plan.asked.config["ray"]["address"]:
             raise UserError("workers: a launcher's jobs each stay in one process. Leave it out, or give ray.address.")
@@ -58,12 +60,12 @@ def _label(planned: Planned) -> str:
 
 def _start_job(
     command: Command, planned: Planned, track: bool, session: Session, lock: "FileLock | None" = None
-) -> Callable[[], Result]:
+) -> Callable[[], Fields]:
     """Run a job. The function that is returned gives its result, once the session has waited for the background."""
     record, session.notes = planned.record, []
     if record is None:
         session.note(*planned.notes)
-        result = command.run(planned.job, session) | {"notes": session.notes}
+        result = command.perform(planned.job, session) | {"notes": session.notes}
         return lambda: result
     if record.status == "damaged":
         raise UserError(record.error)
@@ -75,19 +77,19 @@ def _start_job(
     session.note(*planned.notes)
     with run.running(lock):
         write_text(record.folder / "config.yaml", yaml_text(record.config))
-        run.result = command.run(planned.job, session)
+        run.result = command.perform(planned.job, session)
     return lambda: run.closed.result() or record.result or {}
 
 
-def _attempt(step: Callable[[], Result]) -> Result:
+def _attempt(step: Callable[[], Fields]) -> Fields:
     try:
         return step()
     except Exception as error:
         return {"error": cause(error)}
 
 
-def _jobs_here(plan: Plan, session: Session) -> list[Callable[[], Result]]:
-    results: list[Callable[[], Result]] = []
+def _jobs_here(plan: Plan, session: Session) -> list[Callable[[], Fields]]:
+    results: list[Callable[[], Fields]] = []
     for number, planned in enumerate(plan.jobs):
         session.watcher.job(number + 1, len(plan.jobs), _label(planned))
         session.jobs_left = len(plan.jobs) - number
@@ -110,10 +112,10 @@ class _Parcel(NamedTuple):
     notes: list[str]
 
 
-def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number: int) -> Result:
+def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number: int) -> Fields:
     settings, folder, track, notes = parcels[number]
 
-    def job() -> Result:
+    def job() -> Fields:
         with contextlib.chdir(here), Session() as session:
             # Read now, since a job that the launcher starts again goes on from its checkpoint.
             record = Record.read(folder) if "track" in settings else None
@@ -125,7 +127,7 @@ def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number:
     return _attempt(job)
 
 
-def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Result]]:
+def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Fields]]:
     parcels = [
         _Parcel(schema.as_data(each.job.settings), place.folder, plan.tracks(each), each.notes)
         for each in plan.jobs
@@ -152,11 +154,11 @@ def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Result]
     ]
 
 
-def _report(sweep: Record, plan: Plan, session: Session) -> Result:
+def _report(sweep: Record, plan: Plan, session: Session) -> Fields:
     from evolve.report import write_report
 
     session.wait()
-    found: Result = {"sweep_id": sweep.id, "output_dir": str(sweep.folder)}
+    found: Fields = {"sweep_id": sweep.id, "output_dir": str(sweep.folder)}
     if finished := [each for each in sweep.runs() if each.status == "finished"]:
         session.progress("Writing the report", None)
         try:
@@ -178,8 +180,8 @@ def _run_sweep(plan: Plan, session: Session) -> Launched:
             launched.result["jobs"].append(result | {"swept": planned.swept})
             if "error" in result:
                 launched.failed.append(f"job {number} ({_label(planned)}): {result['error']}")
-        if sum_up := getattr(plan.command, "sum_up", None):
-            launched.result.update(sum_up([each for each in launched.result["jobs"] if "error" not in each]))
+        finished = (each for each in launched.result["jobs"] if "error" not in each)
+        launched.result.update(plan.command.sum_up(list(map(plan.command.read, finished))))
         if launched.failed:
             raise _JobsFailedError(f"{len(launched.failed)} of {len(plan.jobs)} jobs failed")
     session.wait()

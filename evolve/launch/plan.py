@@ -1,19 +1,18 @@
 """The checked jobs of one launch, and the folders that they get."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
+from evolve.launch.command import Command
 from evolve.runs.mirror import is_tracked
 from evolve.runs.places import new_folder
 from evolve.runs.record import Record
-from evolve.runs.session import Result, Session
 from evolve.runs.version import code_version
 from evolve.runtime.uris import without_password
 from evolve.settings.advice import checked_with_advice
@@ -25,18 +24,6 @@ from evolve.settings.overrides import swept_label
 
 if TYPE_CHECKING:
     from filelock import FileLock
-
-
-class Command(Protocol):
-    """A command's module. It may also have FILE_GROUPS, IGNORED and `implied_options`, which are as in `Launch`."""
-
-    Settings: type
-
-    def check(self, config: Config) -> Any: ...
-
-    def run(self, job: Any, session: Session) -> Result: ...
-
-    def show(self, result: Result) -> Iterable[Any]: ...
 
 
 def _without_passwords(config: Config) -> Config:
@@ -156,9 +143,9 @@ def _checked(command: Command, name: str, composed: Composed) -> Planned:
 
 def set_up(command: Command, launch: Launch) -> Launch:
     """Tell the launch what the command accepts besides its own config."""
-    launch.file_groups, own = getattr(command, "FILE_GROUPS", {}), schema.field_names(command.Settings)
-    launch.implied_options = getattr(command, "implied_options", launch.implied_options)
-    launch.ignored = [key for key in ("seed", "workers", *getattr(command, "IGNORED", ())) if key not in own]
+    launch.file_groups, launch.implied_options = command.file_groups, command.implied_options
+    own = schema.field_names(command.settings)
+    launch.ignored = [key for key in ("seed", "workers", *command.ignored) if key not in own]
     return launch
 
 

@@ -9,6 +9,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from engine.statistics import Estimate
+
 _MOST_BARS, _LONGEST_BAR = 30, 40
 
 
@@ -32,10 +34,15 @@ def rounded(value: float, decimals: int) -> float:
     return round(value, decimals) if abs(value) >= 10.0 ** (2 - decimals) else float(f"{value:.3g}")
 
 
-def with_interval(fields: Mapping[str, Any], name: str) -> str:
-    """What `estimate_fields` stored under `name`. An exact share has no interval, and more digits."""
-    value, low, high = (fields[name + end] for end in ("", "_low", "_high"))
+def share_text(share: Estimate) -> str:
+    """An exact share has no interval, and more digits."""
+    value, low, high, _ = share
     return percent(value, 4) if low == high else f"{percent(value)} ({100 * low:.2f}–{100 * high:.2f})"
+
+
+def with_interval(fields: Mapping[str, Any], name: str) -> str:
+    """What `estimate_fields` stored under `name`."""
+    return share_text(Estimate(*(fields[name + end] for end in ("", "_low", "_high"))))
 
 
 def heading(text: str) -> Text:

@@ -3,14 +3,12 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 from evolve.runs.background import Background
 from evolve.runs.run import Run, figure_note
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Recorded
-
-Result = dict[str, Any]
 
 
 class Watcher:

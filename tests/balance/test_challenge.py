@@ -10,7 +10,7 @@ from rich.console import Console
 from engine.errors import UserError
 from evolve import api
 from evolve.balance.challengers import seat_equilibrium
-from evolve.commands.balance import show
+from evolve.commands import load
 from tests.balance.support import StopAt, quick, write
 from tests.support import read_csv
 
@@ -95,7 +95,7 @@ def challenged(game, *words, **options):
 
 def printed(result):
     console = Console(record=True, width=200)
-    console.print(*show(result), sep="\n", markup=False)
+    console.print(*load("balance").lines(result), sep="\n", markup=False)
     return console.export_text()
 
 

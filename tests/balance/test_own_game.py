@@ -53,7 +53,7 @@ def test_the_pig_how_to_runs():
     assert batch["white_win"] > 0.6 and batch["numbers"]["busts"]["mean"] > 0
     assert told["events"][-1]["sentence"].startswith(f"Round {told['rounds']['max']}:")
     assert "busts" in balanced["winner"]["metrics"]
-    assert balanced["verdict"].splitlines()[0] in map(str, load("balance").show(balanced))
+    assert balanced["verdict"].splitlines()[0] in map(str, load("balance").lines(balanced))
 
     _, command, *words = shlex.split(balanced["command"])
     assert run_small(command, *words)["settings"].items() >= balanced["winner"]["settings"].items()

@@ -9,7 +9,7 @@ from evolve import api
 from evolve.balance import balancing
 from evolve.balance.goals import Metric, verdict
 from evolve.balance.problem import RulesProblem
-from evolve.commands.balance import show
+from evolve.commands import load
 from evolve.games.card_files import duel_settings
 from evolve.matches.tally import Estimate
 from evolve.runs.journal import Journal
@@ -121,7 +121,7 @@ def test_the_commands_of_a_sweeps_job_are_its_own():
 
 def test_every_change_is_shown_and_a_longer_search_is_offered():
     result = quick("game=gamma", "space=none", "space.deck_size=20", "space.deck.Rat.attack=[2,3]", "budget.rounds=1")
-    lines = [each for each in show(result) if isinstance(each, str)]
+    lines = [each for each in load("balance").lines(result) if isinstance(each, str)]
     assert f"Changed: Rat.attack 1 → {result['winner']['settings']['deck.Rat.attack']}, deck_size 10 → 20" in lines
     (offer,) = (each for each in lines if each.startswith("Search longer"))
     assert api.run(*shlex.split(offer.splitlines()[1])[1:], "workers=0")["search_rounds"] == 2

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.commands.evolve import show
+from evolve.commands import load
 from tests.support import TINY, read_csv
 
 SMALL = [*TINY, "rules.target=1000", "seed=1", "workers=0", "track=false"]
@@ -16,7 +16,7 @@ def test_a_bound_that_binds_is_named_with_its_setting_and_widening_passes_it(rul
     words = [f"rules={rules}", "rules.min_bank=0", *BOXED]
     boxed, wide = api.run("evolve", *words), api.run("evolve", *words, widen=True)
     assert boxed["at_bounds"][0] == "threshold"
-    assert any("genome.genes.threshold.high=600" in str(part) for part in show(boxed))
+    assert any("genome.genes.threshold.high=600" in str(part) for part in load("evolve").lines(boxed))
     assert not [note for note in boxed["notes"] if "bound" in note]
     assert json.loads(Path(boxed["output_dir"], "run.json").read_text())["metrics"]["at_bounds/threshold.high"] > 0.001
     assert wide["genes"]["threshold"] > 200

@@ -13,7 +13,7 @@ ITS_GAME = {"rules": "kcd", "rules.target": 1000}
 
 
 def printed(command, result):
-    return [str(part) for part in commands.load(command).show(result)]
+    return [str(part) for part in commands.load(command).lines(result)]
 
 
 def champion(*words):

@@ -138,7 +138,7 @@ def test_metrics_of_any_size_are_balanced():
     aims = ["ideal.tiny={value:1e-7,tolerance:1e-10}", "ideal.huge=3e200"]
     result = quick(game(METRICS, parts="ideal = {'tiny': 1}"), "search=grid", "space.size=[2]", *aims)
     assert "huge is 2e+200, and should be 3e+200" in result["verdict"]
-    assert result["winner"]["metrics"]["tiny"]["met"] and list(load("balance").show(result))
+    assert result["winner"]["metrics"]["tiny"]["met"] and list(load("balance").lines(result))
     assert {row["tiny"] for row in read_csv(Path(result["output_dir"], "population.csv"))} == {"1e-07"}
 
 

@@ -11,7 +11,7 @@ from engine.duel.settings import Card, Deck
 from engine.duel.told import tell
 from engine.errors import UserError
 from evolve import api
-from evolve.commands.duel import show
+from evolve.commands import load
 from evolve.games.duel.card_power import card_readings, lowest_play_rate, power_spread
 from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
@@ -137,7 +137,7 @@ def test_a_power_that_no_deal_can_show_is_unknown():
         (None, None, 0, 0),
     ]
     console = Console(record=True, width=120)
-    console.print(*show(result))
+    console.print(*load("duel").lines(result))
     assert console.export_text().count("unknown") == 2 and "unknown" in chart(result)[0]
 
 

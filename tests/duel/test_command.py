@@ -6,7 +6,7 @@ import pytest
 
 from engine.errors import UserError
 from evolve import api
-from evolve.commands.duel import show
+from evolve.commands import load
 from tests.balance.support import write
 from tests.support import farkle, read_csv
 
@@ -36,7 +36,7 @@ def test_the_summary_is_that_of_the_rows_and_an_outlier_can_be_replayed():
             key: "" if value is None else str(value) for key, value in told["outcome"].items()
         }.items() <= row.items()
         assert told["white_win"] == (row["winner"] == "white")
-        assert told["events"][-1]["sentence"] in "\n".join(map(str, show(told)))
+        assert told["events"][-1]["sentence"] in "\n".join(map(str, load("duel").lines(told)))
 
 
 def test_names_stay_text():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evolve import api
-from evolve.commands.evolve import show
+from evolve.commands import load
 from evolve.evolution.self_play import SelfPlay
 from evolve.games.farkle.solutions import Solutions
 from tests.evolution.support import HERE
@@ -51,7 +51,7 @@ def test_it_stops_at_the_tolerance_and_its_exploitability_is_a_lower_bound():
     (only,) = result["mix"]
     best = api.run("solve", "rules.target=1000", against=only["file"])["best_response"]
     assert result["exploitability"] < result["exact_exploitability"] == pytest.approx(best - 0.5)
-    printed = [str(part) for part in show(result)]
+    printed = [str(part) for part in load("evolve").lines(result)]
     assert printed[0].startswith(f"The exact exploitability is {100 * (best - 0.5):.2f} points")
     assert not [part for part in printed if "converged" in part]
     assert "The exact exploitability is" in Path(api.run("report")["path"]).read_text()

@@ -118,7 +118,7 @@ def test_play_tells_the_games_that_match_counts(words):
     told = [api.run("play", *words, seats="swap", replay=number) for number in range(1, 7)]
     assert [(each["starter"], each["result"]) for each in told] == [(row["starter"], row["result"]) for row in rows]
     assert batch["p1_win"] == pytest.approx(sum(each["result"] == "p1" for each in told) / 6)
-    assert all(list(load(command).show(result)) for command, result in (("match", batch), ("play", told[0])))
+    assert all(list(load(command).lines(result)) for command, result in (("match", batch), ("play", told[0])))
 
 
 @pytest.mark.parametrize("name", ["duel", "custom"])

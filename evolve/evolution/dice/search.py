@@ -25,7 +25,8 @@ from evolve.files.persona_file import Player
 from evolve.games.game import stated_columns
 from evolve.output.terminal import estimate_fields
 from evolve.runs.journal import Journal
-from evolve.runs.session import Result, Session
+from evolve.runs.results import Fields
+from evolve.runs.session import Session
 from evolve.search.loop import Entry
 from evolve.search.problem import Block, Measured, Problem
 from evolve.search.space import Candidate
@@ -98,7 +99,7 @@ class DiceSearch(JobSearch):
     def fitness_label(self) -> str:
         return "pace (% of the target a turn)"
 
-    def marks(self, result: Result) -> dict[str, float]:
+    def marks(self, result: Fields) -> dict[str, float]:
         return {}
 
     def share_done(self, generation: int) -> float | None:
@@ -164,7 +165,7 @@ class DiceSearch(JobSearch):
             best, before = self._highest_mean([best, *swapped]), best
         return best
 
-    def _row(self, candidate: Candidate) -> Result:
+    def _row(self, candidate: Candidate) -> Fields:
         mean, dice = self._means[candidate], self._space.merged(candidate)
         return {
             "dice": list(candidate),
@@ -186,7 +187,7 @@ class DiceSearch(JobSearch):
         flat: list[Mapping[str, Any]] = [row | {"dice": set_words(row["dice"])} for row in rows]
         run.write_table("sets", flat)
         run.write_csv("sets.csv", map(partial(dict, **stated_columns(self.job.game, self.seed)), flat))
-        fields: Result = {
+        fields: Fields = {
             "dice": rows[0]["dice"],
             "mean_turn": rows[0]["mean_turn"],
             "farkle_chance": rows[0]["farkle_chance"],
@@ -203,7 +204,7 @@ class DiceSearch(JobSearch):
             [Measured(each, self._share(each), self._share(each), 0) for each in best], self.job.pool, fields
         )
 
-    def measure(self, job: Job, champion: Player[Any]) -> Result:
+    def measure(self, job: Job, champion: Player[Any]) -> Fields:
         """Exact shares have no luck in them, so only the held-out opponents are played."""
         shares, share = self._shares[self._winner], self._share(self._winner)
         held_out = measure(job._replace(pool=()), champion, self.session) if job.holdout else {"opponents": []}
@@ -217,5 +218,5 @@ class DiceSearch(JobSearch):
         own = estimate_fields("win_share", [share] * 3) | {"exact_win_share": share}
         return own | held_out | {"worst_win_share": min(shares), "opponents": opponents}
 
-    def from_result(self, result: Result) -> Mapping[str, float | None]:
+    def from_result(self, result: Fields) -> Mapping[str, float | None]:
         return {name: result[name] for name in ("mean_turn", "farkle_chance", "sets_screened", "sets_measured")}

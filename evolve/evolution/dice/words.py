@@ -2,7 +2,7 @@
 
 from evolve.files.dice_lists import set_words
 from evolve.output.terminal import percent, with_interval
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 
 SHOWN = 10  # sets
 COLUMNS = ["rank", "dice", "win share", "mean turn", "farkle chance"]
@@ -12,18 +12,18 @@ def _mean_text(mean: float | None) -> str:
     return "unbounded" if mean is None else f"{mean:,.0f}"
 
 
-def set_cells(row: Result) -> list[str]:
+def set_cells(row: Fields) -> list[str]:
     shares = percent(row["win_share"], 3), percent(row["farkle_chance"])
     return [str(row["rank"]), set_words(row["dice"]), shares[0], _mean_text(row["mean_turn"]), shares[1]]
 
 
-def opponent_cells(row: Result) -> list[str]:
+def opponent_cells(row: Fields) -> list[str]:
     """A held-out opponent may be one that exact methods do not cover."""
     exact, name = row["exact_win_share"], row["name"] + " (held out)" * (row["role"] == "holdout")
     return [name, with_interval(row, "win_share") if exact is None else percent(exact, 3)]
 
 
-def search_sentence(found: Result) -> str:
+def search_sentence(found: Fields) -> str:
     possible, screened, measured = (found[f"sets_{key}"] for key in ("possible", "screened", "measured"))
     if possible == 1:
         return "These dice make only one set."
@@ -33,7 +33,7 @@ def search_sentence(found: Result) -> str:
     return f"{tried} different sets were screened, and {measured:,} of them worked out exactly."
 
 
-def mean_turn_sentence(found: Result) -> str:
+def mean_turn_sentence(found: Fields) -> str:
     best, other = found["sets"][0], found["best_mean_turn_set"]
     if other["rank"] == 1:
         whole = found["sets_shortlisted"] == found["sets_possible"]

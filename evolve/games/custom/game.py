@@ -18,9 +18,10 @@ from evolve.files.write import short_path, yaml_text
 from evolve.files.yaml_data import located
 from evolve.games.bots import GAME_VERSION, Bot, BotGame
 from evolve.games.custom import conformance, referee
-from evolve.games.game import Fields, Story, Values
+from evolve.games.game import Story, Values
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.runtime.guest import GUEST, Result
 from evolve.settings.common import Store

@@ -29,9 +29,10 @@ from evolve.games.bots import GAME_VERSION, Bot, BotGame
 from evolve.games.card_files import read_deck, read_settings
 from evolve.games.duel.bots import GENES, description, shipped_bots, weights_text
 from evolve.games.duel.card_power import READERS, RECORDS
-from evolve.games.game import Fields, Story, Values, checked_value
+from evolve.games.game import Story, Values, checked_value
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.settings.common import Store
 from evolve.settings.option_files import with_lines

@@ -28,11 +28,12 @@ from evolve.files.yaml_data import located, read_yaml
 from evolve.games.farkle.matches import DICE_STREAM, CandidateMatches, FarkleMatches, RulesMatches, has_class
 from evolve.games.farkle.rule_values import changed_rules, rule_values
 from evolve.games.farkle.summary import summarise, unfinished_note
-from evolve.games.game import Exact, Fields, Game, Measure, Story, Values, typed
+from evolve.games.game import Exact, Game, Measure, Story, Values, typed
 from evolve.games.registry import GameSettings
 from evolve.games.summary import ALL_PLAYERS
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.settings.common import Farkle
 from evolve.settings.dice import dice_columns, dice_fields, own_dice

@@ -18,7 +18,7 @@ from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.card_power import CardPower
 from evolve.lab.widgets import Command, Notice, RowPicker, box, button, heading, panel, table
 from evolve.runs.repeating import repeating_command
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 
 _PLOTS = {
     "effects": "Which setting moves which metric",
@@ -28,7 +28,7 @@ _PLOTS = {
 _MARK_OFF = "row => row[3].startsWith('off') ? 'missed' : ''"
 
 
-def _metrics_table(metrics: Result) -> None:
+def _metrics_table(metrics: Fields) -> None:
     rows = ([name, measured(each), wanted(each), mark(each)] for name, each in metrics.items())
     table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
 
@@ -159,7 +159,7 @@ class BalanceView:
                     self._duel_button("Step through their duel", run.challenge_duel)
             Command("Play the most played").show(run.challenge_command)
 
-    def _draw_player(self, run: BalanceRun, seat: str, player: Result) -> None:
+    def _draw_player(self, run: BalanceRun, seat: str, player: Fields) -> None:
         with box("evolved-bot"):
             heading(f"The {seat} seat plays {player['name']} in {player['weight']:.1%} of its games")
             ui.label(player["description"] or "It is the bot that the rules were balanced for.").classes("about")

@@ -13,13 +13,13 @@ from evolve.lab.duels import DuelChoice, batch
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import WholeNumber, box, panel, table
 from evolve.output.terminal import with_interval
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 
 _GAMES = 20_000
 
 
-def _draw(result: Result) -> None:
+def _draw(result: Fields) -> None:
     shares = {f"White ({result['white']}) wins": "white_win", f"Black ({result['black']}) wins": "black_win"}
     shares |= {"Draws": "draw", "Games that never end": "infinite"}
     said = (f"{label}: {with_interval(result, key)}." for label, key in shares.items() if result[key] or "win" in key)

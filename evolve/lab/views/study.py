@@ -27,7 +27,7 @@ from evolve.lab.views.study_answers import Comparison, Profiles, draw_caption
 from evolve.lab.widgets import Command, Notice, RowPicker, Use, box, button, panel, table
 from evolve.output.terminal import percent, with_interval
 from evolve.runs.repeating import own_command, repeating_commands
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 
 _MOST_GENES = 4  # that a table has columns for
 _PLAYS = {"watch": "visibility", "batch": "bar_chart", "play": "casino"}
@@ -39,19 +39,19 @@ def _draw_none() -> None:
         Command("Start a sweep").show("farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3")
 
 
-def _few_genes(results: Sequence[Result]) -> list[str]:
+def _few_genes(results: Sequence[Fields]) -> list[str]:
     names = list(dict.fromkeys(name for each in results if "sets" not in each for name in each["genes"]))
     return names if len(names) <= _MOST_GENES else []
 
 
-def _gene_cells(row: Result, names: Sequence[str]) -> list[str]:
+def _gene_cells(row: Fields, names: Sequence[str]) -> list[str]:
     values = (row["genes"].get(name, "") for name in names)
     return [str(round(each, 3) if isinstance(each, float) else each) for each in values]
 
 
-def _share_columns(rows: Sequence[Result], is_sampled: bool) -> dict[str, Callable[[Result], str]]:
+def _share_columns(rows: Sequence[Fields], is_sampled: bool) -> dict[str, Callable[[Fields], str]]:
     """The columns for the win shares that these rows have, each with what fills its cells."""
-    columns: dict[str, Callable[[Result], str]] = {}
+    columns: dict[str, Callable[[Fields], str]] = {}
     if is_sampled:
         columns["Win share (95% interval)"] = lambda row: with_interval(row, "win_share")
     if any(each["exact_win_share"] is not None for each in rows):
@@ -59,7 +59,7 @@ def _share_columns(rows: Sequence[Result], is_sampled: bool) -> dict[str, Callab
     return columns
 
 
-def _is_sampled(result: Result) -> bool:
+def _is_sampled(result: Fields) -> bool:
     return any(each["games"] for each in result["opponents"])
 
 
@@ -80,11 +80,11 @@ def _champion_rows(jobs: Sequence[Job]) -> tuple[list[str], list[list[Any]]]:
     return columns, list(map(cells, jobs))
 
 
-def _objective_cell(name: str, member: Result) -> str:
+def _objective_cell(name: str, member: Fields) -> str:
     return with_interval(member, name) if f"{name}_low" in member else objective_text(name, member[name])
 
 
-def _draw_opponents(result: Result) -> None:
+def _draw_opponents(result: Fields) -> None:
     shares = _share_columns(result["opponents"], _is_sampled(result))
     rows = (
         [each["name"] + " (held out)" * (each["role"] != "pool"), *(cell(each) for cell in shares.values())]
@@ -101,7 +101,7 @@ def _draw_sets(job: Job) -> None:
         Command().show(own_command(job.record))
 
 
-def _mix_sentence(result: Result) -> str:
+def _mix_sentence(result: Fields) -> str:
     members = ", ".join(f"{PurePath(each['file']).stem} ({each['weight']:.0%})" for each in result["mix"])
     ended = f"Self-play ended after {len(result['rounds'])} rounds with the mix {members}."
     return " ".join([*exploitability_sentences(result), ended, "The champion is the best answer found to it."])

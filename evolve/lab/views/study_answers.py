@@ -21,7 +21,7 @@ from evolve.lab.studies import Conditions, Job, Strategy, Study, comparisons, ex
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
 from evolve.output.terminal import percent, with_interval
-from evolve.runs.session import Result
+from evolve.runs.results import Fields
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 from evolve.settings.dice import dice_columns, dice_lines
 from evolve.settings.overrides import key_of
@@ -57,7 +57,7 @@ class _Method:
         return None if games is None or seed is None else {"games": games, "seed": seed}
 
 
-def draw_caption(result: Result, throwers: Sequence[Result], *more: str) -> None:
+def draw_caption(result: Fields, throwers: Sequence[Fields], *more: str) -> None:
     """Say under which rules a result was found, and who of the `throwers` has loaded dice."""
     if "rules" not in result:
         ui.label(" ".join([f"The settings are {game_line(result)}.", *more])).classes("hint")
@@ -69,17 +69,17 @@ def draw_caption(result: Result, throwers: Sequence[Result], *more: str) -> None
     Caption().show(Setup(rules, result["endgame"]), *said, *more)
 
 
-def _how(result: Result) -> str:
+def _how(result: Fields) -> str:
     games = result["games"]
     return f"The win shares are from {games:,} games against each opponent." if games else "The win shares are exact."
 
 
-def _pair_cells(pair: Result, exact: bool) -> list[str]:
+def _pair_cells(pair: Fields, exact: bool) -> list[str]:
     cells = difference_cells(pair, exact)
     return [*cells[:3], f"open; try {pair['games_needed']:,} games"] if pair["games_needed"] else cells
 
 
-def _draw_comparison(result: Result) -> None:
+def _draw_comparison(result: Fields) -> None:
     exact, players = result["method"] == "exact", ranked(result["players"], result["differences"])
     draw_caption(result, [*players, *result["opponents"]], _how(result))
     ui.label(" ".join(result["sentences"])).classes("about sentences")
@@ -94,7 +94,7 @@ def _draw_comparison(result: Result) -> None:
         table(columns, (_pair_cells(each, exact) for each in pairs[:_MOST_PAIRS]), 2, stacked=True).classes("pairs")
 
 
-def _draw_transfer(results: Sequence[Result]) -> None:
+def _draw_transfer(results: Sequence[Fields]) -> None:
     from evolve.analysis.transfer import about_matrix, transfer, transfer_cells, transfer_sentence
 
     rows = transfer(results)
@@ -104,7 +104,7 @@ def _draw_transfer(results: Sequence[Result]) -> None:
         table(["", *cells.columns[1:]], cells.to_numpy().tolist()).classes("transfer")
 
 
-def _draw_comparisons(results: Sequence[Result]) -> None:
+def _draw_comparisons(results: Sequence[Fields]) -> None:
     if len(results) == 1:
         _draw_comparison(results[0])
         return
@@ -195,7 +195,7 @@ class Comparison:
         self._answer.ask(line, self._study.version)
 
 
-def _draw_profiles(result: Result) -> None:
+def _draw_profiles(result: Fields) -> None:
     genes = sorted(result["genes"], key=lambda gene: -gene["importance"])
     share = f"The player wins {with_interval(result, 'win_share')} against the pool."
     draw_caption(result, [result | {"name": "The player"}], _how(result), share)
