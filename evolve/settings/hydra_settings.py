@@ -111,4 +111,7 @@ def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Ca
     )
     places = [[override("hydra.sweep.dir", folder), "hydra.sweep.subdir=."] for folder in folders]
     launch = _on_joblib if "joblib" in config.hydra.launcher._target_ else _on_submitit
-    return [job.return_value for job in launch(launcher, places, 0)]
+    try:
+        return [job.return_value for job in launch(launcher, places, 0)]
+    except RuntimeError as error:  # as when Slurm is missing, or refuses the jobs
+        raise UserError(f"hydra/launcher could not run the jobs: {error}") from None

@@ -1,6 +1,7 @@
 """A sweep on Hydra's launcher plugins is the sweep that runs here."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,11 @@ def test_a_job_whose_process_dies_fails_alone(launcher):
     assert sorted(run.info.status for run in all_runs(mlflow())) == ["FAILED", "FAILED", "FINISHED", "FINISHED"]
     unbroken = api.run("evolve", *QUICK, "pool.members=[greedy]", track=False)
     assert results(jobs[1].folder) == results(unbroken["output_dir"]) and Path(sweep["report"]).exists()
+
+
+def test_a_launcher_that_cannot_start_says_why():
+    words = "score", "-m", "rules=kcd,basic", "dice=[1]", "hydra/launcher=submitit_slurm"
+    assert 'Could not detect "srun"' in farkle(*words, env=os.environ | {"PATH": ""}, code=2).stderr
 
 
 def test_a_launcher_names_a_failed_job_and_runs_a_command_that_leaves_no_record():

@@ -38,7 +38,7 @@ def test_each_job_can_be_told_apart_and_has_its_own_times():
     assert f"banks at {sweep['jobs'][3]['genes']['threshold']} points" in words or "first throw" in words
     assert api.run(*command.replace("'", "").split(), track=False)["genes"] == sweep["jobs"][3]["genes"]
     own = client.get_run(sweep["sweep_id"]).data
-    assert own.metrics["win_share/target-10000_seed-2"] == sweep["jobs"][3]["win_share"]
+    assert own.metrics["win_share/target-10000_seed-2"] == sweep["jobs"][3]["exact_win_share"]
     assert all(job["run_id"] in own.tags["mlflow.note.content"] for job in sweep["jobs"])
 
 
