@@ -23,6 +23,8 @@ from evolve.lab.work import ChildProcess
 from evolve.runs.session import Watcher
 from evolve.settings.compose import Launch, composer
 from evolve.settings.rules import preset
+from tests.lab.support import Tab, serving
+from tests.system.support import QUICK
 
 CARRIER = b"kind: fixed\nthreshold: 400\nrisk_dice: 2\ndice: {weighted: 2, odd: 4}\n"
 NAMES = ["custom", "greedy", "carrier", "combo-hunter"]
@@ -102,3 +104,12 @@ def test_a_card(seed):
     entry, dice = tab.entries[["max-score", "carrier"][seed % 2]], tab.chosen_dice(0)
     shown = strategy_card(given(entry.player, dice), tab.setup, Solutions(OUTPUTS))
     assert shown.items() <= result_of(card_line(tab.setup, entry, [dice])).items()
+
+
+def test_a_sweep_with_one_job_resumed_shows_a_line_for_each_champion(window, tmp_path):
+    first, second = api.sweep("evolve", *QUICK, "generations=1", "seed=1,2", track=False)["jobs"]
+    longer = api.run("evolve", resume=first["output_dir"], generations=12)
+    with serving("lab", tmp_path) as (_, address), window.new_page() as page:
+        lines = Tab(page, address, "study").command(".champions").inner_text().splitlines()
+    repeated = [api.run(*shlex.split(line)[1:], track=False)["genes"] for line in lines]
+    assert repeated == [longer["genes"], second["genes"]] and longer["genes"] != first["genes"]
