@@ -1,5 +1,6 @@
-# Print a persona's strategy card: all that a person needs to play like it.
+# Print a persona's strategy card: all that a person needs to play like it, and how strong it is.
 #
+#   farkle card rules=kcd
 #   farkle card persona=champs/target-5000.yaml
 defaults:
   - _self_
@@ -10,4 +11,4 @@ defaults:
   - common/store
   - common/output
 
-persona: custom           # a persona's name or file
+persona: null             # a persona's name or file; null takes the strongest card for these rules and dice

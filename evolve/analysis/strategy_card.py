@@ -1,15 +1,18 @@
 """A persona's strategy card as data, for the terminal and the lab."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.mean_turn import is_unbounded
+from engine.farkle.exact.solution import opening_shares
 from engine.farkle.hands import hands_of
 from engine.farkle.personas.answer import Answer
 from engine.farkle.personas.base import Chart, Persona, by_seat, dice_words, has_choice
@@ -20,117 +23,186 @@ from engine.farkle.personas.solved import MaxScore, Optimal, Solved, facing
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.style import NEVER
 from engine.farkle.tables import compile_rules, score_unit
-from evolve.analysis.hand_card import CAUTIONS, CardSeat, GainTable, gain_table, need_bands
+from engine.statistics import Estimate
+from evolve.analysis.card_strength import Strength, is_quick, measure, strongest, yardstick
+from evolve.analysis.hand_card import NO_GOAL, CardSeat, Curves, GainTable, HandCard, gain_table, need_bands
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
 from evolve.output.rules_text import JOKER_SENTENCE, house_instructions, meld_rows, rule_sentences
-from evolve.output.terminal import percent
+from evolve.settings.players import check_playable
 
 Card = dict[str, Any]
 _PARTS = {Fraction(1, 4): "¼", Fraction(1, 3): "⅓", Fraction(1, 2): "½", Fraction(2, 3): "⅔", Fraction(0): ""}
+_WORTH_CAUTIONS = 0.0025  # of win share: a card with cautions is harder to read than the others
 
 
-class _Way(NamedTuple):
+class _Text(NamedTuple):
     """How a card says to play, apart from what the rules add."""
 
     steps: list[str]
     endgame_steps: list[str]
     charts: list[Chart]
-    shares: tuple[float, ...] = ()  # of the card and of the persona, if they differ
 
 
-def _own_way(persona: Persona, setup: Setup) -> _Way:
+def _own_text(persona: Persona, setup: Setup) -> _Text:
     rules, dice, steps = setup.rules, persona.dice, persona.instructions(setup.rules)
     if isinstance(persona, ComboHunter) and rules.keep != "all" and any(die.joker for die in dice):
         steps.append("Hunt only where no joker could score.")
     if len(set(dice)) > 1 and not isinstance(persona, Solved | Scripted):
         steps.append("Of sets with equal points and as many dice, keep the one that leaves the dice listed first.")
     has_sense = setup.endgame and persona.takes_endgame_sense
-    return _Way(steps, persona.endgame_instructions(rules) * has_sense, persona.charts(rules))
+    return _Text(steps, persona.endgame_instructions(rules) * has_sense, persona.charts(rules))
+
+
+def _has_choice(rules: Rules, dice: DiceSet) -> bool:
+    throws = compile_rules(rules, dice).throws
+    classes = np.flatnonzero(throws.chance)
+    return bool((throws.end[classes] > classes + 1).any())
 
 
 def _table_steps(rules: Rules, dice: DiceSet, remark: str = "") -> list[str]:
-    throws = compile_rules(rules, dice).throws
-    classes = np.flatnonzero(throws.chance)
     keep = (
-        "For each set that you could keep, add its gain to its points, and keep the highest. The gain stands in the "
-        "row of the dice that the set leaves, under the turn with that set. Between two columns take a gain in "
+        "For each set that you could keep, add its gain to the turn's points with it, and keep the highest. The gain "
+        "stands in the row of the dice that the set leaves, under those points. Between two columns take a gain in "
         f"between. A gain falls to 0 at the row's threshold, and stays 0 from there on.{remark}"
     )
     bank = "Bank if the turn reaches the threshold for the dice left. Hot dice leave all of them."
-    return [keep] * bool((throws.end[classes] > classes + 1).any()) + [bank]
+    return [keep, bank] if _has_choice(rules, dice) else [bank]
 
 
-def _gain_chart(rules: Rules, dice: DiceSet, table: GainTable) -> Chart:
+def _hand_chart(rules: Rules, dice: DiceSet, title: str, columns: dict[str, Iterable[Any]]) -> Chart:
     hands = hands_of(rules.dice, dice)
     names = [
         " ".join(ascii_uppercase[hands.kinds.index(die)] for die in hand) if hands.kinds[1:] else dice_words(len(hand))
         for hand in hands.dice[1:]
     ]
-    rows = [
-        [name, "never" if bank_at == NEVER else str(bank_at), *map(str, gains)]
-        for name, bank_at, gains in zip(names, table.bank_at, table.gains, strict=True)
-    ]
-    title = "Thresholds by the dice left, and gains by the turn's points"
-    return Chart(title, ["dice left", "bank at", *map(str, table.turns)], rows, "back")
+    rows = [list(map(str, row)) for row in zip(names, *columns.values(), strict=True)]
+    return Chart(title, ["dice left", *columns], rows, "back")
 
 
-def _most_points_way(persona: MaxScore, setup: Setup) -> _Way:
+def _gain_chart(rules: Rules, dice: DiceSet, table: GainTable) -> Chart:
+    columns: dict[str, Iterable[Any]] = {"bank at": ["never" if each == NEVER else each for each in table.bank_at]}
+    columns |= dict(zip(map(str, table.turns), table.gains.T, strict=True))
+    return _hand_chart(rules, dice, "Thresholds by the dice left, and gains by the turn's points", columns)
+
+
+def _curve_chart(card: HandCard, title: str, curves: Curves) -> Chart:
+    heads = map(str, curves.columns * card.tables.unit)
+    return _hand_chart(card.rules, card.dice, title, dict(zip(heads, curves.values.T, strict=True)))
+
+
+def _most_points_text(persona: MaxScore, setup: Setup) -> _Text:
     rules = setup.rules
     steps = _table_steps(rules, persona.dice, " In a near tie the persona itself may choose another set.")
     steps += persona.instructions(rules)[1 + has_choice(rules) :]  # what its numbers leave out
     chart = _gain_chart(rules, persona.dice, gain_table(rules, persona.dice))
-    return _Way(steps, persona.endgame_instructions(rules) * setup.endgame, [chart])
+    return _Text(steps, persona.endgame_instructions(rules) * setup.endgame, [chart])
 
 
-def _caution_chart(seat: CardSeat, words: str) -> Chart:
-    needs = [*map(str, need_bands(seat.rules)[:-1] * score_unit(seat.rules)), "more"]
-    written = np.array([f"{int(each) or ''}{_PARTS[each % 1]}" for each in CAUTIONS])[seat.cautions].tolist()
-    title = f"Your caution, by the most that you (rows) and the opponent (columns) still need{words}"
-    return Chart(title, ["need", *needs], [[need, *row] for need, row in zip(needs, written, strict=True)])
+def _way_charts(seat: CardSeat, words: str) -> list[Chart]:
+    unit = score_unit(seat.rules)
+    needs = [*map(str, need_bands(seat.rules)[:-1] * unit), "more"]
+    cells = {"caution": [[f"{int(way.caution) or ''}{_PARTS[way.caution % 1]}" for way in row] for row in seat.ways]}
+    if seat.has_goals:
+        cells["goal"] = [["–" if way.goal == NO_GOAL else str(way.goal * unit) for way in row] for row in seat.ways]
+    return [
+        Chart(
+            f"Your {what}, by the most that you (rows) and the opponent (columns) still need{words}",
+            ["need", *needs],
+            [[need, *row] for need, row in zip(needs, rows, strict=True)],
+        )
+        for what, rows in cells.items()
+    ]
 
 
-def _opponents(persona: Solved, setup: Setup, solutions: Solutions) -> tuple[str, list[Seats], list[float]]:
-    """Whom the persona was solved against: in words, in their seats, and their weights."""
+def _fitted_text(reader: tuple[CardSeat, CardSeat]) -> _Text:
+    card, rules, unit = reader[0].card, reader[0].rules, reader[0].tables.unit
+    charts = [
+        chart
+        for seat, words in zip(reader, by_seat(rules).values(), strict=False)
+        for chart in _way_charts(seat, words)
+    ]
+    steps = [
+        "At the start of a turn, look up your caution. Multiply the turn's points by it whenever you look them up or "
+        "compare them with a threshold.",
+        *_table_steps(rules, card.dice),
+    ]
+    if rules.farkle_penalty:
+        steps[0] += " If a farkle in this turn would lower your score, first add that loss to them."
+    charts.append(_gain_chart(rules, card.dice, card.table))
+    if card.short_gains and _has_choice(rules, card.dice):
+        steps.append(
+            "If a set leaves the turn below your minimum, look its gain up in the table for that minimum instead, "
+            "under the turn's points as they are."
+        )
+        charts += [
+            _curve_chart(card, f"Gains below a minimum of {least * unit}, by the turn's points", gains)
+            for least, gains in card.short_gains.items()
+        ]
+    if reader[0].has_goals:
+        who = "If you started, also" if rules.ending == "equal_turns" else "Also"
+        steps += [
+            f"{who} look up your goal; a dash is none. With a goal, a set that takes your score to the target counts "
+            "your new score less the goal in place of the turn's points, in the sum too. Look up less than 0 as 0.",
+            f"With a goal, a set that leaves you less than {card.shrink_from} short of the target has only part of "
+            f"its gain: multiply that by what you are short / {card.shrink_from}. If you are {card.no_room} or less "
+            "short, its gain is 0 and you bank it.",
+        ]
+    if rules.ending != "immediate" and _has_choice(rules, card.dice):
+        far = card.last_chances.columns[-1] * unit
+        steps.append(
+            "On a last turn, keep instead the set with the best chance, by the dice that it leaves and the points that "
+            "you then still miss for a win. Between two columns take a chance in between. If you missed more than "
+            f"{far} before the throw, reckon as if it were {far}."
+        )
+        charts.append(_curve_chart(card, "Chances on a last turn in percent, by the points missing", card.last_chances))
+    return _Text(steps, MaxScore().endgame_instructions(rules), charts)
+
+
+def card_reader(persona: Solved, rules: Rules, solutions: Solutions) -> tuple[CardSeat, CardSeat]:
+    """One who reads the card that comes closest to the persona, in both seats."""
+    card, policy = HandCard(rules, persona.dice), solutions.policy(rules, persona)
+    solutions.watcher.progress("Fitting the card", None)
+    first = CardSeat(card, policy, 0)
+    return first, CardSeat(card, policy, 1) if len(by_seat(rules)) > 1 else first.opposite()
+
+
+def _opponents(persona: Solved, setup: Setup, solutions: Solutions) -> tuple[list[Seats], list[float]]:
+    """Whom the persona was solved against, in their seats, and their weights."""
     if isinstance(persona, Answer):
-        words = "its opponents" if persona.opponents[1:] else "its opponent"
-        return words, persona.opponents_seats(setup.rules), [each.weight for each in persona.opponents]
+        return persona.opponents_seats(setup.rules), [each.weight for each in persona.opponents]
     assert isinstance(persona, Optimal)
     other = solutions.knowing(Optimal(dice=persona.other_dice), setup.rules, persona.dice)
-    return "a perfect opponent", [seats_of(other, setup)], [1.0]
+    return [seats_of(other, setup)], [1.0]
 
 
-def _solved_way(persona: Solved, setup: Setup, solutions: Solutions) -> _Way:
-    rules, dice = setup.rules, persona.dice
-    table = gain_table(replace(rules, min_bank=0, opening=0), dice)
-    policy, labels = solutions.policy(rules, persona), by_seat(rules)
-    solutions.watcher.progress("Fitting the card", None)
-    seats = [CardSeat(rules, dice, table, policy, seat) for seat in range(len(labels))]
-    charts = [_caution_chart(seat, words) for seat, words in zip(seats, labels.values(), strict=True)]
-    whom, opponents, weights = _opponents(persona, setup, solutions)
-    reader = seats[0], seats[1] if seats[1:] else seats[0].opposite()
-    by_card, by_persona = (
-        float(np.average([exact_share(mine, each) for each in opponents], weights=weights))
-        for mine in (reader, seats_of(persona.knowing(policy), setup))
-    )
-    last = " On a last turn it is 0." * (rules.ending != "immediate")
-    steps = [
-        f"This card simplifies its moves. Against {whom}, over both seats, the card has a win share of "
-        f"{percent(by_card)} and the persona one of {percent(by_persona)}. The command farkle advise gives its moves.",
-        f"At the start of a turn, look up your caution.{last} Multiply the turn's points by it whenever you look them "
-        "up or compare them with a threshold.",
-        *_table_steps(rules, dice),
-    ]
-    charts.append(_gain_chart(rules, dice, table))
-    return _Way(steps, MaxScore().endgame_instructions(rules), charts, (by_card, by_persona))
+def _solved_strength(persona: Solved, setup: Setup, solutions: Solutions, reader: Seats | None) -> Strength:
+    """Against those whom it was solved against."""
+    rules, count = setup.rules, len(persona.opponents) if isinstance(persona, Answer) else 0
+
+    def share_of(mine: Seats) -> float:
+        opponents, weights = _opponents(persona, setup, solutions)
+        return float(np.average([exact_share(mine, each) for each in opponents], weights=weights))
+
+    if persona == Optimal():
+        share = 0.5  # since both play alike
+    elif count > 1:
+        share = share_of(seats_of(solutions.knowing(persona, rules), setup))
+    else:
+        share = sum(opening_shares(rules, solutions.solution(persona, rules))) / 2
+    against = (Optimal.kind, "the opponent in its file", "the opponents in its file")[min(count, 2)]
+    return Strength(Estimate.known(share), against, card_share=share_of(reader) if reader else None)
 
 
-def _way(persona: Persona, setup: Setup, solutions: Solutions) -> _Way:
+def _can_be_fitted(persona: Solved, rules: Rules) -> bool:
+    """With ordinary dice nothing else has to solve the game, so it must be quick."""
+    return not is_unbounded(rules, persona.dice) and (persona != Optimal() or is_quick(rules))
+
+
+def _plain_text(persona: Persona, setup: Setup) -> _Text:
     if isinstance(persona, MaxScore) and persona.dice:
-        return _most_points_way(persona, setup)
-    if isinstance(persona, Solved) and persona != Optimal() and not is_unbounded(setup.rules, persona.dice):
-        return _solved_way(persona, setup, solutions)
-    return _own_way(persona, setup)
+        return _most_points_text(persona, setup)
+    return _own_text(persona, setup)
 
 
 def _dice_chart(dice: DiceSet) -> Chart:
@@ -147,37 +219,73 @@ def _dice_chart(dice: DiceSet) -> Chart:
     return Chart("Your dice, with the chance of each face in percent", ["dice", *"123456"], rows)
 
 
-def _opponents_dice(persona: Persona) -> list[str]:
-    """The loaded dice that a persona was solved against, in a sentence."""
-    sets = [persona.other_dice] if isinstance(persona, Optimal) else []
+def _opponents_dice(persona: Persona, other_dice: DiceSet) -> list[str]:
+    """The loaded dice that a card was measured against, in a sentence."""
+    sets = [other_dice]
     if isinstance(persona, Answer):
         sets = list(dict.fromkeys(each.persona.dice for each in persona.opponents))
     words = (
         ", ".join(f"{count} × {die.name or die.id}" for die, count in Counter(dice).items()) or "ordinary dice"
         for dice in sets
     )
-    return [f"The opponent throws {'; or '.join(words)}."] * any(sets)
+    return [f"The opponent throws {'; or '.join(words)}."] if any(sets) else []
 
 
-def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
-    """Only the card of optimal play depends on the opponent's dice."""
-    persona, rules = facing(player.persona, other_dice), setup.rules
-    way = _way(persona, setup, solutions)
+def _card(player: Player, rules: Rules, other_dice: DiceSet, text: _Text, strength: Strength) -> Card:
+    persona = player.persona
     minimum = ["If a minimum forbids the bank, throw again."] * bool(rules.min_bank or rules.opening)
-    instructions = [*way.steps, *minimum, *house_instructions(rules), *way.endgame_steps]
+    instructions = [*text.steps, *minimum, *house_instructions(rules), *text.endgame_steps]
     sentences = [each for each in rule_sentences(rules) if each not in instructions]
     sentences += [JOKER_SENTENCE] * any(die.joker for die in persona.dice)
-    sentences += _opponents_dice(persona)
+    sentences += _opponents_dice(persona, other_dice)
     return {
         "name": player.name,
         "kind": persona.kind,
         "description": persona.describe(rules),
         "instructions": instructions,
-        "charts": [chart._asdict() for chart in [_dice_chart(persona.dice)] * bool(persona.dice) + way.charts],
+        "charts": [chart._asdict() for chart in [_dice_chart(persona.dice)] * bool(persona.dice) + text.charts],
         "rules_in_words": " ".join([f"This card is for the {rules.name} rules.", *sentences]),
         "scoring": [list(row) for row in meld_rows(rules)],
-        **dict(zip(("card_win_share", "win_share"), way.shares, strict=False)),
+        **strength.fields(player.name, rules),
     }
+
+
+def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
+    """The opponent's dice count in every card's strength, and in the moves of optimal play."""
+    persona, rules = facing(player.persona, other_dice), setup.rules
+    if isinstance(persona, Solved):
+        reader = card_reader(persona, rules, solutions) if _can_be_fitted(persona, rules) else None
+        text = _fitted_text(reader) if reader else _own_text(persona, setup)
+        strength = _solved_strength(persona, setup, solutions, reader)
+    else:
+        text, strength = _plain_text(persona, setup), measure(player, yardstick(rules, other_dice), setup, solutions)
+    return _card(player, rules, other_dice, text, strength)
+
+
+def strongest_card(players: Iterable[Player], setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
+    """The card that wins most against one opponent, of those players who have a card that is quick to write."""
+    rules, other, playable = setup.rules, yardstick(setup.rules, other_dice), []
+    for each in players:
+        with suppress(UserError):
+            check_playable([each], rules, exact=False)
+            playable.append(each)
+    plain = [each for each in playable if not isinstance(each.persona, Solved | Scripted)]
+    player, strength = strongest(plain, other, setup, solutions)
+    text = _plain_text(player.persona, setup)
+    for each in playable:
+        persona = facing(each.persona, other_dice)
+        if (
+            isinstance(persona, Optimal)
+            and is_quick(rules, persona.dice, other_dice)
+            and _can_be_fitted(persona, rules)
+        ):
+            with suppress(UserError):  # these dice or rules cannot be solved after all
+                reader = card_reader(persona, rules, solutions)
+                share = exact_share(reader, seats_of(other.persona, setup))
+                if share > strength.as_read + _WORTH_CAUTIONS:
+                    player, text = each, _fitted_text(reader)
+                    strength = measure(each, other, setup, solutions)._replace(card_share=share)
+    return _card(player, rules, other_dice, text, strength)
 
 
 def sides(card: Card) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:

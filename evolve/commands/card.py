@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from engine.farkle.personas.answer import Answer
-from evolve.analysis.strategy_card import sides, strategy_card
+from evolve.analysis.strategy_card import sides, strategy_card, strongest_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import against_dice, anew_notes
@@ -28,30 +28,39 @@ class Settings(Store, Farkle):
 
 class Job(NamedTuple):
     settings: Settings
-    player: Player
+    players: list[Player]  # the one that was named, or else all to choose from
 
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    player = Roster(settings).player(settings.persona, "persona")
-    check_playable([player], settings.rules, exact=False)
-    return Job(settings, player)
+    roster = Roster(settings)
+    if settings.persona is None:
+        return Job(settings, [settings.with_dice(each, "p1_dice") for each in roster.named.values()])
+    players = [roster.player(settings.persona, "persona")]
+    check_playable(players, settings.rules, exact=False)
+    return Job(settings, players)
 
 
 def run(job: Job, session: Session) -> Result:
-    (settings, player), setup, other_dice = job, job.settings.setup, job.settings.dice_of("p2_dice")
-    session.note(*origin_notes([player], setup))
-    if isinstance(player.persona, Answer):
-        answer = against_dice(player.persona, settings.given_dice.get("p2_dice"))
-        session.note(*anew_notes(player, answer))
-        player = replace(player, persona=answer)
-    card = strategy_card(player, setup, Solutions(settings.root, session.watcher), other_dice)
+    settings, player, setup = job.settings, job.players[0], job.settings.setup
+    solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
+    if settings.persona is None:
+        card = strongest_card(job.players, setup, solutions, other_dice)
+        player = next(each for each in job.players if each.name == card["name"])
+        session.note(f"{player.name} has the strongest card that was tried for these rules. persona= gives another.")
+    else:
+        session.note(*origin_notes([player], setup))
+        if isinstance(player.persona, Answer):
+            answer = against_dice(player.persona, settings.given_dice.get("p2_dice"))
+            session.note(*anew_notes(player, answer))
+            player = replace(player, persona=answer)
+        card = strategy_card(player, setup, solutions, other_dice)
     return card | dice_fields(setup.rules, player.persona.dice, *[other_dice] * bool(other_dice)) | setup_fields(setup)
 
 
 def show(result: Result) -> Iterator[Any]:
     yield heading(f"How to play like {result['name']}")
-    yield f"{result['rules_in_words']}\n\n{result['description']}\n"
+    yield f"{result['rules_in_words']}\n\n{result['description']}\n\n{result['strength']}\n"
     yield from (f"{number}. {step}" for number, step in enumerate(result["instructions"], 1))
     for chart in chain(*sides(result)):
         yield heading(f"\n{chart['title']}")

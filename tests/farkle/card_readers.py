@@ -11,6 +11,7 @@ import numpy as np
 class Reader:
     def __init__(self, card):
         self.charts, self.text = card["charts"], " ".join(card["instructions"])
+        self._read = {}
 
     def number(self, pattern):
         found = re.search(pattern.replace("N", r"([-+]?\d+)"), self.text)
@@ -18,7 +19,11 @@ class Reader:
 
     def chart(self, start, view):
         """The chart of this title for the reader's seat, by the heads of its rows and columns."""
-        is_last = view.seat == view.rules.players
+        if (start, view.seat) not in self._read:
+            self._read[start, view.seat] = self._chart(start, view.seat == view.rules.players)
+        return self._read[start, view.seat]
+
+    def _chart(self, start, is_last):
         others = ("you started", "unless you sit last") if is_last else ("you play second", "if you sit last")
         titled = [each for each in self.charts if each["title"].startswith(start)]
         (chart,) = [each for each in titled if not each["title"].endswith(others)]
@@ -140,41 +145,81 @@ class MaxScoreReader(Reader):
         return keep, threshold != "never" and view.turn + keep.points >= int(threshold)
 
 
+def between(row, points):
+    """The number under these points, in a row whose headings are points."""
+    cells = {int(head): int(cell) for head, cell in row.items() if head.isdigit()}
+    return np.interp(float(points), list(cells), list(cells.values()))
+
+
 class HandReader(Reader):
     """For a set of dice. It gives a choice down to the dice."""
+
+    step = 50  # the least lead
+
+    def by_needs(self, start, view):
+        chart = self.chart(start, view)
+        row = chart[needing(chart, view.rules.target - view.me)]
+        return row[needing(row, view.rules.target - view.opponent)]
 
     def caution(self, view):
         if "caution" not in self.text:
             return 1
-        if view.last_turn:
-            return self.number("last turn it is N")
-        chart = self.chart("Your caution", view)
-        row = chart[needing(chart, view.rules.target - view.me)]
-        written = row[needing(row, view.rules.target - view.opponent)]
-        return sum(Fraction(unicodedata.numeric(sign)).limit_denominator(4) for sign in written)
+        return sum(Fraction(unicodedata.numeric(sign)).limit_denominator(4) for sign in self.by_needs("Your cau", view))
 
-    def row(self, view, choice):
-        left, chart = view.next_dice(choice), self.chart("Thresholds", view)
+    def goal(self, view):
+        if "your goal" not in self.text or ("If you started, also" in self.text and view.seat == 2):
+            return None
+        return None if (written := self.by_needs("Your goal", view)) == "–" else int(written)
+
+    def loss(self, view):
+        rules = view.rules
+        if "add that loss" not in self.text or view.farkles_in_a_row + 1 < rules.penalty_after:
+            return 0
+        if rules.farkle_penalty == "all":
+            return view.me
+        return min(rules.farkle_penalty, math.inf if rules.score_floor is None else view.me - rules.score_floor)
+
+    def row(self, start, view, choice):
+        left, chart = view.next_dice(choice), self.chart(start, view)
         if len(set(view.own_dice)) == 1:
             return chart[dice(view, choice)]
         letters = {head.split(" × ")[1]: head[0] for head in self.chart("Your dice", view)}
         return chart[" ".join(sorted(letters[die.name or die.id] for die in left))]
 
+    def weigh(self, view, choice):
+        """The sum for this set, and whether to bank it."""
+        goal, row, turn = self.goal(view), self.row("Thresholds", view, choice), view.turn + choice.points
+        short = view.rules.target - view.me - turn
+        counted = view.me + turn - goal if goal and short <= 0 else turn
+        looked_up = max(self.caution(view) * (counted + self.loss(view)), 0)
+        threshold = math.inf if row["bank at"] == "never" else int(row["bank at"])
+        below = {head: gain for head, gain in row.items() if head.isdigit() and int(head) < threshold}
+        gain = between(below | {row["bank at"]: 0}, looked_up)
+        banks = looked_up >= threshold
+        if "below your minimum" in self.text and turn < view.minimum:
+            gain = between(self.row(f"Gains below a minimum of {view.minimum},", view, choice), turn)
+        if goal and short > 0:
+            gain *= min(short / self.number("what you are short / N"), 1)
+            if short <= self.number("you are N or less short"):
+                gain, banks = 0, True
+        return counted + gain, banks
+
     def own_move(self, view):
-        caution = self.caution(view)
+        if view.last_turn and "best chance" in self.text:
+            missing = max(view.opponent - view.me + self.step, view.minimum) - view.turn
+            missing = min(missing, self.number("as if it were N"))
 
-        def banks(choice):
-            threshold = self.row(view, choice)["bank at"]
-            return threshold != "never" and caution * (view.turn + choice.points) >= int(threshold)
+            def chance(choice):
+                return round(between(self.row("Chances", view, choice), missing - choice.points), 6)
 
-        def worth(choice):
-            row = self.row(view, choice)
-            gains = {int(turn): int(gain) for turn, gain in row.items() if turn.isdigit()}
-            if row["bank at"] != "never":
-                threshold = int(row["bank at"])
-                gains = {turn: gain for turn, gain in gains.items() if turn < threshold} | {threshold: 0}
-            gain = np.interp(float(caution * (view.turn + choice.points)), list(gains), list(gains.values()))
-            return choice.points + (0 if banks(choice) else gain)
+            return max(view.choices, key=chance), False
+        choice = max(view.choices, key=lambda each: round(self.weigh(view, each)[0], 6))
+        return choice, self.weigh(view, choice)[1]
 
-        choice = max(view.choices, key=worth)
-        return choice, banks(choice)
+    def move(self, view):
+        for choice in view.choices if "a smaller set wins" in self.text else view.choices[:1]:
+            score = view.me + view.turn + choice.points
+            if view.may_bank(choice) and ends_the_game(view) and score > max(view.opponent, view.rules.target - 1):
+                return choice, True
+        choice, banks = self.own_move(view)
+        return choice, bool(banks and view.may_bank(choice) and not view.last_turn)

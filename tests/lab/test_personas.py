@@ -162,6 +162,7 @@ def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
     expect(tab.command()).to_contain_text("persona=max-score")
     card = tab.rerun()
     expect(tab.find(".sheet .lead")).to_have_text(card["description"])
+    expect(tab.find(".sheet .strength")).to_have_text(card["strength"])
     expect(tab.find(".sheet li")).to_have_text(card["instructions"])
     cells = [cell for row in card["charts"][0]["rows"] for cell in row]
     expect(tab.find(".sheet table").first.locator("td")).to_have_text(cells)
@@ -169,6 +170,15 @@ def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
     tab.page.emulate_media(media="print")
     expect(tab.find(".top, .side, .toolbar")).to_have_count(0)
     expect(tab.find(".sheet")).to_be_visible()
+
+
+def test_the_card_view_finds_the_strongest_card(open_tab):
+    tab = open_tab("card")
+    with tab.settings():
+        tab.choose("Rules", "kcd")
+    tab.page.get_by_role("button", name="Strongest").click()
+    expect(tab.find(".sheet .title")).to_have_text("How to play like master", timeout=60_000)
+    expect(tab.command()).to_contain_text("persona=master")
 
 
 @SIZES
