@@ -44,5 +44,7 @@ def check_name(name: str) -> str:
 
 
 def load(name: str) -> "Command":
-    command: Command = importlib.import_module(f"evolve.commands.{check_name(name)}").COMMAND
+    # The lab is a front end that runs the other commands, so it lies above them.
+    module = "evolve.lab.command" if name == "lab" else f"evolve.commands.{check_name(name)}"
+    command: Command = importlib.import_module(module).COMMAND
     return command

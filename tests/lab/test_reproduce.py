@@ -10,10 +10,10 @@ import pytest
 
 from evolve import api
 from evolve.analysis.strategy_card import strategy_card
-from evolve.commands.lab import check
 from evolve.files.dice_lists import as_set
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.summary import ALL_PLAYERS
+from evolve.lab.command import check
 from evolve.lab.matches import Batch, exact_odds, tournament
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
