@@ -12,8 +12,8 @@ from engine.compiled import Floats
 from evolve.balance.goals import Metric, setting_text
 from evolve.balance.problem import Effect, by_setting
 from evolve.balance.settings import Job
-from evolve.output.figures import COLOURS, figure
 from evolve.output.terminal import metric_text
+from evolve.plots.figures import COLOURS, figure
 
 _COLUMNS, _MOST_PAGES, _MOST_ROWS = 6, 3, 8
 _LONGEST = 26

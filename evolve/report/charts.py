@@ -10,11 +10,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
-from evolve.analysis.answer_plots import shares_figure
 from evolve.analysis.frames import read_history
 from evolve.analysis.history import GENERATIONS_FILE
-from evolve.output.figures import MOST_PANELS, line_style, mark_even, numbered, panels, short
 from evolve.output.words import listed
+from evolve.plots.answers import shares_figure
+from evolve.plots.figures import MOST_PANELS, line_style, mark_even, numbered, panels, short
 from evolve.report.parts import Picture, pictures
 from evolve.report.study import GENE, METRIC, Study
 from evolve.report.words import key_words

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.analysis.answer_plots import differences_figure, map_figure, matrix_figure, profile_figures
 from evolve.analysis.frames import listed_frame
 from evolve.analysis.transfer import about_matrix, transfer_cells, transfer_matrix, transfer_sentence
-from evolve.output.figures import numbered
 from evolve.output.terminal import percent
 from evolve.output.words import listed
+from evolve.plots.answers import differences_figure, map_figure, matrix_figure, profile_figures
+from evolve.plots.figures import numbered
 from evolve.report.answer import coverage, winners
 from evolve.report.charts import chart, convergence
 from evolve.report.follow_up import TOLERANCE, FollowUp

@@ -1,0 +1,1 @@
+"""The figures. They take plain numbers and names, and know no game."""
