@@ -1,7 +1,7 @@
 """How strong a card is: its win share over all seats against one opponent, who fills the table."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
@@ -18,7 +18,7 @@ from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.matches import has_class
 from evolve.games.farkle.solutions import Solutions
 from evolve.matches.scheduler import exact_match, play
-from evolve.output.terminal import estimate_fields, percent
+from evolve.output.terminal import percent
 from evolve.runtime.workers import Workers
 from evolve.settings.dice import holding
 from evolve.settings.shipped import CONF
@@ -42,7 +42,7 @@ class Strength(NamedTuple):
     def as_read(self) -> float:
         return self.share.value if self.card_share is None else self.card_share
 
-    def _sentence(self, name: str, players: int) -> str:
+    def sentence(self, name: str, players: int) -> str:
         share, low, high, _ = self.share
         where = f"Against {self.against}, over both seats,"
         if players > 2:
@@ -50,7 +50,7 @@ class Strength(NamedTuple):
         if self.beside:
             return (
                 f"Other cards are measured against {name}, which has an even share against itself. "
-                f"{self.beside._sentence(name, players)}"
+                f"{self.beside.sentence(name, players)}"
             )
         if self.card_share is not None:
             return (
@@ -61,17 +61,6 @@ class Strength(NamedTuple):
         if self.unfinished:
             how += f", of which {percent(self.unfinished)} did not end and count for nobody"
         return f"{where} {name} has a win share of {percent(share)} ({how})."
-
-    def fields(self, name: str, rules: Rules) -> dict[str, Any]:
-        return {
-            "strength": self._sentence(name, rules.players),
-            **({} if self.card_share is None else {"card_win_share": self.card_share}),
-            **estimate_fields("win_share", self.share),
-            "against": self.against,
-            "even_share": 1 / rules.players,
-            "games": self.games,
-            "seed": SEED if self.games else None,
-        }
 
 
 def is_quick(rules: Rules, dice: DiceSet = (), other_dice: DiceSet = ()) -> bool:

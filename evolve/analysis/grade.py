@@ -1,6 +1,7 @@
 """A persona's exact grade."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -17,10 +18,38 @@ from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import heading, percent, table
+from evolve.runs.results import Result, optional
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
 SHARES = ("pool_win_share", "pool_ceiling", "vs_optimal", "best_response")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meeting(Result):
+    name: str
+    weight: float
+    win_share: float
+    ceiling: float  # the share of the best answer to this opponent
+
+
+@dataclass(frozen=True, kw_only=True)
+class Habit(Result):
+    text: str
+    cost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade(Result):
+    """Every share is the mean of both seats."""
+
+    pool_win_share: float
+    pool_ceiling: float
+    vs_optimal: float
+    best_response: float  # the share of its worst enemy
+    opponents: list[Meeting]
+    habits: list[Habit]
+    vs_optimal_ceiling: float | None = optional()  # if the sides have different dice, and else one half
 
 
 def _optimal_share(rules: Rules, solutions: Solutions, dice: DiceSet, other_dice: DiceSet) -> float:
@@ -34,16 +63,16 @@ def grade(
     solutions: Solutions,
     most_habits: int = 6,
     other_dice: DiceSet = (),
-) -> dict[str, Any]:
-    """Every share is the mean of both seats. Optimal play and the worst enemy have `other_dice`."""
+) -> Grade:
+    """Optimal play and the worst enemy have `other_dice`."""
     rules, dice = setup.rules, player.persona.dice
     game, opponents = FarkleGame.of(setup, solutions.outputs), [each.player for each in pool]
     against = PoolPlay(game, game.playable([player, *opponents], solutions.watcher), pool, Workers())
     (shares,) = against.against_each([player], partial(solutions.watcher.progress, "Playing the pool"))
     answers = solutions.best_answers([*opponents, player], setup, [*[dice] * len(pool), other_dice])
     *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
-    rows: list[dict[str, Any]] = [
-        {"name": opponent.name, "weight": weight, "win_share": share.value, "ceiling": ceiling}
+    meetings = [
+        Meeting(name=opponent.name, weight=weight, win_share=share.value, ceiling=ceiling)
         for (opponent, weight), share, ceiling in zip(pool, shares, ceilings, strict=True)
     ]
     policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
@@ -54,30 +83,25 @@ def grade(
     games = both_games(seats, seats_of(optimal, setup))
     solutions.watcher.progress("Pricing its habits", None)
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
-    even = {} if dice == other_dice else {"vs_optimal_ceiling": _optimal_share(rules, solutions, dice, other_dice)}
-    return {
-        "pool_win_share": float(np.average([each.value for each in shares], weights=against.weights)),
-        "pool_ceiling": float(np.average(ceilings, weights=against.weights)),
-        "vs_optimal": (games[0].share(0) + games[1].share(1)) / 2,
-        "best_response": best_response,
-        "opponents": rows,
-        "habits": [{"text": text, "cost": cost} for text, cost in found],
-    } | even
-
-
-def show_grade(result: dict[str, Any]) -> Iterator[Any]:
-    rows = [(each["name"], each["win_share"], each["ceiling"]) for each in result["opponents"]]
-    rows += [("the whole pool", result["pool_win_share"], result["pool_ceiling"])]
-    rows += [("optimal play", result["vs_optimal"], result.get("vs_optimal_ceiling", 0.5))]
-    yield table(
-        ["against", "win share", "ceiling", "points short"],
-        (
-            [name, percent(share), percent(ceiling), f"{max(100 * (ceiling - share), 0):.2f}"]
-            for name, share, ceiling in rows
-        ),
+    return Grade(
+        pool_win_share=float(np.average([each.value for each in shares], weights=against.weights)),
+        pool_ceiling=float(np.average(ceilings, weights=against.weights)),
+        vs_optimal=(games[0].share(0) + games[1].share(1)) / 2,
+        best_response=best_response,
+        opponents=meetings,
+        habits=[Habit(text=text, cost=cost) for text, cost in found],
+        vs_optimal_ceiling=None if dice == other_dice else _optimal_share(rules, solutions, dice, other_dice),
     )
-    yield f"Its worst enemy wins {percent(result['best_response'])}."
-    if result["habits"]:
+
+
+def show_grade(found: Grade) -> Iterator[Any]:
+    rows = [(each.name, each.win_share, each.ceiling) for each in found.opponents]
+    rows += [("the whole pool", found.pool_win_share, found.pool_ceiling)]
+    rows += [("optimal play", found.vs_optimal, 0.5 if found.vs_optimal_ceiling is None else found.vs_optimal_ceiling)]
+    cells = ([name, percent(share), percent(most), f"{max(100 * (most - share), 0):.2f}"] for name, share, most in rows)
+    yield table(["against", "win share", "ceiling", "points short"], cells)
+    yield f"Its worst enemy wins {percent(found.best_response)}."
+    if found.habits:
         yield heading("\nIts costliest habits against optimal play")
-        for habit in result["habits"]:
-            yield f"  {habit['text']}: costs {100 * habit['cost']:.3f} points of win share"
+    for habit in found.habits:
+        yield f"  {habit.text}: costs {100 * habit.cost:.3f} points of win share"

@@ -24,14 +24,15 @@ from engine.farkle.rules import Rules, Setup
 from engine.farkle.style import NEVER
 from engine.farkle.tables import compile_rules, score_unit
 from engine.statistics import Estimate
-from evolve.analysis.card_strength import Strength, is_quick, measure, strongest, yardstick
+from evolve.analysis.card_strength import SEED, Strength, is_quick, measure, strongest, yardstick
 from evolve.analysis.hand_card import NO_GOAL, CardSeat, Curves, GainTable, HandCard, gain_table, need_bands
+from evolve.analysis.sheet import Sheet, SheetChart
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.stated import StatedGame
 from evolve.output.rules_text import JOKER_SENTENCE, house_instructions, meld_rows, rule_sentences
 from evolve.settings.players import check_playable
 
-Card = dict[str, Any]
 _PARTS = {Fraction(1, 4): "¼", Fraction(1, 3): "⅓", Fraction(1, 2): "½", Fraction(2, 3): "⅔", Fraction(0): ""}
 _WORTH_CAUTIONS = 0.0025  # of win share: a card with cautions is harder to read than the others
 
@@ -231,26 +232,35 @@ def _opponents_dice(persona: Persona, other_dice: DiceSet) -> list[str]:
     return [f"The opponent throws {'; or '.join(words)}."] if any(sets) else []
 
 
-def _card(player: Player, rules: Rules, other_dice: DiceSet, text: _Text, strength: Strength) -> Card:
+def _sheet(player: Player, setup: Setup, other_dice: DiceSet, text: _Text, strength: Strength) -> Sheet:
+    rules = setup.rules
     persona = player.persona
     minimum = ["If a minimum forbids the bank, throw again."] * bool(rules.min_bank or rules.opening)
     instructions = [*text.steps, *minimum, *house_instructions(rules), *text.endgame_steps]
     sentences = [each for each in rule_sentences(rules) if each not in instructions]
     sentences += [JOKER_SENTENCE] * any(die.joker for die in persona.dice)
     sentences += _opponents_dice(persona, other_dice)
-    return {
-        "name": player.name,
-        "kind": persona.kind,
-        "description": persona.describe(rules),
-        "instructions": instructions,
-        "charts": [chart._asdict() for chart in [_dice_chart(persona.dice)] * bool(persona.dice) + text.charts],
-        "rules_in_words": " ".join([f"This card is for the {rules.name} rules.", *sentences]),
-        "scoring": [list(row) for row in meld_rows(rules)],
-        **strength.fields(player.name, rules),
-    }
+    charts = [_dice_chart(persona.dice), *text.charts] if persona.dice else text.charts
+    return Sheet(
+        name=player.name,
+        kind=persona.kind,
+        description=persona.describe(rules),
+        instructions=instructions,
+        charts=[SheetChart(**chart._asdict()) for chart in charts],
+        rules_in_words=" ".join([f"This card is for the {rules.name} rules.", *sentences]),
+        scoring=[list(row) for row in meld_rows(rules)],
+        strength=strength.sentence(player.name, rules.players),
+        card_win_share=strength.card_share,
+        win_share=strength.share,
+        against=strength.against,
+        even_share=1 / rules.players,
+        games=strength.games,
+        seed=SEED if strength.games else None,
+        game=StatedGame.of_farkle(setup, persona.dice, *filter(None, [other_dice])),
+    )
 
 
-def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
+def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Sheet:
     """The opponent's dice count in every card's strength, and in the moves of optimal play."""
     persona, rules = facing(player.persona, other_dice), setup.rules
     if isinstance(persona, Solved):
@@ -259,10 +269,10 @@ def strategy_card(player: Player, setup: Setup, solutions: Solutions, other_dice
         strength = _solved_strength(persona, setup, solutions, reader)
     else:
         text, strength = _plain_text(persona, setup), measure(player, yardstick(rules, other_dice), setup, solutions)
-    return _card(player, rules, other_dice, text, strength)
+    return _sheet(player, setup, other_dice, text, strength)
 
 
-def strongest_card(players: Iterable[Player], setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Card:
+def strongest_card(players: Iterable[Player], setup: Setup, solutions: Solutions, other_dice: DiceSet = ()) -> Sheet:
     """The card that wins most against one opponent, of those players who have a card that is quick to write."""
     rules, other, playable = setup.rules, yardstick(setup.rules, other_dice), []
     for each in players:
@@ -285,15 +295,4 @@ def strongest_card(players: Iterable[Player], setup: Setup, solutions: Solutions
                 if share > strength.as_read + _WORTH_CAUTIONS:
                     player, text = each, _fitted_text(reader)
                     strength = measure(each, other, setup, solutions)._replace(card_share=share)
-    return _card(player, rules, other_dice, text, strength)
-
-
-def sides(card: Card) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The charts on the front of the sheet and those on its back, in the order of printing.
-
-    The melds come second, so that in two columns the charts for two seats lie side by side.
-    """
-    top, front, back = ([each for each in card["charts"] if each["place"] == at] for at in ("top", "front", "back"))
-    scoring = {"title": "What scores", "columns": ["meld", "points"], "rows": card["scoring"]}
-    front = top + front
-    return [*front[:1], scoring, *front[1:]], back
+    return _sheet(player, setup, other_dice, text, strength)

@@ -8,12 +8,13 @@ from engine.errors import UserError
 from engine.farkle.personas.answer import Answer
 from engine.farkle.rules import MAX_TARGET, Points
 from engine.farkle.scoring import read_throw
-from engine.farkle.tables import compile_rules
 from engine.limits import Range
 from evolve.files import schema
 from evolve.files.dice_lists import counted
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import (
+    Advice,
+    Choice,
     Question,
     Standing,
     advice_on,
@@ -23,14 +24,13 @@ from evolve.games.farkle.advice import (
     checked_question,
 )
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
 from evolve.output.terminal import dice_text, heading, percent, table
-from evolve.runs.results import Fields
+from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
-from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import setup_fields, setup_line
 
 _TIE = 1e-12  # of win share
 Score = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]
@@ -55,6 +55,15 @@ class Job(NamedTuple):
     settings: Settings
     questions: list[Question]  # one for each seat that was asked about, and in which the position can arise
     player: Player | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advised(Result):
+    advice: Advice = inline()
+    other_seat: Advice | None = optional()  # if no seat was given, and the second changes the move
+    other_seat_share: float | None = optional()  # if it does not
+    persona: str | None = optional()
+    game: StatedGame = inline()
 
 
 def _answer_of(player: Player | None, settings: Settings) -> Answer | None:
@@ -89,84 +98,73 @@ def check(config: Config) -> Job:
     return Job(settings, [each._replace(answer=answer) for each in questions], player)
 
 
-def _advice(question: Question, solutions: Solutions) -> Fields:
-    at, unit = question.position, compile_rules(question.rules).unit
-    position = {"seat": at.seat + 1, "turn": question.turn, "me": at.me.score * unit, "opponent": at.opponent * unit}
-    if question.rules.farkle_penalty:
-        position |= {"me_farkles": at.me.streak, "opponent_farkles": at.opponent_streak}
-    return advice_on(question, solutions) | {"position": position}
+def _changes_the_move(best: Choice, other: Advice) -> bool:
+    """Whether the best move in one seat is worse than the best in the other."""
+    return any(x.cost > _TIE for x in other.moves if (x.keep, x.bank, x.places) == (best.keep, best.bank, best.places))
 
 
-def _changes_the_move(first: Fields, other: Fields) -> bool:
-    """Whether the best move of the first advice is worse than the best in the other."""
-    same = (
-        each for each in other["moves"] if all(each.get(key) == first.get(key) for key in ("keep", "bank", "places"))
-    )
-    return any(each["cost"] > _TIE for each in same)
-
-
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> Advised:
     settings, questions, player = job
     question, solutions = questions[0], Solutions(settings.root, session.watcher)
-    (result, *others), sets = [_advice(each, solutions) for each in questions], [question.other_dice]
-    for other in others:
-        result |= (
-            {"other_seat": other} if _changes_the_move(result, other) else {"other_seat_share": other["win_share"]}
-        )
+    (advice, *others), sets = [advice_on(each, solutions) for each in questions], {question.other_dice}
     if player and question.answer:
         session.note(*origin_notes([player], settings.setup), *anew_notes(player, question.answer))
-        result["persona"], sets = player.name, [*{each.persona.dice: 0 for each in question.answer.opponents}]
+        sets = {each.persona.dice for each in question.answer.opponents}
     elif player:
         session.note(basis_note(player))
-    return result | dice_fields(settings.rules, question.dice, *sets * (len(sets) == 1)) | setup_fields(settings.setup)
-
-
-def _kept(move: Fields) -> str:
-    return dice_text(move["keep"]) + (f" ({', '.join(move['set_aside'])})" if move.get("set_aside") else "")
-
-
-def _headline(advice: Fields, whose: str = "") -> Any:
-    move = f"keep {_kept(advice)} and {'bank' if advice['bank'] else 'throw on'}"
-    best = "a farkle" if advice["farkle"] else "it wins the game at once" if advice["wins"] else move
-    return heading(f"{dice_text(advice['dice'])}{whose}: {best} (win share {percent(advice['win_share'])})")
-
-
-def _show_moves(advice: Fields) -> Iterator[Any]:
-    at = advice["position"]
-    scores = (
-        f"you have {at['me']} points and {at['turn']} from this turn so far, and your opponent has {at['opponent']}"
+    other = next((each for each in others if _changes_the_move(advice.best, each)), None)
+    return Advised(
+        advice=advice,
+        other_seat=other,
+        other_seat_share=others[0].best.win_share if others and not other else None,
+        persona=player.name if player and question.answer else None,
+        game=StatedGame.of_farkle(settings.setup, question.dice, *(sets if len(sets) == 1 else ())),
     )
-    yield f"In seat {at['seat']}, {scores}."
-    if "me_farkles" in at:
-        yield f"Farkles in a row: you have {at['me_farkles']}, and your opponent has {at['opponent_farkles']}."
+
+
+def _kept(move: Choice) -> str:
+    return dice_text(move.keep) + (f" ({', '.join(move.set_aside)})" if move.set_aside else "")
+
+
+def _headline(advice: Advice, whose: str = "") -> Any:
+    move = f"keep {_kept(advice.best)} and {'bank' if advice.best.bank else 'throw on'}"
+    best = "a farkle" if advice.farkle else "it wins the game at once" if advice.wins else move
+    return heading(f"{dice_text(advice.dice)}{whose}: {best} (win share {percent(advice.best.win_share)})")
+
+
+def _show_moves(advice: Advice) -> Iterator[Any]:
+    at = advice.position
+    mine = f"you have {at.me} points and {at.turn} from this turn so far"
+    yield f"In seat {at.seat}, {mine}, and your opponent has {at.opponent}."
+    if at.me_farkles is not None:
+        yield f"Farkles in a row: you have {at.me_farkles}, and your opponent has {at.opponent_farkles}."
     rows = [
         [
-            _kept(move),
-            "bank" if move["bank"] else f"throw {move['dice_left']}",
-            move["points"],
-            percent(move["win_share"], 3),
-            f"{100 * move['cost']:.3f}",
+            _kept(x),
+            "bank" if x.bank else f"throw {x.dice_left}",
+            x.points,
+            percent(x.win_share, 3),
+            f"{100 * x.cost:.3f}",
         ]
-        for move in advice["moves"]
+        for x in advice.moves
     ]
     if rows:
         yield table(["keep", "then", "points", "win share", "costs (points of share)"], rows, left=2)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    if other := result.get("other_seat"):
-        yield _headline(result, ", if you started the game")
+def show(result: Advised) -> Iterator[Any]:
+    if other := result.other_seat:
+        yield _headline(result.advice, ", if you started the game")
         yield _headline(other, ", if your opponent started")
     else:
-        yield _headline(result)
-    yield setup_line(result)
-    if "persona" in result:
-        yield f"The shares are those of {result['persona']} against the opponents in its file."
-    yield from _show_moves(result)
-    if other:
-        yield from _show_moves(other)
-    elif "other_seat_share" in result:
-        yield f"In seat 2 the advice is the same, with a win share of {percent(result['other_seat_share'])}."
+        yield _headline(result.advice)
+    yield result.game.line
+    if result.persona:
+        yield f"The shares are those of {result.persona} against the opponents in its file."
+    for each in filter(None, [result.advice, other]):
+        yield from _show_moves(each)
+    if result.other_seat_share is not None:
+        yield f"In seat 2 the advice is the same, with a win share of {percent(result.other_seat_share)}."
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, Advised, check, run, show)

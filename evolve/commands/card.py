@@ -6,19 +6,17 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from engine.farkle.personas.answer import Answer
-from evolve.analysis.strategy_card import sides, strategy_card, strongest_card
+from evolve.analysis.sheet import Sheet
+from evolve.analysis.strategy_card import strategy_card, strongest_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import against_dice, anew_notes
 from evolve.games.farkle.solutions import Solutions
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, table
-from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
-from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import setup_fields
 
 _MOST_COLUMNS = 10  # beside the first, so that a chart fits a terminal of 80 characters
 
@@ -43,32 +41,30 @@ def check(config: Config) -> Job:
     return Job(settings, players)
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> Sheet:
     settings, player, setup = job.settings, job.players[0], job.settings.setup
     solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
     if settings.persona is None:
-        card = strongest_card(job.players, setup, solutions, other_dice)
-        player = next(each for each in job.players if each.name == card["name"])
-        session.note(f"{player.name} has the strongest card that was tried for these rules. persona= gives another.")
-    else:
-        session.note(*origin_notes([player], setup))
-        if isinstance(player.persona, Answer):
-            answer = against_dice(player.persona, settings.given_dice.get("p2_dice"))
-            session.note(*anew_notes(player, answer))
-            player = replace(player, persona=answer)
-        card = strategy_card(player, setup, solutions, other_dice)
-    return card | dice_fields(setup.rules, player.persona.dice, *[other_dice] * bool(other_dice)) | setup_fields(setup)
+        sheet = strongest_card(job.players, setup, solutions, other_dice)
+        session.note(f"{sheet.name} has the strongest card that was tried for these rules. persona= gives another.")
+        return sheet
+    session.note(*origin_notes([player], setup))
+    if isinstance(player.persona, Answer):
+        answer = against_dice(player.persona, settings.given_dice.get("p2_dice"))
+        session.note(*anew_notes(player, answer))
+        player = replace(player, persona=answer)
+    return strategy_card(player, setup, solutions, other_dice)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield heading(f"How to play like {result['name']}")
-    yield f"{result['rules_in_words']}\n\n{result['description']}\n\n{result['strength']}\n"
-    yield from (f"{number}. {step}" for number, step in enumerate(result["instructions"], 1))
-    for chart in chain(*sides(result)):
-        yield heading(f"\n{chart['title']}")
-        for first in range(1, len(chart["columns"]), _MOST_COLUMNS):
-            part = [[row[0], *row[first : first + _MOST_COLUMNS]] for row in (chart["columns"], *chart["rows"])]
+def show(result: Sheet) -> Iterator[Any]:
+    yield heading(f"How to play like {result.name}")
+    yield f"{result.rules_in_words}\n\n{result.description}\n\n{result.strength}\n"
+    yield from (f"{number}. {step}" for number, step in enumerate(result.instructions, 1))
+    for chart in chain(*result.sides()):
+        yield heading(f"\n{chart.title}")
+        for first in range(1, len(chart.columns), _MOST_COLUMNS):
+            part = [[row[0], *row[first : first + _MOST_COLUMNS]] for row in (chart.columns, *chart.rows)]
             yield table(part[0], part[1:])
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, Sheet, check, run, show)

@@ -1,20 +1,22 @@
 """`farkle rules`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.farkle.scoring import farkle_counts, win_counts
 from evolve.files import schema
 from evolve.files.text import user_path
 from evolve.files.write import refuse_to_replace, write_text
+from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
 from evolve.output.rules_text import meld_rows, rule_sentences
 from evolve.output.terminal import heading, percent, table
-from evolve.runs.results import Fields
+from evolve.runs.results import Result, inline
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Ruled
-from evolve.settings.rules import rules_text, setup_fields, setup_line
+from evolve.settings.rules import rules_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,30 @@ class Job(NamedTuple):
     settings: Settings
 
 
+@dataclass(frozen=True, kw_only=True)
+class Meld(Result):
+    meld: str
+    points: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chance(Result):
+    dice: int
+    throws: int
+    of: int
+    chance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class RulesInForce(Result):
+    text: list[str]
+    melds: list[Meld]
+    farkles: list[Chance]
+    instant_wins: list[Chance]
+    path: Path | None = None
+    game: StatedGame = inline()
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     if settings.out:
@@ -34,36 +60,38 @@ def check(config: Config) -> Job:
     return Job(settings)
 
 
-def _chances(counts: dict[int, int]) -> list[dict[str, float]]:
-    return [{"dice": dice, "throws": count, "of": 6**dice, "chance": count / 6**dice} for dice, count in counts.items()]
+def _chances(counts: dict[int, int]) -> list[Chance]:
+    return [Chance(dice=dice, throws=count, of=6**dice, chance=count / 6**dice) for dice, count in counts.items()]
 
 
-def run(job: Job, session: Session) -> Fields:
-    settings, rules, path = job.settings, job.settings.rules, None
-    if settings.out:
-        refuse_to_replace(user_path(settings.out), settings.overwrite)  # again, for an earlier job of a sweep
-        path = str(write_text(user_path(settings.out), rules_text(rules)).absolute())
-    return {
-        "text": rule_sentences(rules),
-        "melds": [{"meld": name, "points": points} for name, points in meld_rows(rules)],
-        "farkles": _chances(farkle_counts(rules.melds)),
-        "instant_wins": _chances(win_counts(rules.melds)),
-        "path": path,
-        **setup_fields(settings.setup),
-    }
+def run(job: Job, session: Session) -> RulesInForce:
+    rules = job.settings.rules
+    return RulesInForce(
+        text=rule_sentences(rules),
+        melds=[Meld(meld=name, points=points) for name, points in meld_rows(rules)],
+        farkles=_chances(farkle_counts(rules.melds)),
+        instant_wins=_chances(win_counts(rules.melds)),
+        game=StatedGame.of_farkle(job.settings.setup),
+    )
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield heading(setup_line(result))
-    yield from result["text"]
-    yield table(["meld", "points"], (each.values() for each in result["melds"]), left=2)
-    rows = ([each["dice"], percent(each["chance"]), f"{each['throws']} of {each['of']}"] for each in result["farkles"])
+def save(job: Job, result: RulesInForce, session: Session) -> RulesInForce:
+    if not job.settings.out:
+        return result
+    refuse_to_replace(path := user_path(job.settings.out), job.settings.overwrite)  # again, after a sweep's other jobs
+    return replace(result, path=write_text(path, rules_text(job.settings.rules)).absolute())
+
+
+def show(result: RulesInForce) -> Iterator[Any]:
+    yield heading(result.game.line)
+    yield from result.text
+    yield table(["meld", "points"], ([each.meld, each.points] for each in result.melds), left=2)
+    rows = ([each.dice, percent(each.chance), f"{each.throws} of {each.of}"] for each in result.farkles)
     yield table(["dice", "chance of a farkle", "throws"], rows)
-    if wins := [each for each in result["instant_wins"] if each["throws"]]:
-        rows = ([each["dice"], f"{100 * each['chance']:.3g}%", f"{each['throws']} of {each['of']}"] for each in wins)
+    if wins := [each for each in result.instant_wins if each.throws]:
+        rows = ([each.dice, f"{100 * each.chance:.3g}%", f"{each.throws} of {each.of}"] for each in wins)
         yield table(["dice", "chance to win at once", "throws"], rows)
-    path = result["path"]
-    yield f"Saved as {path}" if path else "`farkle rules --cfg job` names the setting for each value."
+    yield f"Saved as {result.path}" if result.path else "`farkle rules --cfg job` names the setting for each value."
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, RulesInForce, check, run, show, save)

@@ -1,19 +1,20 @@
 """`farkle score`"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from engine.farkle.die import written_faces
 from engine.farkle.patterns import Dice
+from engine.farkle.rules import Rules
 from engine.farkle.scoring import Keep, all_throws, dice_left, legal_keeps, read_throw, wins_at_once
 from evolve.files import schema
+from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
 from evolve.output.terminal import dice_text, heading, table
-from evolve.runs.results import Fields
+from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Ruled
-from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,47 +27,64 @@ class Job(NamedTuple):
     throw: Dice | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Offer(Result):
+    keep: list[int | str]
+    points: int
+    dice_left: int
+    must_throw: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Result):
+    dice: list[int | str]
+    points: int
+    wins: bool
+    keeps: list[Offer] | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Result):
+    throw: Throw | None = inline(None)
+    table: list[Throw] | None = optional()  # of every throw, if none was given
+    game: StatedGame = inline()
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     return Job(settings, None if settings.dice is None else read_throw(settings.rules.melds, settings.dice))
 
 
-def run(job: Job, session: Session) -> Fields:
-    rules, dice, fields = job.settings.rules, job.throw, setup_fields(job.settings.setup)
-    melds = rules.melds
+def _throw(rules: Rules, dice: Dice) -> Throw:
+    points = max((keep.points for keep in legal_keeps(rules.melds, dice)), default=0)
+    return Throw(dice=written_faces(dice), points=points, wins=wins_at_once(rules.melds, dice))
 
-    # A row has a house rule's field only under that rule, so other rules' rows stay as programs know them.
-    def scored(throw: tuple[int, ...]) -> Fields:
-        points = max((keep.points for keep in legal_keeps(melds, throw)), default=0)
-        row = {"dice": written_faces(throw), "points": points}
-        return row | {"wins": wins_at_once(melds, throw)} if rules.instant_win else row
 
-    def offered(keep: Keep, thrown: int) -> Fields:
-        left = dice_left(thrown, len(keep.dice), rules.dice)
-        row = {"keep": written_faces(keep.dice), "points": keep.points, "dice_left": left}
-        return row | {"must_throw": not rules.may_bank(left)} if rules.hot_dice == "must_throw" else row
+def _offer(rules: Rules, keep: Keep, thrown: int) -> Offer:
+    left = dice_left(thrown, len(keep.dice), rules.dice)
+    return Offer(keep=written_faces(keep.dice), points=keep.points, dice_left=left, must_throw=not rules.may_bank(left))
 
+
+def run(job: Job, session: Session) -> Scored:
+    rules, dice, stated = job.settings.rules, job.throw, StatedGame.of_farkle(job.settings.setup)
     if dice is None:
-        return {"table": list(map(scored, all_throws(rules.dice)))} | fields
-    keeps = [offered(keep, len(dice)) for keep in legal_keeps(melds, dice)]
-    return scored(dice) | {"wins": wins_at_once(melds, dice), "keeps": keeps} | fields
+        return Scored(table=[_throw(rules, each) for each in all_throws(rules.dice)], game=stated)
+    keeps = [_offer(rules, keep, len(dice)) for keep in legal_keeps(rules.melds, dice)]
+    return Scored(throw=replace(_throw(rules, dice), keeps=keeps), game=stated)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield setup_line(result)
-    if "table" in result:
-        rows = ([dice_text(each["dice"]), "wins" if each.get("wins") else each["points"]] for each in result["table"])
+def show(result: Scored) -> Iterator[Any]:
+    yield result.game.line
+    if not (throw := result.throw):
+        rows = ([dice_text(each.dice), "wins" if each.wins else each.points] for each in result.table or ())
         yield table(["dice", "points"], rows)
-        return
-    if result["wins"]:
-        yield heading(f"{dice_text(result['dice'])}: wins the game at once")
-        return
-    yield heading(f"{dice_text(result['dice'])}: " + (f"{result['points']} points" if result["keeps"] else "a farkle"))
-    if result["keeps"]:
-        rows = ([dice_text(each["keep"]), each["points"], each["dice_left"]] for each in result["keeps"])
-        yield table(["keep", "points", "dice left"], rows)
-    if any(each.get("must_throw") for each in result["keeps"]):
-        yield "A keep that uses the last die cannot be banked: all the dice must be thrown again."
+    elif throw.wins or not throw.keeps:
+        yield heading(f"{dice_text(throw.dice)}: {'wins the game at once' if throw.wins else 'a farkle'}")
+    else:
+        yield heading(f"{dice_text(throw.dice)}: {throw.points} points")
+        yield table(["keep", "points", "dice left"], ([dice_text(x.keep), x.points, x.dice_left] for x in throw.keeps))
+        if any(each.must_throw for each in throw.keeps):
+            yield "A keep that uses the last die cannot be banked: all the dice must be thrown again."
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, Scored, check, run, show)

@@ -14,14 +14,13 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, percent
-from evolve.runs.results import Fields
+from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle, Store
-from evolve.settings.dice import dice_fields
 from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.rules import setup_fields, setup_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +35,38 @@ class Job(NamedTuple):
     other_dice: DiceSet
 
 
+@dataclass(frozen=True, kw_only=True)
+class HeadStart(Result):
+    head_start: int
+    first_player_win: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimalPlay(Result):
+    first_player_win: float | None  # unknown if a penalty makes the game too large
+    fairest_head_start: int | None = optional()  # for the second player
+    first_player_win_at_fairest: float | None = optional()
+    fairest_for_either: HeadStart | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestResponse(Result):
+    against: str
+    best_response: float
+    best_response_first: float
+    best_response_second: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solved(Result):
+    best_mean_turn: float
+    optimal: OptimalPlay | None = inline(None)
+    response: BestResponse | None = inline(None)
+    cached: bool
+    seconds: float
+    game: StatedGame = inline()
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     against = None if settings.against is None else Roster(settings).player(settings.against, "against")
@@ -48,7 +79,7 @@ def check(config: Config) -> Job:
     return Job(settings, against, dice, other_dice)
 
 
-def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Fields:
+def _optimal_play(job: Job, solutions: Solutions, session: Session) -> OptimalPlay:
     """Under a penalty, a game that is too large to solve still has its best mean turn reported."""
     rules = job.settings.rules
     try:
@@ -58,46 +89,58 @@ def _optimal_play(job: Job, solutions: Solutions, session: Session) -> Fields:
         if not rules.farkle_penalty:
             raise
         session.note(f"There is no win share here. {error}")
-        return {"first_player_win": None, "cached": False}
+        return OptimalPlay(first_player_win=None)
     (head_start, share), (either, even) = fairest_head_starts(rules, solution)
-    fairest: Fields = {"fairest_head_start": head_start, "first_player_win_at_fairest": share}
-    fairest["fairest_for_either"] = {"head_start": either, "first_player_win": even}
-    return {"first_player_win": opening_shares(rules, solution)[0]} | fairest
+    return OptimalPlay(
+        first_player_win=opening_shares(rules, solution)[0],
+        fairest_head_start=head_start,
+        first_player_win_at_fairest=share,
+        fairest_for_either=HeadStart(head_start=either, first_player_win=even),
+    )
 
 
-def run(job: Job, session: Session) -> Fields:
-    setup, rules, solutions = (job.settings.setup, job.settings.rules, Solutions(job.settings.root, session.watcher))
+def _response(job: Job, other: Player, solutions: Solutions, session: Session) -> BestResponse:
+    session.note(*origin_notes([other], job.settings.setup))
+    one, two = solutions.best_answers([other], job.settings.setup, [job.dice])[0]
+    return BestResponse(
+        against=other.name, best_response=(one + two) / 2, best_response_first=one, best_response_second=two
+    )
+
+
+def run(job: Job, session: Session) -> Solved:
+    setup, solutions = job.settings.setup, Solutions(job.settings.root, session.watcher)
     session.progress("Loading", None)
     load_kernels()
     started = time.perf_counter()
-    result: Fields = {"best_mean_turn": mean_turn(rules, job.dice)}
-    if rules.farkle_penalty == "all":
+    mean = mean_turn(setup.rules, job.dice)
+    if setup.rules.farkle_penalty == "all":
         session.note("The best mean turn leaves out rules.farkle_penalty=all, whose cost depends on the score.")
-    if job.against:
-        session.note(*origin_notes([job.against], setup))
-        first, second = solutions.best_answers([job.against], setup, [job.dice])[0]
-        result |= {"against": job.against.name, "best_response": (first + second) / 2}
-        result |= {"best_response_first": first, "best_response_second": second}
-    else:
-        result |= _optimal_play(job, solutions, session)
-    result["cached"] = result.get("cached", not solutions.solved)
-    result |= dice_fields(rules, job.dice, job.other_dice)
-    return result | {"seconds": time.perf_counter() - started} | setup_fields(setup)
+    response = _response(job, job.against, solutions, session) if job.against else None
+    optimal = None if job.against else _optimal_play(job, solutions, session)
+    return Solved(
+        best_mean_turn=mean,
+        optimal=optimal,
+        response=response,
+        cached=not solutions.solved and not (optimal and optimal.first_player_win is None),
+        seconds=time.perf_counter() - started,
+        game=StatedGame.of_farkle(setup, job.dice, job.other_dice),
+    )
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield heading(f"The best answer to {result['against']}" if "against" in result else "Optimal play")
-    yield f"{setup_line(result)}\n"
-    if "against" in result:
-        first, second = (percent(result[f"best_response_{seat}"], 4) for seat in ("first", "second"))
-        yield f"Its win share: {percent(result['best_response'], 4)} ({first} when it starts, {second} when not)"
-    elif result["first_player_win"] is not None:
-        yield f"The first player's win share: {percent(result['first_player_win'], 4)}"
-        start, share = result["fairest_for_either"].values()
+def show(result: Solved) -> Iterator[Any]:
+    optimal, response = result.optimal, result.response
+    yield heading(f"The best answer to {response.against}" if response else "Optimal play")
+    yield f"{result.game.line}\n"
+    if response:
+        first, second = percent(response.best_response_first, 4), percent(response.best_response_second, 4)
+        yield f"Its win share: {percent(response.best_response, 4)} ({first} when it starts, {second} when not)"
+    if optimal and (fairest := optimal.fairest_for_either):
+        yield f"The first player's win share: {percent(optimal.first_player_win, 4)}"
+        start = fairest.head_start
         whose = f"for player {1 if start < 0 else 2}: {abs(start)} (rules.head_start={start})"
-        yield f"The fairest head start {whose}, which makes it {percent(share, 4)}"
-    yield f"The best mean turn{' with p1_dice' * ('p1_dice' in result)}: {result['best_mean_turn']:.4f} points"
-    yield f"{'Read from the cache' if result['cached'] else 'Solved'} in {result['seconds']:.2f} s."
+        yield f"The fairest head start {whose}, which makes it {percent(fairest.first_player_win, 4)}"
+    yield f"The best mean turn{' with p1_dice' if result.game.p1_dice else ''}: {result.best_mean_turn:.4f} points"
+    yield f"{'Read from the cache' if result.cached else 'Solved'} in {result.seconds:.2f} s."
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, Solved, check, run, show)

@@ -1,10 +1,14 @@
 """How a result states its game."""
 
 from dataclasses import dataclass
+from typing import Self
 
+from engine.farkle.die import DiceSet
+from engine.farkle.rules import Setup
 from evolve.output.terminal import rules_line
 from evolve.runs.results import Fields, Result, optional
-from evolve.settings.rules import setup_line
+from evolve.settings.dice import dice_fields
+from evolve.settings.rules import setup_fields, setup_line
 
 Dice = list[str] | None
 
@@ -26,6 +30,11 @@ class StatedGame(Result):
     even_share: float | None = optional()  # at a table of more than two, and of any match
     game: str | None = optional()
     settings: Fields | None = optional()
+
+    @classmethod
+    def of_farkle(cls, setup: Setup, *sets: DiceSet) -> Self:
+        """With the dice of the first sides, unless all of those are ordinary."""
+        return cls.from_json(dice_fields(setup.rules, *sets) | setup_fields(setup))
 
     @property
     def is_farkle(self) -> bool:

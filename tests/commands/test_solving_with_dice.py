@@ -88,7 +88,7 @@ def test_advice_sets_aside_the_dice_that_optimal_does():
 def test_advice_on_a_whole_set_needs_no_list_and_names_the_dice():
     advice = run("advise", dice=[1, "j", 3, 2, 1, 4])
     assert (advice["keep"], advice["set_aside"]) == ([1, 1, "J"], ["odd", "lucky", "devils-head"])
-    assert "keep 1 1 J (odd, lucky, devils-head) and bank" in str(next(advise.show(advice)))
+    assert "keep 1 1 J (odd, lucky, devils-head) and bank" in str(next(advise.COMMAND.lines(advice)))
     assert {each["set_aside"][0] for each in advice["moves"] if each["keep"] == [1]} == {"odd", "lucky"}
     assert "set_aside" not in api.run("advise", *RULES, dice=[1, 2])
 

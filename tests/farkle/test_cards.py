@@ -40,7 +40,7 @@ SETUPS = {
 
 
 def card_of(persona, game_setup):
-    return strategy_card(Player("card", persona), game_setup, Solutions(Path()))
+    return strategy_card(Player("card", persona), game_setup, Solutions(Path())).as_json()
 
 
 def game_under_way(game_setup, deal):

@@ -61,7 +61,7 @@ ANSWERS = {
 
 
 def card_of(persona, game_setup, other_dice=()):
-    return strategy_card(Player("card", persona), game_setup, Solutions(Path()), other_dice)
+    return strategy_card(Player("card", persona), game_setup, Solutions(Path()), other_dice).as_json()
 
 
 def read_moves(card, persona, game_setup):

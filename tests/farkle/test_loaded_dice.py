@@ -268,4 +268,4 @@ def test_play_says_which_dice_are_set_aside():
             zip(throw["thrown"], throw["dice"], strict=True)
         )
     assert any("J" in throw["kept"] for throw in mine)
-    assert "devils-head (J)" in "".join(map(str, play.show(result)))
+    assert "devils-head (J)" in "".join(map(str, play.COMMAND.lines(result)))

@@ -1,12 +1,12 @@
 """The advice on one throw, for the command line and the lab."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from engine.errors import SettingError
 from engine.farkle.die import DiceSet, Die, face_text, whole_set, written_faces
-from engine.farkle.exact.advice import Advice, advise, after_farkle, checked_player, checked_position, checked_steps
+from engine.farkle.exact.advice import advise, after_farkle, checked_player, checked_position, checked_steps
 from engine.farkle.exact.limits import SOLVE_STEPS, check_states, covered_from, usual_states
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.hands import hands_of
@@ -15,8 +15,10 @@ from engine.farkle.personas.solved import Optimal
 from engine.farkle.position import Position
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import legal_keeps, wins_at_once
+from engine.farkle.tables import compile_rules
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.runs.results import Result, inline, optional
 
 _ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
 
@@ -45,6 +47,44 @@ class Question(NamedTuple):
     def lower_score(self) -> int:
         """The lower of both scores. On a last turn only the gap counts, so any solution will do."""
         return 0 if self.position.last_turn else min(self.position.me.score, self.position.opponent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Result):
+    keep: list[int | str]
+    bank: bool
+    win_share: float
+    # Ordinary dice are all alike, so only loaded ones are named, and given their places in the throw, from 1.
+    set_aside: list[str] | None = optional()
+    places: list[int] | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(Choice):
+    points: int
+    dice_left: int
+    cost: float  # the win share given up
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores(Result):
+    seat: int
+    turn: int
+    me: int
+    opponent: int
+    me_farkles: int | None = optional()  # in a row, under a penalty
+    opponent_farkles: int | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice(Result):
+    best: Choice = inline()  # it keeps nothing after a farkle, or a throw that wins at once
+    farkle: bool
+    wins: bool
+    moves: list[Move]  # best first
+    dice: list[int | str]
+    thrown: list[str] | None = optional()
+    position: Scores
 
 
 def against_dice(answer: Answer, dice: DiceSet | None) -> Answer:
@@ -116,24 +156,37 @@ def checked_question(
     return question
 
 
-def _move_fields(move: Advice, thrown: DiceSet) -> dict[str, Any]:
-    """Ordinary dice are all alike, so only loaded ones are named."""
-    fields = move._asdict() | {"keep": written_faces(move.keep)}
-    del fields["places"]
-    if not thrown:
-        return fields
-    return fields | {"set_aside": [thrown[at].id for at in move.places], "places": [at + 1 for at in move.places]}
+def _scores(question: Question) -> Scores:
+    at, unit = question.position, compile_rules(question.rules).unit
+    scores = Scores(seat=at.seat + 1, turn=question.turn, me=at.me.score * unit, opponent=at.opponent * unit)
+    if not question.rules.farkle_penalty:
+        return scores
+    return replace(scores, me_farkles=at.me.streak, opponent_farkles=at.opponent_streak)
 
 
-def advice_on(question: Question, solutions: Solutions) -> dict[str, Any]:
-    """The best move and every legal one, as the JSON fields of `advise`."""
+def advice_on(question: Question, solutions: Solutions) -> Advice:
     rules, position, turn, faces, dice, other_dice, thrown, answer = question
     thrown = thrown or whole_set(dice, rules.dice)[: len(faces)]
     solution = solutions.solution(answer or Optimal(dice=dice, other_dice=other_dice), rules, question.lower_score)
     ranked, wins = advise(rules, solution, position, turn, faces, thrown), wins_at_once(rules.melds, faces)
-    best = ranked[0] if ranked else Advice((), 0, False, 0, 1.0 if wins else after_farkle(rules, solution, position))
-    named = thrown if dice else ()
-    moves = [_move_fields(move, named) | {"cost": max(best.win_share - move.win_share, 0.0)} for move in ranked]
-    advice = {key: value for key, value in _move_fields(best, named).items() if key not in ("points", "dice_left")}
-    advice |= {"farkle": not (moves or wins), "wins": wins, "moves": moves, "dice": written_faces(faces)}
-    return advice | ({"thrown": [die.id for die in named]} if named else {})
+
+    def choice(keep: Sequence[int], bank: bool, share: float, places: Sequence[int]) -> Choice:
+        plain = Choice(keep=written_faces(keep), bank=bank, win_share=share)
+        ids, numbers = [thrown[at].id for at in places], [at + 1 for at in places]
+        return replace(plain, set_aside=ids, places=numbers) if dice else plain
+
+    choices = [choice(each.keep, each.bank, each.win_share, each.places) for each in ranked]
+    best = choices[0] if choices else choice((), False, 1.0 if wins else after_farkle(rules, solution, position), ())
+    moves = [
+        Move(**vars(own), points=each.points, dice_left=each.dice_left, cost=max(best.win_share - each.win_share, 0.0))
+        for own, each in zip(choices, ranked, strict=True)
+    ]
+    return Advice(
+        best=best,
+        farkle=not (moves or wins),
+        wins=wins,
+        moves=moves,
+        dice=written_faces(faces),
+        thrown=[die.id for die in thrown] if dice else None,
+        position=_scores(question),
+    )
