@@ -6,22 +6,22 @@ from typing import Any
 from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.analysis.history import history_files
-from evolve.balance.challenge import challenge, with_challenge
-from evolve.balance.goals import Evaluation, verdict
+from evolve.balance.challenge import challenge
+from evolve.balance.goals import Evaluation
 from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
+from evolve.balance.result import BEST_FILE as BEST_FILE
+from evolve.balance.result import LEADER_FILE, TOP_FOLDER, BalanceResult, Challenge, Combination, Ranked
 from evolve.balance.searches import Miner
 from evolve.balance.settings import Job
+from evolve.balance.verdict import verdict, with_challenge
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
 from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import job_command, own_words
-from evolve.runs.results import Fields
 from evolve.runs.run import Run
 from evolve.runs.session import Session
 from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
 from evolve.search.problem import Block
 from evolve.search.space import Candidate
-
-BEST_FILE, LEADER_FILE = "best.yaml", "leader.yaml"
 
 
 def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
@@ -49,26 +49,25 @@ def found_by(job: Job, run: Run) -> str:
     """Return the command that finds the same rules again, however this run was stopped and resumed."""
     rounds, exhaustive = run.journal.generations, job.algorithm.exhaustive
     command = job_command(run.record, "budget.seconds", "budget.rounds", None if exhaustive else rounds)
-    is_cut_short = exhaustive and rounds < job.rounds
-    return command + f"  # this run was stopped after {rounds} of its {job.rounds} rounds" * is_cut_short
+    if exhaustive and rounds < job.rounds:
+        return f"{command}  # this run was stopped after {rounds} of its {job.rounds} rounds"
+    return command
 
 
-def write_top(job: Job, ranked: list[tuple[Candidate, Fields]], session: Session) -> None:
-    run, rows, command = session.run, [], found_by(job, session.run)
+def write_top(job: Job, ranked: list[tuple[Candidate, Combination]], command: str, run: Run) -> list[Ranked]:
+    top, rows = [], []
     for rank, (candidate, entry) in enumerate(ranked, 1):
-        comment = f"Rank {rank} of: {command}"
-        text = job.game_of(candidate).settings_text(comment)
-        entry["file"] = str(write_text(run.folder / "top" / f"rank-{rank:02}.yaml", text))
+        text = job.game_of(candidate).settings_text(f"Rank {rank} of: {command}")
+        top.append(Ranked(**vars(entry), file=str(write_text(run.folder / TOP_FOLDER / f"rank-{rank:02}.yaml", text))))
         if rank == 1:
             write_text(run.folder / BEST_FILE, text)
-        row = {"rank": rank, "score": entry["score"], "goals_off": len(entry["off"]), "games": entry["games"]}
-        row |= entry["settings"]
-        for name, metric in entry["metrics"].items():
-            column = job.column(name)
-            row |= {column: metric["value"], f"{column}_low": metric["low"], f"{column}_high": metric["high"]}
+        row = {"rank": rank, "score": entry.score, "goals_off": len(entry.off), "games": entry.games} | entry.settings
+        for name, reading in entry.metrics.items():
+            row |= estimate_fields(job.column(name), reading.estimate)
         rows.append(row | stated(job, candidate) | row)
     run.write_csv("top.csv", rows)
-    run.write_table("top", list(rows))
+    run.write_table("top", rows)
+    return top
 
 
 def draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
@@ -79,7 +78,7 @@ def draw(job: Job, effects: list[Effect], score: float, session: Session) -> lis
     with session.drawing():
         paths += draw_effects(run.folder, job, effects) if effects else []
         if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
-            label, marks = f"score ({job.objective.name} objective)", {"the winner on fresh games": score}
+            label, marks = f"score ({job.scorer.name} objective)", {"the winner on fresh games": score}
             path = run.folder / "convergence.png"
             paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks, "round"))
     return paths
@@ -106,50 +105,43 @@ def _search(job: Job, search: Search, session: Session) -> None:
             session.progress("Searching", search.share_done(number), f"round {number}{part}, its leader {score:.3f}")
 
 
-def _entry(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) -> Fields:
+def _combination(problem: RulesProblem, candidate: Candidate, evaluation: Evaluation) -> Combination:
     job = problem.job
-    readings = ((metric, evaluation.read(metric)) for metric in job.ideal.metrics)
-    metrics = {metric.name: metric.fields(reading) for metric, reading in readings if reading}
-    return {
-        "settings": {name: job.cast.label(value) for name, value in job.space.values(candidate).items()},
-        "score": problem.score(candidate, evaluation),
-        "metrics": metrics,
-        "off": [name for name, metric in metrics.items() if metric["met"] is False],
-        "degenerate": job.objective.fault(evaluation.main),
-        "change": job.space.change(candidate),
-        "games": evaluation.main.games,
-    }
+    metrics = {each.name: each.reading(found) for each in job.ideal.metrics if (found := evaluation.read(each))}
+    return Combination(
+        settings={name: job.cast.label(value) for name, value in job.space.values(candidate).items()},
+        score=problem.score(candidate, evaluation),
+        metrics=metrics,
+        off=[name for name, reading in metrics.items() if reading.met is False],
+        degenerate=job.scorer.fault(evaluation.main),
+        change=job.space.change(candidate),
+        games=evaluation.main.games,
+    )
 
 
-def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, session: Session) -> list[Fields]:
+def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, session: Session) -> list[Combination]:
     games = problem.job.settings.fresh_games
     assert games
     block = Block(purpose, 0, range(games + games % 2))
     task = "Measuring the winner again" if purpose == "verdict" else "Playing fresh games"
     evaluations = problem.evaluate(candidates, block, session.reporter(task))
-    return [_entry(problem, *each) for each in zip(candidates, evaluations, strict=True)]
+    return [_combination(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 
-def _metrics(winner: Fields) -> dict[str, float]:
-    metrics = {"score": winner["score"], "goals_off": len(winner["off"])}
-    for name, metric in winner["metrics"].items():
-        metrics[name] = metric["value"]
-        metrics |= {f"{name}_{end}": metric[end] for end in ("low", "high") if metric[end] is not None}
-    numbers = {name: value for name, value in winner["settings"].items() if isinstance(value, int | float)}
+def _winner_metrics(winner: Combination) -> dict[str, float]:
+    metrics = {"score": winner.score, "goals_off": len(winner.off)}
+    for name, reading in winner.metrics.items():
+        metrics |= estimate_fields(name, reading.estimate)
+    numbers = {name: value for name, value in winner.settings.items() if isinstance(value, int | float)}
     return metrics | {f"winner/{name}": value for name, value in numbers.items()}
 
 
-def _challenged(job: Job, champion: Candidate, result: Fields, session: Session) -> Fields:
-    run, origin = session.run, {"command": result["found_by"]}
-    found = challenge(job, job.match(champion), run.folder / BEST_FILE, origin, stated(job, champion), session)
-    fairness = [found["metrics"]["first_share"][key] for key in ("value", "low", "high")]
-    run.record.metrics |= estimate_fields("challenge/first_share", fairness)
-    if found["held"] is not None:
-        run.record.metrics["challenge/held"] = int(found["held"])
-    return {"challenge": found, "verdict": with_challenge(result["verdict"], result["winner"], found)}
+def _challenge_metrics(found: Challenge) -> dict[str, float]:
+    fairness = estimate_fields("challenge/first_share", found.metrics["first_share"].estimate)
+    return fairness if found.held is None else fairness | {"challenge/held": int(found.held)}
 
 
-def balance(job: Job, session: Session) -> Fields:
+def balance(job: Job, session: Session) -> BalanceResult:
     settings, run = job.settings, session.run
     assert settings.games
     for group in ("space", "ideal"):
@@ -172,40 +164,47 @@ def balance(job: Job, session: Session) -> Fields:
             + (f" For the one nearest to your own rules, {why}" if why else "")
         )
 
-    ranked = sorted(zip(best, _fresh(problem, best, "fresh", session), strict=True), key=lambda each: -each[1]["score"])
+    ranked = sorted(zip(best, _fresh(problem, best, "fresh", session), strict=True), key=lambda each: -each[1].score)
     # The games that ranked the top flatter its first, so the verdict rests on others.
     champion = ranked[0][0]
     (winner,) = _fresh(problem, [champion], "verdict", session)
     effects = measure_effects(problem, champion, session.reporter("Changing one setting at a time"))
-    write_top(job, ranked, session)
+    game, match, ends, command = job.game_of(champion), job.match(champion), stated(job, champion), found_by(job, run)
+    top = write_top(job, ranked, command, run)
     if effects:
-        ends = stated(job, champion)
         run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
-    words = job.game_of(champion).batch_words(
-        run.folder / BEST_FILE, job.match(champion).players, own_words(run.record)
+    run.record.metrics = _winner_metrics(winner)
+    plots = draw(job, effects, winner.score, session)
+    lines, challenged = verdict(winner, top[0], hints(job, champion, effects, winner.off)), None
+    if settings.challenge:
+        challenged = challenge(job, match, command, ends, session)
+        run.record.metrics |= _challenge_metrics(challenged)
+        lines = with_challenge(lines, winner, challenged)
+    words = game.batch_words(run.folder / BEST_FILE, match.players, own_words(run.record))
+    return BalanceResult(
+        top=top,
+        best=str(run.folder / BEST_FILE),
+        winner=winner,
+        balanced=winner.is_balanced,
+        verdict="\n".join(lines),
+        headline=lines[0],
+        reasons=lines[1:],
+        command=" ".join(["farkle", *map(shell_word, words)]),
+        words=words,
+        found_by=command,
+        plots=list(map(str, plots)),
+        game=job.game.name,
+        rules=game.columns(),
+        players=[each.name for each in match.players],
+        own={gene.name: job.cast.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
+        own_pinned={name: job.cast.label(job.space.own_value(name)) for name in job.space.pinned},
+        search=job.algorithm.name,
+        objective=job.scorer.name,
+        search_rounds=run.journal.generations,
+        stopped_by="seconds" if search.ending == "seconds" else "rounds",
+        measured=sum(len({tuple(genes) for genes, _, _ in each["population"]}) for each in run.journal.entries()),
+        skipped=search.skipped,
+        games=search.played,
+        seed=settings.fixed_seed,
+        challenge=challenged,
     )
-    run.record.metrics = _metrics(winner)
-    result = {
-        "top": [entry for _, entry in ranked],
-        "best": str(run.folder / BEST_FILE),
-        "winner": winner,
-        "balanced": not winner["off"] and not winner["degenerate"],
-        "verdict": verdict(winner, ranked[0][1], hints(job, champion, effects, winner["off"])),
-        "command": " ".join(["farkle", *map(shell_word, words)]),
-        "found_by": found_by(job, run),
-        "plots": [str(path) for path in draw(job, effects, winner["score"], session)],
-        "game": job.game.name,
-        "rules": job.game_of(champion).columns(),
-        "players": [each.name for each in job.match(champion).players],
-        "own": {gene.name: job.cast.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
-        "own_pinned": {name: job.cast.label(job.space.own_value(name)) for name in job.space.pinned},
-        "search": job.algorithm.name,
-        "objective": job.objective.name,
-        "search_rounds": run.journal.generations,
-        "stopped_by": "seconds" if search.ending == "seconds" else "rounds",
-        "measured": sum(len({tuple(genes) for genes, _, _ in each["population"]}) for each in run.journal.entries()),
-        "skipped": search.skipped,
-        "games": search.played,
-        "seed": settings.seed,
-    }
-    return result | (_challenged(job, champion, result, session) if settings.challenge else {"challenge": None})

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from engine.random import stream
-from evolve.balance.challengers import SEATS, Challengers, Mix, play_mixes
-from evolve.balance.goals import Metric, amount, measured, wanted
+from evolve.balance.challengers import Challengers, Mix, play_mixes
+from evolve.balance.goals import Metric
+from evolve.balance.result import BEST_FILE, SEATS, Breaker, Challenge, SeatPlayer
+from evolve.balance.result import CHALLENGERS_FOLDER as CHALLENGERS_FOLDER
 from evolve.balance.settings import LEAST_GAMES, Job
-from evolve.files.write import shell_word, short_path, write_text
+from evolve.files.write import shell_word, write_text
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
@@ -20,23 +22,22 @@ from evolve.runs.repeating import own_words
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 
-CHALLENGERS_FOLDER = "challengers"
 _MEETING_GAMES = 20_000  # at most, between the players of two trials
 # Smaller searches all stop short in the same way, so their agreement says nothing about the rules.
 _LEAST_CANDIDATES = 20  # for each gene
 
 
-def _players(job: Job, rules: Match, seat: int, mix: Mix, origin: Fields, folder: Path) -> list[Fields]:
+def _players(job: Job, rules: Match, seat: int, mix: Mix, found_by: str, folder: Path) -> list[SeatPlayer]:
     """Write a seat's challengers to files. Return each of its players, the most played first."""
-    game, entries = job.game.changed(rules.changes), []
+    game, players = job.game.changed(rules.changes), []
     for player, weight in mix.items():
-        entry: Fields = {"name": player.name, "weight": weight, "file": None, "genes": None, "description": None}
+        entry = SeatPlayer(name=player.name, weight=weight)
         if player != rules.players[seat]:
-            text = game.player_text(replace(player, origin={**origin, **game.fields()}))
-            entry["file"] = str(write_text(folder / f"{player.name}.yaml", text))
-            entry |= {"genes": dict(game.genes_of(player) or {}), "description": game.describe(player)}
-        entries.append(entry)
-    return sorted(entries, key=lambda entry: -entry["weight"])
+            text = game.player_text(replace(player, origin={"command": found_by, **game.fields()}))
+            file, genes = write_text(folder / f"{player.name}.yaml", text), dict(game.genes_of(player) or {})
+            entry = replace(entry, file=str(file), genes=genes, description=game.describe(player))
+        players.append(entry)
+    return sorted(players, key=lambda each: -each.weight)
 
 
 def _fairness(job: Job) -> Metric:
@@ -60,7 +61,7 @@ def _finding(fairness: Metric, share: float, fault: str | None) -> str:
 
 def _doubt(job: Job, found: Challengers, meetings: Sequence[Tally], final: Tally) -> str | None:
     """Say why these games settle nothing, if they do not."""
-    how, fairness, fault = job.settings.challengers, _fairness(job), job.objective.fault
+    how, fairness, fault = job.settings.challengers, _fairness(job), job.scorer.fault
     if how.rounds * how.generations * how.population < (least := _LEAST_CANDIDATES * len(job.game.genes)):
         return f"The search is too small: the challengers' rounds × generations × population must reach {least}."
     if job.challenger_games < LEAST_GAMES:
@@ -69,7 +70,7 @@ def _doubt(job: Job, found: Challengers, meetings: Sequence[Tally], final: Tally
         return "Some trial evolved no player as strong as the usual bots. More challengers.generations may find one."
     if len({_finding(fairness, each.read("first_share").value, fault(each)) for each in (*meetings, final)}) > 1:
         return "The answer depends on which of the evolved players meet. More challengers.generations may settle it."
-    if not fault(final) and not fairness.fields(fairness.read(final))["sure"]:
+    if not fault(final) and not fairness.reading(fairness.read(final)).sure:
         return "That is too close to be sure of. A run with more fresh_games would narrow its interval."
     return None
 
@@ -85,7 +86,7 @@ def _table_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict
     return rows
 
 
-def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: Fields, session: Session) -> Fields:
+def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Session) -> Challenge:
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
     settings, how, run, workers = job.settings, job.settings.challengers, session.run, session.workers(job.settings)
     assert settings.fresh_games
@@ -107,69 +108,25 @@ def challenge(job: Job, rules: Match, rules_file: Path, origin: Fields, stated: 
     folder = run.folder / CHALLENGERS_FOLDER
     for path in folder.glob("challenger-*.yaml"):  # of an earlier end of this run
         path.unlink()
-    seats = {name: _players(job, rules, seat, mixes[seat], origin, folder) for seat, name in enumerate(SEATS)}
-    fairness, fault, doubt = _fairness(job), job.objective.fault(tally), _doubt(job, found, meetings, tally)
+    seats = {name: _players(job, rules, seat, mixes[seat], found_by, folder) for seat, name in enumerate(SEATS)}
+    fairness, fault, doubt = _fairness(job), job.scorer.fault(tally), _doubt(job, found, meetings, tally)
     others = (metric for metric in job.ideal.metrics if not metric.side and metric.name != fairness.name)
     finding = None if doubt else _finding(fairness, fairness.read(tally).value, fault)
     one, two = (
-        job.game.player(players[0]["file"], "challenge") if players[0]["file"] else usual
+        job.game.player(players[0].file, "challenge") if players[0].file else usual
         for players, usual in zip(seats.values(), rules.players, strict=True)
     )
-    words = job.game.changed(rules.changes).batch_words(rules_file, (one, two), own_words(run.record))
-    return {
-        "held": finding and finding == "held",
-        "unsettled": doubt,
-        "broken_by": {"seat": finding, **seats[finding][0]} if finding in seats else None,
-        "degenerate": fault,
-        "metrics": {metric.name: metric.fields(metric.read(tally)) for metric in (fairness, *others)},
-        "meetings": np.reshape([fairness.read(each).value for each in meetings], (how.trials, -1)).tolist(),
+    words = job.game.changed(rules.changes).batch_words(run.folder / BEST_FILE, (one, two), own_words(run.record))
+    return Challenge(
+        held=None if doubt else finding == "held",
+        unsettled=doubt,
+        broken_by=Breaker(seat=finding, player=seats[finding][0]) if finding in seats else None,
+        degenerate=fault,
+        metrics={metric.name: metric.reading(metric.read(tally)) for metric in (fairness, *others)},
+        meetings=np.reshape([fairness.read(each).value for each in meetings], (how.trials, -1)).tolist(),
         **seats,
-        "games": tally.games,
-        "search_games": found.searched + sum(each.games for each in (*found.table.values(), *meetings)),
-        "command": " ".join(["farkle", *map(shell_word, words)]),
-    }
-
-
-def mix_text(players: list[Fields]) -> str:
-    used = [each for each in players if each["weight"]]
-    return ", ".join(f"{each['name']} ({each['weight']:.1%})" if used[1:] else each["name"] for each in used)
-
-
-def _breaker_lines(breaker: Fields, fairness: Fields) -> list[str]:
-    share = fairness["value"] if breaker["seat"] == SEATS[0] else 1 - fairness["value"]
-    opening = f"The {breaker['seat']} seat takes {amount(share, fairness)}"
-    opening += " with" if breaker["weight"] > 0.995 else f" with a mix, of which {breaker['weight']:.0%} is"
-    if not breaker["file"]:
-        return [f"{opening} {breaker['name']}, the usual bot."]
-    return [f"{opening} {short_path(Path(breaker['file']))}:", *(f"  {s}" for s in breaker["description"].splitlines())]
-
-
-def _answer(winner: Fields, held: bool | None) -> str:
-    """Only a balance that the usual bots had can hold or break."""
-    if held is None:
-        return "Between evolved players the balance is not settled."
-    if winner["off"] or winner["degenerate"] or not winner["metrics"]["first_share"]["met"]:
-        return f"Between evolved players the seats are {'in' if held else 'out of'} balance."
-    return f"{'The balance held' if held else 'But the balance broke'} against evolved players."
-
-
-def with_challenge(verdict: str, winner: Fields, result: Fields) -> str:
-    """Add the challenge's answer to the verdict's first line, and its reasons to the end."""
-    (opening, *lines), fairness = verdict.splitlines(), result["metrics"]["first_share"]
-    shares = [share for row in result["meetings"] for share in row]
-    lines += [
-        f"Between the best players found, first_share is {measured(fairness)}, and should be {wanted(fairness)}.",
-        f"It is {min(shares):.1%} to {max(shares):.1%} among the players of {len(result['meetings'])} separate trials.",
-    ]
-    if result["unsettled"]:
-        lines.append(result["unsettled"])
-    if result["degenerate"]:
-        lines.append(f"The best players' games are degenerate: {result['degenerate']}.")
-    others = {name: metric for name, metric in result["metrics"].items() if metric is not fairness}
-    if off := [name for name, metric in others.items() if metric["sure"] and not metric["met"]]:
-        lines.append(f"The best players' games miss these other goals: {', '.join(off)}.")
-    if result["broken_by"]:
-        lines += _breaker_lines(result["broken_by"], fairness)
-    elif not any(each["file"] and each["weight"] for seat in SEATS for each in result[seat]):
-        lines.append("No challenger bettered the usual bots.")
-    return "\n".join([f"{opening} {_answer(winner, result['held'])}", *lines])
+        games=tally.games,
+        search_games=found.searched + sum(each.games for each in (*found.table.values(), *meetings)),
+        command=" ".join(["farkle", *map(shell_word, words)]),
+        words=words,
+    )

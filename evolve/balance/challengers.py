@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from engine.random import stream
+from evolve.balance.result import SEATS as SEATS
 from evolve.balance.settings import Job
 from evolve.files.persona_file import Player
 from evolve.matches.scheduler import Match, Progress, play
@@ -29,7 +30,6 @@ from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate, Gene, Space
 from evolve.stats.equilibrium import equilibrium
 
-SEATS = ("first", "second")
 Mix = Mapping[Player[Any], float]  # players, and the share of games that each plays
 _ALGORITHM = Cma("cma", sigma=0.25, start_sigma=0.2, separable=True, restart=0.015)
 _RACE = SearchSettings(racing=1, finalists=4, stop=Stop(None, None, 0))

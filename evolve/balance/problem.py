@@ -94,7 +94,7 @@ class RulesProblem(Problem):
     ) -> list[Evaluation]:
         """In the search's own rounds, slow side matches are kept for candidates whose main match shows promise."""
         searching, sides = block.purpose in ("fitness", "final"), self.job.ideal.sides
-        sides = sides if self.job.objective.reads_sides or not searching else []
+        sides = sides if self.job.scorer.reads_sides or not searching else []
         half = 0.5 if sides else 1
         tallies = self._tallies([(each, None) for each in candidates], block, lambda done: progress(done * half))
         more = [
@@ -111,7 +111,7 @@ class RulesProblem(Problem):
 
     def score(self, candidate: Candidate, counts: Evaluation) -> float:
         self._scored[candidate] = counts
-        return self.job.objective.score(self.job.ideal, counts, self.job.space.change(candidate))
+        return self.job.scorer.score(self.job.ideal, counts, self.job.space.change(candidate))
 
     def games(self, counts: Evaluation) -> int:
         return counts.games

@@ -11,7 +11,7 @@ from evolve.balance.cast import Cast
 from evolve.balance.goals import Side
 from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
-from evolve.balance.objectives import OBJECTIVES, Objective
+from evolve.balance.scorers import SCORERS, Scorer
 from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
@@ -39,7 +39,7 @@ class Budget(Checked):
 
 
 @dataclass(frozen=True)
-class Challenge(Checked):
+class ChallengerSettings(Checked):
     rounds: Annotated[int, Range(1, 20)] = 3
     generations: Generations = 20
     population: Annotated[int, Range(4, MOST_POPULATION)] = 24
@@ -69,7 +69,7 @@ class Settings(GameSettings, Recorded):
     effects: Annotated[int, Range(0, 50)]
     exact: bool
     challenge: bool | None = field(default=False, metadata={"added": True})
-    challengers: Challenge = field(default=Challenge(), metadata={"added": True})
+    challengers: ChallengerSettings = field(default=ChallengerSettings(), metadata={"added": True})
 
 
 class Job(NamedTuple):
@@ -80,7 +80,7 @@ class Job(NamedTuple):
     cast: Cast
     space: RuleSpace
     ideal: Ideal
-    objective: Objective
+    scorer: Scorer
     algorithm: Algorithm
 
     @property
@@ -161,12 +161,12 @@ def check(config: Config) -> Job:
     cast = Cast(game)
     if settings.challenge is None:
         settings = replace(settings, challenge=bool(game.genes))
-    objective = schema.read_named(OBJECTIVES, settings.objective, "objective")
+    scorer = schema.read_named(SCORERS, settings.objective, "objective")
     given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
     players = {key: name and cast.add(name, key) for key, name in given.items()}
     space = read_space(cast, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
     ideal = read_ideal(cast, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
-    objective.check(ideal)
+    scorer.check(ideal)
     playable = game.playable(measure="readers" if any(metric.reader for metric in ideal.metrics) else "numbers")
     if not space.free.genes and not space.pinned and not settings.challenge:
         example = next(iter(game.own), "<setting>")
@@ -176,7 +176,7 @@ def check(config: Config) -> Job:
     # With every setting pinned there is one combination to measure.
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
-    job = Job(settings, f"{game.name} by {algorithm.name}", game, playable, cast, space, ideal, objective, algorithm)
+    job = Job(settings, f"{game.name} by {algorithm.name}", game, playable, cast, space, ideal, scorer, algorithm)
     algorithm.check(job.spec)
     if settings.challenge:
         _check_challenge(job.game_of(job.possible))

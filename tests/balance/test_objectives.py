@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from evolve.balance.goals import Evaluation, Side
-from evolve.balance.objectives import number_similarity, range_similarity, table_similarity
+from evolve.balance.scorers import number_similarity, range_similarity, table_similarity
 from evolve.matches.tally import Tally
 from tests.balance.support import job_of
 
@@ -27,7 +27,7 @@ def tally(first=995, second=995, draws=10, rounds=IDEAL_ROUNDS, exhausted=0):
 
 def score(*words, change=0.0, sides=None, **games):
     job = checked(*words)
-    return job.objective.score(job.ideal, Evaluation(tally(**games), sides or {}), change)
+    return job.scorer.score(job.ideal, Evaluation(tally(**games), sides or {}), change)
 
 
 def test_the_articles_formulas():
@@ -111,7 +111,7 @@ def test_the_later_way_to_say_how_fair_counts(words):
 def test_similarity_aims_at_the_share_of_the_verdict_and_knows_a_degenerate_game():
     words = "objective=similarity", "ideal.first_share=0.6"
     assert score(*words, first=1194, second=796) > score(*words)
-    assert checked(*words).objective.fault(tally(first=0, second=0, draws=GAMES)) == "100.0% of games are draws"
+    assert checked(*words).scorer.fault(tally(first=0, second=0, draws=GAMES)) == "100.0% of games are draws"
 
 
 def test_similarity_aims_at_the_middle_of_a_bounded_share():

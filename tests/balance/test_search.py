@@ -7,8 +7,10 @@ import pytest
 
 from evolve import api
 from evolve.balance import balancing
-from evolve.balance.goals import Metric, verdict
+from evolve.balance.goals import Metric
 from evolve.balance.problem import RulesProblem
+from evolve.balance.result import Combination
+from evolve.balance.verdict import verdict
 from evolve.commands import load
 from evolve.games.card_files import duel_settings
 from evolve.matches.tally import Estimate
@@ -127,24 +129,25 @@ def test_every_change_is_shown_and_a_longer_search_is_offered():
     assert api.run(*shlex.split(offer.splitlines()[1])[1:], "workers=0")["search_rounds"] == 2
 
 
-def test_the_verdict_says_where_it_disagrees_with_the_top():
+def measured_at(share, margin):
     goal = Metric("first_share", "first_share", "mean", True, ideal=0.5, tolerance=0.01)
-    met, off = (
-        {"metrics": {goal.name: goal.fields(Estimate(share, share - 0.001, share + 0.001))}, "degenerate": None}
-        for share in (0.505, 0.515)
-    )
-    assert verdict(met, met, []) == "Balanced: every goal is met."
-    assert verdict(met, off, []).startswith("Balanced as measured, but not surely")
-    assert "first_share was 51.5% (51.4–51.6%) and so off" in verdict(met, off, [])
-    assert "first_share was 50.5% (50.4–50.6%) and so met" in verdict(off, met, [])
-    assert "ranked" not in verdict(off, off, [])
+    metrics = {goal.name: goal.reading(Estimate(share, share - margin, share + margin))}
+    return Combination(settings={}, score=0, metrics=metrics, off=[], degenerate=None, change=0, games=0)
+
+
+def test_the_verdict_says_where_it_disagrees_with_the_top():
+    met, off = measured_at(0.505, 0.001), measured_at(0.515, 0.001)
+    assert verdict(met, met, []) == ["Balanced: every goal is met."]
+    assert verdict(met, off, [])[0].startswith("Balanced as measured, but not surely")
+    assert "first_share was 51.5% (51.4–51.6%) and so off" in verdict(met, off, [])[1]
+    assert "first_share was 50.5% (50.4–50.6%) and so met" in verdict(off, met, [])[2]
+    assert "ranked" not in " ".join(verdict(off, off, []))
 
 
 @pytest.mark.parametrize(("share", "opening"), [(0.5, "Balanced"), (0.52, "Not balanced")])
 def test_a_verdict_on_few_games_is_not_stated_as_sure(share, opening):
-    goal = Metric("first_share", "first_share", "mean", True, ideal=0.5, tolerance=0.01)
-    entry = {"metrics": {goal.name: goal.fields(Estimate(share, share - 0.05, share + 0.05))}, "degenerate": None}
-    assert verdict(entry, entry, []).startswith(f"{opening} as measured, but not surely")
+    entry = measured_at(share, 0.05)
+    assert verdict(entry, entry, [])[0].startswith(f"{opening} as measured, but not surely")
 
 
 def test_settings_that_move_a_metric_alike_are_named_together():

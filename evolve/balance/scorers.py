@@ -1,4 +1,4 @@
-"""Objectives, which turn a candidate's games into one score between 0 and 1."""
+"""The choices of `objective=`, which turn a candidate's games into one score between 0 and 1."""
 
 import math
 from abc import ABC, abstractmethod
@@ -27,7 +27,7 @@ class Degenerate(Checked):
 
 
 @dataclass(frozen=True)
-class Objective(Checked, ABC):
+class Scorer(Checked, ABC):
     name: str
     degenerate: Degenerate
     reads_sides: ClassVar[bool] = True
@@ -55,7 +55,7 @@ class Objective(Checked, ABC):
 
 
 @dataclass(frozen=True)
-class Tolerances(Objective):
+class Tolerances(Scorer):
     """Scores by the goals: 0.5 and up meets them all, less misses one, and under 0.01 is degenerate."""
 
     small_change: Share
@@ -93,7 +93,7 @@ class Weights(Checked):
 
 
 @dataclass(frozen=True)
-class Similarity(Objective):
+class Similarity(Scorer):
     """The score of Shalakin's articles. A part that the ideal leaves out is left out of the sum."""
 
     reads_sides = False
@@ -134,4 +134,4 @@ class Similarity(Objective):
         return total / math.fsum(getattr(self.weights, name) for name in parts)
 
 
-OBJECTIVES: dict[str, type[Objective]] = {"default": Tolerances, "similarity": Similarity}
+SCORERS: dict[str, type[Scorer]] = {"default": Tolerances, "similarity": Similarity}

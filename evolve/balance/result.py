@@ -1,0 +1,240 @@
+"""The result of `balance`, and the names of the files that it speaks of."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
+from typing import Any, Self
+
+from engine.statistics import Estimate
+from evolve.output.terminal import metric_text, value_text
+from evolve.runs.results import Fields, Result, RunResult, inline
+
+BEST_FILE, LEADER_FILE, TOP_FOLDER, CHALLENGERS_FOLDER = "best.yaml", "leader.yaml", "top", "challengers"
+SEATS = ("first", "second")
+_SEAT_KEYS = (("white", "p1"), ("black", "p2"))  # of `duel` and `match`
+
+
+def setting_text(name: str, value: Any) -> str:
+    """Write a setting's value in words. Null means unlimited for the duel's bank alone."""
+    return "null" if value is None and name != "bank" else value_text(value)
+
+
+def _in_folder(folder: str, path: str) -> str:
+    """A stored path may be another machine's, so only its name counts."""
+    return f"{folder}/{PureWindowsPath(path).name}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Result):
+    """A metric with its 95% interval, beside its goal. `met` and `sure` are None without a goal."""
+
+    value: float
+    low: float
+    high: float
+    exact: bool
+    share: bool
+    ideal: float | None
+    at_least: float | None
+    at_most: float | None
+    tolerance: float | None
+    met: bool | None
+    sure: bool | None  # whether the whole interval agrees
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, self.low, self.high, self.exact)
+
+    def amount(self, value: float) -> str:
+        if not self.share:
+            return f"{float(metric_text(value)):.14g}"
+        return f"{100 * value:.{4 if self.exact else 2}f}".rstrip("0").rstrip(".") + "%"
+
+    @property
+    def measured(self) -> str:
+        value, low, high = map(self.amount, (self.value, self.low, self.high))
+        return f"{value} (exact)" if self.exact else value if low == high else f"{value} ({low.rstrip('%')}–{high})"
+
+    @property
+    def wanted(self) -> str:
+        parts = self.ideal, self.tolerance, self.at_least, self.at_most
+        ideal, tolerance, least, most = (None if each is None else self.amount(each) for each in parts)
+        if ideal:
+            return f"at most {tolerance}" if self.share and not self.ideal else f"{ideal} ± {tolerance}"
+        if least and most:
+            return f"{least} to {most}"
+        return f"at least {least}" if least else f"at most {most}" if most else ""
+
+    @property
+    def mark(self) -> str:
+        if self.met is None:
+            return ""
+        return ("met" if self.met else "off") + ("" if self.sure else ", but not surely")
+
+
+def metric_rows(metrics: Mapping[str, Reading]) -> list[list[str]]:
+    return [[name, each.measured, each.wanted, each.mark] for name, each in metrics.items()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combination(Result):
+    """Settings of the space, measured on fresh games."""
+
+    settings: Fields
+    score: float
+    metrics: dict[str, Reading]
+    off: list[str]  # the goals that it misses
+    degenerate: str | None
+    change: float
+    games: int
+
+    @property
+    def is_balanced(self) -> bool:
+        return not self.off and not self.degenerate
+
+    @property
+    def cells(self) -> list[str]:
+        """Its row in the top: the missed goals, the score, the first seat's share and the median rounds."""
+        off = "degenerate" if self.degenerate else ", ".join(self.off) or "nothing"
+        median = self.metrics["rounds_median"]
+        return [off, f"{self.score:.3f}", self.metrics["first_share"].measured, median.amount(median.value)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranked(Combination):
+    file: str
+
+    @property
+    def run_file(self) -> str:
+        """The name of its file within the run's folder."""
+        return _in_folder(TOP_FOLDER, self.file)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatPlayer(Result):
+    """A player of a seat's mix. The usual bot has only a name and a weight."""
+
+    name: str
+    weight: float
+    file: str | None = None
+    genes: Fields | None = None
+    description: str | None = None
+
+    @property
+    def run_file(self) -> str | None:
+        """The name of its file within the run's folder."""
+        return self.file and _in_folder(CHALLENGERS_FOLDER, self.file)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breaker(Result):
+    seat: str
+    player: SeatPlayer = inline()
+
+
+def _with_words(data: Mapping[str, Any]) -> Fields:
+    """Earlier results have a command only as a line for the shell."""
+    return {**data} if "words" in data else {**data, "words": shlex.split(data["command"].replace("\\", "/"))[1:]}
+
+
+def _moved(words: list[str], seat_files: list[str | None], place: Callable[[str], str]) -> list[str]:
+    """The first setting of a batch is the file of its rules."""
+    name, *settings = words
+    keys = [each.partition("=")[0] for each in settings]
+    files = {key: file for own, file in zip(_SEAT_KEYS, seat_files, strict=False) for key in own if file}
+    files[keys[0]] = BEST_FILE
+    return [name, *(f"{key}={place(files[key])}" if key in files else x for key, x in zip(keys, settings, strict=True))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(Result):
+    """The winning rules between players that were evolved for them."""
+
+    held: bool | None
+    unsettled: str | None = None  # why `held` is None
+    broken_by: Breaker | None
+    degenerate: str | None
+    metrics: dict[str, Reading]
+    meetings: list[list[float]] = field(default_factory=list)  # `first_share` between the trials
+    first: list[SeatPlayer]  # the most played first
+    second: list[SeatPlayer]
+    games: int
+    search_games: int
+    command: str
+    words: list[str]  # those of `command`, after `farkle`
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return super().from_json(_with_words(data))
+
+    @property
+    def seats(self) -> dict[str, list[SeatPlayer]]:
+        return dict(zip(SEATS, (self.first, self.second), strict=True))
+
+    def moved_words(self, place: Callable[[str], str]) -> list[str]:
+        """`words`, with the path that `place` gives for the name of each of the run's files."""
+        return _moved(self.words, [self.first[0].run_file, self.second[0].run_file], place)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalanceResult(RunResult):
+    top: list[Ranked]
+    best: str
+    winner: Combination  # the first of the top, on further games
+    balanced: bool
+    verdict: str  # the headline and the reasons, a line each
+    headline: str
+    reasons: list[str]
+    command: str  # plays the winner
+    words: list[str]  # those of `command`, after `farkle`
+    found_by: str
+    plots: list[str]
+    game: str
+    rules: Fields
+    players: list[str]
+    own: Fields  # the designer's own values of the free settings
+    own_pinned: Fields
+    search: str
+    objective: str
+    search_rounds: int
+    stopped_by: str
+    measured: int  # a combination counts in every round that has it
+    skipped: int
+    games: int
+    seed: int
+    challenge: Challenge | None = None
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        if "headline" not in data:  # earlier results have only the joined lines
+            headline, *reasons = data["verdict"].splitlines()
+            data = {**data, "headline": headline, "reasons": reasons}
+        return super().from_json(_with_words(data))
+
+    @property
+    def is_met(self) -> bool:
+        """Whether the rules are balanced, and held if they were challenged."""
+        return self.balanced and (self.challenge is None or bool(self.challenge.held))
+
+    @property
+    def own_values(self) -> Fields:
+        """The designer's own value of every setting in the space."""
+        return self.own | self.own_pinned
+
+    @property
+    def longer_rounds(self) -> int | None:
+        """The `budget.rounds` to go on with, if a longer search may help."""
+        return None if self.balanced or self.search == "grid" else 2 * self.search_rounds
+
+    @property
+    def effort(self) -> str:
+        skipped = f", and skipped {self.skipped:,} whose rules were impossible" if self.skipped else ""
+        return f"The search made {self.measured:,} measurements in {self.games:,} games{skipped}."
+
+    def moved_words(self, place: Callable[[str], str]) -> list[str]:
+        """`words`, with the path that `place` gives for the name of each of the run's files."""
+        return _moved(self.words, [], place)
+
+    def wrote(self, text: str) -> bool:
+        """Whether a file of the top is from this result. A resumed run replaces its files before its result."""
+        return f"{self.found_by}\n" in text
