@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from evolve.analysis.exploitability import exploitability_sentences
-from evolve.analysis.grade import show_grade
+from evolve.analysis.grade import Grade, show_grade
 from evolve.evolution.bounds import LIFT, bound_sentence
 from evolve.evolution.evolving import evolve as run
 from evolve.evolution.objectives import objective_text
@@ -116,7 +116,7 @@ def show(result: Fields) -> Iterator[Any]:
     yield from _show_mix(result) if "mix" in result else ()
     yield from _show_front(result) if "front" in result else ()
     if result["grade"]:
-        yield from show_grade(result["grade"])
+        yield from show_grade(Grade.from_json(result["grade"]))
     yield f"Champion: {short_path(Path(result['champion']))}"
     if "swept" not in result:
         yield f"Run {result['run_id'][:8]}: {short_path(Path(result['output_dir']))}"

@@ -59,7 +59,7 @@ def _search(job: Job, search: JobSearch, session: Session) -> None:
 
 
 def _draw(folder: Path, space: Space, label: str, caption: str, marks: dict[str, float], is_grid: bool) -> None:
-    from evolve.analysis.search_plots import convergence, landscape
+    from evolve.plots.searches import convergence, landscape
 
     convergence(folder / "convergence.png", space, Journal(folder).entries(), label, caption, marks, scale=100)
     if is_grid:
@@ -96,7 +96,7 @@ def _time_note(job: Job, generations: int) -> str:
 
 
 def _graded(job: Job, champion: Player[Any], session: Session) -> Fields:
-    found = grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher))
+    found = grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher)).as_json()
     write_json(session.run.folder / "grade.json", {"version": 1, **found, **job.game.fields()})
     return found
 
@@ -118,7 +118,7 @@ def _search_of(job: Job, session: Session) -> JobSearch:
 def evolve(job: Job, session: Session) -> Fields:
     settings, run, game = job.settings, session.run, job.game
     session.note(*game.origin_notes(each.player for each in (*job.pool, *job.holdout)))
-    run.expect_figures("evolve.analysis.search_plots", __name__)
+    run.expect_figures("evolve.plots.searches", __name__)
     if not isinstance(game, FarkleGame):
         write_text(run.folder / GAME_FILE, game.settings_text("The settings that this run played under."))
     search = _search_of(job, session)
@@ -138,6 +138,7 @@ def evolve(job: Job, session: Session) -> Fields:
     facts |= {"widened": bounded.fields["widened"]} if bounded.fields["widened"] else {}
     text = evolved_text(job, champion, generations=generations, **facts)
     result: Fields = {
+        "search": job.search,
         "champion": str(write_text(run.folder / CHAMPION_FILE, text)),
         "description": game.describe(champion),
         "genes": job.spec.space.named(bounded.winner) | _derived_genes(champion, settings.rules),

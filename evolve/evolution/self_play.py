@@ -52,7 +52,7 @@ def _used(mix: Any) -> list[int]:
 
 
 def _draw(path: Path, rounds: list[dict[str, Any]], tolerance: float, caption: str) -> None:
-    from evolve.analysis.self_play_plots import rounds_figure
+    from evolve.plots.searches import rounds_figure
 
     rounds_figure(path, rounds, tolerance, caption)
 

@@ -36,7 +36,7 @@ Row = dict[str, Any]
 
 
 def _draw(folder: Path, objectives: Sequence[Any], front: list[Row], known: list[Row], caption: str) -> None:
-    from evolve.analysis.front_plots import front_figure, hypervolume_figure
+    from evolve.plots.searches import front_figure, hypervolume_figure
     from evolve.runs.journal import Journal
 
     front_figure(folder / "front.png", objectives, front, known, caption)

@@ -1,0 +1,176 @@
+"""What `evolve` found. Each kind of search has a type, and `search` says which."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from engine.statistics import Estimate
+from evolve.analysis.grade import Grade
+from evolve.games.stated import StatedGame
+from evolve.runs.results import Fields, Result, RunResult, inline, optional
+
+SearchKind = Literal["pool", "self-play", "trade-off", "dice"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matchup(Result):
+    """The champion against one opponent."""
+
+    name: str
+    role: Literal["pool", "holdout"]
+    weight: float
+    win_share: Estimate
+    exact_win_share: float | None
+    games: int | None = None
+    unfinished: float | None = None
+    match_seed: int | None = None
+    dice: str | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldOut(Result):
+    holdout_win_share: Estimate
+    holdout_exact_win_share: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Richer(Result):
+    """What the richest genome's built-in persona wins against the same pool. That genome reaches at least this."""
+
+    genome: str
+    win_share: Estimate
+    gain: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoundHit(Result):
+    """The champion gains at `value`, past the bound that `setting` moves."""
+
+    gene: str
+    side: Literal["low", "high"]
+    bound: int
+    value: int
+    gain: float
+    setting: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvolveResult(RunResult):
+    """Of a search against a given pool, and what the other kinds share with it."""
+
+    search: SearchKind
+    champion: Path
+    description: str
+    genes: Fields
+    win_share: Estimate
+    exact_win_share: float | None
+    held_out: HeldOut | None = inline(None)
+    worst_win_share: float
+    opponents: list[Matchup]
+    richer: Richer | None = None
+    at_bounds: list[str] = field(default_factory=list)
+    bounds: list[BoundHit] | None = optional()  # None where they cannot be checked
+    widened: list[str] = field(default_factory=list)
+    genome: str
+    algorithm: str
+    generations: int
+    stopped_by: str
+    games: int
+    seed: int
+    stated: StatedGame = inline()
+    grade: Grade | None = None
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "EvolveResult":
+        return super(EvolveResult, _KINDS[data["search"]]).from_json(data)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixMember(Result):
+    file: Path
+    weight: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelfPlayRound(Result):
+    round: int
+    generation: int
+    answer: str
+    gain: Estimate
+    mix: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelfPlayResult(EvolveResult):
+    """Its pool is the last mix that was attacked, and its champion is the best answer to that mix that was found."""
+
+    mix: list[MixMember]
+    mix_file: Path
+    rounds: list[SelfPlayRound]
+    exploitability: Estimate
+    exact_exploitability: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed(Result):
+    """Where a player stands in a trade-off."""
+
+    values: dict[str, float] = inline()
+    win_share: Estimate
+
+    def value(self, objective: str) -> float:
+        return self.win_share.value if objective == "win_share" else self.values[objective]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrontMember(Placed):
+    file: Path
+    genes: Fields
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuiltIn(Placed):
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TradeOffResult(EvolveResult):
+    front: list[FrontMember]  # the champion first
+    objectives: dict[str, Literal["more", "less"]]  # which is better
+    built_in: list[BuiltIn]
+    dropped: int
+    hypervolume_reference: dict[str, float]
+    front_hypervolume: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankedSet(Result):
+    rank: int
+    dice: list[str]
+    win_share: float
+    mean_turn: float | None  # None: it has no bound
+    farkle_chance: float
+    estimate: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceResult(EvolveResult):
+    dice: list[str]
+    mean_turn: float | None
+    farkle_chance: float
+    sets: list[RankedSet]
+    best_mean_turn_set: RankedSet
+    sets_possible: int
+    sets_screened: int
+    sets_shortlisted: int
+    sets_measured: int
+    sentences: list[str] = field(default_factory=list)
+
+
+_KINDS: dict[SearchKind, type[EvolveResult]] = {
+    "pool": EvolveResult,
+    "self-play": SelfPlayResult,
+    "trade-off": TradeOffResult,
+    "dice": DiceResult,
+}
