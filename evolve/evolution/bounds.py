@@ -1,6 +1,5 @@
 """Checking a champion against its genes' bounds, and searching past those that may move."""
 
-import zlib
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,12 +8,12 @@ from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.objectives import SHARES
 from evolve.evolution.settings import Job
 from evolve.games.game import is_exact
-from evolve.runs.journal import Journal
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.search.algorithms import SearchSpec
-from evolve.search.bounds import Hit, LineSearch, bounds_hit, sure_gain, widened
-from evolve.search.loop import Search, Stop
+from evolve.search.algorithms.line import LineSearch
+from evolve.search.bounds import Hit, bounds_hit, sure_gain, widened
+from evolve.search.loop import Search, Stop, own_journal
 from evolve.search.space import Candidate, Space, changed
 
 LIFT = "To search there, move the bound with {setting}."
@@ -64,13 +63,11 @@ def _row(space: Space, hit: Hit) -> Fields:
 
 
 def _line_search(judge: _Judge, start: Candidate, session: Session) -> Search:
-    """Set up a search with a checkpoint of its own, which only the same search from the same start takes up."""
     space, settings = judge.space, replace(judge.settings, stop=Stop(None, None, 0))
-    folder = session.run.folder / "widening" / f"{zlib.crc32(repr((start, space, judge.noisy)).encode()):08x}"
-    folder.mkdir(parents=True, exist_ok=True)
+    journal = own_journal(session.run.folder / "widening", (start, space, judge.noisy))
     spec = SearchSpec(space, 0, [space.encode(space.named(start))])
     return Search(
-        judge, LineSearch("line"), spec, settings, Journal(folder),
+        judge, LineSearch("line"), spec, settings, journal,
         seed=settings.fixed_seed, generations=0, games=2 * judge.first_games,
     )  # fmt: skip
 

@@ -9,6 +9,7 @@ from engine.farkle.exact.solve import check_solvable
 from engine.limits import Checked, Range
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
+from evolve.evolution.results import SearchKind
 from evolve.files import schema
 from evolve.files.dice_lists import written_out
 from evolve.files.names import suggestion
@@ -18,7 +19,7 @@ from evolve.games.game import Game, Measure, check_players, check_two_seats, is_
 from evolve.games.pool_play import PoolPlay
 from evolve.games.registry import GameSettings, game_of, game_options, pool_of
 from evolve.runs.session import Session
-from evolve.search.algorithms import ALGORITHMS, Algorithm, Grid, SearchSpec
+from evolve.search.algorithms import Algorithm, Grid, SearchSpec, Swaps, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games, Recorded
@@ -74,6 +75,12 @@ class Job(NamedTuple):
     holdout: tuple[Member, ...]
     algorithm: Algorithm
     spec: SearchSpec
+
+    @property
+    def search(self) -> SearchKind:
+        if self.settings.chooses_dice:
+            return "dice"
+        return "self-play" if self.settings.pool.self_play else "trade-off" if len(self.objectives) > 1 else "pool"
 
     def player(self, candidate: Candidate, name: str = "a candidate") -> Player[Any]:
         return Player(name, self.genome.persona(candidate))
@@ -185,13 +192,9 @@ def _genome(settings: Settings, game: Game, pool: tuple[Member, ...]) -> tuple[G
 
 
 def _algorithm(config: Mapping[str, Any], spec: SearchSpec) -> Algorithm:
-    if config.get("name") != "swap":
-        (algorithm := schema.read_named(ALGORITHMS, config, "algorithm")).check(spec)
-        return algorithm
-    from evolve.evolution.dice.swaps import Swaps
-
-    (swaps := schema.read(Swaps, config, "algorithm")).check(spec)
-    return Grid("grid", spec.population) if spec.space.grid_size <= swaps.all_up_to else swaps
+    (algorithm := read_algorithm(config, "algorithm")).check(spec)
+    is_small = isinstance(algorithm, Swaps) and spec.space.grid_size <= algorithm.all_up_to
+    return Grid("grid", spec.population) if is_small else algorithm
 
 
 def check(config: Config) -> Job:

@@ -4,9 +4,11 @@ import heapq
 import math
 import random
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -14,12 +16,13 @@ import numpy as np
 from engine.limits import Checked, Range
 from engine.random import stream
 from evolve.runs.journal import Journal
-from evolve.search.algorithms import Algorithm, SearchSpec, State
+from evolve.search.algorithms.base import MOST_GENERATIONS as MOST_GENERATIONS
+from evolve.search.algorithms.base import Algorithm, SearchSpec, State
+from evolve.search.algorithms.base import Generations as Generations
 from evolve.search.problem import Block, Measured, Problem, race
 from evolve.search.space import Candidate
 
-MOST_GENERATIONS, MOST_POPULATION = 1_000_000, 10_000
-Generations = Annotated[int, Range(1, MOST_GENERATIONS)]
+MOST_POPULATION = 10_000
 Population = Annotated[int, Range(2, MOST_POPULATION)]
 # `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
@@ -52,6 +55,12 @@ def _seeded(key: int) -> Iterator[None]:
     finally:
         random.setstate(before[0])
         np.random.set_state(before[1])
+
+
+def own_journal(folder: Path, identity: object) -> Journal:
+    """A journal for one of a run's several searches, which only a search with the same `identity` takes up again."""
+    (folder := folder / f"{zlib.crc32(repr(identity).encode()):08x}").mkdir(parents=True, exist_ok=True)
+    return Journal(folder)
 
 
 class Search:
@@ -94,6 +103,8 @@ class Search:
         return "plateau" if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive else None
 
     def share_done(self, generation: int) -> float | None:
+        if self.algorithm.open_ended:
+            return None
         if seconds := self.settings.stop.seconds:
             return min(max(generation / self.generations, self.seconds / seconds), 1)
         return generation / self.generations if self.generations < MOST_GENERATIONS else None

@@ -68,7 +68,7 @@ def test_it_finds_the_top(tmp_path, name, miss):
     assert max(abs(x - 70), abs(y + 20)) <= miss
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", ["ga", "cma", "nsga2", "grid", "random"])
 def test_a_resumed_search_is_the_unbroken_one(tmp_path, name):
     whole = search(tmp_path / "whole", name)
     entries = json.dumps(list(whole.entries()))

@@ -17,9 +17,8 @@ from engine.compiled import Floats
 from engine.farkle.die import ORDINARY, DiceSet, Die
 from evolve.files.dice_lists import as_set, gene_names
 from evolve.files.inventory import Inventory
+from evolve.search.algorithms.swaps import Kinds
 from evolve.search.space import Candidate, Gene, Point, Space
-
-Kinds = tuple[int, ...]  # a set, as the sorted numbers of its dice's kinds
 
 
 def _chances(die: Die) -> Floats:
