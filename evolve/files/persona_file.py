@@ -21,7 +21,7 @@ from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
 
-PERSONA_VERSION = 2  # a file is written as version 1 unless it has loaded dice or is an answer
+PERSONA_VERSION = 2
 _SHIPPED_DICE = Catalogue()
 
 
@@ -44,7 +44,7 @@ class Player(Generic[Strategy]):
 def persona_data(persona: Persona) -> dict[str, Any]:
     """The persona written out."""
     data = {"kind": persona.kind, **schema.as_data(persona)}
-    data.pop("dice", None)
+    data = {key: value for key, value in data.items() if key != "dice" and (value or key != "other_dice")}
     data |= set_data(persona.dice)
     if isinstance(persona, Answer):
         data["opponents"] = [persona_data(each.persona) | {"weight": each.weight} for each in persona.opponents]
@@ -96,8 +96,7 @@ def read_player(path: Path, catalogue: Catalogue = _SHIPPED_DICE) -> Player:
 
 def persona_text(player: Player, rules: Rules) -> str:
     """The file for a player. It holds no name, so it goes by its file's name."""
-    is_new = player.persona.dice or isinstance(player.persona, Answer)
-    data = {"version": PERSONA_VERSION if is_new else 1, **player.as_data()}
+    data = {"version": PERSONA_VERSION, **player.as_data()}
     del data["name"]
     lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
     return yaml_text(data, "\n".join(lines))

@@ -33,18 +33,13 @@ def field_names(kind: Any) -> list[str]:
     return list(stored_fields(kind))
 
 
-def _default(field: dataclasses.Field[Any]) -> Any:
-    return field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-
-
-def added_defaults(kind: Any) -> dict[str, Any]:
-    """The defaults, as data, of the fields whose metadata say that they were `added` after the first format."""
-    return {key: as_data(_default(field)) for key, field in stored_fields(kind).items() if field.metadata.get("added")}
-
-
-def without_added_defaults(kind: Any, data: Mapping[str, Any]) -> dict[str, Any]:
-    defaults = added_defaults(kind)
-    return {key: item for key, item in data.items() if key not in defaults or item != defaults[key]}
+def field_defaults(kind: Any) -> dict[str, Any]:
+    """The default of each field that has one, by its key."""
+    defaults = {
+        key: field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+        for key, field in stored_fields(kind).items()
+    }
+    return {key: value for key, value in defaults.items() if value is not dataclasses.MISSING}
 
 
 def _dotted(prefix: str, key: str) -> str:
@@ -87,29 +82,32 @@ def says_none(value: Any) -> bool:
     return value is False or (isinstance(value, str) and fold(value) in ("none", "no", "false", "off"))
 
 
+def _may_be_none(hint: Any, default: Any) -> bool:
+    return default is False or default in ((), {}) or (default is None and str not in get_args(hint))
+
+
 def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, Any] | None = None) -> Kind:
     """The dataclass `kind`, filled from a mapping. `prefix` is that mapping's place, for messages.
 
-    An added field that is empty by default may be written as `none`, and one that is a mapping extends its `defaults`.
+    A field that is empty by default may be written as `none`, unless it takes text. One that is a mapping by default
+    extends its `defaults`.
     """
     data, names = mapping(data, prefix), stored_fields(kind)
     given, unknown = take(data, names)
     for key in unknown:
         raise UserError(f"{located(key)}{_dotted(prefix, key)} is not a setting. {suggestion(str(key), names)}")
-    keys = {fold(key): key for key in data}
+    keys, hints, usual = {fold(key): key for key in data}, field_types(cast(type, kind)), field_defaults(kind)
     given = {**(defaults or {}), **given}
-    for name, default in added_defaults(kind).items():
-        if not default and says_none(given.get(name)):
-            given[name] = default
-        elif isinstance(default, dict):
+    for name, field in names.items():
+        if name not in given and name not in usual:
+            raise UserError(f"{located(data)}{_dotted(prefix, name)} is missing; add it")
+        if name in usual and says_none(given.get(name)) and _may_be_none(hints[field.name], usual[name]):
+            given[name] = usual[name]
+        elif isinstance(usual.get(name), dict):
             key = _dotted(prefix, name)
             own = {} if given.get(name) is None else mapping(given[name], key, located(keys.get(fold(name))))
             inherited = (defaults or {}).get(name, {})
             given[name] = {entry: value for entry, value in inherited.items() if entry not in own} | dict(own)
-    for name, field in names.items():
-        if name not in given and field.default is field.default_factory is dataclasses.MISSING:
-            raise UserError(f"{located(data)}{_dotted(prefix, name)} is missing; add it")
-    hints = field_types(cast(type, kind))
     values = {
         names[name].name: read_value(
             hints[names[name].name], value, _dotted(prefix, name), located(keys.get(fold(name)), data)
@@ -204,10 +202,9 @@ def label(text: str) -> str:
 
 
 def as_data(value: Any) -> Any:
-    """Plain data, in built-in types, that `read` turns back into `value`. Added defaults are left out."""
+    """Plain data, in built-in types, that `read` turns back into `value`."""
     if dataclasses.is_dataclass(value):
-        data = {key: as_data(getattr(value, field.name)) for key, field in stored_fields(value).items()}
-        return without_added_defaults(type(value), data)
+        return {key: as_data(getattr(value, field.name)) for key, field in stored_fields(value).items()}
     if isinstance(value, Mapping):
         return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

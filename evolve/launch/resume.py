@@ -85,16 +85,14 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
         raise UserError(f"resume: this run loads the Python class {code[0]}. If you trust it, add trust_code=true.")
     record.settings = _moved_code(record, store.root.absolute().parent)
     job = plan.command.check(_settings(record, top, config, given, store))
-    absent = schema.added_defaults(job.settings)
-    ends = {key: value for key, value in (absent | schema.as_data(job.settings)).items() if key in _END}
-    then = absent | record.settings
-    is_moved, result = any(then.get(key, value) != value for key, value in ends.items()), record.result or {}
+    ends = {key: value for key, value in schema.as_data(job.settings).items() if key in _END}
+    is_moved, result = any(record.settings.get(key, value) != value for key, value in ends.items()), record.result or {}
     if is_moved or record.status != "finished":
         try:
             journal = Journal(record.folder)
             journal.check(result.get("generations") or result.get("search_rounds") or 0)
         except UserError as error:
-            kept = "Its result is intact, and can be exported and reported. " * bool(result)
+            kept = "Its result is intact, and can be exported and reported. " if result else ""
             raise UserError(f"resume: {error} {kept}Restore the file, or run it anew: {own_command(record)}") from None
         if "generations" in given and (job.settings.generations or journal.generations) < journal.generations:
             raise UserError(

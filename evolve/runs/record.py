@@ -12,11 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from engine.errors import UserError
-from engine.farkle.rules import Rules
-from evolve.files.schema import added_defaults, check_version, without_added_defaults
+from evolve.files.schema import check_version
 from evolve.files.write import write_json
-from evolve.settings.dice import has_dice
-from evolve.settings.rules import rules_version
+from evolve.runs.upgrade import RUN_VERSION, upgrade
 
 if TYPE_CHECKING:
     from filelock import FileLock
@@ -26,7 +24,6 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-RUN_VERSION = 3  # a record is written as version 1, unless its rules need version 2 or loaded dice version 3
 RUN_FILE, SWEEP_FILE, LOCK_FILE = "run.json", "sweep.json", ".lock"
 # `damaged` is never stored: it stands in for a record that cannot be read.
 Status = Literal["waiting", "running", "finished", "failed", "interrupted", "damaged"]
@@ -42,10 +39,10 @@ def derived_id(*parts: object) -> str:
 
 
 def read_versioned(path: Path, known: int, what: str) -> dict[str, Any]:
-    """Read one of our own JSON files."""
+    """Read one of our own JSON files, whose `version` is at most `known`."""
     try:
         data: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
-        version = data.pop("version")
+        version = data["version"]
     except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
         raise UserError(f"{path}: this {what} cannot be read ({type(error).__name__}: {error}).") from None
     check_version(version, known, f"{what} ({path})")
@@ -96,13 +93,12 @@ class Record:
             raise UserError(f"{folder} is not the folder of a run or sweep: {what}.")
         data = read_versioned(path, RUN_VERSION, "run record")
         try:
+            version = int(data.pop("version") or 1)
             record = cls(folder.absolute(), **data)
             record._check(set(data))
-        except (TypeError, ValueError) as error:
+            upgrade(vars(record), version)
+        except (TypeError, ValueError, KeyError, AttributeError) as error:
             raise UserError(f"{path}: this run record is damaged ({error}).") from None
-        for part in (record.config, record.settings):
-            if isinstance(rules := part.get("rules"), dict):  # so that runs compare by every house rule
-                rules |= {key: value for key, value in added_defaults(Rules).items() if key not in rules}
         if old := (record.result or {}).get("output_dir"):
             record.result = _moved(record.result, old, record.folder)
         return record
@@ -128,17 +124,14 @@ class Record:
             return cls.read(folder)
         except UserError as error:
             problem = f"{error} Restore it from a backup or from the run's artifacts in MLflow, or run it anew."
-        has_champion = (folder / "champion.yaml").exists()
-        problem += " Its champion.yaml and CSVs can be used as they are." * has_champion
+        if (folder / "champion.yaml").exists():
+            problem += " Its champion.yaml and CSVs can be used as they are."
         return cls(folder.absolute(), command, folder.name, derived_id(folder), "damaged", created, error=problem)
 
     def save(self) -> None:
         with _saving:  # by the job's thread and by the one that syncs it
             data = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "folder"}
-            if rules := without_added_defaults(Rules, self.settings.get("rules") or {}):
-                data["settings"] = self.settings | {"rules": rules}
-            version = RUN_VERSION if has_dice(self.settings) else rules_version(rules)
-            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": version, **data})
+            write_json(self.folder / (SWEEP_FILE if self.jobs else RUN_FILE), {"version": RUN_VERSION, **data})
 
     def runs(self) -> list["Record"]:
         """A sweep's jobs, the damaged and the missing ones too; or the run itself."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,13 +13,14 @@ from engine.limits import Checked
 from evolve.files.catalogue import Catalogue, read_dice_file
 from evolve.files.dice_lists import dice_ids, read_set, set_words, written_out
 from evolve.files.persona_file import Player
+from evolve.files.schema import says_none
 from evolve.files.text import user_path
 
 SEAT_DICE = tuple(f"p{seat + 1}_dice" for seat in range(MOST_PLAYERS))  # settings, and fields of results
 
 
 def catalogue_with(dice_file: str | None) -> Catalogue:
-    return Catalogue(read_dice_file(user_path(dice_file)).dice if dice_file else ())
+    return Catalogue(read_dice_file(user_path(dice_file)).dice if dice_file and not says_none(dice_file) else ())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,9 +28,9 @@ class WithDice(Checked):
     """`p1_dice` is the set of whoever a command is about, and `p2_dice` that of everyone else."""
 
     rules: Rules
-    p1_dice: Any = field(default=None, metadata={"added": True})
-    p2_dice: Any = field(default=None, metadata={"added": True})
-    dice_file: str | None = field(default=None, metadata={"added": True})
+    p1_dice: Any = None
+    p2_dice: Any = None
+    dice_file: str | None = None
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -96,10 +97,3 @@ def dice_lines(fields: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]) -> 
 def stored_ids(stored: Iterable[Any]) -> list[str]:
     """The ids of a set that `stored_dice` wrote out."""
     return [each if isinstance(each, str) else each["id"] for each in stored]
-
-
-def has_dice(stored: Any) -> bool:
-    """Whether a job's stored settings give anyone dice, or have them chosen."""
-    if isinstance(stored, Mapping):
-        return any(stored.get(key) for key in (*SEAT_DICE, "catalogue", "inventory")) or has_dice([*stored.values()])
-    return isinstance(stored, list) and any(map(has_dice, stored))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Protocol
@@ -18,7 +18,7 @@ from evolve.files.text import exists, user_path
 from evolve.files.yaml_data import Text, located, read_yaml
 from evolve.settings.shipped import CONF, options
 
-POOL_VERSION = 2  # which added an entry's dice
+POOL_VERSION = 2
 MOST_MEMBERS = 500
 _MOST_NAMED = 3  # in a title
 # Writes a player out, so that a stored job does not depend on files that may change.
@@ -31,7 +31,7 @@ class PoolSettings(Checked):
     members: tuple[Any, ...]
     add: tuple[Any, ...] = ()
     file: str | None = None  # read if `members` is empty
-    self_play: bool = field(default=False, metadata={"added": True})
+    self_play: bool = False
 
 
 class Roster(Protocol):

@@ -21,6 +21,7 @@ from evolve.settings.shipped import CONF, options, shipped_text
 
 RULES_VERSION = 2
 _MOST_EXTENDS = 10
+_HOUSE_RULES = schema.as_data(schema.field_defaults(Rules))  # no other setting has a default outside the presets
 _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle_penalty")
 
 
@@ -87,8 +88,13 @@ def check_typed(config: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
 
 
 def all_settings(rules: Rules) -> dict[str, Any]:
-    """Every setting by its key, also the house rules that stored data leave out at their defaults."""
-    return {key: schema.as_data(getattr(rules, field.name)) for key, field in schema.stored_fields(Rules).items()}
+    """Every setting by its key."""
+    return dict(schema.as_data(rules))
+
+
+def stated_rules(rules: Rules) -> dict[str, Any]:
+    """The JSON field `rules`, which leaves out each house rule at its default."""
+    return {key: value for key, value in all_settings(rules).items() if (key, value) not in _HOUSE_RULES.items()}
 
 
 def rules_option(path: Path) -> dict[str, Any]:
@@ -101,12 +107,6 @@ def check_two_players(rules: Rules, what: str) -> None:
         raise UserError(f"rules.players: {what} is for two players, not {rules.players}. Set rules.players=2.")
 
 
-def rules_version(data: Mapping[str, Any]) -> int:
-    """The earliest format that holds these stored rules."""
-    is_later = data.keys() & schema.added_defaults(Rules).keys() or data.get("farkle_penalty") == "all"
-    return RULES_VERSION if is_later else 1
-
-
 def in_force(rules: Rules) -> Rules:
     """The same game, without the inherited patterns that need more dice than it has."""
     patterns = {pattern: worth for pattern, worth in rules.patterns.items() if len(pattern) <= rules.dice}
@@ -115,9 +115,8 @@ def in_force(rules: Rules) -> Rules:
 
 
 def rules_text(rules: Rules, comment: str = "") -> str:
-    """A file that `rules=` loads. It holds every value that presets set, so it outlives any change to them."""
-    data = schema.as_data(in_force(rules))
-    return yaml_text({"version": rules_version(data), **data}, comment)
+    """A file that `rules=` loads. It holds every value, so it outlives any change to the presets."""
+    return yaml_text({"version": RULES_VERSION, **all_settings(in_force(rules))}, comment)
 
 
 def _flat(rules: Rules) -> dict[str, Any]:
@@ -141,7 +140,7 @@ def changes_since(stored: Mapping[str, Any], rules: Rules) -> list[str]:
 
     People may have edited the stored ones, so rules that cannot be read give their problem instead.
     """
-    defaults = schema.as_data(rules) | schema.added_defaults(Rules)
+    defaults = all_settings(rules) | _HOUSE_RULES
     try:
         then, now = _flat(schema.read(Rules, schema.take(stored, defaults)[0], defaults=defaults)), _flat(rules)
     except UserError as error:
@@ -174,7 +173,7 @@ def run_columns(setup: Setup, seed: int | None) -> dict[str, Any]:
 
 def setup_fields(setup: Setup) -> dict[str, Any]:
     """The fields of every JSON result."""
-    return {"rules": schema.as_data(setup.rules), "endgame": setup.endgame}
+    return {"rules": stated_rules(setup.rules), "endgame": setup.endgame}
 
 
 def rules_words(fields: dict[str, Any]) -> list[str]:
@@ -182,7 +181,8 @@ def rules_words(fields: dict[str, Any]) -> list[str]:
     rules = schema.read(Rules, fields["rules"])
     name = _preset_name(rules)
     changes = [override(f"rules.{key}", value) for key, value in _changes(rules, preset(name)).items()]
-    return [f"rules={name}"] * (name != "default") + changes + ["endgame=false"] * (not fields["endgame"])
+    words = changes if name == "default" else [f"rules={name}", *changes]
+    return words if fields["endgame"] else [*words, "endgame=false"]
 
 
 def setup_line(fields: dict[str, Any]) -> str:

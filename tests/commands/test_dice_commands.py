@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 from evolve import api
 from evolve.commands.evolve import next_steps
@@ -91,8 +92,7 @@ def test_a_run_needs_no_dice_file_to_be_resumed_exported_explained_or_reported()
     Path("own.yaml").write_text("Mine: [3, 1, 1, 1, 2, 1]")
     words = f"evolve {SMALL} pool.members=[greedy] dice_file=own.yaml p1_dice={{mine:6}} {THEIRS}"
     first, whole = run(words), run(f"{words} generations=3 outputs=other")
-    record = Record.read(folder := Path(first["output_dir"]))
-    assert json.loads((folder / "run.json").read_text())["version"] == 3
+    record = Record.read(Path(first["output_dir"]))
     assert "p1_dice={mine:6}" in own_command(record)
     assert all("p2_dice" in " ".join(step) for step in list(next_steps(first, []))[2:])
     Path("own.yaml").unlink()
@@ -112,8 +112,7 @@ def test_a_run_needs_no_dice_file_to_be_resumed_exported_explained_or_reported()
 def test_results_and_files_without_dice_do_not_mention_them():
     result = run(f"evolve {SMALL} pool.members=[greedy]")
     assert not {"p1_dice", "p2_dice", "dice"} & {*result, *result["opponents"][0]}
-    assert json.loads((Path(result["output_dir"]) / "run.json").read_text())["version"] == 1
-    assert "\nversion: 1\n" in Path(result["champion"]).read_text()
+    assert not {"dice", "catalogue"} & yaml.safe_load(Path(result["champion"]).read_text()).keys()
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given, settings
 
 from evolve import api
 from evolve.files import schema
-from evolve.games.farkle.solutions import _key
 from evolve.settings.rules import (
     changes_since,
     preset,
@@ -20,6 +20,7 @@ from evolve.settings.rules import (
     rules_text,
     rules_words,
     setup_fields,
+    stated_rules,
 )
 from tests.farkle import strategies
 from tests.support import ROOT, TINY, read_csv
@@ -189,21 +190,18 @@ def test_bad_command_lines_name_their_setting(line, message):
 def test_written_files_and_command_lines_give_the_same_rules_again(setup):
     again = read_rules(Path(house(rules_text(setup.rules))))
     typed = api.run("rules", *rules_words(setup_fields(setup)), "rules.name=random")["rules"]
-    assert typed == schema.as_data(again)
+    assert typed == stated_rules(again)
     assert rules_label(again) == rules_label(setup.rules)
     fits = {pattern: worth for pattern, worth in setup.rules.patterns.items() if len(pattern) <= setup.rules.dice}
     wins = tuple(pattern for pattern in setup.rules.instant_win if len(pattern) <= setup.rules.dice)
     assert again == replace(setup.rules, patterns=fits, instant_win=wins)
 
 
-def test_rules_without_a_house_rule_keep_their_first_format_and_cache_key():
+def test_a_file_holds_every_rule_and_a_result_only_the_house_rules_that_are_in_use():
     stored = json.loads((SAMPLES / "v1" / "checkpoint-ga" / "run.json").read_text())["settings"]["rules"]
-    rules = read_rules(Path(house("extends: zilch\ndice: 6\nmelds: {}\nkeep: any\nplayers: 2")))
-    assert rules_text(rules).startswith("version: 1\n")
-    assert list(schema.as_data(rules)) == list(stored)
-    assert json.loads(_key(preset("basic")))["rules"].keys() == {*stored, "unit"}
-    for setting in ("dice: 5", "farkle_penalty: all", "extends: facebook", "players: 3"):
-        assert rules_text(read_rules(Path(house(setting)))).startswith("version: 2\n")
+    rules = read_rules(Path(house("extends: zilch\ndice: 6\nmelds: {}\nkeep: any\nplayers: 3")))
+    assert list(yaml.safe_load(rules_text(rules))) == ["version", *schema.field_names(type(rules))]
+    assert list(stated_rules(rules)) == [*stored, "players"]
 
 
 def test_the_sample_of_version_2():
@@ -215,10 +213,10 @@ def test_the_sample_of_version_2():
 
 
 def test_a_run_states_and_stores_its_house_rules():
-    for words, version, label in (("", 1, "default"), ("rules.melds.aaabb=750", 2, "default (melds.aaabb 750)")):
+    for words, label in (("", "default"), ("rules.melds.aaabb=750", "default (melds.aaabb 750)")):
         folder = Path(run(f"match games=10 seed=1 track=false {words}")["output_dir"])
         record = json.loads((folder / "run.json").read_text())
-        assert (record["version"], "dice" in record["settings"]["rules"]) == (version, False)
+        assert (record["version"], record["settings"]["rules"]["dice"]) == (4, 6)
         assert read_csv(folder / "summary.csv")[0]["rules"] == label
 
 
@@ -228,7 +226,7 @@ def test_a_released_run_resumes_with_its_rules_named_again():
         run("evolve resume=latest rules.dice=5")
     folder = Path(run("evolve resume=latest rules.dice=6 workers=0")["output_dir"])
     record = json.loads((folder / "run.json").read_text())
-    assert (record["version"], "dice" in record["settings"]["rules"]) == (1, False)
+    assert (record["version"], record["settings"]["rules"]["dice"]) == (4, 6)
 
 
 def test_changes_since_stored_rules():

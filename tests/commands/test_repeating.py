@@ -1,5 +1,6 @@
 """The command that repeats a stored run still does after a default has changed."""
 
+import json
 import shlex
 import shutil
 from pathlib import Path
@@ -36,7 +37,8 @@ def test_a_match_is_repeated_without_the_rules_and_dice_that_a_champion_now_brin
     then = ["rules=default", "p2_dice=null"]
     settings = {"p1": "mine.yaml", "p2": "greedy", "games": 200, "seed": 1}
     stored, today = api.run("match", *then, **settings), api.run("match", **settings)
+    data = json.loads((file := Path(stored["output_dir"], "run.json")).read_text())
+    file.write_text(json.dumps(data | {"version": 3, "overrides": [x for x in data["overrides"] if x not in then]}))
     old, new = (Record.read(Path(each["output_dir"])) for each in (stored, today))
-    old.overrides = [each for each in old.overrides if each not in then]
     assert stored["turns"] != today["turns"]
     assert [repeated(own_command(each))["turns"] for each in (old, new)] == [stored["turns"], today["turns"]]

@@ -97,16 +97,6 @@ def test_the_cache_drops_what_was_used_longest_ago(monkeypatch):
     assert not killed.exists()
 
 
-def test_rules_without_new_settings_keep_their_released_keys():
-    solutions._policies.clear()
-    solutions.Solutions(Path("outputs")).policy(setup(target=600).rules)
-    names = sorted(path.stem for path in Path("outputs/solutions").glob("*.npz"))
-    assert names == [
-        "0822b7f999047e7b7d06",
-        "1026fd522e3391a05af1",
-    ]
-
-
 def test_a_solution_under_a_penalty_is_read_back_and_serves_every_head_start():
     rules = "rules.farkle_penalty=100", "rules.opening=300"
     solved, again, ahead = solve(*rules), solve(*rules), solve(*rules, "rules.head_start=200")

@@ -44,22 +44,9 @@ _NAMES = ("first", "second", "third")
 
 
 def _key(rules: Rules, **more: Any) -> str:
-    """A solution covers every head start that keeps the score unit, whatever the rules are called.
-
-    What is None is left out, so that a new setting at its default finds the files that were stored without it.
-    """
-    more = {name: value for name, value in more.items() if value is not None}
-    data = schema.as_data(replace(rules, name="", head_start=0)) | {"unit": compile_rules(rules).unit}
-    return json.dumps({"version": SOLUTION_VERSION, "rules": data, **more}, sort_keys=True)
-
-
-def _solved_key(persona: Solved, rules: Rules, **more: Any) -> str:
-    return _key(rules, solved=None if persona == _OPTIMAL else persona_data(persona), **more)
-
-
-def _answer_key(persona: Persona, setup: Setup, dice: DiceSet) -> str:
-    kind = (data := persona_data(persona)).pop("kind")
-    return _key(setup.rules, answers=kind, persona=data, dice=schema.as_data(dice) or None, endgame=setup.endgame)
+    """A solution covers every head start that keeps the score unit, whatever the rules are called."""
+    data = {"rules": replace(rules, name="", head_start=0), "unit": compile_rules(rules).unit, **more}
+    return json.dumps({"version": SOLUTION_VERSION, **schema.as_data(data)}, sort_keys=True)
 
 
 def _stored(path: Path, key: str) -> Arrays:
@@ -153,15 +140,14 @@ class Solutions:
             (solved,) = solve_all(rules, [persona.contest(rules)], self._progress("Solving the game"), lowest)
             return [solved.to_move, solved.waiting, np.array(solved.lowest)]
 
-        key = _solved_key(persona, rules, lowest=None if lowest == covered_from(rules, 0) else lowest)
-        to_move, waiting, *below = self._cached(key, shares)
-        return Solution(to_move, waiting, int(below[0]) if below else 0, persona.dice)
+        to_move, waiting, below = self._cached(_key(rules, shares=persona_data(persona), lowest=lowest), shares)
+        return Solution(to_move, waiting, int(below), persona.dice)
 
     def optimal(self, rules: Rules, score: int = 0, dice: DiceSet = (), other_dice: DiceSet = ()) -> Solution:
         return self.solution(Optimal(dice=dice, other_dice=other_dice), rules, score)
 
     def policy(self, rules: Rules, persona: Solved = _OPTIMAL) -> Policy:
-        if (policy := _policies.get(key := _solved_key(persona, rules, part="moves"))) is None:
+        if (policy := _policies.get(key := _key(rules, moves=persona_data(persona)))) is None:
             stands_for_both = isinstance(persona, Optimal) and persona.dice == persona.other_dice
             for old in list(_policies)[: None if stands_for_both else -1]:
                 _policies.pop(old, None)
@@ -184,7 +170,9 @@ class Solutions:
         """
         rules, head_start = setup.rules, compile_rules(setup.rules).head_start
         pairs = list(zip(players, sets or [()] * len(players), strict=True))
-        keys = [_answer_key(each.persona, setup, dice) for each, dice in pairs]
+        keys = [
+            _key(rules, answers=persona_data(each.persona), dice=dice, endgame=setup.endgame) for each, dice in pairs
+        ]
         by_key = dict(zip(keys, pairs, strict=True))
 
         def contest(player: Player, dice: DiceSet) -> Contest:

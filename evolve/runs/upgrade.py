@@ -1,0 +1,73 @@
+"""Run records of earlier versions, brought up to today's as they are read.
+
+The values here say what an absent setting meant when a record was written, so they never follow a changed default.
+"""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+from evolve.settings.overrides import key_of
+
+RUN_VERSION = 4
+Data = dict[str, Any]
+
+# Up to version 3, a record left out each of these while it had this value.
+_HOUSE_RULES: Data = {"dice": 6, "melds": {}, "instant_win": [], "keep": "any", "hot_dice": "may_bank"}
+_HOUSE_RULES |= {"penalty_after": 3, "score_floor": None, "players": 2}
+_ANY_GAME = dict.fromkeys(("p1_dice", "p2_dice", "dice_file", "game", "deck"))
+_SELF_PLAY = {"every": None, "tolerance": 0.001}
+_CHALLENGERS = {"rounds": 3, "generations": 20, "population": 24, "games": None, "tolerance": 0.03, "trials": 4}
+_ABSENT: dict[str, Data] = {
+    "evolve": _ANY_GAME | {"widen": False, "firm_bounds": [], "self_play": _SELF_PLAY, "inventory": None},
+    "balance": _ANY_GAME | {"challenge": False, "challengers": _CHALLENGERS},
+    "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
+    "duel": {"cards": True},
+}
+
+
+def _fill(data: Any, absent: Data) -> None:
+    if isinstance(data, dict):
+        data |= {key: copy.deepcopy(value) for key, value in absent.items() if key not in data}
+
+
+def _origins(data: Any) -> Iterator[Data]:
+    """What each champion among the stored players says of the game that it evolved for."""
+    if isinstance(data, dict) and isinstance(data.get("origin"), dict):
+        yield data["origin"]
+    for part in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from _origins(part)
+
+
+def _former_defaults(record: Data) -> list[str]:
+    """What a run had without being told, and the same command line would no longer get."""
+    config, settings = record["config"], record["settings"]
+    words = [f"{key}=false" for key in ("widen", "challenge") if settings.get(key) is False]
+    # A champion's file now brings its rules, its endgame sense and its opponents' dice.
+    origins, rules = [each for each in _origins(settings) if "rules" in each], settings.get("rules", {})
+    if origins and rules.get("name") == "default":
+        theirs = [(_HOUSE_RULES | each["rules"], each.get("endgame", True)) for each in origins]
+        if (rules, settings["endgame"]) not in theirs:
+            words.append("rules=default")
+    if any(each.get("p2_dice") for each in origins):
+        words += [f"{key}=null" for key in ("p1_dice", "p2_dice") if key in config and config[key] is None]
+    typed = {key_of(each).partition(".")[0] for each in (*record["overrides"], *record["swept"])}
+    return [word for word in words if key_of(word) not in typed]
+
+
+def _to_version_4(record: Data) -> None:
+    settings, result = record["settings"], record["result"] or {}
+    _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
+    _fill(settings.get("pool"), {"self_play": False})
+    _fill(settings.get("rules"), _HOUSE_RULES)
+    _fill(record["config"].get("rules"), _HOUSE_RULES)
+    words = _former_defaults(record)
+    record["overrides"] += words
+    if line := result.get("found_by"):
+        result["found_by"] = " ".join([line, *(word for word in words if word not in line.split())])
+
+
+def upgrade(record: Data, version: int) -> None:
+    """Change the fields of a record that was stored in this version into today's."""
+    if version < 4 and record["settings"]:  # a sweep has none
+        _to_version_4(record)
