@@ -24,6 +24,8 @@ _ABSENT: dict[str, Data] = {
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
     "duel": {"cards": True},
 }
+# A result of `evolve` did not name its kind of search, and only that kind had this field.
+_SEARCHES = {"mix": "self-play", "front": "trade-off", "sets": "dice"}
 
 
 def _fill(data: Any, absent: Data) -> None:
@@ -63,8 +65,12 @@ def _to_version_4(record: Data) -> None:
     _fill(record["config"].get("rules"), _HOUSE_RULES)
     words = _former_defaults(record)
     record["overrides"] += words
-    if line := result.get("found_by"):
-        result["found_by"] = " ".join([line, *(word for word in words if word not in line.split())])
+    if result and record["command"] == "evolve":
+        result.setdefault("search", next((kind for key, kind in _SEARCHES.items() if key in result), "pool"))
+    if result and record["command"] == "balance":
+        result["headline"], *result["reasons"] = result["verdict"].splitlines()
+        if line := result.get("found_by"):
+            result["found_by"] = " ".join([line, *(word for word in words if word not in line.split())])
 
 
 def upgrade(record: Data, version: int) -> None:
