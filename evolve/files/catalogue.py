@@ -15,6 +15,7 @@ from engine.farkle.die import ORDINARY, Die
 from engine.farkle.patterns import FACES
 from evolve.files import schema
 from evolve.files.names import fold
+from evolve.files.wording import advised
 from evolve.files.yaml_data import located, read_sections
 
 DICE_VERSION = 1
@@ -165,8 +166,9 @@ class Catalogue:
         close = [each for each in known if wanted and each.startswith(wanted)]
         close = close or difflib.get_close_matches(wanted, known, n=1)
         meant = list(dict.fromkeys(self._by_spelling[each][0].id for each in close))
-        guess = f"Did you mean {' or '.join(meant[:3])}? " if meant else ""
-        raise UserError(f"{start} is no known die. {guess}`farkle dice` lists them, and dice_file= adds your own.")
+        guess = f" Did you mean {' or '.join(meant[:3])}?" if meant else ""
+        advice = "`farkle dice` lists them, and dice_file= adds your own."
+        raise UserError(advised(f"{start} is no known die.{guess}", advice, "Each dice button lists the known ones."))
 
 
 @cache

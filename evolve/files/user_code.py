@@ -29,6 +29,7 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from evolve.files.names import suggestion
 from evolve.files.text import exists, read_text, user_path
+from evolve.files.wording import advised
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
 
@@ -223,10 +224,9 @@ def refuse_code(written: Any, instead: str) -> None:
         for item in written.values() if isinstance(written, Mapping) else written:
             refuse_code(item, instead)
     elif isinstance(written, str) and names_code(written):
-        raise UserError(
-            f"{located(written)}{written} names a class, but a file is data and runs no code. "
-            f"Name it on the command line, with {instead}"
-        )
+        cause = f"{located(written)}{written} names a class, but a file is data and runs no code."
+        on_page = "A class can be named only when the lab is started."
+        raise UserError(advised(cause, f"Name it on the command line, with {instead}", on_page))
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, names_code
+from evolve.files.wording import advised
 from evolve.files.yaml_data import located, parse
 from evolve.runtime.store import stored_text
 from evolve.settings.common import Farkle, Store
@@ -117,10 +118,9 @@ def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None
     """Refuse at once what would fail later."""
     for player in players:
         if (dice := player.persona.dice) and len(dice) != rules.dice:
-            raise UserError(
-                f"{player.name} has {len(dice)} dice ({set_words(dice_ids(dice, 0))}), but these rules are played "
-                f"with {rules.dice}. Give it others with p1_dice= or p2_dice=."
-            )
+            held = f"{player.name} has {len(dice)} dice ({set_words(dice_ids(dice, 0))})"
+            cause = f"{held}, but these rules are played with {rules.dice}."
+            raise UserError(advised(cause, "Give it others with p1_dice= or p2_dice=.", "Choose other dice for it."))
         if exact and isinstance(player.persona, Scripted):
             raise BeyondExactError(f"Exact methods cannot look inside the Python class {player.name}.")
         if isinstance(player.persona, Solved):

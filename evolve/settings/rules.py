@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
-from engine.errors import UserError
+from engine.errors import SettingError, UserError
 from engine.farkle.patterns import standard_form
 from engine.farkle.rules import Rules, Setup
 from engine.random import STREAM_VERSION
@@ -66,11 +66,12 @@ def check_stated(stated: Mapping[str, Any], dice: int, prefix: str = "") -> None
     for key, value in schema.take(stated, ("melds", "instant_win"))[0].items():
         seen: dict[str, Any] = {}
         for written in _stated(value):
-            start, pattern = f"{located(written)}{prefix}{key}: {written}", standard_form(written)
+            place, pattern = f"{located(written)}{prefix}{key}", standard_form(written)
             if len(pattern) > dice:
-                raise UserError(f"{start} needs {len(pattern)} dice, but {prefix}dice is {dice}; leave one of them out")
+                problem = f"needs {len(pattern)} dice, but {prefix}dice is {dice}; leave one of them out"
+                raise SettingError(place, f"{written} {problem}")
             if key == "melds" and pattern in seen:
-                raise UserError(f"{start} is the same pattern as {seen[pattern]}; keep one")
+                raise SettingError(place, f"{written} is the same pattern as {seen[pattern]}; keep one")
             seen[pattern] = written
 
 
