@@ -1,77 +1,56 @@
-"""Everyone against everyone, over both seats."""
+"""Everyone against everyone, over both seats: the result of `tournament`."""
 
-import itertools
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
-
-from engine.random import stream
-from engine.statistics import Estimate, Z, weighted_mean
-from evolve.games.game import Game
-from evolve.matches.scheduler import Playable, Progress, exact_match, play
-from evolve.output.terminal import estimate_fields
-from evolve.runs.results import Fields
-from evolve.runtime.workers import Workers
-from evolve.settings.pool import Member
-from evolve.stats.differences import ranks
-from evolve.stats.equilibrium import TIE, settled_errors
+from engine.statistics import Estimate
+from evolve.analysis.pool_result import PoolResult
+from evolve.runs.results import Fields, Result, optional
+from evolve.stats.equilibrium import MOST_CYCLES
 
 
-class Tournament(NamedTuple):
-    pairs: list[Fields]
-    standings: list[dict[str, Any]]  # best first
+@dataclass(frozen=True, kw_only=True)
+class Standing(Result):
+    rank: int
+    name: str
+    win_share: Estimate
+    weight: float
+    dice: str | None = optional()
+    equilibrium: float | None = optional()  # its weight in that mix
+    vs_equilibrium: float | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament(PoolResult):
+    """The first release stored no `names`, `equilibrium` or `cycles`."""
+
+    standings: list[Standing]  # best first
     matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
-    errors: list[list[float]]  # the standard errors of those
+    names: list[str] | None = optional()
+    equilibrium: dict[str, float] | None = optional()
+    cycles: list[list[str]] | None = optional()
+    beats_all: str | None = None
+    unfinished: float
+    heat_map: Path | None = optional()
+    pairs: list[Fields] | None = optional()  # each match's summary, which `save` moves into pairs.csv
 
+    def _mix_sentence(self, mix: dict[str, float]) -> str:
+        used = sorted((name for name in mix if mix[name]), key=lambda name: -mix[name])
+        parts = ", ".join(f"{mix[name]:.1%} {name}" for name in used)
+        if len(used) == 1 and (self.exact or self.beats_all):
+            return f"Nobody beats {used[0]}, so it alone is the equilibrium."
+        if self.exact:
+            return f"The equilibrium, a mix that nobody beats, is {parts}."
+        return f"The measured shares give the equilibrium {parts}, but other games may give another."
 
-def _ranks(means: Sequence[float], errors: list[list[float]], weights: Sequence[float]) -> list[int]:
-    """Rank by mean share, best first. Two means share their own pair's games, whose luck widens the gap twice."""
-    parts = np.array(errors) * weights / (sum(weights) - np.array(weights))[:, None]
-    variances = np.square(parts).sum(axis=1)
-    reach = settled_errors(len(means)) * np.sqrt(np.add.outer(variances, variances) + 2 * parts * parts.T)
-    is_ahead = (np.subtract.outer(means, means) > reach + TIE).tolist()
-    return ranks(len(means), lambda one, other: is_ahead[one][other])
+    def _cycles_sentence(self) -> str:
+        if not (found := self.cycles):
+            return f"There is no cycle of three{'' if self.exact else ' beyond sampling error'}."
+        count = f"{MOST_CYCLES} or more" if len(found) == MOST_CYCLES else len(found)
+        opening = "There is one cycle" if len(found) == 1 else f"There are {count} cycles, of which the clearest is"
+        return f"{opening}: {' beats '.join([*found[0], found[0][0]])}."
 
-
-def play_tournament(
-    game: Game,
-    playable: Playable,
-    members: Sequence[Member],
-    games: int | None,
-    seed: int | None,
-    workers: Workers,
-    progress: Progress,
-) -> Tournament:
-    """Play every pair, exactly if there is no seed. Each gets a seed with which `match` or `duel` repeats it."""
-    players, pairs = [each.player for each in members], list(itertools.combinations(range(len(members)), 2))
-    seeds = [None if seed is None else stream(seed, "pair", *pair) % 10**12 for pair in pairs]
-    matches = []
-    for (one, two), own in zip(pairs, seeds, strict=True):
-        progress(0.0)
-        both = players[one], players[two]
-        matches.append(exact_match(*both) if own is None else playable.probed(game.match(both, own, games)))
-
-    shares: list[dict[int, Estimate]] = [{} for _ in members]
-    rows = []
-    for (one, two), tally, own in zip(pairs, play(playable, matches, workers, progress), seeds, strict=True):
-        shares[one][two], shares[two][one] = tally.read("p1_share"), tally.read("p2_share")
-        rows.append({"p1": players[one].name, "p2": players[two].name, **game.summary(tally), "pair_seed": own})
-    means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
-    order = sorted(range(len(members)), key=lambda index: -means[index].value)
-    matrix = [[None if row == column else shares[row][column].value for column in order] for row in order]
-    widths = [{other: share.high - share.low for other, share in row.items()} for row in shares]
-    errors = [[widths[row].get(column, 0) / (2 * Z) for column in order] for row in order]
-    found = _ranks([means[index].value for index in order], errors, [members[index].weight for index in order])
-    about = game.player_columns(players)
-    standings = [
-        {
-            "rank": rank,
-            "name": players[index].name,
-            **estimate_fields("win_share", means[index]),
-            "weight": members[index].weight,
-            **about[index],
-        }
-        for rank, index in zip(found, order, strict=True)
-    ]
-    return Tournament(rows, standings, matrix, errors)
+    @property
+    def equilibrium_sentences(self) -> list[str]:
+        """What the equilibrium is, and what the cycles are."""
+        return [self._mix_sentence(self.equilibrium), self._cycles_sentence()] if self.equilibrium else []

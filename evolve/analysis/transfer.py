@@ -5,25 +5,26 @@ from typing import Any
 
 import pandas as pd
 
+from evolve.analysis.comparison import Comparison
 from evolve.output.words import listed
 
 _ROW, _LOSS = ["name", "evolved_for", "target"], ["loss", "loss_low", "loss_high"]
 _NOTHING = 0.00005  # prints as 0.00 points
 
 
-def _rows(result: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def _rows(result: Comparison) -> Iterator[dict[str, Any]]:
     """A loss is a mean of differences whose intervals hold together, so the mean of their margins bounds its error."""
-    target, margins = result["rules"]["target"], {}
-    for row in result["differences"]:
-        margin = max(row["high"] - row["difference"], row["difference"] - row["low"])
-        margins[row["a"], row["b"]] = margins[row["b"], row["a"]] = margin
-    at_home = [each["name"] for each in result["players"] if each["evolved_for"] == target]
-    for each in result["players"]:
-        own = pd.Series([margins.get((each["name"], other), 0) for other in at_home], dtype=float)
-        yield each | {"target": target, "margin": own.mean()}
+    assert result.game.rules, "only Farkle has a target"
+    target, margins = result.game.rules["target"], {}
+    for pair in result.differences:
+        margins[pair.a, pair.b] = margins[pair.b, pair.a] = max(pair.high - pair.difference, pair.difference - pair.low)
+    at_home = [each.name for each in result.players if each.evolved_for == target]
+    for each in result.players:
+        own = pd.Series([margins.get((each.name, other), 0) for other in at_home], dtype=float)
+        yield each.as_json() | {"target": target, "margin": own.mean()}
 
 
-def transfer(results: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+def transfer(results: Iterable[Comparison]) -> pd.DataFrame:
     """Return each player's `loss` at each target, from results of `compare`. Those of several seeds are averaged.
 
     Shares at different targets cannot be compared, since long games reward skill more. So the loss is taken at the

@@ -1,33 +1,33 @@
 """`farkle tournament`"""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from evolve.analysis.tournament import play_tournament
+from engine.random import stream
+from engine.statistics import Estimate, Z, weighted_mean
+from evolve.analysis.tournament import Standing, Tournament
+from evolve.commands.pool_job import PoolJobSettings, last_columns
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.games.game import Game, check_players, check_two_seats, stated_columns
-from evolve.games.registry import FILE_GROUPS, GameSettings, game_of, game_options, pool_of
-from evolve.games.words import game_line
+from evolve.games.game import Game, check_two_seats
+from evolve.games.registry import FILE_GROUPS, game_of, game_options, pool_of
 from evolve.launch.command import Command
-from evolve.output.terminal import heading, table, with_interval
+from evolve.matches.scheduler import exact_match, play
+from evolve.output.terminal import heading, share_text, table
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Games, Recorded
-from evolve.settings.dice import dice_lines
-from evolve.settings.pool import Member, PoolSettings, stored_pool
-from evolve.stats.differences import shared_ranks
-from evolve.stats.equilibrium import cycles, equilibrium, equilibrium_sentences, margins, sure_wins
+from evolve.settings.common import Config
+from evolve.settings.pool import Member
+from evolve.stats.differences import ranks_of_means, shared_ranks
+from evolve.stats.equilibrium import cycles, equilibrium, margins, sure_wins
 
 _MOST_SHOWN = 16  # columns of the matrix in the terminal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(GameSettings, Recorded):
-    pool: PoolSettings
-    games: Games | None
+class Settings(PoolJobSettings):
     method: Literal["simulate", "exact"]
 
 
@@ -35,7 +35,7 @@ class Job(NamedTuple):
     settings: Settings
     title: str
     game: Game
-    members: tuple[Member, ...]
+    members: Sequence[Member]
 
 
 def check(config: Config) -> Job:
@@ -44,75 +44,119 @@ def check(config: Config) -> Job:
     game = game_of(settings)
     check_two_seats(game, "tournament")
     members = pool_of(settings.pool, game, least=2)
-    check_players(game, (each.player for each in members), "method=exact" if settings.method == "exact" else None)
-    settings = replace(settings, pool=stored_pool(settings.pool, members, game.stored_player), **game.stored())
-    return Job(settings, f"{len(members)} personas, {game.title}", game, members)
+    return Job(settings.checked(game, (), members), f"{len(members)} personas, {game.title}", game, members)
 
 
-def run(job: Job, session: Session) -> Fields:
+def _play_pairs(job: Job, seed: int | None, session: Session) -> tuple[list[Fields], list[dict[int, Estimate]]]:
+    """Return a row for each pair, with a seed that repeats its match, and each member's share against each other."""
     settings, game, players = job.settings, job.game, [each.player for each in job.members]
     session.note(*game.origin_notes(players))
-    playable, seed = game.playable(players, session.watcher), None if settings.method == "exact" else settings.seed
-    pairs, standings, matrix, errors = play_tournament(
-        game, playable, job.members, settings.games, seed, session.workers(settings), session.reporter("Playing")
-    )
-    for pair in pairs:
-        session.note(*game.unfinished_notes([pair["p1"], pair["p2"]], pair))
-    names = [each["name"] for each in standings]
-    margin = margins(matrix)
-    mix, triples = equilibrium(margin), cycles(margin, errors)
-    for each, weight, edge in zip(standings, mix.tolist(), (margin @ mix).tolist(), strict=True):
-        each |= {"equilibrium": weight, "vs_equilibrium": 0.5 + edge}
-    columns = {"method": settings.method} | stated_columns(game, seed)
-    session.run.write_csv("standings.csv", (row | columns for row in standings))
-    session.run.write_csv("pairs.csv", (row | columns for row in pairs))
-    headers = [f"vs {name}" for name in names]
-    rows = (
-        {"name": name, **dict(zip(headers, row, strict=True)), **columns}
-        for name, row in zip(names, matrix, strict=True)
-    )
-    session.run.write_csv("matrix.csv", rows)
-    rows = (
-        {"a": names[a], "b": names[b], "c": names[c]}
-        | {"a_vs_b": matrix[a][b], "b_vs_c": matrix[b][c], "c_vs_a": matrix[c][a], **columns}
-        for a, b, c in triples
-    )
-    if triples:
-        session.run.write_csv("cycles.csv", rows)
-    metrics = {f"{key}/{each['name']}": each[key] for key in ("win_share", "equilibrium") for each in standings}
-    session.run.record.metrics = metrics | {"cycles": len(triples)}
-    games = max(pair["games"] or 0 for pair in pairs) or None
-    result: Fields = {"standings": standings, "matrix": matrix, "method": settings.method, "games": games, "seed": seed}
-    result |= {"names": names, "equilibrium": dict(zip(names, mix.tolist(), strict=True))}
-    result |= {"cycles": [[names[place] for place in triple] for triple in triples]}
-    beaten = dict(zip(names, sure_wins(margin, errors).sum(axis=1), strict=True))
-    result["beats_all"] = next((name for name in names if beaten[name] == len(names) - 1), None)
-    result |= {"unfinished": sum(pair["unfinished"] for pair in pairs) / len(pairs)} | game.fields()
+    playable, workers = game.playable(players, session.watcher), session.workers(settings)
+    pairs, progress = list(itertools.combinations(range(len(players)), 2)), session.reporter("Playing")
+    seeds = [None if seed is None else stream(seed, "pair", *pair) % 10**12 for pair in pairs]
+    matches = []
+    for (one, two), own in zip(pairs, seeds, strict=True):
+        progress(0.0)
+        both = players[one], players[two]
+        matches.append(exact_match(*both) if own is None else playable.probed(game.match(both, own, settings.games)))
 
-    from evolve.output.figures import heat_map
+    shares: list[dict[int, Estimate]] = [{} for _ in players]
+    rows = []
+    for (one, two), tally, own in zip(pairs, play(playable, matches, workers, progress), seeds, strict=True):
+        shares[one][two], shares[two][one] = tally.read("p1_share"), tally.read("p2_share")
+        rows.append({"p1": players[one].name, "p2": players[two].name, **game.summary(tally), "pair_seed": own})
+        session.note(*game.unfinished_notes([players[one].name, players[two].name], rows[-1]))
+    return rows, shares
+
+
+def run(job: Job, session: Session) -> Tournament:
+    settings, _, game, members = job
+    seed = None if settings.method == "exact" else settings.seed
+    pairs, shares = _play_pairs(job, seed, session)
+    means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
+    order = sorted(range(len(members)), key=lambda index: -means[index].value)
+    cells = [[shares[row].get(column) for column in order] for row in order]
+    matrix = [[share.value if share else None for share in row] for row in cells]
+    errors = [[(share.high - share.low) / (2 * Z) if share else 0.0 for share in row] for row in cells]
+
+    names, weights = [members[index].player.name for index in order], [members[index].weight for index in order]
+    ranks, margin = ranks_of_means([means[index].value for index in order], errors, weights), margins(matrix)
+    mix, about = equilibrium(margin), game.player_columns([each.player for each in members])
+    edges, beaten = margin @ mix, sure_wins(margin, errors).sum(axis=1)
+    return Tournament(
+        standings=[
+            Standing(
+                rank=ranks[place],
+                name=names[place],
+                win_share=means[index],
+                weight=weights[place],
+                equilibrium=float(mix[place]),
+                vs_equilibrium=0.5 + float(edges[place]),
+                **about[index],
+            )
+            for place, index in enumerate(order)
+        ],
+        matrix=matrix,
+        names=names,
+        equilibrium=dict(zip(names, mix.tolist(), strict=True)),
+        cycles=[[names[place] for place in triple] for triple in cycles(margin, errors)],
+        beats_all=names[beaten.argmax()] if beaten.max() == len(names) - 1 else None,
+        unfinished=sum(pair["unfinished"] for pair in pairs) / len(pairs),
+        pairs=pairs,
+        method=settings.method,
+        games=max(pair["games"] or 0 for pair in pairs) or None,
+        seed=seed,
+        game=game.stated(),
+    )
+
+
+def csv_files(job: Job, result: Tournament) -> dict[str, list[Fields]]:
+    """The rows of each CSV that has any, by its name."""
+    names, last = [each.name for each in result.standings], last_columns(job.game, result)
+    shares = {name: dict(zip(names, row, strict=True)) for name, row in zip(names, result.matrix, strict=True)}
+    files: dict[str, list[Fields]] = {
+        "standings.csv": [each.as_json() for each in result.standings],
+        "pairs.csv": result.pairs or [],
+        "matrix.csv": [{"name": name} | {f"vs {other}": shares[name][other] for other in names} for name in names],
+        "cycles.csv": [
+            {"a": a, "b": b, "c": c, "a_vs_b": shares[a][b], "b_vs_c": shares[b][c], "c_vs_a": shares[c][a]}
+            for a, b, c in result.cycles or ()
+        ],
+    }
+    return {name: [row | last for row in rows] for name, rows in files.items() if rows}
+
+
+def save(job: Job, result: Tournament, session: Session) -> Tournament:
+    for name, rows in csv_files(job, result).items():
+        session.run.write_csv(name, rows)
+    mix, path = result.equilibrium or {}, session.run.folder / "matrix.png"
+    session.run.record.metrics = (
+        {f"win_share/{each.name}": each.win_share.value for each in result.standings}
+        | {f"equilibrium/{name}": weight for name, weight in mix.items()}
+        | {"cycles": len(result.cycles or ())}
+    )
+
+    from evolve.plots.answers import heat_map
 
     with session.drawing():
-        heat_map(session.run.folder / "matrix.png", names, matrix, mix.tolist(), game_line(result))
-    return result | {"heat_map": str(session.run.folder / "matrix.png")}
+        heat_map(path, list(mix), result.matrix, list(mix.values()), result.game.line)
+    return replace(result, pairs=None, heat_map=path)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    how = f"{result['games']:,} games a pair, seed {result['seed']}" if result["games"] else "exact"
-    yield heading(f"Standings over both seats: {how}")
-    yield game_line(result)
-    standings = result["standings"]
-    columns = ["rank", "persona", "win share"]
-    rows = [[each["rank"], each["name"], with_interval(each, "win_share")] for each in standings]
+def show(result: Tournament) -> Iterator[Any]:
+    yield heading(f"Standings over both seats: {result.how('a pair')}")
+    yield result.game.line
+    standings, columns = result.standings, ["rank", "persona", "win share"]
+    rows = [[each.rank, each.name, share_text(each.win_share)] for each in standings]
     if len(standings) <= _MOST_SHOWN:
         columns += ["#", *(f"vs {place + 1}" for place in range(len(standings)))]
-        for place, (row, shares) in enumerate(zip(rows, result["matrix"], strict=True), 1):
+        for place, (row, shares) in enumerate(zip(rows, result.matrix, strict=True), 1):
             row += [place, *("" if share is None else f"{100 * share:.1f}" for share in shares)]
     yield table(columns, rows, left=2)
-    yield from dice_lines(result, standings)
-    yield from shared_ranks(standings, result["method"] == "exact")
-    if "equilibrium" in result:  # a resumed sweep may hold a job that an earlier release finished
-        yield from equilibrium_sentences(result)
-    yield f"CSVs and heat map: {short_path(Path(result['output_dir']))}"
+    yield from result.dice_lines(standings)
+    yield from shared_ranks([each.rank for each in standings], result.exact)
+    yield from result.equilibrium_sentences
+    yield f"CSVs and heat map: {short_path(result.output_dir)}"
 
 
-COMMAND = Command(Settings, Fields, check, run, show, implied_options=game_options, file_groups=FILE_GROUPS)
+COMMAND = Command(Settings, Tournament, check, run, show, save, implied_options=game_options, file_groups=FILE_GROUPS)

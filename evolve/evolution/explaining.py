@@ -18,7 +18,7 @@ from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Progress
 from evolve.search.space import Candidate, Gene, Space
 from evolve.settings.shipped import CONF, options
-from evolve.stats.profiles import Explanation
+from evolve.stats.profiles import Profiler
 
 _STEPS = 100  # of a range of fractions that the user gives
 
@@ -41,11 +41,11 @@ class Subject(NamedTuple):
     def allows(self, name: str, value: Any) -> bool:
         return self.genome.allows(self._whole({name: value}))
 
-    def explanation(self, against: PoolPlay, tolerance: float, reporter: Callable[[str], Progress]) -> Explanation:
+    def profiler(self, against: PoolPlay, tolerance: float, reporter: Callable[[str], Progress]) -> Profiler:
         def measure(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
             return against.shares(list(map(self.player, candidates)), reporter(task))
 
-        return Explanation(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
+        return Profiler(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
 
 
 def _genomes(game: Game) -> Iterator[Genome]:

@@ -8,18 +8,40 @@ Bonferroni's correction: with 95% confidence, all of them hold together.
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from engine.statistics import Estimate
 from evolve.matches.paired import Joint
 from evolve.output.words import listed
-from evolve.stats.equilibrium import TIE
+from evolve.runs.results import Result
+from evolve.stats.equilibrium import TIE, settled_errors
 
-Row = dict[str, Any]
+Shares = Mapping[str, float]  # by the players' names
 _POWER = NormalDist().inv_cdf(0.8)
 _MOST_NAMED = 6  # pairs in a sentence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Result):
+    """The win share of `a` less that of `b`."""
+
+    a: str
+    b: str
+    difference: float
+    low: float
+    high: float
+    distinct: bool
+    games_needed: int | None  # would tell an open pair apart four times in five, if it differs as much as it looks
+
+    @property
+    def better_first(self) -> Self:
+        if self.difference >= 0:
+            return self
+        return replace(self, a=self.b, b=self.a, difference=-self.difference, low=-self.high, high=-self.low)
 
 
 def _round_up(games: float) -> int:
@@ -40,29 +62,28 @@ def points_text(fields: Mapping[str, Any], name: str) -> str:
     return f"{value:z.2f}" if low == high else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
-def differences(
-    names: Sequence[str], shares: Sequence[float], joints: Sequence[Joint] = (), weights: Sequence[float] = ()
-) -> list[Row]:
-    """Return a row for each pair of players. Without `joints`, one for each opponent, the shares are exact.
-
-    `games_needed` would tell an open pair apart four times in five, if its difference is as large as it looks.
-    """
-    pairs, rows, quantile = list(itertools.combinations(range(len(names)), 2)), [], 0.0
+def differences(shares: Shares, joints: Sequence[Joint] = (), weights: Sequence[float] = ()) -> list[Difference]:
+    """Compare each pair of players. Without `joints`, one for each opponent, the shares are exact."""
+    pairs, found, quantile = list(itertools.combinations(enumerate(shares), 2)), [], 0.0
     if joints:
         from scipy.special import stdtrit
 
         quantile = float(stdtrit(max(sum(each.deals - 1 for each in joints), 1), 1 - 0.025 / len(pairs)))
-    for one, other in pairs:
-        gap, error = shares[one] - shares[other], _error(joints, weights, one, other) if joints else 0.0
+    for (one, a), (other, b) in pairs:
+        gap, error = shares[a] - shares[b], _error(joints, weights, one, other) if joints else 0.0
         distinct, needed = abs(gap) > quantile * error + TIE, None
         if not distinct and abs(gap) > TIE:
-            needed = _round_up(
-                max(each.games_per_deal * each.deals for each in joints) * ((quantile + _POWER) * error / gap) ** 2
-            )
-        ends = {"low": max(gap - quantile * error, -1.0), "high": min(gap + quantile * error, 1.0)}
-        row = {"a": names[one], "b": names[other], "difference": gap, **ends}
-        rows.append(row | {"distinct": distinct, "games_needed": needed})
-    return rows
+            games = max(each.games_per_deal * each.deals for each in joints)
+            needed = _round_up(games * ((quantile + _POWER) * error / gap) ** 2)
+        low, high = max(gap - quantile * error, -1.0), min(gap + quantile * error, 1.0)
+        found.append(Difference(a=a, b=b, difference=gap, low=low, high=high, distinct=distinct, games_needed=needed))
+    return found
+
+
+def estimate_points(difference: Estimate) -> str:
+    """Write a difference of shares in points, with its interval if it has one."""
+    value, low, high = (100 * each for each in difference[:3])
+    return f"{value:z.2f}" if low == high else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
 def points(share: float) -> str:
@@ -71,7 +92,7 @@ def points(share: float) -> str:
     return f"{100 * share:z.{digits}f}"
 
 
-def ranks(count: int, is_ahead: Callable[[int, int], bool]) -> list[int]:
+def _ranks(count: int, is_ahead: Callable[[int, int], bool]) -> list[int]:
     """Rank the places of an order. A new rank begins only where all before it are surely ahead of all the rest."""
     found, last_level = list[int](), -1
     for place in range(count):
@@ -80,58 +101,69 @@ def ranks(count: int, is_ahead: Callable[[int, int], bool]) -> list[int]:
     return found
 
 
-def ranked(players: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
-    """Return the players with their `rank`, the highest share first."""
-    order = sorted(players, key=lambda each: -each["win_share"])
-    pairs = {frozenset((row["a"], row["b"])) for row in rows if row["distinct"]}
-    found = ranks(len(order), lambda one, other: {order[one]["name"], order[other]["name"]} in pairs)
-    return [each | {"rank": rank} for each, rank in zip(order, found, strict=True)]
+def ranks_by_name(shares: Shares, pairs: Sequence[Difference]) -> dict[str, int]:
+    """Rank players who met the same pool, the highest share first."""
+    order = sorted(shares, key=lambda name: -shares[name])
+    settled = {frozenset((pair.a, pair.b)) for pair in pairs if pair.distinct}
+    return dict(zip(order, _ranks(len(order), lambda one, other: {order[one], order[other]} in settled), strict=True))
 
 
-def shared_ranks(players: Sequence[Row], exact: bool) -> list[str]:
+def ranks_of_means(means: Sequence[float], errors: Sequence[Sequence[float]], weights: Sequence[float]) -> list[int]:
+    """Rank players who met each other, and are given best first. `errors` are the standard errors of their pairs.
+
+    Two means share their own pair's games, whose luck widens the gap twice.
+    """
+    parts = np.array(errors) * weights / (sum(weights) - np.array(weights))[:, None]
+    variances = np.square(parts).sum(axis=1)
+    reach = settled_errors(len(means)) * np.sqrt(np.add.outer(variances, variances) + 2 * parts * parts.T)
+    is_ahead = (np.subtract.outer(means, means) > reach + TIE).tolist()
+    return _ranks(len(means), lambda one, other: is_ahead[one][other])
+
+
+def shared_ranks(ranks: Sequence[int], exact: bool) -> list[str]:
     """Say what a shared rank means, if there is one."""
-    if len({each["rank"] for each in players}) == len(players):
+    if len(set(ranks)) == len(ranks):
         return []
     return ["Equal players share a rank." if exact else "Players whose order is not settled share a rank."]
 
 
-def rivals(name: str, rows: Sequence[Row]) -> list[str]:
+def rivals(name: str, pairs: Sequence[Difference]) -> list[str]:
     """Return the players who could not be told apart from this one."""
-    pairs = ((row["a"], row["b"]) for row in rows if not row["distinct"])
-    return [b if a == name else a for a, b in pairs if name in (a, b)]
+    return [each.b if each.a == name else each.a for each in pairs if not each.distinct and name in (each.a, each.b)]
 
 
-def _open_pair(row: Row) -> str:
-    games = f"about {row['games_needed']:,} games" if row["games_needed"] else "no difference was seen"
-    return f"{row['a']} and {row['b']} ({games})"
+def _open_pair(pair: Difference) -> str:
+    games = f"about {pair.games_needed:,} games" if pair.games_needed else "no difference was seen"
+    return f"{pair.a} and {pair.b} ({games})"
 
 
-def _leader_sentence(players: Sequence[Row], rows: Sequence[Row], exact: bool) -> str:
-    first, second = sorted(players, key=lambda each: -each["win_share"])[:2]
-    name, share, level = first["name"], f"{first['win_share']:.2%}", rivals(first["name"], rows)
+def _leader_sentence(shares: Shares, pairs: Sequence[Difference], exact: bool) -> str:
+    name, second = sorted(shares, key=lambda name: -shares[name])[:2]
+    share, level = f"{shares[name]:.2%}", rivals(name, pairs)
     if not level:
-        lead = f"its lead of {points(first['win_share'] - second['win_share'])} points over {second['name']}"
-        others = ", as is that over every other player" if len(players) > 2 and not exact else ""
+        lead = f"its lead of {points(shares[name] - shares[second])} points over {second}"
+        others = ", as is that over every other player" if len(shares) > 2 and not exact else ""
         return f"{name} is the best, with {share}: {lead} is {'exact' if exact else 'real'}{others}."
     if exact:
         return f"{listed([name, *level], _MOST_NAMED)} are equally strong, with {share}."
     return f"{name} has the highest share, {share}, but its lead over {listed(level, _MOST_NAMED)} may be chance."
 
 
-def difference_sentences(players: Sequence[Row], rows: Sequence[Row], exact: bool) -> list[str]:
+def difference_sentences(shares: Shares, pairs: Sequence[Difference], exact: bool) -> list[str]:
     """Say who leads, which differences are real, and how many games would settle the rest."""
-    said = [_leader_sentence(players, rows, exact)]
-    unsettled = sorted((row for row in rows if not row["distinct"]), key=lambda row: row["games_needed"] or math.inf)
-    real = [abs(row["difference"]) for row in rows if row["distinct"]]
-    if len(rows) > 1:
+    said = [_leader_sentence(shares, pairs, exact)]
+    unsettled = sorted((pair for pair in pairs if not pair.distinct), key=lambda pair: pair.games_needed or math.inf)
+    real = [abs(pair.difference) for pair in pairs if pair.distinct]
+    if len(pairs) > 1:
         count = "All" if not unsettled else f"{len(real)} of the" if real else "None of the"
         verdict = f"{'are' if len(real) > 1 else 'is'} {'real' if exact else 'beyond sampling error'}"
         widest = f"; the widest of those is {points(max(real))} points" if len(real) > 1 else ""
-        said.append(f"{count} {len(rows)} differences {verdict}{widest}.")
-    more = f"; and {len(unsettled) - _MOST_NAMED} more pairs" if len(unsettled) > _MOST_NAMED else ""
+        said.append(f"{count} {len(pairs)} differences {verdict}{widest}.")
+    named = unsettled[:_MOST_NAMED]
+    more = f"; and {len(unsettled) - len(named)} more pairs" if len(unsettled) > len(named) else ""
     if unsettled and not exact:
         how = "the games against each opponent that would probably settle a difference as large as it looks"
-        said.append(f"Not settled, with {how}: {'; '.join(map(_open_pair, unsettled[:_MOST_NAMED]))}{more}.")
-    elif unsettled and len(rows) > 1:
-        said.append(f"Equal are: {'; '.join(row['a'] + ' and ' + row['b'] for row in unsettled[:_MOST_NAMED])}{more}.")
+        said.append(f"Not settled, with {how}: {'; '.join(map(_open_pair, named))}{more}.")
+    elif unsettled and len(pairs) > 1:
+        said.append(f"Equal are: {'; '.join(f'{pair.a} and {pair.b}' for pair in named)}{more}.")
     return said

@@ -4,7 +4,7 @@ The table is a symmetric zero-sum game. Its equilibrium is a mix of players that
 change when weak players or copies enter, as a ranking by mean share does.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -64,24 +64,3 @@ def cycles(margin: Matrix, errors: Any) -> list[tuple[int, int, int]]:
     triples = np.concatenate(found)
     weakest = margin[triples, np.roll(triples, -1, axis=1)].min(axis=1)
     return [(a, b, c) for a, b, c in triples[np.argsort(-weakest, kind="stable")[:MOST_CYCLES]].tolist()]
-
-
-def _mix_sentence(result: Mapping[str, Any]) -> str:
-    mix = result["equilibrium"]
-    used = sorted((name for name in mix if mix[name]), key=lambda name: -mix[name])
-    parts = ", ".join(f"{mix[name]:.1%} {name}" for name in used)
-    if len(used) == 1 and (result["method"] == "exact" or result.get("beats_all")):
-        return f"Nobody beats {used[0]}, so it alone is the equilibrium."
-    if result["method"] == "exact":
-        return f"The equilibrium, a mix that nobody beats, is {parts}."
-    return f"The measured shares give the equilibrium {parts}, but other games may give another."
-
-
-def equilibrium_sentences(result: Mapping[str, Any]) -> list[str]:
-    """Say what a tournament's equilibrium and cycles are."""
-    said, found, exact = _mix_sentence(result), result["cycles"], result["method"] == "exact"
-    if not found:
-        return [said, f"There is no cycle of three{'' if exact else ' beyond sampling error'}."]
-    count = f"{len(found)}{' or more' * (len(found) == MOST_CYCLES)}"
-    opening = "There is one cycle" if len(found) == 1 else f"There are {count} cycles, of which the clearest is"
-    return [said, f"{opening}: {' beats '.join([*found[0], found[0][0]])}."]

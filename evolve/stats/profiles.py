@@ -7,22 +7,117 @@ flat as they are.
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.statistics import Estimate
-from evolve.output.terminal import estimate_fields
 from evolve.output.words import listed
+from evolve.runs.results import Fields, Result, optional
 from evolve.search.space import Candidate, Gene, Space, changed, spread
 from evolve.stats.differences import points
 from evolve.stats.equilibrium import TIE
 
-Row = dict[str, Any]
 # Measures candidates, all on the same dice. The text says what for.
 Measure = Callable[[Sequence[Candidate], str], Sequence[Estimate]]
 _ROUND_UNITS = [factor * 10**power for power in range(5, -1, -1) for factor in (10, 5)] + [1]
 _MOST_NAMED = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneEffect(Result):
+    name: str
+    value: float
+    importance: float  # what a value at random loses against the best
+    flat_low: float
+    flat_high: float
+    best: float
+    gain: float  # of the best value over its own
+    range_low: float
+    range_high: float
+    rounded: float | None = optional()
+
+    @property
+    def flat_text(self) -> str:
+        return str(self.flat_low) if self.flat_low == self.flat_high else f"{self.flat_low} to {self.flat_high}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProfilePoint(Result):
+    gene: str
+    value: float
+    win_share: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairMap(Result):
+    """The win share over two genes, with a row for each value of `y`."""
+
+    x: str
+    y: str
+    x_values: list[float]
+    y_values: list[float]
+    win_share: list[list[float]]
+
+    def cells(self) -> Iterator[Fields]:
+        for y, row in zip(self.y_values, self.win_share, strict=True):
+            for x, share in zip(self.x_values, row, strict=True):
+                yield {self.x: x, self.y: y, "win_share": share}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profiles(Result):
+    win_share: Estimate  # with the candidate's own values
+    genes: list[GeneEffect]
+    profiles: list[ProfilePoint]
+
+    @property
+    def error(self) -> float:
+        """Two shares differ only if their intervals do not meet, since the best of many is also the luckiest."""
+        return self.win_share.high - self.win_share.low
+
+    @property
+    def by_importance(self) -> list[GeneEffect]:
+        return sorted(self.genes, key=lambda gene: -gene.importance)
+
+    @property
+    def leading_genes(self) -> list[GeneEffect]:
+        """The most important genes in their order, as far as each surely matters more than all after it."""
+        ranked = self.by_importance
+        gaps = (one - other for one, other in itertools.pairwise([*(gene.importance for gene in ranked), 0]))
+        return ranked[: len(list(itertools.takewhile(lambda gap: gap > self.error + TIE, gaps)))]
+
+    def _gain_sentence(self, limit: str, tolerance: float) -> str:
+        gene, error = max(self.genes, key=lambda gene: gene.gain), self.error
+        change, gain = f"{gene.name} from {gene.value} to {gene.best}", points(gene.gain)
+        if gene.gain + error <= tolerance:
+            return f"No change of one gene that was tried gains more than {limit}."
+        if not error:
+            return f"The best single change that was tried is {change}, which gains {gain} points."
+        if gene.gain > error:
+            return f"The best single change as measured is {change}, which gains {gain} ± {points(error)} points."
+        room = points(min(gene.gain + error, 1))
+        return f"No change of one gene gains beyond sampling error; the games leave room for up to {room} points."
+
+    def gene_sentences(self, tolerance: float) -> list[str]:
+        """Say which genes matter, which do not, and whether one of them could do better."""
+        error, said = self.error, list[str]()
+        limit, is_rough = f"{100 * tolerance:g} {'points' if tolerance > 0.01 else 'point'}", error > 2 * tolerance
+        idle = [x.name for x in self.genes if (x.flat_low, x.flat_high) == (x.range_low, x.range_high)]
+        for gene in itertools.takewhile(lambda gene: gene.name not in idle, self.leading_genes[:_MOST_NAMED]):
+            opening = f"Next comes {gene.name}, with" if said else f"{gene.name} matters most: a value at random costs"
+            cost = points(gene.importance) + (f" ± {points(error)}" if error else "")
+            where = "at" if gene.flat_low == gene.flat_high else "from"
+            flat = "" if is_rough else f"; it is within {limit} of its best {where} {gene.flat_text}"
+            said.append(f"{opening} {cost} points{flat}.")
+        if not said and len(idle) < len(self.genes):
+            said.append("The games do not settle which gene matters most." if error else "No one gene matters most.")
+        if idle and not is_rough:
+            said.append(f"No value of {listed(idle)} that was tried made more than {limit} of difference.")
+        elif idle:
+            said.append(f"These games showed no effect of {listed(idle)}.")
+        return [*said, self._gain_sentence(limit, tolerance)]
 
 
 class Flat(NamedTuple):
@@ -62,8 +157,12 @@ def _rounder(own: int, gene: Gene) -> Iterator[list[int]]:
         yield [value for value in near if gene.values[0] <= value <= gene.values[-1]]
 
 
-class Explanation:
-    """The genes of one candidate. No candidate is measured twice."""
+def _most_important_first(genes: Sequence[GeneEffect]) -> list[int]:
+    return sorted(range(len(genes)), key=lambda place: -genes[place].importance)
+
+
+class Profiler:
+    """Varies the genes of one candidate. No candidate is measured twice."""
 
     def __init__(
         self, space: Space, own: Candidate, measure: Measure, tolerance: float, any_whole_number: bool = True
@@ -77,8 +176,8 @@ class Explanation:
             self.known.update(zip(new, self._measure(new, task), strict=True))
         return [self.known[each].value for each in candidates]
 
-    def profiles(self, count: int, halvings: int) -> tuple[list[Row], list[Row]]:
-        """Return a row for each gene, and one for each measured value of each."""
+    def profiles(self, count: int, halvings: int) -> Profiles:
+        """Measure `count` values of each gene, and then halve the gaps that matter this many times."""
         genes, own = self.space.genes, self.own
         even = [spread(gene.values, count) for gene in genes]
         wanted = [[*values, value] for values, value in zip(even, own, strict=True)]
@@ -92,34 +191,42 @@ class Explanation:
             flats = [flat_range(line, value, self.tolerance) for line, value in zip(lines, own, strict=True)]
             wanted = list(map(_halfway, genes, lines, flats))
 
-        rows, measured = [], []
+        effects, measured = [], []
         for place, (gene, line, flat) in enumerate(zip(genes, lines, flats, strict=True)):
             top = line[flat.best]
-            importance = max(top - float(np.mean([line[value] for value in even[place]])), 0.0)
-            row = {"name": gene.name, "value": own[place], "importance": importance}
-            row |= {"flat_low": flat.low, "flat_high": flat.high, "best": flat.best, "gain": top - line[own[place]]}
-            rows.append(row | {"range_low": gene.values[0], "range_high": gene.values[-1]})
+            effects.append(
+                GeneEffect(
+                    name=gene.name,
+                    value=own[place],
+                    importance=max(top - float(np.mean([line[value] for value in even[place]])), 0.0),
+                    flat_low=flat.low,
+                    flat_high=flat.high,
+                    best=flat.best,
+                    gain=top - line[own[place]],
+                    range_low=gene.values[0],
+                    range_high=gene.values[-1],
+                )
+            )
             measured += [
-                {"gene": gene.name, "value": value}
-                | estimate_fields("win_share", self.known[changed(own, place, value)])
+                ProfilePoint(gene=gene.name, value=value, win_share=self.known[changed(own, place, value)])
                 for value in sorted(line)
             ]
-        return rows, measured
+        return Profiles(win_share=self.known[own], genes=effects, profiles=measured)
 
-    def pair_map(self, rows: Sequence[Row], count: int) -> Row | None:
-        """Return the win share over the two most important genes, with a row for each value of `y`."""
-        if len(rows) < 2:
+    def pair_map(self, genes: Sequence[GeneEffect], count: int) -> PairMap | None:
+        """Return the win share over the two most important genes."""
+        if len(genes) < 2:
             return None
-        x, y = sorted(range(len(rows)), key=lambda place: -rows[place]["importance"])[:2]
+        x, y = _most_important_first(genes)[:2]
         across, down = (spread(self.space.genes[place].values, count) for place in (x, y))
         grid = [changed(changed(self.own, x, one), y, other) for other in down for one in across]
         shares = np.reshape(self._shares(grid, "Mapping two genes"), (len(down), len(across))).tolist()
-        return {"x": rows[x]["name"], "y": rows[y]["name"], "x_values": across, "y_values": down, "win_share": shares}
+        return PairMap(x=genes[x].name, y=genes[y].name, x_values=across, y_values=down, win_share=shares)
 
-    def roundest(self, rows: Sequence[Row]) -> Candidate:
+    def roundest(self, genes: Sequence[GeneEffect]) -> Candidate:
         """Round one gene after another, the most important first, while all together lose less than the tolerance."""
         current, least = self.own, self.known[self.own].value - self.tolerance
-        for place in sorted(range(len(rows)), key=lambda place: -rows[place]["importance"]):
+        for place in _most_important_first(genes):
             for values in _rounder(self.own[place], self.space.genes[place]):
                 allowed = (each for each in values if self._any_whole_number or each in self.space.genes[place].values)
                 options = [changed(current, place, value) for value in allowed]
@@ -128,54 +235,3 @@ class Explanation:
                     current = options[shares.index(max(shares))]
                     break
         return current
-
-
-def flat_text(row: Row) -> str:
-    return str(row["flat_low"]) if row["flat_low"] == row["flat_high"] else f"{row['flat_low']} to {row['flat_high']}"
-
-
-def _error(explained: Row) -> float:
-    """Two shares differ only if their intervals do not meet, since the best of many is also the luckiest."""
-    return float(explained["win_share_high"] - explained["win_share_low"])
-
-
-def leading_genes(explained: Row) -> list[Row]:
-    """Return the most important genes in their order, as far as each surely matters more than all after it."""
-    ranked = sorted(explained["genes"], key=lambda row: -row["importance"])
-    after = [*(row["importance"] for row in ranked[1:]), 0]
-    gaps = ((row, row["importance"] - other) for row, other in zip(ranked, after, strict=True))
-    return [row for row, _ in itertools.takewhile(lambda each: each[1] > _error(explained) + TIE, gaps)]
-
-
-def _gain_sentence(row: Row, limit: str, tolerance: float, error: float) -> str:
-    change, gain = f"{row['name']} from {row['value']} to {row['best']}", points(row["gain"])
-    if row["gain"] + error <= tolerance:
-        return f"No change of one gene that was tried gains more than {limit}."
-    if not error:
-        return f"The best single change that was tried is {change}, which gains {gain} points."
-    if row["gain"] > error:
-        return f"The best single change as measured is {change}, which gains {gain} ± {points(error)} points."
-    room = points(min(row["gain"] + error, 1))
-    return f"No change of one gene gains beyond sampling error; the games leave room for up to {room} points."
-
-
-def gene_sentences(explained: Row, tolerance: float) -> list[str]:
-    """Say which genes matter, which do not, and whether one of them could do better, from a result of `explain`."""
-    rows, error = explained["genes"], _error(explained)
-    limit, is_rough = f"{100 * tolerance:g} {'points' if tolerance > 0.01 else 'point'}", error > 2 * tolerance
-    idle = [row for row in rows if (row["flat_low"], row["flat_high"]) == (row["range_low"], row["range_high"])]
-    said: list[str] = []
-    for row in itertools.takewhile(lambda row: row not in idle, leading_genes(explained)[:_MOST_NAMED]):
-        opening = f"Next comes {row['name']}, with" if said else f"{row['name']} matters most: a value at random costs"
-        cost = points(row["importance"]) + (f" ± {points(error)}" if error else "")
-        where = "at" if row["flat_low"] == row["flat_high"] else "from"
-        flat = "" if is_rough else f"; it is within {limit} of its best {where} {flat_text(row)}"
-        said.append(f"{opening} {cost} points{flat}.")
-    if not said and len(idle) < len(rows):
-        said.append("The games do not settle which gene matters most." if error else "No one gene matters most.")
-    if idle and not is_rough:
-        names = listed(row["name"] for row in idle)
-        said.append(f"No value of {names} that was tried made more than {limit} of difference.")
-    elif idle:
-        said.append(f"These games showed no effect of {listed(row['name'] for row in idle)}.")
-    return [*said, _gain_sentence(max(rows, key=lambda row: row["gain"]), limit, tolerance, error)]

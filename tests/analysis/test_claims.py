@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from engine.statistics import Estimate
 from evolve import api
+from evolve.analysis.comparison import Comparison
 from evolve.analysis.transfer import transfer, transfer_cells, transfer_sentence
-from evolve.stats.differences import difference_sentences, ranked
-from evolve.stats.profiles import gene_sentences
+from evolve.stats.differences import Difference, difference_sentences, ranks_by_name
+from evolve.stats.profiles import GeneEffect, Profiles
 from tests.support import TINY, read_csv
 
 HERE = ["workers=0", "track=false"]
@@ -32,14 +34,14 @@ def _champion(name, target, threshold):
 
 
 def test_the_best_is_surely_ahead_of_every_other_player():
-    players = [{"name": name, "win_share": share} for name, share in zip("abcd", (0.6, 0.59, 0.58, 0.4), strict=True)]
-    rows = [
-        {"a": a, "b": b, "difference": 0.01, "distinct": a + b != "ac", "games_needed": None}
+    shares = {"a": 0.6, "b": 0.59, "c": 0.58, "d": 0.4}
+    pairs = [
+        Difference(a=a, b=b, difference=0.01, low=0, high=0.02, distinct=a + b != "ac", games_needed=None)
         for a, b in ("ab", "ac", "ad", "bc", "bd", "cd")
     ]
-    said = difference_sentences(players, rows, False)[0]
+    said = difference_sentences(shares, pairs, False)[0]
     assert said == "a has the highest share, 60.00%, but its lead over c may be chance."
-    assert [each["rank"] for each in ranked(players, rows)] == [1, 1, 1, 4]
+    assert ranks_by_name(shares, pairs) == {"a": 1, "b": 1, "c": 1, "d": 4}
 
 
 def test_compare_and_its_report_name_no_best_while_a_third_player_is_unsettled():
@@ -94,7 +96,8 @@ def _exact(target, short, long):
         {"name": "short", "evolved_for": 1, "win_share": short},
         {"name": "long", "evolved_for": 2, "win_share": long},
     ]
-    return {"players": players, "differences": [], "rules": {"target": target}}
+    rest = {"differences": [], "opponents": [], "sentences": [], "method": "exact", "games": None, "seed": None}
+    return Comparison.from_json({"players": players, "rules": {"target": target}} | rest)
 
 
 def test_the_greatest_loss_is_the_greatest_of_all_matrices():
@@ -137,8 +140,8 @@ def test_a_few_games_say_nothing_about_genes():
 
 def test_genes_that_matter_equally_have_no_order():
     gene = {"value": 1, "best": 1, "gain": 0, "flat_low": 1, "flat_high": 1, "range_low": 0, "range_high": 2}
-    genes = [gene | {"name": name, "importance": 0.02} for name in "ab"]
-    said = gene_sentences({"genes": genes, "win_share_low": 0.5, "win_share_high": 0.5}, 0.001)
+    genes = [GeneEffect(name=name, importance=0.02, **gene) for name in "ab"]
+    said = Profiles(win_share=Estimate.known(0.5), genes=genes, profiles=[]).gene_sentences(0.001)
     assert said[0] == "No one gene matters most."
 
 

@@ -101,8 +101,8 @@ def _comparisons(personas, seeds):
     pool = [Member(Player("greedy", PERSONAS["greedy"]), 3), Member(Player("cautious", PERSONAS["cautious"]))]
     for seed in (None, *seeds):
         against = PoolPlay(game, playable, pool, Workers(), None if seed is None else match_seeds(seed, pool), 200)
-        shares = [each.value for each in against.shares(players)]
-        yield differences(personas, shares, against.paired(players)[1], against.weights)
+        shares = {player.name: each.value for player, each in zip(players, against.shares(players), strict=True)}
+        yield differences(shares, against.paired(players)[1], against.weights)
 
 
 @pytest.mark.full
@@ -110,8 +110,7 @@ def _comparisons(personas, seeds):
 def test_intervals_cover_the_exact_differences(names):
     exact, *simulated = _comparisons([PERSONAS.get(name, Fixed(450, 2)) for name in names.split()], range(2000))
     covered = statistics.mean(
-        all(row["low"] <= true["difference"] <= row["high"] for row, true in zip(rows, exact, strict=True))
-        for rows in simulated
+        all(row.low <= true.difference <= row.high for row, true in zip(rows, exact, strict=True)) for rows in simulated
     )
     print(f"{names}: {covered:.2%} covered")
     assert 0.935 <= covered <= (0.965 if len(exact) == 1 else 0.98)  # Bonferroni errs on the wide side
@@ -122,9 +121,9 @@ def test_two_different_players_of_equal_strength_are_seldom_called_distinct():
     from scipy.optimize import brentq
 
     reckless = Fixed(2500, 0)
-    chance = brentq(lambda chance: next(_comparisons([Random(chance), reckless], ()))[0]["difference"], 0.05, 0.9)
+    chance = brentq(lambda chance: next(_comparisons([Random(chance), reckless], ()))[0].difference, 0.05, 0.9)
     (exact,), *simulated = _comparisons([Random(chance), reckless], range(2000))
-    distinct = statistics.mean(row["distinct"] for (row,) in simulated)
+    distinct = statistics.mean(row.distinct for (row,) in simulated)
     print(f"{distinct:.2%} called distinct")
-    assert not exact["distinct"]
+    assert not exact.distinct
     assert 0.03 <= distinct <= 0.065

@@ -5,12 +5,12 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from evolve.analysis.comparing import difference_cells
+from evolve.evolution.explain_job import gene_cells
 from playwright.sync_api import expect
 
 from evolve import api
-from evolve.analysis.comparing import difference_cells
 from evolve.evolution.dice.words import set_cells
-from evolve.evolution.explain_job import gene_cells
 from evolve.files.dice_lists import set_words
 from evolve.lab.archive import Archive
 from evolve.lab.lines import Line
