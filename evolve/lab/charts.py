@@ -10,9 +10,9 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.evolution.objectives import PERCENTS
 from evolve.lab.matches import Mark
 from evolve.output.terminal import rounded
+from evolve.plots.data import objective_axis, pairings
 
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
@@ -126,20 +126,16 @@ def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exac
 
 def heat_map(names: Sequence[str], matrix: Sequence[Sequence[float | None]]) -> Options:
     """Chart each row's win share against each column."""
-    shares = [
-        (row, column, 100 * share)
-        for row, against in enumerate(matrix)
-        for column, share in enumerate(against)
-        if share is not None
-    ]
-    reach = max(1.0, *(abs(share - 50) for _, _, share in shares))
+    shares, reach = pairings(matrix)
     cells = [
         {
             "name": f"{names[row]} against {names[column]}",
             "value": [column, row, share],
             "label": {"color": "white" if abs(share - 50) > 0.65 * reach else "#1d2623"},
         }
-        for row, column, share in shares
+        for row, against in enumerate(shares.tolist())
+        for column, share in enumerate(against)
+        if not math.isnan(share)
     ]
     labels = {"color": _INK, "interval": 0, "width": 104, "overflow": "truncate"}
     axis = _axis(type="category", data=list(names), splitLine={"show": False})
@@ -225,17 +221,11 @@ def objective_title(name: str) -> str:
 
 def front_chart(result: Mapping[str, Any], across: str, up: str, names: Sequence[str], picked: int) -> Options:
     """Chart a trade-off's front, which is the first series, beside the built-in players."""
-
-    def point(name: str, row: Mapping[str, Any]) -> Options:
-        return {"name": name, "value": [rounded(row[key] * (100 if key in PERCENTS else 1), 3) for key in (across, up)]}
-
-    def axis(key: str, **more: Any) -> Options:
-        title = f"{objective_title(key)}{' (%)' * (key in PERCENTS)}; {result['objectives'][key]} is better"
-        return _axis(title, scale=True, **more)
-
-    front = list(map(point, names, result["front"]))
+    rows, names = [*result["front"], *result["built_in"]], [*names, *(row["name"] for row in result["built_in"])]
+    (x_label, x), (y_label, y) = (objective_axis(key, result["objectives"][key], rows) for key in (across, up))
+    dots = [{"name": name, "value": [rounded(each, 3) for each in at]} for name, *at in zip(names, x, y, strict=True)]
+    front, known = dots[: len(result["front"])], dots[len(result["front"]) :]
     front[picked] |= {"symbolSize": 18, "itemStyle": {"color": "#d99100"}}
-    known = [point(row["name"], row) for row in result["built_in"]]
     label = {"show": True, "formatter": "{b}", "position": "top", "color": _INK, "fontSize": 10}
     series: Options = {"type": "scatter", "dimensions": [objective_title(across), objective_title(up)]}
     series |= {"encode": {"x": 0, "y": 1, "tooltip": [0, 1]}}
@@ -243,8 +233,8 @@ def front_chart(result: Mapping[str, Any], across: str, up: str, names: Sequence
         "grid": {"left": 52, "right": 32, "top": 40, "bottom": 44},
         "legend": {"top": 0},
         "tooltip": {"confine": True},
-        "xAxis": axis(across),
-        "yAxis": axis(up, nameGap=36),
+        "xAxis": _axis(x_label, scale=True),
+        "yAxis": _axis(y_label, scale=True, nameGap=36),
         "series": [
             series | {"name": "the front", "color": _GREEN, "symbolSize": 12, "z": 3, "data": front},
             series

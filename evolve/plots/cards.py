@@ -8,7 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-_BLUE, _LIGHT_BLUE, _GREY = "#0072B2", "#56B4E9", "#dddddd"
+from evolve.plots.data import COLOURS
+
+_BLUE, _LIGHT_BLUE, _GREY = COLOURS[0], COLOURS[5], "#dddddd"
 # In pixels.
 _TOP, _ROW, _BOTTOM, _GAP, _LETTER = 56, 28, 52, 32, 7.5
 _POWER_WIDTH, _RATE_WIDTH = 380, 200

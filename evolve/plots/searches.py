@@ -1,4 +1,4 @@
-"""Pictures of a search: how it converged, and the landscape of a grid."""
+"""Figures of a search: how it converged, the landscape of a grid, the front of a trade-off, and rounds of self-play."""
 
 import itertools
 import math
@@ -7,13 +7,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullLocator
 
-from evolve.plots.figures import COLOURS, figure, line_style, shade_cells, short
+from evolve.plots.data import COLOURS, Line, line_style, objective_axis, short
+from evolve.plots.figures import figure
+from evolve.plots.kinds import draw_line, label_cells, mark_cell, shade_cells, whole_ticks
 from evolve.search.loop import Entry
 from evolve.search.space import Space
 
 _MOST_GENE_PANELS, _MOST_PANELS = 4, 12
+Row = Mapping[str, Any]
+
+
+def _over_steps(axes: Axes, *lines: Line) -> None:
+    for line in lines:
+        draw_line(axes, line._replace(look=line.look | {"marker": "." if len(line.x) <= 60 else ""}))
+    whole_ticks(axes.xaxis)
+    axes.grid()
 
 
 def convergence(
@@ -31,13 +42,14 @@ def convergence(
     series = {name: np.array([row.get(name, np.nan) for row in rows], float) for name in rows[0]}
     genes = [gene.name for gene in space.genes if f"best/{gene.name}" in series and len(gene.values) > 1]
     genes, x = genes if len(genes) <= _MOST_GENE_PANELS else [], series["generation"]
-    dots = "." if len(rows) <= 60 else ""
     with figure(path, (7, 5.2 if genes else 3.8)) as made:
         cells = made.add_gridspec(2 if genes else 1, max(len(genes), 1), height_ratios=[2, 1] if genes else None)
         axes, mean, std = made.add_subplot(cells[0, :]), scale * series["fitness_mean"], scale * series["fitness_std"]
-        axes.plot(x, scale * series["fitness_best"], marker=dots, label=f"the {step}'s leader")
-        axes.plot(x, mean, marker=dots, linestyle=":", label="population mean ± standard deviation")
-        axes.fill_between(x, mean - std, mean + std, color=COLOURS[1], alpha=0.15, linewidth=0)
+        _over_steps(
+            axes,
+            Line(f"the {step}'s leader", x, scale * series["fitness_best"], {}),
+            Line("population mean ± standard deviation", x, mean, {"linestyle": ":"}, (mean - std, mean + std)),
+        )
         for (name, value), colour in zip(marks.items(), COLOURS[2:], strict=False):
             axes.axhline(scale * value, color=colour, linestyle="--", linewidth=1, label=name)
         axes.set(ylabel=label, xlabel=step)
@@ -45,11 +57,8 @@ def convergence(
         axes.legend(loc="best")
         for column, name in enumerate(genes):
             panel = made.add_subplot(cells[1, column], title=f"leader's {name}", xlabel=step)
-            panel.plot(x, series[f"best/{name}"], marker=dots)
-            panel.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-        for each in made.axes:
-            each.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-            each.grid()
+            _over_steps(panel, Line("", x, series[f"best/{name}"], {}))
+            whole_ticks(panel.yaxis, 4)
     return path
 
 
@@ -72,48 +81,36 @@ def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, ca
     with figure(path, (3 * columns + 2, 2.7 * rows + 1)) as made:
         for panel in range(panels):
             axes = made.add_subplot(rows, columns, panel + 1)
-            # The poorer half gets one colour, so that the colours are spent near the top.
-            ends = {"vmin": np.nanmedian(maps), "vmax": np.nanmax(maps)}
-            image = axes.imshow(maps[:, :, panel].T, origin="lower", aspect="auto", **ends)
+            # The poorer half gets one shade, so that the shades are spent near the top.
+            image = shade_cells(axes, maps[:, :, panel].T, origin="lower", vmin=np.nanmedian(maps), vmax=maps[best])
             for axis, gene in zip((axes.xaxis, axes.yaxis), shown, strict=False):
-                ticks = range(0, len(gene.grid), math.ceil(len(gene.grid) / 5))
-                axis.set_ticks(ticks, [str(gene.grid[tick]) for tick in ticks])
+                label_cells(axis, gene.grid, 5)
                 axis.set_label_text(gene.name)
             axes.set_title(f"{shown[2].name} = {shown[2].grid[panel]}" if panels > 1 else "")
             if panel == best[2]:
-                axes.plot(best[0], best[1], "*", color=COLOURS[1], markersize=11)
+                mark_cell(axes, float(best[0]), float(best[1]))
         made.colorbar(image, ax=made.axes, label=label, extend="min", shrink=0.8)
         made.suptitle(f"Fitness landscape; the star marks the best point\n{caption}", fontsize=9, wrap=True)
     return path
-
-
-Row = Mapping[str, Any]
-_PERCENT = {"win_share": "win share (%)", "worst": "worst win share (%)", "farkle_rate": "farkled turns (%)"}
-
-
-def _values(rows: Sequence[Row], name: str) -> list[float]:
-    return [row[name] * (100 if name in _PERCENT else 1) for row in rows]
-
-
-def _label(name: str, sign: int) -> str:
-    return f"{_PERCENT.get(name, name.replace('_', ' '))}; {'more' if sign > 0 else 'less'} is better"
 
 
 def front_figure(
     path: Path, objectives: Sequence[tuple[str, int]], front: Sequence[Row], known: Sequence[Row], caption: str
 ) -> Path:
     """Draw a panel for each pair of objectives. The champion is the front's first row, and `known` have names."""
-    pairs = list(itertools.combinations(objectives, 2))
+    rows = [*front, *known]
+    pairs = list(
+        itertools.combinations([objective_axis(x, "more" if s > 0 else "less", rows) for x, s in objectives], 2)
+    )
     with figure(path, (3.4 + 3.6 * len(pairs), 4.4)) as made:
-        for axes, (y, x) in zip(made.subplots(1, len(pairs), squeeze=False)[0], pairs, strict=True):
-            across, up = _values(front, x[0]), _values(front, y[0])
-            axes.plot(across, up, "o", markersize=3.5, label="the front")
-            axes.plot(across[0], up[0], "*", color=COLOURS[0], markersize=13, label="the champion")
+        for number, ((y_label, y), (x_label, x)) in enumerate(pairs, 1):
+            axes = made.add_subplot(1, len(pairs), number, xlabel=x_label, ylabel=y_label)
+            axes.plot(x[: len(front)], y[: len(front)], "o", markersize=3.5, label="the front")
+            axes.plot(x[0], y[0], "*", color=COLOURS[0], markersize=13, label="the champion")
             for index, row in enumerate(known[:11], 1):
-                look = line_style(index) | {"linestyle": "none", "markersize": 6, "color": COLOURS[1 + index % 7]}
-                axes.plot(_values([row], x[0]), _values([row], y[0]), label=f" {short(row['name'])}", **look)
-            axes.set(xlabel=_label(*x), ylabel=_label(*y))
-            if 0 < 4 * min(shown := _values([*front, *known], x[0])) < max(shown):  # or an outlier squeezes the front
+                look: Any = line_style(index) | {"linestyle": "none", "markersize": 6, "color": COLOURS[1 + index % 7]}
+                axes.plot(x[len(front) + index - 1], y[len(front) + index - 1], label=f" {short(row['name'])}", **look)
+            if 0 < 4 * min(x) < max(x):  # or an outlier squeezes the front
                 axes.set_xscale("log")
                 axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
                 axes.xaxis.set_major_formatter("{x:g}")
@@ -127,14 +124,13 @@ def hypervolume_figure(path: Path, entries: Iterable[Entry], caption: str) -> Pa
     volumes = [entry["metrics"]["hypervolume"] for entry in entries]
     with figure(path, (7, 3.2)) as made:
         axes = made.add_subplot(xlabel="generation", ylabel="hypervolume of the front")
-        axes.plot(range(1, len(volumes) + 1), volumes, marker="." if len(volumes) <= 60 else "")
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+        _over_steps(axes, Line("", range(1, len(volumes) + 1), volumes, {}))
         axes.set_title(caption, wrap=True)
-        axes.grid()
     return path
 
 
-def rounds_figure(path: Path, rounds: Sequence[Mapping[str, Any]], tolerance: float, caption: str) -> Path:
+def rounds_figure(path: Path, rounds: Sequence[Row], tolerance: float, caption: str) -> Path:
+    """Draw what each round's answer gained, and the mix that it attacked."""
     size = max(len(each["mix"]) for each in rounds)
     weights = 100 * np.array([np.pad(each["mix"], (0, size - len(each["mix"]))) for each in rounds]).T
     with figure(path, (7, 5.5)) as made:
@@ -152,6 +148,6 @@ def rounds_figure(path: Path, rounds: Sequence[Mapping[str, Any]], tolerance: fl
         shade_cells(mixes, np.where(weights > 0, weights, np.nan), digits, vmin=0, vmax=100)
         mixes.set(xlabel="round", ylabel="member, with its weight in the mix (%)")
         for axis in (mixes.xaxis, mixes.yaxis):
-            axis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
+            whole_ticks(axis, 12)
         mixes.xaxis.set_major_formatter(lambda place, _: f"{place + 1:g}")
     return path

@@ -307,7 +307,11 @@ def _details(study: Study, folder: Path) -> Iterator[Section]:
         caption = "The champion's win share against each opponent"
         table = _shares(study, AGAINST, "opponents", "opponent", caption)
         yield Section("Each opponent", "", [table], _chart(study, folder / "opponents.png", AGAINST, caption))
-        yield Section("Convergence", pictures=convergence(folder / "convergence.png", study))
+        caption = "The win share of each generation's leader, in the games that chose it, for every seed."
+        if study.dice_runs:
+            pace = "the pace of the best set so far: the share of the target that its turn is worth."
+            caption = f"Fitness is {pace}" if study.is_of_dice else f"{caption} Where dice were chosen, it is {pace}"
+        yield Section("Convergence", pictures=convergence(folder / "convergence.png", study, caption))
         yield from _from_the_runs(study, folder)
     elif study.command == "compare":
         yield _differences(study, folder)
