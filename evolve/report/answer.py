@@ -4,7 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from evolve.analysis.comparison import Comparison
 from evolve.analysis.exploitability import exploitability_sentences, exploitability_text
+from evolve.analysis.tournament import Tournament
 from evolve.analysis.transfer import transfer_sentence
 from evolve.evolution.dice.words import mean_turn_sentence
 from evolve.output.terminal import percent
@@ -13,8 +15,8 @@ from evolve.report.follow_up import FollowUp
 from evolve.report.study import EXACT, METRIC, SHARE, Study
 from evolve.report.words import capital, counted, key_words, share_text
 from evolve.stats.differences import rivals
-from evolve.stats.equilibrium import TIE, equilibrium_sentences
-from evolve.stats.profiles import gene_sentences, leading_genes
+from evolve.stats.equilibrium import TIE
+from evolve.stats.profiles import Profiles
 
 REAL, TIED, OPEN, ALONE = "yes", "no, they tie", "too close to call", "no other took part"
 _MOST_PLACES, _MOST_PARTS = 6, 3
@@ -41,7 +43,7 @@ def _rivals(study: Study, setting: str, best: Row, others: list[Row]) -> list[st
     """Return those of the others who are not surely behind the best."""
     result, level = study.result(setting), list[str]()
     if best["seeds"] == 1 and study.command == "compare":  # its paired intervals tell more
-        return rivals(best["of"], result["differences"])
+        return rivals(best["of"], Comparison.from_json(result).differences)
     if best["seeds"] == 1 and study.command == "tournament":
         level = [each["name"] for each in result["standings"] if each["rank"] == 1]
     return [each["of"] for each in others if each["of"] in level or best["low"] <= each["high"] + TIE]
@@ -92,7 +94,7 @@ def _equilibrium(study: Study) -> str:
     results = [study.result(each.id) for each in study.records]
     if not all("cycles" in each for each in results):
         return ""
-    if len(said := {equilibrium_sentences(each)[0] for each in results}) == 1:
+    if len(said := {Tournament.from_json(each).equilibrium_sentences[0] for each in results}) == 1:
         return said.pop()
     used = listed(dict.fromkeys(name for each in results for name, weight in each["equilibrium"].items() if weight))
     if all(each["method"] == "exact" for each in results):
@@ -228,10 +230,13 @@ def _genes(study: Study) -> list[str]:
     share = f"wins {_ends(study, study.of(SHARE))} against the pool."
     if len(study.records) == 1:
         result = study.result(study.order[0])
-        first, *_, last = gene_sentences(result, result["tolerance"])
+        first, *_, last = Profiles.from_json(result).gene_sentences(result["tolerance"])
         return [f"{result['persona']} {share}", first, last]
     leaders = pd.Series(
-        {run: "".join(gene["name"] for gene in leading_genes(study.result(run))[:1]) for run in study.runs.index}
+        {
+            run: "".join(gene.name for gene in Profiles.from_json(study.result(run)).leading_genes[:1])
+            for run in study.runs.index
+        }
     ).groupby(study.runs["setting"], sort=False)
     agreed = leaders.first().where(leaders.nunique() == 1, "")
     named = agreed[agreed != ""]

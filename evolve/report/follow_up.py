@@ -6,6 +6,7 @@ judged from an estimate of the work, not from the clock, so that equal studies g
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ import pandas as pd
 
 from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
-from engine.statistics import weighted_mean
+from evolve.analysis.comparison import Comparison, compare
 from evolve.analysis.transfer import transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
@@ -22,13 +23,11 @@ from evolve.games.game import is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import stored_game
 from evolve.matches.scheduler import Match
-from evolve.output.terminal import estimate_fields
 from evolve.report.study import Study
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.search.space import spread
 from evolve.settings.pool import Member
-from evolve.stats.differences import differences
 
 TOLERANCE, GAMES, SEED = 0.001, 20_000, 0
 _POINTS, _HALVINGS = 21, 3
@@ -94,19 +93,13 @@ class _Champions:
             )
         self.spent = seconds
 
-    def _compared(self, runs: pd.DataFrame, setting: str) -> dict[str, Any]:
-        """Measure these runs' champions under one setting, in the shape of a result of `compare`."""
+    def _compared(self, runs: pd.DataFrame, setting: str) -> Comparison:
+        """Measure these runs' champions under one setting."""
         against, homes = self.against(setting), runs["rules.target"]
         names = [f"target {home}, seed {seed}" for home, seed in zip(homes, runs["seed"], strict=True)]
         progress = self.session.reporter("Trying the other targets")
-        rows, joints = against.paired(list(map(self.champion, runs.index)), progress)
-        shares = [weighted_mean(row, against.weights).value for row in rows]
-        players = pd.DataFrame({"name": names, "evolved_for": list(homes), "win_share": shares})
-        return {
-            "players": players.to_dict("records"),
-            "differences": differences(names, shares, joints, against.weights),
-            "rules": {"target": homes[setting]},
-        }
+        players = [replace(self.champion(run), name=name) for run, name in zip(runs.index, names, strict=True)]
+        return compare(against, players, SEED, progress)
 
     def transfer(self) -> dict[str, pd.DataFrame]:
         study, found = self.study, {}
@@ -130,10 +123,8 @@ class _Champions:
         self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
         found: dict[str, dict[str, Any]] = {}
         for setting, subject in subjects.items():
-            explanation = subject.explanation(self.against(setting), TOLERANCE, self.session.reporter)
-            genes, profiles = explanation.profiles(_POINTS, _HALVINGS)
-            found[setting] = {"genes": genes, "profiles": profiles}
-            found[setting] |= estimate_fields("win_share", explanation.known[subject.own])
+            profiler = subject.profiler(self.against(setting), TOLERANCE, self.session.reporter)
+            found[setting] = profiler.profiles(_POINTS, _HALVINGS).as_json()
         return {name: {setting: found[setting] for setting in own} for name, own in groups.items()}
 
 
@@ -143,7 +134,7 @@ def follow_up(study: Study, outputs: Path, session: Session, seconds: float | No
     if study.command == "compare" and has_targets:
         for name, settings in study.groups().items():
             results = map(study.result, study.runs.index[study.runs["setting"].isin(settings)])
-            found.transfer[name] = transfer(results)
+            found.transfer[name] = transfer(map(Comparison.from_json, results))
     elif study.command == "explain":
         for name, settings in study.groups().items():
             found.profiles[name] = {setting: study.result(setting) for setting in settings}

@@ -22,8 +22,8 @@ from evolve.report.study import AGAINST, EXACT, GENE, HELD_OUT, IMPORTANCE, METR
 from evolve.report.tables import by_setting, texts, wide
 from evolve.report.words import counted, key_words, seeds_text
 from evolve.search.space import spread
-from evolve.stats.differences import difference_sentences, points
-from evolve.stats.profiles import flat_text, gene_sentences
+from evolve.stats.differences import points
+from evolve.stats.profiles import GeneEffect, Profiles
 
 _MOST_PICTURES, _MOST_OWN_FIGURES, _MOST_ALL_PAIRS, _MOST_CYCLES, _MOST_LINES = 12, 4, 10, 5, 8
 
@@ -94,7 +94,7 @@ def _differences(study: Study, folder: Path) -> Section:
     table = by_setting(study, "differences", caption + paired, cells, cells.shape[1] - 2)
     if len(study.records) > 1:
         return Section("Which differences are real", "", [table])
-    text = " ".join(difference_sentences(first["players"], first["differences"], first["method"] == "exact"))
+    text = " ".join(first["sentences"])
     figure = differences_figure(folder / "differences.png", first["differences"])
     picture = Picture(figure, f"Differences in win share. A hollow dot may be zero.{paired}")
     return Section("Which differences are real", text, [table], [picture])
@@ -198,7 +198,13 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
         caption = f"The two most important genes together{_for(study.place(setting))}. The star marks the persona."
         figures.append(Picture(map_figure(numbered(folder / "map.png", number), explained[setting]), caption))
     rows = [
-        (setting, key_words(gene["name"]), gene["value"], points(gene["importance"]), flat_text(gene))
+        (
+            setting,
+            key_words(gene["name"]),
+            gene["value"],
+            points(gene["importance"]),
+            GeneEffect.from_json(gene).flat_text,
+        )
         for setting, each in explained.items()
         for gene in sorted(each["genes"], key=lambda gene: -gene["importance"])
     ]
@@ -210,7 +216,7 @@ def _profiles(study: Study, found: FollowUp, folder: Path) -> Section:
     first, text = next(iter(explained.values())), ""
     if len(study.order) == 1:
         # The last of a run's own sentences is about its rounded genes.
-        text = " ".join([*gene_sentences(first, tolerance), *first.get("sentences", [])[-1:]])
+        text = " ".join([*Profiles.from_json(first).gene_sentences(tolerance), *first.get("sentences", [])[-1:]])
     elif len(explained) < len(study.order):
         text = f"These are {len(explained)} of the {len(study.order)} settings."
     return Section("Gene profiles", text, [by_setting(study, "profiles", caption, cells, 1)], figures)
