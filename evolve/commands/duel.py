@@ -1,138 +1,188 @@
 """`farkle duel`"""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
+from engine.errors import UserError
 from engine.statistics import Estimate
+from evolve.commands.batch import play_batch, writing_games
+from evolve.files import schema
 from evolve.files.write import short_path, write_text
-from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, Job, Settings, card_cells, card_rows_of, check
-from evolve.games.duel.summary import PLAYERS, game_rows, summary, summary_row
-from evolve.games.game import stated_columns
-from evolve.games.registry import FILE_GROUPS
+from evolve.games.duel.card_power import RECORDS, measured_cards
+from evolve.games.duel.game import CardDuel
+from evolve.games.duel.summary import CARD_COLUMNS, CARDS_KEY, PLAYERS, Distribution, DuelResult, card_cells
+from evolve.games.game import Game, stated_columns
+from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
 from evolve.games.summary import stating
 from evolve.launch.command import Command
-from evolve.matches.scheduler import Match, play, share_over_all_seats
-from evolve.matches.tally import Columns, Tally
-from evolve.output.card_chart import card_chart
-from evolve.output.csv_file import open_csv
-from evolve.output.terminal import (
-    estimate_fields,
-    heading,
-    histogram_text,
-    metric_text,
-    rules_line,
-    story_text,
-    table,
-    with_interval,
-)
+from evolve.matches.scheduler import Match
+from evolve.matches.tally import BY_PLAYER, BY_SEAT, QUANTILES, RESULTS, Columns, Tally
+from evolve.output.terminal import estimate_fields, heading, histogram_text, metric_text, share_text, story_text, table
+from evolve.plots.cards import card_chart
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
+from evolve.settings.common import Config, Games, Recorded
 
 
-def _batch(job: Job, stated: dict[str, Any], session: Session) -> Tally:
-    settings, _, _, game, match = job
-    workers, progress = session.workers(settings), session.reporter("Playing")
-    if not settings.per_game:
-        return play(game, [match], workers, progress)[0]
-    with open_csv(session.run.folder / "games.csv", settings.csv) as write:
-
-        def each_block(block: Match, columns: Columns) -> None:
-            write(stating(row, stated) for row in game_rows(block.games, columns, match.swap))
-
-        return play(game, [match], workers, progress, each_block)[0]
-
-
-def _over_all_seats(job: Job, tally: Tally, session: Session) -> dict[str, float]:
-    settings, _, _, game, match = job
-    if settings.white == settings.black:  # which plays the same game from both seats
-        return estimate_fields("over_all_seats", Estimate.known(0.5))
-    workers, progress = session.workers(settings), session.reporter("Playing both seats")
-    return estimate_fields("over_all_seats", share_over_all_seats(game, match, tally, workers, progress))
+@dataclass(frozen=True, kw_only=True)
+class Settings(Recorded):
+    game: dict[str, Any]
+    deck: Any = None
+    white: str | None
+    black: str | None
+    games: Games | None
+    seats: Literal["fixed", "swap"]
+    replay: Games | None
+    per_game: bool
+    cards: bool = True
 
 
-def _story(job: Job, number: int, session: Session) -> tuple[Tally, Fields]:
+class Job(NamedTuple):
+    settings: Settings
+    title: str
+    game: Game
+    match: Match
+
+
+def check(config: Config) -> Job:
+    settings = schema.read(Settings, config)
+    if plays_farkle(config):
+        raise UserError("game=farkle is not for `duel`. Farkle is played with `farkle match` and `farkle play`.")
+    game, swap = game_of(settings), settings.seats == "swap"
+    white, black = players = [game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS]
+    wanted = settings.games or max(10_000 if game.is_quick(players) else 1000, settings.replay or 0)
+    match = game.match(players, settings.fixed_seed, wanted, swap)
+    games, replay = len(match.games), settings.replay or (1 if wanted == 1 else None)
+    if replay and replay > games:
+        raise UserError(f"replay: {replay} is past the batch's {games} games, which are numbered from 1")
+    named: Config = dict(zip(PLAYERS, map(game.reference, players), strict=True))
+    settings = replace(settings, games=games, replay=replay, **named, **game.stored())
+    return Job(settings, f"{game.name}: {white.name} vs {black.name}", game, match)
+
+
+def _game_rows(block: Match, columns: Columns) -> Iterator[Fields]:
+    """A row for each game, numbered from 1 as `replay=` expects."""
+    columns = {name: each for name, each in columns.items() if name != RECORDS}
+    lists = {name: (each.astype(int) if each.dtype == bool else each).tolist() for name, each in columns.items()}
+    for row, game in enumerate(block.games):
+        swapped, result = game % block.games_per_deal, lists["result"][row]
+        winner = PLAYERS[result ^ swapped] if result < 2 else None
+        values = {name: column[row] for name, column in lists.items()} | {"result": RESULTS[result]}
+        yield {"game": game + 1, "starter": PLAYERS[swapped], "winner": winner, **values}
+
+
+def _last_columns(job: Job) -> Fields:
+    named = {key: each.name for key, each in zip(PLAYERS, job.match.players, strict=True)}
+    return named | {"seats": job.settings.seats} | stated_columns(job.game, job.settings.seed)
+
+
+def _distribution(tally: Tally, name: str) -> Distribution:
+    estimates = {each: tally.read(name, each) for each in ("mean", *QUANTILES)}
+    return Distribution(min=tally.read(name, "min").value, max=tally.read(name, "max").value, **estimates)
+
+
+def _result(job: Job, tally: Tally) -> DuelResult:
+    settings, _, game, match = job
+    summary: Fields = {"games": tally.games}
+    for name in (*BY_PLAYER, *BY_SEAT, *(each for each in tally.numbers if each in tally.flags)):
+        summary |= estimate_fields(name, tally.read(name))
+    numbers = {name: _distribution(tally, name) for name in tally.numbers if name != RECORDS}
+    return DuelResult(
+        white=match.players[0].name,
+        black=match.players[1].name,
+        summary=summary,
+        rounds=numbers["rounds"],
+        numbers=numbers,
+        histogram=[{"rounds": rounds, "games": games} for rounds, games in sorted(tally.numbers["rounds"].items())],
+        cards=measured_cards(game.settings, tally) if isinstance(game, CardDuel) else [],
+        seats=settings.seats,
+        seed=settings.seed,
+        game=game.stated(),
+    )
+
+
+def _told(job: Job, number: int, session: Session) -> DuelResult:
     story = job.game.tell(job.match, number - 1, session.watcher)
-    (row,) = game_rows(range(number - 1, number), story.columns, job.match.swap)
-    tally = Tally.of(story.columns, swap=False)
+    (row,) = _game_rows(job.match._replace(games=range(number - 1, number)), story.columns)
     # One game of a swapped pair is no trial by itself, so the players' shares are set here.
     wins = {f"{player}_win": float(row["winner"] == player) for player in PLAYERS}
     shares = wins | {"white_share": (1 + wins["white_win"] - wins["black_win"]) / 2}
-    return replace(tally, exact=shares), {"replay": number, "outcome": row, **story.fields}
+    tally = replace(Tally.of(story.columns, swap=False), exact=shares)
+    return replace(_result(job, tally), replay=number, outcome=row, events=story.fields["events"])
 
 
-def _cards(job: Job, tally: Tally, stated: dict[str, Any], session: Session) -> list[dict[str, Any]]:
-    if cards := card_rows_of(job, tally):
-        session.run.write_csv("cards.csv", (stating(row, stated) for row in cards))
+def run(job: Job, session: Session) -> DuelResult:
+    settings, _, game, match = job
+    if settings.replay:
+        return _told(job, settings.replay, session)
+    playable = game.playable(match.players, measure="readers" if settings.cards else "numbers")
+    even = Estimate.known(0.5) if settings.white == settings.black else None
+    with (
+        writing_games(session.run.folder / "games.csv", settings.csv, _game_rows, _last_columns(job))
+        if settings.per_game
+        else nullcontext() as each_block
+    ):
+        batch = play_batch(playable, match, session.workers(settings), session, each_block, even)
+    if even and match.swap:
+        session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
+    return replace(_result(job, batch.tally), over_all_seats=batch.over_all_seats)
+
+
+def save(job: Job, result: DuelResult, session: Session) -> DuelResult:
+    folder, last = session.run.folder, _last_columns(job)
+    numbers = ((name, each.as_json()) for name, each in result.numbers.items() if name not in result.flags)
+    row = result.row({f"{name}_{key}": value for name, each in numbers for key, value in each.items()})
+    session.run.record.metrics = row
+    session.run.write_csv("summary.csv", [stating(row, last)])
+    session.run.write_csv("rounds.csv", (stating(each, last) for each in result.histogram))
+    if result.events is not None:
+        write_text(folder / "game.txt", story_text(result.events) + "\n")
+    if cards := [each.as_json() for each in result.cards]:
+        session.run.write_csv("cards.csv", (stating(each, last) for each in cards))
         session.run.write_table("cards", list(cards))
-        write_text(session.run.folder / "cards.svg", card_chart(cards, f"{job.title}, {tally.games:,} games"))
-    return cards
+        write_text(folder / "cards.svg", card_chart(cards, f"{job.title}, {result.games:,} games"))
+    return result
 
 
-def run(job: Job, session: Session) -> Fields:
-    settings, _, game, _, match = job
-    named = {key: each.name for key, each in zip(PLAYERS, match.players, strict=True)} | {"seats": settings.seats}
-    stated = named | stated_columns(game, settings.seed)
-    if number := settings.replay:
-        tally, told = _story(job, number, session)
-        write_text(session.run.folder / "game.txt", story_text(told["events"]) + "\n")
-    else:
-        tally, told = _batch(job, stated, session), {}
-        if match.swap and settings.white == settings.black:
-            session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
-    overall = {} if settings.replay else _over_all_seats(job, tally, session)
-    result: Fields = summary(tally) | overall
-    session.run.record.metrics = summary_row(tally) | overall
-    session.run.write_csv("summary.csv", [stating(session.run.record.metrics, stated)])
-    session.run.write_csv("rounds.csv", (stating(row, stated) for row in result["histogram"]))
-    result["cards"] = _cards(job, tally, stated, session)
-    return result | told | named | game.fields() | {"seed": settings.seed}
-
-
-def _show_batch(result: Fields) -> Iterator[Any]:
-    numbers = result["numbers"]
-    shares = {f"{player} ({result[player]}) wins": f"{player}_win" for player in PLAYERS}
+def _show_batch(result: DuelResult) -> Iterator[Any]:
+    shares = {f"white ({result.white}) wins": "white_win", f"black ({result.black}) wins": "black_win"}
     shares |= {"draw": "draw", "infinite": "infinite", "white's win share": "white_share"}
-    shares |= {"the first seat's win share": "first_share"} if result["seats"] == "swap" else {}
-    flags = [name for name in numbers if f"{name}_low" in result]
-    shares |= {name: name for name in flags}
-    yield table(["", "share (95% interval)"], [[label, with_interval(result, key)] for label, key in shares.items()])
+    shares |= {"the first seat's win share": "first_share"} if result.seats == "swap" else {}
+    rows = [[label, share_text(result.share(key))] for label, key in shares.items()]
+    rows += [[name, share_text(result.numbers[name].mean)] for name in result.flags]
+    yield table(["", "share (95% interval)"], rows)
     rows = [
-        [
-            name,
-            "{} ({}–{})".format(*(metric_text(each[key]) for key in ("mean", "mean_low", "mean_high"))),
-            *(f"{each[key]:g}" for key in ("min", "p5", "median", "p95", "max")),
-        ]
-        for name, each in numbers.items()
-        if name not in flags
+        [name, "{} ({}–{})".format(*map(metric_text, each.mean[:3]))]
+        + [f"{value:g}" for value in (each.min, each.p5.value, each.median.value, each.p95.value, each.max)]
+        for name, each in result.numbers.items()
+        if name not in result.flags
     ]
     yield table(["", "mean (95% interval)", "min", "5%", "median", "95%", "max"], rows)
-    yield histogram_text(result["histogram"])
-    if cards := result.get("cards"):
-        yield table(CARD_COLUMNS, map(card_cells, cards))
+    yield histogram_text(result.histogram)
+    if result.cards:
+        yield table(CARD_COLUMNS, map(card_cells, result.cards))
         yield f"{CARDS_KEY} Both have 95% intervals, and cards.svg shows them."
 
 
-def show(result: Fields) -> Iterator[Any]:
-    seats = "both seats" if result["seats"] == "swap" else "white starts"
-    what = f"game {result['replay']}" if "replay" in result else f"{result['games']:,} games"
-    if "over_all_seats" in result and result["white"] != result["black"]:
-        yield heading(
-            f"Over both seats, {result['white']} has a win share of {with_interval(result, 'over_all_seats')}"
-        )
-    yield heading(f"{result['white']} against {result['black']}: {what}, seed {result['seed']}, {seats}")
-    yield rules_line(result["settings"])
-    if outcome := result.get("outcome"):
+def show(result: DuelResult) -> Iterator[Any]:
+    seats = "both seats" if result.seats == "swap" else "white starts"
+    what = f"game {result.replay}" if result.replay else f"{result.games:,} games"
+    if result.over_all_seats and result.white != result.black:
+        yield heading(f"Over both seats, {result.white} has a win share of {share_text(result.over_all_seats)}")
+    yield heading(f"{result.white} against {result.black}: {what}, seed {result.seed}, {seats}")
+    yield result.game.line
+    if result.events is not None and (outcome := result.outcome):
         if outcome["starter"] == "black":
-            yield f"Seats are swapped in this game: {result['black']} sits first, as White."
-        yield story_text(result["events"])
+            yield f"Seats are swapped in this game: {result.black} sits first, as White."
+        yield story_text(result.events)
         winner = outcome["winner"]
-        ending = f"{result[winner]} ({winner}) wins" if winner else outcome["result"].capitalize()
+        ending = f"{getattr(result, winner)} ({winner}) wins" if winner else outcome["result"].capitalize()
         yield heading(f"\n{ending} after {outcome['rounds']} rounds.")
     else:
         yield from _show_batch(result)
-    yield f"Files: {short_path(Path(result['output_dir']))}"
+    yield f"Files: {short_path(result.output_dir)}"
 
 
-COMMAND = Command(Settings, Fields, check, run, show, file_groups=FILE_GROUPS)
+COMMAND = Command(Settings, DuelResult, check, run, show, save, file_groups=FILE_GROUPS)

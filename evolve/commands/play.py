@@ -10,14 +10,14 @@ from engine.farkle.dice import MOST_THROWS
 from evolve.files import schema
 from evolve.files.dice_lists import set_words
 from evolve.games.game import Game
-from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
+from evolve.games.registry import FILE_GROUPS, game_of
 from evolve.games.seating import Seating, implied_options
-from evolve.games.summary import ALL_PLAYERS, against, endings, seated_text
-from evolve.games.words import game_line
+from evolve.games.stated import StatedGame
+from evolve.games.summary import Seated, against, endings, seated_names, seated_text
 from evolve.launch.command import Command
 from evolve.matches.scheduler import Match
 from evolve.output.terminal import dice_text, heading, story_text
-from evolve.runs.results import Fields
+from evolve.runs.results import Fields, Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Games, Seeded
 
@@ -36,6 +36,44 @@ class Job(NamedTuple):
     match: Match
 
 
+@dataclass(frozen=True, kw_only=True)
+class ToldThrow(Result):
+    turn_number: int
+    player: str
+    seat: int
+    dice: list[int | str]
+    kept: list[int | str]
+    points: int
+    turn: int  # with these points; for a farkle, what was lost
+    action: str
+    why: str
+    scores: list[int]
+    thrown: list[str] | None = optional()  # the dice behind `dice` and `kept`, if anyone has their own
+    set_aside: list[str] | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToldFarkle(Result):
+    throws: list[ToldThrow]
+    scores: list[int]
+    turns: int
+    farkles: list[int]
+    endless_turn: bool | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToldGame(Result):
+    seated: Seated = inline()
+    starter: str
+    result: str  # the only winner, or else `draw` or `unfinished`
+    winners: list[str]
+    farkle: ToldFarkle | None = inline()
+    events: list[Fields] | None = optional()  # of any other game
+    seed: int
+    replay: int
+    game: StatedGame = inline()
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     players = settings.players(game := game_of(settings))
@@ -48,79 +86,81 @@ def check(config: Config) -> Job:
     return Job(settings, game, match)
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> ToldGame:
     settings, game, match = job
     session.note(*game.origin_notes(match.players))
-    story = game.tell(match, settings.replay - 1, session.watcher)
-    (ending,) = endings(match._replace(games=range(settings.replay - 1, settings.replay)), story.columns)
-    return {
-        **{key: player.name for key, player in zip(ALL_PLAYERS, match.players, strict=False)},
-        **dict(zip(("starter", "result", "winners"), ending, strict=True)),
-        **story.fields,
-        "seed": settings.seed,
-        "replay": settings.replay,
-        **game.fields(match.players),
-    }
+    story, stated = game.tell(match, settings.replay - 1, session.watcher), game.stated(match.players)
+    only = match._replace(games=range(settings.replay - 1, settings.replay))
+    starter, result, winners = next(endings(only, story.columns))
+    return ToldGame(
+        seated=Seated(**seated_names(match.players)),
+        starter=starter,
+        result=result,
+        winners=winners,
+        farkle=ToldFarkle.from_json(story.fields) if stated.is_farkle else None,
+        events=story.fields.get("events"),
+        seed=settings.fixed_seed,
+        replay=settings.replay,
+        game=stated,
+    )
 
 
 def _scores_text(scores: list[int]) -> str:
     return " : ".join(map(str, scores))
 
 
-def _aside_lines(throw: Fields) -> list[str]:
+def _aside_lines(throw: ToldThrow) -> list[str]:
     """Which dice are set aside, where those thrown are not all alike."""
-    if not throw["kept"] or len(set(throw.get("thrown", ()))) < 2:
+    if not (throw.thrown and throw.set_aside) or len(set(throw.thrown)) < 2:
         return []
-    left: list[str] = list((Counter(throw["thrown"]) - Counter(throw["set_aside"])).elements())
-    aside = ", ".join(f"{die} ({face})" for die, face in zip(throw["set_aside"], throw["kept"], strict=True))
+    left: list[str] = list((Counter(throw.thrown) - Counter(throw.set_aside)).elements())
+    aside = ", ".join(f"{die} ({face})" for die, face in zip(throw.set_aside, throw.kept, strict=True))
     return [f"{'':15}sets aside {aside}" + (f"; leaves {set_words(left)}" if left else "")]
 
 
-def _ending(result: Fields, names: dict[str, str]) -> str:
-    if result["result"] == "draw":
-        return "A draw" + (
-            f" between {seated_text([names[key] for key in result['winners']])}" if len(names) > 2 else ""
-        )
-    if result.get("endless_turn"):
+def _ending(told: ToldGame, names: dict[str, str]) -> str:
+    if told.result == "draw":
+        return f"A draw between {seated_text([names[key] for key in told.winners])}" if len(names) > 2 else "A draw"
+    if told.farkle and told.farkle.endless_turn:
         return f"Unfinished: this turn had not ended after {MOST_THROWS:,} throws"
-    if result["result"] == "unfinished":
-        return "Unfinished: it was stopped at turn_limit" if plays_farkle(result) else "Unfinished"
-    return f"{names[result['result']]} wins"
+    if told.result == "unfinished":
+        return "Unfinished: it was stopped at turn_limit" if told.farkle else "Unfinished"
+    return f"{names[told.result]} wins"
 
 
-def _show_throws(result: Fields, names: dict[str, str]) -> Iterator[Any]:
+def _throws_text(throws: list[ToldThrow], names: dict[str, str]) -> str:
     lines, turn = list[str](), 0
-    for throw in result["throws"]:
-        if throw["turn_number"] != turn:
-            turn = throw["turn_number"]
-            lines.append(f"\nTurn {turn}: {names[throw['player']]}")
-        if throw["action"] == "farkle":
-            what = f"farkle, loses {throw['turn']}"
-        elif throw["action"] == "win":
+    for throw in throws:
+        if throw.turn_number != turn:
+            turn = throw.turn_number
+            lines.append(f"\nTurn {turn}: {names[throw.player]}")
+        if throw.action == "farkle":
+            what = f"farkle, loses {throw.turn}"
+        elif throw.action == "win":
             what = "wins"
         else:
-            what = f"keeps {dice_text(throw['kept']):<11} {throw['points']:>+6} = {throw['turn']:<5} "
-            what += "banks" if throw["action"] == "bank" else "throws on"
-        lines.append(f"  {dice_text(throw['dice']):<11}  {what}: {throw['why']}")
+            what = f"keeps {dice_text(throw.kept):<11} {throw.points:>+6} = {throw.turn:<5} "
+            what += "banks" if throw.action == "bank" else "throws on"
+        lines.append(f"  {dice_text(throw.dice):<11}  {what}: {throw.why}")
         lines += _aside_lines(throw)
-        lines += [f"  score {_scores_text(throw['scores'])}"] if throw["action"] in ("bank", "farkle") else []
-    yield "\n".join(lines)
-    turns = "1 turn" if result["turns"] == 1 else f"{result['turns']} turns"
-    yield heading(f"\n{_ending(result, names)}, {_scores_text(result['scores'])} after {turns}.")
+        lines += [f"  score {_scores_text(throw.scores)}"] if throw.action in ("bank", "farkle") else []
+    return "\n".join(lines)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    plain = {key: result[key] for key in ALL_PLAYERS if key in result}
+def show(told: ToldGame) -> Iterator[Any]:
+    plain = told.seated.as_json()
     names = {key: f"{name} ({key})" if [*plain.values()].count(name) > 1 else name for key, name in plain.items()}
-    yield heading(f"{against([*names.values()])}: game {result['replay']} of seed {result['seed']}")
-    yield game_line(result)
-    if plays_farkle(result):
-        yield from _show_throws(result, names)
+    yield heading(f"{against([*names.values()])}: game {told.replay} of seed {told.seed}")
+    yield told.game.line
+    if farkle := told.farkle:
+        yield _throws_text(farkle.throws, names)
+        turns = "1 turn" if farkle.turns == 1 else f"{farkle.turns} turns"
+        yield heading(f"\n{_ending(told, names)}, {_scores_text(farkle.scores)} after {turns}.")
     else:
-        yield f"{names[result['starter']]} has the first seat.\n{story_text(result['events'])}"
-        yield heading(f"\n{_ending(result, names)}.")
+        yield f"{names[told.starter]} has the first seat.\n{story_text(told.events or [])}"
+        yield heading(f"\n{_ending(told, names)}.")
 
 
 COMMAND = Command(
-    Settings, Fields, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS, ignored=IGNORED
+    Settings, ToldGame, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS, ignored=IGNORED
 )

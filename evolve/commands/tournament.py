@@ -18,10 +18,11 @@ from evolve.matches.scheduler import exact_match, play
 from evolve.output.terminal import heading, share_text, table
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
+from evolve.search.zero_sum import equilibrium
 from evolve.settings.common import Config
 from evolve.settings.pool import Member
 from evolve.stats.differences import ranks_of_means, shared_ranks
-from evolve.stats.equilibrium import cycles, equilibrium, margins, sure_wins
+from evolve.stats.equilibrium import cycles, margins, sure_wins
 
 _MOST_SHOWN = 16  # columns of the matrix in the terminal
 

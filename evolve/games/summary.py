@@ -1,18 +1,71 @@
-"""A match of any game as rows of numbers. Simulated and exact rows have the same columns."""
+"""A match of any game as a result, and as rows of numbers. Simulated and exact rows have the same columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 from engine.farkle.rules import MOST_PLAYERS
+from engine.statistics import Estimate
+from evolve.files.persona_file import Player
+from evolve.games.stated import StatedGame
 from evolve.matches.scheduler import Match
 from evolve.matches.table_tally import share_names
 from evolve.matches.tally import BY_START, Columns, Tally
 from evolve.output.terminal import estimate_fields
 from evolve.output.words import listed
+from evolve.runs.results import Fields, Result, RunResult, inline, optional
 
 Summary = dict[str, Any]
 ALL_PLAYERS = tuple(f"p{number}" for number in range(1, MOST_PLAYERS + 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchResult(RunResult):
+    summary: Fields = inline()  # whose keys depend on the game, and on the size of its table
+    over_all_seats: Estimate | None = optional()  # the first player's win share
+    seats: Literal["fixed", "swap"]
+    seed: int | None
+    game: StatedGame = inline()
+
+    @property
+    def games(self) -> int | None:
+        """None if the result is exact."""
+        games: int | None = self.summary["games"]
+        return games
+
+    def share(self, name: str) -> Estimate:
+        return Estimate(*(self.summary[name + end] for end in ("", "_low", "_high")))
+
+    def row(self, more: Fields | None = None) -> Fields:
+        """Its numbers, in the order of summary.csv."""
+        overall = estimate_fields("over_all_seats", self.over_all_seats) if self.over_all_seats else {}
+        return self.summary | (more or {}) | overall
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seated(Result):
+    """The names of the players at a table."""
+
+    p1: str
+    p2: str
+    p3: str | None = optional()
+    p4: str | None = optional()
+    p5: str | None = optional()
+    p6: str | None = optional()
+    p7: str | None = optional()
+    p8: str | None = optional()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchResult(BatchResult):
+    seated: Seated = inline()
+    method: Literal["simulate", "exact"]
+    seconds: float
+
+
+def seated_names(players: Sequence[Player[Any]]) -> dict[str, str]:
+    return {key: player.name for key, player in zip(ALL_PLAYERS, players, strict=False)}
 
 
 def share_fields(tally: Tally) -> Summary:

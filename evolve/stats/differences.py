@@ -18,7 +18,8 @@ from engine.statistics import Estimate
 from evolve.matches.paired import Joint
 from evolve.output.words import listed
 from evolve.runs.results import Result
-from evolve.stats.equilibrium import TIE, settled_errors
+from evolve.search.zero_sum import TIE
+from evolve.stats.equilibrium import settled_errors
 
 Shares = Mapping[str, float]  # by the players' names
 _POWER = NormalDist().inv_cdf(0.8)

@@ -11,36 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Matrix = NDArray[np.float64]
+from evolve.search.zero_sum import TIE as TIE
+from evolve.search.zero_sum import Matrix
+from evolve.search.zero_sum import equilibrium as equilibrium
+
 MOST_CYCLES = 1000
-TIE = 1e-9  # exact shares this close are equal
 
 
 def margins(shares: Sequence[Sequence[float | None]]) -> Matrix:
     """Return how far each row is above an even result against each column."""
     values = np.nan_to_num(np.array(shares, dtype=float))
     return np.asarray((values - values.T) / 2)
-
-
-def equilibrium(margin: Matrix) -> Matrix:
-    """Return the weights of the mix whose worst result is the best. If there are several such mixes, it is one."""
-    count = len(margin)
-    if (unbeaten := (margin >= -TIE).all(axis=1)).any():
-        return np.asarray(unbeaten / unbeaten.sum())
-
-    from scipy.optimize import linprog
-
-    # The unknowns are the weights and the worst result. The scale keeps small margins above the solver's tolerance.
-    solved = linprog(
-        c=[0] * count + [-1],
-        A_ub=np.column_stack([-margin.T / abs(margin).max(), np.ones(count)]),
-        b_ub=np.zeros(count),
-        A_eq=[[1] * count + [0]],
-        b_eq=[1],
-        bounds=[(0, None)] * count + [(None, None)],
-    )
-    weights = np.where(solved.x[:count] > TIE, solved.x[:count], 0.0)
-    return np.asarray(weights / weights.sum())
 
 
 def settled_errors(count: int) -> float:

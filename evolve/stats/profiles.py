@@ -16,8 +16,8 @@ from engine.statistics import Estimate
 from evolve.output.words import listed
 from evolve.runs.results import Fields, Result, optional
 from evolve.search.space import Candidate, Gene, Space, changed, spread
+from evolve.search.zero_sum import TIE
 from evolve.stats.differences import points
-from evolve.stats.equilibrium import TIE
 
 # Measures candidates, all on the same dice. The text says what for.
 Measure = Callable[[Sequence[Candidate], str], Sequence[Estimate]]

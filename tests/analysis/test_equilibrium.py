@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from evolve import api
-from evolve.stats.equilibrium import cycles, equilibrium, margins
+from evolve.search.zero_sum import equilibrium
+from evolve.stats.equilibrium import cycles, margins
 from tests.support import read_csv
 
 # Rock beats scissors by 3 points, scissors paper by 1, and paper rock by 2; the fourth loses to all.

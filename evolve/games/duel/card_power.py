@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.duel.card_counts import QUARTERS, SHAPE
-from engine.duel.settings import Deck
+from engine.duel.settings import DuelSettings
 from engine.statistics import Estimate, Z, mean_share, weighted_mean
+from evolve.games.duel.summary import MeasuredCard
 from evolve.matches.tally import Tally
 
 RECORDS = "card records"  # the column, under a name that no metric can have
@@ -45,16 +46,14 @@ def _reading(counts: Any) -> CardReading:
     return CardReading(play_rate, Estimate(share.value - 0.5, share.low - 0.5, share.high - 0.5))
 
 
-def card_rows(deck: Deck, deck_size: int, tally: Tally) -> list[dict[str, Any]]:
-    """Return each card's JSON fields, with the most powerful first and those of unknown power last."""
-    rows, copies, readings = [], deck.copies(deck_size), card_readings(tally)
-    for kind, card in enumerate(deck.cards if readings else ()):
-        reading = readings.get(kind, CardReading(Estimate.known(0), None))
-        row: dict[str, Any] = {"name": card.name}
-        for name, estimate in reading._asdict().items():
-            row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate or [None] * 3, strict=False))
-        rows.append(row | {"attack": card.attack, "health": card.health, "cost": card.cost, "copies": copies[kind]})
-    return sorted(rows, key=lambda row: 1 if row["power"] is None else -row["power"])
+def measured_cards(settings: DuelSettings, tally: Tally) -> list[MeasuredCard]:
+    """Return the cards, with the most powerful first and those of unknown power last."""
+    cards, copies, readings = [], settings.deck.copies(settings.deck_size), card_readings(tally)
+    for kind, card in enumerate(settings.deck.cards if readings else ()):
+        play_rate, power = readings.get(kind, CardReading(Estimate.known(0), None))
+        stats = {"attack": card.attack, "health": card.health, "cost": card.cost, "copies": copies[kind]}
+        cards.append(MeasuredCard(name=card.name, play_rate=play_rate, power=power, **stats))
+    return sorted(cards, key=lambda card: -card.power.value if card.power else 1)
 
 
 def _together(estimates: Sequence[Estimate]) -> list[Estimate]:

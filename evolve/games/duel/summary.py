@@ -1,48 +1,66 @@
-"""A batch of `duel` as JSON fields and CSV rows."""
+"""The result of `duel`."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from evolve.games.duel.card_power import RECORDS
-from evolve.matches.tally import BY_PLAYER, BY_SEAT, RESULTS, STATISTICS, Columns, Tally
-from evolve.output.terminal import estimate_fields
+from engine.statistics import Estimate
+from evolve.games.summary import BatchResult
+from evolve.output.terminal import share_text
+from evolve.runs.results import Fields, Result, optional
 
 PLAYERS = ("white", "black")
+CARD_COLUMNS = ["card", "attack/health", "cost", "copies", "play rate", "power in points"]
+CARDS_KEY = (
+    "Play rate is how often a side plays at least one copy in a game. Power is how much a side's win share "
+    "rises when a copy is among its first two cards."
+)
 
 
-def _statistics(tally: Tally, number: str) -> dict[str, float]:
-    fields: dict[str, float] = {}
-    for statistic in STATISTICS:
-        reading = tally.read(number, statistic)
-        fields |= {statistic: reading.value} if statistic in ("min", "max") else estimate_fields(statistic, reading)
-    return fields
+@dataclass(frozen=True, kw_only=True)
+class Distribution(Result):
+    """Of a number that is measured in each game."""
+
+    min: float
+    max: float
+    mean: Estimate
+    median: Estimate
+    p5: Estimate
+    p25: Estimate
+    p75: Estimate
+    p95: Estimate
 
 
-def summary(tally: Tally) -> dict[str, Any]:
-    """Every share with its interval; `rounds`; and under `numbers`, the statistics of all that was measured."""
-    fields: dict[str, Any] = {"games": tally.games}
-    for name in (*BY_PLAYER, *BY_SEAT, *(each for each in tally.numbers if each in tally.flags)):
-        fields |= estimate_fields(name, tally.read(name))
-    numbers = {name: _statistics(tally, name) for name in tally.numbers if name != RECORDS}
-    histogram = [{"rounds": rounds, "games": games} for rounds, games in sorted(tally.numbers["rounds"].items())]
-    return fields | {"rounds": numbers["rounds"], "numbers": numbers, "histogram": histogram}
+@dataclass(frozen=True, kw_only=True)
+class MeasuredCard(Result):
+    name: str
+    play_rate: Estimate
+    power: Estimate | None
+    attack: int
+    health: int
+    cost: int
+    copies: int
 
 
-def summary_row(tally: Tally) -> dict[str, float]:
-    fields = summary(tally)
-    row = {name: value for name, value in fields.items() if isinstance(value, int | float)}
-    for number, statistics in fields["numbers"].items():
-        if number not in tally.flags:
-            row |= {f"{number}_{name}": value for name, value in statistics.items()}
-    return row
+@dataclass(frozen=True, kw_only=True)
+class DuelResult(BatchResult):
+    """Its `summary` has the shares: of each result, and of each number that is a yes or no."""
+
+    white: str
+    black: str
+    rounds: Distribution
+    numbers: dict[str, Distribution]
+    histogram: list[dict[str, int]]  # the `games` that lasted so many `rounds`
+    cards: list[MeasuredCard] = field(default_factory=list)  # the most powerful first
+    replay: int | None = optional()  # these three are of a game that is told
+    outcome: Fields | None = optional()
+    events: list[Fields] | None = optional()
+
+    @property
+    def flags(self) -> list[str]:
+        """The numbers that are a yes or no."""
+        return [name for name in self.numbers if f"{name}_low" in self.summary]
 
 
-def game_rows(games: range, columns: Columns, swap: bool) -> Iterator[dict[str, Any]]:
-    """A row for each game, numbered from 1 as `replay=` expects."""
-    columns = {name: each for name, each in columns.items() if name != RECORDS}
-    lists = {name: (each.astype(int) if each.dtype == bool else each).tolist() for name, each in columns.items()}
-    for row, game in enumerate(games):
-        swapped, result = game % 2 * swap, lists["result"][row]
-        winner = PLAYERS[result ^ swapped] if result < 2 else None
-        values = {name: column[row] for name, column in lists.items()} | {"result": RESULTS[result]}
-        yield {"game": game + 1, "starter": PLAYERS[swapped], "winner": winner, **values}
+def card_cells(card: MeasuredCard) -> list[Any]:
+    power = "{:+z.2f} ({:+z.2f} to {:+z.2f})".format(*(100 * x for x in card.power[:3])) if card.power else "unknown"
+    return [card.name, f"{card.attack}/{card.health}", card.cost, card.copies, share_text(card.play_rate), power]
