@@ -107,10 +107,10 @@ def _number(value: float | None) -> str:
 
 def _show_two(result: MatchResult, names: Fields) -> Iterator[Any]:
     shares = {"wins": "win"}
-    shares |= (
-        {"  when it starts": "win_first", "  when it plays second": "win_second"} if result.seats == "swap" else {}
-    )
-    shares |= {"win share": "share"} if result.summary["draw"] else {}
+    if result.seats == "swap":
+        shares |= {"  when it starts": "win_first", "  when it plays second": "win_second"}
+    if result.summary["draw"]:
+        shares["win share"] = "share"
     rows = [[label, *(share_text(result.share(f"{each}_{key}")) for each in names)] for label, key in shares.items()]
     means = {"mean final score": "mean_score", "mean points a turn": "mean_turn", "farkles a game": "farkles_per_game"}
     for label, key in means.items():

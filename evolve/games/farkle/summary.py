@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.farkle.rules import Setup
+from evolve.files.wording import Worded
 from evolve.games.summary import ALL_PLAYERS, Summary, against, share_fields
 from evolve.matches.tally import Tally
 
@@ -25,11 +26,13 @@ def summarise(tally: Tally, setup: Setup) -> Summary:
 
 
 def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:
+    setting, limit = f"turn_limit={setup.turn_limit}", f"the limit of {setup.turn_limit} turns"
     if summary["games"] is None and summary["turns_per_game"] > setup.turn_limit:
-        return [
+        lasts = (
             f"{against(names)}: a game lasts {summary['turns_per_game']:.3g} turns on average. Exact odds "
-            f"follow it to its end, where a simulation would stop at turn_limit={setup.turn_limit}."
-        ]
+            "follow it to its end, where a simulation would stop at"
+        )
+        return [Worded(f"{lasts} {setting}.", f"{lasts} {limit}.")]
     if not summary["unfinished"]:
         return []
     count, games = round(summary["unfinished"] * summary["games"]), summary["games"]
@@ -38,7 +41,6 @@ def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> lis
         if count == games
         else f"{count:,} of {games:,} games did not end"
     )
-    return [
-        f"{against(names)}: {what} (turn_limit={setup.turn_limit}). Unfinished games count for nobody. "
-        "Raise turn_limit, lower the minimums, or choose personas that bank."
-    ]
+    text = "{}: {} ({}). Unfinished games count for nobody. {} the minimums, or choose personas that bank."
+    typed = text.format(against(names), what, setting, "Raise turn_limit, lower")
+    return [Worded(typed, text.format(against(names), what, limit, "Lower"))]
