@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.files import user_code
+from evolve.files import watchdog
 from tests.balance.support import quick
 from tests.support import TINY
 
@@ -151,7 +151,7 @@ def test_an_exit_in_any_class_is_an_error(words):
 
 @pytest.mark.parametrize("words", [USES[0], USES[3], USES[6]])
 def test_an_endless_loop_in_any_class_is_an_error(words, monkeypatch):
-    monkeypatch.setattr(user_code, "MOST_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "MOST_SECONDS", 1)
     Path("faulty.py").write_text(FAULTY.format(fault="while True: pass"))
     with pytest.raises(api.UserError, match="did not end within 1 s"):
         api.run(*words.split(), seed=1)
