@@ -11,7 +11,7 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log
 from evolve.runs.places import with_store_of
 from evolve.runs.record import Record, is_locked
-from evolve.runs.results import Fields
+from evolve.runs.results import Result
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 
@@ -27,6 +27,19 @@ class Job(NamedTuple):
     catalog: Catalog
 
 
+@dataclass(frozen=True, kw_only=True)
+class LoggedRun(Result):
+    name: str
+    uri: str
+    experiment_id: str
+    run_id: str  # MLflow's
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogResult(Result):
+    runs: list[LoggedRun]
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings.store_uri()
@@ -34,10 +47,10 @@ def check(config: Config) -> Job:
     record = catalog.find("run", settings.run)
     if catalog.is_fetched(record):
         raise UserError(f"run: {record.id} is in the MLflow store already, and has no folder here")
-    return Job(settings, [record, *catalog.jobs_of(record)] if record.jobs else [record], catalog)
+    return Job(settings, catalog.family(record), catalog)
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> LogResult:
     logged = []
     job.catalog.list_strays()
     for record in job.records:
@@ -51,14 +64,14 @@ def run(job: Job, session: Session) -> Fields:
             record.save()
         session.progress("Logging", None, record.name)
         log(record, with_store_of(record if record.mlflow else job.records[0], job.settings))
-        logged.append({"name": record.name, **record.mlflow})
+        logged.append(LoggedRun(name=record.name, **record.mlflow))
     if job.records[0].jobs:  # again, now that its page can link to its jobs
         log(job.records[0], with_store_of(job.records[0], job.settings))
-    return {"runs": logged}
+    return LogResult(runs=logged)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield from (f"Logged {each['name']} as {each['run_id']} in {each['uri']}" for each in result["runs"])
+def show(result: LogResult) -> Iterator[Any]:
+    yield from (f"Logged {each.name} as {each.run_id} in {each.uri}" for each in result.runs)
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, LogResult, check, run, show)

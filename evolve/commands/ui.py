@@ -10,7 +10,7 @@ from evolve.launch.command import Command
 from evolve.runs.browsing import VIEW, runs_page, view_state
 from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import Target
-from evolve.runs.results import Fields
+from evolve.runs.results import Result
 from evolve.runs.server import UiServer
 from evolve.runs.session import Session
 from evolve.runtime import store, uris
@@ -30,6 +30,14 @@ class Job:
     uri: str
     port: int
     server: UiServer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class UiResult(Result):
+    url: str
+    port: int | None  # None where the store is a server with a UI of its own
+    store: str
+    empty: bool
 
 
 def check(config: Config) -> Job:
@@ -56,7 +64,7 @@ def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
     return experiment, "jobs"
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> UiResult:
     session.progress("Starting the MLflow UI", None)
     catalog, shown = Catalog(job.settings), uris.without_password(job.uri)
     try:
@@ -70,18 +78,14 @@ def run(job: Job, session: Session) -> Fields:
         job.server = UiServer(catalog.uri, job.port)
         job.server.wait_until_ready()
         address = job.server.address
-    return {
-        "url": runs_page(address, experiment, view=view),
-        "port": job.server and job.port,
-        "store": shown,
-        "empty": not view,
-    }
+    url = runs_page(address, experiment, view=view)
+    return UiResult(url=url, port=job.port if job.server else None, store=shown, empty=not view)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield f"Open {result['url']}"
-    yield f"It shows {result['store']}. Ctrl-C stops it." if result["port"] else "That server has its own UI."
-    if result["empty"]:
+def show(result: UiResult) -> Iterator[Any]:
+    yield f"Open {result.url}"
+    yield f"It shows {result.store}. Ctrl-C stops it." if result.port else "That server has its own UI."
+    if result.empty:
         yield "No run is logged there yet. A search or sweep is by itself, and `farkle log` logs any other."
 
 
@@ -90,4 +94,4 @@ def serve(job: Job) -> None:
         job.server.serve()
 
 
-COMMAND = Command(Settings, Fields, check, run, show, serve=serve)
+COMMAND = Command(Settings, UiResult, check, run, show, serve=serve)

@@ -1,7 +1,6 @@
 """Sets and inventories of dice, as people type them and as we store them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ from engine.errors import UserError
 from engine.farkle.die import ORDINARY, DiceSet, Die
 from evolve.files import schema
 from evolve.files.catalogue import Catalogue, die_data, read_dice, read_die, spelling
+from evolve.files.names import set_words as set_words
 from evolve.files.yaml_data import Text, located
 
 MOST_ALIKE = 9999
@@ -106,11 +106,6 @@ def as_set(dice: Iterable[Die]) -> DiceSet:
 def dice_ids(dice: DiceSet, count: int) -> list[str]:
     """The ids of a set, in a game that is played with `count` dice."""
     return [die.id for die in dice or (ORDINARY,) * count]
-
-
-def set_words(ids: Iterable[str]) -> str:
-    """Write a set as in `4 weighted, 2 lucky`, which is also read as one."""
-    return ", ".join(f"{count} {die_id}" if count > 1 else die_id for die_id, count in Counter(ids).items())
 
 
 def gene_names(count: int) -> list[str]:

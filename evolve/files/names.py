@@ -1,8 +1,9 @@
-"""Matching names as people type them."""
+"""Matching names as people type them, and counting them."""
 
 import difflib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -16,6 +17,11 @@ def fold(name: str) -> str:
 def find(name: str, known: Iterable[str]) -> str | None:
     names = list(known)
     return name if name in names else next((each for each in names if fold(each) == fold(name)), None)
+
+
+def set_words(names: Iterable[str]) -> str:
+    """Count names as in `4 weighted, 2 lucky`."""
+    return ", ".join(f"{count} {name}" if count > 1 else name for name, count in Counter(names).items())
 
 
 def suggestion(name: str, known: Iterable[str], listed: bool = True) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_command, repeating_commands
 from evolve.settings.overrides import swept_label, swept_slug
@@ -41,20 +41,24 @@ def job_answers(sweep: Record) -> dict[str, float]:
 
 def headline(record: Record) -> str:
     """A run's result in a few words."""
-    result = record.result or {}
-    if "standings" in result:
-        return f"{result['standings'][0]['name']} leads"
-    if "differences" in result:
-        return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
-    if (strength := record.strength) is not None:
-        if "mix" in result:
-            return f"its mix wins {strength:.2%} against the best answer found"
-        return f"win share {strength:.2%}" + (f" with {set_words(result['dice'])}" if "sets" in result else "")
-    if "verdict" in result:
-        return str(result["verdict"]).partition("\n")[0]
-    labels = {"p1_win": "p1 wins", "white_win": "white wins"}
-    shares = (f"{label} {result[key]:.2%}" for key, label in labels.items() if key in result)
-    return next(shares, f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60])
+    if not (result := record.result):
+        return f"{len(record.jobs)} jobs" if record.jobs else (record.error or "")[:60]
+    match record.command, result.get("search"):
+        case "tournament", _:
+            return f"{result['standings'][0]['name']} leads"
+        case "compare", _:
+            return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
+        case "balance", _:
+            return str(result["headline"])
+        case "match", _:
+            return f"p1 wins {result['p1_win']:.2%}"
+        case "duel", _:
+            return f"white wins {result['white_win']:.2%}"
+        case "evolve", "self-play":
+            return f"its mix wins {record.strength:.2%} against the best answer found"
+        case "evolve", "dice":
+            return f"win share {record.strength:.2%} with {set_words(result['dice'])}"
+    return "" if record.strength is None else f"win share {record.strength:.2%}"
 
 
 def run_name(record: Record) -> str:

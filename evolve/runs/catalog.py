@@ -14,7 +14,7 @@ from evolve.runs.browsing import NOTE, STRENGTH, results
 from evolve.runs.places import FETCHED, is_stray, top_records, with_store_of, write_link
 from evolve.runs.record import RUN_FILE, SWEEP_FILE, Record, derived_id, is_locked, take_lock
 from evolve.runtime import store, uris
-from evolve.settings.common import MlflowSettings, Store
+from evolve.settings.recorded import MlflowSettings, Store
 
 
 def _launched(record: Record) -> datetime:
@@ -99,7 +99,8 @@ class Catalog:
                     created = datetime.fromtimestamp(run.info.start_time / 1000).astimezone().isoformat()
                     self.records.append(record := Record.read_or_damaged(folder, tags.get("command", ""), created))
                     record.sweep_id = tags.get("sweep")
-                    self.problems += [str(record.error)] * (record.status == "damaged")
+                    if record.status == "damaged":
+                        self.problems.append(str(record.error))
         return self
 
     def _lags(self, record: Record, run: Any) -> bool:
@@ -169,6 +170,10 @@ class Catalog:
             family = next((each for each in self._families if each[0] is sweep), None)
             return family[1:] or family if family else sweep.runs()
         return sorted((each for each in self.records if each.sweep_id == sweep.id), key=_launched)
+
+    def family(self, record: Record) -> list[Record]:
+        """A run, or a sweep and then its jobs."""
+        return [record, *self.jobs_of(record)] if record.jobs else [record]
 
     def file(self, record: Record, name: str) -> Path:
         """One of a run's files, fetched from the store if need be. It may not exist."""

@@ -16,7 +16,7 @@ from evolve.runs.journal import CHECKPOINT_FILE, HISTORY_FILE, Journal
 from evolve.runs.record import Record, derived_id
 from evolve.runs.timing import TIMING_FILE, Timing
 from evolve.runtime import store, uris
-from evolve.settings.common import Store
+from evolve.settings.recorded import Store
 
 STATUS = {
     "waiting": "SCHEDULED",

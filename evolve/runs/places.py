@@ -14,7 +14,7 @@ from evolve.files.text import exists
 from evolve.files.write import time_stamp, write_json
 from evolve.runs.record import LOCK_FILE, RUN_FILE, SWEEP_FILE, Record, derived_id, read_versioned
 from evolve.runtime.uris import database_file, named_file, sqlite_uri
-from evolve.settings.common import Store
+from evolve.settings.recorded import Store
 
 # Stands in for a run whose folder the user chose. In version 1 its path was always absolute.
 LINK_FILE, LINK_VERSION = "link.json", 2
@@ -118,7 +118,9 @@ def with_store_of(record: Record, settings: Store) -> Store:
         typed = Path(named_file(named) or named) if named else Path(f"{config.get('outputs')}/mlflow.db")
         if (not named and then.parts[-2:] == typed.parts[-2:]) or (named and not typed.is_absolute()):
             # The store was part of the study, so the run's own is the one that lies above it.
-            ends = [typed] * (not typed.is_absolute()) + [Path(then.name)] * (not named)
+            ends = [] if typed.is_absolute() else [typed]
+            if not named:
+                ends.append(Path(then.name))
             near = (above / end for above in record.folder.parents for end in ends if (above / end).exists())
             is_still_listed = (each.folder == record.folder for each in top_records(then.parent))
             then = next(near, None) or (then if any(is_still_listed) else None)

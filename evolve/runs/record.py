@@ -154,9 +154,10 @@ class Record:
         Self-play has no pool but its own mix, so it has the share that this mix wins against the best answer to it.
         """
         result = self.result or {}
-        key = "exploitability" if "mix" in result else "win_share"
+        is_self_play = result.get("search") == "self-play"
+        key = "exploitability" if is_self_play else "win_share"
         value: float | None = result.get(key) if result.get(f"exact_{key}") is None else result[f"exact_{key}"]
-        return 0.5 - value if value is not None and "mix" in result else value
+        return 0.5 - value if value is not None and is_self_play else value
 
     def is_abandoned(self) -> bool:
         """Whether it says that it is running, but its process is gone."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from evolve.files.write import shell_word
 from evolve.runs.record import Record
 from evolve.runtime.uris import without_password
-from evolve.settings.common import Output, Store
 from evolve.settings.overrides import key_of, override
+from evolve.settings.recorded import Output, Store
 
 # These say where and how a run went, and have no part in its result.
 _PLACE = r"format|outputs|csv|track|workers|mlflow|ray|hydra"

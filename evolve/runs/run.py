@@ -19,7 +19,7 @@ from evolve.runs.record import Record, take_lock
 from evolve.runs.timing import START, mark
 from evolve.runtime.signals import uninterrupted
 from evolve.runtime.store import cause
-from evolve.settings.common import Store
+from evolve.settings.recorded import Store
 
 if TYPE_CHECKING:
     from filelock import FileLock

@@ -8,7 +8,7 @@ from typing import Self
 from evolve.runs.background import Background
 from evolve.runs.run import Run, figure_note
 from evolve.runtime.workers import Workers
-from evolve.settings.common import Recorded
+from evolve.settings.recorded import Recorded
 
 
 class Watcher:

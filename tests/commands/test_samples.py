@@ -26,7 +26,7 @@ MINE, WILD = Die("mine", (3, 1, 1, 1, 2, 1)), Die("wild", (1, 2, 2, 2, 2, 2), Tr
 def test_persona_files():
     assert read_player(V1 / "persona-custom.yaml").persona == Custom(950, 100, 2)
     assert read_player(V1 / "persona-expert.yaml").persona == EXPERT
-    assert "target 1000 (now 10000)" in api.run("card", persona=V1 / "persona-custom.yaml")["notes"][0]
+    assert "target 1000 (now 10000)" in api.run("card", "rules=default", persona=V1 / "persona-custom.yaml")["notes"][0]
 
 
 @pytest.mark.parametrize("sample", ["v1/persona-master.yaml", "v2/persona-dice.yaml", "v2/persona-answer.yaml"])
