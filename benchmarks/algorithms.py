@@ -34,13 +34,8 @@ creator.create("Individual", list, fitness=creator.FitnessMax)
 
 
 def _job(genome, name, seed):
-    return (
-        prepare(
-            load("evolve"), Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}", "workers=0"])
-        )
-        .jobs[0]
-        .job
-    )
+    launch = Launch("evolve", [f"genome={genome}", f"algorithm={name}", f"seed={seed}", "workers=0"])
+    return prepare(load("evolve"), launch).jobs[0].job
 
 
 def ours(genome, name, seed):
@@ -91,7 +86,9 @@ if __name__ == "__main__":
     print("| genome | algorithm | games | mean exact grade (%) | worst seed |\n|---|---|---|---|---|")
     with ProcessPoolExecutor(cores()) as processes:
         for genome in sys.argv[1:] or BUDGETS:
-            names = ["cma", "ga", *["grid"] * (genome == "classic"), "random", "eaSimple"]
+            names = [
+                name for name in ("cma", "ga", "grid", "random", "eaSimple") if (genome, name) != ("expert", "grid")
+            ]
             runs = {name: [processes.submit(grade, genome, name, seed) for seed in SEEDS] for name in names}
             for name, futures in runs.items():
                 grades, games = zip(*(each.result() for each in futures), strict=True)

@@ -4,11 +4,7 @@ Each seed is a search under `kcd` at target 4000, against `greedy` with ordinary
 are 1 to 5 unless you give others.
 """
 
-import contextlib
-import sys
-import tempfile
-
-from benchmarks.support import Figure, farkle
+from benchmarks.support import Figure, empty_folder, farkle, given_seeds, print_table
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import set_words
 
@@ -17,7 +13,7 @@ MOST_SECONDS, MOST_SPREAD = 300, 0.3
 
 
 def _search(*words):
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    with empty_folder():
         return farkle("evolve", *GAME, *words)
 
 
@@ -35,6 +31,4 @@ def figures(seeds):
 
 
 if __name__ == "__main__":
-    print("| figure | measured | goal | met |\n|---|---|---|---|")
-    for figure in figures([int(each) for each in sys.argv[1:]] or range(1, 6)):
-        print(figure.row(), flush=True)
+    print_table(figures(given_seeds()))

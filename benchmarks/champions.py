@@ -5,12 +5,11 @@ you give others.
 """
 
 import contextlib
-import sys
-import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from benchmarks.support import farkle
+from benchmarks.support import farkle, run_parts
 from engine.farkle.personas.classic import Custom
 from engine.farkle.personas.seats import exact_share, new_seats, seats_of
 from evolve.commands import load
@@ -74,7 +73,5 @@ def against_optimal(seeds):
 
 
 if __name__ == "__main__":
-    seeds = [int(each) for each in sys.argv[1:] if each.isdigit()] or range(1, 6)
-    for part in [each for each in sys.argv[1:] if not each.isdigit()] or ["classic", "expert", "optimal"]:
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            against_optimal(seeds) if part == "optimal" else against_the_pool(part, seeds)
+    genomes = {genome: partial(against_the_pool, genome) for genome in ("classic", "expert")}
+    run_parts(genomes | {"optimal": against_optimal})

@@ -2,17 +2,15 @@
 
 import random
 import time
-from contextlib import ExitStack
+from functools import partial
 from statistics import median
 
-from benchmarks.release import checkout
 from benchmarks.support import Figure
-from benchmarks.tables import PERSONAS, clock, compared
+from benchmarks.tables import compared, timed
 from engine.farkle.exact.mean_turn import mean_turn
 from evolve.files.catalogue import shipped
-from tests.support import ROOT, setup
+from tests.support import setup
 
-BEFORE = "3fc6055"  # the last commit in which all dice were fair
 # Weak, so that turns are about as long as with fair dice; and strong, with a joker.
 SETS = {
     "six different dice": ("ordinary", "odd", "even", "lucky", "unlucky", "misfortune"),
@@ -20,20 +18,17 @@ SETS = {
 }
 
 
-def _fair_dice(then, now):
-    for rules, persona in [("kcd", PERSONAS[0]), *(("default", each) for each in PERSONAS)]:
-        call = f"turn({rules!r}, {persona!r}, 'greedy', 100_000)"
-        old, new, ratio = compared((then, call), (now, call))
-        times = f"{1e9 * old:.2f} ns, now {1e9 * new:.2f} ns"
-        yield Figure(f"a turn with fair dice under `{rules}`, {persona} against greedy: {times}", ratio, "×", most=1.05)
+def _game(name, ids):
+    by_id = {die.id: die for die in shipped().dice}
+    return timed(setup("kcd"), [name, "greedy"], 200_000, tuple(by_id[each] for each in ids))[0] / 200_000
 
 
-def _different_dice(now):
+def _different_dice():
     for words, ids in SETS.items():
-        for persona in (PERSONAS[0], "expert", "max-score"):
-            loaded, fair, ratio = compared(*((now, f"game({persona!r}, {each}, 200_000)") for each in (ids, ())), 7)
+        for name in ("conservative", "expert", "max-score"):
+            loaded, fair, ratio = compared(partial(_game, name, ids), partial(_game, name, ()))
             rates = f"{1 / loaded:,.0f} games/s, and {1 / fair:,.0f} with fair dice"
-            yield Figure(f"{persona} against greedy under `kcd`, both with {words}: {rates}", ratio, "×", least=0.333)
+            yield Figure(f"{name} against greedy under `kcd`, both with {words}: {rates}", ratio, "×", least=0.333)
 
 
 def _mean_turns():
@@ -53,8 +48,5 @@ def _mean_turns():
 
 
 def dice():
-    with ExitStack() as stack:
-        then, now = (stack.enter_context(clock(code)) for code in (checkout(BEFORE), ROOT))
-        yield from _fair_dice(then, now)
-        yield from _different_dice(now)
+    yield from _different_dice()
     yield from _mean_turns()

@@ -9,12 +9,11 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.support import FARKLE
+from benchmarks.support import FARKLE, empty_folder
 from evolve import api
 from evolve.runs.journal import Journal
 from evolve.runs.record import Record
@@ -103,7 +102,7 @@ def killed_and_resumed(command, seconds, after_the_end, expected):
 
 def main(count=100, seed=1):
     luck, moments, failed = random.Random(seed), Counter(), 0
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+    with empty_folder():
         store.connect(uris.sqlite_uri(Path("outputs/mlflow.db").absolute()))
         empty, whole = Path("outputs/mlflow.db").read_bytes(), {}
 

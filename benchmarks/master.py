@@ -4,11 +4,7 @@ Each seed is one search from a random start under default rules, and its champio
 The seeds are 1 to 5 unless you give others. The first search also solves the game.
 """
 
-import contextlib
-import sys
-import tempfile
-
-from benchmarks.support import Figure, farkle
+from benchmarks.support import Figure, empty_folder, farkle, given_seeds, print_table
 
 RECIPE = ["genome=master", "pool=optimal", "fitness=exact", "population=16", "generations=40", "algorithm.sigma=0.08"]
 LEAST = 49.6
@@ -22,7 +18,5 @@ def figures(seeds):
 
 
 if __name__ == "__main__":
-    print("| figure | measured | goal | met |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for figure in figures([int(each) for each in sys.argv[1:]] or range(1, 6)):
-            print(figure.row(), flush=True)
+    with empty_folder():
+        print_table(figures(given_seeds()))

@@ -3,14 +3,11 @@
 Each runs with its defaults. The seeds are 1 to 5 unless you give others.
 """
 
-import contextlib
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.support import farkle
+from benchmarks.support import farkle, run_parts
 from engine.farkle.personas.classic import Custom
 from engine.farkle.personas.seats import both_games, new_seats, seats_of
 from evolve.search.pareto import hypervolume, undominated
@@ -69,8 +66,4 @@ def pig(seeds):
 
 
 if __name__ == "__main__":
-    parts = {"self": self_play, "front": front, "pig": pig}
-    seeds = [int(each) for each in sys.argv[1:] if each.isdigit()] or range(1, 6)
-    for part in [each for each in sys.argv[1:] if not each.isdigit()] or parts:
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            parts[part](seeds)
+    run_parts({"self": self_play, "front": front, "pig": pig})

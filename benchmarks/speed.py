@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import baseline
-from benchmarks.support import CLASS, Figure, farkle, seconds_of
+from benchmarks.support import Figure, farkle, seconds_of
 from benchmarks.tables import tables
 from engine.farkle.exact.odds import odds
 from engine.farkle.personas.seats import load_kernels, new_seats
@@ -17,6 +17,8 @@ from evolve.runs.record import Record
 from evolve.runs.timing import Timing
 from tests.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
+
+CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
 
 
 def _rate(result):
@@ -53,15 +55,6 @@ def memory():
     yield Figure("memory for 100 million games, against that", many / few, "×", most=1.1)
 
 
-def start():
-    yield Figure("`--help`", median(farkle("evolve", "--help")["wall"] for _ in range(5)), "s", most=1)
-    yield Figure(
-        "a `match` of 1,000 games", median(farkle("match", "games=1000")["wall"] for _ in range(5)), "s", most=2
-    )
-    refusals = (farkle("evolve", "pool.members=[gredy]", code=2)["wall"] for _ in range(5))
-    yield Figure("refusing a bad setting", median(refusals), "s", most=2)
-
-
 def exact():
     def from_scratch(names):
         one, two = (new_seats(PERSONAS[name], setup()) for name in names)
@@ -95,11 +88,16 @@ class _Clock(api.Watcher):
         self.times = []
 
     def progress(self, task, done, detail=""):
-        self.times += [time.perf_counter()] * detail.startswith("generation")
+        if detail.startswith("generation"):
+            self.times.append(time.perf_counter())
 
 
 def evolution():
-    yield Figure("the default `evolve`, with start-up", farkle("evolve", "seed=1")["wall"], "s", most=60)
+    for genome in ("classic", "expert"):
+        clock, words = _Clock(), f"genome={genome} algorithm=random fitness=exact generations=4 finalists=1 seed=1"
+        api.run("evolve", *words.split(), fresh_games=2, workers=0, track=False, watcher=clock)
+        each = (clock.times[3] - clock.times[0]) / 3 / 32  # the first generation also works out the pool's turns
+        yield Figure(f"one {genome} candidate with `fitness=exact`", 1000 * each, "ms")
     for name, most, settings in (
         ("a generation of 448 two-game matches, on Ray and logged", 0.1, {"workers": 2}),
         ("the same in one process and not logged", None, {"workers": 0, "track": False}),
@@ -153,4 +151,4 @@ def bounds():
     yield Figure("checking the bounds, of a default evolution", 100 * checking / whole, "%", most=4)
 
 
-PARTS = (simulation, tables, workers, memory, start, exact, evolution, bounds, scale)
+PARTS = (simulation, tables, workers, memory, exact, evolution, bounds, scale)

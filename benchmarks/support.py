@@ -12,7 +12,6 @@ from typing import NamedTuple
 import psutil
 
 FARKLE = str(Path(sys.executable).with_name("farkle"))
-CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"
 
 
 class Figure(NamedTuple):
@@ -29,6 +28,29 @@ class Figure(NamedTuple):
         goal = f"≥ {self.least:,}" if self.most is None else f"≤ {self.most:,}"
         met = self.value >= self.least if self.most is None else self.value <= self.most
         return f"| {self.name} | {value} {self.unit} | {goal} | {'yes' if met else '**no**'} |"
+
+
+def print_table(figures):
+    print("| figure | measured | goal | met |\n|---|---|---|---|")
+    for figure in figures:
+        print(figure.row(), flush=True)
+
+
+@contextlib.contextmanager
+def empty_folder():
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        yield
+
+
+def given_seeds():
+    return [int(each) for each in sys.argv[1:] if each.isdigit()] or range(1, 6)
+
+
+def run_parts(parts):
+    """Call those that the command line names, or all, with its seeds."""
+    for name in [each for each in sys.argv[1:] if not each.isdigit()] or parts:
+        with empty_folder():
+            parts[name](given_seeds())
 
 
 def seconds_of(work, *arguments):
@@ -51,11 +73,11 @@ def _megabytes(pid: int) -> float:
     return total / 1e6
 
 
-def farkle(*words: str, memory: bool = False, code: int = 0, **place) -> dict:
+def farkle(*words: str, memory: bool = False, code: int = 0) -> dict:
     """The command's result, with its `wall` seconds and, on request, its `peak` megabytes."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started, peak = time.perf_counter(), 0.0
-        process = subprocess.Popen([FARKLE, *words, "format=json"], stdout=output, stderr=errors, **place)
+        process = subprocess.Popen([FARKLE, *words, "format=json"], stdout=output, stderr=errors)
         while memory and process.poll() is None:
             peak = max(peak, _megabytes(process.pid))
             time.sleep(min(0.05 + (time.perf_counter() - started) / 10, 2))
