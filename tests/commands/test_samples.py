@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from evolve import api
 from evolve.files.catalogue import Catalogue, read_dice_file
 from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
+from evolve.runs.record import Record
 from tests.evolution.support import PIG
 from tests.farkle.strategies import EXPERT
 from tests.support import ROOT, read_csv
@@ -76,7 +78,7 @@ def test_a_search_for_dice_resumes():
 
 
 @pytest.mark.parametrize(
-    "sample", ["v1/cma", "v1/ga", "v1/self-play", "v1/trade-off", "v1/duel", "v2/house-rules", "v3/dice"]
+    "sample", ["v1/cma", "v1/ga", "v1/self-play", "v1/trade-off", "v1/duel", "v2/house-rules", "v3/dice", "v4/ga"]
 )
 def test_a_checkpoint_resumes(sample):
     folder = shutil.copytree(SAMPLES / sample.replace("/", "/checkpoint-"), Path("outputs/evolve/old"))
@@ -87,3 +89,42 @@ def test_a_checkpoint_resumes(sample):
     assert api.run("evolve", resume="latest", workers=0)["generations"] == len(stored) + 1
     best = [float(row["fitness_best"]) for row in read_csv(folder / "generations.csv")]
     assert best[:-1] == pytest.approx(stored)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["v1", "v3"], ids=["82f8870", "751c97e"])
+def test_a_stored_study_lists_exports_reports_and_resumes(version, monkeypatch):
+    """`study.json` has what commit 751c97e lists, and what it finds in a third generation."""
+    with tarfile.open(SAMPLES / version / "study.tar.xz") as archive:
+        archive.extractall(filter="data")
+    monkeypatch.chdir("thesis")
+    expected, listed = json.loads((SAMPLES / version / "study.json").read_text()), api.run("runs")
+    assert listed["notes"] == []
+    for run, (run_id, status, headline) in zip(listed["runs"], expected["runs"], strict=True):
+        record = Record.read(Path(run["output_dir"]))
+        result = record.result or {}
+        if result.get("search") == "self-play":  # which is now stated by its mix
+            headline = f"its mix wins {0.5 - result['exact_exploitability']:.2%} against the best answer found"
+        assert (run["run_id"], run["status"], run["headline"]) == (run_id, status, headline)
+        if record.command == "evolve" and result:
+            api.run("export", run=run_id, out=f"{run_id}.yaml")
+            assert read_player(Path(f"{run_id}.yaml")).persona == read_player(Path(result["champion"])).persona
+        if not record.sweep_id:
+            assert "Repeat" in Path(api.run("report", runs=[run_id])["path"]).read_text(encoding="utf-8")
+    for run in (each for each in listed["runs"] if each["run_id"] in expected["resumed"]):
+        is_evolve = run["command"] == "evolve"
+        end = "generations=3" if is_evolve else "budget.rounds=3"
+        found = api.run(run["command"], end, resume=run["run_id"], workers=0, trust_code=True, track=False)
+        for job, (values, figure) in zip(found.get("jobs", [found]), expected["resumed"][run["run_id"]], strict=True):
+            now = (job["genes"], job["win_share"]) if is_evolve else (job["winner"]["settings"], job["winner"]["score"])
+            assert now == (values, pytest.approx(figure))
+
+
+def test_an_upgraded_record_has_every_setting_that_a_new_one_has():
+    old, new = (Record.read(SAMPLES / each / "checkpoint-ga").settings for each in ("v1", "v4"))
+    assert (old.keys(), old["rules"].keys(), old["pool"].keys()) == (
+        new.keys(),
+        new["rules"].keys(),
+        new["pool"].keys(),
+    )
+    assert (old["widen"], old["rules"]["dice"]) == (False, 6)
