@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.objectives import SHARES
+from evolve.evolution.results import BoundHit
 from evolve.evolution.settings import Job
 from evolve.games.game import is_exact
-from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.search.algorithms import SearchSpec
 from evolve.search.algorithms.line import LineSearch
@@ -16,15 +16,16 @@ from evolve.search.bounds import Hit, bounds_hit, sure_gain, widened
 from evolve.search.loop import Search, Stop, own_journal
 from evolve.search.space import Candidate, Space, changed
 
-LIFT = "To search there, move the bound with {setting}."
-_MOST_ROUNDS = 4  # each makes a range up to three times as long
+_MOST_WIDENINGS = 4  # each makes a range up to three times as long
 _LEAST_GAMES = 1000
 _NEAR = 0.05  # of a range
 
 
 class Bounded(NamedTuple):
     winner: Candidate
-    fields: Fields
+    at_bounds: list[str]  # the genes
+    hits: list[BoundHit] | None  # None: the bounds cannot be checked
+    widened: list[str]  # the settings that move the bounds as far as the search did
     steps: list[dict[str, Any]]  # a row for each scan of the wider search
     games: int  # that the wider search played
 
@@ -41,25 +42,17 @@ class _Judge(PoolProblem):
         return self.job.genome.allows(candidate)
 
 
-def bound_sentence(bound: Fields) -> str:
-    """Say what an item of the result's `bounds` means."""
-    return (
-        f"A bound held the search back: {bound['gene']} may not go {'above' if bound['side'] == 'high' else 'below'} "
-        f"{bound['bound']}, but at {bound['value']} the champion gains {100 * bound['gain']:.2f} points."
-    )
-
-
 def _ends(space: Space) -> dict[str, int]:
     """Return every bound under the name of its setting."""
     sides = {"low": 0, "high": -1}
     return {f"genome.genes.{gene.name}.{side}": gene.values[end] for gene in space.genes for side, end in sides.items()}
 
 
-def _row(space: Space, hit: Hit) -> Fields:
+def _row(space: Space, hit: Hit) -> BoundHit:
     gene, side = space.genes[hit.bound.place].name, hit.bound.side
     key = f"genome.genes.{gene}.{side}"
-    row = {"gene": gene, "side": side, "bound": _ends(space)[key], "value": hit.value, "gain": hit.gain}
-    return row | {"setting": f"{key}={hit.bound.beyond[-1]}"}
+    setting = f"{key}={hit.bound.beyond[-1]}"
+    return BoundHit(gene=gene, side=side, bound=_ends(space)[key], value=hit.value, gain=hit.gain, setting=setting)
 
 
 def _line_search(judge: _Judge, start: Candidate, session: Session) -> Search:
@@ -75,7 +68,7 @@ def _line_search(judge: _Judge, start: Candidate, session: Session) -> Search:
 def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Bounded:
     steps, played = list[dict[str, Any]](), 0
     hits = bounds_hit(judge, winner, 2 * judge.first_games)
-    for number in range(1, _MOST_ROUNDS + 1):
+    for number in range(1, _MOST_WIDENINGS + 1):
         hits_by_name = {f"{judge.space.genes[hit.bound.place].name}.{hit.bound.side}": hit for hit in hits}
         loose = [hit for name, hit in hits_by_name.items() if name not in job.settings.firm_bounds]
         if not (loose and job.settings.widen):
@@ -91,12 +84,8 @@ def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Boun
         winner = found if sure_gain(judge, found, winner, 4 * judge.first_games) else winner
         hits, played = bounds_hit(judge, winner, 2 * judge.first_games), played + search.played
     rows, before = [_row(judge.space, hit) for hit in hits], _ends(job.spec.space)
-    fields = {
-        "at_bounds": list(dict.fromkeys(row["gene"] for row in rows)),
-        "bounds": rows,
-        "widened": [f"{key}={end}" for key, end in _ends(judge.space).items() if end != before[key]],
-    }
-    return Bounded(winner, fields, steps, played)
+    moved = [f"{key}={end}" for key, end in _ends(judge.space).items() if end != before[key]]
+    return Bounded(winner, list(dict.fromkeys(row.gene for row in rows)), rows, moved, steps, played)
 
 
 def _near_ends(space: Space, winner: Candidate) -> list[str]:
@@ -112,7 +101,7 @@ def _near_ends(space: Space, winner: Candidate) -> list[str]:
 def check_bounds(job: Job, winner: Candidate, session: Session) -> Bounded:
     """Find the bounds that held the search back, exactly where the rules allow, and pass them if the job says so."""
     if not job.genome.can_widen or job.objectives[0].name not in SHARES:
-        return Bounded(winner, {"at_bounds": _near_ends(job.spec.space, winner), "widened": []}, [], 0)
+        return Bounded(winner, _near_ends(job.spec.space, winner), None, [], [], 0)
     session.progress("Checking the bounds", None)
     if is_exact(job.game, "auto", None, (each.player for each in job.pool)):
         try:

@@ -1,20 +1,20 @@
 """The champion's result on games that had no part in choosing it, and its files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from engine.errors import UserError
-from engine.statistics import weighted_mean
+from engine.statistics import Estimate, weighted_mean
+from evolve.evolution.results import Matchup, Richer
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.game import Exact, is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
-from evolve.output.terminal import estimate_fields
-from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.runs.version import code_version
 from evolve.settings.dice import holding
@@ -63,12 +63,10 @@ def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: S
     return {at: share.value for at, share in zip(covered, rows[0], strict=True)}
 
 
-def richer_genome(job: Job, measured: Fields, session: Session) -> Fields | None:
-    """What the richest genome's built-in persona wins against the same pool. That genome reaches at least this."""
-    settings, game, known = job.settings, job.game, measured["exact_win_share"]
-    if not isinstance(game, FarkleGame) or settings.chooses_dice or settings.pool.self_play:
-        return None
-    if job.genome.name == _RICHEST:
+def richer_genome(job: Job, share: Estimate, known: float | None, session: Session) -> Richer | None:
+    """`share` is the champion's against the pool, and `known` its exact one."""
+    settings, game = job.settings, job.game
+    if not isinstance(game, FarkleGame) or job.search in ("dice", "self-play") or job.genome.name == _RICHEST:
         return None
     data = read_yaml(CONF / "common" / "personas.yaml")["personas"][_RICHEST]
     player = holding(player_from(data, _RICHEST), settings.dice_of("p1_dice"))
@@ -76,41 +74,43 @@ def richer_genome(job: Job, measured: Fields, session: Session) -> Fields | None
     seeds = None if exact else match_seeds(settings.fixed_seed, job.pool, "richer")
     against = job.against(job.pool, session, seeds, max((settings.fresh_games or 0) // _RICHER_PART, 2))
     try:
-        (share,) = against.shares([player], session.reporter(f"Playing {_RICHEST}"))
+        (richer,) = against.shares([player], session.reporter(f"Playing {_RICHEST}"))
     except UserError:  # it banks too seldom under these rules for exact odds
         return None
-    own = [known] * 3 if exact else [measured[f"win_share{end}"] for end in ("", "_low", "_high")]
-    gain = share.value - own[0], share.low - own[2], share.high - own[1]
-    return {"genome": _RICHEST} | estimate_fields("win_share", share) | estimate_fields("gain", gain)
+    own = Estimate.known(known) if exact and known is not None else share
+    gain = Estimate(richer.value - own.value, richer.low - own.high, richer.high - own.low)
+    return Richer(genome=_RICHEST, win_share=richer, gain=gain)
 
 
-def measure(job: Job, champion: Player[Any], session: Session) -> Fields:
+def play_matchups(job: Job, champion: Player[Any], session: Session) -> list[Matchup]:
     """Play the champion against its pool and the held-out opponents."""
-    settings, game, pool, members = job.settings, job.game, job.pool, [*job.pool, *job.holdout]
-    against = job.against(
-        members, session, seeds := match_seeds(settings.fixed_seed, members, "fresh"), settings.fresh_games
-    )
+    settings, game, members = job.settings, job.game, [*job.pool, *job.holdout]
+    seeds = match_seeds(settings.fixed_seed, members, "fresh")
+    against = job.against(members, session, seeds, settings.fresh_games)
     (tallies,) = against.tallies([champion], session.reporter("Playing fresh games"))
-    sampled = [tally.read("p1_share") for tally in tallies]
-    exact = _exact_shares(job, against, champion, session)
-
-    opponents, about = [], game.player_columns([each.player for each in members])
+    exact, matchups = _exact_shares(job, against, champion, session), []
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
         session.note(*game.unfinished_notes(["The champion", player.name], game.summary(tally)))
-        row: Fields = {"name": player.name, "role": "pool" if index < len(pool) else "holdout", "weight": weight}
-        row |= estimate_fields("win_share", sampled[index]) | {"exact_win_share": exact.get(index)}
-        row |= {"games": tally.games, "unfinished": tally.read("infinite").value, "match_seed": seeds[index]}
-        opponents.append(row | about[index])
-
-    result: Fields = {}
-    for prefix, places in (("", range(len(pool))), ("holdout_", range(len(pool), len(members)))):
-        if places:
-            weights, shares = ([members[at].weight for at in places], [exact.get(at, np.nan) for at in places])
-            result |= estimate_fields(f"{prefix}win_share", weighted_mean([sampled[at] for at in places], weights))
-            result[f"{prefix}exact_win_share"] = (
-                None if np.isnan(shares).any() else float(np.average(shares, weights=weights))
+        matchups.append(
+            Matchup(
+                name=player.name,
+                role="pool" if index < len(job.pool) else "holdout",
+                weight=weight,
+                win_share=tally.read("p1_share"),
+                exact_win_share=exact.get(index),
+                games=tally.games,
+                unfinished=tally.read("infinite").value,
+                match_seed=seeds[index],
             )
-    return result | {
-        "worst_win_share": min(share.value for share in sampled[: len(pool)]) if pool else None,
-        "opponents": opponents,
-    }
+        )
+    return matchups
+
+
+def overall(matchups: Sequence[Matchup]) -> tuple[Estimate, float | None]:
+    """The weighted win share, and the exact one if all of these have one."""
+    weights = [each.weight for each in matchups]
+    known = [each.exact_win_share for each in matchups if each.exact_win_share is not None]
+    exact = float(np.average(known, weights=weights)) if len(known) == len(matchups) else None
+    if exact is not None and all(each.win_share.exact for each in matchups):
+        return Estimate.known(exact), exact
+    return weighted_mean([each.win_share for each in matchups], weights), exact

@@ -39,7 +39,12 @@ class PoolProblem(Problem):
     def middle(self) -> Candidate:
         return self.space.decode([0.5] * len(self.space.genes))
 
-    def expect_search(self) -> None:
+    def prepare(self) -> None:
+        """Do what comes before the first generation."""
+        self._expect_search()
+        self._check_finishing()
+
+    def _expect_search(self) -> None:
         """Tell the workers roughly how long the whole search takes on one core."""
         job, settings = self.job, self.settings
         assert settings.games and settings.generations
@@ -83,7 +88,7 @@ class PoolProblem(Problem):
         ratios = (self.job.game.ratio(tally, name) if possible else (0, 0) for name in self.metrics)
         return [won, possible, *(possible * part for ratio in ratios for part in ratio)]
 
-    def check_finishing(self) -> None:
+    def _check_finishing(self) -> None:
         """Stop before hours go into games that decide nothing."""
         game, middle = self.job.game, self.job.player(self.middle)
         matches = [

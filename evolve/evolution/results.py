@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from engine.statistics import Estimate
-from evolve.analysis.grade import Grade
+from evolve.analysis.grade import SHARES, Grade
+from evolve.games.ranges import is_number
 from evolve.games.stated import StatedGame
 from evolve.runs.results import Fields, Result, RunResult, inline, optional
 
@@ -80,6 +81,20 @@ class EvolveResult(RunResult):
     seed: int
     stated: StatedGame = inline()
     grade: Grade | None = None
+    _OWN_METRICS: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """What MLflow shows of it."""
+        metrics = {
+            key: value for key, value in self.as_json().items() if "win_share" in key or key in self._OWN_METRICS
+        }
+        metrics |= {f"champion/{name}": value for name, value in self.genes.items() if is_number(value)}
+        metrics["at_bounds"] = len(self.at_bounds)
+        metrics |= {f"at_bounds/{each.gene}.{each.side}": each.gain for each in self.bounds or ()}
+        metrics |= {f"against/{each.name}": each.win_share.value for each in self.opponents}
+        metrics |= {f"exact_against/{each.name}": each.exact_win_share for each in self.opponents}
+        return metrics | {f"grade/{name}": getattr(self.grade, name) for name in SHARES if self.grade}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "EvolveResult":
@@ -110,6 +125,7 @@ class SelfPlayResult(EvolveResult):
     rounds: list[SelfPlayRound]
     exploitability: Estimate
     exact_exploitability: float | None
+    _OWN_METRICS = ("exploitability", "exploitability_low", "exploitability_high", "exact_exploitability")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,6 +158,7 @@ class TradeOffResult(EvolveResult):
     dropped: int
     hypervolume_reference: dict[str, float]
     front_hypervolume: float
+    _OWN_METRICS = ("front_hypervolume",)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,6 +183,7 @@ class DiceResult(EvolveResult):
     sets_shortlisted: int
     sets_measured: int
     sentences: list[str] = field(default_factory=list)
+    _OWN_METRICS = ("mean_turn", "farkle_chance", "sets_screened", "sets_measured")
 
 
 _KINDS: dict[SearchKind, type[EvolveResult]] = {

@@ -5,9 +5,7 @@ the front is chosen on new games that all of them share. Its members then play f
 beats is dropped.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,16 +13,15 @@ import numpy as np
 from engine.random import stream
 from engine.statistics import weighted_mean
 from evolve.evolution.champion import evolved_text
-from evolve.evolution.search import Outcome, PoolSearch
+from evolve.evolution.fitness import PoolProblem
+from evolve.evolution.results import BuiltIn, FrontMember, Placed, TradeOffResult
+from evolve.evolution.search import conclude, follow, search_loop, write_rows
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
 from evolve.files.write import write_text
-from evolve.games.game import stated_columns
-from evolve.output.terminal import estimate_fields, rounded
-from evolve.runs.results import Fields
+from evolve.output.terminal import rounded
 from evolve.runs.session import Session
-from evolve.search.algorithms import State
-from evolve.search.loop import Entry
+from evolve.search.loop import Entry, Search
 from evolve.search.pareto import hypervolume, thinned, undominated
 from evolve.search.problem import Block, Measured, race
 from evolve.search.space import Candidate
@@ -32,105 +29,111 @@ from evolve.search.space import Candidate
 FRONT_FOLDER = "front"
 _FIELD = 4  # the front is chosen from this many populations of recent candidates, and as many of the best ever
 _FINAL_GAMES = 16  # times a generation's games
-Row = dict[str, Any]
 
 
-def _draw(folder: Path, objectives: Sequence[Any], front: list[Row], known: list[Row], caption: str) -> None:
-    from evolve.plots.searches import front_figure, hypervolume_figure
-    from evolve.runs.journal import Journal
-
-    front_figure(folder / "front.png", objectives, front, known, caption)
-    hypervolume_figure(folder / "hypervolume.png", Journal(folder).entries(), caption)
+def _signed(job: Job, value: Callable[[str], float]) -> list[float]:
+    return [sign * value(name) for name, sign in job.objectives]
 
 
-class TradeOff(PoolSearch):
-    def __init__(self, job: Job, session: Session) -> None:
-        super().__init__(job, session)
-        self.rounds_of_racing = 1  # halving needs one order, which a front does not have
-        self._reference: list[float] = []  # of the hypervolume: the first generation's worst values
+class _Archive:
+    """The candidates that were on their generation's front."""
+
+    def __init__(self, job: Job, loop: Search) -> None:
+        self._job, self._loop, self._most = job, loop, _FIELD * job.spec.population
+        self.reference: list[float] = []  # of the hypervolume: the first generation's worst values
         self._recent: list[Candidate] = []
         self._best: dict[Candidate, list[float]] = {}  # the front of all that was ever measured, luck included
-        self._latest: list[list[float]] = []
 
-    def _signed(self, row: Mapping[str, float]) -> list[float]:
-        return [sign * row[name] for name, sign in self.job.objectives]
-
-    def _absorb(self, entry: Entry) -> Entry:
-        candidates, values = [tuple(each[0]) for each in entry["population"]], list(map(self._signed, entry["facts"]))
-        self._reference = self._reference or np.min(values, axis=0).tolist()
-        front = {candidates[at]: values[at] for at in undominated(values)}
-        most, seen = _FIELD * self.spec.population, list((self._best | front).items())
-        self._recent = list(dict.fromkeys([*front, *self._recent]))[:most]
-        self._best, self._latest = dict(seen[at] for at in undominated([own for _, own in seen])), [*front.values()]
-        return super()._absorb(entry)
-
-    def _conclude(self, entry: Entry, state: State) -> State:
+    def _add(self, entry: Entry) -> list[list[float]]:
+        """Return the front that the algorithm has now."""
+        values = [_signed(self._job, facts.__getitem__) for facts in entry["facts"]]
+        self.reference = self.reference or np.min(values, axis=0).tolist()
+        front = {tuple(entry["population"][at][0]): values[at] for at in undominated(values)}
+        seen = list((self._best | front).items())
+        self._recent = list(dict.fromkeys([*front, *self._recent]))[: self._most]
+        self._best = dict(seen[at] for at in undominated([own for _, own in seen]))
         # An algorithm without a population of its own has found all that it ever measured.
-        front = self._latest if self.algorithm.needs_fronts else [*self._best.values()]
-        entry["metrics"] |= {"hypervolume": hypervolume(front, self._reference), "front_size": len(front)}
-        return state
+        return list((front if self._job.algorithm.needs_fronts else self._best).values())
 
-    def status(self, entry: Entry) -> str:
-        return f"generation {entry['generation']}, {entry['metrics']['front_size']} on the front"
+    def entries(self) -> Iterator[Entry]:
+        for entry in self._loop.stored():
+            self._add(entry)
+            yield entry
+        while not self._loop.ending:
+            entry, state = self._loop.step()
+            front = self._add(entry)
+            entry["metrics"] |= {"hypervolume": hypervolume(front, self.reference), "front_size": len(front)}
+            yield self._loop.store(entry, state)
 
-    def _chosen(self) -> list[Measured]:
-        best, most = list(self._best), _FIELD * self.spec.population
-        field = [*self._recent, *(best[:: -(-len(best) // most)]), *map(self.spec.space.decode, self.spec.starts)]
-        self.problem.begin(self.leaders)
-        self.session.progress("Choosing the front", None)
-        ranked = race(self.problem, field, Block("final", 0, range(_FINAL_GAMES * self.games)), 1)
-        self.played += sum(each.games for each in ranked)
+    def choose(self) -> list[Measured]:
+        """Return the front of the recent and the best candidates, on new games that all of them share."""
+        loop, spec, best = self._loop, self._job.spec, list(self._best)
+        field = [*self._recent, *(best[:: -(-len(best) // self._most)]), *map(spec.space.decode, spec.starts)]
+        loop.problem.begin(loop.leaders)
+        ranked = race(loop.problem, field, Block("final", 0, range(_FINAL_GAMES * loop.games)), 1)
+        loop.played += sum(each.games for each in ranked)
         front = [ranked[at] for at in undominated([each.objectives for each in ranked])]
-        return [front[at] for at in thinned([each.objectives for each in front], self.spec.population)]
+        return [front[at] for at in thinned([each.objectives for each in front], spec.population)]
 
-    def _measured(self, players: Sequence[Player[Any]], games: int, task: str) -> Iterator[Row]:
-        """Yield each player's objectives, exact or from games that had no part in the search."""
-        job, problem = self.job, self.problem
-        seeds = [stream(self.seed, "front", place) for place in range(len(job.pool))] if problem.noisy else None
-        for own in job.against(job.pool, self.session, seeds, games).tallies(players, self.session.reporter(task)):
-            values = problem.values(np.array(list(map(problem.counts, own))))
-            share = weighted_mean([each.read("p1_share") for each in own], [each.weight for each in job.pool])
-            yield {name: values[name] for name, _ in job.objectives} | estimate_fields("win_share", share)
 
-    def _write(self, chosen: Sequence[Measured], rows: Sequence[Row]) -> list[Row]:
-        job, folder = self.job, self.session.run.folder / FRONT_FOLDER
-        earlier, front = set(folder.glob("front-*.yaml")), []
-        for rank, (each, row) in enumerate(zip(chosen, rows, strict=True), 1):
-            facts = {name: rounded(row[name], 6) for name, _ in job.objectives}
-            text = evolved_text(job, job.player(each.candidate), front_rank=rank, **facts)
-            earlier.discard(path := write_text(folder / f"front-{rank:02}.yaml", text))
-            front.append({"file": str(path), **row, "genes": self.spec.space.named(each.candidate)})
-        for path in earlier:  # of an earlier end of this run
-            path.unlink()
-        return front
+def _status(entry: Entry) -> str:
+    return f"generation {entry['generation']}, {entry['metrics']['front_size']} on the front"
 
-    def outcome(self) -> Outcome:
-        job, run, games, chosen = self.job, self.session.run, self.job.settings.fresh_games or 0, self._chosen()
-        rows = list(self._measured([job.player(each.candidate) for each in chosen], games, "Measuring the front again"))
-        kept = undominated(list(map(self._signed, rows)))
-        front = self._write([chosen[at] for at in kept], [rows[at] for at in kept])
-        usual = [job.game.player(job.game.stored_player(each), "persona") for each in job.game.usual_pool()]
-        measured = self._measured(usual, max(games // 4, 1), "Measuring the built-in players")
-        known = [{"name": player.name} | row for player, row in zip(usual, measured, strict=True)]
 
-        flat = [
-            {"rank": rank, "file": f"{FRONT_FOLDER}/{Path(each['file']).name}", **rows[at], **each["genes"]}
-            for rank, (at, each) in enumerate(zip(kept, front, strict=True), 1)
-        ]
-        run.write_table("front", list(flat))
-        for name, table in (("front.csv", flat), ("built_in.csv", known)):
-            run.write_csv(name, (row | stated_columns(job.game, self.seed) | row for row in table))
-        fields = {
-            "front": front,
-            "objectives": {name: "more" if sign > 0 else "less" for name, sign in job.objectives},
-            "built_in": known,
-            "dropped": len(chosen) - len(kept),
-            "hypervolume_reference": {
-                name: sign * value for (name, sign), value in zip(job.objectives, self._reference, strict=True)
-            },
-        }
-        figure = partial(_draw, run.folder, job.objectives, front, known, job.title)
-        return Outcome([chosen[at] for at in kept], job.pool, fields, [figure])
+def _places(
+    problem: PoolProblem, players: Sequence[Player[Any]], games: int, task: str, session: Session
+) -> list[Placed]:
+    """Return each player's objectives, exact or from games that had no part in the search."""
+    job, places = problem.job, []
+    seeds = [stream(job.settings.fixed_seed, "front", at) for at in range(len(job.pool))] if problem.noisy else None
+    for own in job.against(job.pool, session, seeds, games).tallies(players, session.reporter(task)):
+        values = problem.values(np.array(list(map(problem.counts, own))))
+        share = weighted_mean([each.read("p1_share") for each in own], [each.weight for each in job.pool])
+        places.append(Placed(values={name: values[name] for name, _ in job.objectives}, win_share=share))
+    return places
 
-    def from_result(self, result: Fields) -> Mapping[str, float | None]:
-        return {"front_hypervolume": hypervolume(list(map(self._signed, result["front"])), self._reference)}
+
+def _write_front(job: Job, members: Iterable[tuple[Candidate, Placed]], session: Session) -> list[FrontMember]:
+    folder = session.run.folder / FRONT_FOLDER
+    earlier, front, rows = set(folder.glob("front-*.yaml")), [], []
+    for rank, (candidate, place) in enumerate(members, 1):
+        facts, genes = {name: rounded(place.value(name), 6) for name in place.values}, job.spec.space.named(candidate)
+        text = evolved_text(job, job.player(candidate), front_rank=rank, **facts)
+        earlier.discard(path := write_text(folder / f"front-{rank:02}.yaml", text))
+        front.append(FrontMember(**vars(place), file=path, genes=genes))
+        rows.append({"rank": rank, "file": f"{FRONT_FOLDER}/{path.name}", **place.as_json(), **genes})
+    for path in earlier:  # of an earlier end of this run
+        path.unlink()
+    session.run.write_table("front", list(rows))
+    write_rows(job, "front.csv", rows, session)
+    return front
+
+
+def trade_off(job: Job, session: Session) -> TradeOffResult:
+    (problem := PoolProblem(job, session)).prepare()
+    loop = search_loop(job, problem, session, racing=1)  # halving needs one order, which a front does not have
+    archive, games = _Archive(job, loop), job.settings.fresh_games or 0
+    follow(job, loop, archive.entries(), _status, session)
+
+    session.progress("Choosing the front", None)
+    chosen = archive.choose()
+    players = [job.player(each.candidate) for each in chosen]
+    places = _places(problem, players, games, "Measuring the front again", session)
+    kept = undominated([_signed(job, each.value) for each in places])
+    front = _write_front(job, ((chosen[at].candidate, places[at]) for at in kept), session)
+
+    usual = [job.game.player(job.game.stored_player(each), "persona") for each in job.game.usual_pool()]
+    places = _places(problem, usual, max(games // 4, 1), "Measuring the built-in players", session)
+    built_in = [BuiltIn(**vars(place), name=player.name) for player, place in zip(usual, places, strict=True)]
+    write_rows(job, "built_in.csv", [{"name": each.name} | each.as_json() for each in built_in], session)
+    return TradeOffResult(
+        **vars(conclude(job, loop, [chosen[at] for at in kept], session)),
+        front=front,
+        objectives={name: "more" if sign > 0 else "less" for name, sign in job.objectives},
+        built_in=built_in,
+        dropped=len(chosen) - len(kept),
+        hypervolume_reference={
+            name: sign * value for (name, sign), value in zip(job.objectives, archive.reference, strict=True)
+        },
+        front_hypervolume=hypervolume([_signed(job, each.value) for each in front], archive.reference),
+    )

@@ -20,7 +20,7 @@ from evolve.search.algorithms.base import MOST_GENERATIONS as MOST_GENERATIONS
 from evolve.search.algorithms.base import Algorithm, SearchSpec, State
 from evolve.search.algorithms.base import Generations as Generations
 from evolve.search.problem import Block, Measured, Problem, race
-from evolve.search.space import Candidate
+from evolve.search.space import Candidate, Point
 
 MOST_POPULATION = 10_000
 Population = Annotated[int, Range(2, MOST_POPULATION)]
@@ -64,7 +64,10 @@ def own_journal(folder: Path, identity: object) -> Journal:
 
 
 class Search:
-    """`games` are those of a generation's first round. All that it knows comes from the journal's entries."""
+    """`games` are those of a generation's first round. All that it knows comes from the journal's entries.
+
+    `entries` runs it. A caller that adds to each generation calls `stored`, `step` and `store` itself.
+    """
 
     def __init__(
         self,
@@ -81,7 +84,7 @@ class Search:
         self.problem, self.algorithm, self.spec, self.settings = problem, algorithm, spec, settings
         self.journal, self.seed, self.games = journal, seed, games + games % 2
         self.generations = algorithm.generations(spec, generations)
-        self.rounds_of_racing = 1 if algorithm.exhaustive else settings.racing
+        self.stopped_by: Ending | None = None  # a reason of the caller's own
         self.leaders: list[Candidate] = []
         self.top: dict[Candidate, float] = {}  # the highest fitness ever measured, luck included
         self.played = self.skipped = self._stale = 0
@@ -94,6 +97,8 @@ class Search:
     @property
     def ending(self) -> Ending | None:
         stop, done = self.settings.stop, self.journal.generations
+        if self.stopped_by:
+            return self.stopped_by
         if self.algorithm.has_converged(self.spec, self.journal.state.get("algorithm", {})):
             return "converged"
         if done >= self.generations:
@@ -111,19 +116,26 @@ class Search:
 
     def entries(self) -> Iterator[Entry]:
         """Every generation: first those of an earlier start, then new ones until it is time to stop."""
-        for entry in self.journal.entries():
-            yield self._absorb(entry)
+        yield from self.stored()
         while not self.ending:
-            started, (entry, state) = time.monotonic(), self._step(self.journal.generations + 1)
-            state = self._conclude(self._absorb(entry), state)
-            self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - started})
-            yield entry
+            yield self.store(*self.step())
 
-    def _conclude(self, entry: Entry, state: State) -> State:
-        """Add to a new generation before it is stored, and return the algorithm's state to go on from."""
-        return state
+    def stored(self) -> Iterator[Entry]:
+        """Catch up with the generations of an earlier start."""
+        return map(self._absorb, self.journal.entries())
 
-    def _step(self, generation: int) -> tuple[Entry, State]:
+    def store(self, entry: Entry, state: State) -> Entry:
+        """Keep a step, to which the caller may have added. An empty state starts the algorithm afresh."""
+        self.journal.append(entry, {"algorithm": state, "seconds": self.seconds + time.monotonic() - self._started})
+        return entry
+
+    def restart(self, starts: Sequence[Point]) -> None:
+        """Forget the leaders, since the problem has changed."""
+        self.spec, self.leaders, self.top = self.spec._replace(starts=starts), [], {}
+
+    def step(self) -> tuple[Entry, State]:
+        """Measure the next generation, and return it with the algorithm's next state."""
+        self._started, generation = time.monotonic(), self.journal.generations + 1
         algorithm, space = self.algorithm, self.problem.space
         state = self.journal.state.get("algorithm", {})
         with _seeded(stream(self.seed, "ask", generation)):
@@ -132,7 +144,8 @@ class Search:
         allowed = [each for each in candidates if self.problem.allows(each)]
         self.problem.begin(self.leaders)
         block = Block("fitness", 1 if algorithm.exhaustive else generation, range(self.games))
-        ranked = algorithm.ranked(race(self.problem, allowed, block, self.rounds_of_racing))
+        racing = 1 if algorithm.exhaustive else self.settings.racing
+        ranked = algorithm.ranked(race(self.problem, allowed, block, racing))
         places = {each.candidate: place for place, each in enumerate(ranked)}
         with _seeded(stream(self.seed, "tell", generation)):
             state = algorithm.tell(self.spec, state, points, [places.get(each, len(ranked)) for each in candidates])
@@ -146,7 +159,7 @@ class Search:
         }
         if any(facts := [self.problem.facts(each.candidate) for each in population]):
             entry["facts"] = facts
-        return entry, state
+        return self._absorb(entry), state
 
     def _statistics(self, population: Sequence[Measured]) -> dict[str, float]:
         if not population:

@@ -1,4 +1,4 @@
-"""Fronts of several objectives, of each of which more is better."""
+"""Fronts of several objectives, of each of which more is better. moocore is imported late, because it is slow to."""
 
 from collections.abc import Sequence
 
@@ -10,25 +10,18 @@ from engine.errors import UserError
 
 def undominated(values: ArrayLike) -> list[int]:
     """Return the rows that no other row beats or equals in every objective, best first. Of equal rows one stays."""
-    rows, kept = np.asarray(values, float), list[int]()
-    for place in np.lexsort(-rows.T[::-1]).tolist():
-        if not (rows[kept] >= rows[place]).all(axis=1).any():
-            kept.append(place)
-    return kept
+    import moocore
+
+    costs, places = np.unique(-np.asarray(values, float), axis=0, return_index=True)
+    return list(map(int, places[moocore.is_nondominated(costs)]))
 
 
 def hypervolume(values: ArrayLike, reference: Sequence[float]) -> float:
-    """Return the volume above the reference point that these rows dominate, slice by slice of the last objective."""
-    rows = np.asarray(values, float).reshape(-1, len(reference)) - reference
-    rows = rows[(rows > 0).all(axis=1)]
-    rows = rows[np.argsort(-rows[:, -1], kind="stable")]
-    if len(reference) == 2:
-        slices = np.maximum.accumulate(rows[:, 0])
-    else:
-        slices = np.array([hypervolume(rows[: end + 1, :-1], [0] * (len(reference) - 1)) for end in range(len(rows))])
-    with np.errstate(over="ignore"):
-        volume = float(slices @ -np.diff(rows[:, -1], append=0))
-    if np.isinf(volume):
+    """Return the volume above the reference point that these rows dominate."""
+    import moocore
+
+    volume = float(moocore.hypervolume(values, reference, maximise=True))
+    if not np.isfinite(volume):
         raise UserError("objective: the product of these objectives is too large for a float. Scale the metrics down.")
     return volume
 

@@ -5,7 +5,7 @@ import pytest
 
 from evolve import api
 from evolve.commands import load
-from evolve.evolution.self_play import SelfPlay
+from evolve.evolution import self_play
 from evolve.games.farkle.solutions import Solutions
 from tests.evolution.support import HERE
 from tests.support import read_csv
@@ -17,7 +17,7 @@ def test_it_needs_no_optimal_play_and_reports_what_exact_matches_confirm(monkeyp
     with monkeypatch.context() as patch:
         for name in ("optimal", "policy", "best_answers"):
             patch.delattr(Solutions, name)
-        patch.setattr(SelfPlay, "_exact_exploitability", lambda search: None)  # which comes after the search
+        patch.setattr(self_play, "_exact_exploitability", lambda job, session: None)  # which comes after the search
         result = api.run("evolve", genome="expert", generations=6, widen=False, **SMALL | {"population": 24})
     folder, rounds = Path(result["output_dir"]), result["rounds"]
     assert ([each["generation"] for each in rounds], result["stopped_by"]) == ([2, 4, 6], "generations")
