@@ -1,7 +1,7 @@
 """The settings of `evolve`, checked and made independent of the files that they name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.errors import UserError
@@ -55,10 +55,10 @@ class Settings(GameSettings, Recorded, SearchSettings):
     league_size: Annotated[int, Range(1, 100)]
     keep_best: Annotated[int, Range(1, 100)]
     grade: bool
-    widen: bool | None = field(default=False, metadata={"added": True})
-    firm_bounds: tuple[str, ...] = field(default=(), metadata={"added": True})
-    self_play: SelfPlaySettings = field(default_factory=SelfPlaySettings, metadata={"added": True})
-    inventory: Any = field(default=None, metadata={"added": True})
+    widen: bool | None = False
+    firm_bounds: tuple[str, ...] = ()
+    self_play: SelfPlaySettings = SelfPlaySettings()
+    inventory: Any = None
 
     @property
     def chooses_dice(self) -> bool:
