@@ -6,6 +6,7 @@ from engine.farkle.personas.answer import Answer
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import against_dice, basis_note
 from evolve.lab.dice_picker import DicePicker
+from evolve.lab.messages import for_page
 from evolve.lab.pickers import upload_button
 from evolve.lab.real_game import ME, OPPONENT
 from evolve.lab.tab_state import TabState, given
@@ -15,7 +16,7 @@ from evolve.settings.players import check_playable, origin_notes
 _NOBODY = ""
 
 
-class Advised:
+class Advisee:
     """A champion counts as in `farkle advise persona=`."""
 
     def __init__(self, tab: TabState) -> None:
@@ -28,8 +29,7 @@ class Advised:
                 upload_button(tab, "Upload a persona file", self._uploaded, lambda text: self._unread.show(text))
         self._unread, self._notes = Notice("problem"), Notice()
         tab.enlisted.subscribe(lambda: self._select.set_options(self._choices()))
-        tab.changed.subscribe(self._explain)
-        self._explain()
+        tab.changed.follow(self._explain)
 
     def _choices(self) -> dict[str, str]:
         """Any other persona would change nothing."""
@@ -84,6 +84,6 @@ class Advised:
         try:
             player = self._chosen()
         except UserError as error:
-            self._notes.show(f"The advice leaves out {self._name.value}. {error}")
+            self._notes.show(f"The advice leaves out {self._name.value}. {for_page(error)}")
             return
         self._notes.show(*([basis_note(player), *origin_notes([player], self._tab.setup)] if player else []))

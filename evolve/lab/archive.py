@@ -81,9 +81,10 @@ def evolved_entry(found: Evolved) -> Entry:
     kind = player.origin.get("genome") if is_champion else PurePath(found.file).stem
     parts = [kind, rules.name != "default" and rules.name, rules.target]
     name = file_name("-".join(str(each) for each in (*parts, swept and swept_slug(swept)) if each), 50)
+    source = "champion" if is_champion else "front"
     return Entry(
         replace(player, name=f"{name}-{record.id[:4]}"),
-        source=("champion" if is_champion else "front") + f" of generation {generations}" * bool(generations),
+        source=f"{source} of generation {generations}" if generations else source,
         run_id=record.id if record.mlflow else None,
         champion_of=record.id if is_champion else None,
     )

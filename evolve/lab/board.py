@@ -5,7 +5,7 @@ from nicegui import ui
 from engine.farkle.simulate.game import Throw
 from evolve.lab.charts import Chart, score_chart
 from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
-from evolve.lab.live_game import LiveGame, Seating
+from evolve.lab.live_game import GamePlan, LiveGame
 from evolve.lab.rules_sheet import open_rules
 from evolve.lab.widgets import box, heading, island, monitor, panel, quiet_button
 
@@ -71,22 +71,22 @@ class Board:
 
     def _read_rules(self) -> None:
         assert self._live
-        open_rules(self._live.seating.setup.rules)
+        open_rules(self._live.plan.setup.rules)
 
-    def _lay(self, seating: Seating) -> None:
+    def _lay(self, plan: GamePlan) -> None:
         """Make the parts that there are for each player. A slider changes none of them, and so stays quick."""
-        names = seating.names
-        if self._laid == (laid := (names, seating.sets)):
+        names = plan.names
+        if self._laid == (laid := (names, plan.sets)):
             return
-        self._laid, self.tags = laid, tags_for(seating.sets)
-        self._board.style(f"--lanes: {len(names)}").classes(replace="board" + " crowded" * (len(names) > 3))
+        self._laid, self.tags = laid, tags_for(plan.sets)
+        self._board.style(f"--lanes: {len(names)}").classes(replace="board crowded" if len(names) > 3 else "board")
         with self._score_place.clear():
             self._scores = [_Score(*each) for each in enumerate(names)]
         with self._lanes.clear():
             self._tracks = [_Track(*each) for each in enumerate(names)]
         self._sets.set_visibility(bool(self.tags))
         with self._sets.clear():
-            for number, (name, dice) in enumerate(zip(names, seating.sets, strict=True), 1):
+            for number, (name, dice) in enumerate(zip(names, plan.sets, strict=True), 1):
                 if dice:
                     ui.label(name).classes(f"set-owner p{number}").props(f"data-number={number}")
                     with box(f"set p{number}"):
@@ -97,9 +97,9 @@ class Board:
             if self._logged:
                 self._log.clear()
             self._live, self._logged = live, 0
-            self._lay(live.seating)
+            self._lay(live.plan)
         # The figures come from one copy of the throws, since the game may be going on in the background.
-        is_over, throws, target = live.is_over, list(live.throws), live.seating.setup.rules.target
+        is_over, throws, target = live.is_over, list(live.throws), live.plan.setup.rules.target
         ends = [each for each in throws if each.action != "throw"]
         history = [live.first_scores, *(live.by_player(each.scores) for each in ends)]
         at_risk = throws[-1].turn if throws and throws[-1].action == "throw" else 0
@@ -108,7 +108,7 @@ class Board:
         self._target.text = f"Target {target:,}"
         for player, score in enumerate(history[-1]):
             self._scores[player].show(score, player == live.mover and not is_over)
-            self._tracks[player].show(score, at_risk * (player == live.mover), target)
+            self._tracks[player].show(score, at_risk if player == live.mover else 0, target)
         self._extend_log(live, throws)
         self._show_status(live, is_over)
         self._chart.draw(score_chart(live.names, history, target))

@@ -21,10 +21,15 @@ class Changes(Event[[]]):
         )
         is_behind = False
 
-        def follow() -> Any:
+        def catch_up() -> Any:
             nonlocal is_behind
             is_behind = view is not None and not view.visible
             return None if is_behind else callback()
 
-        super().subscribe(follow, **options)
-        self.view_shown.subscribe(lambda: follow() if is_behind else None)
+        super().subscribe(catch_up, **options)
+        self.view_shown.subscribe(lambda: catch_up() if is_behind else None)
+
+    def follow(self, callback: Callable[[], Any]) -> None:
+        """Call it now, and after every change."""
+        callback()
+        self.subscribe(callback)

@@ -10,7 +10,7 @@ from evolve.files import schema
 from evolve.games.card_files import duel_settings
 from evolve.lab.settings import Lineup, Settings, first_lineup
 from evolve.launch.command import Command
-from evolve.runs.results import Fields
+from evolve.runs.results import Result
 from evolve.runs.session import Session
 from evolve.runtime.ports import LOCAL_HOSTS, addresses, free_port
 from evolve.settings.common import Config
@@ -25,6 +25,14 @@ class Job:
     listener: socket.socket | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Served(Result):
+    url: str
+    network_urls: list[str]
+    host: str
+    port: int
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings.store_uri()
@@ -33,7 +41,7 @@ def check(config: Config) -> Job:
     return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host), token)
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> Served:
     host, is_ipv6 = job.settings.host, ":" in job.settings.host
     # Listening starts before the address is shown, so that whoever is quick to open it waits and is not refused.
     job.listener = socket.create_server((host, job.port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -41,17 +49,17 @@ def run(job: Job, session: Session) -> Fields:
 
     from evolve.lab.server import warm_up
 
-    warm_up()
+    warm_up(job.settings.root)
     end = f":{job.port}/?token={job.token}" if job.token else f":{job.port}/"
     url, *others = (f"http://[{each}]{end}" if is_ipv6 else f"http://{each}{end}" for each in addresses(host))
     if job.token:
         session.note("Whoever has the link can use the lab and see your runs. The connection is not encrypted.")
-    return {"url": url, "network_urls": others, "host": host, "port": job.port}
+    return Served(url=url, network_urls=others, host=host, port=job.port)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    yield f"Open {result['url']}"
-    yield from (f"On another device, open {url}" for url in result["network_urls"])
+def show(result: Served) -> Iterator[Any]:
+    yield f"Open {result.url}"
+    yield from (f"On another device, open {url}" for url in result.network_urls)
     yield "Ctrl-C stops the lab."
 
 
@@ -62,4 +70,4 @@ def serve(job: Job) -> None:
     serve_lab(job.settings, job.lineup, job.listener, job.token)
 
 
-COMMAND = Command(Settings, Fields, check, run, show, serve=serve)
+COMMAND = Command(Settings, Served, check, run, show, serve=serve)

@@ -33,13 +33,13 @@ def draw_dice(faces: Sequence[int], kinds: DiceSet, kept: Collection[int], tags:
     """Draw small dice as one element, which keeps a long log quick. `kept` are places among them."""
 
     def markup(place: int) -> str:
-        face, die, mark = int(faces[place]), kinds[place], " kept" * (place in kept)
-        words = escape(face_text(face) + mark + f", {short_name(die)}" * (die in tags))
+        face, die, mark = int(faces[place]), kinds[place], " kept" if place in kept else ""
+        words = escape(face_text(face) + mark + (f", {short_name(die)}" if die in tags else ""))
         tag = f"<b aria-hidden=true>{escape(tags[die])}</b>" if die in tags else ""
         return f'<i class="die face-{face}{mark}" role="img" aria-label="{words}" title="{words}">{tag}</i>'
 
     made = ui.html("".join(map(markup, range(len(faces)))), sanitize=False)
-    return made.classes("dice" + " tagged" * any(die in tags for die in kinds))
+    return made.classes("dice tagged" if any(die in tags for die in kinds) else "dice")
 
 
 def large_die(face: int | None, die: Die, named: bool, tag: str = "button") -> ui.element:
@@ -49,7 +49,7 @@ def large_die(face: int | None, die: Die, named: bool, tag: str = "button") -> u
         if named:
             ui.label(short_name(die)).classes("kind").props("aria-hidden=true")
     shows = f"Die showing {face_text(face)}" if face else "Die without a face"
-    made.props["aria-label"] = shows + f", {short_name(die)}" * named
+    made.props["aria-label"] = f"{shows}, {short_name(die)}" if named else shows
     return made
 
 
@@ -59,4 +59,4 @@ def draw_set(dice: DiceSet, tags: Tags) -> None:
         with box("kind-of-die"):
             if die in tags:
                 ui.label(tags[die]).classes("tag")
-            ui.label(f"{number} × {short_name(die)}" + ", with a joker" * die.joker)
+            ui.label(f"{number} × {short_name(die)}" + (", with a joker" if die.joker else ""))

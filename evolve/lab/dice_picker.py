@@ -10,30 +10,30 @@ from engine.farkle.patterns import FACES
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import as_set, dice_ids, set_words
 from evolve.lab.tab_state import Holder, TabState
-from evolve.lab.widgets import FIELD, box, button, heading, quiet_button
+from evolve.lab.widgets import FIELD, box, button, quiet_button, sheet
 
 
 def _name(die: Die) -> str:
     is_disputed = die.id in shipped().disputed and die in shipped().dice
-    return (die.name or die.id) + " (disputed weights)" * is_disputed
+    return (die.name or die.id) + (" (disputed weights)" if is_disputed else "")
 
 
 def _chances(die: Die) -> list[str]:
-    shares = (f"{100 * weight / sum(die.weights):.0f}%" for weight in die.weights)
-    return [f"{face_text(face)} " * (face == JOKER) + share for face, share in zip(die.faces, shares, strict=True)]
+    first, *others = (f"{100 * weight / sum(die.weights):.0f}%" for weight in die.weights)
+    return [f"{face_text(JOKER)} {first}" if die.joker else first, *others]
 
 
 class DicePicker:
     """A button that names a player's dice, and opens a sheet to change them.
 
-    `own` gives the dice that its persona brings, which it plays until others are chosen.
+    `own` gives the dice that its persona brings, which it plays until others are chosen. Without it, those
+    of the holder's own persona count.
     """
 
-    def __init__(self, tab: TabState, holder: Holder, label: str, own: Callable[[], DiceSet] = tuple) -> None:
-        self._tab, self._holder, self._label, self._own = tab, holder, label, own
+    def __init__(self, tab: TabState, holder: Holder, label: str, own: Callable[[], DiceSet] | None = None) -> None:
+        self._tab, self._holder, self._label, self._own = tab, holder, label, own or partial(tab.own_dice, holder)
         self.button = quiet_button("", "casino", self._open).props(remove="no-wrap").classes("dice-button")
-        tab.changed.subscribe(self._follow)
-        self._follow()
+        tab.changed.follow(self._follow)
 
     def _follow(self) -> None:
         dice = self._tab.dice(self._holder, self._own())
@@ -62,8 +62,7 @@ class DicePicker:
             if event.value != (dice := self._dice())[place].id:
                 use((*dice[:place], kinds[event.value], *dice[place + 1 :]))
 
-        with self.button.client.content, ui.dialog(value=True) as dialog, box("panel dice-sheet"):
-            heading(f"{self._label}: the dice")
+        with sheet(f"{self._label}: the dice", "dice-sheet") as dialog:
             with box("die-choice head"):
                 ui.label("The chance of each face. A J is a joker, in place of the 1.").classes("hint")
                 with box("face-chances"):
@@ -79,5 +78,4 @@ class DicePicker:
                 button("Reset", "restart_alt", lambda: use(None))
                 box("gap")
                 button("Done", "check", dialog.close, main=True)
-        dialog.on("hide", dialog.delete)
         show()

@@ -1,4 +1,4 @@
-"""The card duel as the lab asks for it: its players, one told game, and a batch with its cards."""
+"""The card duel as the lab asks for it: its players, and one told game."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -7,22 +7,17 @@ from typing import Any, NamedTuple
 
 from engine.duel.settings import DuelSettings
 from engine.errors import UserError
-from evolve.balance.challenge import CHALLENGERS_FOLDER
-from evolve.balance.challengers import SEATS
+from evolve.balance.result import BalanceResult
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files.persona_file import Player
 from evolve.games.card_files import duel_settings
 from evolve.games.duel.game import CardDuel
-from evolve.games.duel.job import card_rows_of, check
-from evolve.games.duel.summary import PLAYERS, summary
 from evolve.games.game import typed
 from evolve.lab.archive import Archive, Source
 from evolve.lab.lines import Line, path_word
-from evolve.matches.scheduler import play
-from evolve.output.terminal import rules_line
+from evolve.lab.running import run_line
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
-from evolve.runs.session import Session, Watcher
+from evolve.runs.session import Watcher
 
 Event = Mapping[str, Any]
 
@@ -67,11 +62,11 @@ def evolved_bots(archive: Archive, source: Source) -> list[Bot]:
     """List the card duel's champions of `evolve` and the challengers that `balance` kept, newest first."""
     catalog, bots = archive.catalog(source), []
     for record in catalog.records:
-        if not (result := record.result) or "variant" not in (record.settings.get("game") or ()):
+        if not record.result or "variant" not in (record.settings.get("game") or ()):
             continue
-        files = [CHAMPION_FILE] * (record.command == "evolve")
-        players = (each for seat in SEATS for each in (result.get("challenge") or {}).get(seat, ()))
-        files += [f"{CHALLENGERS_FOLDER}/{each['name']}.yaml" for each in players if each["file"] and each["weight"]]
+        files = [CHAMPION_FILE] if record.command == "evolve" else []
+        if record.command == "balance" and (challenge := BalanceResult.from_json(record.result).challenge):
+            files = [each.run_file for each in (*challenge.first, *challenge.second) if each.run_file and each.weight]
         bots += [run_bot(record, path) for file in files if (path := catalog.file(record, file)).exists()]
     return list(dict.fromkeys(bots))  # a challenger may play in both seats
 
@@ -93,20 +88,11 @@ def _description(settings: DuelSettings, player: Player[Any]) -> str:
 
 
 def tell(outputs: Path, line: Line, watcher: Watcher) -> Told:
-    watcher.progress("Playing the duel", None)
-    settings, _, game, _, match = check(line.configs(outputs)[0])
-    assert settings.replay and isinstance(game, CardDuel)
+    job, result, _ = run_line(outputs, line, watcher)[0]
+    game, players = job.game, job.match.players
     return Told(
-        game.tell(match, settings.replay - 1, watcher).fields["events"],
-        rules_line(game.columns()),
-        {at: _description(game.settings, each) for at, each in enumerate(match.players) if game.genes_of(each)},
-        [game.origin_notes([each]) for each in match.players],
+        result.events,
+        result.game.line,
+        {at: _description(game.settings, each) for at, each in enumerate(players) if game.genes_of(each)},
+        [game.origin_notes([each]) for each in players],
     )
-
-
-def batch(outputs: Path, line: Line, session: Session) -> Fields:
-    """Return a batch's shares and cards, under the names that `duel` gives them."""
-    job = check(line.configs(outputs)[0])
-    (tally,) = play(job.playable, [job.match], session.workers(job.settings), session.reporter("Playing"))
-    named = {key: each.name for key, each in zip(PLAYERS, job.match.players, strict=True)}
-    return summary(tally) | named | {"cards": card_rows_of(job, tally)}

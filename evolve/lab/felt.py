@@ -32,10 +32,10 @@ class Felt:
     def show(self, live: LiveGame, tags: Tags) -> None:
         self._live, self._picked, self._dice = live, set(), []
         game, is_asked, is_empty = live.game, bool(live.question), live.is_over or bool(live.refusal)
-        self._hand.classes(replace=f"hand p{live.mover + 1}" + " hidden" * is_empty)
+        self._hand.classes(replace="hand hidden" if is_empty else f"hand p{live.mover + 1}")
         with self._hand.clear():
             for place, (face, die) in enumerate(() if is_empty else zip(game.dice, game.thrown, strict=True)):
-                made = large_die(face, die, bool(live.seating.sets[live.mover]), "button" if is_asked else "div")
+                made = large_die(face, die, bool(live.plan.sets[live.mover]), "button" if is_asked else "div")
                 if is_asked:
                     self._dice.append(made.on("click", partial(self._toggle, place)).props("data-focus=1"))
         with self._aside.clear():
@@ -106,7 +106,8 @@ class Felt:
             prompt = "Keep as many dice as can score, and no others."
         else:
             prompt = "Every die that you keep must score."
-            prompt += " A joker scores only in a meld of three or more." * any(
-                view.dice[at] == JOKER for at in self._picked
-            )
-        return prompt + f" It is your last turn, and you are {view.opponent - view.me:,} behind." * view.last_turn
+            if any(view.dice[at] == JOKER for at in self._picked):
+                prompt += " A joker scores only in a meld of three or more."
+        if view.last_turn:
+            prompt += f" It is your last turn, and you are {view.opponent - view.me:,} behind."
+        return prompt

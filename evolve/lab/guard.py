@@ -42,7 +42,7 @@ class Guard:
 
     def _follow(self) -> None:
         reasons = [each.refusal for each in self._inputs if each.refusal]
-        self._notice.show(*reasons, *["Nothing is played or shown until that is corrected."] * bool(reasons))
+        self._notice.show(*reasons, "Nothing is played or shown until that is corrected." if reasons else "")
         for each in self._controls:
             if bool(each.props.get("inert")) != bool(reasons):
                 each.props["inert"] = bool(reasons)

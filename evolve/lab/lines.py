@@ -1,16 +1,10 @@
-"""Command lines, and the work that they name.
-
-A view that composes its job from the very line that it shows cannot disagree with the command.
-"""
+"""Command lines, as views show them."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from evolve.files.write import shell_word, short_path
-from evolve.games.registry import FILE_GROUPS, game_options
-from evolve.settings.common import Config
-from evolve.settings.compose import Launch, composer
 from evolve.settings.overrides import override
 
 
@@ -32,12 +26,5 @@ class Line(NamedTuple):
         return cls(command, (*own, *words), sweep)
 
     def __str__(self) -> str:
-        return " ".join(["farkle", self.command, *["-m"] * self.sweep, *map(shell_word, self.words)])
-
-    def configs(self, outputs: Path) -> list[Config]:
-        """Compose each job of `duel`, `compare` or `explain`, to be run in this process."""
-        words = [*self.words, override("outputs", outputs), "workers=0"]
-        launch = Launch(self.command, words, self.sweep, file_groups=FILE_GROUPS)
-        launch.implied_options = launch.implied_options if self.command == "duel" else game_options
-        with composer(launch) as hydra:
-            return [each.config for each in hydra.jobs()]
+        start = f"farkle {self.command} -m" if self.sweep else f"farkle {self.command}"
+        return " ".join([start, *map(shell_word, self.words)])

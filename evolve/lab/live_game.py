@@ -28,7 +28,7 @@ _IS_DONE: dict[Until, Callable[[Throw], bool]] = {
 }
 
 
-class Seating(NamedTuple):
+class GamePlan(NamedTuple):
     """All that fixes a game but a person's moves. Players go by number, not by seat."""
 
     setup: Setup
@@ -59,11 +59,11 @@ def _repeat(game: GameState, throw: Throw) -> Throw:
 
 
 class LiveGame:
-    """A game in progress. It starts after the given throws, which an earlier page has played at the same seating."""
+    """A game in progress. It starts after the given throws, which an earlier page has played by the same plan."""
 
-    def __init__(self, seating: Seating, throws: Sequence[Throw] = ()) -> None:
-        self.seating, self.names, self.game = seating, seating.names, seating.new_game()
-        self.refusal = seating.refusal
+    def __init__(self, plan: GamePlan, throws: Sequence[Throw] = ()) -> None:
+        self.plan, self.names, self.game = plan, plan.names, plan.new_game()
+        self.refusal = plan.refusal
         self.throws: list[Throw] = []
         self.own_moves: list[tuple[Question, Throw]] = []
         self.first_scores = self.by_player(self.game.scores)
@@ -76,10 +76,10 @@ class LiveGame:
             self.throws.append(_repeat(self.game, throw))
 
     def by_player(self, by_seat: Sequence[int]) -> list[int]:
-        return rotated(by_seat, -self.seating.starter)
+        return rotated(by_seat, -self.plan.starter)
 
     def player_in(self, seat: int) -> int:
-        return (seat + self.seating.starter) % len(self.names)
+        return (seat + self.plan.starter) % len(self.names)
 
     @property
     def mover(self) -> int:
@@ -92,8 +92,8 @@ class LiveGame:
     @property
     def question(self) -> Question | None:
         """The throw that the person has to play now, if there is one."""
-        game, sets = self.game, self.seating.sets
-        if self.is_over or self.refusal or self.seating.players[self.mover] or not game.keeps:
+        game, sets = self.game, self.plan.sets
+        if self.is_over or self.refusal or self.plan.players[self.mover] or not game.keeps:
             return None
         return Question(game.setup.rules, game.position, game.turn, game.dice, sets[0], sets[1], game.thrown)
 
@@ -116,22 +116,22 @@ class LiveGame:
     def ending(self) -> str:
         game, names = self.game, [self.names[player] for player in self.winners]
         if len(names) == 1:
-            outcome = f"{names[0]} {'wins' if self.seating.players[self.winners[0]] else 'win'}"
-            outcome += " at once" * (self.throws[-1].action == "win")
+            verdict = f"{names[0]} {'wins' if self.plan.players[self.winners[0]] else 'win'}"
+            verdict += " at once" if self.throws[-1].action == "win" else ""
         elif names:
-            outcome = "A draw" + f" between {seated_text(names)}" * (len(self.names) > 2)
+            verdict = f"A draw between {seated_text(names)}" if len(self.names) > 2 else "A draw"
         else:
-            outcome = "Unfinished " + ("in a turn without end" if game.has_endless_turn else "at the turn limit")
+            verdict = "Unfinished " + ("in a turn without end" if game.has_endless_turn else "at the turn limit")
         scores = " : ".join(f"{score:,}" for score in self.by_player(game.scores))
-        return f"{outcome}, {scores} after {game.turns:,} turn{'s' * (game.turns != 1)}"
+        return f"{verdict}, {scores} after {game.turns:,} {'turn' if game.turns == 1 else 'turns'}"
 
     def _seat(self, number: int, player: Player, outputs: Path, watcher: Watcher) -> Seated:
-        setup, other_dice = self.seating.setup, self.seating.sets[not number]
+        setup, other_dice = self.plan.setup, self.plan.sets[not number]
         if isinstance(player.persona, Solved):
             watcher.progress(f"Loading the moves of {player.name}", None)
         seated = Seated(Solutions(outputs, watcher).knowing(player.persona, setup.rules, other_dice), setup)
         if isinstance(seated.persona, Scripted):  # it may remember what it has seen, so it sees the game so far
-            game = self.seating.new_game()
+            game = self.plan.new_game()
             for throw in list(self.throws):
                 if self.player_in(throw.seat) == number:
                     seated.move(game)
@@ -142,7 +142,7 @@ class LiveGame:
         """Play on, but never past a person's decision. It returns True, which cancelled work does not."""
         if self.refusal:
             raise self.refusal
-        for number, player in enumerate(self.seating.players):
+        for number, player in enumerate(self.plan.players):
             if player and number not in self._seated:
                 self._seated[number] = self._seat(number, player, outputs, watcher)
         while True:

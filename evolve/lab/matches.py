@@ -1,71 +1,44 @@
-"""The lab's exact odds, tournaments and batches, as background work that reports its progress."""
+"""The odds and the batches of `farkle match`, for the players that a tab has seated."""
 
 import itertools
-from collections.abc import Sequence
-from contextlib import closing
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from engine.farkle.personas.solved import Solved
-from engine.farkle.rules import Setup
 from engine.statistics import Estimate
-from evolve.analysis.tournament import Tournament, play_tournament
-from evolve.files.persona_file import Player
+from evolve.commands import match
 from evolve.games.farkle.game import FarkleGame
-from evolve.games.farkle.matches import FarkleMatches
-from evolve.games.farkle.summary import summarise
-from evolve.games.summary import ALL_PLAYERS, Summary, game_rows
+from evolve.games.summary import ALL_PLAYERS, MatchResult
+from evolve.lab.running import run_job, settings_of
 from evolve.lab.tab_state import Matchup
 from evolve.lab.work import ChildProcess
-from evolve.matches.scheduler import Match, exact_match, play
+from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns, Tally
-from evolve.output.csv_file import Dialect, open_csv
+from evolve.output.csv_file import Dialect
 from evolve.runs.session import Watcher
-from evolve.runtime.workers import Workers
-from evolve.settings.dice import dice_columns, dice_fields
 from evolve.settings.players import check_playable
-from evolve.settings.pool import Member
-from evolve.settings.rules import run_columns
 
 _MARKS_A_DECADE = 40
 _QUICK_GAMES = 10_000  # few enough to follow a slider
 
 
-def _odds(outputs: Path, matchup: Matchup, watcher: Watcher) -> Summary:
-    game = FarkleMatches(matchup.setup, outputs, matchup.players, watcher)
-    one, two = matchup.players
-    return summarise(play(game, [exact_match(one, two, matchup.swap)], Workers())[0], matchup.setup)
+def _job(outputs: Path, matchup: Matchup, seed: int | None = None, games: int | None = None) -> match.Job:
+    """Without a seed, it is exact."""
+    game, players = FarkleGame.of(matchup.setup, outputs), matchup.players
+    check_playable(players, matchup.setup.rules, exact=seed is None)
+    how = {"method": "exact" if seed is None else "simulate", "seats": "swap" if matchup.swap else "fixed"}
+    return match.Job(settings_of("match", outputs, matchup.setup, seed=seed, games=games, **how), "", game, players)
 
 
-def exact_odds(outputs: Path, matchup: Matchup, watcher: Watcher, child: ChildProcess | None = None) -> Summary:
-    """Work out a matchup's odds. With a solved persona in it, that is left to the `child`."""
-    check_playable(matchup.players, matchup.setup.rules, exact=True)
-    if child and matchup.needs_solving:
-        return child.call(partial(_odds, outputs, matchup), watcher, "Working out the odds")
-    watcher.progress("Working out the odds", None)
-    return _odds(outputs, matchup, watcher)
-
-
-def _tournament(
-    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int | None, watcher: Watcher
-) -> Tournament:
-    game = FarkleGame.of(setup, outputs)
-    playable, members = game.playable(players, watcher), list(map(Member, players))
-    progress = partial(watcher.progress, "Playing" if games else "Working out the odds")
-    return play_tournament(game, playable, members, games, seed, Workers(), progress)
-
-
-def tournament(
-    outputs: Path, setup: Setup, players: Sequence[Player], games: int | None, seed: int | None, watcher: Watcher
-) -> Tournament:
-    """Exact, if the number of games and the seed are None."""
-    check_playable(players, setup.rules, exact=games is None)
-    work = partial(_tournament, outputs, setup, players, games, seed)
-    if games or not any(isinstance(each.persona, Solved) for each in players):
-        return work(watcher)
-    with closing(ChildProcess()) as child:
-        return child.call(work, watcher, "Working out the odds")
+def odds(
+    outputs: Path, matchup: Matchup, seed: int | None, watcher: Watcher, child: ChildProcess | None = None
+) -> MatchResult:
+    """Exact, or else from the `quick_games` of a seed. Exact work with a solved persona is left to the `child`."""
+    job = _job(outputs, matchup, seed, quick_games(matchup))
+    if child and seed is None and matchup.needs_solving:
+        return child.call(partial(odds, outputs, matchup, seed), watcher, "Working out the odds")
+    return run_job(match.run, job, watcher).result
 
 
 class Mark(NamedTuple):
@@ -76,7 +49,7 @@ class Mark(NamedTuple):
 
 
 class RunningResult(NamedTuple):
-    tally: Tally
+    result: MatchResult
     marks: tuple[Mark, ...]
 
 
@@ -103,57 +76,34 @@ class Batch:
         self.so_far: RunningResult | None = None
 
     @cached_property
-    def dice(self) -> dict[str, Any]:
-        return dice_fields(self.matchup.setup.rules, *(each.persona.dice for each in self.matchup.players))
+    def job(self) -> match.Job:
+        return _job(self._outputs, self.matchup, self.seed, self.games)
 
-    def _match(self, games: int, watcher: Watcher) -> tuple[FarkleMatches, Match]:
-        setup, players = self.matchup.setup, self.matchup.players
-        check_playable(players, setup.rules, exact=False)
-        game = FarkleMatches(setup, self._outputs, players, watcher)
-        return game, game.probed(
-            FarkleGame.of(setup, self._outputs).match(players, self.seed, games, self.matchup.swap)
-        )
-
-    def summary(self, watcher: Watcher) -> Summary:
-        """Play the batch for its final result alone."""
-        game, match = self._match(self.games, watcher)
-        return summarise(play(game, [match], Workers(), partial(watcher.progress, "Playing"))[0], self.matchup.setup)
-
-    def play(self, watcher: Watcher) -> bool:
-        """Play the batch. It returns True, which cancelled work does not."""
-        game, match = self._match(self.games, watcher)
-        marks: list[Mark] = []
+    def play(self, watcher: Watcher) -> None:
+        playable, marks = self.job.game.playable(), list[Mark]()
+        tally: Tally | None = None
 
         def count(block: Match, columns: Columns) -> None:
-            tally, deals, done = self.so_far.tally if self.so_far else None, block.deals, block.deals.start
+            nonlocal tally
+            deals, done = block.deals, block.deals.start
             while done < deals.stop:
                 mark = _next_mark(done)
                 part = {name: column[done - deals.start : mark - deals.start] for name, column in columns.items()}
-                more = game.tally(block.on(range(done, min(mark, deals.stop))), part)
+                more = playable.tally(block.on(range(done, min(mark, deals.stop))), part)
                 tally, done = tally + more if tally else more, min(mark, deals.stop)
                 marks.extend([_mark(tally)] if done == mark else [])
             assert tally
             latest = [] if marks[-1].games == tally.games else [_mark(tally)]
-            self.so_far = RunningResult(tally, (*marks, *latest))
+            self.so_far = RunningResult(match.result_of(self.job, tally), (*marks, *latest))
 
-        play(game, [match], Workers(), partial(watcher.progress, "Playing"), count)
-        return True
-
-    def seated(self) -> dict[str, str]:
-        return {key: each.name for key, each in zip(ALL_PLAYERS, self.matchup.players, strict=False)}
-
-    def columns(self) -> dict[str, object]:
-        return self.seated() | dice_columns(self.dice) | run_columns(self.matchup.setup, self.seed)
+        result = run_job(partial(match.run, each_block=count), self.job, watcher).result
+        self.so_far = self.so_far and self.so_far._replace(result=result)
 
     def write_games(self, games: int, path: Path, dialect: Dialect, watcher: Watcher) -> Path:
         """A row for each game. They are played again, since the batch kept only its sums."""
-        (game, match), columns = self._match(games, watcher), self.columns()
-
-        def write_block(block: Match, played: Columns) -> None:
-            write(row | columns for row in game_rows(block, played))
-
-        with open_csv(path, dialect) as write:
-            play(game, [match], Workers(), partial(watcher.progress, "Writing the games"), write_block)
+        job = self.job._replace(settings=replace(self.job.settings, games=games, csv=dialect))
+        with match.games_csv(job, path) as write:
+            run_job(partial(match.run, each_block=write), job, watcher)
         return path
 
 

@@ -1,16 +1,12 @@
 """Who sits at the table in Play, and with which dice. The opponents are the tab's players from the second on."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from nicegui import ui
 
-from engine.errors import UserError
-from engine.farkle.die import DiceSet
 from engine.farkle.rules import MOST_PLAYERS
 from evolve.lab.dice_picker import DicePicker
-from evolve.lab.messages import for_page
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import box, button, island, panel, select
@@ -31,37 +27,24 @@ class Opponents:
         with panel(classes="opponents") as self._panel:
             with box("toolbar"):
                 counts = list(range(2, MOST_PLAYERS + 1))
-                self._count = select("Players", counts, len(tab.players), self._resize).classes("short")
-                DicePicker(tab, 0, "You")
-                DicePicker(tab, 1, "Opponent", partial(self._own_dice, 1))
+                self._count = select("Players", counts, len(tab.players), lambda to: tab.change_rules(players=to.value))
+                self._count.classes("short")
+                DicePicker(tab, 0, "You", own=tuple)
+                DicePicker(tab, 1, "Opponent")
             self._others = box("others")
             self._note = ui.label(_TWO_ONLY).classes("hint")
         self._fold()
-        self._follow()
+        tab.changed.follow(self._follow)
         self._seat.on_value_change(moved)
-        tab.changed.subscribe(self._follow)
 
     @property
     def seat(self) -> int:
         """The viewer's place in the order of play, from 0."""
         return min(int(self._seat.value), len(self._tab.players) - 1)
 
-    def _own_dice(self, seat: int) -> DiceSet:
-        names = self._tab.players
-        return self._tab.entries[names[seat]].player.persona.dice if seat < len(names) else ()
-
     def _fold(self) -> None:
         self._panel.set_visibility(not self._panel.visible)
         self._more.props["aria-expanded"] = str(self._panel.visible).lower()
-
-    def _resize(self) -> None:
-        tab = self._tab
-        try:
-            if self._count.value != len(tab.players):
-                tab.change(rules=replace(tab.setup.rules, players=self._count.value))
-        except UserError as error:
-            ui.notify(for_page(str(error)), type="warning")
-            self._follow()
 
     def _follow(self) -> None:
         tab, names = self._tab, self._tab.players
@@ -69,7 +52,7 @@ class Opponents:
             with self._others, island() as row:
                 role, use = f"Opponent {seat}", partial(tab.seat, seat)
                 self._pickers.append(PersonaPicker(tab, role, names[seat], use, f"p{seat + 1}", seat=seat))
-                DicePicker(tab, seat, role, partial(self._own_dice, seat))
+                DicePicker(tab, seat, role)
             self._rows.append(row)
         for picker, name in zip(self._pickers, names[1:], strict=False):
             picker.show(name)

@@ -6,27 +6,28 @@ from typing import Any, TypeVar
 from nicegui import events, ui
 
 from engine.errors import UserError
+from engine.farkle.rules import Rules
 from evolve.files.text import MOST_BYTES
 from evolve.lab.settings import CUSTOM, uploaded
 from evolve.lab.tab_state import TabState, given
 from evolve.lab.widgets import Notice, box, icon_button, island, select
 from evolve.settings.players import origin_notes
 
+Found = TypeVar("Found")
+_ShowProblem = Callable[[str | UserError], None]
+
 
 def choices(tab: TabState) -> dict[str, str]:
     return {name: entry.label for name, entry in tab.entries.items()}
 
 
-def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_problem: Callable[[str], None]) -> None:
+def upload_button(tab: TabState, purpose: str, use: Callable[[str], Any], show_problem: _ShowProblem) -> None:
     """Add a button that uploads a persona. `use` gets its name, and `show_problem` any fault in the file."""
     file_button(purpose, lambda name, content: tab.add_entries(uploaded(name, content))[0], use, show_problem)
 
 
-Found = TypeVar("Found")
-
-
 def file_button(
-    purpose: str, read: Callable[[str, bytes], Found], use: Callable[[Found], Any], show_problem: Callable[[str], None]
+    purpose: str, read: Callable[[str, bytes], Found], use: Callable[[Found], Any], show_problem: _ShowProblem
 ) -> ui.button:
     """Add a button that uploads a file. `read` gets its name and content, and returns what `use` gets."""
 
@@ -35,7 +36,7 @@ def file_button(
         try:
             found = read(event.file.name, await event.file.read())
         except UserError as error:
-            show_problem(str(error))
+            show_problem(error)
         else:
             show_problem("")
             use(found)
@@ -47,6 +48,21 @@ def file_button(
     # A browser opens its file dialog only from within the click itself.
     pick = f"() => getElement({upload.id}).$refs.qRef.pickFiles()"
     return icon_button(purpose, "upload_file").on("click", js_handler=pick)
+
+
+def rules_picker(tab: TabState, name: str, use: Callable[[Rules], None]) -> None:
+    """Add a list of the rules on offer, which shows those in play. `use` gets others that are chosen."""
+
+    def chosen() -> None:
+        if picker.value != tab.rule_set:
+            use(tab.rule_sets[picker.value])
+
+    def follow() -> None:
+        if (picker.options, picker.value) != (list(tab.rule_sets), tab.rule_set):
+            picker.set_options(list(tab.rule_sets), value=tab.rule_set)
+
+    picker = select(name, list(tab.rule_sets), tab.rule_set, chosen)
+    tab.changed.subscribe(follow)
 
 
 def run_link(run_id: str = "") -> ui.link:
@@ -74,8 +90,7 @@ class PersonaPicker:
             self._about = ui.label().classes("hint") if describe else None
             self._origin, self._link = Notice(), run_link()
         tab.enlisted.subscribe(lambda: self._select.set_options(choices(tab)))
-        tab.changed.subscribe(self._describe)
-        self._describe()
+        tab.changed.follow(self._describe)
 
     def show(self, name: str) -> None:
         """Show a persona that was chosen elsewhere."""

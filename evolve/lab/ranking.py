@@ -1,20 +1,22 @@
 """The advice of `farkle advise` as Play and the adviser show it, with the command that gives it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from engine.farkle.die import face_text
+from engine.farkle.die import Die, face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.rules import Setup
 from engine.farkle.tables import compile_rules
+from evolve.commands import advise
 from evolve.files.persona_file import Player
-from evolve.games.farkle.advice import Question, advice_on
-from evolve.games.farkle.solutions import Solutions
+from evolve.games.farkle.advice import Advice, Choice, Question
 from evolve.lab.dice_faces import short_name
-from evolve.lab.reproduce import command_line, dice_words, reference
+from evolve.lab.lines import Line
+from evolve.lab.reproduce import dice_words, reference
+from evolve.lab.running import run_job, settings_of
 from evolve.lab.settings import Entry
 from evolve.lab.work import Work
 from evolve.runs.session import Watcher
@@ -24,52 +26,25 @@ NO_BEST_MOVE = "So there is no best move to show."
 ABOUT_COSTS = "A cost is the win share given up, in percentage points, if play is optimal after it."
 
 
-class RankedMove(NamedTuple):
-    places: tuple[int, ...]  # in the throw, of the dice to set aside
-    points: int
-    bank: bool
-    dice_left: int
-    win_share: float
-    cost: float  # in percentage points
-
-
-class Ranking(NamedTuple):
-    moves: list[RankedMove]  # best first; none after a farkle, or a throw that wins at once
-    win_share: float
-    wins: bool
-
-
-def _places(question: Question, move: dict[str, Any]) -> tuple[int, ...]:
-    """The advice gives places only for loaded dice. Of ordinary ones, any with the right faces will do."""
-    if question.dice:
-        return tuple(place - 1 for place in move["places"])
+def places_of(question: Question, move: Choice) -> tuple[int, ...]:
+    """The places in the throw of a move's dice, by face. Of ordinary dice, any with the right faces will do."""
     faces = question.faces
-    return tuple(at for at, face in enumerate(faces) if faces[:at].count(face) < move["keep"].count(face))
+    ordinary = (at for at, face in enumerate(faces) if faces[:at].count(face) < move.keep.count(face))
+    return tuple(sorted((place - 1 for place in move.places) if move.places else ordinary, key=faces.__getitem__))
 
 
-def _rank(question: Question, outputs: Path, watcher: Watcher) -> Ranking:
-    advice = advice_on(question, Solutions(outputs, watcher))
-    moves = [
-        RankedMove(
-            _places(question, move),
-            move["points"],
-            move["bank"],
-            move["dice_left"],
-            move["win_share"],
-            100 * move["cost"],
-        )
-        for move in advice["moves"]
-    ]
-    return Ranking(moves, advice["win_share"], advice["wins"])
+def _advice(question: Question, outputs: Path, watcher: Watcher) -> Advice:
+    job = advise.Job(settings_of("advise", outputs, Setup(question.rules)), [question], None)
+    return run_job(advise.run, job, watcher).result.advice
 
 
 class Rankings:
     """The questions that have been answered, and the background work that answers more."""
 
     def __init__(self, outputs: Path) -> None:
-        self._outputs, self._found, self.work = outputs, dict[Question, Ranking](), Work(NO_BEST_MOVE)
+        self._outputs, self._found, self.work = outputs, dict[Question, Advice](), Work(NO_BEST_MOVE)
 
-    def get(self, question: Question | None) -> Ranking | None:
+    def get(self, question: Question | None) -> Advice | None:
         return self._found.get(question) if question else None
 
     def forget(self) -> None:
@@ -81,11 +56,11 @@ class Rankings:
         """Answer whatever is `asked` by now. Work in hand goes on, or each move would start the solving again."""
         found = self._found
 
-        def rank(questions: list[Question], watcher: Watcher) -> dict[Question, Ranking]:
+        def rank(questions: list[Question], watcher: Watcher) -> dict[Question, Advice]:
             check_solvable(questions[0].rules, questions[0].dice, questions[0].other_dice)
             # The solution for the lowest score serves the others too.
             return {
-                each: _rank(each, self._outputs, watcher) for each in sorted(questions, key=attrgetter("lower_score"))
+                each: _advice(each, self._outputs, watcher) for each in sorted(questions, key=attrgetter("lower_score"))
             }
 
         while not self.work.is_busy and (missing := [each for each in asked() if each and each not in found]):
@@ -98,27 +73,27 @@ class Rankings:
                 return
 
 
-def move_text(question: Question, places: Collection[int], bank: bool) -> str:
+def move_text(question: Question, move: Choice) -> str:
     """Say a move. A die's kind is named where a die of another kind shows the same face and stays."""
-    faces, kinds = question.faces, question.thrown
-    staying = [(face, kinds[place]) for place, face in enumerate(faces) if place not in places]
-    words = [
-        face_text(faces[place])
-        + f" ({short_name(kinds[place])})" * any(face == faces[place] and die != kinds[place] for face, die in staying)
-        for place in sorted(places, key=faces.__getitem__)
-    ]
-    return f"keep {' '.join(words)}, {'bank' if bank else 'throw on'}"
+    dice, places = list(zip(question.faces, question.thrown, strict=True)), places_of(question, move)
+    staying = [each for place, each in enumerate(dice) if place not in places]
+
+    def word(face: int, die: Die) -> str:
+        has_rival = any(face == other_face and die != other for other_face, other in staying)
+        return f"{face_text(face)} ({short_name(die)})" if has_rival else face_text(face)
+
+    return f"keep {' '.join(word(*dice[place]) for place in places)}, {'bank' if move.bank else 'throw on'}"
 
 
 def _faces_word(question: Question) -> str:
     return f"[{','.join(map(face_text, question.faces))}]"
 
 
-def score_line(question: Question) -> str:
-    return command_line("score", {"dice": _faces_word(question)}, *rules_words(setup_fields(Setup(question.rules))))
+def score_line(question: Question) -> Line:
+    return Line.of("score", {"dice": _faces_word(question)}, *rules_words(setup_fields(Setup(question.rules))))
 
 
-def advise_line(question: Question) -> str:
+def advise_line(question: Question) -> Line:
     rules, at = question.rules, question.position
     unit = compile_rules(rules).unit
     settings: dict[str, Any] = {
@@ -137,4 +112,4 @@ def advise_line(question: Question) -> str:
         settings["persona"] = reference(Entry(Player("champion", question.answer)))
     else:
         words += dice_words(rules, question.dice or None, question.other_dice or None)
-    return command_line("advise", settings, *words)
+    return Line.of("advise", settings, *words)

@@ -104,6 +104,6 @@ class RealGame:
         game = self.with_standing(side, Standing(int(after.score) * tables.unit, int(after.streak), opened))
         lead, ending = game.score(ME) - game.score(OPPONENT), ""
         if is_over(tables, position_of(tables, self.seat ^ side, before, self._state(1 - side)), after.score):
-            outcome = "You win" if lead > 0 else "Your opponent wins" if lead else "A draw"
-            ending = f"{outcome}, {game.score(ME):,} : {game.score(OPPONENT):,}."
+            verdict = "You win" if lead > 0 else "Your opponent wins" if lead else "A draw"
+            ending = f"{verdict}, {game.score(ME):,} : {game.score(OPPONENT):,}."
         return replace(game, turn=0, shown=(), aside=(), awaits_opponent=side == ME and not ending, ending=ending)

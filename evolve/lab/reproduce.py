@@ -20,11 +20,6 @@ from evolve.settings.players import stored
 from evolve.settings.rules import rules_words, setup_fields
 
 
-def command_line(command: str, settings: dict[str, Any], *words: str) -> str:
-    """Write a command line, without the settings that are None."""
-    return str(Line.of(command, settings, *words))
-
-
 def reference(entry: Entry) -> Any:
     """Name a persona on a command line. One from a file is written out, since the file may change or be unknown."""
     written = {key: value for key, value in stored(entry.player).items() if key != "origin"}
@@ -50,18 +45,20 @@ def dice_words(rules: Rules, *sets: DiceSet | None) -> list[str]:
     ]
 
 
+def limit_words(turn_limit: int) -> list[str]:
+    return [] if turn_limit == Setup.turn_limit else [f"turn_limit={turn_limit}"]
+
+
 def _farkle_line(
     command: str, settings: dict[str, Any], setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None]
-) -> str:
-    words = [*dice_words(setup.rules, *dice), *rules_words(setup_fields(setup))]
-    if setup.turn_limit != Setup.turn_limit:
-        words.append(f"turn_limit={setup.turn_limit}")
+) -> Line:
+    words = [*dice_words(setup.rules, *dice), *rules_words(setup_fields(setup)), *limit_words(setup.turn_limit)]
     custom: Any = next((schema.as_data(each.player.persona) for each in entries if each.reference == CUSTOM), {})
-    genes = [f"custom.{gene}={value}" for gene, value in custom.items() if value is not None]
-    return command_line(command, settings, *words, *genes)
+    genes = [f"custom.{gene}={value}" for gene, value in custom.items() if value is not None and gene != "dice"]
+    return Line.of(command, settings, *words, *genes)
 
 
-def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
+def matchup_line(command: str, matchup: Matchup, **settings: Any) -> Line:
     # Seats that are not named repeat p2.
     named = [each if seat < 2 or each != matchup.entries[1] else None for seat, each in enumerate(matchup.entries)]
     players = {key: reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
@@ -69,18 +66,13 @@ def matchup_line(command: str, matchup: Matchup, **settings: Any) -> str:
     return _farkle_line(command, players | settings, matchup.setup, matchup.entries, matchup.dice)
 
 
-def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -> str:
+def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -> Line:
     return _farkle_line("card", {"persona": reference(entry)}, setup, [entry], dice)
 
 
-def shared_set(dice: Sequence[DiceSet | None]) -> DiceSet | None:
-    """The set that was chosen for all alike, if there is one."""
-    return dice[0] if len(set(dice)) == 1 else None
-
-
-def tournament_line(setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None], **settings: Any) -> str:
+def tournament_line(setup: Setup, entries: Sequence[Entry], dice: Sequence[DiceSet | None], **settings: Any) -> Line:
     """One set for everyone is a setting. Otherwise each member that was given dice is written out with them."""
-    shared = shared_set(dice)
+    shared = dice[0] if len(set(dice)) == 1 else None
     if shared is None:
         entries = [
             entry if chosen is None else Entry(given(entry.player, chosen))

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Mapping
 from pathlib import PurePath, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args, get_origin
 
-from engine.errors import UserError
+from engine.errors import SettingError, UserError
 from engine.farkle.patterns import FACES
 from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.names import suggestion
 from evolve.files.text import decode
 from evolve.files.yaml_data import parse
-from evolve.settings.rules import all_settings, check_stated, in_force, rules_in_file
+from evolve.lab.rules_form import Field, form
+from evolve.settings.rules import check_stated, in_force, rules_in_file
 from evolve.settings.shipped import options
+
+
+class FieldError(UserError):
+    def __init__(self, message: str, key: str) -> None:
+        super().__init__(message)
+        self.key = key
 
 
 class Draft(NamedTuple):
@@ -23,12 +30,31 @@ class Draft(NamedTuple):
     melds: tuple[tuple[str, str], ...]  # each pattern and its points
 
     def rules(self) -> Rules:
-        data: dict[str, Any] = {key: text.strip() or None for key, text in self.settings.items()}
-        data["instant_win"] = _patterns(self.settings["instant_win"])
+        """Read them as a rules file is read. A FieldError says which field is wrong."""
         melds = [(pattern.strip(), points.strip()) for pattern, points in self.melds if (pattern + points).strip()]
-        rules = schema.read(Rules, data | {"melds": {pattern: _worth(points) for pattern, points in melds}})
-        check_stated({"melds": [pattern for pattern, _ in melds], "instant_win": data["instant_win"]}, rules.dice)
+        data = {key: _typed(form()[key], text.strip()) for key, text in self.settings.items()}
+        data["melds"] = {pattern: _worth(points) for pattern, points in melds}
+        values = {form()[key].name: _read(form()[key], value) for key, value in data.items()}
+        try:
+            rules = Rules(**values)
+            check_stated(data | {"melds": [pattern for pattern, _ in melds]}, rules.dice)
+        except SettingError as error:
+            key, _, pattern = error.key.partition(".")
+            raise FieldError(f"{form()[key].label} {pattern}".strip() + f": {error.problem}", key) from None
         return rules
+
+
+def _read(field: Field, value: Any) -> Any:
+    try:
+        return schema.read_value(field.hint, value, field.label)
+    except UserError as error:
+        raise FieldError(str(error), field.key) from None
+
+
+def _typed(field: Field, text: str) -> Any:
+    if get_origin(field.hint) is tuple:
+        return _patterns(text)
+    return None if not text or (type(None) in get_args(field.hint) and schema.says_none(text)) else text
 
 
 def _patterns(text: str) -> list[str]:
@@ -50,7 +76,7 @@ def _text(value: Any) -> str:
 
 
 def draft_of(rules: Rules) -> Draft:
-    settings = all_settings(in_force(rules))
+    settings = schema.as_data(in_force(rules))
     melds = tuple((pattern, _text(worth)) for pattern, worth in settings.pop("melds").items())
     return Draft({key: _text(value) for key, value in settings.items()}, melds)
 

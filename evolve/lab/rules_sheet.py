@@ -4,7 +4,7 @@ from nicegui import ui
 
 from engine.farkle.rules import Rules, Setup
 from evolve.lab.tab_state import is_changed_preset
-from evolve.lab.widgets import box, heading, icon_button, island, quiet_button, table
+from evolve.lab.widgets import icon_button, island, quiet_button, sheet, table
 from evolve.output.rules_text import meld_rows, rule_sentences
 
 
@@ -18,28 +18,22 @@ def draw_sentences(rules: Rules) -> None:
 
 
 def open_rules(rules: Rules) -> None:
-    with ui.dialog(value=True) as dialog, box("panel rules-sheet"):
-        heading(f"The {rules.name} rules")
+    with sheet(f"The {rules.name} rules", "rules-sheet") as dialog:
         draw_sentences(rules)
         draw_melds(rules)
         quiet_button("Close", "close", dialog.close)
-    dialog.on("hide", dialog.delete)
 
 
 class Caption:
     """What a result was played by, with a button that opens those rules, whatever the settings have become."""
 
+    _rules: Rules
+
     def __init__(self) -> None:
-        self._rules: Rules | None = None
         with island("field-row caption") as self._row:
             self._text = ui.label().classes("hint")
-            icon_button("Read the rules of this result", "menu_book", self._open)
+            icon_button("Read the rules of this result", "menu_book", lambda: open_rules(self._rules))
         self.show(None)
-
-    def _open(self) -> None:
-        if self._rules:
-            with self._row.client.content:  # the row may be redrawn while they are read
-                open_rules(self._rules)
 
     def show(self, setup: Setup | None, *more: str) -> None:
         self._row.set_visibility(setup is not None)

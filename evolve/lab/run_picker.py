@@ -99,11 +99,7 @@ class RunPicker(Generic[Run]):
         self._result.clear().classes(remove="outdated")
 
     async def _list(self, source: Source = "store") -> None:
-        def find(watcher: Watcher) -> tuple[Catalog, list[Record]]:
-            watcher.progress("Looking for runs", None)
-            return self._find(source)
-
-        if not (found := await self._work.run(find)):
+        if not (found := await self._work.run(lambda watcher: self._find(source), task="Looking for runs")):
             return
         catalog, records = found
         if source == "afresh" and self._runs and (new := sum(each.id not in self._runs for each in records)):
@@ -111,7 +107,8 @@ class RunPicker(Generic[Run]):
                 ui.notify(f"New runs found: {new}. They are in the list.")
         self._runs = {each.id: (catalog, each) for each in records}
         is_gone = self._chosen.value and self._chosen.value not in self._runs
-        self._unread.show(*[f"The run {self._chosen.value[:8]} is no longer there."] * bool(is_gone), *catalog.problems)
+        gone = f"The run {self._chosen.value[:8]} is no longer there." if is_gone else ""
+        self._unread.show(gone, *catalog.problems)
         if self._chosen.value not in self._runs:
             self._chosen.set(next(iter(self._runs), ""))
         self._select.set_options({each.id: _title(each) for each in records}, value=self._chosen.value or None)
@@ -127,7 +124,7 @@ class RunPicker(Generic[Run]):
         if not self._runs:
             with self._result:
                 self._draw_none()
-        elif run := await self._work.run(partial(self._read, *self._runs[self._chosen.value])):
+        elif run := await self._work.run(partial(self._read, *self._runs[self._chosen.value]), task="Reading"):
             self._shown = run.records
             with self._result:
                 self._draw(run)

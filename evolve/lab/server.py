@@ -25,6 +25,7 @@ from evolve.lab.archive import Archive, RunPages
 from evolve.lab.champions import Lookout
 from evolve.lab.changes import VIEW
 from evolve.lab.memory import Memory
+from evolve.lab.running import default_settings
 from evolve.lab.settings import Lineup, Settings
 from evolve.lab.sidebar import Sidebar
 from evolve.lab.tab_state import Lab, TabState
@@ -178,9 +179,10 @@ def add_pages(lab: Lab) -> None:
         ui.timer(0, go, once=True)
 
 
-def warm_up() -> None:
+def warm_up(outputs: Path) -> None:
     """Load the compiled code now. On a new installation it is compiled first, which would stall a page."""
     load_kernels()
+    default_settings("match", outputs)
     persona = Fixed(300, 2)
     pairing = Pairing(Setup(replace(preset("default"), target=500)), (persona, persona), False, 0)
     pairing.play(range(1))

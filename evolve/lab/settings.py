@@ -47,7 +47,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return self.name + f" ({self.source})" * bool(self.source)
+        return f"{self.name} ({self.source})" if self.source else self.name
 
 
 class Lineup(NamedTuple):

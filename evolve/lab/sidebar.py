@@ -1,20 +1,16 @@
 """The settings that the Farkle views share: rules, the custom persona, the players, their dice and the seed."""
 
-from dataclasses import replace
 from functools import partial
 
 from nicegui import ui
 
-from engine.errors import UserError
-from engine.farkle.die import DiceSet
-from engine.farkle.rules import MOST_PLAYERS
+from engine.farkle.rules import MOST_PLAYERS, Rules
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
 from evolve.lab.champions import Finder
 from evolve.lab.dice_picker import DicePicker
-from evolve.lab.messages import for_page
-from evolve.lab.pickers import PersonaPicker
+from evolve.lab.pickers import PersonaPicker, rules_picker
 from evolve.lab.rules_sheet import open_rules
 from evolve.lab.tab_state import Lab, TabState
 from evolve.settings.common import MOST_SEED, draw_seed
@@ -48,47 +44,33 @@ class Sidebar:
         def follow() -> None:
             rules.text = f"{self._tab.rule_set}, to {self._tab.setup.rules.target:,} points"
 
-        self._tab.changed.subscribe(follow)
-        follow()
+        self._tab.changed.follow(follow)
 
     def _rules(self) -> None:
         tab = self._tab
 
-        def choose(name: str) -> None:
-            if name != tab.rule_set:
-                players = tab.setup.rules.players
-                tab.set_rules(tab.rule_sets[name])
-                if tab.setup.rules.players == 2:
-                    self._change_rules(players=players)
+        def choose(rules: Rules) -> None:
+            players = tab.setup.rules.players
+            tab.set_rules(rules)
+            if rules.players == 2:
+                tab.change_rules(players=players)
 
         def follow() -> None:
             rules = tab.setup.rules
-            if (named.options, named.value) != (list(tab.rule_sets), tab.rule_set):
-                named.set_options(list(tab.rule_sets), value=tab.rule_set)
             if not target.props["min"] <= rules.target <= target.props["max"]:
                 target.props.update(min=min(LOW_TARGET, rules.target), max=max(HIGH_TARGET, rules.target))
             target.value = rules.target
 
         with widgets.box("field-row"):
-            named = widgets.select("Rules", list(tab.rule_sets), tab.rule_set, lambda event: choose(event.value))
+            rules_picker(tab, "Rules", choose)
             widgets.icon_button("Read these rules", "menu_book", lambda: open_rules(tab.setup.rules))
         steps = LOW_TARGET, HIGH_TARGET, _TARGET_STEP
-        target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: self._change_rules(target=to))
+        target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: tab.change_rules(target=to))
         tab.changed.subscribe(follow)
         self.endgame = ui.switch(
             "Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value)
         )
         self.endgame.props('dense title="Personas take a win on the spot, and never bank a losing last turn"')
-
-    def _change_rules(self, **changes: int) -> None:
-        """Change the target or the number of players. If the rules refuse that, the controls go back."""
-        tab, rules = self._tab, self._tab.setup.rules
-        if any(getattr(rules, key) != value for key, value in changes.items()):
-            try:
-                tab.change(rules=replace(rules, **changes))  # type: ignore[arg-type]
-            except UserError as error:
-                ui.notify(for_page(str(error)), type="warning")
-                tab.changed.emit()
 
     def _custom(self) -> None:
         tab, bounds = self._tab, read_yaml(CONF / "genome" / "classic.yaml")["genes"]
@@ -104,8 +86,7 @@ class Sidebar:
         def describe() -> None:
             about.text = tab.custom.persona.describe(tab.setup.rules)
 
-        tab.changed.subscribe(describe)
-        describe()
+        tab.changed.follow(describe)
 
     def _save(self) -> None:
         player = self._tab.custom
@@ -125,19 +106,14 @@ class Sidebar:
             self._remove = widgets.quiet_button("Remove the last", "person_remove", partial(self._resize, -1))
             self._offer_dice = widgets.quiet_button("Loaded dice", "casino", self._show_dice)
         self._swap = ui.switch(value=tab.swap, on_change=lambda to: tab.change(swap=to.value)).props("dense")
-        tab.changed.subscribe(self._follow_seats)
-        self._follow_seats()
+        tab.changed.follow(self._follow_seats)
 
     def _resize(self, more: int) -> None:
-        self._change_rules(players=self._tab.setup.rules.players + more)
+        self._tab.change_rules(players=self._tab.setup.rules.players + more)
 
     def _show_dice(self) -> None:
         self._shows_dice.set(True)
         self._follow_seats()
-
-    def _own_dice(self, seat: int) -> DiceSet:
-        entries = self._tab.matchup.entries
-        return entries[seat].player.persona.dice if seat < len(entries) else ()
 
     def _follow_seats(self) -> None:
         tab, names = self._tab, self._tab.players
@@ -148,7 +124,7 @@ class Sidebar:
                     PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2, seat)
                 )
             with self._pickers[seat].box:
-                self._dice_pickers.append(DicePicker(tab, seat, f"Player {seat + 1}", partial(self._own_dice, seat)))
+                self._dice_pickers.append(DicePicker(tab, seat, f"Player {seat + 1}"))
         shows_dice = self._shows_dice.value or any(each.persona.dice for each in tab.matchup.players)
         self._offer_dice.set_visibility(not shows_dice)
         for each in self._dice_pickers:

@@ -1,20 +1,17 @@
-"""A sweep or a single run of `evolve` as the lab sees it, and the commands that look into its champions."""
+"""A sweep or a single run of `evolve` as the lab sees it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.personas.solved import Solved
-from engine.farkle.rules import Rules, Setup
-from evolve.analysis import comparing
-from evolve.evolution import explain_job
+from engine.farkle.rules import Rules
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
+from evolve.evolution.results import EvolveResult, SelfPlayResult
 from evolve.evolution.self_play import MIX_FILE
 from evolve.files import schema
 from evolve.files.persona_file import Player
@@ -25,15 +22,13 @@ from evolve.games.registry import plays_farkle, stored_game
 from evolve.games.words import GAME_FILE
 from evolve.lab.archive import Archive, Source
 from evolve.lab.duels import NORMIE, Bot, is_plain_duel, stored_bot
-from evolve.lab.lines import Line, path_word
-from evolve.lab.reproduce import dice_words
+from evolve.lab.lines import path_word
+from evolve.lab.reproduce import dice_words, limit_words
+from evolve.lab.running import needs_solving
 from evolve.lab.settings import shipped_personas
-from evolve.lab.work import ChildProcess
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
-from evolve.runs.session import Session, Watcher
-from evolve.settings.common import Config
+from evolve.runs.session import Watcher
 from evolve.settings.dice import WithDice, holding
 from evolve.settings.overrides import override, swept_slug
 from evolve.settings.rules import rules_words
@@ -61,7 +56,7 @@ class Conditions(NamedTuple):
 
 
 @dataclass
-class Job:
+class Evolution:
     """One evolution. Without a champion, `problem` says why. Without `conditions`, it says why it cannot be played."""
 
     name: str
@@ -74,11 +69,13 @@ class Job:
     dice: dict[str, DiceSet] = field(default_factory=dict)  # the sets that it was given, by their settings
     built_in: list[str] = field(default_factory=list)  # the game's usual players
     is_exact: bool = False  # what the commands choose by themselves
+    solves: bool = False  # whether playing its champion or its pool needs the game solved
     duel: tuple[str, Bot] | None = None  # of a card bot: its game and its first opponent
 
-    @property
-    def result(self) -> Fields:
-        return self.record.result or {}
+    @cached_property
+    def result(self) -> EvolveResult:
+        """Only one with a champion has it."""
+        return EvolveResult.from_json(self.record.result or {})
 
     @property
     def rules(self) -> Rules:
@@ -101,7 +98,7 @@ def _member(game: Game, player: Player[Any], weight: float) -> Any:
     return {"player": written, **more} if more else written
 
 
-def _add_conditions(job: Job, catalog: Catalog, champion: Evolved) -> None:
+def _add_conditions(job: Evolution, catalog: Catalog, champion: Evolved) -> None:
     record = job.record
     try:
         game = stored_game(record, catalog.settings.root)
@@ -112,32 +109,28 @@ def _add_conditions(job: Job, catalog: Catalog, champion: Evolved) -> None:
     job.built_in = [each.name for each in game.usual_pool()]
     job.is_exact = is_exact(game, "auto", None, (each for each, _ in pool))
     if job.is_farkle:
-        limit = record.settings["turn_limit"]
-        words = [
-            *(rules_words(record.settings) or ["rules=default"]),
-            *[f"turn_limit={limit}"] * (limit != Setup.turn_limit),
-        ]
+        job.solves = needs_solving([champion.in_farkle()[0], *(each for each, _ in pool)])
+        # Without a word on the rules, a champion's file would bring its own.
+        words = (rules_words(record.settings) or ["rules=default"]) + limit_words(record.settings["turn_limit"])
         if (theirs := job.dice.get("p2_dice")) is not None:
             words += dice_words(job.rules, None, theirs)
             pool = [(holding(each, ()), weight) for each, weight in pool]
     else:
         words = [f"game={path_word(file := catalog.file(record, GAME_FILE))}"]
-        job.duel = (
-            (path_word(file), stored_bot(game.reference(pool[0][0])) if pool else NORMIE)
-            if is_plain_duel(file)
-            else None
-        )
+        if is_plain_duel(file):
+            job.duel = path_word(file), stored_bot(game.reference(pool[0][0])) if pool else NORMIE
     members = [_member(game, *each) for each in pool]
     own = [] if members == job.built_in else [override("pool.members", members)]
-    if mix_of(catalog, champion):
+    if isinstance(job.result, SelfPlayResult):
+        mix_of(catalog, champion)  # which fetches its files, if only the store has them
         own = [f"pool={path_word(record.folder / MIX_FILE)}"]
     job.conditions = Conditions(tuple(words), tuple(own))
 
 
-def _job(catalog: Catalog, record: Record, name: str) -> Job:
+def _job(catalog: Catalog, record: Record, name: str) -> Evolution:
     status = "interrupted" if record.is_abandoned() else record.status
-    job = Job(name, record, can_resume=status in _RESUMABLE and not catalog.is_fetched(record))
-    state = _RESUMABLE.get(status, "is running") + f" ({record.error})" * bool(record.error)
+    job = Evolution(name, record, can_resume=status in _RESUMABLE and not catalog.is_fetched(record))
+    state = _RESUMABLE.get(status, "is running") + (f" ({record.error})" if record.error else "")
     if status == "damaged":
         job.problem = str(record.error) if record.folder.exists() else "This run's folder has gone."
         return job
@@ -150,7 +143,7 @@ def _job(catalog: Catalog, record: Record, name: str) -> Job:
         champion = evolved(catalog, record)
         if status == "finished":
             job.front = [Strategy(Path(file).stem, each) for file, each in front_of(catalog, record).items()]
-        elif int(parse(champion.text, champion.file)["origin"]["generations"]) != job.result["generations"]:
+        elif int(parse(champion.text, champion.file)["origin"]["generations"]) != job.result.generations:
             raise UserError(f"This run was resumed and {state}. Its new champion has not been measured in full.")
         else:
             job.problem = f"This run was resumed and {state}. This is its champion from before."
@@ -172,9 +165,11 @@ def _job_records(catalog: Catalog, top: Record) -> Iterator[Record]:
         yield next(copies, record) if is_gone else record
 
 
-class Study:
+class Evolutions:
+    """The jobs of a sweep, or a single run."""
+
     def __init__(self, catalog: Catalog, top: Record, watcher: Watcher) -> None:
-        self.top, self.jobs, records = top, list[Job](), list(_job_records(catalog, top))
+        self.top, self.jobs, records = top, list[Evolution](), list(_job_records(catalog, top))
         for number, record in enumerate(records):
             watcher.progress("Reading the champions", number / len(records))
             name = swept_slug(record.swept) if record.swept else record.folder.name if top.jobs else "champion"
@@ -190,38 +185,3 @@ def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record
     ids = {each.id for each in catalog.records}
     tops = (each for each in catalog.records if each.command == "evolve" and each.sweep_id not in ids)
     return catalog, [each for each in tops if each.status != "damaged"]
-
-
-def _compared(config: Config, session: Session) -> Fields:
-    return comparing.comparison(comparing.check(config), session)
-
-
-def _explained(config: Config, session: Session) -> Fields:
-    return explain_job.explained(explain_job.check(config), session)[0]
-
-
-def _in_own_session(work: Callable[[Session], Fields], watcher: Watcher) -> tuple[Fields, list[str]]:
-    with Session(watcher) as session:
-        return work(session), session.notes
-
-
-def _stoppable(work: Callable[[Session], Fields], players: Iterable[Player[Any]], session: Session) -> Fields:
-    """Solving a game stays long in one compiled call, which only the end of its process can cancel."""
-    if not any(isinstance(each.persona, Solved) for each in players):
-        return work(session)
-    with closing(ChildProcess()) as child:
-        result, notes = child.call(partial(_in_own_session, work), session.watcher, "Solving the game")
-    session.note(*notes)
-    return result
-
-
-def comparisons(outputs: Path, line: Line, session: Session) -> list[Fields]:
-    """Return the result of each job of a `compare` line."""
-    job = comparing.check((configs := line.configs(outputs))[0])
-    players = [*job.players, *(each.player for each in job.pool)]
-    return [_stoppable(partial(_compared, config), players, session) for config in configs]
-
-
-def explanation(outputs: Path, line: Line, session: Session) -> Fields:
-    (config,) = line.configs(outputs)
-    return _stoppable(partial(_explained, config), (each.player for each in explain_job.check(config).pool), session)

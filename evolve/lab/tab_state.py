@@ -1,22 +1,24 @@
 """What all browser tabs share, and what one of them has chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nicegui import Event
+from nicegui import Event, ui
 
+from engine.errors import UserError
 from engine.farkle.die import ORDINARY, DiceSet
-from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.files.dice_lists import as_set
 from evolve.files.persona_file import Player
-from evolve.games.summary import ALL_PLAYERS, Summary
+from evolve.games.summary import MatchResult
 from evolve.lab.archive import Archive, RunPages
 from evolve.lab.changes import Changes
 from evolve.lab.duels import DuelChoice
 from evolve.lab.memory import Memory
+from evolve.lab.messages import for_page
+from evolve.lab.running import needs_solving
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.dice import SEAT_DICE, holding
 from evolve.settings.rules import preset
@@ -42,6 +44,11 @@ def given(player: Player, dice: DiceSet | None) -> Player:
     return player if dice is None else holding(player, dice)
 
 
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The names at a table, of which no two are the same."""
+    return [f"{name} (p{number})" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
+
+
 @dataclass(frozen=True)
 class Matchup:
     """All that the odds depend on. With a seed, it fixes every game."""
@@ -57,15 +64,11 @@ class Matchup:
 
     @property
     def names(self) -> list[str]:
-        """The players' names, of which no two are the same."""
-        names = [each.name for each in self.entries]
-        return [
-            f"{name} ({key})" if names.count(name) > 1 else name for name, key in zip(names, ALL_PLAYERS, strict=False)
-        ]
+        return told_apart([each.name for each in self.entries])
 
     @property
     def needs_solving(self) -> bool:
-        return any(isinstance(each.persona, Solved) for each in self.players)
+        return needs_solving(self.players)
 
     @property
     def game(self) -> tuple[Rules, list[DiceSet]]:
@@ -111,9 +114,9 @@ class TabState:
         self.kept, self.keep = memory.kept, memory.keep
         self._choices = memory.kept("settings", first)
         self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
-        self.odds: dict[Matchup, Summary] = memory.kept("odds", {}).value  # the exact ones so far; alike for any tab
+        self.odds: dict[Matchup, MatchResult] = memory.kept("odds", {}).value  # the exact ones so far
         self.duel = memory.kept("duel.choice", DuelChoice(settings.duel))
-        self.handed_over: Event[[str]] = Event()  # a view that is to begin anew with what another view has chosen
+        self._handed_over: Event[[str]] = Event()
         self.view_chosen: Event[[str]] = Event()
         self.changed = Changes()
         self.enlisted: Event[[]] = Event()
@@ -164,6 +167,11 @@ class TabState:
             chosen = sets.get(EVERYONE if isinstance(holder, str) else min(holder, 1))
         return chosen and as_set((*chosen, *[ORDINARY] * count)[:count])
 
+    def own_dice(self, holder: Holder) -> DiceSet:
+        """The dice that a holder's persona brings."""
+        name = holder if isinstance(holder, str) else dict(enumerate(self.players)).get(holder)
+        return self.entries[name].player.persona.dice if name else ()
+
     def dice(self, holder: Holder, own: DiceSet = ()) -> DiceSet:
         """The dice of a player who has brought its `own`."""
         return own if (chosen := self.chosen_dice(holder)) is None else chosen
@@ -190,6 +198,19 @@ class TabState:
         """Change whether seats swap, or fields of the setup."""
         self._choose(swap=self.swap if swap is None else swap, setup=replace(self.setup, **setup))
 
+    def change_rules(self, **changes: Any) -> None:
+        """If the rules refuse that, the viewer is told, and the controls go back."""
+        if any(getattr(self.setup.rules, key) != value for key, value in changes.items()):
+            try:
+                self.change(rules=replace(self.setup.rules, **changes))
+            except UserError as error:
+                ui.notify(for_page(error), type="warning")
+                self.changed.emit()
+
+    def on_hand_over(self, view: str, begin: Callable[[], Any]) -> None:
+        """Have a view begin anew when another has chosen what it is to show."""
+        self._handed_over.subscribe(lambda to: begin() if to == view else None)
+
     def set_seed(self, seed: int | None, refusal: str | None = None) -> None:
         self.refusal = refusal
         self._choose(seed=self.seed if seed is None else seed)
@@ -201,7 +222,7 @@ class TabState:
 
     def _hand_over(self, view: str) -> None:
         self.view_chosen.emit(view)
-        self.handed_over.emit(view)
+        self._handed_over.emit(view)
 
     def choose_duel(self, choice: DuelChoice) -> None:
         """Open the Duel view at the deal of this duel."""

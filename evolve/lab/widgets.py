@@ -11,8 +11,10 @@ from nicegui import Event, ui
 from engine.errors import BeyondExactError, UserError
 from engine.limits import Range
 from evolve.files import schema
+from evolve.lab.lines import Line
 from evolve.lab.messages import for_page
 from evolve.output.csv_file import Dialect, Row, row_writer
+from evolve.settings.common import MOST_GAMES
 
 Action = Callable[[], Any]
 Use = Callable[[int], Any]  # takes a number whenever it changes
@@ -38,6 +40,15 @@ def panel(title: str = "", classes: str = "") -> Iterator[ui.element]:
         if title:
             heading(title)
         yield made
+
+
+@contextmanager
+def sheet(title: str, classes: str) -> Iterator[ui.dialog]:
+    """Open a panel above the page. It stays even if the part that opened it is redrawn."""
+    with ui.context.client.content, ui.dialog(value=True) as dialog, box(f"panel {classes}"):
+        heading(title)
+        yield dialog
+    dialog.on("hide", dialog.delete)
 
 
 def button(text: str, icon: str, action: Action, main: bool = False) -> ui.button:
@@ -71,8 +82,10 @@ class Notice(ui.label):
         self.show()
 
     def show(self, *lines: str | BaseException | None) -> None:
-        advised = (f"{each} {self._without_exact}" if isinstance(each, BeyondExactError) else each for each in lines)
-        self.text = "\n".join(for_page(str(line)) for line in advised if line)
+        def worded(line: str | BaseException) -> str:
+            return f"{for_page(line)} {self._without_exact}" if isinstance(line, BeyondExactError) else for_page(line)
+
+        self.text = "\n".join(worded(line).rstrip() for line in lines if line)
         self.set_visibility(bool(self.text))
 
 
@@ -100,18 +113,18 @@ def slider(name: str, low: int, high: int, step: int, value: int, use: Use = lam
     return made
 
 
-class Command:
+class CommandLine:
     """The command that reproduces a view, ready to be copied."""
 
-    def __init__(self, lead: str = "Reproduce") -> None:
-        with island("command" + " other" * (lead != "Reproduce")) as self._row:
-            ui.label(lead).classes("command-lead")
+    def __init__(self, line: Line | str | None = None, lead: str = "") -> None:
+        with island("command other" if lead else "command") as self._row:
+            ui.label(lead or "Reproduce").classes("command-lead")
             self._line = ui.label().classes("command-line")
             icon_button("Copy the command", "content_copy", self._copy)
-        self.show("")
+        self.show(line)
 
-    def show(self, line: str) -> None:
-        self._line.text = line
+    def show(self, line: Line | str | None) -> None:
+        self._line.text = str(line or "")
         self._row.set_visibility(bool(line))
 
     def _copy(self) -> None:
@@ -187,6 +200,14 @@ class WholeNumber:
         self.changed.emit()
 
 
+def game_number(name: str, value: int, use: Use = lambda value: None) -> WholeNumber:
+    """A game's number in its batch, with a button that goes on to the next."""
+    with box("field-row game-number"):
+        number = WholeNumber(name, value, 1, MOST_GAMES, use)
+        icon_button("Next game", "navigate_next", lambda: number.set((number.value or 0) + 1))
+    return number
+
+
 def _css_text(text: str) -> str:
     return '"{}"'.format("".join(f"\\{ord(letter):06x}" for letter in text))
 
@@ -204,7 +225,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1, 
     cells = [
         {"id": number} | {str(index): str(cell) for index, cell in enumerate(row)} for number, row in enumerate(rows)
     ]
-    return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom").classes("stacked" * stacked)
+    return ui.table(columns=heads, rows=cells).props("flat dense hide-bottom").classes("stacked" if stacked else "")
 
 
 class RowPicker:

@@ -19,7 +19,7 @@ from typing import Any, TypeVar, cast
 
 from nicegui import ui
 
-from engine.errors import BeyondExactError, UserError
+from engine.errors import UserError
 from evolve.lab.widgets import Notice, island, quiet_button
 from evolve.runs.session import Watcher
 from evolve.runtime.store import cause
@@ -37,9 +37,9 @@ class _CancelledError(Exception):
 
 
 class _Progress(Watcher):
-    def __init__(self) -> None:
+    def __init__(self, task: str) -> None:
         self.cancelled = False
-        self.state: tuple[str, float | None] = "Working", None
+        self.state: tuple[str, float | None] = task, None
         self.notes: list[str] = []
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
@@ -55,7 +55,7 @@ def _reported(error: BaseException) -> UserError:
     """Return a failure as the user is told it, and log the traceback of one that is not the user's."""
     if not isinstance(error, UserError | OSError):
         logging.getLogger(__name__).error("Background work failed", exc_info=error)
-    return error if isinstance(error, BeyondExactError) else UserError(cause(error))
+    return error if isinstance(error, UserError) else UserError(cause(error))
 
 
 def in_background(function: Callable[[], Found]) -> "asyncio.Future[Found]":
@@ -119,12 +119,12 @@ class Work:
         self._row.set_visibility(True)
 
     async def run(
-        self, function: Callable[[Watcher], Found], meanwhile: Callable[[], None] = lambda: None
+        self, function: Callable[[Watcher], Found], meanwhile: Callable[[], None] = lambda: None, task: str = "Working"
     ) -> Found | None:
         """Run a function in place of any running task. Return its result, or None if it failed or was cancelled."""
         self.cancel()
         self.problem.show()
-        progress, started = _Progress(), time.monotonic()
+        progress, started = _Progress(task), time.monotonic()
         future = in_background(lambda: function(progress))
         self._running = progress, future
         try:
@@ -151,9 +151,6 @@ class _Reporter(Watcher):
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
         self._pipe.send(("progress", (task, done)))
-
-    def note(self, text: str) -> None:
-        self._pipe.send(("note", text))
 
 
 def _answer(pipe: Connection) -> None:
@@ -194,8 +191,6 @@ class ChildProcess:
                 pipe.send(function)
                 kind, content = "progress", cast(Any, state)
                 while kind not in ("found", "failed"):
-                    if kind == "note":
-                        watcher.note(content)
                     state = content if kind == "progress" else state
                     watcher.progress(*state)
                     kind, content = pipe.recv() if pipe.poll(_POLL_SECONDS) else ("quiet", None)

@@ -153,7 +153,7 @@ def test_solving_that_was_cancelled_can_be_asked_for_again(open_tab):
 
 def test_under_a_penalty_it_counts_farkles_and_takes_a_score_below_zero(open_tab):
     tab = open_tab("rules")
-    for label, value in {"Target": 1000, "Least first bank": 300, "Points lost, or “all”": 100}.items():
+    for label, value in {"Target": 1000, "Least first bank": 300, "Farkle penalty": 100}.items():
         tab.type(label, value)
     tab.choose("Farkles in a row", "2")
     expect(tab.command()).to_contain_text(re.compile("(?=.*farkle_penalty=100)(?=.*opening=300)(?=.*after=2)"))

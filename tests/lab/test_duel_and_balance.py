@@ -7,10 +7,18 @@ import pytest
 from playwright.sync_api import expect
 
 from evolve import api
-from evolve.balance.goals import measured, wanted
+from evolve.balance.result import Reading
 from evolve.games.duel.bots import shipped_bots
-from evolve.games.duel.job import card_cells
+from evolve.games.duel.summary import DuelResult, card_cells
 from tests.lab.support import DESKTOP, PHONE, SIZES
+
+
+def measured(metric):
+    return Reading.from_json(metric).measured
+
+
+def wanted(metric):
+    return Reading.from_json(metric).wanted
 
 
 def expect_table(tab, event):
@@ -92,7 +100,7 @@ def test_a_balancing_result_can_be_browsed_repeated_and_played(open_tab, runs, s
 def expect_cards(tab):
     """The card power that is shown is that of its command, whose result is returned."""
     result = tab.rerun(".card-power", "workers=0", "outputs=again")
-    tab.expect_rows(".card-power", map(card_cells, result["cards"]))
+    tab.expect_rows(".card-power", map(card_cells, DuelResult.from_json(result).cards))
     expect(tab.find(".card-power .shares")).to_contain_text(f"wins: {result['white_win']:.2%}")
     return result
 

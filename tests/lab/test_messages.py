@@ -25,18 +25,18 @@ RULES, PLAYER = preset("default"), Player("mine", Fixed(300, 2))
 def refusal(function, *arguments):
     with pytest.raises(UserError) as caught:
         function(*arguments)
-    return str(caught.value)
+    return caught.value
 
 
 def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
     five = holding(PLAYER, (Catalogue().die("lucky", ""),) * 5)
     stuck, long = {"games": 100, "unfinished": 0.5}, {"games": None, "turns_per_game": 1e6}
     causes = {
-        "for two players, not 3.": refusal(check_playable, [], replace(RULES, players=3), True),
+        "for two players, not “Players: 3”.": refusal(check_playable, [], replace(RULES, players=3), True),
         "(50000 points).": refusal(check_playable, [], replace(RULES, target=10**5), True),
         "played with 6. Choose other dice for it.": refusal(check_playable, [five], RULES, False),
-        "Under a farkle penalty of 500": str(sinking(replace(RULES, farkle_penalty=500))),
-        "Lower the least bank, the least first bank or the farkle penalty": NEVER_ENDS,
+        "Under “Farkle penalty: 500”": sinking(replace(RULES, farkle_penalty=500)),
+        "Lower “Least bank”, “Least first bank” or “Farkle penalty”": NEVER_ENDS,
         "(the limit of 10000 turns). Unfinished games": unfinished_note("ab", stuck, Setup(RULES))[0],
         "would stop at the limit of 10000 turns.": unfinished_note("ab", long, Setup(RULES))[0],
         "'luky' is no known die": refusal(uploaded, "a.yaml", b"kind: optimal\ndice: {luky: 6}"),

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
+from evolve.analysis.tournament import Tournament
 from evolve.lab.settings import add_entry, uploaded
 from evolve.output.terminal import percent, with_interval
 from tests.lab.support import SEED, SIZES, TARGET
@@ -111,6 +112,8 @@ def test_champions_from_folders_and_from_the_store_meet_in_a_tournament(open_tab
     assert set(names) <= {each["name"] for each in result["standings"]}
     cells = [[str(each["rank"]), each["name"], with_interval(each, "win_share")] for each in result["standings"]]
     expect(tab.find(".standings td")).to_have_text([cell for row in cells for cell in row])
+    expect(tab.find(".equilibrium")).to_have_text(" ".join(Tournament.from_json(result).equilibrium_sentences))
+    expect(tab.find(".equilibrium")).to_contain_text(re.compile("equilibrium.*cycle"))
     shares = [f"{100 * share:.2f}" for row in result["matrix"] for share in row if share is not None]
     drawn = [text for text in tab.find(".map-panel svg text").all_text_contents() if re.fullmatch(r"[\d.]+", text)]
     assert list(map(float, drawn)) == pytest.approx(list(map(float, shares)), abs=0.051)

@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.analysis.strategy_card import strategy_card
 from evolve.files.dice_lists import as_set
-from evolve.games.farkle.solutions import Solutions
 from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.command import check
-from evolve.lab.matches import Batch, exact_odds, tournament
+from evolve.lab.matches import Batch, odds
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
+from evolve.lab.running import run_line
 from evolve.lab.settings import uploaded
 from evolve.lab.tab_state import EVERYONE, TabState, given
+from evolve.lab.views.card import strongest_sheet
 from evolve.lab.work import ChildProcess
 from evolve.runs.session import Watcher
 from evolve.settings.compose import Launch, composer
@@ -57,22 +57,23 @@ def drawn_tab(seed, players, holders):
 
 def result_of(line, *more):
     Path("dice.yaml").unlink(missing_ok=True)  # a command needs no file
-    return api.run(*shlex.split(line)[1:], *more)
+    return api.run(*shlex.split(str(line))[1:], *more)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_batch(seed):
     matchup = drawn_tab(seed, 3 + seed, range(3 + seed)).matchup
-    shown = Batch(OUTPUTS, matchup, seed, 200).summary(Watcher())
+    (batch := Batch(OUTPUTS, matchup, seed, 200)).play(Watcher())
+    shown = batch.so_far.result.as_json()
     match = result_of(matchup_line("match", matchup, games=200, seed=seed), "workers=0")
-    keys = ["turns", *(f"{key}_share" for key in ALL_PLAYERS[: 3 + seed])]
+    keys = ["turns", "over_all_seats", *(f"{key}_share" for key in ALL_PLAYERS[: 3 + seed])]
     assert [shown[key] for key in keys] == [match[key] for key in keys]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_exact_odds(seed):
     matchup = drawn_tab(seed, 2, range(2)).matchup
-    shown = exact_odds(OUTPUTS, matchup, Watcher())
+    shown = odds(OUTPUTS, matchup, None, Watcher()).summary
     assert shown["p1_win"] == result_of(matchup_line("match", matchup, method="exact"))["p1_win"]
 
 
@@ -82,7 +83,7 @@ def test_the_odds_of_optimal_come_from_a_solution_for_both_sets():
     tab.seat(1, "carrier")
     tab.set_dice(0, (tab.catalogue.die("my die", ""),) * 6)
     with closing(ChildProcess()) as child:
-        shown = exact_odds(OUTPUTS, tab.matchup, Watcher(), child)
+        shown = odds(OUTPUTS, tab.matchup, None, Watcher(), child).summary
     assert len(cached := set(OUTPUTS.rglob("*.npz"))) == 2  # its shares and its moves
     assert shown["p1_win"] == result_of(matchup_line("match", tab.matchup, method="exact"))["p1_win"]
     assert set(OUTPUTS.rglob("*.npz")) == cached
@@ -93,17 +94,18 @@ def test_a_tournament(seed):
     tab = drawn_tab(seed, 2, [EVERYONE, *NAMES[: seed % 2 * 4]])
     entries, dice = [tab.entries[name] for name in NAMES], list(map(tab.chosen_dice, NAMES))
     players = [given(entry.player, chosen) for entry, chosen in zip(entries, dice, strict=True)]
-    shown = tournament(OUTPUTS, tab.setup, players, 100, seed, Watcher())
-    line = tournament_line(tab.setup, entries, dice, games=100, seed=seed)
-    assert shown.matrix == result_of(line, "workers=0")["matrix"]
+    (ran,) = run_line(OUTPUTS, line := tournament_line(tab.setup, entries, dice, games=100, seed=seed), Watcher())
+    assert [each.player.persona for each in ran.job.members] == [each.persona for each in players]
+    assert ran.job.settings.setup == tab.setup
+    assert ran.result.matrix == result_of(line, "workers=0")["matrix"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_card(seed):
     tab = drawn_tab(seed, 2, [0])
     entry, dice = tab.entries[["max-score", "carrier"][seed % 2]], tab.chosen_dice(0)
-    shown = strategy_card(given(entry.player, dice), tab.setup, Solutions(OUTPUTS))
-    assert shown.items() <= result_of(card_line(tab.setup, entry, [dice])).items()
+    shown = strongest_sheet(OUTPUTS, tab.setup, [given(entry.player, dice)], Watcher())
+    assert shown.as_json().items() <= result_of(card_line(tab.setup, entry, [dice])).items()
 
 
 def test_a_sweep_with_one_job_resumed_shows_a_line_for_each_champion(window, tmp_path):

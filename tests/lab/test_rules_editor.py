@@ -5,8 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.errors import UserError
+from engine.farkle.rules import Rules
 from evolve import api
-from evolve.lab.rules_draft import draft_of, uploaded_rules
+from evolve.files import schema
+from evolve.lab.rules_draft import FieldError, draft_of, uploaded_rules
+from evolve.lab.rules_form import form
 from evolve.output.terminal import percent
 from evolve.settings.rules import preset, read_rules
 from evolve.settings.shipped import options
@@ -90,6 +93,29 @@ def test_refused_rules_leave_the_last_valid_ones_in_play_and_outlast_a_reload(op
     tab.choose("Rules", "zilch")
     tab.go("Rules")
     expect_rules(tab, api.run("rules", rules="zilch"))
+
+
+def test_the_form_has_a_field_for_every_rule_with_the_choices_of_its_type():
+    assert sorted(form()) == sorted(schema.field_names(Rules))
+    assert list(form()["ending"].choices) == ["equal_turns", "final_round", "immediate"]
+    assert list(form()["players"].choices) == list("2345678")
+    assert (form()["head_start"].label, form()["head_start"].is_count) == ("Head start", False)
+    assert form()["min_bank"].about == "a turn below this may not be banked"
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "message"),
+    [
+        ({"opening": ""}, "opening", "Least first bank has no value"),
+        ({"head_start": "10000"}, "head_start", "Head start: 10000 must be below the target"),
+        ({"dice": "5", "instant_win": "111111"}, "instant_win", "Patterns that win at once: 111111 needs 6 dice"),
+    ],
+)
+def test_a_refusal_names_its_field(typed, key, message):
+    draft = draft_of(preset("default"))
+    with pytest.raises(FieldError, match=f"^{message}") as caught:
+        draft._replace(settings=draft.settings | typed).rules()
+    assert caught.value.key == key
 
 
 @pytest.mark.parametrize("name", options("rules"))

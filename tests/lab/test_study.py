@@ -5,18 +5,19 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from evolve.analysis.comparing import difference_cells
-from evolve.evolution.explain_job import gene_cells
 from playwright.sync_api import expect
 
 from evolve import api
-from evolve.evolution.dice.words import set_cells
+from evolve.analysis.comparison import Comparison, difference_cells
+from evolve.analysis.explanation import Explanation, gene_cells
+from evolve.evolution.results import EvolveResult
+from evolve.evolution.words import set_cells
 from evolve.files.dice_lists import set_words
 from evolve.lab.archive import Archive
 from evolve.lab.lines import Line
-from evolve.lab.studies import Study, comparisons, find_studies
+from evolve.lab.running import run_line
+from evolve.lab.studies import Evolutions, find_studies
 from evolve.output.terminal import percent, with_interval
-from evolve.runs.session import Session
 from evolve.settings.common import MlflowSettings, Store
 from tests.lab.support import PHONE, SIZES
 from tests.support import ROOT, TINY
@@ -79,12 +80,12 @@ def test_a_sweep_is_shown_as_its_commands_give_it(sweep, open_tab, size):
     compared = expect_comparison(tab)
     # Under a run's own rules and pool, its champion has the run's own win share.
     assert compared["players"][1]["win_share"] == pytest.approx(jobs[1]["exact_win_share"])
-    tab.expect_rows(".pairs", (difference_cells(each, True) for each in compared["differences"]))
+    tab.expect_rows(".pairs", (difference_cells(each, True) for each in Comparison.from_json(compared).differences))
 
     tab.press("Vary the genes")
     explained = tab.rerun(".profiles", *AGAIN)
     assert explained["win_share"] == pytest.approx(jobs[1]["exact_win_share"])
-    genes = sorted(explained["genes"], key=lambda gene: -gene["importance"])
+    genes = sorted(Explanation.from_json(explained).genes, key=lambda gene: -gene.importance)
     tab.reload()
     tab.expect_rows(".genes", map(gene_cells, genes))
     expect(tab.find(".profile-charts svg")).to_have_count(len(genes))
@@ -183,7 +184,7 @@ def test_the_best_set_of_an_inventory_is_listed_compared_and_watched(runs, open_
         game = ["rules=kcd", "rules.target=300", "pool.members=[greedy]"]
         result = api.run("evolve", "inventory={lucky:1,ordinary:6}", *game, "seed=1", *QUIET)
         tab = open_tab("study", PHONE)
-        tab.expect_rows(".best-sets", map(set_cells, result["sets"]))
+        tab.expect_rows(".best-sets", map(set_cells, EvolveResult.from_json(result).sets))
         tab.expect_rows(".champions", [["champion", percent(result["win_share"]), set_words(result["dice"])]])
         expect(tab.find(".profiles")).to_have_count(0)
         assert expect_comparison(tab)["players"][0]["win_share"] == pytest.approx(result["win_share"])
@@ -200,14 +201,13 @@ def test_a_study_of_the_release_opens_with_its_champions(monkeypatch):
     monkeypatch.chdir("thesis")
     store = Store(format="table", outputs="outputs", csv="comma", mlflow=MlflowSettings(None, None))
     catalog, tops = find_studies(Archive(store), "folders")
-    jobs = Study(catalog, next(each for each in tops if each.jobs), api.Watcher()).jobs
+    jobs = Evolutions(catalog, next(each for each in tops if each.jobs), api.Watcher()).jobs
     assert [(each.name, each.problem) for each in jobs] == [("target-500", ""), ("target-1000", "")]
     for job in jobs:
         players = {"players": [job.champion.word, "greedy"], "method": "exact"}
         line = Line.of("compare", players, *job.conditions.game, *job.conditions.pool)
-        with Session(api.Watcher()) as session:
-            (compared,) = comparisons(Path("outputs"), line, session)
-        assert compared["players"][0]["win_share"] == pytest.approx(job.result["exact_win_share"])
+        (ran,) = run_line(Path("outputs"), line, api.Watcher())
+        assert ran.result.players[0].win_share.value == pytest.approx(job.result.exact_win_share)
 
 
 class Interrupting(api.Watcher):

@@ -13,16 +13,16 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.patterns import FACES
 from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
-from evolve.games.farkle.advice import Question
-from evolve.lab.advised import Advised
+from evolve.games.farkle.advice import Advice, Move, Question
+from evolve.lab.advised import Advisee
 from evolve.lab.dice_faces import draw_dice, large_die, tags_for
 from evolve.lab.guard import Guard
 from evolve.lab.memory import Kept
 from evolve.lab.opponents import SEATS
-from evolve.lab.ranking import ABOUT_COSTS, NO_BEST_MOVE, RankedMove, Ranking, Rankings, advise_line, move_text
+from evolve.lab.ranking import ABOUT_COSTS, NO_BEST_MOVE, Rankings, advise_line, move_text, places_of
 from evolve.lab.real_game import ME, OPPONENT, RealGame
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, icon_button, island, panel, select
+from evolve.lab.widgets import CommandLine, Notice, WholeNumber, box, button, icon_button, island, panel, select
 from evolve.output.terminal import percent
 
 _MOST_UNDONE = 100
@@ -51,7 +51,7 @@ class AdviserView:
         self._tab, self._drawing = tab, False
         self._question: Question | None = None
         with box("entry") as dice:
-            self._advised = Advised(tab)
+            self._advised = Advisee(tab)
         # The game, after those that Undo goes back to.
         self._games: Kept[tuple[RealGame, ...]] = tab.kept("adviser.games", (self._new_game(0),))
         self._add_scores()
@@ -62,13 +62,12 @@ class AdviserView:
                 self._add_felt()
             with box("entry ranked"):
                 self._problem, self._rankings = Notice("problem", NO_BEST_MOVE), Rankings(lab.settings.root)
-                self._two = button("Seat two players", "group", self._seat_two)
+                self._two = button("Seat two players", "group", lambda: tab.change_rules(players=2))
                 self._retry = button("Best move", "lightbulb", self._ask)
                 self._moves = island("moves").on("keydown", self._typed, ["key"])
         dice.move(layout)  # it was needed first, but is set once and so stands last
-        self._command = Command()
-        self._follow_settings()
-        tab.changed.subscribe(self._follow_settings)
+        self._command = CommandLine()
+        tab.changed.follow(self._follow_settings)
 
     @property
     def _game(self) -> RealGame:
@@ -151,9 +150,6 @@ class AdviserView:
         game, seat = self._game, self._seat.value
         self._edit(self._new_game(seat) if game == self._new_game(game.seat) else replace(game, seat=seat))
 
-    def _seat_two(self) -> None:
-        self._tab.change(rules=replace(self._tab.setup.rules, players=2))
-
     def _add_banked(self) -> None:
         if points := self._banked.value:
             self._end_turn(OPPONENT, points)
@@ -168,9 +164,9 @@ class AdviserView:
         except UserError as error:
             self._problem.show(_for_the_page(error))
 
-    def _make(self, question: Question, move: RankedMove) -> None:
+    def _make(self, question: Question, move: Move) -> None:
         if question == self._question:
-            self._step(self._game.after_keeping(move.places, move.points, move.bank))
+            self._step(self._game.after_keeping(places_of(question, move), move.points, move.bank))
 
     def _follow_settings(self) -> None:
         wanted = self._new_game(0)
@@ -221,41 +217,39 @@ class AdviserView:
         self._undo.set_enabled(len(self._games.value) > 1)
 
     def _draw_answer(self) -> None:
-        ranking = self._rankings.get(self._question)
-        self._draw_felt(ranking)
+        advice = self._rankings.get(self._question)
+        self._draw_felt(advice)
         self._command.show(advise_line(self._question) if self._question else "")
         with self._moves.clear():
-            if self._question and ranking:
-                self._draw_moves(self._question, ranking)
+            if self._question and advice:
+                self._draw_moves(self._question, advice)
 
-    def _prompt_text(self, ranking: Ranking | None) -> str:
+    def _prompt_text(self, advice: Advice | None) -> str:
         game = self._game
         if game.ending:
             return game.ending
-        if self._question and ranking and ranking.moves:
-            return f"Best: {move_text(self._question, ranking.moves[0].places, ranking.moves[0].bank)}"
-        if ranking:
-            return "This throw wins the game!" if ranking.wins else "Farkle! No die scores."
+        if self._question and advice and advice.moves:
+            return f"Best: {move_text(self._question, advice.best)}"
+        if advice:
+            return "This throw wins the game!" if advice.wins else "Farkle! No die scores."
         if game.next_die is None:
             return "Your throw"
         return "Tap the face of the marked die." if game.sets[ME] else "Tap the faces that you threw."
 
-    def _draw_felt(self, ranking: Ranking | None) -> None:
+    def _draw_felt(self, advice: Advice | None) -> None:
         game, shown, is_loaded = self._game, dict(self._game.shown), bool(self._game.sets[ME])
-        best, asked = (
-            ranking.moves[0].places if ranking and ranking.moves else (),
-            None if game.ending else game.next_die,
-        )
+        best = places_of(self._question, advice.best) if self._question and advice else ()
+        asked = None if game.ending else game.next_die
 
         def draw(place: int, face: int | None) -> ui.element:
             return large_die(face, game.dice[place], is_loaded).on(
                 "click", lambda: self._edit(self._game.asking_for(place))
             )
 
-        self._prompt.text = self._prompt_text(ranking)
+        self._prompt.text = self._prompt_text(advice)
         with self._hand.clear():
             for at, place in enumerate(() if game.ending else game.hand):
-                draw(place, shown.get(place)).classes("kept" * (at in best) + " asked" * (place == asked))
+                draw(place, shown.get(place)).classes("kept" if at in best else "asked" if place == asked else "")
         with self._aside.clear():
             if game.aside:
                 ui.label("Set aside:")
@@ -270,25 +264,25 @@ class AdviserView:
         self._only.text = "I threw only " + ("this die" if len(shown) == 1 else f"these {len(shown)} dice")
         self._only.set_visibility(bool(shown) and asked is not None)
 
-    def _draw_moves(self, question: Question, ranking: Ranking) -> None:
-        if not ranking.moves:
-            with panel(f"Your win share is {percent(ranking.win_share)}.", "no-move"):
-                if not ranking.wins:
+    def _draw_moves(self, question: Question, advice: Advice) -> None:
+        if not advice.moves:
+            with panel(f"Your win share is {percent(advice.best.win_share)}.", "no-move"):
+                if not advice.wins:
                     button("End the turn", "block", partial(self._end_turn, ME, 0), main=True).props("data-focus=2")
             return
         tags = tags_for([question.dice])
         with box("move-head"):
             for text in ("Tap the move that you make", "Win share", "Cost"):
                 ui.label(text)
-        for move in ranking.moves:
+        for move in advice.moves:
             with box("move", "button").props("type=button data-focus=2") as row:
-                places, total = sorted(move.places, key=question.faces.__getitem__), question.turn + move.points
+                places, total = places_of(question, move), question.turn + move.points
                 with box("move-what"):
                     kinds = tuple(question.thrown[at] for at in places)
                     draw_dice([question.faces[at] for at in places], kinds, range(len(places)), tags)
                     then = f"Bank {total:,}" if move.bank else f"Risk {total:,} on {dice_words(move.dice_left)}"
                     ui.label(then).classes("then")
                 ui.label(percent(move.win_share)).classes("share")
-                ui.label(f"{move.cost:.2f}").classes("cost")
+                ui.label(f"{100 * move.cost:.2f}").classes("cost")
             row.on("click", partial(self._make, question, move))
         ui.label(ABOUT_COSTS).classes("hint")

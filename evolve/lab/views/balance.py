@@ -7,8 +7,7 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.balance.challengers import SEATS
-from evolve.balance.goals import effort_text, mark, measured, own_values, setting_text, top_cells, wanted
+from evolve.balance.result import Reading, SeatPlayer, metric_rows, setting_text
 from evolve.lab.balance_run import BalanceRun
 from evolve.lab.duels import DuelChoice
 from evolve.lab.lines import Line, path_word
@@ -16,21 +15,20 @@ from evolve.lab.pickers import run_link
 from evolve.lab.run_picker import RunPicker
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.card_power import CardPower
-from evolve.lab.widgets import Command, Notice, RowPicker, box, button, heading, panel, table
+from evolve.lab.widgets import CommandLine, Notice, RowPicker, box, button, heading, panel, table
 from evolve.runs.repeating import repeating_command
-from evolve.runs.results import Fields
 
 _PLOTS = {
     "effects": "Which setting moves which metric",
     "curves": "How the settings move the goals",
     "convergence": "How the search went",
 }
-_MARK_OFF = "row => row[3].startsWith('off') ? 'missed' : ''"
 
 
-def _metrics_table(metrics: Fields) -> None:
-    rows = ([name, measured(each), wanted(each), mark(each)] for name, each in metrics.items())
-    table(["Metric", "Measured", "Ideal", "Goal"], rows, left=4).props[":table-row-class-fn"] = _MARK_OFF
+def _metrics_table(metrics: dict[str, Reading]) -> None:
+    made = table(["Metric", "Measured", "Ideal", "Goal"], metric_rows(metrics), left=4)
+    made.rows = [row | {"missed": each.met is False} for row, each in zip(made.rows, metrics.values(), strict=True)]
+    made.props[":table-row-class-fn"] = "row => row.missed ? 'missed' : ''"
 
 
 def _download(file: Path) -> None:
@@ -43,33 +41,31 @@ def _download(file: Path) -> None:
 def _draw_none() -> None:
     with panel():
         ui.label("No search for balanced rules has finished in this folder yet.").classes("empty")
-        Command("Start one").show("farkle balance game=gamma")
+        CommandLine("farkle balance game=gamma", "Start one")
 
 
 def _draw_verdict(run: BalanceRun) -> None:
     result = run.result
-    first, *rest = result["verdict"].splitlines()
     if run.record.status != "finished":
         files = "" if run.has_its_files else " Its files have been replaced since, so they are not offered."
         Notice().show(f"This run was resumed and has not finished again. This is its result from before.{files}")
-    is_met = result["balanced"] and (result.get("challenge") or {"held": True})["held"]
-    with panel(classes=f"verdict {'met' if is_met else 'off'}"):
-        heading(first, "title")
-        if rest:
-            ui.label("\n".join(rest)).classes("reasons")
+    with panel(classes=f"verdict {'met' if result.is_met else 'off'}"):
+        heading(result.headline, "title")
+        if result.reasons:
+            ui.label("\n".join(result.reasons)).classes("reasons")
         ui.label(
-            f"{result['game']} by {result['search']}, {' against '.join(result['players'])}. {effort_text(result)} "
-            f"For the verdict, these bots played {result['winner']['games']:,} further games under rank 1."
+            f"{result.game} by {result.search}, {' against '.join(result.players)}. {result.effort} "
+            f"For the verdict, these bots played {result.winner.games:,} further games under rank 1."
         ).classes("hint")
-        if not is_met:
+        if not result.is_met:
             ui.label("The lab starts no search. To go on, change a command below and run it.").classes("hint")
         if run.record.mlflow:
             run_link(run.record.id)
-        Command().show(repeating_command(run.record))
-        if not result["balanced"] and result["search"] != "grid" and run.can_resume:
-            longer = {"resume": path_word(run.record.folder), "budget.rounds": 2 * result["search_rounds"]}
-            Command("Search longer").show(str(Line.of("balance", longer)))
-        Command("Play the winner").show(run.command if run.has_its_files else "")
+        CommandLine(repeating_command(run.record))
+        if result.longer_rounds and run.can_resume:
+            longer = {"resume": path_word(run.record.folder), "budget.rounds": result.longer_rounds}
+            CommandLine(Line.of("balance", longer), "Search longer")
+        CommandLine(run.command, "Play the winner")
 
 
 class BalanceView:
@@ -97,7 +93,7 @@ class BalanceView:
                 ui.image(data).classes("plot").props("fit=contain no-transition loading=eager").props["alt"] = title
 
     def _draw_top(self, run: BalanceRun) -> None:
-        top, record = run.result["top"], run.record
+        top, record = run.result.top, run.record
 
         def choose(place: int) -> None:
             self._row.set((record.id, place))
@@ -107,27 +103,21 @@ class BalanceView:
             cards.ask(run.duels[place], record.ended)
 
         with panel(f"The top {len(top)}", "ranks"):
-            ui.label(f"On {top[0]['games']:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
+            ui.label(f"On {top[0].games:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
             columns = ["Rank", "Goals missed", "Score", "First seat's win share", "Median rounds"]
-            ranks = RowPicker(columns, ([rank, *top_cells(each)] for rank, each in enumerate(top, 1)), 2, choose)
+            ranks = RowPicker(columns, ([rank, *each.cells] for rank, each in enumerate(top, 1)), 2, choose)
         detail = box("results")
         cards = CardPower(self._lab, self._tab, "balance", self._runs.is_current, own_seed=True)
         kept_run, place = self._row.value
         ranks.pick(place if kept_run == record.id and place < len(top) else 0)
 
     def _draw_entry(self, run: BalanceRun, place: int) -> None:
-        entry, own = run.result["top"][place], own_values(run.result)
+        entry, own = run.result.top[place], run.result.own_values
         with panel(f"Rank {place + 1}: its metrics", "metrics"):
-            _metrics_table(entry["metrics"])
+            _metrics_table(entry.metrics)
         with panel(f"Rank {place + 1}: its settings", "settings"):
-            rows = (
-                [
-                    name,
-                    setting_text(name, value),
-                    setting_text(name, own[name]) if own.get(name, value) != value else "",
-                ]
-                for name, value in entry["settings"].items()
-            )
+            before = {name: setting_text(name, own[name]) for name in own if own[name] != entry.settings.get(name)}
+            rows = ([name, setting_text(name, value), before.get(name, "")] for name, value in entry.settings.items())
             table(["Setting", "Value", "Was"], rows)
             if run.has_its_files:
                 with box("toolbar"):
@@ -136,7 +126,7 @@ class BalanceView:
                         self._duel_button("Step through a duel", duel)
 
     def _draw_challenge(self, run: BalanceRun) -> None:
-        if not (challenge := run.result.get("challenge")):
+        if not (challenge := run.result.challenge):
             if run.duels[0] and run.can_resume and run.record.status == "finished":
                 with panel("The winner between evolved players", "challenge"):
                     ui.label(
@@ -144,24 +134,24 @@ class BalanceView:
                         "and tests whether the balance holds. Then press Look for new runs."
                     ).classes("hint")
                     line = Line.of("balance", {"resume": path_word(run.record.folder), "challenge": True})
-                    Command("Challenge it").show(str(line))
+                    CommandLine(line, "Challenge it")
             return
         with panel("The winner between evolved players", "challenge"):
-            ui.label(f"On {challenge['games']:,} fresh games between the players below.").classes("hint")
-            _metrics_table(challenge["metrics"])
+            ui.label(f"On {challenge.games:,} fresh games between the players below.").classes("hint")
+            _metrics_table(challenge.metrics)
             with box("beside"):
-                for seat in SEATS:
+                for seat, players in challenge.seats.items():
                     with box("stack"):
-                        for player in (each for each in challenge[seat] if each["weight"]):
+                        for player in (each for each in players if each.weight):
                             self._draw_player(run, seat, player)
             if run.challenge_duel:
                 with box("toolbar"):
                     self._duel_button("Step through their duel", run.challenge_duel)
-            Command("Play the most played").show(run.challenge_command)
+            CommandLine(run.challenge_command, "Play the most played")
 
-    def _draw_player(self, run: BalanceRun, seat: str, player: Fields) -> None:
+    def _draw_player(self, run: BalanceRun, seat: str, player: SeatPlayer) -> None:
         with box("evolved-bot"):
-            heading(f"The {seat} seat plays {player['name']} in {player['weight']:.1%} of its games")
-            ui.label(player["description"] or "It is the bot that the rules were balanced for.").classes("about")
-            if file := run.challengers.get(player["name"]):
+            heading(f"The {seat} seat plays {player.name} in {player.weight:.1%} of its games")
+            ui.label(player.description or "It is the bot that the rules were balanced for.").classes("about")
+            if file := run.challengers.get(player.name):
                 self._download_button("Download the bot", file)

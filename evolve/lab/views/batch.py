@@ -8,19 +8,20 @@ from functools import partial
 from nicegui import ui
 
 from engine.errors import UserError
+from evolve.commands.match import summary_row
 from evolve.files.dice_lists import dice_ids, set_words
-from evolve.games.farkle.summary import summarise, unfinished_note
-from evolve.games.summary import ALL_PLAYERS, Summary
+from evolve.games.farkle.summary import unfinished_note
+from evolve.games.summary import ALL_PLAYERS, MatchResult
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.guard import Guard
-from evolve.lab.matches import Batch, exact_odds, rate_names
+from evolve.lab.matches import Batch, odds, rate_names
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.rules_sheet import Caption
 from evolve.lab.tab_state import Lab, Matchup, TabState
-from evolve.lab.widgets import Command, Notice, WholeNumber, box, button, download_csv, monitor, panel
+from evolve.lab.widgets import CommandLine, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
-from evolve.output.terminal import percent
+from evolve.output.terminal import percent, share_text
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
 
@@ -36,20 +37,21 @@ class _Rate:
         with self._figure.parent_slot.parent as self._box:
             self._interval = ui.label().classes("hint")
 
-    def show(self, table_size: int, summary: Summary | None) -> None:
+    def show(self, table_size: int, result: MatchResult | None) -> None:
         self._box.set_visibility(self._number <= table_size)
         self._figure.text, self._interval.text = "–", ""
-        if summary and self._number <= table_size:
-            key = rate_names(table_size)[self._number - 1]
-            self._figure.text = percent(summary[key])
-            self._interval.text = f"{100 * summary[f'{key}_low']:.2f} to {percent(summary[f'{key}_high'])}"
+        if result and self._number <= table_size:
+            value, low, high, _ = result.share(rate_names(table_size)[self._number - 1])
+            self._figure.text, self._interval.text = percent(value), f"{100 * low:.2f} to {percent(high)}"
 
 
-def _about(matchup: Matchup, has_exact: bool) -> Iterator[str]:
+def _about(matchup: Matchup, result: MatchResult, has_exact: bool) -> Iterator[str]:
+    if result.over_all_seats:
+        yield f"Over all seats, {matchup.names[0]} has a win share of {share_text(result.over_all_seats)}."
     for name, player in zip(matchup.names, matchup.players, strict=True):
         if dice := player.persona.dice:
             yield f"The dice of {name} are {set_words(dice_ids(dice, 0))}."
-    yield f"The bands are 95% intervals{', and the dashed lines are the exact chances' * has_exact}."
+    yield f"The bands are 95% intervals{', and the dashed lines are the exact chances' if has_exact else ''}."
     if (size := len(matchup.entries)) > 2:
         yield f"Equal leaders split a win, and an even share is {percent(1 / size)}."
 
@@ -59,7 +61,7 @@ class BatchView:
         self._lab, self._tab = lab, tab
         self._kept: Kept[Batch | None] = tab.kept("batch.result", None)
         self._batch = self._kept.value
-        self._summary: Summary | None = None  # of the games that are shown
+        self._result: MatchResult | None = None  # of the games that are shown
         self._exact = tab.odds.get(self._batch.matchup) if self._batch else None
         self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
         ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
@@ -75,7 +77,7 @@ class BatchView:
             ]
         self._guard = Guard(tab, self._games)
         self._guard.holds(run, *self._exports)
-        self._work, self._every_game, self._notes = Work(), Command("Write every game"), Notice()
+        self._work, self._every_game, self._notes = Work(), CommandLine(lead="Write every game"), Notice()
         with box("monitors"):
             self._rates = [_Rate(number) for number in range(1, len(ALL_PLAYERS) + 1)]
             names = ("Draws", "Games", "Total turns", "Total farkles", "Farkles a game")
@@ -84,11 +86,11 @@ class BatchView:
             self._caption = Caption()
             self._empty = ui.label("Run some games to see the win rates settle.").classes("empty")
             self._chart = Chart("The players' win rates over the batch")
-        self._command = Command()
+        self._command = CommandLine()
         self._draw()
-        self._allow_exports(self._summary is not None)
+        self._allow_exports(self._result is not None)
         tab.changed.subscribe(self._follow_settings)
-        tab.handed_over.subscribe(lambda view: self._run() if view == "batch" else None)
+        tab.on_hand_over("batch", self._run)
         tab.odds_found.subscribe(self._add_exact)
 
     async def _run(self) -> None:
@@ -101,13 +103,13 @@ class BatchView:
         exact = self._exact = tab.odds.get(batch.matchup)
         self._draw()
 
-        def play(watcher: Watcher) -> bool:
+        def play(watcher: Watcher) -> None:
             nonlocal exact
             # Slow odds are left to the panel above, which announces them when it has them.
             if not exact and not batch.matchup.needs_solving:
                 with contextlib.suppress(UserError):
-                    exact = exact_odds(outputs, batch.matchup, watcher)
-            return batch.play(watcher)
+                    exact = odds(outputs, batch.matchup, None, watcher)
+            batch.play(watcher)
 
         def catch_up() -> None:
             if batch is self._batch and not self._chart.is_deleted:
@@ -117,11 +119,11 @@ class BatchView:
         await self._work.run(play, catch_up)
         catch_up()
         if batch is self._batch and not self._chart.is_deleted:
-            self._allow_exports(self._summary is not None)
+            self._allow_exports(self._result is not None)
 
     def _follow_settings(self) -> None:
         self._work.problem.show()  # it was about the settings before
-        if self._summary:
+        if self._result:
             self._note()
         else:
             self._draw()
@@ -133,56 +135,55 @@ class BatchView:
     def _add_exact(self) -> None:
         if self._batch and not self._exact:
             self._exact = self._tab.odds.get(self._batch.matchup)
-            if self._exact and self._summary:
+            if self._exact and self._result:
                 self._draw()
 
     def _draw(self) -> None:
         batch = self._batch
         shown = batch.so_far if batch else None
-        summary = self._summary = summarise(shown.tally, batch.matchup.setup) if batch and shown else None
+        result = self._result = shown.result if shown else None
         self._empty.set_visibility(not shown)
         self._chart.set_visibility(bool(shown))
         self._note()
         size = (batch.matchup.setup if batch and shown else self._tab.setup).rules.players
         for rate in self._rates:
-            rate.show(size, summary)
-        if not batch or not shown or not summary:
+            rate.show(size, result)
+        if not batch or not shown or not result:
             for label in self._figures:
                 label.text = "–"
             self._caption.show(None)
             self._command.show("")
             self._allow_exports(False)
             return
+        summary = result.summary
         counts = [f"{summary[key]:,}" for key in ("games", "turns", "farkles")]
         texts = [percent(summary["draw"]), *counts, f"{summary['farkles_per_game']:.2f}"]
         for figure, text in zip(self._figures, texts, strict=True):
             figure.text = text
-        exact = [self._exact[key] for key in rate_names(size)] if self._exact else None
-        self._caption.show(batch.matchup.setup, *_about(batch.matchup, bool(exact)))
+        exact = [self._exact.summary[key] for key in rate_names(size)] if self._exact else None
+        self._caption.show(batch.matchup.setup, *_about(batch.matchup, result, bool(exact)))
         self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
         # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
         self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))
 
     def _note(self) -> None:
         batch, notes = self._batch, []
-        if batch and self._summary:
-            notes += unfinished_note(batch.matchup.names, self._summary, batch.matchup.setup)
-            if (played := self._summary["games"]) < batch.games and not (self._work.is_busy or notes):
+        if batch and self._result:
+            notes += unfinished_note(batch.matchup.names, self._result.summary, batch.matchup.setup)
+            if (played := self._result.summary["games"]) < batch.games and not (self._work.is_busy or notes):
                 notes.append(f"This batch was stopped after {played:,} of its {batch.games:,} games.")
             if (batch.matchup, batch.seed) != (self._tab.matchup, self._tab.seed):
                 notes.append("The settings have changed since this batch. Press Run games to use the new ones.")
         self._notes.show(*notes)
 
     def _download_summary(self) -> None:
-        if (batch := self._batch) and self._summary:
-            columns, seats = batch.columns(), "swap" if batch.matchup.swap else "fixed"
-            row = {**batch.seated(), "method": "simulate", "seats": seats}
-            download_csv("summary.csv", [row | self._summary | columns], self._lab.settings.csv)
+        if self._batch and self._result:
+            download_csv("summary.csv", [summary_row(self._batch.job, self._result)], self._lab.settings.csv)
 
     async def _download_games(self) -> None:
-        if not self._batch or not self._summary:
+        if not self._batch or not self._result:
             return
-        if (games := self._summary["games"]) > _MOST_ROWS:
+        if (games := self._result.summary["games"]) > _MOST_ROWS:
             self._work.problem.show(f"A download holds at most {_MOST_ROWS:,} games. This command writes them all.")
             self._every_game.show(
                 matchup_line("match", self._batch.matchup, games=games, seed=self._batch.seed, per_game=True)

@@ -1,21 +1,33 @@
 """A persona's strategy card, fit to be printed."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from nicegui import ui
 
-from evolve.analysis.strategy_card import Card, sides, strategy_card, strongest_card
-from evolve.games.farkle.solutions import Solutions
+from engine.farkle.rules import Setup
+from evolve.analysis.sheet import Sheet, SheetChart
+from evolve.commands import card
+from evolve.files.persona_file import Player
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
+from evolve.lab.running import run_job, settings_of
 from evolve.lab.tab_state import Lab, TabState, given
-from evolve.lab.widgets import Command, box, button, heading, island, quiet_button, table
+from evolve.lab.widgets import CommandLine, box, button, heading, island, quiet_button, table
 from evolve.lab.work import Work
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 
 _MOST_ROWS = 45  # of several tables, one below the other on a page
+
+
+def strongest_sheet(outputs: Path, setup: Setup, players: list[Player], watcher: Watcher) -> Sheet:
+    """The card of one player, or the strongest of several."""
+    if named := players[0].name if len(players) == 1 else None:
+        check_playable(players, setup.rules, exact=False)
+    return run_job(card.run, card.Job(settings_of("card", outputs, setup, persona=named), players), watcher).result
 
 
 class CardView:
@@ -31,7 +43,7 @@ class CardView:
         self._work = Work()
         self._again = quiet_button("Write the card", "refresh", self._update)
         self._sheet = island("panel sheet", "article")
-        self._command = Command()
+        self._command = CommandLine()
         self._drawn: object = None
         tab.changed.subscribe(self._update)
         ui.timer(0, self._update, once=True)
@@ -43,10 +55,10 @@ class CardView:
     async def _choose_strongest(self) -> None:
         tab = self._tab
         setup, players = tab.setup, [given(each.player, tab.chosen_dice(0)) for each in tab.entries.values()]
-        card = await self._work.run(lambda watcher: strongest_card(players, setup, Solutions(self._outputs, watcher)))
-        if card and not self._sheet.is_deleted:
-            self._picker.show(card["name"])
-            self._choose(card["name"])
+        sheet = await self._work.run(partial(strongest_sheet, self._outputs, setup, players))
+        if sheet and not self._sheet.is_deleted:
+            self._picker.show(sheet.name)
+            self._choose(sheet.name)
 
     async def _update(self) -> None:
         tab = self._tab
@@ -56,46 +68,42 @@ class CardView:
         self._drawn = wanted
         self._again.set_visibility(False)
 
-        def write(watcher: Watcher) -> Card:
-            check_playable([player := given(entry.player, dice)], setup.rules, exact=False)
-            return strategy_card(player, setup, Solutions(self._outputs, watcher))
-
         def hide() -> None:
             """Once the work proves slow, the card from before goes: it would be taken for the new one."""
             self._sheet.set_visibility(False)
             self._command.show("")
 
-        card = await self._work.run(write, hide)
+        sheet = await self._work.run(partial(strongest_sheet, self._outputs, setup, [given(entry.player, dice)]), hide)
         if wanted != self._drawn or self._sheet.is_deleted:
             return
-        self._drawn = wanted if card else None
-        self._again.set_visibility(not card and not self._work.problem.text)
-        self._sheet.set_visibility(bool(card))
-        self._command.show(card_line(setup, entry, [dice]) if card else "")
-        if card:
+        self._drawn = wanted if sheet else None
+        self._again.set_visibility(not sheet and not self._work.problem.text)
+        self._sheet.set_visibility(bool(sheet))
+        self._command.show(card_line(setup, entry, [dice]) if sheet else "")
+        if sheet:
             with self._sheet.clear():
-                _draw(card)
+                _draw(sheet)
 
 
-def _draw(card: Card) -> None:
-    heading(f"How to play like {card['name']}", "title")
-    ui.label(card["description"]).classes("lead")
-    ui.label(card["strength"]).classes("strength")
+def _draw(sheet: Sheet) -> None:
+    heading(f"How to play like {sheet.name}", "title")
+    ui.label(sheet.description).classes("lead")
+    ui.label(sheet.strength).classes("strength")
     with box("steps", "ol"):
-        for step in card["instructions"]:
+        for step in sheet.instructions:
             with box(tag="li"):
                 ui.label(step)
-    front, back = sides(card)
+    front, back = sheet.sides()
     _draw_charts(front, "front")
-    ui.label(card["rules_in_words"]).classes("hint")
+    ui.label(sheet.rules_in_words).classes("hint")
     if back:
-        is_long = back[1:] and sum(len(chart["rows"]) for chart in back) > _MOST_ROWS
+        is_long = back[1:] and sum(len(chart.rows) for chart in back) > _MOST_ROWS
         _draw_charts(back, "back side-by-side" if is_long else "back")
 
 
-def _draw_charts(charts: list[dict[str, Any]], side: str) -> None:
+def _draw_charts(charts: Sequence[SheetChart], side: str) -> None:
     with box(f"sheet-tables {side}"):
         for chart in charts:
             with box():
-                heading(chart["title"])
-                table(chart["columns"], chart["rows"])
+                heading(chart.title)
+                table(chart.columns, chart.rows)

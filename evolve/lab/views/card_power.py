@@ -1,33 +1,32 @@
 """A batch of duels and what each card is worth in it, for the Duel and the Balance view."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
 from typing import Any
 
 from nicegui import ui
 
-from evolve.games.duel.job import CARD_COLUMNS, CARDS_KEY, card_cells
-from evolve.lab.answer import Answer
+from evolve.games.duel.summary import CARD_COLUMNS, CARDS_KEY, DuelResult, card_cells
 from evolve.lab.charts import interval_chart
-from evolve.lab.duels import DuelChoice, batch
+from evolve.lab.duels import DuelChoice
+from evolve.lab.on_request import OnRequest
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import WholeNumber, box, panel, table
-from evolve.output.terminal import with_interval
-from evolve.runs.results import Fields
+from evolve.output.terminal import share_text
 from evolve.settings.common import MOST_GAMES, MOST_SEED
 
 _GAMES = 20_000
 
 
-def _draw(result: Fields) -> None:
-    shares = {f"White ({result['white']}) wins": "white_win", f"Black ({result['black']}) wins": "black_win"}
-    shares |= {"Draws": "draw", "Games that never end": "infinite"}
-    said = (f"{label}: {with_interval(result, key)}." for label, key in shares.items() if result[key] or "win" in key)
-    ui.label(f"{result['games']:,} games. {' '.join(said)}").classes("shares")
+def _draw(result: DuelResult) -> None:
+    shares = {f"White ({result.white}) wins": "white_win", f"Black ({result.black}) wins": "black_win"}
+    rare = {"Draws": "draw", "Games that never end": "infinite"}
+    shares |= {label: key for label, key in rare.items() if result.summary[key]}
+    said = (f"{label}: {share_text(result.share(key))}." for label, key in shares.items())
+    ui.label(f"{result.games:,} games. {' '.join(said)}").classes("shares")
     with box("beside"):
-        if known := [each for each in result["cards"] if each["power"] is not None]:
+        if known := [each.as_json() for each in result.cards if each.power]:
             interval_chart("Each card's power", known, "power", "power in points of win share", 0)
-        table([each.capitalize() for each in CARD_COLUMNS], map(card_cells, result["cards"]), stacked=True)
+        table([each.capitalize() for each in CARD_COLUMNS], map(card_cells, result.cards), stacked=True)
     ui.label(f"{CARDS_KEY} All intervals are 95%.").classes("hint")
 
 
@@ -40,11 +39,8 @@ class CardPower:
         self._asked: tuple[DuelChoice | None, Hashable, int | None] = None, None, None
         with panel("Card power", "card-power") as self.panel:
             self._about = ui.label().classes("hint")
-            work_out = partial(batch, lab.settings.root)
-            self._answer = Answer(
-                "Measure the cards", work_out, _draw, tab.kept(f"{key}.cards", {}), is_current, follows=True
-            )
-        with self._answer.controls:
+            self._request = OnRequest(lab, tab, f"{key}.cards", "Measure the cards", _draw, is_current, follows=True)
+        with self._request.controls:
             self._games = WholeNumber("Games", _GAMES, 2, MOST_GAMES)
             self._seed = WholeNumber("Seed", tab.seed, 0, MOST_SEED) if own_seed else None
             self._swap = ui.switch("Swap seats every other game").props("dense")
@@ -58,6 +54,6 @@ class CardPower:
         if choice:
             self._about.text = f"What each card is worth when {choice.white.label} plays {choice.black.label}."
         if choice and games and seed is not None:
-            self._answer.ask(choice.line(seats="swap" if self._swap.value else None, games=games, seed=seed), files)
+            self._request.ask(choice.line(seats="swap" if self._swap.value else None, games=games, seed=seed), files)
         else:
-            self._answer.ask(None)
+            self._request.ask(None)

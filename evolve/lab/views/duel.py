@@ -26,21 +26,20 @@ from evolve.lab.run_picker import CHECK_SECONDS, saved_at
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.card_power import CardPower
 from evolve.lab.widgets import (
-    Command,
+    CommandLine,
     Notice,
     PlayButton,
     WholeNumber,
     box,
     button,
-    icon_button,
+    game_number,
     island,
     panel,
     quiet_button,
     select,
 )
 from evolve.lab.work import Work
-from evolve.runs.session import Watcher
-from evolve.settings.common import MOST_GAMES, MOST_SEED
+from evolve.settings.common import MOST_SEED
 from evolve.settings.shipped import CONF, options
 
 _STEP_SECONDS = 0.7
@@ -83,13 +82,13 @@ class DuelView:
                 self._table = island("panel felt duel-table")
                 with panel("So far", "story"), box("log").props("role=log tabindex=0"):
                     self._log = box()
-            self._rules, self._command = ui.label().classes("hint"), Command()
+            self._rules, self._command = ui.label().classes("hint"), CommandLine()
         self._evolved = box("results evolved")
         self._cards = CardPower(lab, tab, "duel")
         for name, number in (("seed", self._seed), ("number", self._number)):
             tab.keep(f"duel.{name}", number.field)
             number.changed.subscribe(self._deal)
-        tab.handed_over.subscribe(lambda view: self._adopt() if view == "duel" else None)
+        tab.on_hand_over("duel", self._adopt)
         self._show_choice()
         self._deal()
         ui.timer(0, partial(self._find_bots, "folders"), once=True)
@@ -101,9 +100,7 @@ class DuelView:
                 self._game = select("Game", []).classes("long")
                 self._deck = select("Deck", [_OWN_DECK, *options("deck")]).classes("short")
                 self._seed = WholeNumber("Seed", self._tab.seed, 0, MOST_SEED)
-                with box("field-row game-number"):
-                    self._number = WholeNumber("Number", 1, 1, MOST_GAMES)
-                    icon_button("Next game", "navigate_next", lambda: self._number.set((self._number.value or 0) + 1))
+                self._number = game_number("Number", 1)
             with box("toolbar"):
                 self._bots = [self._bot_picker(seat) for seat in SEATS]
                 quiet_button("Find evolved bots", "refresh", partial(self._find_bots, "afresh"))
@@ -147,11 +144,8 @@ class DuelView:
             each.set_options(offered)
 
     async def _find_bots(self, source: Source) -> None:
-        def find(watcher: Watcher) -> list[Bot]:
-            watcher.progress("Looking for evolved bots", None)
-            return evolved_bots(self._lab.archive, source)
-
-        if (bots := await self._finding.run(find)) is not None:
+        archive, task = self._lab.archive, "Looking for evolved bots"
+        if (bots := await self._finding.run(lambda watcher: evolved_bots(archive, source), task=task)) is not None:
             self._offer(bots)
             if source == "afresh":
                 ui.notify(f"Evolved bots found: {len(bots)}. They are listed under White and Black.")
@@ -208,7 +202,7 @@ class DuelView:
             return
         self._events, self._rules.text = told.events, told.rules
         self._slider.props["max"] = len(self._events) - 1
-        self._command.show(str(dealt[0]))
+        self._command.show(dealt[0])
         with self._evolved:
             for seat, description in told.evolved.items():
                 with panel(f"How {SEATS[seat]} plays under these rules"):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from nicegui import background_tasks, ui
 
 from evolve.games.farkle.summary import unfinished_note
-from evolve.games.summary import ALL_PLAYERS, Summary
-from evolve.lab.matches import Batch, exact_odds, quick_games, rate_names
+from evolve.games.summary import ALL_PLAYERS, MatchResult
+from evolve.lab.matches import odds, quick_games, rate_names
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, Matchup, TabState
-from evolve.lab.widgets import Command, Notice, box, panel, quiet_button
+from evolve.lab.widgets import CommandLine, Notice, box, panel, quiet_button
 from evolve.lab.work import ChildProcess, Work
 from evolve.output.terminal import percent
 
@@ -35,7 +35,7 @@ class OddsView:
         self._outputs, self._tab, self._child = lab.settings.root, tab, ChildProcess()
         self._watched, self._following = False, False
         self._running_for: Matchup | None = None
-        self._simulated: dict[_Question, Summary] = {}  # the latest
+        self._simulated: dict[_Question, MatchResult] = {}  # the latest
         self._sides: list[_Side] = []
         with panel(classes="odds"):
             with box("odds-row") as self._row, box("odds-middle"):
@@ -45,7 +45,7 @@ class OddsView:
                 self._shares = [box(key) for key in ALL_PLAYERS]
             self._work, self._notes = Work(_WITHOUT_EXACT), Notice()
             self._again = quiet_button("Work out the odds", "calculate", self._update)
-            self._command = Command()
+            self._command = CommandLine()
         self._again.set_visibility(False)
         self._draw(self._question())
         self._command.show("")
@@ -62,7 +62,7 @@ class OddsView:
         tab = self._tab
         return _Question(tab.matchup) if len(tab.players) == 2 else _Question(tab.matchup, tab.seed, tab.refusal)
 
-    def _answer(self, question: _Question) -> Summary | None:
+    def _known(self, question: _Question) -> MatchResult | None:
         return self._tab.odds.get(question.matchup) if question.seed is None else self._simulated.get(question)
 
     def _update(self) -> None:
@@ -82,31 +82,28 @@ class OddsView:
             while (question := self._question()) != done and self._watched and not self._again.is_deleted:
                 self._again.set_visibility(False)
                 self._work.problem.show(question.refusal or "")
-                if not question.refusal and not self._answer(question):
+                if not question.refusal and not self._known(question):
                     await self._compute(question)
                 if not self._again.is_deleted:
                     self._draw(question)
-                    self._again.set_visibility(not self._answer(question) and not self._work.problem.text)
+                    self._again.set_visibility(not self._known(question) and not self._work.problem.text)
                 done = question
         finally:
             self._following = False
 
     async def _compute(self, question: _Question) -> None:
-        odds, (matchup, seed, _) = self._tab.odds, question
+        known, (matchup, seed, _) = self._tab.odds, question
         self._running_for = matchup
-        if seed is None:
-            work = partial(exact_odds, self._outputs, matchup, child=self._child)
-        else:
-            work = partial(Batch(self._outputs, matchup, seed, quick_games(matchup)).summary)
+        work = partial(odds, self._outputs, matchup, seed, child=self._child)
         # Once the work proves slow, the old figures go: they would be taken for the new ones.
-        summary = await self._work.run(work, partial(self._draw, question))
+        result = await self._work.run(work, partial(self._draw, question), "Working out the odds")
         self._running_for = None
-        if summary and seed is not None:
-            self._simulated = {question: summary}
-        elif summary:
-            odds[matchup] = summary
-            if len(odds) > _MOST_REMEMBERED:
-                del odds[next(iter(odds))]
+        if result and seed is not None:
+            self._simulated = {question: result}
+        elif result:
+            known[matchup] = result
+            if len(known) > _MOST_REMEMBERED:
+                del known[next(iter(known))]
             self._tab.odds_found.emit()
 
     def _seat(self, size: int) -> None:
@@ -119,30 +116,31 @@ class OddsView:
         self._title.text = "Exact win chance" if size == 2 else "Simulated win share"
 
     def _draw(self, question: _Question) -> None:
-        matchup, summary = question.matchup, self._answer(question)
+        matchup, result = question.matchup, self._known(question)
         self._seat(size := len(matchup.entries))
-        chances = [summary[key] if summary else None for key in rate_names(size)]
+        chances = [result.summary[key] if result else None for key in rate_names(size)]
         for side, name, chance in zip(self._sides, matchup.names, chances, strict=True):
             side.name.text, side.chance.text = name, percent(chance)
         for player, share in enumerate(self._shares):
             share.set_visibility(player < size)
             share.style(f"width: {100 * ((player < size and chances[player]) or 0):.2f}%")
         problem = self._work.problem.text
-        self._detail.text = "none for these settings" if problem else " · ".join(_details(matchup, summary))
-        is_sample = summary and summary["games"]
-        self._notes.show(*unfinished_note(matchup.names, summary, matchup.setup) if summary and is_sample else ())
+        self._detail.text = "none for these settings" if problem else " · ".join(_details(matchup, result))
+        self._notes.show(
+            *unfinished_note(matchup.names, result.summary, matchup.setup) if result and result.games else ()
+        )
         how = {"method": "exact"} if size == 2 else {"games": quick_games(matchup), "seed": question.seed}
         self._command.show("" if problem else matchup_line("match", matchup, **how))
 
 
-def _details(matchup: Matchup, summary: Summary | None) -> list[str]:
+def _details(matchup: Matchup, result: MatchResult | None) -> list[str]:
     size = len(matchup.entries)
     seats = "player 1 starts" if not matchup.swap else "over both seats" if size == 2 else "over every rotation"
-    if not summary:
+    if not result:
         return [seats]
-    turns = f"{summary['turns_per_game']:.3g} turns"
+    turns = f"{result.summary['turns_per_game']:.3g} turns"
     if size == 2:
-        return [seats, f"draw {percent(summary['draw'])}", turns]
-    reach = max(abs(summary[f"{key}_{end}"] - summary[key]) for key in rate_names(size) for end in ("low", "high"))
-    sample = f"{summary['games']:,} games, ±{100 * reach:.1f} points at 95%"
+        return [seats, f"draw {percent(result.summary['draw'])}", turns]
+    reach = max(max(each.high - each.value, each.value - each.low) for each in map(result.share, rate_names(size)))
+    sample = f"{result.games:,} games, ±{100 * reach:.1f} points at 95%"
     return ["exact odds are for two players", sample, seats, turns]

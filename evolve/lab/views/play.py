@@ -9,15 +9,16 @@ from engine.errors import UserError
 from engine.farkle.die import face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.simulate.game import Throw
-from evolve.games.farkle.advice import Question
+from evolve.games.farkle.advice import Move, Question
 from evolve.lab.board import Board
 from evolve.lab.felt import Felt
 from evolve.lab.guard import Guard
-from evolve.lab.live_game import LiveGame, Seating
+from evolve.lab.lines import Line
+from evolve.lab.live_game import GamePlan, LiveGame
 from evolve.lab.opponents import Opponents
-from evolve.lab.ranking import ABOUT_COSTS, RankedMove, Rankings, advise_line, move_text, score_line
-from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import Command, Notice, box, button, panel, table
+from evolve.lab.ranking import ABOUT_COSTS, Rankings, advise_line, move_text, places_of, score_line
+from evolve.lab.tab_state import Lab, TabState, told_apart
+from evolve.lab.widgets import CommandLine, Notice, box, button, panel, table
 from evolve.lab.work import Work
 from evolve.output.terminal import percent
 
@@ -25,16 +26,17 @@ from evolve.output.terminal import percent
 _PAUSE_SECONDS, _CROWDED_PAUSE_SECONDS = 0.6, 0.3
 
 
-def _own_move(question: Question, throw: Throw, moves: list[RankedMove]) -> RankedMove:
+def _own_move(question: Question, throw: Throw, moves: list[Move]) -> Move:
     """Find a move among the ranked ones, which have one for each set of faces and kinds of dice."""
 
     def key(places: tuple[int, ...], bank: bool) -> object:
         return sorted(question.faces[at] for at in places), sorted(question.thrown[at].id for at in places), bank
 
-    return next(each for each in moves if key(each.places, each.bank) == key(throw.places, throw.action == "bank"))
+    made = key(throw.places, throw.action == "bank")
+    return next(each for each in moves if key(places_of(question, each), each.bank) == made)
 
 
-def _command_for(question: Question) -> str:
+def _command_for(question: Question) -> Line:
     """Where the moves cannot be ranked, a command still lists them."""
     try:
         check_solvable(question.rules, question.dice, question.other_dice)
@@ -61,34 +63,33 @@ class PlayView:
                 self._hint = button("Best move", "lightbulb", self._show_best)
                 self._judging = tab.keep("play.costs", ui.switch("Cost of my moves").props("dense"))
             self._rankings, self._advice = Rankings(self._outputs), box("advice")
-        self._command = Command("This throw")
-        self._kept = tab.kept("play.game", (self._seating(0), tuple[Throw, ...]()))
+        self._command = CommandLine(lead="This throw")
+        self._kept = tab.kept("play.game", (self._plan(0), tuple[Throw, ...]()))
         self._set_up(*self._kept.value)
         self._follow_settings()
         self._judging.on_value_change(self._ask)
         tab.changed.subscribe(self._follow_settings)
-        tab.handed_over.subscribe(lambda view: self._set_up(self._wanted()) if view == "play" else None)
+        tab.on_hand_over("play", lambda: self._set_up(self._wanted()))
         ui.timer(0, self._ask, once=True)
 
-    def _seating(self, deal: int) -> Seating:
+    def _plan(self, deal: int) -> GamePlan:
         """The table that the settings ask for. The viewer takes the place of player 1."""
         tab, others = self._tab, self._tab.matchup.players[1:]
-        plain = ["You", *(each.name for each in others)]
-        names = [f"{name} (p{at + 1})" if at and plain.count(name) > 1 else name for at, name in enumerate(plain)]
+        names = ["You", *told_apart(["You", *(each.name for each in others)])[1:]]
         sets = tab.dice(0), *(each.persona.dice for each in others)
         starter = -self._opponents.seat % len(names)
-        return Seating(tab.setup, (None, *others), tuple(names), sets, tab.seed, deal, starter)
+        return GamePlan(tab.setup, (None, *others), tuple(names), sets, tab.seed, deal, starter)
 
-    def _wanted(self, games_on: int = 0) -> Seating:
+    def _wanted(self, games_on: int = 0) -> GamePlan:
         """The table for this game or a later one. A new seed starts again from its first deal."""
-        playing = self._live.seating
-        return self._seating(playing.deal + games_on if playing.seed == self._tab.seed else 0)
+        playing = self._live.plan
+        return self._plan(playing.deal + games_on if playing.seed == self._tab.seed else 0)
 
-    def _set_up(self, seating: Seating, throws: tuple[Throw, ...] = ()) -> None:
+    def _set_up(self, plan: GamePlan, throws: tuple[Throw, ...] = ()) -> None:
         self._work.cancel()
         self._rankings.forget()
         self._stale.show()
-        self._live, self._hinted = LiveGame(seating, throws), None
+        self._live, self._hinted = LiveGame(plan, throws), None
         self._work.problem.show(self._live.refusal)
         self._draw()
         self._start_others()
@@ -97,7 +98,7 @@ class PlayView:
         self._set_up(self._wanted(1))
 
     def _follow_settings(self) -> None:
-        if self._live.seating == self._wanted():
+        if self._live.plan == self._wanted():
             self._stale.show()
         elif self._live.own_moves:
             self._stale.show("This game keeps the settings that it began with. Press New game to use the new ones.")
@@ -133,7 +134,7 @@ class PlayView:
 
     def _draw(self) -> None:
         live, question = self._live, self._live.question
-        self._kept.set((live.seating, tuple(live.throws)))
+        self._kept.set((live.plan, tuple(live.throws)))
         self._board.show(live)
         self._felt.show(live, self._board.tags)
         self._draw_advice()
@@ -158,11 +159,11 @@ class PlayView:
 
     def _draw_advice(self) -> None:
         with self._advice.clear():
-            if (question := self._hinted) and (ranking := self._rankings.get(question)):
-                self._felt.pick(ranking.moves[0].places)
+            if (question := self._hinted) and (advice := self._rankings.get(question)):
+                self._felt.pick(places_of(question, advice.best))
                 rows = [
-                    [move_text(question, each.places, each.bank), percent(each.win_share), f"{each.cost:.2f}"]
-                    for each in ranking.moves
+                    [move_text(question, each), percent(each.win_share), f"{100 * each.cost:.2f}"]
+                    for each in advice.moves
                 ]
                 with panel(f"Best: {rows[0][0]}", "best"):
                     table(["Move", "Win share", "Cost"], rows).props("wrap-cells")
@@ -172,12 +173,12 @@ class PlayView:
     def _draw_costs(self) -> None:
         rows, total = [], 0.0
         for question, throw in reversed(self._live.own_moves):
-            if ranking := self._rankings.get(question):
-                own, best = _own_move(question, throw, ranking.moves), ranking.moves[0]
-                total += own.cost
-                better = move_text(question, best.places, best.bank) if own.cost > 1e-9 else "yours"
+            if advice := self._rankings.get(question):
+                own = _own_move(question, throw, advice.moves)
+                total += 100 * own.cost
+                better = move_text(question, advice.best) if own.cost > 1e-11 else "yours"
                 faces = " ".join(map(face_text, throw.dice))
-                rows.append([faces, move_text(question, own.places, own.bank), better, f"{own.cost:.2f}"])
+                rows.append([faces, move_text(question, own), better, f"{100 * own.cost:.2f}"])
         with panel(f"Your moves have cost {total:.2f}" if rows else "Your moves", "costs"):
             ui.label(ABOUT_COSTS).classes("hint")
             if rows:

@@ -1,18 +1,15 @@
 """A sweep or a single run of `evolve`: its champions, and the members of a trade-off's front."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from nicegui import ui
 
-from evolve.analysis.exploitability import exploitability_sentences, exploitability_text
-from evolve.evolution.bounds import bound_sentence
-from evolve.evolution.dice.words import COLUMNS as SET_COLUMNS
-from evolve.evolution.dice.words import set_cells
 from evolve.evolution.objectives import objective_text
+from evolve.evolution.results import DiceResult, EvolveResult, FrontMember, Matchup, SelfPlayResult, TradeOffResult
+from evolve.evolution.words import SET_COLUMNS, bound_sentence, exploitability_sentences, exploitability_text, set_cells
 from evolve.files.dice_lists import set_words
 from evolve.files.write import file_name
 from evolve.lab.archive import evolved_entry
@@ -21,13 +18,14 @@ from evolve.lab.duels import Bot, DuelChoice, run_bot
 from evolve.lab.lines import Line, path_word
 from evolve.lab.pickers import run_link
 from evolve.lab.run_picker import RunPicker
-from evolve.lab.studies import Job, Strategy, Study, find_studies
+from evolve.lab.studies import Evolution, Evolutions, Strategy, find_studies
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.views.study_answers import Comparison, Profiles, draw_caption
-from evolve.lab.widgets import Command, Notice, RowPicker, Use, box, button, panel, table
-from evolve.output.terminal import percent, with_interval
+from evolve.lab.views.study_answers import ComparisonPanel, ProfilesPanel, draw_caption
+from evolve.lab.widgets import CommandLine, Notice, RowPicker, Use, box, button, panel, table
+from evolve.output.terminal import percent, share_text
 from evolve.runs.repeating import own_command, repeating_commands
 from evolve.runs.results import Fields
+from evolve.settings.dice import dice_lines
 
 _MOST_GENES = 4  # that a table has columns for
 _PLAYS = {"watch": "visibility", "batch": "bar_chart", "play": "casino"}
@@ -36,74 +34,75 @@ _PLAYS = {"watch": "visibility", "batch": "bar_chart", "play": "casino"}
 def _draw_none() -> None:
     with panel():
         ui.label("Nothing has been evolved in this folder yet.").classes("empty")
-        Command("Start a sweep").show("farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3")
+        CommandLine("farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3", "Start a sweep")
 
 
-def _few_genes(results: Sequence[Fields]) -> list[str]:
-    names = list(dict.fromkeys(name for each in results if "sets" not in each for name in each["genes"]))
+def _few_genes(genes: Iterable[Fields]) -> list[str]:
+    names = list(dict.fromkeys(name for each in genes for name in each))
     return names if len(names) <= _MOST_GENES else []
 
 
-def _gene_cells(row: Fields, names: Sequence[str]) -> list[str]:
-    values = (row["genes"].get(name, "") for name in names)
+def _gene_cells(genes: Fields, names: Sequence[str]) -> list[str]:
+    values = (genes.get(name, "") for name in names)
     return [str(round(each, 3) if isinstance(each, float) else each) for each in values]
 
 
-def _share_columns(rows: Sequence[Fields], is_sampled: bool) -> dict[str, Callable[[Fields], str]]:
+def _share_columns(rows: Sequence[EvolveResult | Matchup], is_sampled: bool) -> dict[str, Callable[[Any], str]]:
     """The columns for the win shares that these rows have, each with what fills its cells."""
-    columns: dict[str, Callable[[Fields], str]] = {}
+    columns: dict[str, Callable[[Any], str]] = {}
     if is_sampled:
-        columns["Win share (95% interval)"] = lambda row: with_interval(row, "win_share")
-    if any(each["exact_win_share"] is not None for each in rows):
-        columns["Exact" if is_sampled else "Exact win share"] = lambda row: percent(row["exact_win_share"])
+        columns["Win share (95% interval)"] = lambda row: share_text(row.win_share)
+    if any(each.exact_win_share is not None for each in rows):
+        columns["Exact" if is_sampled else "Exact win share"] = lambda row: percent(row.exact_win_share)
     return columns
 
 
-def _is_sampled(result: Fields) -> bool:
-    return any(each["games"] for each in result["opponents"])
+def _is_sampled(result: EvolveResult) -> bool:
+    return any(each.games for each in result.opponents)
 
 
-def _champion_rows(jobs: Sequence[Job]) -> tuple[list[str], list[list[Any]]]:
+def _champion_rows(jobs: Sequence[Evolution]) -> tuple[list[str], list[list[Any]]]:
     results = [each.result for each in jobs if each.champion]
-    shares, genes = _share_columns(results, not results or any(map(_is_sampled, results))), _few_genes(results)
-    if any("mix" in each for each in results):
+    shares = _share_columns(results, not results or any(map(_is_sampled, results)))
+    genes = _few_genes(each.genes for each in results if not isinstance(each, DiceResult))
+    if any(isinstance(each, SelfPlayResult) for each in results):
         shares = {"Exploitability (points)": exploitability_text} | shares
-    if any("sets" in each for each in results):
-        shares["Best set found"] = lambda row: set_words(row["dice"]) if "sets" in row else ""
+    if any(isinstance(each, DiceResult) for each in results):
+        shares["Best set found"] = lambda row: set_words(row.dice) if isinstance(row, DiceResult) else ""
     columns = ["Run", *shares, *genes]
 
-    def cells(job: Job) -> list[Any]:
+    def cells(job: Evolution) -> list[Any]:
         if not job.champion:
             return [job.name, "no champion", *[""] * (len(columns) - 2)]
-        return [job.name, *(cell(job.result) for cell in shares.values()), *_gene_cells(job.result, genes)]
+        return [job.name, *(cell(job.result) for cell in shares.values()), *_gene_cells(job.result.genes, genes)]
 
     return columns, list(map(cells, jobs))
 
 
-def _objective_cell(name: str, member: Fields) -> str:
-    return with_interval(member, name) if f"{name}_low" in member else objective_text(name, member[name])
+def _objective_cell(name: str, member: FrontMember) -> str:
+    return share_text(member.win_share) if name == "win_share" else objective_text(name, member.value(name))
 
 
-def _draw_opponents(result: Fields) -> None:
-    shares = _share_columns(result["opponents"], _is_sampled(result))
+def _draw_opponents(result: EvolveResult) -> None:
+    shares = _share_columns(result.opponents, _is_sampled(result))
     rows = (
-        [each["name"] + " (held out)" * (each["role"] != "pool"), *(cell(each) for cell in shares.values())]
-        for each in result["opponents"]
+        [each.name if each.role == "pool" else f"{each.name} (held out)", *(cell(each) for cell in shares.values())]
+        for each in result.opponents
     )
     table(["Against", *shares], rows)
 
 
-def _draw_sets(job: Job) -> None:
+def _draw_sets(job: Evolution, result: DiceResult) -> None:
     with panel("The best sets found", "best-sets"):
-        ui.label(" ".join(job.result["sentences"])).classes("about")
-        table([each.capitalize() for each in SET_COLUMNS], map(set_cells, job.result["sets"]), 2, stacked=True)
+        ui.label(" ".join(result.sentences)).classes("about")
+        table([each.capitalize() for each in SET_COLUMNS], map(set_cells, result.sets), 2, stacked=True)
         ui.label("The champion throws the first. A farkle chance is that of a throw of the whole set.").classes("hint")
-        Command().show(own_command(job.record))
+        CommandLine(own_command(job.record))
 
 
-def _mix_sentence(result: Fields) -> str:
-    members = ", ".join(f"{PurePath(each['file']).stem} ({each['weight']:.0%})" for each in result["mix"])
-    ended = f"Self-play ended after {len(result['rounds'])} rounds with the mix {members}."
+def _mix_sentence(result: SelfPlayResult) -> str:
+    members = ", ".join(f"{each.file.stem} ({each.weight:.0%})" for each in result.mix)
+    ended = f"Self-play ended after {len(result.rounds)} rounds with the mix {members}."
     return " ".join([*exploitability_sentences(result), ended, "The champion is the best answer found to it."])
 
 
@@ -111,7 +110,7 @@ class StudyView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._lab, self._tab, self._rows = lab, tab, tab.kept("study.rows", dict[str, int]())
         find = partial(find_studies, lab.archive)
-        self._studies = RunPicker("Sweep or run", tab.kept("study.run", ""), find, Study, self._draw, _draw_none)
+        self._studies = RunPicker("Sweep or run", tab.kept("study.run", ""), find, Evolutions, self._draw, _draw_none)
 
     def _picker(self, key: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], choose: Use) -> RowPicker:
         """Make a table whose picked row the tab keeps."""
@@ -125,7 +124,7 @@ class StudyView:
     def _kept_row(self, key: str, count: int, usual: int = 0) -> int:
         return place if (place := self._rows.value.get(key, usual)) < count else usual
 
-    def _draw(self, study: Study) -> None:
+    def _draw(self, study: Evolutions) -> None:
         jobs, top = study.jobs, study.top
 
         def choose(place: int) -> None:
@@ -134,59 +133,60 @@ class StudyView:
 
         with panel("Champions" if top.jobs else "Champion", "champions"):
             about = "Each win share is against the run's own pool and under its own rules."
-            ui.label(about + " Pick a row." * (len(jobs) > 1)).classes("hint")
+            ui.label(f"{about} Pick a row." if len(jobs) > 1 else about).classes("hint")
             rows = self._picker(top.id, *_champion_rows(jobs), choose)
-            Command().show("\n".join(repeating_commands(each.record for each in jobs)))
+            CommandLine("\n".join(repeating_commands(each.record for each in jobs)))
             if any(each.can_resume for each in jobs):
-                Command("Finish it").show(str(Line.of("evolve", {"resume": path_word(top.folder)})))
+                CommandLine(Line.of("evolve", {"resume": path_word(top.folder)}), "Finish it")
         detail = box("stack")
-        profiles = Profiles(self._lab, self._tab, study, self._studies.is_current)
+        profiles = ProfilesPanel(self._lab, self._tab, study, self._studies.is_current)
         if any(each.conditions for each in jobs):
-            Comparison(self._lab, self._tab, study, self._studies.is_current)
+            ComparisonPanel(self._lab, self._tab, study, self._studies.is_current)
         rows.pick(self._kept_row(top.id, len(jobs), next((at for at, each in enumerate(jobs) if each.champion), 0)))
 
-    def _draw_job(self, job: Job, profiles: Profiles) -> None:
-        result = job.result
+    def _draw_job(self, job: Evolution, profiles: ProfilesPanel) -> None:
         with panel(f"The champion of {job.name}" if job.record.sweep_id else "How it plays", "champion"):
             Notice().show(job.problem)
             profiles.ask(job, job.champion)
             if not job.champion:
                 return
-            searched = f"The search had the seed {result['seed']}, and ended with generation {result['generations']}."
-            own = [{"name": "It", "dice": set_words(result["dice"])}] if "sets" in result else []
-            draw_caption(result, [*own, *result["opponents"]], searched)
+            result = job.result
+            searched = f"The search had the seed {result.seed}, and ended with generation {result.generations}."
+            own = [{"name": "It", "dice": set_words(result.dice)}] if isinstance(result, DiceResult) else []
+            throwers = [*own, *(each.as_json() for each in result.opponents)]
+            draw_caption(result.stated, *dice_lines(result.stated.as_json(), throwers), searched)
             with box("beside"):
                 with box("stack"):
-                    if "mix" in result:
+                    if isinstance(result, SelfPlayResult):
                         ui.label(_mix_sentence(result)).classes("about")
-                    ui.label(result["description"]).classes("about")
-                    Notice().show(*map(bound_sentence, result.get("bounds", ())))
+                    ui.label(result.description).classes("about")
+                    Notice().show(*map(bound_sentence, result.bounds or ()))
                     self._draw_buttons(job, job.champion)
                 _draw_opponents(result)
             if job.record.mlflow:
                 run_link(job.record.id)
-            Command().show(own_command(job.record) if job.record.sweep_id else "")
-        if "sets" in result:
-            _draw_sets(job)
-        if job.front:
-            self._draw_front(job, profiles)
+            CommandLine(own_command(job.record) if job.record.sweep_id else "")
+        if isinstance(result, DiceResult):
+            _draw_sets(job, result)
+        if isinstance(result, TradeOffResult) and job.front:
+            self._draw_front(job, result, profiles)
 
-    def _draw_front(self, job: Job, profiles: Profiles) -> None:
-        front, objectives = job.result["front"], job.result["objectives"]
-        pairs, genes = list(itertools.combinations(objectives, 2)), _few_genes(front)
+    def _draw_front(self, job: Evolution, result: TradeOffResult, profiles: ProfilesPanel) -> None:
+        front, objectives = result.front, result.objectives
+        pairs, genes = list(itertools.combinations(objectives, 2)), _few_genes(each.genes for each in front)
 
         def choose(place: int) -> None:
             strategy = job.front[place]
             for chart, (up, across) in zip(charts, pairs, strict=True):
-                chart.draw(front_chart(job.result, across, up, [each.name for each in job.front], place))
+                chart.draw(front_chart(result.as_json(), across, up, [each.name for each in job.front], place))
             with member.clear():
-                ui.label(f"{strategy.name}: {strategy.evolved.fields()['description']}").classes("about")
+                ui.label(f"{strategy.name}: {strategy.evolved.description}").classes("about")
                 self._draw_buttons(job, strategy)
             profiles.ask(job, strategy)
 
         columns = ["Member", *(objective_title(name).capitalize() for name in objectives), *genes]
         cells = [
-            [each.name, *(_objective_cell(name, row) for name in objectives), *_gene_cells(row, genes)]
+            [each.name, *(_objective_cell(name, row) for name in objectives), *_gene_cells(row.genes, genes)]
             for each, row in zip(job.front, front, strict=True)
         ]
         with panel("The trade-off front", "front"):
@@ -200,10 +200,10 @@ class StudyView:
                     member = box("stack member")
             for chart in charts:
                 chart.on_point_click(lambda point: rows.pick(point.data_index) if point.series_index == 0 else None)
-            Command().show(own_command(job.record))
+            CommandLine(own_command(job.record))
         rows.pick(self._kept_row(key, len(front)))
 
-    def _draw_buttons(self, job: Job, strategy: Strategy) -> None:
+    def _draw_buttons(self, job: Evolution, strategy: Strategy) -> None:
         record, is_current = job.record, self._studies.is_current
 
         def play(view: str) -> None:

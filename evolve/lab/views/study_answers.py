@@ -1,31 +1,31 @@
 """What the Study view works out on request: a comparison of the champions, and the profiles of one's genes."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from nicegui import ui
 
 from engine.farkle.rules import Rules, Setup
-from evolve.analysis.comparing import difference_cells
-from evolve.evolution.explain_job import gene_cells
+from evolve.analysis.comparison import Comparison, difference_cells
+from evolve.analysis.explanation import Explanation, gene_cells
+from evolve.analysis.pool_result import PoolResult
+from evolve.evolution.results import SelfPlayResult
 from evolve.files import schema
 from evolve.games.ranges import is_number
-from evolve.games.words import game_line
-from evolve.lab.answer import Answer
+from evolve.games.stated import StatedGame
 from evolve.lab.charts import Chart, interval_chart, profile_chart
 from evolve.lab.lines import Line
+from evolve.lab.on_request import OnRequest
 from evolve.lab.reproduce import dice_words
 from evolve.lab.rules_sheet import Caption
-from evolve.lab.studies import Conditions, Job, Strategy, Study, comparisons, explanation
+from evolve.lab.studies import Conditions, Evolution, Evolutions, Strategy
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
-from evolve.output.terminal import percent, with_interval
-from evolve.runs.results import Fields
+from evolve.output.terminal import percent, share_text
 from evolve.settings.common import MOST_GAMES, MOST_SEED
-from evolve.settings.dice import dice_columns, dice_lines
+from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import key_of
-from evolve.stats.differences import ranked
+from evolve.stats.differences import Difference
 
 _GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6
 _TOLERANCES = {0.0005: "0.05 points", 0.001: "0.1 points", 0.002: "0.2 points", 0.005: "0.5 points", 0.01: "1 point"}
@@ -57,44 +57,48 @@ class _Method:
         return None if games is None or seed is None else {"games": games, "seed": seed}
 
 
-def draw_caption(result: Fields, throwers: Sequence[Fields], *more: str) -> None:
-    """Say under which rules a result was found, and who of the `throwers` has loaded dice."""
-    if "rules" not in result:
-        ui.label(" ".join([f"The settings are {game_line(result)}.", *more])).classes("hint")
+def draw_caption(game: StatedGame, *more: str) -> None:
+    """Say under which rules, and with which dice, a result was found."""
+    if not game.is_farkle:
+        ui.label(" ".join([f"The settings are {game.line}.", *more])).classes("hint")
         return
-    rules, sides = schema.read(Rules, result["rules"]), dice_columns(result)
-    said = [f"{who} {sides[side]}." for side, who in _SIDES.items() if side in sides] + dice_lines(result, throwers)
+    rules, sides = schema.read(Rules, game.rules), dice_columns(game.as_json())
+    said = [f"{who} {sides[side]}." for side, who in _SIDES.items() if side in sides]
     if rules.players > 2:
         said.append(f"The table has {rules.players} seats, so an even share is {percent(1 / rules.players)}.")
-    Caption().show(Setup(rules, result["endgame"]), *said, *more)
+    Caption().show(Setup(rules, bool(game.endgame)), *said, *more)
 
 
-def _how(result: Fields) -> str:
-    games = result["games"]
+def _how(result: PoolResult) -> str:
+    games = result.games
     return f"The win shares are from {games:,} games against each opponent." if games else "The win shares are exact."
 
 
-def _pair_cells(pair: Fields, exact: bool) -> list[str]:
+def _pair_cells(pair: Difference, exact: bool) -> list[str]:
     cells = difference_cells(pair, exact)
-    return [*cells[:3], f"open; try {pair['games_needed']:,} games"] if pair["games_needed"] else cells
+    return [*cells[:3], f"open; try {pair.games_needed:,} games"] if pair.games_needed else cells
 
 
-def _draw_comparison(result: Fields) -> None:
-    exact, players = result["method"] == "exact", ranked(result["players"], result["differences"])
-    draw_caption(result, [*players, *result["opponents"]], _how(result))
-    ui.label(" ".join(result["sentences"])).classes("about sentences")
+def _draw_comparison(result: Comparison) -> None:
+    exact, players, pairs = result.exact, [each for _, each in result.ranked], result.closest_first
+    draw_caption(result.game, *result.dice_lines([*players, *result.opponents]), _how(result))
+    ui.label(" ".join(result.sentences)).classes("about sentences")
     with box("beside"):
-        interval_chart("Each player's win share", players, "win_share", "win share against the pool (%)")
-        rows = ([each["rank"], each["name"], with_interval(each, "win_share")] for each in players)
+        shares = [each.as_json() for each in players]
+        interval_chart("Each player's win share", shares, "win_share", "win share against the pool (%)")
+        rows = ([rank, each.name, share_text(each.win_share)] for rank, each in result.ranked)
         table(["Rank", "Player", "Win share" if exact else "Win share (95% interval)"], rows, 2).classes("shares")
-    pairs = sorted(result["differences"], key=lambda row: abs(row["difference"]))
     title = f"The closest {_MOST_PAIRS} of {len(pairs)} pairs" if len(pairs) > _MOST_PAIRS else "Each pair"
     with ui.expansion(title, value=len(pairs) <= _MOST_CHARTS).props("dense switch-toggle-side"):
-        columns = ["Ahead", "Behind", "By points" + " (95% for all pairs at once)" * (not exact), "Real"]
+        columns = ["Ahead", "Behind", "By points" if exact else "By points (95% for all pairs at once)", "Real"]
         table(columns, (_pair_cells(each, exact) for each in pairs[:_MOST_PAIRS]), 2, stacked=True).classes("pairs")
 
 
-def _draw_transfer(results: Sequence[Fields]) -> None:
+def _draw_comparisons(*results: Comparison) -> None:
+    if len(results) == 1:
+        _draw_comparison(results[0])
+        return
+
     from evolve.analysis.transfer import about_matrix, transfer, transfer_cells, transfer_sentence
 
     rows = transfer(results)
@@ -102,15 +106,9 @@ def _draw_transfer(results: Sequence[Fields]) -> None:
     if len(cells := transfer_cells(rows)):
         ui.label(f"{about_matrix(rows)} {_how(results[0])}").classes("hint")
         table(["", *cells.columns[1:]], cells.to_numpy().tolist()).classes("transfer")
-
-
-def _draw_comparisons(results: Sequence[Fields]) -> None:
-    if len(results) == 1:
-        _draw_comparison(results[0])
-        return
-    _draw_transfer(results)
     for result in results:
-        with ui.expansion(f"At the target {result['rules']['target']}").props("dense switch-toggle-side"):
+        target = schema.read(Rules, result.game.rules).target
+        with ui.expansion(f"At the target {target}").props("dense switch-toggle-side"):
             _draw_comparison(result)
 
 
@@ -118,16 +116,16 @@ class _Place(NamedTuple):
     """Rules and a pool under which players can be compared. Several `jobs` differ only in their target."""
 
     conditions: Conditions
-    jobs: list[Job]
+    jobs: list[Evolution]
 
 
-def _places(jobs: Sequence[Job]) -> dict[str, _Place]:
+def _places(jobs: Sequence[Evolution]) -> dict[str, _Place]:
     """Return the different conditions of a study's jobs by their names on the page."""
-    alike: dict[Conditions, dict[Conditions, tuple[str, Job]]] = {}
+    alike: dict[Conditions, dict[Conditions, tuple[str, Evolution]]] = {}
     for job in jobs:
         assert job.conditions
         offered = {job.conditions: job.name}
-        if "mix" in job.result:  # which favours the champion that evolved against it
+        if isinstance(job.result, SelfPlayResult):  # which favours the champion that evolved against it
             offered = {
                 job.conditions._replace(pool=()): f"{job.name}, built-in pool",
                 job.conditions: f"{job.name}, its mix",
@@ -140,14 +138,15 @@ def _places(jobs: Sequence[Job]) -> dict[str, _Place]:
         places |= {f"as in {name}": _Place(conditions, [job]) for conditions, (name, job) in group.items()}
         names, own = zip(*group.values(), strict=True)
         if len(group) > 1:
-            targets = ",".join(map(str, sorted(each.result["rules"]["target"] for each in own)))
+            targets = ",".join(map(str, sorted(each.rules.target for each in own)))
             swept = shared._replace(game=(*shared.game, f"{_TARGET}={targets}"))
-            places["every target" + f", otherwise as in {names[0]}" * (len(alike) > 1)] = _Place(swept, list(own))
+            title = f"every target, otherwise as in {names[0]}" if len(alike) > 1 else "every target"
+            places[title] = _Place(swept, list(own))
     return places
 
 
-class Comparison:
-    def __init__(self, lab: Lab, tab: TabState, study: Study, is_current: Callable[[], bool]) -> None:
+class ComparisonPanel:
+    def __init__(self, lab: Lab, tab: TabState, study: Evolutions, is_current: Callable[[], bool]) -> None:
         self._study, key = study, f"study.{study.top.id}.compare"
         jobs = [each for each in study.jobs if each.conditions]
         self._places = _places(jobs)
@@ -160,9 +159,8 @@ class Comparison:
 
         with panel("Comparison", "comparison"):
             ui.label("Each player meets the same pool under the same rules, and none plays another.").classes("hint")
-            work_out = partial(comparisons, lab.settings.root)
-            self._answer = Answer("Compare", work_out, _draw_comparisons, tab.kept("study.comparisons", {}), is_current)
-        with self._answer.controls:
+            self._request = OnRequest(lab, tab, "study.comparisons", "Compare", _draw_comparisons, is_current)
+        with self._request.controls:
             self._chosen = ui.select(names, label="Players", value=chosen, multiple=True).props(FIELD).classes("long")
             self._place = select("Rules and pool", list(self._places), next(iter(self._places))).classes("long")
             self._place.set_visibility(len(self._places) > 1)
@@ -185,40 +183,39 @@ class Comparison:
         self._chosen.props["display-value"] = f"{len(players)} of {len(self._chosen.options)}"
         how = self._method.settings(all(each.is_exact for each in jobs))
         if len(players) < 2 or how is None:
-            self._answer.ask(None, refusal="Choose at least two players of this game." * (len(players) < 2))
+            self._request.ask(None, refusal="Choose at least two players of this game." if len(players) < 2 else "")
             return
         # Where all champions throw one set, the built-in players get it too. Otherwise each keeps its own.
         sets = {each.dice.get("p1_dice") for each in self._study.jobs if each.champion}
         dice = dice_words(job.rules, *sets) if job.is_farkle and len(sets) == 1 else []
         words = [*conditions.game, *dice, *conditions.pool]
         line = Line.of("compare", {"players": players} | how, *words, sweep=len(jobs) > 1)
-        self._answer.ask(line, self._study.version)
+        self._request.ask(line, self._study.version, solves=any(each.solves for each in self._study.jobs))
 
 
-def _draw_profiles(result: Fields) -> None:
-    genes = sorted(result["genes"], key=lambda gene: -gene["importance"])
-    share = f"The player wins {with_interval(result, 'win_share')} against the pool."
-    draw_caption(result, [result | {"name": "The player"}], _how(result), share)
-    ui.label(" ".join(result["sentences"])).classes("about sentences")
+def _draw_profiles(result: Explanation) -> None:
+    genes = result.by_importance
+    share = f"The player wins {share_text(result.win_share)} against the pool."
+    draw_caption(result.game, *result.own_dice_lines("The player"), _how(result), share)
+    ui.label(" ".join(result.sentences)).classes("about sentences")
     with box("profile-charts"):
         for gene in genes[:_MOST_CHARTS]:
-            measured = [each for each in result["profiles"] if each["gene"] == gene["name"]]
-            Chart(f"The win share as {gene['name']} varies").draw(profile_chart(gene, measured))
-    most = f" The {_MOST_CHARTS} most important genes are drawn." * (len(genes) > _MOST_CHARTS)
+            measured = [each.as_json() for each in result.profiles if each.gene == gene.name]
+            Chart(f"The win share as {gene.name} varies").draw(profile_chart(gene.as_json(), measured))
+    most = f" The {_MOST_CHARTS} most important genes are drawn." if len(genes) > _MOST_CHARTS else ""
     ui.label(f"The dashed line is the player's own value, and the shaded range measured as flat.{most}").classes("hint")
     columns = ["Gene", "Value", "Range", "Importance (points)", "Flat", "Best", "Rounded"]
     table(columns, map(gene_cells, genes), stacked=True).classes("genes")
 
 
-class Profiles:
-    def __init__(self, lab: Lab, tab: TabState, study: Study, is_current: Callable[[], bool]) -> None:
-        self._asked: tuple[Job, Strategy | None] | None = None
+class ProfilesPanel:
+    def __init__(self, lab: Lab, tab: TabState, study: Evolutions, is_current: Callable[[], bool]) -> None:
+        self._asked: tuple[Evolution, Strategy | None] | None = None
         with panel(classes="profiles") as self._panel:
             self._title = heading("")
             ui.label("What each gene alone does to the win share against the run's pool.").classes("hint")
-            vary = partial(explanation, lab.settings.root)
-            self._answer = Answer("Vary the genes", vary, _draw_profiles, tab.kept("study.profiles", {}), is_current)
-        with self._answer.controls:
+            self._request = OnRequest(lab, tab, "study.profiles", "Vary the genes", _draw_profiles, is_current)
+        with self._request.controls:
             self._tolerance = select("Tolerance", _TOLERANCES, _USUAL_TOLERANCE).classes("short")
             self._method = _Method(tab, f"study.{study.top.id}.explain", self._ask_again)
         tab.keep("study.tolerance", self._tolerance).on_value_change(self._ask_again)
@@ -227,14 +224,15 @@ class Profiles:
         if self._asked:
             self.ask(*self._asked)
 
-    def ask(self, job: Job, strategy: Strategy | None) -> None:
+    def ask(self, job: Evolution, strategy: Strategy | None) -> None:
         self._asked, how = (job, strategy), self._method.settings(job.is_exact)
-        can_vary = bool(strategy and job.conditions) and any(map(is_number, job.result["genes"].values()))
+        can_vary = bool(strategy and job.conditions) and any(map(is_number, job.result.genes.values()))
         self._panel.set_visibility(can_vary)
         if not (can_vary and strategy and job.conditions and how):
-            self._answer.ask(None)
+            self._request.ask(None)
             return
         self._title.text = f"Gene profiles of {strategy.name}"
         tolerance = self._tolerance.value if self._tolerance.value != _USUAL_TOLERANCE else None
         settings = {"persona": strategy.word, "tolerance": tolerance} | how
-        self._answer.ask(Line.of("explain", settings, *job.conditions.game, *job.conditions.pool), job.record.ended)
+        line = Line.of("explain", settings, *job.conditions.game, *job.conditions.pool)
+        self._request.ask(line, job.record.ended, solves=job.solves)

@@ -8,12 +8,20 @@ from engine.farkle.simulate.game import Throw
 from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.board import Board
 from evolve.lab.guard import Guard
-from evolve.lab.live_game import LiveGame, Seating, Until
+from evolve.lab.live_game import GamePlan, LiveGame, Until
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.tab_state import Lab, Matchup, TabState
-from evolve.lab.widgets import Command, Notice, PlayButton, WholeNumber, box, button, download_csv, icon_button, slider
+from evolve.lab.widgets import (
+    CommandLine,
+    Notice,
+    PlayButton,
+    box,
+    button,
+    download_csv,
+    game_number,
+    slider,
+)
 from evolve.lab.work import Work
-from evolve.settings.common import MOST_GAMES
 from evolve.settings.dice import dice_columns, dice_fields
 from evolve.settings.rules import run_columns
 
@@ -27,11 +35,11 @@ class _Watched(NamedTuple):
     throws: tuple[Throw, ...] = ()
 
     @property
-    def seating(self) -> Seating:
+    def plan(self) -> GamePlan:
         matchup, players = self.matchup, tuple(self.matchup.players)
         deal, starter = divmod(self.number - 1, len(players) if matchup.swap else 1)
         sets = tuple(each.persona.dice for each in players)
-        return Seating(matchup.setup, players, tuple(matchup.names), sets, self.seed, deal, starter)
+        return GamePlan(matchup.setup, players, tuple(matchup.names), sets, self.seed, deal, starter)
 
 
 class WatchView:
@@ -47,25 +55,22 @@ class WatchView:
                 button("Whole game", "fast_forward", partial(self._play, "game")),
             ]
             speed = tab.keep("watch.speed", slider("Throws a second", 1, 20, 1, 3))
-            with box("field-row game-number"):
-                number = WholeNumber("Game", self._kept.value.number, 1, MOST_GAMES, self._go_to)
-                icon_button("Next game", "navigate_next", lambda: number.set(self._kept.value.number + 1))
+            number = game_number("Game", self._kept.value.number, self._go_to)
             self._export = button("Export CSV", "download", self._download)
         self._guard = Guard(tab, number)
         self._guard.holds(set_up, *self._moves, self._export)
         self._work, self._stale = Work(), Notice()
-        self._board, self._command = Board(), Command()
+        self._board, self._command = Board(), CommandLine()
         self._show(self._kept.value)
-        self._follow_settings()
-        tab.changed.subscribe(self._follow_settings)
-        tab.handed_over.subscribe(lambda view: self._set_up() if view == "watch" else None)
+        tab.changed.follow(self._follow_settings)
+        tab.on_hand_over("watch", self._set_up)
 
     def _show(self, watched: _Watched) -> None:
         self._play_on.pause()
         self._work.cancel()
         self._stale.show()
         self._kept.set(watched)
-        self._live = LiveGame(watched.seating, watched.throws)
+        self._live = LiveGame(watched.plan, watched.throws)
         self._work.problem.show(self._live.refusal)
         replay = watched.number if watched.number > 1 else None
         self._command.show(matchup_line("play", watched.matchup, seed=watched.seed, replay=replay))
@@ -109,7 +114,7 @@ class WatchView:
     def _download(self) -> None:
         live, (matchup, seed, number, throws) = self._live, self._kept.value
         ends: dict[str, Any] = {key: player.name for key, player in zip(ALL_PLAYERS, matchup.players, strict=False)}
-        sets = dice_columns(dice_fields(matchup.setup.rules, *live.seating.sets))
+        sets = dice_columns(dice_fields(matchup.setup.rules, *live.plan.sets))
         ends |= {"game": number} | run_columns(matchup.setup, seed) | sets
 
         def row(throw: Throw) -> dict[str, Any]:
