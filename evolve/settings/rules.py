@@ -186,10 +186,16 @@ def rules_words(fields: dict[str, Any]) -> list[str]:
     return words if fields["endgame"] else [*words, "endgame=false"]
 
 
-def setup_line(fields: dict[str, Any]) -> str:
-    """The line that heads a printed result, from its `setup_fields`."""
+def setup_text(fields: dict[str, Any], with_target: bool = True) -> str:
+    """A result's `setup_fields` and dice in words."""
     rules = schema.read(Rules, fields["rules"])
+    target = [f"target {rules.target}"] if with_target else []
     extras = [f"{key} {getattr(rules, key)}" for key in _OWN_COLUMNS[2:] if getattr(rules, key)]
-    parts = [f"rules {rules_label(rules)}", f"target {rules.target}", rules.ending, *extras]
-    line = ", ".join([*parts, f"endgame sense {'on' if fields['endgame'] else 'off'}"])
-    return line + "".join(f", {key} [{words}]" for key, words in dice_columns(fields).items())
+    endgame = f"endgame sense {'on' if fields['endgame'] else 'off'}"
+    dice = (f"{key} [{words}]" for key, words in dice_columns(fields).items())
+    return ", ".join([rules_label(rules), *target, rules.ending, *extras, endgame, *dice])
+
+
+def setup_line(fields: dict[str, Any]) -> str:
+    """The line that heads a printed result."""
+    return f"rules {setup_text(fields)}"
