@@ -123,6 +123,11 @@ def read(kind: type[Kind], data: Any, prefix: str = "", defaults: Mapping[str, A
         raise UserError(f"{where}{_dotted(prefix, error.key)}: {error.problem}") from None
 
 
+def read_part(kind: type[Kind], data: Mapping[str, Any]) -> Kind:
+    """The dataclass `kind`, from a mapping that holds other settings too."""
+    return read(kind, take(data, field_names(kind))[0])
+
+
 def read_named(kinds: Mapping[str, type[Kind]], data: Mapping[str, Any], key: str) -> Kind:
     """The one of `kinds` that the mapping's `name` picks."""
     if str(data.get("name")) not in kinds:

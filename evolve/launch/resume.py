@@ -111,7 +111,7 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
 def resumed_plan(new: Plan) -> Plan:
     """Lock the run or sweep that `resume` names, and check all of it. None of its files is changed."""
     config, command = new.asked.config, new.launch.command
-    store = schema.read(Store, schema.take(config, schema.field_names(Store))[0])
+    store = schema.read_part(Store, config)
     catalog = Catalog(store)
     top = catalog.find("resume", schema.read_value(str, config["resume"], "resume"), command=command)
     if catalog.is_fetched(top):

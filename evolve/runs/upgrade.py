@@ -4,6 +4,7 @@ The values here say what an absent setting meant when a record was written, so t
 """
 
 import copy
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -69,6 +70,8 @@ def _to_version_4(record: Data) -> None:
         result.setdefault("search", next((kind for key, kind in _SEARCHES.items() if key in result), "pool"))
     if result and record["command"] == "balance":
         result["headline"], *result["reasons"] = result["verdict"].splitlines()
+        for part in filter(None, [result, result.get("challenge")]):
+            part["words"] = shlex.split(part["command"].replace("\\", "/"))[1:]
         if line := result.get("found_by"):
             result["found_by"] = " ".join([line, *(word for word in words if word not in line.split())])
 

@@ -56,7 +56,7 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
         )
         yield job.settings.chooses_dice, "finalists", "with genome=dice, which has genome.leaders"
         yield len(job.objectives) > 1, "racing finalists", "with several objectives"
-    yield command == "duel" and now["replay"], "per_game cards", "when one game is told"
+    yield now.get("replay"), "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
     yield command in ("advise", "score"), "endgame", f"on {command}"
     yield not is_farkle, "endgame turn_limit exact custom.* personas.* p?_dice dice_file", "without game=farkle"

@@ -27,7 +27,6 @@ from evolve.settings.common import Config, Store
 from evolve.settings.dice import catalogue_with
 from evolve.settings.players import SUBJECTS
 from evolve.settings.pool import PoolSettings, read_members, read_pool
-from evolve.settings.rules import all_settings
 
 _PLAYERS = (*SUBJECTS, *(f"p{seat}" for seat in range(2, 9)), "against", "holdout", "white", "black")
 
@@ -45,7 +44,7 @@ class _File(NamedTuple):
 
 @dataclass
 class _Files:
-    """A roster that only notes what the players' files hold, whichever game they are of."""
+    """A source of players that only notes what the players' files hold, whichever game they are of."""
 
     config: Config
     named: Mapping[str, Any]
@@ -58,7 +57,7 @@ class _Files:
             self.player(reference.player, key, beside)
         elif not isinstance(reference, Mapping) and not find(name := str(reference), self.named):
             if name.startswith(("runs:/", "models:/")):
-                store = schema.read(Store, schema.take(self.config, schema.field_names(Store))[0])
+                store = schema.read_part(Store, self.config)
                 data = parse(stored_text(store.store_uri(), name)[0], name)
             elif not names_code(name) and exists(path := user_path(name, beside)):
                 name, data = path.stem, read_yaml(path)
@@ -85,7 +84,9 @@ def _rules(champions: list[_File], is_given: Callable[[str], bool]) -> Config:
     if is_given("rules") or any(each.differences(every[0]) for each in every):
         return {}
     endgame = _agreed(schema.read_value(bool, each.origin.get("endgame", True), "endgame") for each in champions)
-    return {"rules": all_settings(every[0])} | ({} if endgame is None or is_given("endgame") else {"endgame": endgame})
+    return {"rules": schema.as_data(every[0])} | (
+        {} if endgame is None or is_given("endgame") else {"endgame": endgame}
+    )
 
 
 def _opponents_dice(champion: _File, catalogue: Catalogue) -> DiceSet | None:

@@ -18,7 +18,7 @@ from evolve.files.dice_lists import SET_KEYS, Holder, dice_ids, read_set, set_da
 from evolve.files.names import find, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
-from evolve.files.user_code import UserCode, names_code
+from evolve.files.user_code import UserCode, names_code, refuse_code
 from evolve.files.wording import advised
 from evolve.files.yaml_data import located, parse
 from evolve.runtime.store import stored_text
@@ -95,10 +95,7 @@ class Roster:
             return player_from(schema.mapping(data, key), name, catalogue=catalogue)
         if names_code(text):
             if beside is not None:
-                raise UserError(
-                    f"{where}{text} names a class, but a file is data and runs no code. "
-                    f"Name it on the command line: pool.add=[{text}]"
-                )
+                refuse_code(reference, f"pool.add=[{text}]")
             return _class_player(text)
         if text and exists(path := user_path(text, beside)):
             return read_player(path, catalogue)

@@ -34,7 +34,7 @@ class PoolSettings(Checked):
     self_play: bool = False
 
 
-class Roster(Protocol):
+class PlayerSource(Protocol):
     """The players of a game."""
 
     @property
@@ -94,24 +94,24 @@ def _entries(item: Any, key: str, beside: Path | None) -> list[_Entry]:
     return [schema.read(_Entry, {"player": name, weights[name]: item[name]}, key) for name in item]
 
 
-def _expand(entry: _Entry, key: str, roster: Roster, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
+def _expand(entry: _Entry, key: str, source: PlayerSource, beside: Path | None) -> Iterator[tuple[Member, str, str]]:
     """Each member, with the folder that could tell it from a namesake, and its place for messages."""
     references, path = [entry.player], None
-    if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), roster.named):
+    if isinstance(entry.player, str | int) and entry.player != "" and not find(str(entry.player), source.named):
         path = user_path(str(entry.player), beside)
         if exists(path) and path.is_dir():
             references, path = [str(file.absolute()) for file in _persona_files(path)], path / "*"
     for reference in references:
-        player = roster.player(reference if entry.dice is None else Holder(reference, entry.dice), key, beside)
+        player = source.player(reference if entry.dice is None else Holder(reference, entry.dice), key, beside)
         folder = path.absolute().parent.name if path and not entry.label else ""
         labelled = replace(player, name=schema.label(entry.label or player.name))
         yield Member(labelled, entry.weight), folder, located(entry.player)
 
 
-def read_members(items: Sequence[tuple[Any, Path | None]], key: str, roster: Roster) -> tuple[Member, ...]:
+def read_members(items: Sequence[tuple[Any, Path | None]], key: str, source: PlayerSource) -> tuple[Member, ...]:
     """Each item comes with the folder of the file that it is in, if any."""
     entries = ((entry, beside) for item, beside in items for entry in _entries(item, key, beside))
-    expanded = (each for entry, beside in entries for each in _expand(entry, key, roster, beside))
+    expanded = (each for entry, beside in entries for each in _expand(entry, key, source, beside))
     if len(found := list(islice(expanded, MOST_MEMBERS + 1))) > MOST_MEMBERS:
         raise UserError(f"{key}: there are more than the limit of {MOST_MEMBERS} members")
     namesakes = Counter(fold(member.player.name) for member, _, _ in found)
@@ -136,13 +136,15 @@ def _listed(data: Any) -> Sequence[Any]:
     return [rest] if _is_weights(rest) else schema.read(_PoolFile, data).members
 
 
-def read_pool(pool: PoolSettings, roster: Roster, least: int = 1, usual: Sequence[Any] = ()) -> tuple[Member, ...]:
+def read_pool(
+    pool: PoolSettings, source: PlayerSource, least: int = 1, usual: Sequence[Any] = ()
+) -> tuple[Member, ...]:
     if pool.self_play:
         raise UserError("pool=self is for evolve. To play against what it found, name its mix.yaml as the pool.")
     items: list[tuple[Any, Path | None]] = [(item, None) for item in pool.members or usual]
     if pool.file and not items:
         items = [(item, Path(pool.file).parent) for item in _listed(read_yaml(Path(pool.file)))]
-    members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", roster)
+    members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", source)
     if len(members) < least:
         what = f"has one member, but {least} are needed" if members else "is empty"
         raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")

@@ -100,17 +100,24 @@ def test_a_stored_study_lists_exports_reports_and_resumes(version, monkeypatch):
     monkeypatch.chdir("thesis")
     expected, listed = json.loads((SAMPLES / version / "study.json").read_text()), api.run("runs")
     assert listed["notes"] == []
-    for run, (run_id, status, headline) in zip(listed["runs"], expected["runs"], strict=True):
+    for run, (run_id, status, share, headline) in zip(listed["runs"], expected["runs"], strict=True):
         record = Record.read(Path(run["output_dir"]))
         result = record.result or {}
-        if result.get("search") == "self-play":  # which is now stated by its mix
-            headline = f"its mix wins {0.5 - result['exact_exploitability']:.2%} against the best answer found"
-        assert (run["run_id"], run["status"], run["headline"]) == (run_id, status, headline)
-        if record.command == "evolve" and result:
+        assert (run["run_id"], run["status"], run["win_share"]) == (run_id, status, share)
+        if record.command != "evolve" or record.jobs:
+            assert run["headline"] == headline
+        else:  # its headline has since come to state the exact share, and for self-play that of the mix
+            is_self_play = record.settings["pool"]["self_play"]
+            assert run["headline"].startswith(
+                "its mix wins" if is_self_play else f"win share {result['exact_win_share']:.2%}"
+            )
+            assert run["headline"].partition(" with ")[2] == headline.partition(" with ")[2]
             api.run("export", run=run_id, out=f"{run_id}.yaml")
             assert read_player(Path(f"{run_id}.yaml")).persona == read_player(Path(result["champion"])).persona
         if not record.sweep_id:
-            assert "Repeat" in Path(api.run("report", runs=[run_id])["path"]).read_text(encoding="utf-8")
+            assert f"farkle {record.command} " in Path(api.run("report", runs=[run_id])["path"]).read_text(
+                encoding="utf-8"
+            )
     for run in (each for each in listed["runs"] if each["run_id"] in expected["resumed"]):
         is_evolve = run["command"] == "evolve"
         end = "generations=3" if is_evolve else "budget.rounds=3"
