@@ -109,7 +109,7 @@ def test_a_stored_study_lists_exports_reports_and_resumes(version, monkeypatch):
         else:  # its headline has since come to state the exact share, and for self-play that of the mix
             is_self_play = record.settings["pool"]["self_play"]
             assert run["headline"].startswith(
-                "its mix wins" if is_self_play else f"win share {result['exact_win_share']:.2%}"
+                "its mix wins" if is_self_play else f"win share {result['exact_win_share'] or share:.2%}"
             )
             assert run["headline"].partition(" with ")[2] == headline.partition(" with ")[2]
             api.run("export", run=run_id, out=f"{run_id}.yaml")
