@@ -257,7 +257,7 @@ class CardSeat(Seat):
     def _stakes(self, score: int, top: int) -> tuple[Floats, Floats]:
         """By the opponent's score: what the persona wins after a farkle, and after a bank of each level."""
         policy, states = self.style.policy, opening_states(self.tables, self.states)
-        rows = position_row(state_count(self.states), min(self.seat, policy.seats - 1), states[score], states)
+        rows = position_row(state_count(self.states), min(self.seat, policy.seats - 1), states[score], 0) + states
         stakes = policy.stakes
         levels = np.minimum(np.arange(top + 1), stakes.horizon)
         return stakes.banked[stakes.farkle[rows]], stakes.banked[stakes.start[rows] + levels[:, None]]
@@ -281,7 +281,8 @@ class CardSeat(Seat):
         farkled, banked = self._stakes(score, top + int(tables.throws.points.max()))
         spans = zip(turns.start, turns.end, turns.least, strict=True)
         shares = np.array([turns.banks[start:end] @ banked[least:][: end - start] for start, end, least in spans])
-        return shares + turns.wins[:, None] + np.outer(turns.farkle, farkled) + np.outer(turns.lost, banked[top])
+        shares += turns.wins[:, None] + np.outer(turns.farkle, farkled) + np.outer(turns.lost, banked[top])
+        return shares
 
     @cached_property
     def ways(self) -> list[list[Way]]:

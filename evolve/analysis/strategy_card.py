@@ -211,7 +211,7 @@ def _dice_chart(dice: DiceSet) -> Chart:
         [
             f"{letter}: {count} × {die.name or die.id}",
             *(
-                "J " * (die.joker and not place) + f"{100 * weight / sum(die.weights):.0f}"
+                ("J " if die.joker and not place else "") + f"{100 * weight / sum(die.weights):.0f}"
                 for place, weight in enumerate(die.weights)
             ),
         ]
@@ -235,10 +235,10 @@ def _opponents_dice(persona: Persona, other_dice: DiceSet) -> list[str]:
 def _sheet(player: Player, setup: Setup, other_dice: DiceSet, text: _Text, strength: Strength) -> Sheet:
     rules = setup.rules
     persona = player.persona
-    minimum = ["If a minimum forbids the bank, throw again."] * bool(rules.min_bank or rules.opening)
+    minimum = ["If a minimum forbids the bank, throw again."] if rules.min_bank or rules.opening else []
     instructions = [*text.steps, *minimum, *house_instructions(rules), *text.endgame_steps]
     sentences = [each for each in rule_sentences(rules) if each not in instructions]
-    sentences += [JOKER_SENTENCE] * any(die.joker for die in persona.dice)
+    sentences += [JOKER_SENTENCE] if any(die.joker for die in persona.dice) else []
     sentences += _opponents_dice(persona, other_dice)
     charts = [_dice_chart(persona.dice), *text.charts] if persona.dice else text.charts
     return Sheet(

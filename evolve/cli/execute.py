@@ -31,7 +31,7 @@ def _print_config(launch: Launch, arguments: argparse.Namespace) -> None:
                 if not isinstance(shown, dict) or key not in shown:
                     raise UserError(f"--package: {arguments.package} is not in the config")
                 shown = shown[key]
-            print("---\n" * bool(number) + without_password(yaml_text(as_data(shown))), end="")
+            print(("---\n" if number else "") + without_password(yaml_text(as_data(shown))), end="")
 
 
 def execute_command(name: str, arguments: argparse.Namespace) -> int:

@@ -54,7 +54,7 @@ def print_sweep(name: str, command: Command, result: Fields, store: Sequence[str
         print_all([f"\nSweep {result['sweep_id'][:8]}: {short_path(Path(result['output_dir']))}"])
         print_all([f"Report: {shell_path(Path(result['report']))}"] if "report" in result else [])
         export = ["export", f"sweep={result['sweep_id'][:8]}", "out=champs", *store]
-        _print_steps([["ui", *store], *[export] * (name == "evolve")])
+        _print_steps([["ui", *store], *([export] if name == "evolve" else [])])
 
 
 class TerminalWatcher(Watcher):

@@ -16,6 +16,7 @@ from evolve.files.names import find, fold, suggestion
 from evolve.files.persona_file import Player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, refuse_code
+from evolve.files.wording import advised
 from evolve.files.yaml_data import located, parse, read_yaml
 from evolve.games.game import Game, Measure, Values, typed
 from evolve.games.summary import share_fields
@@ -36,6 +37,10 @@ _GAMES, _SLOW_GAMES = 100_000, 10_000
 _QUICK = 20.0  # microseconds a game, past which fewer games are the default
 # Times the cost of a game between the usual bots: past these a bot is left out of the usual pool, and counts as slow.
 _DEAR, _SLOW = 10, 100
+
+
+def genes_text(genes: Values) -> str:
+    return f"It plays with {', '.join(f'{gene} {value}' for gene, value in genes.items())}."
 
 
 class BotGame(Game, Playable):
@@ -96,7 +101,9 @@ class BotGame(Game, Playable):
         ((how, own),) = self.needs.items()
         if fold(str(parts.get(how))) != fold(own):
             made_for = parts.get("needs_class") or parts.get("game") or "no game that it names"
-            raise UserError(f"{key}: {source} is a bot for {made_for}, not for {own}. Choose its game with game=.")
+            raise UserError(
+                advised(f"{key}: {source} is a bot for {made_for}, not for {own}.", "Choose its game with game=.")
+            )
         name = schema.read_value(str | None, parts.get("name"), "name") or name
         origin = schema.read_value(dict[str, Any] | None, parts.get("origin"), "origin")
         return replace(self._evolved(schema.label(name), parts.get("genes"), key), origin=schema.as_data(origin or {}))
@@ -114,12 +121,10 @@ class BotGame(Game, Playable):
         return player.persona if isinstance(player.persona, Genes) else None
 
     def describe(self, player: Bot) -> str:
-        if not (genes := self.genes_of(player)):
-            return f"It is the bot {player.name}."
-        return f"It plays with {', '.join(f'{gene} {value}' for gene, value in genes.items())}."
+        return genes_text(genes) if (genes := self.genes_of(player)) else f"It is the bot {player.name}."
 
     def player_text(self, player: Bot) -> str:
-        return bot_text(self.needs, self.genes_of(player) or {}, player.origin, self.describe(player))
+        return bot_text(self.needs, self.genes_of(player) or {}, player.origin, self.outline(player))
 
     def origin_notes(self, players: Iterable[Bot]) -> list[str]:
         now, notes = self.columns(), []

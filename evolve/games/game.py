@@ -142,6 +142,10 @@ class Game(ABC):
     def describe(self, player: Player[Any]) -> str:
         """Say in words how it plays."""
 
+    def outline(self, player: Player[Any]) -> str:
+        """The part of its description that takes no games to find."""
+        return self.describe(player)
+
     @abstractmethod
     def origin_notes(self, players: Iterable[Player[Any]]) -> list[str]:
         """A note for each player that evolved under other settings."""

@@ -82,5 +82,10 @@ def stored_game(record: Record, outputs: Path) -> Game:
     players = (each["player"] for each in record.settings["pool"]["members"])
     if needed_code(record) or any("class" in each or names_code(each.get("bot", "")) for each in players):
         raise UserError("a report runs no Python class. `farkle compare` and `farkle explain` do")
+    return recorded_game(record, outputs)
+
+
+def recorded_game(record: Record, outputs: Path) -> Game:
+    """The game of a past run. This loads the classes that `needed_code` names."""
     own, _ = schema.take(record.settings, schema.field_names(GameSettings))
     return game_of(schema.read(GameSettings, own | {"outputs": str(outputs)}))

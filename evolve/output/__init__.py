@@ -1,1 +1,1 @@
-"""What results look like: terminal tables, plain words, figures and CSVs."""
+"""What results look like: terminal tables, plain words and CSVs."""

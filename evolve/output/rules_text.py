@@ -75,7 +75,7 @@ def _named_rows(rules: Rules) -> list[tuple[str, str]]:
         ("two triples", rules.two_triples, _shown("aaabbb")),
     ]
     return [
-        (name + ", but see below" * bool(shown & replaced), str(points))
+        (name + (", but see below" if shown & replaced else ""), str(points))
         for name, points, shown in melds
         if points and any(len(dice) <= rules.dice for dice in shown - replaced)
     ]
@@ -88,7 +88,7 @@ def _pattern_rows(rules: Rules) -> list[tuple[str, str]]:
         name, worth = pattern_words(pattern), rules.patterns[pattern]
         if isinstance(worth, tuple):
             name += ", of 1s to 6s" if set(pattern) == {"a"} else f" ({pattern}, for a = 1 to 6)"
-        name += ", but see below" * bool(pattern.isalpha() and _shown(pattern) & by_digits)
+        name += ", but see below" if pattern.isalpha() and _shown(pattern) & by_digits else ""
         if len(pattern) <= rules.dice:
             values = worth if isinstance(worth, tuple) else [worth]
             rows.append((name, " / ".join(str(points or "no meld") for points in values)))
@@ -96,7 +96,7 @@ def _pattern_rows(rules: Rules) -> list[tuple[str, str]]:
 
 
 def meld_rows(rules: Rules) -> list[tuple[str, str]]:
-    no_meld = [(f"{_NUMBERS[rules.dice]} dice with no other meld", str(rules.no_meld))] * bool(rules.no_meld)
+    no_meld = [(f"{_NUMBERS[rules.dice]} dice with no other meld", str(rules.no_meld))] if rules.no_meld else []
     return _named_rows(rules) + _pattern_rows(rules) + no_meld
 
 
@@ -149,5 +149,5 @@ def rule_sentences(rules: Rules) -> list[str]:
 
 def house_instructions(rules: Rules) -> list[str]:
     """What the house rules add to every persona's card."""
-    opponent = ["Your opponent is whichever of the others has the highest score."] * (rules.players > 2)
+    opponent = ["Your opponent is whichever of the others has the highest score."] if rules.players > 2 else []
     return _turn_sentences(rules) + opponent

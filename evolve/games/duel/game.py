@@ -20,7 +20,7 @@ from engine.duel.variants import VARIANTS, Variant
 from engine.errors import UserError
 from engine.limits import field_types
 from evolve.files import schema
-from evolve.files.bot_file import Genes, bot_text
+from evolve.files.bot_file import Genes
 from evolve.files.persona_file import Player
 from evolve.files.user_code import UserCode, blaming, names_code, short_reference
 from evolve.files.write import short_path, yaml_text
@@ -147,11 +147,12 @@ class CardDuel(BotGame):
         with blaming(self._variants.values()):
             return description(Tactician(**genes), self.settings, self._variant(self.settings))
 
+    def outline(self, player: Bot) -> str:
+        return weights_text(Tactician(**self.genes_of(player) or {}), self._variant(self.settings))
+
     def player_text(self, player: Bot) -> str:
-        """A search writes many files, so each says what the weights favour, and no games are played for it."""
-        genes = self.genes_of(player) or Genes()
         origin = player.origin and player.origin | {"deck": schema.as_data(self.settings.deck)}
-        return bot_text(self.needs, genes, origin, weights_text(Tactician(**genes), self._variant(self.settings)))
+        return super().player_text(replace(player, origin=origin))
 
     def check(self, players: Iterable[Bot]) -> None:
         """Any bot can play under any settings."""

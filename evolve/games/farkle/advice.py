@@ -98,7 +98,7 @@ def against_dice(answer: Answer, dice: DiceSet | None) -> Answer:
 def anew_notes(player: Player, answer: Answer) -> list[str]:
     """`answer` is what `against_dice` made of the player."""
     note = f"{player.name} is solved anew for the opponent's dice. In a match it plays for those in its file."
-    return [note] * (answer != player.persona)
+    return [note] if answer != player.persona else []
 
 
 def basis_note(player: Player) -> str:
@@ -121,9 +121,9 @@ def _checked_thrown(rules: Rules, dice: DiceSet, faces: Sequence[int], thrown: S
     hands_of(rules.dice, dice).number(thrown)
     for place, (die, face) in enumerate(zip(thrown, faces, strict=True), 1):
         if not dict(zip(die.faces, die.weights, strict=True)).get(face):
-            joker = "; its face 1 is a joker, written J" * (die.joker and face == 1)
-            order = ". List the faces in the order of your dice, or give thrown=" * by_order
-            owner = ". Give your dice with p1_dice=" * (not dice)
+            joker = "; its face 1 is a joker, written J" if die.joker and face == 1 else ""
+            order = ". List the faces in the order of your dice, or give thrown=" if by_order else ""
+            owner = "" if dice else ". Give your dice with p1_dice="
             raise SettingError(
                 "dice", f"die {place} is {die.id}, which never shows {face_text(face)}{joker}{order}{owner}"
             )
@@ -156,7 +156,7 @@ def checked_question(
     return question
 
 
-def _scores(question: Question) -> Scores:
+def scores_of(question: Question) -> Scores:
     at, unit = question.position, compile_rules(question.rules).unit
     scores = Scores(seat=at.seat + 1, turn=question.turn, me=at.me.score * unit, opponent=at.opponent * unit)
     if not question.rules.farkle_penalty:
@@ -188,5 +188,5 @@ def advice_on(question: Question, solutions: Solutions) -> Advice:
         moves=moves,
         dice=written_faces(faces),
         thrown=[die.id for die in thrown] if dice else None,
-        position=_scores(question),
+        position=scores_of(question),
     )
