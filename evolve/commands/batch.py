@@ -20,7 +20,7 @@ EachBlock = Callable[[Match, Columns], None]  # gets every game of the batch, in
 
 class Batch(NamedTuple):
     tally: Tally
-    over_all_seats: Estimate
+    over_all_seats: Estimate | None
     seconds: float  # of play alone
 
 
@@ -34,14 +34,9 @@ def writing_games(
 
 
 def play_batch(
-    playable: Playable,
-    match: Match,
-    workers: Workers,
-    session: Session,
-    each_block: EachBlock | None,
-    known_share: Estimate | None = None,
+    playable: Playable, match: Match, workers: Workers, session: Session, each_block: EachBlock | None, every_seat: bool
 ) -> Batch:
-    """Unless the share over all seats is known, a match with fixed seats is followed by the one that swaps them."""
+    """`every_seat` asks for the share over all seats, for which fixed seats need a second match that swaps them."""
     started = time.perf_counter()
 
     def untimed(block: Match, columns: Columns) -> None:
@@ -53,4 +48,5 @@ def play_batch(
 
     (tally,) = play(playable, [match], workers, session.reporter("Playing"), untimed if each_block else None)
     seconds, progress = time.perf_counter() - started, session.reporter("Playing every seat")
-    return Batch(tally, known_share or share_over_all_seats(playable, match, tally, workers, progress), seconds)
+    share = share_over_all_seats(playable, match, tally, workers, progress) if every_seat else None
+    return Batch(tally, share, seconds)

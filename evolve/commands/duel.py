@@ -118,16 +118,16 @@ def run(job: Job, session: Session) -> DuelResult:
     if settings.replay:
         return _told(job, settings.replay, session)
     playable = game.playable(match.players, measure="readers" if settings.cards else "numbers")
-    even = Estimate.known(0.5) if settings.white == settings.black else None
+    is_mirror = settings.white == settings.black
     with (
         writing_games(session.run.folder / "games.csv", settings.csv, _game_rows, _last_columns(job))
         if settings.per_game
         else nullcontext() as each_block
     ):
-        batch = play_batch(playable, match, session.workers(settings), session, each_block, even)
-    if even and match.swap:
+        batch = play_batch(playable, match, session.workers(settings), session, each_block, every_seat=not is_mirror)
+    if is_mirror and match.swap:
         session.note("A bot against itself plays the same game from both seats. seats=fixed measures the seats.")
-    return replace(_result(job, batch.tally), over_all_seats=batch.over_all_seats)
+    return replace(_result(job, batch.tally), over_all_seats=Estimate.known(0.5) if is_mirror else batch.over_all_seats)
 
 
 def save(job: Job, result: DuelResult, session: Session) -> DuelResult:
@@ -168,15 +168,16 @@ def _show_batch(result: DuelResult) -> Iterator[Any]:
 
 def show(result: DuelResult) -> Iterator[Any]:
     seats = "both seats" if result.seats == "swap" else "white starts"
-    what = f"game {result.replay}" if result.replay else f"{result.games:,} games"
+    outcome = result.outcome if result.events is not None else None  # a designer's flag may have either name
+    what = f"game {result.replay}" if outcome else f"{result.games:,} games"
     if result.over_all_seats and result.white != result.black:
         yield heading(f"Over both seats, {result.white} has a win share of {share_text(result.over_all_seats)}")
     yield heading(f"{result.white} against {result.black}: {what}, seed {result.seed}, {seats}")
     yield result.game.line
-    if result.events is not None and (outcome := result.outcome):
+    if outcome:
         if outcome["starter"] == "black":
             yield f"Seats are swapped in this game: {result.black} sits first, as White."
-        yield story_text(result.events)
+        yield story_text(result.events or [])
         winner = outcome["winner"]
         ending = f"{getattr(result, winner)} ({winner}) wins" if winner else outcome["result"].capitalize()
         yield heading(f"\n{ending} after {outcome['rounds']} rounds.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -24,6 +25,8 @@ from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.settings.common import Config, Games, Recorded
+
+_load_kernels = cache(load_kernels)  # the lab's sliders ask for exact odds many times a second
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +74,7 @@ def result_of(job: Job, tally: Tally, seconds: float = 0.0) -> MatchResult:
     )
 
 
-def run(job: Job, session: Session, each_block: EachBlock | None = None) -> MatchResult:
+def run(job: Job, session: Session, each_block: EachBlock | None = None, every_seat: bool = True) -> MatchResult:
     """`each_block` follows the games as they are played, unless `per_game` has them written."""
     settings, _, game, players = job
     session.note(*game.origin_notes(players))
@@ -79,12 +82,12 @@ def run(job: Job, session: Session, each_block: EachBlock | None = None) -> Matc
     # Starting workers and loading compiled code come first, since they are no part of the time of play.
     if settings.method == "exact":
         match, workers = exact_match(players[0], players[1], swap), Workers()
-        load_kernels()
+        _load_kernels()
     else:
         match = playable.probed(game.match(players, settings.fixed_seed, settings.games, swap))
         warm_up(playable, match, workers := session.workers(settings))
     with games_csv(job, session.run.folder / "games.csv") if settings.per_game else nullcontext(each_block) as follow:
-        batch = play_batch(playable, match, workers, session, follow)
+        batch = play_batch(playable, match, workers, session, follow, every_seat)
     result = replace(result_of(job, batch.tally, batch.seconds), over_all_seats=batch.over_all_seats)
     session.note(*game.unfinished_notes([each.name for each in players], result.summary))
     return result

@@ -16,7 +16,6 @@ from evolve.output.terminal import estimate_fields
 from evolve.output.words import listed
 from evolve.runs.results import Fields, Result, RunResult, inline, optional
 
-Summary = dict[str, Any]
 ALL_PLAYERS = tuple(f"p{number}" for number in range(1, MOST_PLAYERS + 1))
 
 
@@ -68,17 +67,17 @@ def seated_names(players: Sequence[Player[Any]]) -> dict[str, str]:
     return {key: player.name for key, player in zip(ALL_PLAYERS, players, strict=False)}
 
 
-def share_fields(tally: Tally) -> Summary:
+def share_fields(tally: Tally) -> Fields:
     """Who won. What a player won by seat is worth telling apart only if seats swap."""
     size, names = tally.table_size, share_names(tally.table_size)
     by_seat = list(BY_START) if size == 2 else names[-size:]
-    row: Summary = {"games": tally.games or None} | ({"even_share": 1 / size} if size > 2 else {})
+    row: Fields = {"games": tally.games or None} | ({"even_share": 1 / size} if size > 2 else {})
     for name in names[:-size] + (by_seat if tally.swap else []):
         row |= estimate_fields("unfinished" if name == "infinite" else name, tally.read(name))
     return row
 
 
-def stating(row: Mapping[str, Any], stated: Mapping[str, Any]) -> dict[str, Any]:
+def stating(row: Mapping[str, Any], stated: Mapping[str, Any]) -> Fields:
     """A row with the columns that state its game. A designer's game may have a metric and a setting of one name."""
     return {**row, **{f"setting_{key}" if key in row else key: value for key, value in stated.items()}}
 
@@ -93,7 +92,7 @@ def endings(block: Match, columns: Columns) -> Iterator[tuple[str, str, list[str
         yield ALL_PLAYERS[starter], "draw" if leaders[1:] else leaders[0] if leaders else "unfinished", leaders
 
 
-def game_rows(block: Match, columns: Columns) -> Iterator[dict[str, Any]]:
+def game_rows(block: Match, columns: Columns) -> Iterator[Fields]:
     """A row for each game, numbered as `play replay=` expects."""
     numbers = {name: (each + 0).ravel().tolist() for name, each in columns.items() if name not in ("result", "winners")}
     for place, (starter, result, leaders) in enumerate(endings(block, columns)):

@@ -5,7 +5,10 @@ import pytest
 
 from evolve import api
 from evolve.cli.main import dispatch
-from evolve.commands import COMMANDS
+from evolve.commands import COMMANDS, load
+from evolve.launch import prepare
+from evolve.runs.session import Session
+from evolve.settings.compose import Launch
 from tests.support import farkle, read_csv
 
 SHORT = "rules.target=1500"
@@ -93,7 +96,7 @@ def test_each_table_states_the_rules(words, shown, capsys):
 
 
 def test_a_card_states_the_rules_in_sentences(capsys):
-    assert dispatch(["card", "rules.target=600"]) == 0
+    assert dispatch(["card", "persona=custom", "rules.target=600"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     assert "bank at" in printed
     assert "The target is 600. If player 1 reaches it, player 2 has one last turn" in printed
@@ -131,3 +134,26 @@ def test_exact_odds_say_when_a_game_outlasts_the_turn_limit():
     )
     assert "turns on average" in rare["notes"][0]
     assert usual["notes"] == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "match rules.players=3 games=30",
+        "duel white=idiot games=30",
+        "duel replay=2",
+        "play",
+        "play game=beta",
+        "tournament pool.members=[greedy,risky] games=30",
+        "compare players=[greedy,risky] pool.members=[cautious] games=30",
+        "explain pool.members=[greedy] points=3 map_points=2 games=30",
+    ],
+)
+def test_a_result_needs_no_run_folder_and_reads_back_from_its_json(line):
+    name, *words = line.split()
+    command = load(name)
+    (planned,) = prepare(command, Launch(name, [*words, "seed=1"], False, None)).jobs
+    with Session() as session:
+        data = json.loads(json.dumps(command.run(planned.job, session).as_json()))
+    assert not Path("outputs").exists()
+    assert command.result.from_json(data).as_json() == data

@@ -49,7 +49,7 @@ class DuelResult(BatchResult):
     black: str
     rounds: Distribution
     numbers: dict[str, Distribution]
-    histogram: list[dict[str, int]]  # the `games` that lasted so many `rounds`
+    histogram: list[Fields]  # the `games` that lasted so many `rounds`
     cards: list[MeasuredCard] = field(default_factory=list)  # the most powerful first
     replay: int | None = optional()  # these three are of a game that is told
     outcome: Fields | None = optional()

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from engine.farkle.rules import Setup
 from evolve.files.wording import Worded
-from evolve.games.summary import ALL_PLAYERS, Summary, against, share_fields
+from evolve.games.summary import ALL_PLAYERS, against, share_fields
 from evolve.matches.tally import Tally
+from evolve.runs.results import Fields
 
 
-def summarise(tally: Tally, setup: Setup) -> Summary:
+def summarise(tally: Tally, setup: Setup) -> Fields:
     games, totals, players = tally.games, tally.totals.copy(), ALL_PLAYERS[: tally.table_size]
     row = share_fields(tally)
     if games:
@@ -25,7 +26,7 @@ def summarise(tally: Tally, setup: Setup) -> Summary:
     return row
 
 
-def unfinished_note(names: Sequence[str], summary: Summary, setup: Setup) -> list[str]:
+def unfinished_note(names: Sequence[str], summary: Fields, setup: Setup) -> list[str]:
     setting, limit = f"turn_limit={setup.turn_limit}", f"the limit of {setup.turn_limit} turns"
     if summary["games"] is None and summary["turns_per_game"] > setup.turn_limit:
         lasts = (
