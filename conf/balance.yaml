@@ -5,7 +5,7 @@
 #
 #   farkle balance game=gamma
 #   farkle balance game=beta search=mine ideal=levels budget.seconds=300
-#   farkle balance game=gamma challenge=false
+#   farkle balance game=gamma search=cma challenge=false
 #   farkle balance game=alpha search=grid space=my-space.yaml objective=similarity
 #   farkle balance game=farkle rules=basic players=optimal search=grid
 defaults:
@@ -28,8 +28,8 @@ white: null               # another bot for the first seat
 black: null               # another bot for the second seat
 budget:
   seconds: null           # end with the round that passes this much search time
-  rounds: null            # end after this many rounds; with neither, evolve takes 60 and mine never ends
-population: 48            # combinations in a round of evolve or mine
+  rounds: null            # end after this many rounds; with neither, mine never ends and others take search.rounds
+population: 48            # combinations in a round of any search but grid
 games: null               # for each combination at first; null: 1000, or 200 with stronk or a Python class
 racing: 3                 # heats in a round; after each, the better half goes on and doubles its games
 finalists: 32             # leaders that race for a place in the top

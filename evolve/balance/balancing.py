@@ -9,9 +9,7 @@ from evolve.analysis.history import history_files
 from evolve.balance.challenge import challenge
 from evolve.balance.goals import Evaluation
 from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
-from evolve.balance.result import BEST_FILE as BEST_FILE
-from evolve.balance.result import LEADER_FILE, TOP_FOLDER, BalanceResult, Challenge, Combination, Ranked
-from evolve.balance.searches import Miner
+from evolve.balance.result import BEST_FILE, LEADER_FILE, TOP_FOLDER, BalanceResult, Challenge, Combination, Ranked
 from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict, with_challenge
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
@@ -19,6 +17,7 @@ from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import job_command, own_words
 from evolve.runs.run import Run
 from evolve.runs.session import Session
+from evolve.search.algorithms import Miner
 from evolve.search.loop import MOST_GENERATIONS, Search, SearchSettings, Stop
 from evolve.search.problem import Block
 from evolve.search.space import Candidate

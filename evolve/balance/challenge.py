@@ -11,8 +11,7 @@ import numpy as np
 from engine.random import stream
 from evolve.balance.challengers import Challengers, Mix, play_mixes
 from evolve.balance.goals import Metric
-from evolve.balance.result import BEST_FILE, SEATS, Breaker, Challenge, SeatPlayer
-from evolve.balance.result import CHALLENGERS_FOLDER as CHALLENGERS_FOLDER
+from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, SEATS, Breaker, Challenge, SeatPlayer
 from evolve.balance.settings import LEAST_GAMES, Job
 from evolve.files.write import shell_word, write_text
 from evolve.matches.scheduler import Match
@@ -75,13 +74,13 @@ def _doubt(job: Job, found: Challengers, meetings: Sequence[Tally], final: Tally
     return None
 
 
-def _table_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict[str, Any]]:
+def _pair_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict[str, Any]]:
     rows = []
     for pair in product(*mixes):
         row: dict[str, Any] = {}
         for seat, player, mix in zip(SEATS, pair, mixes, strict=True):
             row |= {f"{seat}_player": player.name, f"{seat}_weight": mix[player]}
-        tally = found.table[pair[0], pair[1]]
+        tally = found.pairs[pair[0], pair[1]]
         rows.append(row | estimate_fields("first_share", tally.read("first_share")) | {"games": tally.games})
     return rows
 
@@ -97,7 +96,7 @@ def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Se
     mixes = found.mixes(
         bot for trial in trials for mix in trial for bot in mix if mix[bot] and bot not in rules.players
     )
-    run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _table_rows(job, found, mixes)))
+    run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _pair_rows(job, found, mixes)))
 
     fresh = rules._replace(key=stream(settings.fixed_seed, "challenge", "fresh"), games=range(settings.fresh_games))
     pairs = [(one[0], two[1]) for one, two in product(trials, repeat=2)]
@@ -126,7 +125,7 @@ def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Se
         meetings=np.reshape([fairness.read(each).value for each in meetings], (how.trials, -1)).tolist(),
         **seats,
         games=tally.games,
-        search_games=found.searched + sum(each.games for each in (*found.table.values(), *meetings)),
+        search_games=found.searched + sum(each.games for each in (*found.pairs.values(), *meetings)),
         command=" ".join(["farkle", *map(shell_word, words)]),
         words=words,
     )

@@ -6,34 +6,30 @@ new mixes are the equilibrium of their table, so neither does a cycle of strateg
 so all this is done in several trials that share nothing.
 """
 
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate, product
 from operator import add
 from typing import Any
 
-import numpy as np
-
 from engine.random import stream
-from evolve.balance.result import SEATS as SEATS
+from evolve.balance.result import SEATS
 from evolve.balance.settings import Job
 from evolve.files.persona_file import Player
 from evolve.matches.scheduler import Match, Progress, play
 from evolve.matches.tally import Tally
-from evolve.runs.journal import Journal
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
 from evolve.search.algorithms import Cma, SearchSpec
-from evolve.search.loop import Search, SearchSettings, Stop
+from evolve.search.double_oracle import DoubleOracle
+from evolve.search.loop import Search, SearchSettings, Stop, own_journal
 from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate, Gene, Space
-from evolve.stats.equilibrium import equilibrium
 
 Mix = Mapping[Player[Any], float]  # players, and the share of games that each plays
 _ALGORITHM = Cma("cma", sigma=0.25, start_sigma=0.2, separable=True, restart=0.015)
 _RACE = SearchSettings(racing=1, finalists=4, stop=Stop(None, None, 0))
-_TABLE_GAMES = 12  # for each pair, times those of a candidate
+_PAIR_GAMES = 12  # for each pair, times those of a candidate
 
 
 def _mixed_matches(rules: Match, mixes: Sequence[Mix]) -> list[Match]:
@@ -82,25 +78,12 @@ def _search(problem: _SeatProblem, starts: list[Candidate], games: int, session:
     how, space = problem.job.settings.challengers, problem.space
     opponents = [(problem.job.game.stored_player(player), weight) for player, weight in problem.opponents.items()]
     rules = problem.rules.changes, problem.rules.key
-    identity = repr((rules, opponents, starts, space, how.population, how.generations, games))
-    folder = session.run.folder / "challenge" / f"{zlib.crc32(identity.encode()):08x}"
-    folder.mkdir(parents=True, exist_ok=True)
+    identity = rules, opponents, starts, space, how.population, how.generations, games
     spec = SearchSpec(space, how.population, [space.encode(space.named(each)) for each in starts])
     return Search(
-        problem, _ALGORITHM, spec, _RACE, Journal(folder),
+        problem, _ALGORITHM, spec, _RACE, own_journal(session.run.folder / "challenge", identity),
         seed=problem.rules.key, generations=how.generations, games=games,
     )  # fmt: skip
-
-
-def seat_equilibrium(shares: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
-    """Return the weights of the rows and of the columns, from the first seat's win share in each meeting."""
-    table = np.array(shares) + 1
-    rows, columns = table.shape
-    # The symmetric game of Gale, Kuhn and Tucker, whose equilibrium holds both seats' mixes if all payoffs are above 0.
-    upper = np.zeros((rows + columns + 1,) * 2)
-    upper[:rows, rows:-1], upper[:rows, -1], upper[rows:-1, -1] = table, -1, 1
-    one, two = np.split(equilibrium(upper - upper.T)[:-1], [rows])
-    return (one / one.sum()).tolist(), (two / two.sum()).tolist()
 
 
 class Challengers:
@@ -109,24 +92,28 @@ class Challengers:
     def __init__(self, job: Job, rules: Match, session: Session) -> None:
         self._job, self._rules, self._session, self._workers = job, rules, session, session.workers(job.settings)
         self._bots: dict[Candidate, Player[Any]] = {}
-        self.table: dict[tuple[Player[Any], ...], Tally] = {}
+        self.pairs: dict[tuple[Player[Any], ...], Tally] = {}
         self.searched = 0  # games
         self.are_outplayed = False  # whether a trial found none for some seat that matches the usual bot there
 
     def _share(self, first: Player[Any], second: Player[Any]) -> float:
-        return self.table[first, second].read("first_share").value
+        return self.pairs[first, second].read("first_share").value
 
-    def mixes(self, challengers: Iterable[Player[Any]]) -> list[Mix]:
+    def _shares(self, firsts: list[Player[Any]], seconds: list[Player[Any]]) -> list[list[float]]:
+        """Return the first seat's win share for each pair, and play those that have not met."""
+        key = stream(self._job.settings.fixed_seed, "challenge", "table")
+        shared = self._rules._replace(key=key, games=range(_PAIR_GAMES * self._job.challenger_games))
+        new = [shared._replace(players=pair) for pair in product(firsts, seconds) if pair not in self.pairs]
+        self.pairs |= zip((each.players for each in new), play(self._job.playable, new, self._workers), strict=True)
+        return [[self._share(one, two) for two in seconds] for one in firsts]
+
+    def mixes(self, challengers: Iterable[Player[Any]]) -> Sequence[Mix]:
         """Return the equilibrium when each seat has its usual bot and all of these."""
-        bots, key = list(challengers), stream(self._job.settings.fixed_seed, "challenge", "table")
-        first, second = (list(dict.fromkeys([usual, *bots])) for usual in self._rules.players)
-        shared = self._rules._replace(key=key, games=range(_TABLE_GAMES * self._job.challenger_games))
-        new = [shared._replace(players=pair) for pair in product(first, second) if pair not in self.table]
-        self.table |= zip((each.players for each in new), play(self._job.playable, new, self._workers), strict=True)
-        weights = seat_equilibrium([[self._share(one, two) for two in second] for one in first])
-        return [dict(zip(*each, strict=True)) for each in zip((first, second), weights, strict=True)]
+        oracle = DoubleOracle(self._rules.players, self._shares)
+        oracle.tell(list(challengers))
+        return oracle.mixes
 
-    def _answer(self, trial: int, number: int, seat: int, opponents: Mix, starts: list[Candidate]) -> Candidate:
+    def _evolve(self, trial: int, number: int, seat: int, opponents: Mix, starts: list[Candidate]) -> Candidate:
         job, how = self._job, self._job.settings.challengers
         own = self._rules._replace(key=stream(job.settings.fixed_seed, "challenge", trial, number, seat))
         problem = _SeatProblem(job, own, seat, opponents, self._workers)
@@ -140,22 +127,22 @@ class Challengers:
         self.searched += search.played
         return found
 
-    def trial(self, trial: int) -> list[Mix]:
+    def trial(self, trial: int) -> Sequence[Mix]:
         """Run one double oracle from the start, and return its last mixes."""
         how, (first, second) = self._job.settings.challengers, self._rules.players
-        mixes: list[Mix] = [{first: 1.0}, {second: 1.0}]
+        oracle = DoubleOracle(self._rules.players, self._shares)
         found: dict[Player[Any], Candidate] = {}
         for number in range(how.rounds):
             # Each seat goes on from the challenger that it plays most, and afresh if it plays none.
-            played = [sorted(filter(mix.get, found), key=mix.__getitem__)[-1:] for mix in mixes]
-            for seat, leaders in enumerate(played):
-                answer = self._answer(trial, number, seat, mixes[1 - seat], [found[bot] for bot in leaders])
-                found[self._bots[answer]] = answer
-            mixes = self.mixes(found)
+            played = [sorted(filter(mix.get, found), key=mix.__getitem__)[-1:] for mix in oracle.mixes]
+            for seat, opponents in enumerate(oracle.ask()):
+                genes = self._evolve(trial, number, seat, opponents, [found[bot] for bot in played[seat]])
+                found[self._bots[genes]] = genes
+            oracle.tell(list(found))
         usual = self._share(first, second)
         gains = (
             max(self._share(bot, second) for bot in found) - usual,
             usual - min(self._share(first, bot) for bot in found),
         )
         self.are_outplayed |= min(gains) < -how.tolerance
-        return mixes
+        return oracle.mixes

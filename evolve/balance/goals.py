@@ -3,15 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.statistics import Estimate
-from evolve.balance.result import BalanceResult, Combination, Reading
-from evolve.balance.result import setting_text as setting_text
+from evolve.balance.result import Reading
 from evolve.matches.tally import Tally
 
 _ROUNDING = 1e-9
-Fields = Mapping[str, Any]  # of a result, so that a stored one can be put into words too
 
 
 class Side(NamedTuple):
@@ -95,27 +93,3 @@ class Evaluation:
     def read(self, metric: Metric) -> Estimate | None:
         tally = self.sides.get(metric.side) if metric.side else self.main
         return metric.read(tally) if tally else None
-
-
-def measured(metric: Fields) -> str:
-    return Reading.from_json(metric).measured
-
-
-def wanted(metric: Fields) -> str:
-    return Reading.from_json(metric).wanted
-
-
-def mark(metric: Fields) -> str:
-    return Reading.from_json(metric).mark
-
-
-def top_cells(entry: Fields) -> list[str]:
-    return Combination.from_json(entry).cells
-
-
-def effort_text(result: Fields) -> str:
-    return BalanceResult.from_json(result).effort
-
-
-def own_values(result: Fields) -> dict[str, Any]:
-    return BalanceResult.from_json(result).own_values

@@ -19,7 +19,7 @@ from evolve.matches.tally import Tally
 from evolve.output.terminal import rounded
 from evolve.runtime.workers import Workers
 from evolve.search.problem import Block, Problem
-from evolve.search.space import Candidate
+from evolve.search.space import Candidate, changed
 
 _SLOWER = 10  # a side match that costs this many times the main one is slow
 _MOST_KNOWN = 100_000
@@ -143,7 +143,7 @@ def measure_effects(problem: RulesProblem, winner: Candidate, progress: Progress
     for index, gene in enumerate(problem.space.genes if settings.effects else ()):
         spread = np.linspace(0, len(gene.values) - 1, settings.effects).round().astype(int).tolist()
         for place in sorted({*spread, gene.values.index(winner[index])}):
-            if problem.allows(candidate := (*winner[:index], gene.values[place], *winner[index + 1 :])):
+            if problem.allows(candidate := changed(winner, index, gene.values[place])):
                 tried.append((gene.name, gene.values[place], candidate))
     distinct = list(dict.fromkeys(candidate for _, _, candidate in tried))
     block = Block("effects", 0, range(_EFFECT_GAMES * settings.games))

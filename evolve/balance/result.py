@@ -206,9 +206,6 @@ class BalanceResult(RunResult):
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        if "headline" not in data:  # earlier results have only the joined lines
-            headline, *reasons = data["verdict"].splitlines()
-            data = {**data, "headline": headline, "reasons": reasons}
         return super().from_json(_with_words(data))
 
     @property

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
@@ -12,7 +12,6 @@ from evolve.balance.goals import Side
 from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
 from evolve.balance.scorers import SCORERS, Scorer
-from evolve.balance.searches import SEARCHES, Evolution
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.persona_file import Player
@@ -22,7 +21,7 @@ from evolve.games.ranges import trial_genes
 from evolve.games.registry import GameSettings, game_of
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
-from evolve.search.algorithms import Algorithm, Grid, SearchSpec
+from evolve.search.algorithms import Algorithm, Grid, SearchSpec, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games, Recorded
@@ -48,6 +47,13 @@ class ChallengerSettings(Checked):
     trials: Annotated[int, Range(2, 10)] = 4
 
 
+@dataclass(frozen=True)
+class Length(Checked):
+    """What `search` holds besides its algorithm."""
+
+    rounds: Generations | None = None  # without a budget; None: no end
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings(GameSettings, Recorded):
     search: dict[str, Any]
@@ -68,8 +74,8 @@ class Settings(GameSettings, Recorded):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
-    challenge: bool | None = field(default=False, metadata={"added": True})
-    challengers: ChallengerSettings = field(default=ChallengerSettings(), metadata={"added": True})
+    challenge: bool | None
+    challengers: ChallengerSettings
 
 
 class Job(NamedTuple):
@@ -82,6 +88,7 @@ class Job(NamedTuple):
     ideal: Ideal
     scorer: Scorer
     algorithm: Algorithm
+    length: Length
 
     @property
     def spec(self) -> SearchSpec:
@@ -89,9 +96,9 @@ class Job(NamedTuple):
 
     @property
     def rounds(self) -> int:
-        budget, search = self.settings.budget, self.algorithm
-        usual = search.rounds if isinstance(search, Evolution) and budget.seconds is None else MOST_GENERATIONS
-        return search.generations(self.spec, budget.rounds or usual)
+        budget = self.settings.budget
+        usual = self.length.rounds if budget.seconds is None else None
+        return self.algorithm.generations(self.spec, budget.rounds or usual or MOST_GENERATIONS)
 
     @property
     def challenger_games(self) -> int:
@@ -154,9 +161,17 @@ def _check_challenge(game: Game) -> None:
     game.check(Player("a challenger", game.with_genes(each)) for each in trial_genes(game.genes))
 
 
+def _search(config: Config) -> tuple[Algorithm, Length]:
+    own, rest = schema.take(config, ["rounds"])
+    algorithm = read_algorithm(rest, "search")
+    if algorithm.needs_fronts:
+        raise UserError(f"search={algorithm.name} trades several objectives off, and balance has one score.")
+    return algorithm, schema.read(Length, own, "search")
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    game, algorithm = game_of(settings), schema.read_named(SEARCHES, settings.search, "search")
+    game, (algorithm, length) = game_of(settings), _search(settings.search)
     check_two_players(settings.rules, "balance")
     cast = Cast(game)
     if settings.challenge is None:
@@ -172,15 +187,17 @@ def check(config: Config) -> Job:
         example = next(iter(game.own), "<setting>")
         raise UserError(f"space: nothing is free. Give space=<file>, or free a setting as in space.{example}=[a,b].")
     if algorithm.exhaustive and settings.budget.rounds:
-        raise UserError("budget.rounds is for search=evolve and search=mine. A grid stops at budget.seconds.")
+        raise UserError("budget.rounds is not for search=grid. A grid stops at budget.seconds.")
     # With every setting pinned there is one combination to measure.
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
-    job = Job(settings, f"{game.name} by {algorithm.name}", game, playable, cast, space, ideal, scorer, algorithm)
-    algorithm.check(job.spec)
+    title = f"{game.name} by {algorithm.name}"
+    job = Job(settings, title, game, playable, cast, space, ideal, scorer, algorithm, length)
+    algorithm.check(job.spec, "search")
+    possible = job.possible
     if settings.challenge:
-        _check_challenge(job.game_of(job.possible))
-    quick = job.game_of(job.possible).is_quick(job.match(job.possible).players)
+        _check_challenge(job.game_of(possible))
+    quick = job.game_of(possible).is_quick(job.match(possible).players)
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored(cast.players)}
     settings = replace(
         settings,

@@ -36,16 +36,14 @@ class RuleSpace:
     def own_value(self, name: str) -> Any:
         return self.own[name] or self.own["players"] if name in PLAYER_KEYS else self.own[name]
 
-    def _own_place(self, gene: Gene) -> int:
+    def _nearest_own(self, gene: Gene) -> Any:
         own = self.own_value(gene.name)
-        if own in gene.values:
-            return gene.values.index(own)
-        return min(range(len(gene.values)), key=lambda place: _gap(gene, gene.values[place], own))
+        return own if own in gene.values else min(gene.values, key=lambda value: _gap(gene, value, own))
 
     @property
     def start(self) -> Point:
         """The point as near to the designer's own rules as the space allows."""
-        return [(self._own_place(gene) + 0.5) / len(gene.values) for gene in self.free.genes]
+        return self.free.encode({gene.name: self._nearest_own(gene) for gene in self.free.genes})
 
     def change(self, candidate: Candidate) -> float:
         """Measure the distance from the designer's rules: the mean share of its range by which a setting moved."""

@@ -78,6 +78,50 @@ def test_evolution_mends_gamma_and_duel_agrees():
     assert result["winner"]["metrics"] != result["top"][0]["metrics"]
 
 
+HILL = """
+class Hill:
+    bots = ["plain"]
+
+    def __init__(self, one=90, two=90):
+        self.edge = (abs(one - 30) + abs(two - 60)) / 300
+
+    def play(self, first, second, random):
+        return {"result": "first_wins" if random.random() < 0.5 + self.edge else "second_wins", "rounds": 3}
+"""
+
+
+@pytest.mark.parametrize("search", ["ga", "cma", "random"])
+def test_any_algorithm_nears_the_fair_rules_and_resumes(search):
+    words = [f"game={write('hill.py', HILL)}:Hill", "space.one=0..99", "space.two=0..99", f"search={search}"]
+    words += ["search.rounds=8", "population=12", "games=200"]
+    whole = quick(*words, "outputs=whole")
+    found = whole["winner"]["settings"]
+    assert (whole["search"], whole["search_rounds"]) == (search, 8)
+    assert abs(found["one"] - 30) + abs(found["two"] - 60) <= 15
+    with pytest.raises(KeyboardInterrupt):
+        quick(*words, watcher=StopAt("round 3"))
+    assert outcome(api.run("balance", "resume=latest", "trust_code=true", "workers=0")) == outcome(whole)
+
+
+def test_ga_is_another_name_for_evolve():
+    ga, evolve = (quick(f"search={name}", "population=6", "budget.rounds=2") for name in ("ga", "evolve"))
+    assert outcome(ga)[:2] == outcome(evolve)[:2]
+
+
+@pytest.mark.parametrize(
+    ("words", "rounds"),
+    [("search=cma", 60), ("search=random budget.rounds=3", 3), ("search=mine", 10**6), ("budget.seconds=5", 10**6)],
+)
+def test_a_search_takes_its_usual_rounds_only_without_a_budget(words, rounds):
+    assert job_of(*words.split()).rounds == rounds
+
+
+def test_a_search_for_several_objectives_is_refused():
+    write("conf/search/front.yaml", "defaults: [/algorithm/nsga2@_here_]")
+    with pytest.raises(api.UserError, match="balance has one score"):
+        job_of("search=front", config_dir=Path("conf"))
+
+
 def test_the_miner_alternates_and_measures_its_leader_again():
     result = quick(*MINE, "budget.rounds=6")
     free, leader = job_of(*MINE).space.free, None
