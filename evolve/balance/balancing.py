@@ -65,7 +65,7 @@ def write_top(job: Job, ranked: list[tuple[Candidate, Combination]], command: st
             row |= estimate_fields(job.column(name), reading.estimate)
         rows.append(row | stated(job, candidate) | row)
     run.write_csv("top.csv", rows)
-    run.write_table("top", rows)
+    run.write_table("top", list(rows))
     return top
 
 

@@ -1,10 +1,9 @@
 """The result of `balance`, and the names of the files that it speaks of."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
-from typing import Any, Self
+from typing import Any
 
 from engine.statistics import Estimate
 from evolve.output.terminal import metric_text, value_text
@@ -132,11 +131,6 @@ class Breaker(Result):
     player: SeatPlayer = inline()
 
 
-def _with_words(data: Mapping[str, Any]) -> Fields:
-    """Earlier results have a command only as a line for the shell."""
-    return {**data} if "words" in data else {**data, "words": shlex.split(data["command"].replace("\\", "/"))[1:]}
-
-
 def _moved(words: list[str], seat_files: list[str | None], place: Callable[[str], str]) -> list[str]:
     """The first setting of a batch is the file of its rules."""
     name, *settings = words
@@ -162,10 +156,6 @@ class Challenge(Result):
     search_games: int
     command: str
     words: list[str]  # those of `command`, after `farkle`
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return super().from_json(_with_words(data))
 
     @property
     def seats(self) -> dict[str, list[SeatPlayer]]:
@@ -203,10 +193,6 @@ class BalanceResult(RunResult):
     games: int
     seed: int
     challenge: Challenge | None = None
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return super().from_json(_with_words(data))
 
     @property
     def is_met(self) -> bool:

@@ -10,6 +10,7 @@ from rich.console import Console
 from engine.errors import UserError
 from evolve import api
 from evolve.commands import load
+from evolve.search.zero_sum import seat_equilibrium
 from tests.balance.support import StopAt, quick, write
 from tests.support import read_csv
 
@@ -210,6 +211,11 @@ def test_games_that_never_end_are_no_balance():
     result = challenged("Stall", "fresh_games=100")
     assert result["challenge"]["metrics"]["first_share"]["met"] and result["challenge"]["held"] is False
     assert "games are degenerate: 100.0% of games stall" in result["verdict"]
+
+
+def test_the_equilibrium_of_unlike_seats():
+    rows, columns = seat_equilibrium([[0.9, 0.3, 0.95], [0.4, 0.6, 0.7]])
+    assert np.allclose(rows, [0.25, 0.75]) and np.allclose(columns, [0.375, 0.625, 0])
 
 
 def test_a_game_without_genes_is_refused_before_any_search():
