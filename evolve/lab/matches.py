@@ -38,7 +38,7 @@ def odds(
     job = _job(outputs, matchup, seed, quick_games(matchup))
     if child and seed is None and matchup.needs_solving:
         return child.call(partial(odds, outputs, matchup, seed), watcher, "Working out the odds")
-    return run_job(match.run, job, watcher).result
+    return run_job(partial(match.run, every_seat=False), job, watcher).result
 
 
 class Mark(NamedTuple):
@@ -103,7 +103,7 @@ class Batch:
         """A row for each game. They are played again, since the batch kept only its sums."""
         job = self.job._replace(settings=replace(self.job.settings, games=games, csv=dialect))
         with match.games_csv(job, path) as write:
-            run_job(partial(match.run, each_block=write), job, watcher)
+            run_job(partial(match.run, each_block=write, every_seat=False), job, watcher)
         return path
 
 

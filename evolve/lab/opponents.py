@@ -1,15 +1,14 @@
 """Who sits at the table in Play, and with which dice. The opponents are the tab's players from the second on."""
 
 from collections.abc import Callable
-from functools import partial
 
 from nicegui import ui
 
 from engine.farkle.rules import MOST_PLAYERS
 from evolve.lab.dice_picker import DicePicker
-from evolve.lab.pickers import PersonaPicker
+from evolve.lab.pickers import SeatPicker
 from evolve.lab.tab_state import TabState
-from evolve.lab.widgets import box, button, island, panel, select
+from evolve.lab.widgets import box, button, panel, select
 
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _TWO_ONLY = "Best moves and their costs are worked out only for two players."
@@ -19,9 +18,9 @@ class Opponents:
     """`moved` is called when the viewer takes another seat. All other choices are the tab's."""
 
     def __init__(self, tab: TabState, moved: Callable[[], None]) -> None:
-        self._tab, self._rows = tab, list[ui.element]()
+        self._tab, self._seats_made = tab, 2
         with box("toolbar top-aligned") as self.toolbar:
-            self._pickers = [PersonaPicker(tab, "Opponent", tab.players[1], partial(tab.seat, 1), "p2", seat=1)]
+            SeatPicker(tab, "Opponent", 1)
             self._seat = tab.keep("play.seat", select("You play", dict(enumerate(SEATS)), 0).classes("short"))
             self._more = button("Players and dice", "groups", self._fold).classes("last")
         with panel(classes="opponents") as self._panel:
@@ -48,16 +47,10 @@ class Opponents:
 
     def _follow(self) -> None:
         tab, names = self._tab, self._tab.players
-        for seat in range(len(self._pickers) + 1, len(names)):
-            with self._others, island() as row:
-                role, use = f"Opponent {seat}", partial(tab.seat, seat)
-                self._pickers.append(PersonaPicker(tab, role, names[seat], use, f"p{seat + 1}", seat=seat))
+        for seat in range(self._seats_made, len(names)):
+            with self._others, SeatPicker(tab, role := f"Opponent {seat}", seat).box:
                 DicePicker(tab, seat, role)
-            self._rows.append(row)
-        for picker, name in zip(self._pickers, names[1:], strict=False):
-            picker.show(name)
-        for seat, row in enumerate(self._rows, 2):
-            row.set_visibility(seat < len(names))
+            self._seats_made += 1
         self._count.value = len(names)
         self._note.set_visibility(len(names) > 2)
         if len(self._seat.options) != len(names):

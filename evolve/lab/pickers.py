@@ -1,6 +1,7 @@
 """Choosing a persona, or uploading one."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from nicegui import events, ui
@@ -71,18 +72,11 @@ def run_link(run_id: str = "") -> ui.link:
 
 class PersonaPicker:
     def __init__(
-        self,
-        tab: TabState,
-        role: str,
-        name: str,
-        use: Callable[[str], Any],
-        classes: str = "",
-        describe: bool = False,
-        seat: int | None = None,
+        self, tab: TabState, role: str, name: str, use: Callable[[str], Any], seat: int, describe: bool = False
     ) -> None:
         """The dice that were chosen for the `seat` count in what it says about the persona."""
         self._tab, self._use, self.name, self._seat = tab, use, name, seat
-        with island(f"picker {classes}") as self.box:
+        with island("picker") as self.box:
             row, self._problem = box("field-row"), Notice("problem")
             with row:
                 self._select = select(role, choices(tab), name, self._chosen)
@@ -109,8 +103,21 @@ class PersonaPicker:
         if self._about:
             # The sliders describe their own persona. Text that changed above them would move them under the hand.
             self._about.text = entry.player.persona.describe(setup.rules) if self.name != CUSTOM else ""
-        dice = None if self._seat is None else self._tab.chosen_dice(self._seat)
-        self._origin.show(*origin_notes([given(entry.player, dice)], setup))
+        self._origin.show(*origin_notes([given(entry.player, self._tab.chosen_dice(self._seat))], setup))
         self._link.set_visibility(bool(entry.run_id))
         if entry.run_id:
             self._link.props["href"] = f"/mlflow/{entry.run_id}"
+
+
+class SeatPicker(PersonaPicker):
+    """Shows whoever has a seat. It is hidden while the table is too small to have that seat."""
+
+    def __init__(self, tab: TabState, role: str, seat: int, describe: bool = False) -> None:
+        super().__init__(tab, role, tab.players[seat], partial(tab.seat, seat), seat, describe)
+        self.box.classes(f"p{seat + 1}")
+        tab.changed.subscribe(self._follow)
+
+    def _follow(self) -> None:
+        self.box.set_visibility(self._seat < len(self._tab.players))
+        if self.box.visible:
+            self.show(self._tab.players[self._seat])

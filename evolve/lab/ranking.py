@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from engine.farkle.die import Die, face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.rules import Setup
-from engine.farkle.tables import compile_rules
 from evolve.commands import advise
 from evolve.files.persona_file import Player
-from evolve.games.farkle.advice import Advice, Choice, Question
+from evolve.games.farkle.advice import Advice, Choice, Question, scores_of
 from evolve.lab.dice_faces import short_name
 from evolve.lab.lines import Line
 from evolve.lab.reproduce import dice_words, reference
@@ -95,17 +93,9 @@ def score_line(question: Question) -> Line:
 
 def advise_line(question: Question) -> Line:
     rules, at = question.rules, question.position
-    unit = compile_rules(rules).unit
-    settings: dict[str, Any] = {
-        "dice": _faces_word(question),
-        "thrown": [die.id for die in question.thrown] if question.dice else None,
-        "turn": question.turn,
-        "me": at.me.score * unit,
-        "opponent": at.opponent * unit,
-        "seat": at.seat + 1,
-    }
+    thrown = [die.id for die in question.thrown] if question.dice else None
+    settings = {"dice": _faces_word(question), "thrown": thrown} | scores_of(question).as_json()
     if rules.farkle_penalty:
-        settings |= {"me_farkles": at.me.streak, "opponent_farkles": at.opponent_streak}
         settings |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
     words = rules_words(setup_fields(Setup(rules)))
     if question.answer:  # which has everyone's dice in it

@@ -10,7 +10,7 @@ from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
 from evolve.lab.champions import Finder
 from evolve.lab.dice_picker import DicePicker
-from evolve.lab.pickers import PersonaPicker, rules_picker
+from evolve.lab.pickers import SeatPicker, rules_picker
 from evolve.lab.rules_sheet import open_rules
 from evolve.lab.tab_state import Lab, TabState
 from evolve.settings.common import MOST_SEED, draw_seed
@@ -99,7 +99,7 @@ class Sidebar:
             widgets.heading("Players")
             find = widgets.box()
         Finder(self._lab.archive, tab, find)
-        self._seats, self._pickers = widgets.island("seats"), list[PersonaPicker]()
+        self._seats = widgets.island("seats")
         self._dice_pickers, self._shows_dice = list[DicePicker](), tab.kept("sidebar.dice", False)
         with widgets.island("seat-buttons"):
             self._add = widgets.quiet_button("Add a player", "person_add", partial(self._resize, 1))
@@ -117,22 +117,13 @@ class Sidebar:
 
     def _follow_seats(self) -> None:
         tab, names = self._tab, self._tab.players
-        for seat in range(len(self._pickers), len(names)):
-            with self._seats:
-                use = partial(tab.seat, seat)
-                self._pickers.append(
-                    PersonaPicker(tab, f"Player {seat + 1}", names[seat], use, f"p{seat + 1}", seat < 2, seat)
-                )
-            with self._pickers[seat].box:
-                self._dice_pickers.append(DicePicker(tab, seat, f"Player {seat + 1}"))
+        for seat in range(len(self._dice_pickers), len(names)):
+            with self._seats, SeatPicker(tab, role := f"Player {seat + 1}", seat, describe=seat < 2).box:
+                self._dice_pickers.append(DicePicker(tab, seat, role))
         shows_dice = self._shows_dice.value or any(each.persona.dice for each in tab.matchup.players)
         self._offer_dice.set_visibility(not shows_dice)
         for each in self._dice_pickers:
             each.button.set_visibility(shows_dice)
-        for seat, picker in enumerate(self._pickers):
-            picker.box.set_visibility(seat < len(names))
-            if seat < len(names):
-                picker.show(names[seat])
         self._add.set_visibility(len(names) < MOST_PLAYERS)
         self._remove.set_visibility(len(names) > 2)
         self._swap.text = "Swap seats every other game" if len(names) == 2 else "Rotate the seats every game"

@@ -76,12 +76,13 @@ class Matchup:
         return self.setup.rules, [each.persona.dice for each in self.players]
 
 
-class _Choices(NamedTuple):
-    """The settings of a tab. They are replaced whole, so that they can be remembered."""
+@dataclass(eq=False)
+class _Choices:
+    """The settings of a tab. Each is replaced whole, by `_remember`."""
 
     entries: dict[str, Entry]
     seats: Sequence[str | None]  # for the largest table; None repeats player 2
-    dice: dict[Holder, DiceSet | None]
+    sets: dict[Holder, DiceSet | None]
     rule_sets: dict[str, Rules]
     rule_set: str
     setup: Setup
@@ -104,7 +105,7 @@ def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Ru
     return rule_sets | {name: rules}, name
 
 
-class TabState:
+class TabState(_Choices):
     def __init__(self, settings: Settings, lineup: Lineup, memory: Memory) -> None:
         offered = _with_rules({name: preset(name) for name in options("rules")}, settings.rules)
         dice: dict[Holder, DiceSet | None] = dict(enumerate(map(settings.given_dice.get, SEAT_DICE)))
@@ -113,6 +114,7 @@ class TabState:
         self.catalogue = settings.catalogue
         self.kept, self.keep = memory.kept, memory.keep
         self._choices = memory.kept("settings", first)
+        super().__init__(**vars(self._choices.value))
         self.refusal: str | None = None  # why what is typed as the seed is refused; `seed` is then the last good one
         self.odds: dict[Matchup, MatchResult] = memory.kept("odds", {}).value  # the exact ones so far
         self.duel = memory.kept("duel.choice", DuelChoice(settings.duel))
@@ -120,37 +122,12 @@ class TabState:
         self.view_chosen: Event[[str]] = Event()
         self.changed = Changes()
         self.enlisted: Event[[]] = Event()
-        self.odds_found: Event[[]] = Event()
-
-    @property
-    def entries(self) -> dict[str, Entry]:
-        return self._choices.value.entries
-
-    @property
-    def rule_sets(self) -> dict[str, Rules]:
-        return self._choices.value.rule_sets
-
-    @property
-    def rule_set(self) -> str:
-        return self._choices.value.rule_set
-
-    @property
-    def setup(self) -> Setup:
-        return self._choices.value.setup
-
-    @property
-    def swap(self) -> bool:
-        return self._choices.value.swap
-
-    @property
-    def seed(self) -> int:
-        return self._choices.value.seed
+        self.odds_found: Event[[Matchup]] = Event()
 
     @property
     def players(self) -> list[str]:
         """The name of the entry in each seat of the rules."""
-        seats = self._choices.value.seats
-        return [str(name or seats[1]) for name in seats[: self.setup.rules.players]]
+        return [str(name or self.seats[1]) for name in self.seats[: self.setup.rules.players]]
 
     @property
     def matchup(self) -> Matchup:
@@ -162,7 +139,7 @@ class TabState:
 
         Without one of their own, later seats have that of the second, and a tournament's personas that of everyone.
         """
-        sets, count = self._choices.value.dice, self.setup.rules.dice
+        sets, count = self.sets, self.setup.rules.dice
         if (chosen := sets.get(holder)) is None:
             chosen = sets.get(EVERYONE if isinstance(holder, str) else min(holder, 1))
         return chosen and as_set((*chosen, *[ORDINARY] * count)[:count])
@@ -180,15 +157,19 @@ class TabState:
     def custom(self) -> Player:
         return self.entries[CUSTOM].player
 
+    def _remember(self, **choices: Any) -> None:
+        self._choices.set(replace(self._choices.value, **choices))
+        vars(self).update(choices)
+
     def _choose(self, **choices: Any) -> None:
-        self._choices.set(self._choices.value._replace(**choices))
+        self._remember(**choices)
         self.changed.emit()
 
     def seat(self, player: int, name: str) -> None:
-        self._choose(seats=[name if at == player else each for at, each in enumerate(self._choices.value.seats)])
+        self._choose(seats=[name if at == player else each for at, each in enumerate(self.seats)])
 
     def set_dice(self, holder: Holder, dice: DiceSet | None) -> None:
-        self._choose(dice=self._choices.value.dice | {holder: dice})
+        self._choose(sets=self.sets | {holder: dice})
 
     def set_gene(self, gene: str, value: Any) -> None:
         player = replace(self.custom, persona=replace(self.custom.persona, **{gene: value}))
@@ -234,7 +215,7 @@ class TabState:
         (name,), seat = self.add_entries(entry), int(view == "play")
         self.set_rules(setup.rules)
         self.change(endgame=setup.endgame)
-        self._choose(dice=self._choices.value.dice | dict.fromkeys(range(len(SEAT_DICE))) | {1 - seat: other_dice})
+        self._choose(sets=self.sets | dict.fromkeys(range(len(SEAT_DICE))) | {1 - seat: other_dice})
         self.seat(seat, name)
         self._hand_over(view)
 
@@ -242,7 +223,7 @@ class TabState:
         """Offer these personas, and return their names. A resumed run's champion replaces the one from before."""
         before, offered = self.entries, dict(self.entries)
         names = [add_entry(offered, each) for each in entries]
-        self._choices.set(self._choices.value._replace(entries=offered))
+        self._remember(entries=offered)
         if [each.label for each in offered.values()] != [each.label for each in before.values()]:
             self.enlisted.emit()
         if any(offered[name] != entry for name, entry in before.items()):

@@ -1,20 +1,18 @@
 """Many games between the players, with the win rates as they settle."""
 
-import contextlib
 import uuid
 from collections.abc import Iterator
 from functools import partial
 
 from nicegui import ui
 
-from engine.errors import UserError
 from evolve.commands.match import summary_row
 from evolve.files.dice_lists import dice_ids, set_words
 from evolve.games.farkle.summary import unfinished_note
 from evolve.games.summary import ALL_PLAYERS, MatchResult
 from evolve.lab.charts import Chart, win_rate_chart
 from evolve.lab.guard import Guard
-from evolve.lab.matches import Batch, odds, rate_names
+from evolve.lab.matches import Batch, rate_names
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import matchup_line
 from evolve.lab.rules_sheet import Caption
@@ -22,7 +20,6 @@ from evolve.lab.tab_state import Lab, Matchup, TabState
 from evolve.lab.widgets import CommandLine, Notice, WholeNumber, box, button, download_csv, monitor, panel
 from evolve.lab.work import Work
 from evolve.output.terminal import percent, share_text
-from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
 
 _MOST_ROWS = 10_000_000  # about 1 GB
@@ -59,10 +56,8 @@ def _about(matchup: Matchup, result: MatchResult, has_exact: bool) -> Iterator[s
 class BatchView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._lab, self._tab = lab, tab
-        self._kept: Kept[Batch | None] = tab.kept("batch.result", None)
-        self._batch = self._kept.value
+        self._batch: Kept[Batch | None] = tab.kept("batch.result", None)
         self._result: MatchResult | None = None  # of the games that are shown
-        self._exact = tab.odds.get(self._batch.matchup) if self._batch else None
         self._games_file = lab.scratch / f"{uuid.uuid4().hex}.csv"  # each export takes the place of the last
         ui.context.client.on_delete(lambda: self._games_file.unlink(missing_ok=True))
         with box("toolbar"):
@@ -88,7 +83,6 @@ class BatchView:
             self._chart = Chart("The players' win rates over the batch")
         self._command = CommandLine()
         self._draw()
-        self._allow_exports(self._result is not None)
         tab.changed.subscribe(self._follow_settings)
         tab.on_hand_over("batch", self._run)
         tab.odds_found.subscribe(self._add_exact)
@@ -96,30 +90,12 @@ class BatchView:
     async def _run(self) -> None:
         if self._guard.refuses or (games := self._games.value) is None:
             return
-        tab, outputs = self._tab, self._lab.settings.root
-        batch = self._batch = Batch(outputs, tab.matchup, tab.seed, games)
-        self._kept.set(batch)
-        self._every_game.show("")
-        exact = self._exact = tab.odds.get(batch.matchup)
+        self._batch.set(batch := Batch(self._lab.settings.root, self._tab.matchup, self._tab.seed, games))
+        self._every_game.show(None)
         self._draw()
-
-        def play(watcher: Watcher) -> None:
-            nonlocal exact
-            # Slow odds are left to the panel above, which announces them when it has them.
-            if not exact and not batch.matchup.needs_solving:
-                with contextlib.suppress(UserError):
-                    exact = odds(outputs, batch.matchup, None, watcher)
-            batch.play(watcher)
-
-        def catch_up() -> None:
-            if batch is self._batch and not self._chart.is_deleted:
-                self._exact = exact or tab.odds.get(batch.matchup)
-                self._draw()
-
-        await self._work.run(play, catch_up)
-        catch_up()
-        if batch is self._batch and not self._chart.is_deleted:
-            self._allow_exports(self._result is not None)
+        await self._work.run(batch.play, self._draw)
+        if batch is self._batch.value and not self._chart.is_deleted:
+            self._draw()
 
     def _follow_settings(self) -> None:
         self._work.problem.show()  # it was about the settings before
@@ -128,22 +104,18 @@ class BatchView:
         else:
             self._draw()
 
-    def _allow_exports(self, allowed: bool) -> None:
-        for each in self._exports:
-            each.set_enabled(allowed)
-
-    def _add_exact(self) -> None:
-        if self._batch and not self._exact:
-            self._exact = self._tab.odds.get(self._batch.matchup)
-            if self._exact and self._result:
-                self._draw()
+    def _add_exact(self, matchup: Matchup) -> None:
+        if (batch := self._batch.value) and batch.matchup == matchup:
+            self._draw()
 
     def _draw(self) -> None:
-        batch = self._batch
+        batch = self._batch.value
         shown = batch.so_far if batch else None
         result = self._result = shown.result if shown else None
         self._empty.set_visibility(not shown)
         self._chart.set_visibility(bool(shown))
+        for each in self._exports:
+            each.set_enabled(bool(shown) and not self._work.is_busy)
         self._note()
         size = (batch.matchup.setup if batch and shown else self._tab.setup).rules.players
         for rate in self._rates:
@@ -153,21 +125,21 @@ class BatchView:
                 label.text = "–"
             self._caption.show(None)
             self._command.show("")
-            self._allow_exports(False)
             return
         summary = result.summary
         counts = [f"{summary[key]:,}" for key in ("games", "turns", "farkles")]
         texts = [percent(summary["draw"]), *counts, f"{summary['farkles_per_game']:.2f}"]
         for figure, text in zip(self._figures, texts, strict=True):
             figure.text = text
-        exact = [self._exact.summary[key] for key in rate_names(size)] if self._exact else None
+        odds = self._tab.odds.get(batch.matchup)  # which the panel above works out
+        exact = [odds.summary[key] for key in rate_names(size)] if odds else None
         self._caption.show(batch.matchup.setup, *_about(batch.matchup, result, bool(exact)))
         self._chart.draw(win_rate_chart(batch.matchup.names, shown.marks, batch.games, exact))
         # A batch that was cancelled is the start of the whole one, and so a shorter batch of the same seed.
         self._command.show(matchup_line("match", batch.matchup, games=summary["games"], seed=batch.seed))
 
     def _note(self) -> None:
-        batch, notes = self._batch, []
+        batch, notes = self._batch.value, []
         if batch and self._result:
             notes += unfinished_note(batch.matchup.names, self._result.summary, batch.matchup.setup)
             if (played := self._result.summary["games"]) < batch.games and not (self._work.is_busy or notes):
@@ -177,18 +149,16 @@ class BatchView:
         self._notes.show(*notes)
 
     def _download_summary(self) -> None:
-        if self._batch and self._result:
-            download_csv("summary.csv", [summary_row(self._batch.job, self._result)], self._lab.settings.csv)
+        if self._batch.value and self._result:
+            download_csv("summary.csv", [summary_row(self._batch.value.job, self._result)], self._lab.settings.csv)
 
     async def _download_games(self) -> None:
-        if not self._batch or not self._result:
+        if not ((batch := self._batch.value) and self._result):
             return
         if (games := self._result.summary["games"]) > _MOST_ROWS:
             self._work.problem.show(f"A download holds at most {_MOST_ROWS:,} games. This command writes them all.")
-            self._every_game.show(
-                matchup_line("match", self._batch.matchup, games=games, seed=self._batch.seed, per_game=True)
-            )
-            return
-        path = self._games_file
-        if await self._work.run(partial(self._batch.write_games, games, path, self._lab.settings.csv)):
-            ui.download.file(path, "games.csv", "text/csv")
+            self._every_game.show(matchup_line("match", batch.matchup, games=games, seed=batch.seed, per_game=True))
+        elif await self._work.run(partial(batch.write_games, games, self._games_file, self._lab.settings.csv)):
+            ui.download.file(self._games_file, "games.csv", "text/csv")
+        if not self._chart.is_deleted:
+            self._draw()

@@ -104,7 +104,7 @@ class OddsView:
             known[matchup] = result
             if len(known) > _MOST_REMEMBERED:
                 del known[next(iter(known))]
-            self._tab.odds_found.emit()
+            self._tab.odds_found.emit(matchup)
 
     def _seat(self, size: int) -> None:
         while len(self._sides) > size:
