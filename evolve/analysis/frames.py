@@ -97,7 +97,7 @@ def _sets_in_words(row: dict[str, Any]) -> dict[str, Any]:
     return row | {key: set_words(row[key]) for key in sets}
 
 
-def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
+def _runs_frame(records: Sequence[Record]) -> pd.DataFrame:
     """Return a row for each run: what it is, its final metrics, and its result's fields under dotted names."""
     rows = []
     for each in records:
@@ -109,7 +109,7 @@ def runs_frame(records: Sequence[Record]) -> pd.DataFrame:
     return pd.DataFrame(rows, [each.id for each in records]).drop(columns=["run_id", "seed"], errors="ignore")
 
 
-def listed_frame(records: Sequence[Record], field: str) -> pd.DataFrame:
+def _listed_frame(records: Sequence[Record], field: str) -> pd.DataFrame:
     """Return a row for each record of a list in the runs' results, such as `opponents` or `standings`."""
     lists = {each.id: (each.result or {}).get(field) for each in records}
     items = [(run_id, item) for run_id, found in lists.items() if isinstance(found, list) for item in found]
@@ -161,9 +161,9 @@ def load(catalog: Catalog, names: Sequence[str]) -> Results:
     settings = varied_settings(records).assign(seed=[each.settings.get("seed") for each in records])
     settings = settings.apply(lambda column: pd.Series(column.tolist(), column.index))  # the narrowest types
     frames = (
-        runs_frame(records),
+        _runs_frame(records),
         _history_frame(catalog, records, GENERATIONS_FILE),
         _history_frame(catalog, records, POPULATION_FILE),
-        *(listed_frame(records, each.name) for each in fields(Results)[3:]),
+        *(_listed_frame(records, each.name) for each in fields(Results)[3:]),
     )
     return Results(*(_with_settings(frame, settings) for frame in frames))

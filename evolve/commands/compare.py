@@ -81,8 +81,9 @@ def save(job: Job, result: Comparison, session: Session) -> Comparison:
     from evolve.plots.answers import differences_figure, shares_figure
 
     with session.drawing():
-        shares_figure(session.run.folder / "win_share.png", data["players"], [1 / job.game.seats])
-        differences_figure(session.run.folder / "differences.png", data["differences"])
+        shares = {each.name: each.win_share for each in result.players}
+        shares_figure(session.run.folder / "win_share.png", shares, [1 / job.game.seats])
+        differences_figure(session.run.folder / "differences.png", result.differences)
     return result
 
 

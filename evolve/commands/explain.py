@@ -120,9 +120,9 @@ def save(job: Job, result: Explanation, session: Session) -> Explanation:
     from evolve.plots.answers import map_figure, profile_figures
 
     with session.drawing():
-        profile_figures(folder / "profiles.png", {result.persona: data})
+        profile_figures(folder / "profiles.png", {result.persona: result}, 1 / job.game.seats)
         if result.map:
-            map_figure(folder / "map.png", data)
+            map_figure(folder / "map.png", result.map, result.genes)
     return replace(result, rounded=replace(result.rounded, file=file))
 
 

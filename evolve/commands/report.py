@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from engine.errors import UserError
 from engine.limits import Range
-from evolve.analysis.history import GENERATIONS_FILE
-from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files import schema
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, short_path, time_stamp
 from evolve.launch.command import Command
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
+from evolve.runs.results import Result
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 
@@ -40,6 +38,20 @@ class Job(NamedTuple):
     notes: list[str]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Reported(Result):
+    run_id: str
+    command: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Result):
+    path: Path  # of the page
+    files: list[Path]
+    runs: list[Reported]
+
+
 def _latest_study(catalog: Catalog) -> tuple[Record, list[str]]:
     """Return the newest sweep or search, and a note if a newer run was passed over. A single batch comes last."""
 
@@ -50,7 +62,7 @@ def _latest_study(catalog: Catalog) -> tuple[Record, list[str]]:
     latest = catalog.find("runs", "latest")
     study = max((each for each in catalog.records if not each.sweep_id), key=rank, default=latest)
     note = f"This reports the latest study. For the newer {latest.command} ({latest.name}), add runs=latest."
-    return catalog.find("runs", study.id), [note] * (study.id != latest.id)
+    return catalog.find("runs", study.id), [note] if study.id != latest.id else []
 
 
 def check(config: Config) -> Job:
@@ -67,13 +79,16 @@ def check(config: Config) -> Job:
         raise UserError(f"runs: no run of {named[0].name} has finished. Continue it with resume=, or name another.")
     if settings.out and exists(out := user_path(settings.out)) and not out.is_dir():
         raise UserError(f"out: {out} is a file; name a folder")
-    for record in (each for each in records if each.command == "evolve"):
-        for name in (CHAMPION_FILE, GENERATIONS_FILE):
+
+    from evolve.report import outline_of
+
+    for record in records:
+        for name in outline_of(record).files:
             catalog.file(record, name)  # fetches it, if only the store has the run
     return Job(settings, named, records, notes)
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> Report:
     from evolve.report import write_report
 
     settings, named, records, notes = job
@@ -94,18 +109,17 @@ def run(job: Job, session: Session) -> Fields:
         folder.mkdir(parents=True, exist_ok=True)
         for name in names:
             shutil.copyfile(Path(draft, name), folder / name)
-    runs = [{"run_id": each.id, "command": each.command, "name": each.name} for each in named]
-    return {"path": str(folder / page.name), "files": [str(folder / name) for name in names], "runs": runs}
+    runs = [Reported(run_id=each.id, command=each.command, name=each.name) for each in named]
+    return Report(path=folder / page.name, files=[folder / name for name in names], runs=runs)
 
 
-def show(result: Fields) -> Iterator[Any]:
-    for each in result["runs"]:
-        yield f"Reporting on {each['run_id'][:8]} ({each['command']}): {each['name']}"
-    yield f"Report: {short_path(Path(result['path']))}"
-    paths = list(map(Path, result["files"]))
+def show(result: Report) -> Iterator[str]:
+    for each in result.runs:
+        yield f"Reporting on {each.run_id[:8]} ({each.command}): {each.name}"
+    yield f"Report: {short_path(result.path)}"
     for what, suffix in (("Figures (PDF, PNG, SVG)", ".pdf"), ("LaTeX", ".tex"), ("CSV", ".csv")):
-        if stems := [path.stem for path in paths if path.suffix == suffix]:
+        if stems := [path.stem for path in result.files if path.suffix == suffix]:
             yield f"{what}: {', '.join(stems)}"
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, Report, check, run, show)

@@ -1,7 +1,7 @@
 """Figures of comparisons, tournaments, transfer matrices and gene profiles."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any
 
@@ -9,36 +9,32 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from engine.statistics import Estimate
-from evolve.plots.data import Line, Panel, line_style, pairings, scaled, short
+from evolve.plots.data import Line, Panel, line_style, pairings, profile, short
 from evolve.plots.figures import COLUMN, figure
 from evolve.plots.kinds import SLANTED, interval_figure, label_cells, mark_cell, panel_figures, shade_cells
+from evolve.stats.differences import Difference
+from evolve.stats.profiles import GeneEffect, PairMap, Profiles
 
-Row = Mapping[str, Any]
 _MOST_ROWS = 36
 
 
-def _some(which: str, shown: Sequence[Any], rows: Sequence[Any]) -> str:
+def _some(which: str, shown: Sized, rows: Sized) -> str:
     return f"the {which} {len(shown)} of {len(rows)}" if len(shown) < len(rows) else ""
 
 
-def _share(row: Row) -> Estimate:
-    return Estimate(row["win_share"], row["win_share_low"], row["win_share_high"])
+def shares_figure(
+    path: Path, shares: Mapping[str, Estimate], even: Sequence[float], label: str = "win share (%)"
+) -> Path:
+    """Draw each player's share with its interval, the best first."""
+    shown = sorted(shares, key=lambda name: -shares[name].value)[:_MOST_ROWS]
+    rows = [(short(name, 26), shares[name], True) for name in shown]
+    return interval_figure(path, rows, label, _some("best", shown, shares), even)
 
 
-def shares_figure(path: Path, players: Sequence[Row], even: Sequence[float], label: str = "win share (%)") -> Path:
-    """Draw each player's `win_share` with its interval, the best first."""
-    shown = sorted(players, key=lambda each: -each["win_share"])[:_MOST_ROWS]
-    rows = [(short(each["name"], 26), _share(each), True) for each in shown]
-    return interval_figure(path, rows, label, _some("best", shown, players), even)
-
-
-def differences_figure(path: Path, pairs: Sequence[Row]) -> Path:
+def differences_figure(path: Path, pairs: Sequence[Difference]) -> Path:
     """Draw the closest pairs' differences with their intervals. A hollow dot is one that may be zero."""
-    shown = sorted(pairs, key=lambda x: abs(x["difference"]))[: _MOST_ROWS // 2]
-    rows = [
-        (f"{short(x['a'])}\n− {short(x['b'])}", Estimate(x["difference"], x["low"], x["high"]), x["distinct"])
-        for x in shown
-    ]
+    shown = sorted(pairs, key=lambda pair: abs(pair.difference))[: _MOST_ROWS // 2]
+    rows = [(f"{short(x.a)}\n− {short(x.b)}", Estimate(x.difference, x.low, x.high), x.distinct) for x in shown]
     return interval_figure(path, rows, "difference in win share (points)", _some("closest", shown, pairs), [0])
 
 
@@ -76,39 +72,40 @@ def heat_map(
     return path
 
 
-def profile_figures(path: Path, explained: Mapping[str, Row], styles: Mapping[str, int] | None = None) -> list[Path]:
-    """Draw a panel for each gene, the most important first, with a line for each result of `explain`.
+def profile_figures(
+    path: Path, explained: Mapping[str, Profiles], even: float, styles: Mapping[str, int] | None = None
+) -> list[Path]:
+    """Draw a panel for each gene, the most important first, with a line for each of `explained`.
 
     A single line shows its win share and its flat range. Several show the change from each one's own share.
     """
     looks = {name: line_style(styles[name] if styles else place) for place, name in enumerate(explained)}
-    genes = [(name, each, gene) for name, each in explained.items() for gene in each["genes"]]
+    genes = [(name, each, gene) for name, each in explained.items() for gene in each.genes]
     panels, is_alone = dict[str, Panel](), len(explained) == 1
-    for name, each, gene in sorted(genes, key=lambda found: -found[2]["importance"]):
-        measured = [row for row in each["profiles"] if row["gene"] == gene["name"]]
-        values, (shares, *band) = [row["value"] for row in measured], scaled(map(_share, measured))
-        line = Line(name, values, shares, looks[name] | {"markevery": [values.index(gene["value"])]})
-        panel = panels.get(gene["name"]) or Panel([], gene["name"].replace("_", " "), least_height=1)  # flat looks flat
+    for name, each, gene in sorted(genes, key=lambda found: -found[2].importance):
+        values, (shares, *band) = profile(each, gene)
+        line = Line(name, values, shares, looks[name] | {"markevery": [values.index(gene.value)]})
+        panel = panels.get(gene.name) or Panel([], gene.name.replace("_", " "), least_height=1)  # flat must look flat
         if is_alone:
-            even = [x for x in [each.get("even_share", 0.5)] if min(shares) < 100 * x < max(shares)]
-            panel = panel._replace(even=even, flat=(gene["flat_low"], gene["flat_high"]))
-        line = line._replace(band=band) if is_alone else line._replace(y=shares - 100 * each["win_share"])
-        panels[gene["name"]] = panel._replace(lines=[*panel.lines, line])
+            line, levels = line._replace(band=band), [even] if min(shares) < 100 * even < max(shares) else []
+            panel = panel._replace(even=levels, flat=(gene.flat_low, gene.flat_high))
+        else:
+            line = line._replace(y=shares - 100 * each.win_share.value)
+        panels[gene.name] = panel._replace(lines=[*panel.lines, line])
     label, legend = ("win share (%)", {}) if is_alone else ("change in win share (points)", looks)
     return panel_figures(path, list(panels.values()), label, legend)
 
 
-def map_figure(path: Path, explained: Row) -> Path:
+def map_figure(path: Path, pair: PairMap, genes: Sequence[GeneEffect]) -> Path:
     """Draw the win share over two genes, and a star at the persona's own values."""
-    pair, own = explained["map"], {gene["name"]: gene["value"] for gene in explained["genes"]}
-    shares, place = 100 * np.array(pair["win_share"]), []
+    shares, own, place = 100 * np.array(pair.win_share), {gene.name: gene.value for gene in genes}, []
     with figure(path, (COLUMN, 3.3), for_print=True) as made:
         axes = made.subplots()
         # The poorest quarter gets one shade, so that the shades are spent near the top.
         image = shade_cells(axes, shares, origin="lower", vmin=np.quantile(shares, 0.25))
         for axis, gene, values in (
-            (axes.xaxis, pair["x"], pair["x_values"]),
-            (axes.yaxis, pair["y"], pair["y_values"]),
+            (axes.xaxis, pair.x, pair.x_values),
+            (axes.yaxis, pair.y, pair.y_values),
         ):
             label_cells(axis, values, 4 if axis is axes.xaxis and values[-1] > 9999 else 6)
             axis.set_label_text(short(gene.replace("_", " ")))

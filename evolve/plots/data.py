@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.compiled import Floats
 from engine.statistics import Estimate
+from evolve.stats.profiles import GeneEffect, Profiles
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
@@ -66,6 +67,12 @@ def pairings(matrix: Sequence[Sequence[float | None]]) -> tuple[Floats, float]:
     """Return each row's win share against each column in percent, and how far from 50 the shades must reach."""
     shares = 100 * np.array(matrix, float)
     return shares, max(float(np.nanmax(abs(shares - 50), initial=0)), 1)
+
+
+def profile(found: Profiles, gene: GeneEffect) -> tuple[list[float], Floats]:
+    """Return the values of a gene that were measured, and their win shares as `scaled` gives them."""
+    measured = [each for each in found.profiles if each.gene == gene.name]
+    return [each.value for each in measured], scaled(each.win_share for each in measured)
 
 
 def objective_axis(name: str, way: str, rows: Iterable[Mapping[str, Any]]) -> tuple[str, list[float]]:

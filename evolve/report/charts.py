@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from engine.statistics import Estimate
 from evolve.analysis.frames import read_history
 from evolve.analysis.history import GENERATIONS_FILE
 from evolve.output.words import listed
@@ -12,7 +14,7 @@ from evolve.plots.answers import shares_figure
 from evolve.plots.data import Line, Look, Panel, are_numbers, line_style
 from evolve.plots.kinds import MOST_PANELS, panel_figures
 from evolve.report.parts import Picture, pictures
-from evolve.report.study import GENE, METRIC, Study
+from evolve.report.study import GENE, METRIC, WORST, Study
 from evolve.report.words import key_words
 
 _MOST_PANELS, _MOST_LINES = 4 * MOST_PANELS, 12
@@ -45,7 +47,7 @@ def _player_lines(rows: pd.DataFrame) -> dict[str, str]:
     return labels
 
 
-def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> list[Picture]:
+def chart(path: Path, study: Study[Any], quantity: str, label: str, caption: str) -> list[Picture]:
     """Draw a panel for each gene or metric. Players are lines, in a panel for each value of the other settings."""
     rows, is_share = (
         (study.each_seed if quantity == GENE else study.of)(quantity).copy(),
@@ -54,8 +56,7 @@ def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> 
     if not study.keys:
         if len(rows) < 2 or not is_share:
             return []
-        columns = {"of": "name", "value": "win_share", "low": "win_share_low", "high": "win_share_high"}
-        players = rows.rename(columns=columns).to_dict("records")
+        players = {name: Estimate(*share) for name, *share in rows[["of", "value", "low", "high"]].to_numpy()}
         return [Picture(shares_figure(path, players, study.even_shares, label), caption)]
     rows[["value", "low", "high"]] *= 100 if is_share else 1
     along, others = study.settings[study.keys[0]], [study.place(each, 1) for each in rows["setting"]]
@@ -84,7 +85,12 @@ def chart(path: Path, study: Study, quantity: str, label: str, caption: str) -> 
     return pictures(panel_figures(path, panels, label, {name: looks[name] for name in looks if name}), caption)
 
 
-def convergence(path: Path, study: Study, caption: str) -> list[Picture]:
+def share_chart(path: Path, study: Study[Any], quantity: str, about: str) -> list[Picture]:
+    label = "worst win share (%)" if quantity == WORST else "win share (%)"
+    return chart(path, study, quantity, label, f"{about}{study.by}.{study.intervals(quantity, 'Bars are')}")
+
+
+def convergence(path: Path, study: Study[Any], caption: str) -> list[Picture]:
     """Draw the leader's fitness by generation: a panel for each setting, and a line for each seed."""
     seeds, groups, panels = sorted(study.runs["seed"].unique()), list(study.groups()), list[Panel]()
     looks = {f"seed {seed}": line_style(index) | {"markersize": 3.5} for index, seed in enumerate(seeds)}
@@ -93,7 +99,7 @@ def convergence(path: Path, study: Study, caption: str) -> list[Picture]:
     for setting in study.order[:_MOST_PANELS]:
         colour = {"color": line_style(groups.index(study.place(setting, 1)))["color"]} if len(groups) > 1 else {}
         lines = []
-        for run_id, seed in study.runs.loc[study.runs["setting"] == setting, "seed"].items():
+        for run_id, seed in study.runs_of([setting])["seed"].items():
             if len(history := read_history(study.record(run_id).folder / GENERATIONS_FILE)):
                 look = looks[f"seed {seed}"] | colour | {"markevery": max(len(history) // 5, 1)}
                 lines.append(Line(f"seed {seed}", history["generation"], 100 * history["fitness_best"], look))

@@ -34,10 +34,15 @@ class Table(NamedTuple):
         size, pieces = _MOST_LATEX_ROWS, self.pieces(_COLUMN_LETTERS)
         blocks = [piece.iloc[start : start + size] for piece in pieces for start in range(0, len(piece), size)]
         for number, block in enumerate(blocks):
-            caption = f"\\caption{{{latex_text(self.caption)}{' (Continued.)' * bool(number)}}}"
+            caption = f"\\caption{{{latex_text(_continued(self.caption, number))}}}"
+            label = "" if number else f"\\label{{tab:{self.name}}}"
             lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
-            lines += [caption + f"\\label{{tab:{self.name}}}" * (not number), *_tabular(block), r"\end{table}"]
+            lines += [caption + label, *_tabular(block), r"\end{table}"]
         return latex_file(lines, "booktabs", "tabularx", "graphicx")
+
+
+def _continued(caption: str, number: int) -> str:
+    return f"{caption} (Continued.)" if number else caption
 
 
 def _longest_word(cell: object) -> int:
@@ -88,7 +93,7 @@ class Picture(NamedTuple):
 
 def pictures(paths: Sequence[Path], caption: str) -> list[Picture]:
     """Caption the files of one figure."""
-    return [Picture(path, caption + " (Continued.)" * bool(number)) for number, path in enumerate(paths)]
+    return [Picture(path, _continued(caption, number)) for number, path in enumerate(paths)]
 
 
 class Section(NamedTuple):

@@ -1,33 +1,39 @@
 """A study's quantities as tables of text."""
 
+from typing import Any
+
 import pandas as pd
 
 from evolve.report.parts import Table
 from evolve.report.study import GENE, IMPORTANCE, METRIC, Study
 from evolve.report.words import key_words, number_text, seeds_text, share_text
-from evolve.stats.differences import points as points_text
+from evolve.stats.differences import points
 
 
-def texts(study: Study, quantity: str) -> pd.DataFrame:
+def texts(study: Study[Any], quantity: str) -> pd.DataFrame:
     """Return a quantity's summary by setting, each row also as `text`. A gene shows its seeds' own values."""
     rows = study.of(quantity).set_index("setting")
     if quantity == GENE:
         own = study.each_seed(GENE).groupby(["setting", "of"])["value"].agg(seeds_text)
         return rows.assign(text=[own[key] for key in zip(rows.index, rows["of"], strict=True)])
     if quantity == IMPORTANCE:
-        return rows.assign(text=rows["value"].map(points_text))
+        return rows.assign(text=rows["value"].map(points))
     show = number_text if quantity == METRIC else share_text
     return rows.assign(text=list(map(show, rows["value"], rows["low"], rows["high"])))
 
 
-def by_setting(study: Study, name: str, caption: str, cells: pd.DataFrame, stub: int = 0) -> Table:
+def by_setting(study: Study[Any], name: str, caption: str, cells: pd.DataFrame, stub: int = 0) -> Table:
     """Start each row, whose index is a run's id, with its swept values. The first `stub` cells also name the row."""
     swept = study.settings.loc[cells.index].rename(columns=key_words)
     whole = pd.concat([swept.reset_index(drop=True), cells.astype(object).fillna("–").reset_index(drop=True)], axis=1)
     return Table(name, caption, whole, len(study.keys) + stub)
 
 
-def wide(study: Study, quantity: str, name: str, noun: str, caption: str) -> Table:
+def share_table(study: Study[Any], quantity: str, name: str, noun: str, about: str) -> Table:
+    return wide(study, quantity, name, noun, f"{about}{study.by}.{study.intervals(quantity, 'In brackets are')}")
+
+
+def wide(study: Study[Any], quantity: str, name: str, noun: str, caption: str) -> Table:
     """Make a table with a row for each series and a column for each setting, or the reverse if that is narrower."""
     rows = texts(study, quantity)
     cells = rows.pivot(columns="of", values="text").loc[rows.index.unique(), rows["of"].unique()].fillna("–")

@@ -29,12 +29,16 @@ def key_words(key: str) -> str:
     return _KEYS.get(bare) or bare.removeprefix("rules.").removeprefix("genome.genes.").translate(_SPACES)
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def for_place(place: str) -> str:
+    return f", for {place}" if place else ""
+
+
+def any_of(values: Iterable[object]) -> str:
+    return " or ".join(dict.fromkeys(f"{each:,}" if isinstance(each, int) else str(each) for each in values))
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def share_text(value: float, low: float, high: float) -> str:
