@@ -5,14 +5,17 @@ into a formatter, which is a template or code.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from nicegui import ui
 
+from engine.statistics import Estimate
+from evolve.evolution.results import TradeOffResult
 from evolve.lab.matches import Mark
 from evolve.output.terminal import rounded
-from evolve.plots.data import objective_axis, pairings
+from evolve.plots.data import objective_axis, pairings, profile, scaled
+from evolve.stats.profiles import GeneEffect, Profiles
 
 Options = dict[str, Any]
 PLAYER_COLOURS = ("#2563eb", "#dc2626", "#15803d", "#b45309", "#7e22ce", "#0e7490", "#be185d", "#52525b")
@@ -164,52 +167,53 @@ def heat_map(names: Sequence[str], matrix: Sequence[Sequence[float | None]]) -> 
 
 
 def interval_chart(
-    description: str, rows: Sequence[Mapping[str, Any]], key: str, axis: str, level: float | None = None
+    description: str, rows: Sequence[tuple[str, Estimate]], axis: str, level: float | None = None
 ) -> Chart:
-    """Chart a share of each named row in percent, with its interval, and a line at `level`."""
-    ends = [[[100 * row[f"{key}_{end}"], at] for end in ("low", "high")] for at, row in enumerate(rows)]
+    """Chart each named share in percent, with its interval, and a line at `level`."""
+    labels, (values, lows, highs) = [name for name, _ in rows], scaled(share for _, share in rows).tolist()
+    ends = [([low, at], [high, at], None) for at, (low, high) in enumerate(zip(lows, highs, strict=True))]
     line = _level(0, "", _INK) | {"data": [] if level is None else [{"xAxis": level}]}
     names = {"color": _INK, "interval": 0, "width": 136, "overflow": "truncate"}
-    left = min(16 + 7 * max(len(row["name"]) for row in rows), 148)
+    left = min(16 + 7 * max(map(len, labels)), 148)
     chart = Chart(description).style(f"height: {52 + 28 * len(rows)}px")
     chart.draw(
         {
             "grid": {"left": left, "right": 16, "top": 8, "bottom": 44},
             "tooltip": {"confine": True, ":valueFormatter": "value => value.toFixed(2)"},
             "xAxis": _axis(axis, scale=level is None),
-            "yAxis": _axis(type="category", data=[row["name"] for row in rows], inverse=True, axisLabel=names),
+            "yAxis": _axis(type="category", data=labels, inverse=True, axisLabel=names),
             "series": [
                 {
                     "type": "line",
                     "color": _GREEN,
                     "silent": True,
                     "symbol": "none",
-                    "data": [point for pair in ends for point in (*pair, None)],
+                    "data": [point for each in ends for point in each],
                     "markLine": line,
                 },
-                {"type": "scatter", "name": axis, "color": _GREEN, "data": [100 * row[key] for row in rows]},
+                {"type": "scatter", "name": axis, "color": _GREEN, "data": values},
             ],
         }
     )
     return chart
 
 
-def profile_chart(gene: Mapping[str, Any], measured: Sequence[Mapping[str, Any]]) -> Options:
+def profile_chart(found: Profiles, gene: GeneEffect) -> Options:
     """Chart the win share as one gene varies, with its flat range and the player's own value."""
-    flat = [[{"xAxis": gene["flat_low"]}, {"xAxis": gene["flat_high"]}]]
+    (values, shares), flat = profile(found, gene), [[{"xAxis": gene.flat_low}, {"xAxis": gene.flat_high}]]
     line = {
         "type": "line",
         "name": "win share",
         "color": _GREEN,
         "showSymbol": False,
-        "data": [[each["value"], 100 * each["win_share"]] for each in measured],
-        "markLine": _level(0, "", _INK) | {"data": [{"xAxis": gene["value"]}]},
+        "data": list(map(list, zip(values, shares[0].tolist(), strict=True))),
+        "markLine": _level(0, "", _INK) | {"data": [{"xAxis": gene.value}]},
         "markArea": {"silent": True, "itemStyle": {"color": _GREEN, "opacity": 0.14}, "data": flat},
     }
     return {
         "grid": {"left": 50, "right": 20, "top": 10, "bottom": 48},
         "tooltip": {"trigger": "axis", "confine": True, ":valueFormatter": _AS_PERCENT},
-        "xAxis": _axis(gene["name"], min=measured[0]["value"], max=measured[-1]["value"], splitNumber=4, offset=5),
+        "xAxis": _axis(gene.name, min=values[0], max=values[-1], splitNumber=4, offset=5),
         "yAxis": _axis(scale=True, splitNumber=4, axisLabel={"color": _INK, "formatter": "{value}%"}),
         "series": [line],
     }
@@ -219,12 +223,17 @@ def objective_title(name: str) -> str:
     return {"worst": "worst win share"}.get(name, name.replace("_", " "))
 
 
-def front_chart(result: Mapping[str, Any], across: str, up: str, names: Sequence[str], picked: int) -> Options:
+def front_chart(result: TradeOffResult, across: str, up: str, names: Sequence[str], picked: int) -> Options:
     """Chart a trade-off's front, which is the first series, beside the built-in players."""
-    rows, names = [*result["front"], *result["built_in"]], [*names, *(row["name"] for row in result["built_in"])]
-    (x_label, x), (y_label, y) = (objective_axis(key, result["objectives"][key], rows) for key in (across, up))
-    dots = [{"name": name, "value": [rounded(each, 3) for each in at]} for name, *at in zip(names, x, y, strict=True)]
-    front, known = dots[: len(result["front"])], dots[len(result["front"]) :]
+    rows, names = (
+        [each.as_json() for each in (*result.front, *result.built_in)],
+        [*names, *(x.name for x in result.built_in)],
+    )
+    (x_label, x), (y_label, y) = (objective_axis(key, result.objectives[key], rows) for key in (across, up))
+    dots: list[Options] = [
+        {"name": name, "value": [rounded(each, 3) for each in at]} for name, *at in zip(names, x, y, strict=True)
+    ]
+    front, known = dots[: len(result.front)], dots[len(result.front) :]
     front[picked] |= {"symbolSize": 18, "itemStyle": {"color": "#d99100"}}
     label = {"show": True, "formatter": "{b}", "position": "top", "color": _INK, "fontSize": 10}
     series: Options = {"type": "scatter", "dimensions": [objective_title(across), objective_title(up)]}

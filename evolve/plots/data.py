@@ -37,7 +37,7 @@ def short(text: object, most: int = 24) -> str:
 
 def scaled(estimates: Iterable[Estimate], scale: float = 100) -> Floats:
     """Return three rows: the values, the lows and the highs. By default they are in percent."""
-    return scale * np.array([each[:3] for each in estimates], float).reshape(-1, 3).T
+    return np.asarray(scale * np.array([each[:3] for each in estimates], float).T)
 
 
 class Line(NamedTuple):

@@ -24,8 +24,8 @@ def _draw(result: DuelResult) -> None:
     said = (f"{label}: {share_text(result.share(key))}." for label, key in shares.items())
     ui.label(f"{result.games:,} games. {' '.join(said)}").classes("shares")
     with box("beside"):
-        if known := [each.as_json() for each in result.cards if each.power]:
-            interval_chart("Each card's power", known, "power", "power in points of win share", 0)
+        if known := [(each.name, each.power) for each in result.cards if each.power]:
+            interval_chart("Each card's power", known, "power in points of win share", 0)
         table([each.capitalize() for each in CARD_COLUMNS], map(card_cells, result.cards), stacked=True)
     ui.label(f"{CARDS_KEY} All intervals are 95%.").classes("hint")
 

@@ -178,7 +178,7 @@ class StudyView:
         def choose(place: int) -> None:
             strategy = job.front[place]
             for chart, (up, across) in zip(charts, pairs, strict=True):
-                chart.draw(front_chart(result.as_json(), across, up, [each.name for each in job.front], place))
+                chart.draw(front_chart(result, across, up, [each.name for each in job.front], place))
             with member.clear():
                 ui.label(f"{strategy.name}: {strategy.evolved.description}").classes("about")
                 self._draw_buttons(job, strategy)

@@ -84,8 +84,8 @@ def _draw_comparison(result: Comparison) -> None:
     draw_caption(result.game, *result.dice_lines([*players, *result.opponents]), _how(result))
     ui.label(" ".join(result.sentences)).classes("about sentences")
     with box("beside"):
-        shares = [each.as_json() for each in players]
-        interval_chart("Each player's win share", shares, "win_share", "win share against the pool (%)")
+        shares = [(each.name, each.win_share) for each in players]
+        interval_chart("Each player's win share", shares, "win share against the pool (%)")
         rows = ([rank, each.name, share_text(each.win_share)] for rank, each in result.ranked)
         table(["Rank", "Player", "Win share" if exact else "Win share (95% interval)"], rows, 2).classes("shares")
     title = f"The closest {_MOST_PAIRS} of {len(pairs)} pairs" if len(pairs) > _MOST_PAIRS else "Each pair"
@@ -200,8 +200,7 @@ def _draw_profiles(result: Explanation) -> None:
     ui.label(" ".join(result.sentences)).classes("about sentences")
     with box("profile-charts"):
         for gene in genes[:_MOST_CHARTS]:
-            measured = [each.as_json() for each in result.profiles if each.gene == gene.name]
-            Chart(f"The win share as {gene.name} varies").draw(profile_chart(gene.as_json(), measured))
+            Chart(f"The win share as {gene.name} varies").draw(profile_chart(result, gene))
     most = f" The {_MOST_CHARTS} most important genes are drawn." if len(genes) > _MOST_CHARTS else ""
     ui.label(f"The dashed line is the player's own value, and the shaded range measured as flat.{most}").classes("hint")
     columns = ["Gene", "Value", "Range", "Importance (points)", "Flat", "Best", "Rounded"]
