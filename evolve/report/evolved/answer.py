@@ -24,16 +24,12 @@ def _named(study: Study[EvolveResult], run: str) -> str:
     return f" ({place})" if (place := study.run_place(run)) else ""
 
 
-def _style(subject: str, result: EvolveResult) -> str:
-    return f"{subject} plays like this: {' '.join(result.description.split())}"
-
-
 def _self_play(study: Study[EvolveResult], mixes: Mapping[str, SelfPlayResult]) -> list[str]:
     strengths = study.strengths[list(mixes)]
     best, worst = str(strengths.idxmax()), str(strengths.idxmin())
     said = " ".join(exploitability_sentences(mixes[best]))
     if len(mixes) == 1:
-        return [said, _style("That champion", mixes[best])]
+        return [said, f"That champion plays like this: {mixes[best].description}"]
     lowest = f"Of {len(mixes)} runs of self-play, take the one with the lowest figure{_named(study, best)}."
     return [f"{lowest} {said} The highest figure is {exploitability_text(mixes[worst])} points."]
 
@@ -62,11 +58,13 @@ def _against_pools(study: Study[EvolveResult], runs: list[str]) -> list[str]:
     shares = pd.concat([study.of(EXACT), study.of(SHARE)]).drop_duplicates("setting")
     shares, best = shares[shares["setting"].isin(runs)], str(study.strengths[runs].idxmax())
     figure = "measured" if any(study.results[run].exact_win_share is None for run in runs) else "exact"
-    subject = "It" if len(study.records) == 1 else f"The one with the highest {figure} share{_named(study, best)}"
+    style = study.results[best].description
+    if len(study.records) > 1:
+        style = f"The one with the highest {figure} share{_named(study, best)} plays like this: {style}"
     opening = "The evolved champion wins" if len(runs) == 1 else "The evolved champions win"
     evens = "" if study.even_shares == [0.5] else f", where an even share is {span(study.even_shares)}"
     said = f"{opening} {ends(study, shares)} against the pool{evens}."
-    return [said, _style(subject, study.results[best]), _opponents(study, runs)]
+    return [said, style, _opponents(study, runs)]
 
 
 def _sets(study: Study[EvolveResult]) -> list[str]:
