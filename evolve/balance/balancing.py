@@ -25,9 +25,9 @@ from evolve.search.space import Candidate
 
 def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
     """Return the columns that end a CSV row: a candidate's rules, or those that all candidates share."""
-    match = job.match(candidate or job.possible)
-    columns = job.game.changed(match.changes).columns() | job.space.pinned
-    columns |= {key: each.name for key, each in zip(("white", "black"), match.players, strict=True)}
+    shown = candidate or job.possible
+    columns = job.game_of(shown).columns() | job.space.pinned
+    columns |= {key: each.name for key, each in zip(("white", "black"), job.match(shown).players, strict=True)}
     free = {gene.name for gene in job.space.free.genes}
     varying = set() if candidate else free | ({"white", "black"} if "players" in free else set())
     varying |= {name.partition(".")[0] for name in varying}
@@ -70,8 +70,8 @@ def write_top(job: Job, ranked: list[tuple[Candidate, Combination]], command: st
 
 
 def draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
-    from evolve.analysis.search_plots import convergence
     from evolve.balance.plots import draw_effects
+    from evolve.plots.searches import convergence
 
     run, paths = session.run, list[Path]()
     with session.drawing():

@@ -63,13 +63,8 @@ class Ideal:
             aims["first_share", "mean"] = both | {"value": round((1 + first - second) / 2, 12)}
         return aims
 
-    @property
-    def fair_share(self) -> float:
-        """The first seat's win share that counts as fair."""
-        return self._goal_aims().get(_SHARE, {}).get("value", 0.5)
-
     def _side_metrics(self) -> list[Metric]:
-        label, fair, metrics = self.cast.label, self.fair_share, []
+        label, fair, metrics = self.cast.label, self._goal_aims().get(_SHARE, {}).get("value", 0.5), []
         for each in self.also_fair:
             name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
             metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
