@@ -15,6 +15,7 @@ from evolve.files.dice_lists import set_words
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.games.registry import plays_farkle
+from evolve.games.stated import StatedGame
 from evolve.games.words import batch_words, game_words
 from evolve.launch.command import Command
 from evolve.output.terminal import table
@@ -22,7 +23,7 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.mirror import log, register
 from evolve.runs.places import with_store_of
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
+from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Store
 from evolve.settings.overrides import swept_slug
@@ -37,6 +38,25 @@ class Settings(Store):
     out: str | None
     overwrite: bool
     register: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportedFile(Result):
+    path: Path
+    run_id: str
+    model: str | None = optional()
+    description: str
+    dice: list[str] | None = optional()
+    stated: StatedGame = inline()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportResult(Result):
+    path: Path
+    files: list[ExportedFile]
+    mixes: list[Path]  # the pool files of self-play
+    next: list[str]  # commands that play them
+    model: str | None = optional()  # of the last file
 
 
 class Job(NamedTuple):
@@ -91,7 +111,7 @@ def check(config: Config) -> Job:
     if (front := _front(settings, catalog, record)) and path.suffix.lower() not in (".yaml", ".yml"):
         folder = path if settings.out else path / name
         return Job(settings, folder, {folder / file: each for file, each in front.items()}, [], catalog)
-    rest = [f"the other {len(front) - 1} members of the front, which need a folder as out="] * (len(front) > 1)
+    rest = [f"the other {len(front) - 1} members of the front, which need a folder as out="] if len(front) > 1 else []
     if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
         path /= f"{name}.yaml"
     return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, rest, catalog)
@@ -109,13 +129,14 @@ def _next_steps(job: Job) -> list[str]:
     path, first = next(iter(job.files.items()))
     # The champions of a sweep over Farkle's rules meet under the default ones.
     is_shared = len({each.record.id for each in job.files.values()}) == 1 or not plays_farkle(first.record.settings)
-    pool, game = shell_word(f"pool.add=[{short_path(job.path.absolute())}]"), game_words(first.record) * is_shared
+    pool = shell_word(f"pool.add=[{short_path(job.path.absolute())}]")
+    game = game_words(first.record) if is_shared else []
     steps = [batch_words(first.record, short_path(path.absolute())), ["tournament", pool, *game]]
-    is_table = "even_share" in (first.record.result or {})
+    is_table = first.record.settings["rules"]["players"] > 2
     return [" ".join(["farkle", *words]) for words in steps[: 1 if is_table else 2]]
 
 
-def run(job: Job, session: Session) -> Fields:
+def run(job: Job, session: Session) -> ExportResult:
     mixes = {
         path.with_name(f"{path.stem}_mix") / file: text
         for path, each in job.files.items()
@@ -127,29 +148,33 @@ def run(job: Job, session: Session) -> Fields:
     session.note(*(f"Left out: {each}" for each in job.left_out))
     files = []
     for path, each in job.files.items():
-        file = {"path": str(write_text(path, each.text).absolute()), "run_id": each.record.id}
+        write_text(path, each.text)
         if each.record.status != "finished" and not job.settings.generation:
             session.note(
                 f"{each.record.name} was resumed for longer, and is {each.record.status}. This is its earlier champion."
             )
-        file |= {"model": _register(each, job.settings.register, job)} if job.settings.register else {}
-        files.append(file | each.fields())
-    pools = [str(path) for path in written if path.name == MIX_FILE]
-    return {"path": str(job.path.absolute()), "files": files, "mixes": pools, "next": _next_steps(job)} | (
-        {"model": files[-1]["model"]} if job.settings.register else {}
+        files.append(
+            ExportedFile(
+                path=path.absolute(),
+                run_id=each.record.id,
+                model=_register(each, job.settings.register, job) if job.settings.register else None,
+                description=each.description,
+                dice=each.dice or None,
+                stated=each.stated(),
+            )
+        )
+    pools = [path for path in written if path.name == MIX_FILE]
+    return ExportResult(
+        path=job.path.absolute(), files=files, mixes=pools, next=_next_steps(job), model=files[-1].model
     )
 
 
-def show(result: Fields) -> Iterator[Any]:
-    paths = [short_path(Path(each["path"])) for each in result["files"]]
-    yield table(
-        ["file", "how it plays"], zip(paths, (each["description"] for each in result["files"]), strict=True), left=2
-    )
-    for path, each in zip(paths, result["files"], strict=True):
-        yield from [f"{path} throws {set_words(each['dice'])}."] if "dice" in each else ()
-    yield from (f"Registered as {each['model']}" for each in result["files"] if "model" in each)
-    yield from (f"Its mix, for pool=: {short_path(Path(each))}" for each in result["mixes"])
-    yield "\n  ".join(["Next:", *result["next"]])
+def show(result: ExportResult) -> Iterator[Any]:
+    yield table(["file", "how it plays"], ([short_path(each.path), each.description] for each in result.files), left=2)
+    yield from (f"{short_path(each.path)} throws {set_words(each.dice)}." for each in result.files if each.dice)
+    yield from (f"Registered as {each.model}" for each in result.files if each.model)
+    yield from (f"Its mix, for pool=: {short_path(each)}" for each in result.mixes)
+    yield "\n  ".join(["Next:", *result.next])
 
 
-COMMAND = Command(Settings, Fields, check, run, show)
+COMMAND = Command(Settings, ExportResult, check, run, show)

@@ -1,6 +1,5 @@
 """Taking evolved players out of their runs."""
 
-import itertools
 import textwrap
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -8,18 +7,21 @@ from typing import NamedTuple
 from engine.errors import UserError
 from engine.farkle.rules import Rules, Setup
 from evolve.evolution.champion import CHAMPION_FILE, strategy_file
+from evolve.evolution.results import EvolveResult, SelfPlayResult, TradeOffResult
 from evolve.evolution.self_play import MIX_FILE
 from evolve.evolution.trade_off import FRONT_FOLDER
 from evolve.files import schema
+from evolve.files.bot_file import bot_parts
 from evolve.files.dice_lists import dice_ids
 from evolve.files.persona_file import Player, player_from
 from evolve.files.text import read_text
 from evolve.files.write import shell_path, yaml_text
 from evolve.files.yaml_data import parse
-from evolve.games.registry import plays_farkle
+from evolve.games.bots import genes_text
+from evolve.games.registry import needed_code, plays_farkle, recorded_game
+from evolve.games.stated import StatedGame
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
 from evolve.settings.rules import setup_fields
 
 
@@ -34,15 +36,27 @@ class Evolved(NamedTuple):
         setup = Setup(schema.read(Rules, stored["rules"]), stored["endgame"])
         return player_from(parse(self.text, str(path)), path.stem), setup
 
-    def fields(self) -> Fields:
-        """How it plays, and in which game. A bot's file says the first, since no designer's class is loaded here."""
+    @property
+    def description(self) -> str:
+        """How it plays. No designer's class is loaded for that, so a bot that needs one only has its genes listed."""
         if plays_farkle(self.record.settings):
             player, setup = self.in_farkle()
-            dice = {"dice": dice_ids(player.persona.dice, 0)} if player.persona.dice else {}
-            return {"description": player.persona.describe(setup.rules), **dice} | setup_fields(setup)
-        comment = itertools.takewhile(lambda line: line.startswith("#"), self.text.splitlines())
-        origin = schema.as_data(parse(self.text, self.file)["origin"])
-        return {"description": " ".join(line.lstrip("# ") for line in comment), "game": origin["game"]}
+            return player.persona.describe(setup.rules)
+        genes = schema.as_data(bot_parts(parse(self.text, self.file), self.file)["genes"])
+        if needed_code(self.record):
+            return genes_text(genes)
+        game = recorded_game(self.record, self.record.folder)
+        bot = game.with_genes({name: game.gene_value(name, value, f"genes.{name}") for name, value in genes.items()})
+        return " ".join(game.outline(Player(self.file, bot)).splitlines())
+
+    @property
+    def dice(self) -> list[str]:
+        return dice_ids(self.in_farkle()[0].persona.dice, 0) if plays_farkle(self.record.settings) else []
+
+    def stated(self) -> StatedGame:
+        if plays_farkle(self.record.settings):
+            return StatedGame.from_json(setup_fields(self.in_farkle()[1]))
+        return StatedGame(game=schema.as_data(parse(self.text, self.file)["origin"])["game"])
 
 
 def _with_ids(catalog: Catalog, record: Record, file: str) -> Evolved:
@@ -71,21 +85,23 @@ def evolved(catalog: Catalog, record: Record, generation: int | None = None, ran
             f"or finish it: farkle evolve resume={shell_path(record.folder)}"
         )
     found = _with_ids(catalog, record, file)
-    found.fields()  # which refuses a damaged file
+    found.stated()  # which refuses a damaged file
     return found
 
 
 def front_of(catalog: Catalog, record: Record) -> dict[str, Evolved]:
     """The members of a trade-off's front by their files' names, the champion first. Other runs have none."""
-    names = (PureWindowsPath(each["file"]).name for each in (record.result or {}).get("front", ()))
+    result = record.result and EvolveResult.from_json(record.result)
+    names = [PureWindowsPath(each.file).name for each in result.front] if isinstance(result, TradeOffResult) else []
     return {name: _with_ids(catalog, record, f"{FRONT_FOLDER}/{name}") for name in names}
 
 
 def mix_of(catalog: Catalog, champion: Evolved) -> dict[str, str]:
     """The text of a self-play champion's mix and of its members, by their paths in a folder. Others have none."""
-    record, members = champion.record, (champion.record.result or {}).get("mix", ())
-    if not members or champion.file != CHAMPION_FILE:
+    record = champion.record
+    result = record.result and EvolveResult.from_json(record.result)
+    if not isinstance(result, SelfPlayResult) or champion.file != CHAMPION_FILE:
         return {}
-    files = ["/".join(PureWindowsPath(each["file"]).parts[-2:]) for each in members]
+    files = ["/".join(PureWindowsPath(each.file).parts[-2:]) for each in result.mix]
     texts = {file: _with_ids(catalog, record, file).text for file in files}
     return texts | {MIX_FILE: read_text(catalog.file(record, MIX_FILE))}

@@ -218,3 +218,12 @@ def test_a_designers_bots_evolve_alike_on_ray_and_are_read_from_mlflow():
     players = [here["champion"], f"runs:/{on_ray['run_id']}/champion.yaml"]
     assert api.run("duel", **SHORT, white=players[1], games=2, **HERE)["white"].startswith("champion")
     assert api.run("compare", **SHORT, players=players, games=50, **HERE)["differences"][0]["difference"] == 0
+
+
+def test_export_describes_a_bot_from_its_genes_and_not_from_its_comment():
+    champion = Path(api.run("evolve", game="alpha", **TINY | {"pool.members": ["normie"]})["champion"])
+    comment, _, data = champion.read_text().partition("version:")
+    champion.write_text(f"# My own note.\nversion:{data}")
+    (exported,) = api.run("export", out="best.yaml")["files"]
+    assert exported["description"] == " ".join(comment.replace("#", "").split())
+    assert exported["description"].startswith("In playing")

@@ -53,7 +53,7 @@ class Swaps(Algorithm):
 
     def check(self, spec: SearchSpec, key: str = "algorithm") -> None:
         if not isinstance(spec.space, Sets):
-            raise UserError(f"{key}=swap exchanges dice, so it needs farkle evolve genome=dice")
+            raise UserError(f"{key}=swap exchanges dice, so it needs genome=dice of farkle evolve")
 
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         space = cast(Sets, spec.space)
