@@ -22,7 +22,7 @@ from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
 from evolve.settings.dice import dice_lines
 from evolve.settings.overrides import key_of
-from evolve.stats.differences import points, points_text
+from evolve.stats.differences import estimate_points, points
 
 _MOST_ROUNDS, _MOST_GENES = 20, 4
 
@@ -43,7 +43,7 @@ def _show_mix(result: SelfPlayResult) -> Iterator[Any]:
     shown = result.rounds[-_MOST_ROUNDS:]
     yield table(
         ["round", "against the mix", "the answer", "gains (points)"],
-        ([each.round, each.mix, each.answer, points_text(each.as_json(), "gain")] for each in shown),
+        ([each.round, each.mix, each.answer, estimate_points(each.gain)] for each in shown),
         left=3,
     )
     why = "its answers had stopped gaining" if result.stopped_by == "tolerance" else "its budget was used up"

@@ -3,7 +3,7 @@
 from evolve.evolution.results import BoundHit, DiceResult, EvolveResult, RankedSet, SelfPlayResult
 from evolve.files.dice_lists import set_words
 from evolve.output.terminal import percent
-from evolve.stats.differences import points, points_text
+from evolve.stats.differences import estimate_points, points
 
 SET_COLUMNS = ["rank", "dice", "win share", "mean turn", "farkle chance"]
 
@@ -15,14 +15,10 @@ def bound_sentence(hit: BoundHit) -> str:
     )
 
 
-def _found(result: SelfPlayResult) -> str:
-    return points_text(result.as_json(), "exploitability")
-
-
 def exploitability_sentences(result: SelfPlayResult) -> list[str]:
     """The exact figure leads, since what a search finds within its own genome can be far too low."""
     exact = result.exact_exploitability
-    found = f"The best answer that the search found wins {_found(result)} points above one half"
+    found = f"The best answer that the search found wins {estimate_points(result.exploitability)} points above one half"
     if exact is None:
         return [f"{found} against the mix.", "That is a lower bound of its exploitability, which may be far higher."]
     if len(result.mix) == 1:
@@ -38,7 +34,7 @@ def exploitability_text(result: EvolveResult) -> str:
     if not isinstance(result, SelfPlayResult):
         return ""
     if (exact := result.exact_exploitability) is None:
-        return f"at least {_found(result)}"
+        return f"at least {estimate_points(result.exploitability)}"
     return points(exact) if len(result.mix) == 1 else f"at most {points(exact)}"
 
 
