@@ -80,7 +80,7 @@ def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, ca
     rows = math.ceil(panels / columns)
     with figure(path, (3 * columns + 2, 2.7 * rows + 1)) as made:
         for panel in range(panels):
-            axes = made.add_subplot(rows, columns, panel + 1)
+            axes = made.add_subplot(rows, columns, panel + 1, facecolor="0.8")  # where nothing was measured
             # The poorer half gets one shade, so that the shades are spent near the top.
             image = shade_cells(axes, maps[:, :, panel].T, origin="lower", vmin=np.nanmedian(maps), vmax=maps[best])
             for axis, gene in zip((axes.xaxis, axes.yaxis), shown, strict=False):

@@ -46,9 +46,10 @@ def from_the_runs(study: Study[Any], folder: Path, runs: Iterable[str], but: str
 
 
 def _plain_details(study: Study[Any], folder: Path) -> Iterator[Section]:
-    caption = f"What the runs measured{study.by}."
-    table = wide(study, METRIC, "metrics", "measure", caption + study.intervals(METRIC, "After ± come the"))
-    yield Section("Results", "", [table], chart(folder / "metrics.png", study, METRIC, "value", caption))
+    if len(study.summary):
+        caption = f"What the runs measured{study.by}."
+        table = wide(study, METRIC, "metrics", "measure", caption + study.intervals(METRIC, "After ± come the"))
+        yield Section("Results", "", [table], chart(folder / "metrics.png", study, METRIC, "value", caption))
     yield from from_the_runs(study, folder, study.order)
 
 

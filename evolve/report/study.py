@@ -76,10 +76,11 @@ class Study(Generic[Found]):
         setting = ids.groupby([varied[key] for key in keys] or [0] * len(ids)).transform("first")
         self.runs = pd.DataFrame({"setting": setting, "seed": [each.settings.get("seed") for each in records]})
         self.observed = self.observe(outline.observe)
-        along = self.observed["run_id"].map(varied[self.keys[0]]) if self.numeric else self.observed.index
-        self.summary = over_seeds(self.observed.iloc[along.argsort(kind="stable")])
-        self.order: list[str] = list(self.summary["setting"].unique())
-        self.seeds = int(self.summary["seeds"].max())
+        in_order = varied[self.keys[0]].sort_values(kind="stable").index if self.numeric else ids
+        places = self.observed["run_id"].map({run: place for place, run in enumerate(in_order)})
+        self.summary = over_seeds(self.observed.iloc[places.argsort(kind="stable")])
+        self.order: list[str] = list(setting[in_order].unique())
+        self.seeds: int = max(self.summary["seeds"], default=1)
 
     def observe(self, of_run: Callable[["Study[Found]", str], Iterable[Observation]]) -> pd.DataFrame:
         rows = [
@@ -89,7 +90,7 @@ class Study(Generic[Found]):
             if value is not None
         ]
         frame = pd.DataFrame(rows, columns=["run_id", "quantity", "of", *_ESTIMATE]).dropna(subset="value")
-        return frame.reset_index(drop=True).join(self.runs, on="run_id")
+        return frame.astype(dict.fromkeys(_ESTIMATE, float)).reset_index(drop=True).join(self.runs, on="run_id")
 
     def of(self, quantity: str) -> pd.DataFrame:
         return self.summary[self.summary["quantity"] == quantity]

@@ -1,10 +1,12 @@
 import re
 import statistics
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from evolve import api
+from evolve.runs.record import Record
 from tests.support import TINY, read_csv
 
 
@@ -98,3 +100,15 @@ def test_lines_that_would_hide_each_other_share_a_label():
     pool = "pool.members=[conservative,cautious,risky]"
     sweep = api.sweep("tournament", "rules.target=500,1000", pool, method="exact", track=False)
     assert "conservative ≈ cautious" in Path(sweep["report"]).with_name("win_share.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("metrics", [{"depth": 3, "depth_low": 2.5, "depth_high": 3.5}, {}])
+def test_a_command_without_an_outline_gets_the_plain_report(metrics):
+    sweep = api.sweep("match", "rules.target=1000,500", games=10, track=False)
+    for each in Record.read(Path(sweep["output_dir"])).runs():
+        replace(each, command="dig", result={"found": "gold"}, metrics=metrics).save()
+    page = _text(api.run("report", runs=sweep["sweep_id"], out="plain")["path"])
+    assert "What did the runs measure, for each target score?" in page
+    assert "This report holds 2 runs of dig." in page
+    assert "over target score (500 and 1000)" in page
+    assert ("3.00 ± 0.50" in page) == bool(metrics)
