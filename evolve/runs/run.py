@@ -3,7 +3,7 @@
 import contextlib
 import importlib
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -50,7 +50,7 @@ class Run:
     def write_csv(self, name: str, rows: Iterable[Row]) -> Path:
         return write_csv(self.folder / name, rows, self.settings.csv)
 
-    def write_table(self, name: str, rows: list[Mapping[str, Any]]) -> Path:
+    def write_table(self, name: str, rows: Sequence[Mapping[str, Any]]) -> Path:
         """Write a table that the MLflow UI shows as one, and that `mlflow.load_table` reads."""
         table = {"columns": list(rows[0]), "data": [list(row.values()) for row in rows]}
         return write_json(self.folder / f"{name}{TABLE_SUFFIX}", table)

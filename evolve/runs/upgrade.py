@@ -61,6 +61,7 @@ def _former_defaults(record: Data) -> list[str]:
 def _to_version_4(record: Data) -> None:
     settings, result = record["settings"], record["result"] or {}
     _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
+    _fill(settings.get("challengers"), _CHALLENGERS)
     _fill(settings.get("pool"), {"self_play": False})
     _fill(settings.get("rules"), _HOUSE_RULES)
     _fill(record["config"].get("rules"), _HOUSE_RULES)

@@ -11,6 +11,8 @@ import yaml
 from engine.farkle.die import Die
 from engine.farkle.personas.classic import Custom
 from evolve import api
+from evolve.commands import load
+from evolve.files import schema
 from evolve.files.catalogue import Catalogue, read_dice_file
 from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
@@ -127,11 +129,13 @@ def test_a_stored_study_lists_exports_reports_and_resumes(version, monkeypatch):
             assert now == (values, pytest.approx(figure))
 
 
-def test_an_upgraded_record_has_every_setting_that_a_new_one_has():
-    old, new = (Record.read(SAMPLES / each / "checkpoint-ga").settings for each in ("v1", "v4"))
-    assert (old.keys(), old["rules"].keys(), old["pool"].keys()) == (
-        new.keys(),
-        new["rules"].keys(),
-        new["pool"].keys(),
-    )
-    assert (old["widen"], old["rules"]["dice"]) == (False, 6)
+def test_an_upgraded_record_has_every_setting_of_today():
+    """Else a default of today's would decide how a stored run goes on."""
+    with tarfile.open(SAMPLES / "v3" / "study.tar.xz") as archive:
+        archive.extractall(filter="data")
+    files = [*Path("thesis/outputs").glob("*/2*/run.json"), *SAMPLES.glob("*/*/run.json")]
+    records = [Record.read(each.parent) for each in files]
+    assert {each.command for each in records} == {"evolve", "balance", "match", "tournament", "compare", "duel"}
+    for record in records:
+        today = schema.as_data(load(record.command).check(record.settings).settings)
+        assert schema.flatten(today).keys() - schema.flatten(record.settings).keys() == set(), record.folder
