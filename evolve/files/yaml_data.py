@@ -170,7 +170,8 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
         raise
     except (yaml.YAMLError, ValueError):
         raise UserError(f"{source}: this is not a text file; it holds control characters") from None
-    found = found or [empty] * (empty is not None)
+    if not found and empty is not None:
+        found = [empty]
     if len(found) != 1:
         raise UserError(f"{source}: the file {'holds several documents; keep one' if found else 'is empty'}")
     return found[0]

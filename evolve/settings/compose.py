@@ -200,7 +200,7 @@ class Composer:
         if isinstance(error, MissingConfigException) and error.options:
             group, _, choice = re.sub("^hydra/", "hydra:", str(error.missing_cfg_file)).partition("/")
             what = "no option and no file" if group in self.reading.readers else "not an option"
-            extra = " Install farkle-lab[launchers] for joblib and submitit." * (group == "hydra:launcher")
+            extra = " Install farkle-lab[launchers] for joblib and submitit." if group == "hydra:launcher" else ""
             return UserError(
                 f"{group.replace(':', '/')}: {choice!r} is {what}. {suggestion(choice, error.options)}{extra}"
             )

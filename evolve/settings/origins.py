@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.duel.variants import VARIANTS
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.personas.answer import Answer
@@ -117,6 +116,8 @@ def _dice(config: Config, files: list[_File], is_given: Callable[[str], bool]) -
 
 def _game(game: Mapping[str, Any], champions: list[_File], is_given: Callable[[str], bool]) -> Config:
     """A designer's class is always named by the user, so a file can bring only its settings."""
+    from engine.duel.variants import VARIANTS  # slow to import, and no job of Farkle needs it
+
     if not (settings := _agreed(schema.as_data(each.origin["settings"]) for each in champions)):
         return {}
     if "class" in game:

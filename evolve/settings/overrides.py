@@ -77,8 +77,10 @@ def parse_override(word: str, loader: ConfigLoader) -> Override:
     as_text = key_of(word) in _TEXT_KEYS and _LOOKS_TYPED.search(value)
     if re.search(r"[^\w./ -]", value, re.ASCII) and re.search(r"[^\w,-]", value) and exists(Path(value)):
         spellings = [quote(value)]
+    elif _FUNCTION.match(value):
+        spellings = [value]
     else:
-        spellings = [value] if _FUNCTION.match(value) else [value] * (not as_text) + [_quoted(value, bool(as_text))]
+        spellings = [_quoted(value, True)] if as_text else [value, _quoted(value, False)]
     problem = ""
     for spelling in spellings:
         try:

@@ -88,19 +88,14 @@ def check_typed(config: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
         check_stated({"melds": melds, "instant_win": wins}, dice, "rules.")
 
 
-def all_settings(rules: Rules) -> dict[str, Any]:
-    """Every setting by its key."""
-    return dict(schema.as_data(rules))
-
-
 def stated_rules(rules: Rules) -> dict[str, Any]:
     """The JSON field `rules`, which leaves out each house rule at its default."""
-    return {key: value for key, value in all_settings(rules).items() if (key, value) not in _HOUSE_RULES.items()}
+    return {key: value for key, value in schema.as_data(rules).items() if (key, value) not in _HOUSE_RULES.items()}
 
 
 def rules_option(path: Path) -> dict[str, Any]:
     """What `rules=<path>` puts into the config."""
-    return all_settings(read_rules(path))
+    return dict(schema.as_data(read_rules(path)))
 
 
 def check_two_players(rules: Rules, what: str) -> None:
@@ -117,12 +112,12 @@ def in_force(rules: Rules) -> Rules:
 
 def rules_text(rules: Rules, comment: str = "") -> str:
     """A file that `rules=` loads. It holds every value, so it outlives any change to the presets."""
-    return yaml_text({"version": RULES_VERSION, **all_settings(in_force(rules))}, comment)
+    return yaml_text({"version": RULES_VERSION, **schema.as_data(in_force(rules))}, comment)
 
 
 def _flat(rules: Rules) -> dict[str, Any]:
     """What decides the game, with a key such as `melds.aaabb` for each pattern."""
-    return {key: value for key, value in schema.flatten(all_settings(rules)).items() if key not in ("name", "melds")}
+    return {key: value for key, value in schema.flatten(schema.as_data(rules)).items() if key not in ("name", "melds")}
 
 
 def _changes(rules: Rules, base: Rules) -> dict[str, Any]:
@@ -141,7 +136,7 @@ def changes_since(stored: Mapping[str, Any], rules: Rules) -> list[str]:
 
     People may have edited the stored ones, so rules that cannot be read give their problem instead.
     """
-    defaults = all_settings(rules) | _HOUSE_RULES
+    defaults = schema.as_data(rules) | _HOUSE_RULES
     try:
         then, now = _flat(schema.read(Rules, schema.take(stored, defaults)[0], defaults=defaults)), _flat(rules)
     except UserError as error:

@@ -81,7 +81,8 @@ class Source(FileConfigSource):
     def __init__(self, reading: Reading, provider: str, path: str) -> None:
         super().__init__(provider, path)
         self.reading, self.folder = reading, Path(self.path)
-        reading.folders += [self.folder] * (self.folder not in reading.folders)
+        if self.folder not in reading.folders:
+            reading.folders.append(self.folder)
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self
