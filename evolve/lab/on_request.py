@@ -7,7 +7,7 @@ from typing import Any
 from nicegui import background_tasks
 
 from evolve.lab.lines import Line
-from evolve.lab.running import Ran, run_line
+from evolve.lab.running import Ran, run_line, stoppable
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import CommandLine, Notice, box, button
 from evolve.lab.work import Work
@@ -70,7 +70,7 @@ class OnRequest:
         if not (self._is_current() and (asked := self._asked)):
             return
         line, _, solves = asked
-        found = await self._work.run(partial(run_line, self._outputs, line, solves=solves))
+        found = await self._work.run(partial(stoppable, partial(run_line, self._outputs, line), solves))
         if found and self._is_current() and asked == self._asked:
             self._known.set(dict([*self._known.value.items(), (asked, found)][-_MOST_KEPT:]))
             self._show()

@@ -7,7 +7,7 @@ so a view that does builds the command's job itself, from `settings_of`.
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -58,15 +58,21 @@ def _configs(outputs: Path, line: Line) -> list[Config]:
         return [each.config for each in hydra.jobs()]
 
 
-def run_line(outputs: Path, line: Line, watcher: Watcher, solves: bool = False) -> list[Ran[Any, Any]]:
-    """Check and run each job of a line. One that `solves` the game gets a process of its own."""
-    if solves:
-        with closing(ChildProcess()) as child:
-            return child.call(partial(run_line, outputs, line), watcher, "Solving the game")
+def jobs_of(outputs: Path, line: Line, watcher: Watcher) -> list[Any]:
     watcher.progress("Reading the settings", None)
-    command = commands.load(line.command)
-    jobs = list(map(command.check, _configs(outputs, line)))
-    return [run_job(command.run, job, watcher) for job in jobs]
+    return list(map(commands.load(line.command).check, _configs(outputs, line)))
+
+
+def run_line(outputs: Path, line: Line, watcher: Watcher) -> list[Ran[Any, Any]]:
+    return [run_job(commands.load(line.command).run, job, watcher) for job in jobs_of(outputs, line, watcher)]
+
+
+def stoppable(work: Callable[[Watcher], Found], solves: bool, watcher: Watcher) -> Found:
+    """Work that `solves` the game stays long in one compiled call, so it gets a process that can be ended."""
+    if not solves:
+        return work(watcher)
+    with closing(ChildProcess()) as child:
+        return child.call(work, watcher, "Solving the game")
 
 
 def needs_solving(players: Iterable[Player[Any]]) -> bool:

@@ -40,7 +40,7 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
         "(the limit of 10000 turns). Unfinished games": unfinished_note("ab", stuck, Setup(RULES))[0],
         "would stop at the limit of 10000 turns.": unfinished_note("ab", long, Setup(RULES))[0],
         "'luky' is no known die": refusal(uploaded, "a.yaml", b"kind: optimal\ndice: {luky: 6}"),
-        "a bot of another game than Farkle.": refusal(uploaded, "a.yaml", b"kind: bot"),
+        "a bot of another game than Farkle, which is being played here.": refusal(uploaded, "a.yaml", b"kind: bot"),
     }
     for cause, message in causes.items():
         worded = for_page(message)

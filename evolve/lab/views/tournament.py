@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from nicegui import ui
 
 from engine.farkle.rules import Setup
 from evolve.analysis.tournament import Standing, Tournament
-from evolve.commands.tournament import Job, csv_files
+from evolve.commands import tournament
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.yaml_data import read_yaml
@@ -21,7 +22,7 @@ from evolve.lab.memory import Kept
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.rules_sheet import Caption
-from evolve.lab.running import Ran, needs_solving, run_line
+from evolve.lab.running import Ran, jobs_of, needs_solving, run_job, stoppable
 from evolve.lab.settings import CUSTOM
 from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
 from evolve.lab.widgets import (
@@ -40,6 +41,7 @@ from evolve.lab.widgets import (
 )
 from evolve.lab.work import Work
 from evolve.output.terminal import share_text
+from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.players import origin_notes
 from evolve.settings.shipped import CONF
@@ -47,6 +49,13 @@ from evolve.stats.differences import shared_ranks
 
 _MOST_NOTES = 3
 _FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
+
+
+def _play(outputs: Path, line: Line, names: list[str], watcher: Watcher) -> Ran[tournament.Job, Tournament]:
+    """The members get the page's names, which the line has only in a form that is safe in a shell."""
+    (job,) = jobs_of(outputs, line, watcher)
+    members = [x._replace(player=replace(x.player, name=name)) for x, name in zip(job.members, names, strict=True)]
+    return run_job(tournament.run, job._replace(members=members), watcher)
 
 
 def _draw_result(result: Tournament, setup: Setup) -> None:
@@ -71,7 +80,7 @@ def _draw_result(result: Tournament, setup: Setup) -> None:
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._settings, self._tab = lab.settings, tab
-        self._played: Kept[tuple[Line, Ran[Job, Tournament]] | None] = tab.kept("tournament.result", None)
+        self._played: Kept[tuple[Line, Ran[tournament.Job, Tournament]] | None] = tab.kept("tournament.result", None)
         self._shows_dice, self._dice_pickers = tab.kept("tournament.dice", False), dict[str, DicePicker]()
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
@@ -146,14 +155,15 @@ class TournamentView:
             self._work.problem.show("A tournament needs at least two personas.")
             return
         line, solves = self._line(), self._method.value == "exact" and needs_solving(players)
-        if ran := await self._work.run(partial(run_line, self._settings.root, line, solves=solves)):
-            self._played.set((line, ran[0]))
+        work = partial(_play, self._settings.root, line, [each.name for each in players])
+        if ran := await self._work.run(partial(stoppable, work, solves)):
+            self._played.set((line, ran))
             self._draw()
 
     def _download(self) -> None:
         if self._played.value:
             _, (job, result, _) = self._played.value
-            download_csv("pairs.csv", csv_files(job, result)["pairs.csv"], self._settings.csv)
+            download_csv("pairs.csv", tournament.csv_files(job, result)["pairs.csv"], self._settings.csv)
 
     def _draw(self) -> None:
         self._follow()
