@@ -26,7 +26,7 @@ BAD = [
     ("evolve genome.genes.threshold.low=2000", "is above high"),
     ("evolve holdout=[greedy]", "would be trained on"),
     ("evolve start=[random]", "cannot express"),
-    ("evolve start=[risky] firm_bounds=[risk_dice]", "Widen genome.genes.risk_dice"),
+    ("evolve start=[risky] firm_bounds=[risk_dice.low]", "Widen genome.genes.risk_dice"),
     ("evolve rules.farkle_penalty=50000 fitness=exact", "rules.score_floor"),
     ("evolve resume=nowhere", "there is no evolve run or sweep"),
     ("evolve mlflow.uri=mlruns", "folder store"),
