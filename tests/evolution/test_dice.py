@@ -135,7 +135,7 @@ def test_it_says_when_the_best_mean_turn_is_not_the_best_set(capsys):
     words = f"evolve inventory=bag.yaml {GAME} rules.target=500 pool.members=[greedy] track=false genome.leaders=2"
     assert dispatch(words.split()) == 0
     text = " ".join(capsys.readouterr().out.split())
-    assert "The best set is 6 odd" in text
+    assert "The best set found is 6 odd" in text  # two leaders are not all the sets
     assert "The best mean turn is not the best set. The set of 6 sixes has a mean turn of" in text
 
 
