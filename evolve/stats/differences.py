@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -55,12 +55,6 @@ def _error(joints: Sequence[Joint], weights: Sequence[float], one: int, other: i
     imagined = 0.25 / len(joints)
     variances = [(each.squares(one, other) + imagined) / max(each.deals - 1, 1) / each.deals for each in joints]
     return math.sqrt(np.square(weights) @ variances) / sum(weights)
-
-
-def points_text(fields: Mapping[str, Any], name: str) -> str:
-    """Write a difference of shares in points, with its interval if it has one."""
-    value, low, high = (100 * fields[name + end] for end in ("", "_low", "_high"))
-    return f"{value:z.2f}" if low == high else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
 def differences(shares: Shares, joints: Sequence[Joint] = (), weights: Sequence[float] = ()) -> list[Difference]:

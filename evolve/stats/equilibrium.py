@@ -1,6 +1,6 @@
-"""What a table of pairwise results says beyond its means: the equilibrium mix, and cycles. It knows no game.
+"""What a table of pairwise results says beyond its means: its margins, sure wins and cycles. It knows no game.
 
-The table is a symmetric zero-sum game. Its equilibrium is a mix of players that no entrant beats, and it does not
+The margins are a symmetric zero-sum game. Its equilibrium is a mix of players that no entrant beats, and it does not
 change when weak players or copies enter, as a ranking by mean share does.
 """
 
@@ -11,9 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.search.zero_sum import TIE as TIE
-from evolve.search.zero_sum import Matrix
-from evolve.search.zero_sum import equilibrium as equilibrium
+from evolve.search.zero_sum import TIE, Matrix
 
 MOST_CYCLES = 1000
 
