@@ -74,8 +74,8 @@ class Settings(GameSettings, Recorded):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
-    challenge: bool | None
-    challengers: ChallengerSettings
+    challenge: bool | None = False
+    challengers: ChallengerSettings = ChallengerSettings()
 
 
 class Job(NamedTuple):
