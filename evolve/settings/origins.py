@@ -26,6 +26,7 @@ from evolve.settings.common import Config, Store
 from evolve.settings.dice import catalogue_with
 from evolve.settings.players import SUBJECTS
 from evolve.settings.pool import PoolSettings, read_members, read_pool
+from evolve.settings.shipped import options
 
 _PLAYERS = (*SUBJECTS, *(f"p{seat}" for seat in range(2, 9)), "against", "holdout", "white", "black")
 
@@ -116,8 +117,6 @@ def _dice(config: Config, files: list[_File], is_given: Callable[[str], bool]) -
 
 def _game(game: Mapping[str, Any], champions: list[_File], is_given: Callable[[str], bool]) -> Config:
     """A designer's class is always named by the user, so a file can bring only its settings."""
-    from engine.duel.variants import VARIANTS  # slow to import, and no job of Farkle needs it
-
     if not (settings := _agreed(schema.as_data(each.origin["settings"]) for each in champions)):
         return {}
     if "class" in game:
@@ -125,7 +124,8 @@ def _game(game: Mapping[str, Any], champions: list[_File], is_given: Callable[[s
         return {"game": {**settings, **game}} if is_its_own and game.keys() == {"class"} else {}
     deck = _agreed(schema.as_data(each.origin.get("deck")) for each in champions)
     is_open = "variant" in game and not (is_given("game") or is_given("deck"))
-    return {"game": settings | {"deck": deck}} if is_open and deck and settings.get("variant") in VARIANTS else {}
+    is_shipped = settings.get("variant") in options("game")  # a file names a designer's variant, but cannot load it
+    return {"game": settings | {"deck": deck}} if is_open and deck and is_shipped else {}
 
 
 def brought_settings(config: Config, is_given: Callable[[str], bool]) -> tuple[Config, list[str]]:

@@ -74,7 +74,7 @@ def test_compare_and_tournament_agree_with_match():
     "words", ["", "genome=expert", "fitness=exact", "objective=[win_share,farkle_rate]", "genome=master fitness=exact"]
 )
 def test_a_champion_evolves_with_its_dice_and_keeps_them(words):
-    result = run(f"evolve {SMALL} {MINE} {THEIRS} pool.members=[greedy] {words}")
+    result = run(f"evolve {SMALL} {MINE} {THEIRS} pool.members=[greedy] widen=false {words}")
     assert dice_in(result["champion"]) == result["p1_dice"] == MINE_IDS
     assert share(f"p1={result['champion']} {THEIRS}") == pytest.approx(result["exact_win_share"])
     if "exact" in words:

@@ -93,7 +93,7 @@ def test_farkled_turns_count_in_the_mean_turn(monkeypatch):
     # The first player's three turns were 500, a farkle and 300.
     game = Games(np.array([1], np.uint8), np.array([[3], [2]]), np.array([[800], [250]]), np.array([[1], [0]]))
     pairing = Pairing(setup(target=800, ending="immediate", head_start=50), (Fixed(0, 0), Fixed(0, 0)), False, 0)
-    monkeypatch.setattr("evolve.games.farkle.play_together", lambda *arguments: game)
+    monkeypatch.setattr("evolve.games.farkle.matches.play_together", lambda *arguments: game)
     summary = summarise(tally_of(pairing, range(1)), pairing.setup)
     assert summary["p1_mean_turn"] == pytest.approx(266.67, abs=0.005)
     assert summary["p2_mean_turn"] == 100

@@ -89,7 +89,7 @@ def test_nothing_beats_optimal_from_either_seat(setup, persona):
 @given(strategies.house_setups(exact=True))
 def test_the_solver_agrees_with_plain_value_iteration(setup):
     rules = setup.rules
-    tiny = {"target": 350, "ending": "immediate", "head_start": rules.head_start % 200}
+    tiny = {"target": 350, "ending": "immediate", "head_start": int(math.fmod(rules.head_start, 200))}
     rules = replace(rules, **tiny, score_floor=max(rules.score_floor, -100), penalty_after=min(rules.penalty_after, 3))
     solved = api.run("solve", **files(replace(setup, rules=rules)))["first_player_win"]
     assert solved == pytest.approx(first_player_win(rules), abs=1e-7)

@@ -31,7 +31,7 @@ SMALL = {"target": 600, "farkle_penalty": 100}
 
 def shortened(game_setup, **changes):
     rules = game_setup.rules
-    changes |= {"target": min(rules.target, 700), "head_start": rules.head_start % 700}
+    changes |= {"target": min(rules.target, 700), "head_start": int(math.fmod(rules.head_start, 700))}
     return replace(game_setup, rules=replace(rules, **changes))
 
 

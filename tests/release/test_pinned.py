@@ -97,6 +97,12 @@ def test_every_released_field_and_column_keeps_its_value():
             then, lines = RELEASED[line]["json"]["verdict"].splitlines(), now["json"]["verdict"].splitlines()
             assert lines[0].startswith(then[0]) and lines[1 : len(then)] == then[1:]
             changed = [each for each in changed if not each.startswith("/json/verdict")]
+        if command == "runs":  # a headline has the exact share, by which runs are ranked
+            shares = {
+                f"win share {share:.2%}" for share in api.load(result["runs"][0]["run_id"]).runs["exact_win_share"]
+            }
+            assert {each["headline"] for each in result["runs"][1:]} == shares
+            changed = [each for each in changed if not re.match(r"/json/runs\[\d\]/headline", each)]
         found |= {line: changed} if changed else {}
     assert not found, json.dumps(found, indent=1)
 
