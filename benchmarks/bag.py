@@ -6,7 +6,7 @@ are 1 to 5 unless you give others.
 
 from benchmarks.support import Figure, empty_folder, farkle, given_seeds, print_table
 from evolve.files.catalogue import shipped
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 
 GAME = ["genome=dice", "rules=kcd", "pool.members=[greedy]"]
 MOST_SECONDS, MOST_SPREAD = 300, 0.3

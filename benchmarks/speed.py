@@ -15,7 +15,7 @@ from engine.farkle.simulate.pairing import Pairing
 from evolve import api
 from evolve.runs.record import Record
 from evolve.runs.timing import Timing
-from tests.farkle.strategies import EXPERT
+from tests.engine.farkle.strategies import EXPERT
 from tests.support import FIXED, PERSONAS, setup
 
 CLASS = "class Timid:\n    def choose(self, view):\n        return view.keeps[0], True\n"

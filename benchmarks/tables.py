@@ -12,7 +12,7 @@ from evolve.games.farkle.game import FarkleGame
 from evolve.matches.scheduler import play
 from evolve.runtime.workers import Workers
 from evolve.settings.dice import holding
-from tests.farkle.strategies import EXPERT
+from tests.engine.farkle.strategies import EXPERT
 from tests.support import PERSONAS, setup
 
 # One for each path through the kernel.

@@ -10,9 +10,9 @@ from evolve.launch import execute, prepare
 from evolve.runs.catalog import Catalog
 from evolve.runs.results import Fields
 from evolve.runs.session import Session, Watcher
-from evolve.settings.common import MlflowSettings, Store
 from evolve.settings.compose import Launch
 from evolve.settings.overrides import override
+from evolve.settings.recorded import MlflowSettings, Store
 
 if TYPE_CHECKING:
     from evolve.analysis.frames import Results

@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.farkle.rules import Setup
+from engine.statistics import Estimate
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle.matches import FarkleMatches
 from evolve.matches.scheduler import Match, play
+from evolve.output.terminal import share_text
 from evolve.runtime.workers import Workers
 from evolve.settings.rules import preset
 from evolve.settings.shipped import CONF
@@ -49,6 +51,10 @@ def farkle(*words, cwd=None, code=0, env=None):
 
 def farkle_json(*words, **options):
     return json.loads(farkle(*words, "format=json", **options).stdout)
+
+
+def with_interval(fields, name):
+    return share_text(Estimate(*(fields[name + end] for end in ("", "_low", "_high"))))
 
 
 def read_csv(path, delimiter=","):

@@ -14,8 +14,6 @@ Meld = Annotated[int, _MELD]
 Single = Annotated[int, Range(1, 100_000)]
 # A pattern's points: one number, or six by the face of its letter a.
 Worth = int | tuple[int, ...]
-# Stored rules leave such a setting out while it has its default, so that they stay in the first format.
-ADDED = {"added": True}
 
 
 def _pattern(key: str, written: object) -> str:
@@ -58,11 +56,11 @@ class Melds(Checked):
     two_triples: Meld
     no_meld: Meld
     _: KW_ONLY
-    dice: Annotated[int, Range(5, 6)] = field(default=6, metadata=ADDED)
+    dice: Annotated[int, Range(5, 6)] = 6
     # Users write these as `melds`, which in Python is the name of `Rules.melds`.
-    patterns: Mapping[str, Worth] = field(default_factory=dict, hash=False, metadata=ADDED | {"key": "melds"})
-    instant_win: tuple[str, ...] = field(default=(), metadata=ADDED)
-    keep: Literal["any", "all"] = field(default="any", metadata=ADDED)
+    patterns: Mapping[str, Worth] = field(default_factory=dict, hash=False, metadata={"key": "melds"})
+    instant_win: tuple[str, ...] = ()
+    keep: Literal["any", "all"] = "any"
 
     def __post_init__(self) -> None:
         """Put the patterns into standard form. Of two spellings of one pattern, the later counts."""

@@ -1,13 +1,13 @@
 """The rules of a game, as frozen data. All values are in points."""
 
 import unicodedata
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
 from typing import Annotated, Literal
 
 from engine.compiled import inner
 from engine.errors import SettingError
-from engine.farkle.melds import ADDED, Melds
+from engine.farkle.melds import Melds
 from engine.farkle.scoring import has_endless_turns, win_counts
 from engine.limits import Checked, Range
 
@@ -36,10 +36,10 @@ class Rules(Melds):
     head_start: Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]  # a negative one goes to the earlier seats
     farkle_penalty: Points | Literal["all"]
     _: KW_ONLY
-    hot_dice: Literal["may_bank", "must_throw"] = field(default="may_bank", metadata=ADDED)
-    penalty_after: Annotated[int, Range(1, 6)] = field(default=3, metadata=ADDED)
-    score_floor: Annotated[int, Range(-MAX_TARGET, 0)] | None = field(default=None, metadata=ADDED)
-    players: Annotated[int, Range(2, MOST_PLAYERS)] = field(default=2, metadata=ADDED)
+    hot_dice: Literal["may_bank", "must_throw"] = "may_bank"
+    penalty_after: Annotated[int, Range(1, 6)] = 3
+    score_floor: Annotated[int, Range(-MAX_TARGET, 0)] | None = None
+    players: Annotated[int, Range(2, MOST_PLAYERS)] = 2
 
     def __post_init__(self) -> None:
         super().__post_init__()

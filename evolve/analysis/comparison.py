@@ -10,7 +10,7 @@ from evolve.files.persona_file import Player
 from evolve.games.pool_play import PoolPlay
 from evolve.matches.scheduler import Progress
 from evolve.runs.results import Result, optional
-from evolve.stats.differences import Difference, difference_sentences, differences, points, ranks_by_name
+from evolve.stats.differences import Difference, difference_sentences, differences, ranks_by_name, share_points
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +102,7 @@ def difference_cells(pair: Difference, exact: bool) -> list[str]:
     """Write a pair with the better player first."""
     pair = pair.better_first
     interval = "" if exact else f" ({100 * pair.low:z.2f} to {100 * pair.high:z.2f})"
-    cells = [pair.a, pair.b, points(pair.difference) + interval]
+    cells = [pair.a, pair.b, share_points(pair.difference) + interval]
     if pair.distinct or exact:
         return [*cells, "yes" if pair.distinct else "equal"]
     return [*cells, f"open; try games={pair.games_needed}" if pair.games_needed else "open"]

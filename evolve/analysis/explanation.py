@@ -8,7 +8,7 @@ from engine.statistics import Estimate
 from evolve.analysis.pool_result import PoolResult
 from evolve.runs.results import Fields, Result, optional
 from evolve.settings.dice import dice_lines
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 from evolve.stats.profiles import GeneEffect, PairMap, Profiles
 
 _MOST_NAMED = 6
@@ -45,11 +45,11 @@ class Explanation(Profiles, PoolResult):
             return "No rounder genes were found that lose less than the tolerance."
         values = ", ".join(f"{name} {value}" for name, value in genes.items())
         effect = f"{'lose' if loss.value >= 0 else 'gain'} {100 * abs(loss.value):.3f} points"
-        error = f" (± {points(half)}, on fresh dice)" if (half := (loss.high - loss.low) / 2) else ""
+        error = f" (± {share_points(half)}, on fresh dice)" if (half := (loss.high - loss.low) / 2) else ""
         named = values if len(genes) <= _MOST_NAMED else "in the table"
         return f"The roundest genes found are {named}; they {effect}{error}."
 
 
 def gene_cells(gene: GeneEffect) -> list[Any]:
     whole = f"{gene.range_low} to {gene.range_high}"
-    return [gene.name, gene.value, whole, points(gene.importance), gene.flat_text, gene.best, gene.rounded]
+    return [gene.name, gene.value, whole, share_points(gene.importance), gene.flat_text, gene.best, gene.rounded]

@@ -12,7 +12,7 @@ import pandas as pd
 
 from engine.errors import UserError
 from evolve.analysis.history import GENERATIONS_FILE, POPULATION_FILE, journal_rows
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.files.schema import flatten
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record

@@ -24,7 +24,8 @@ from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
-from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.common import Config, Games
+from evolve.settings.recorded import Recorded
 from evolve.settings.rules import check_two_players
 
 _SAMPLES = 2000

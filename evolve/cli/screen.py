@@ -41,7 +41,7 @@ def _print_steps(steps: Iterable[list[str]]) -> None:
 
 def print_run(command: Command, result: Fields, store: Sequence[str]) -> None:
     print_all(command.lines(result))
-    if steps := list(command.next_steps(command.read(result), store)):
+    if steps := list(command.next_steps(command.result.from_json(result), store)):
         _print_steps(steps)
 
 

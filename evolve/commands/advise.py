@@ -29,8 +29,9 @@ from evolve.launch.command import Command
 from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.common import Config, Farkle
 from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.recorded import Store
 
 _TIE = 1e-12  # of win share
 Score = Annotated[int, Range(-MAX_TARGET, MAX_TARGET)]

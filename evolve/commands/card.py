@@ -15,8 +15,9 @@ from evolve.games.farkle.solutions import Solutions
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, table
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.common import Config, Farkle
 from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.recorded import Store
 
 _MOST_COLUMNS = 10  # beside the first, so that a chart fits a terminal of 80 characters
 

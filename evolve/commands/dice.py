@@ -11,8 +11,9 @@ from evolve.launch.command import Command
 from evolve.output.terminal import heading, table
 from evolve.runs.results import Result
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Output
+from evolve.settings.common import Config
 from evolve.settings.dice import catalogue_with
+from evolve.settings.recorded import Output
 
 
 @dataclass(frozen=True, kw_only=True)

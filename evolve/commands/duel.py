@@ -23,7 +23,8 @@ from evolve.output.terminal import estimate_fields, heading, histogram_text, met
 from evolve.plots.cards import card_chart
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.common import Config, Games
+from evolve.settings.recorded import Recorded
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from evolve.evolution.objectives import objective_text
 from evolve.evolution.results import DiceResult, EvolveResult, Matchup, Richer, SelfPlayResult, TradeOffResult
 from evolve.evolution.settings import Settings, check, implied_options
 from evolve.evolution.words import SET_COLUMNS, bound_sentence, exploitability_sentences, set_cells
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.files.write import shell_word, short_path
 from evolve.games.ranges import is_number
 from evolve.games.registry import FILE_GROUPS
@@ -22,7 +22,7 @@ from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
 from evolve.settings.dice import dice_lines
 from evolve.settings.overrides import key_of
-from evolve.stats.differences import estimate_points, points
+from evolve.stats.differences import estimate_points, share_points
 
 _MOST_ROUNDS, _MOST_GENES = 20, 4
 
@@ -30,7 +30,7 @@ _MOST_ROUNDS, _MOST_GENES = 20, 4
 def _richer_line(richer: Richer) -> str:
     share = f"{percent(richer.win_share.value)} against this pool"
     if richer.gain.low > 0:
-        more = f"{points(richer.gain.value)} points more"
+        more = f"{share_points(richer.gain.value)} points more"
         return f"A richer genome does better: the built-in persona of genome={richer.genome} wins {share}, {more}.\n"
     return f"The built-in persona of the richer genome={richer.genome}, which evolved elsewhere, wins {share}.\n"
 

@@ -23,7 +23,7 @@ from evolve.output.terminal import heading, share_text, table
 from evolve.runs.session import Session
 from evolve.settings.common import Config
 from evolve.settings.pool import Member, pool_title
-from evolve.stats.differences import differences, points
+from evolve.stats.differences import differences, share_points
 from evolve.stats.profiles import GeneEffect, Profiler
 
 _MOST_GAMES, _HALVINGS = 50_000, 7
@@ -82,8 +82,8 @@ def run(job: Job, session: Session) -> Explanation:
     session.note(*against.notes())
     if (noise := found.error / 2) > settings.tolerance:
         session.note(
-            f"A win share is known to ±{points(noise)} points, which is more than the tolerance, so the flat ranges "
-            "and the gains are rough. Raise games or tolerance."
+            f"A win share is known to ±{share_points(noise)} points, which is more than the tolerance, so the flat "
+            "ranges and the gains are rough. Raise games or tolerance."
         )
     result = Explanation(
         persona=player.name,

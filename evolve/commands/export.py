@@ -11,7 +11,7 @@ from engine.limits import Range
 from evolve.evolution.exporting import Evolved, evolved, front_of, mix_of
 from evolve.evolution.self_play import MIX_FILE
 from evolve.files import schema
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.files.text import exists, user_path
 from evolve.files.write import refuse_to_replace, shell_word, short_path, write_text
 from evolve.games.registry import plays_farkle
@@ -25,8 +25,9 @@ from evolve.runs.places import with_store_of
 from evolve.runs.record import Record
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
 from evolve.settings.overrides import swept_slug
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,9 +15,10 @@ from evolve.launch.command import Command
 from evolve.output.terminal import heading
 from evolve.runs.results import Result, inline
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.common import Config, Farkle
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.pool import Member, PoolSettings, read_pool
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,8 @@ from evolve.runs.places import with_store_of
 from evolve.runs.record import Record, is_locked
 from evolve.runs.results import Result
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

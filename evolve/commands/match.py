@@ -24,7 +24,8 @@ from evolve.output.terminal import heading, metric_text, percent, share_text, ta
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers
-from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.common import Config, Games
+from evolve.settings.recorded import Recorded
 
 _load_kernels = cache(load_kernels)  # the lab's sliders ask for exact odds many times a second
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.errors import UserError
 from engine.farkle.dice import MOST_THROWS
 from evolve.files import schema
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.games.game import Game
 from evolve.games.registry import FILE_GROUPS, game_of
 from evolve.games.seating import Seating, implied_options
@@ -19,7 +19,8 @@ from evolve.matches.scheduler import Match
 from evolve.output.terminal import dice_text, heading, story_text
 from evolve.runs.results import Fields, Result, inline, optional
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Games, Seeded
+from evolve.settings.common import Config, Games
+from evolve.settings.recorded import Seeded
 
 IGNORED = ("per_game", "method", "track", "ray")  # so that a batch's command line replays as it is
 

@@ -11,8 +11,9 @@ from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import GameSettings
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
-from evolve.settings.common import Games, Recorded
+from evolve.settings.common import Games
 from evolve.settings.pool import Member, PoolSettings, stored_pool
+from evolve.settings.recorded import Recorded
 
 Players = Sequence[Player[Any]]
 

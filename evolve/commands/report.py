@@ -18,7 +18,8 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.results import Result
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
+from evolve.settings.recorded import Store
 
 _SEARCHES, _BATCHES = ("evolve", "balance"), ("match", "duel")
 

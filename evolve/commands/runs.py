@@ -14,7 +14,8 @@ from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record, Status
 from evolve.runs.results import Fields, Result
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

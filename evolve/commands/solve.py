@@ -19,8 +19,9 @@ from evolve.launch.command import Command
 from evolve.output.terminal import heading, percent
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Farkle, Store
+from evolve.settings.common import Config, Farkle
 from evolve.settings.players import Roster, check_playable, origin_notes
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,8 @@ from evolve.runs.session import Session
 from evolve.runtime import store, uris
 from evolve.runtime.ports import Port, free_port
 from evolve.runtime.store import cause
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
+from evolve.settings.recorded import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,7 +30,7 @@ from evolve.search.loop import Entry
 from evolve.search.problem import Measured
 from evolve.search.space import Candidate
 from evolve.settings.pool import Member
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 
 MIX_FILE = "mix.yaml"
 _LEAST_WEIGHT = 0.001
@@ -184,7 +184,7 @@ def self_play(job: Job, session: Session) -> SelfPlayResult:
     follow(job, rounds.loop, rounds.entries(), rounds.status, session)
     if (noise := max(each["noise"] for each in rounds.ended)) > rounds.tolerance:
         session.note(
-            f"A round's gain is known to ±{points(noise)} points, which is more than the tolerance, so smaller "
+            f"A round's gain is known to ±{share_points(noise)} points, which is more than the tolerance, so smaller "
             "gains were not counted. Raise fresh_games to go further."
         )
     members, weights = list(rounds.mix), rounds.ended[-1]["mix"]  # the last answer may have joined since

@@ -22,9 +22,10 @@ from evolve.runs.session import Session
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec, Swaps, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, Generations, Population, SearchSettings
 from evolve.search.space import Candidate
-from evolve.settings.common import Config, Games, Recorded
+from evolve.settings.common import Config, Games
 from evolve.settings.dice import SEAT_DICE
 from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
+from evolve.settings.recorded import Recorded
 
 _ROUNDS = 12  # of self-play, unless `generations` or a stop says otherwise
 _FRESH_GAMES = 2  # times the game's usual match

@@ -1,9 +1,9 @@
 """What a search found, in words and as the cells of a table."""
 
 from evolve.evolution.results import BoundHit, DiceResult, EvolveResult, RankedSet, SelfPlayResult
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.output.terminal import percent
-from evolve.stats.differences import estimate_points, points
+from evolve.stats.differences import estimate_points, share_points
 
 SET_COLUMNS = ["rank", "dice", "win share", "mean turn", "farkle chance"]
 
@@ -22,10 +22,11 @@ def exploitability_sentences(result: SelfPlayResult) -> list[str]:
     if exact is None:
         return [f"{found} against the mix.", "That is a lower bound of its exploitability, which may be far higher."]
     if len(result.mix) == 1:
-        lead = f"The exact exploitability is {points(exact)} points: the best possible answer wins {0.5 + exact:.2%}."
+        best = f"the best possible answer wins {0.5 + exact:.2%}"
+        lead = f"The exact exploitability is {share_points(exact)} points: {best}."
     else:
         told = f"a perfect player who is told which member of the mix it faces wins {0.5 + exact:.2%}"
-        lead = f"The exact exploitability is at most {points(exact)} points: {told}."
+        lead = f"The exact exploitability is at most {share_points(exact)} points: {told}."
     return [lead, f"{found}."]
 
 
@@ -35,7 +36,7 @@ def exploitability_text(result: EvolveResult) -> str:
         return ""
     if (exact := result.exact_exploitability) is None:
         return f"at least {estimate_points(result.exploitability)}"
-    return points(exact) if len(result.mix) == 1 else f"at most {points(exact)}"
+    return share_points(exact) if len(result.mix) == 1 else f"at most {share_points(exact)}"
 
 
 def _mean_text(row: RankedSet) -> str:

@@ -8,7 +8,7 @@ from engine.errors import UserError
 from engine.farkle.die import ORDINARY, DiceSet, Die
 from evolve.files import schema
 from evolve.files.catalogue import Catalogue, die_data, read_dice, read_die, spelling
-from evolve.files.names import set_words as set_words
+from evolve.files.names import set_words
 from evolve.files.yaml_data import Text, located
 
 MOST_ALIKE = 9999

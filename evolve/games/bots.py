@@ -26,8 +26,8 @@ from evolve.output.terminal import value_text
 from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.runtime.store import stored_text
-from evolve.settings.common import Store
 from evolve.settings.overrides import quote
+from evolve.settings.recorded import Store
 
 Bot = Player[str | UserCode | Genes]
 GAME_VERSION = 1  # of a game settings file

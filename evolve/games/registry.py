@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,9 @@ from evolve.files import schema
 from evolve.files.user_code import names_code
 from evolve.games.game import Game
 from evolve.runs.record import Record
-from evolve.settings.common import Farkle, Store
+from evolve.settings.common import Farkle
 from evolve.settings.pool import Member, PoolSettings, read_pool
+from evolve.settings.recorded import Store
 from evolve.settings.rules import preset
 from evolve.settings.sources import FileReader
 
@@ -30,8 +31,8 @@ GAMES = {
 class GameSettings(Store, Farkle):
     """A job of any game. Without `game`, it is Farkle."""
 
-    game: dict[str, Any] | None = field(default=None, metadata={"added": True})
-    deck: Any = field(default=None, metadata={"added": True})
+    game: dict[str, Any] | None = None
+    deck: Any = None
 
 
 def _file_option(reader: str, path: Path) -> Mapping[str, Any]:

@@ -1,6 +1,6 @@
 """Who sits at the table of `match` or `play`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -22,12 +22,12 @@ class Seating(GameSettings):
     p6: Any = None
     p7: Any = None
     p8: Any = None
-    p3_dice: Any = field(default=None, metadata={"added": True})
-    p4_dice: Any = field(default=None, metadata={"added": True})
-    p5_dice: Any = field(default=None, metadata={"added": True})
-    p6_dice: Any = field(default=None, metadata={"added": True})
-    p7_dice: Any = field(default=None, metadata={"added": True})
-    p8_dice: Any = field(default=None, metadata={"added": True})
+    p3_dice: Any = None
+    p4_dice: Any = None
+    p5_dice: Any = None
+    p6_dice: Any = None
+    p7_dice: Any = None
+    p8_dice: Any = None
     seats: Literal["fixed", "swap"]
 
     def players(self, game: Game) -> list[Player[Any]]:

@@ -3,20 +3,12 @@
 from evolve.files.user_code import short_reference
 from evolve.files.write import shell_word, short_path
 from evolve.games.registry import needed_code, plays_farkle
-from evolve.output.terminal import rules_line
 from evolve.runs.record import Record
-from evolve.runs.results import Fields
 from evolve.settings.dice import stored_ids
 from evolve.settings.overrides import override
-from evolve.settings.rules import rules_words, setup_line
+from evolve.settings.rules import rules_words
 
 GAME_FILE = "game.yaml"  # in the folder of a run of another game than Farkle
-
-
-def game_line(result: Fields) -> str:
-    """The line that heads a printed result."""
-    even = f", an even share is {result['even_share']:.2%}" if "even_share" in result else ""
-    return setup_line(result) + even if plays_farkle(result) else rules_line(result["settings"])
 
 
 def game_words(record: Record) -> list[str]:

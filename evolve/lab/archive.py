@@ -19,8 +19,8 @@ from evolve.runs.record import Record
 from evolve.runs.server import UiServer
 from evolve.runtime import store, uris
 from evolve.runtime.ports import free_port
-from evolve.settings.common import Store
 from evolve.settings.overrides import swept_slug
+from evolve.settings.recorded import Store
 
 # The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
 Source = Literal["folders", "store", "afresh"]

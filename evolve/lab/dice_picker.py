@@ -8,7 +8,8 @@ from nicegui import events, ui
 from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die, face_text
 from engine.farkle.patterns import FACES
 from evolve.files.catalogue import shipped
-from evolve.files.dice_lists import as_set, dice_ids, set_words
+from evolve.files.dice_lists import as_set, dice_ids
+from evolve.files.names import set_words
 from evolve.lab.tab_state import Holder, TabState
 from evolve.lab.widgets import FIELD, box, button, quiet_button, sheet
 

@@ -16,8 +16,9 @@ from evolve.games.farkle.game import FarkleGame
 from evolve.games.seating import Seating
 from evolve.games.summary import ALL_PLAYERS
 from evolve.runtime.ports import Port
-from evolve.settings.common import Games, Seeded
+from evolve.settings.common import Games
 from evolve.settings.players import Roster
+from evolve.settings.recorded import Seeded
 from evolve.settings.shipped import CONF
 
 CUSTOM = "custom"

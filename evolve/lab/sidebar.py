@@ -13,7 +13,8 @@ from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import SeatPicker, rules_picker
 from evolve.lab.rules_sheet import open_rules
 from evolve.lab.tab_state import Lab, TabState
-from evolve.settings.common import MOST_SEED, draw_seed
+from evolve.settings.common import draw_seed
+from evolve.settings.recorded import MOST_SEED
 from evolve.settings.shipped import CONF
 
 LOW_TARGET, HIGH_TARGET, _TARGET_STEP = 1000, 20_000, 500

@@ -18,10 +18,11 @@ from evolve.runs.run import Run
 from evolve.runs.session import Session
 from evolve.runs.timing import mark
 from evolve.runtime.store import cause
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
 from evolve.settings.compose import Launch
 from evolve.settings.hydra_settings import launch_jobs, launcher_of
 from evolve.settings.overrides import swept_label
+from evolve.settings.recorded import Store
 
 if TYPE_CHECKING:
     from filelock import FileLock
@@ -181,7 +182,7 @@ def _run_sweep(plan: Plan, session: Session) -> Launched:
             if "error" in result:
                 launched.failed.append(f"job {number} ({_label(planned)}): {result['error']}")
         finished = (each for each in launched.result["jobs"] if "error" not in each)
-        launched.result.update(plan.command.sum_up(list(map(plan.command.read, finished))))
+        launched.result.update(plan.command.sum_up(list(map(plan.command.result.from_json, finished))))
         if launched.failed:
             raise _JobsFailedError(f"{len(launched.failed)} of {len(plan.jobs)} jobs failed")
     session.wait()

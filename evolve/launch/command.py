@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
@@ -14,7 +14,7 @@ from evolve.settings.sources import FileReader
 Job = TypeVar(
     "Job", default=Any
 )  # has `settings`; if those are `Recorded`, they name no other file, and it has a `title` too
-Found = TypeVar("Found", default=Any)
+Found = TypeVar("Found", bound=Result, default=Any)
 Lines = Iterable[Any]  # text and tables for the terminal
 
 
@@ -34,13 +34,9 @@ class Command(Generic[Job, Found]):
     implied_options: Callable[[Config], Mapping[str, str]] = lambda config: {}
     ignored: Sequence[str] = ()
 
-    def read(self, result: Fields) -> Found:
-        return kind.from_json(result) if hasattr(kind := cast(Any, self.result), "from_json") else result  # type: ignore[return-value]
-
     def lines(self, result: Fields) -> Lines:
         """Lay out a result as it is stored or printed in JSON."""
-        return self.show(self.read(result))
+        return self.show(self.result.from_json(result))
 
     def perform(self, job: Job, session: Session) -> Fields:
-        found: Any = self.save(job, self.run(job, session), session)
-        return found.as_json() if isinstance(found, Result) else dict(found)
+        return self.save(job, self.run(job, session), session).as_json()

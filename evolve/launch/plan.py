@@ -16,11 +16,12 @@ from evolve.runs.record import Record
 from evolve.runs.version import code_version
 from evolve.runtime.uris import without_password
 from evolve.settings.advice import checked_with_advice
-from evolve.settings.common import Config, Output, Recorded
+from evolve.settings.common import Config
 from evolve.settings.compose import Composed, Launch, composer
 from evolve.settings.hydra_settings import launcher_of
 from evolve.settings.no_effect import no_effect_notes
 from evolve.settings.overrides import swept_label
+from evolve.settings.recorded import Output, Recorded
 
 if TYPE_CHECKING:
     from filelock import FileLock

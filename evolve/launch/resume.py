@@ -19,8 +19,9 @@ from evolve.runs.places import with_store_of
 from evolve.runs.record import Record, is_locked, take_lock
 from evolve.runs.repeating import own_command
 from evolve.runs.version import code_version
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
 from evolve.settings.overrides import key_of
+from evolve.settings.recorded import Store
 
 # Where and how a run goes on may change, and so may when it ends. Nothing else can.
 _PLACE = ("format", "outputs", "trust_code")

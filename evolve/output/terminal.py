@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich import box
@@ -38,11 +38,6 @@ def share_text(share: Estimate) -> str:
     """An exact share has no interval, and more digits."""
     value, low, high, _ = share
     return percent(value, 4) if low == high else f"{percent(value)} ({100 * low:.2f}–{100 * high:.2f})"
-
-
-def with_interval(fields: Mapping[str, Any], name: str) -> str:
-    """What `estimate_fields` stored under `name`."""
-    return share_text(Estimate(*(fields[name + end] for end in ("", "_low", "_high"))))
 
 
 def heading(text: str) -> Text:

@@ -73,7 +73,7 @@ def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, ca
     order = sorted(range(len(genes)), key=lambda index: -len(genes[index].grid))
     shown = [genes[index] for index in order]
     panels = len(shown[2].grid) if len(shown) > 2 and len(shown[2].grid) <= _MOST_PANELS else 1
-    sizes = [len(gene.grid) for gene in shown[:2]] + [1] * (len(shown) < 2)
+    sizes = [len(gene.grid) for gene in shown[:2]] + ([1] if len(shown) < 2 else [])
     maps = np.fmax.reduce(values.transpose(order).reshape(*sizes, panels, -1), axis=3)
     best = np.unravel_index(np.nanargmax(maps), maps.shape)
     columns = min(panels, 3)

@@ -24,7 +24,7 @@ from evolve.report.study import Study
 from evolve.runs.record import Record
 from evolve.runs.repeating import repeating_commands
 from evolve.runs.session import Session
-from evolve.settings.common import Output
+from evolve.settings.recorded import Output
 
 PAGE = "report.html"
 _OUTLINES: dict[str, Outline[Any]] = {

@@ -15,7 +15,7 @@ from evolve.report.tables import by_setting
 from evolve.report.words import for_place, key_words
 from evolve.runs.session import Session
 from evolve.search.space import spread
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 from evolve.stats.profiles import Profiles
 
 MOST_FIGURES, _MOST_LINES = 4, 8
@@ -69,7 +69,7 @@ def profiles_section(
         caption += ", and the grey band is the flat range." if len(lines) == 1 else "."
         figures += pictures(profile_figures(path, lines, study.even_share(groups[place][0]), styles), caption)
     rows = [
-        (setting, key_words(gene.name), gene.value, points(gene.importance), gene.flat_text)
+        (setting, key_words(gene.name), gene.value, share_points(gene.importance), gene.flat_text)
         for setting, each in found.items()
         for gene in each.by_importance
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from typing import Any
 
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.output.words import listed
 from evolve.report.study import Study
 from evolve.report.words import any_of, counted, key_words

@@ -23,7 +23,7 @@ from evolve.report.study import IMPORTANCE, SHARE, Observation, Study
 from evolve.report.tables import by_setting, wide
 from evolve.report.winners import question, winner_sentences, winners, winners_section
 from evolve.search.space import spread
-from evolve.stats.differences import points, rivals
+from evolve.stats.differences import rivals, share_points
 
 _MOST_ALL_PAIRS, _MOST_CYCLES = 10, 5
 
@@ -109,10 +109,10 @@ def _leads(result: Comparison) -> Iterator[tuple[str, str, str, str]]:
     order, pairs = [each.name for _, each in result.ranked], {frozenset((x.a, x.b)): x for x in result.differences}
     for a, b in itertools.combinations(order, 2) if len(pairs) <= _MOST_ALL_PAIRS else itertools.pairwise(order):
         pair = pairs[frozenset((a, b))].better_first
-        interval = "" if pair.low == pair.high else f" ({points(pair.low)} to {points(pair.high)})"
+        interval = "" if pair.low == pair.high else f" ({share_points(pair.low)} to {share_points(pair.high)})"
         needed = f"; about {pair.games_needed:,} games may tell" if pair.games_needed else ""
         real = "yes" if pair.distinct else f"too close to call{needed}" if interval else "no, they tie"
-        yield a, b, points(pair.difference) + interval, real
+        yield a, b, share_points(pair.difference) + interval, real
 
 
 def _differences(study: Study[Comparison], folder: Path) -> Iterator[Section]:

@@ -7,7 +7,7 @@ import pandas as pd
 from evolve.report.parts import Table
 from evolve.report.study import GENE, IMPORTANCE, METRIC, Study
 from evolve.report.words import key_words, number_text, seeds_text, share_text
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 
 
 def texts(study: Study[Any], quantity: str) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def texts(study: Study[Any], quantity: str) -> pd.DataFrame:
         own = study.each_seed(GENE).groupby(["setting", "of"])["value"].agg(seeds_text)
         return rows.assign(text=[own[key] for key in zip(rows.index, rows["of"], strict=True)])
     if quantity == IMPORTANCE:
-        return rows.assign(text=rows["value"].map(points))
+        return rows.assign(text=rows["value"].map(share_points))
     show = number_text if quantity == METRIC else share_text
     return rows.assign(text=list(map(show, rows["value"], rows["low"], rows["high"])))
 

@@ -7,12 +7,7 @@ from typing import Annotated, Any
 from engine.farkle.rules import Rules, Setup, TurnLimit
 from engine.limits import Range
 from evolve.settings.dice import WithDice
-from evolve.settings.recorded import MOST_SEED as MOST_SEED
-from evolve.settings.recorded import MlflowSettings as MlflowSettings
-from evolve.settings.recorded import Output as Output
-from evolve.settings.recorded import Recorded as Recorded
-from evolve.settings.recorded import Seeded as Seeded
-from evolve.settings.recorded import Store as Store
+from evolve.settings.recorded import Output
 
 MOST_GAMES = 10**11
 Games = Annotated[int, Range(1, MOST_GAMES)]

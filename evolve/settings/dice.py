@@ -11,7 +11,8 @@ from engine.farkle.die import ORDINARY, DiceSet
 from engine.farkle.rules import MOST_PLAYERS, Rules
 from engine.limits import Checked
 from evolve.files.catalogue import Catalogue, read_dice_file
-from evolve.files.dice_lists import dice_ids, read_set, set_words, written_out
+from evolve.files.dice_lists import dice_ids, read_set, written_out
+from evolve.files.names import set_words
 from evolve.files.persona_file import Player
 from evolve.files.schema import says_none
 from evolve.files.text import user_path

@@ -22,10 +22,11 @@ from evolve.files.text import exists, user_path
 from evolve.files.user_code import names_code
 from evolve.files.yaml_data import parse, read_yaml
 from evolve.runtime.store import stored_text
-from evolve.settings.common import Config, Store
+from evolve.settings.common import Config
 from evolve.settings.dice import catalogue_with
 from evolve.settings.players import SUBJECTS
 from evolve.settings.pool import PoolSettings, read_members, read_pool
+from evolve.settings.recorded import Store
 from evolve.settings.shipped import options
 
 _PLAYERS = (*SUBJECTS, *(f"p{seat}" for seat in range(2, 9)), "against", "holdout", "white", "black")

@@ -14,16 +14,17 @@ from engine.farkle.personas.scripted import Bot, Scripted
 from engine.farkle.personas.solved import MaxScore, Solved
 from engine.farkle.rules import Rules, Setup
 from evolve.files import schema
-from evolve.files.dice_lists import SET_KEYS, Holder, dice_ids, read_set, set_data, set_from, set_words
-from evolve.files.names import find, suggestion
+from evolve.files.dice_lists import SET_KEYS, Holder, dice_ids, read_set, set_data, set_from
+from evolve.files.names import find, set_words, suggestion
 from evolve.files.persona_file import Player, player_from, read_player
 from evolve.files.text import exists, user_path
 from evolve.files.user_code import UserCode, names_code, refuse_code
 from evolve.files.wording import advised
 from evolve.files.yaml_data import located, parse
 from evolve.runtime.store import stored_text
-from evolve.settings.common import Farkle, Store
+from evolve.settings.common import Farkle
 from evolve.settings.dice import holding
+from evolve.settings.recorded import Store
 from evolve.settings.rules import changes_since
 
 # The settings that name whoever a command is about. Any other player is on the other side.

@@ -81,7 +81,7 @@ def estimate_points(difference: Estimate) -> str:
     return f"{value:z.2f}" if low == high else f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
-def points(share: float) -> str:
+def share_points(share: float) -> str:
     """Write a difference of shares in percentage points, with enough digits to show a small one."""
     digits = 2 if abs(share) <= TIE else max(-math.floor(math.log10(100 * abs(share))), 2)
     return f"{100 * share:z.{digits}f}"
@@ -136,7 +136,7 @@ def _leader_sentence(shares: Shares, pairs: Sequence[Difference], exact: bool) -
     name, second = sorted(shares, key=lambda name: -shares[name])[:2]
     share, level = f"{shares[name]:.2%}", rivals(name, pairs)
     if not level:
-        lead = f"its lead of {points(shares[name] - shares[second])} points over {second}"
+        lead = f"its lead of {share_points(shares[name] - shares[second])} points over {second}"
         others = ", as is that over every other player" if len(shares) > 2 and not exact else ""
         return f"{name} is the best, with {share}: {lead} is {'exact' if exact else 'real'}{others}."
     if exact:
@@ -152,7 +152,7 @@ def difference_sentences(shares: Shares, pairs: Sequence[Difference], exact: boo
     if len(pairs) > 1:
         count = "All" if not unsettled else f"{len(real)} of the" if real else "None of the"
         verdict = f"{'are' if len(real) > 1 else 'is'} {'real' if exact else 'beyond sampling error'}"
-        widest = f"; the widest of those is {points(max(real))} points" if len(real) > 1 else ""
+        widest = f"; the widest of those is {share_points(max(real))} points" if len(real) > 1 else ""
         said.append(f"{count} {len(pairs)} differences {verdict}{widest}.")
     named = unsettled[:_MOST_NAMED]
     more = f"; and {len(unsettled) - len(named)} more pairs" if len(unsettled) > len(named) else ""

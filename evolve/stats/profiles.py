@@ -17,7 +17,7 @@ from evolve.output.words import listed
 from evolve.runs.results import Fields, Result, optional
 from evolve.search.space import Candidate, Gene, Space, changed, spread
 from evolve.search.zero_sum import TIE
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 
 # Measures candidates, all on the same dice. The text says what for.
 Measure = Callable[[Sequence[Candidate], str], Sequence[Estimate]]
@@ -90,14 +90,14 @@ class Profiles(Result):
 
     def _gain_sentence(self, limit: str, tolerance: float) -> str:
         gene, error = max(self.genes, key=lambda gene: gene.gain), self.error
-        change, gain = f"{gene.name} from {gene.value} to {gene.best}", points(gene.gain)
+        change, gain = f"{gene.name} from {gene.value} to {gene.best}", share_points(gene.gain)
         if gene.gain + error <= tolerance:
             return f"No change of one gene that was tried gains more than {limit}."
         if not error:
             return f"The best single change that was tried is {change}, which gains {gain} points."
         if gene.gain > error:
-            return f"The best single change as measured is {change}, which gains {gain} ± {points(error)} points."
-        room = points(min(gene.gain + error, 1))
+            return f"The best single change as measured is {change}, which gains {gain} ± {share_points(error)} points."
+        room = share_points(min(gene.gain + error, 1))
         return f"No change of one gene gains beyond sampling error; the games leave room for up to {room} points."
 
     def gene_sentences(self, tolerance: float) -> list[str]:
@@ -107,7 +107,7 @@ class Profiles(Result):
         idle = [x.name for x in self.genes if (x.flat_low, x.flat_high) == (x.range_low, x.range_high)]
         for gene in itertools.takewhile(lambda gene: gene.name not in idle, self.leading_genes[:_MOST_NAMED]):
             opening = f"Next comes {gene.name}, with" if said else f"{gene.name} matters most: a value at random costs"
-            cost = points(gene.importance) + (f" ± {points(error)}" if error else "")
+            cost = share_points(gene.importance) + (f" ± {share_points(error)}" if error else "")
             where = "at" if gene.flat_low == gene.flat_high else "from"
             flat = "" if is_rough else f"; it is within {limit} of its best {where} {gene.flat_text}"
             said.append(f"{opening} {cost} points{flat}.")

@@ -21,7 +21,7 @@ from evolve.games.duel.game import CardDuel, settings_text
 from evolve.games.ranges import read_values, stored_values
 from evolve.settings.shipped import CONF, options
 from tests.balance.support import PIG, job_of, write
-from tests.duel.support import random_settings, shipped
+from tests.engine.duel.support import random_settings, shipped
 
 GAME = CardDuel(shipped("alpha"))
 

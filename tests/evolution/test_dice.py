@@ -17,8 +17,9 @@ from evolve.evolution.dice import search
 from evolve.evolution.dice.estimate import clock, estimated_share
 from evolve.evolution.dice.sets import SetSpace
 from evolve.files.catalogue import Catalogue
-from evolve.files.dice_lists import as_set, set_words
+from evolve.files.dice_lists import as_set
 from evolve.files.inventory import read_inventory
+from evolve.files.names import set_words
 from evolve.files.persona_file import read_player
 from tests.support import PERSONAS, read_csv, setup
 

@@ -9,9 +9,9 @@ from engine.errors import UserError
 from evolve import api
 from evolve.analysis.tournament import Tournament
 from evolve.lab.settings import add_entry, uploaded
-from evolve.output.terminal import percent, with_interval
+from evolve.output.terminal import percent
 from tests.lab.support import SEED, SIZES, TARGET
-from tests.support import ROOT, TINY, read_csv
+from tests.support import ROOT, TINY, read_csv, with_interval
 
 GENES = "kind: custom\nthreshold: 350\nlead_modifier: -100\nrisk_dice: 1\n"
 ODD_NAME = "=<img src=x onerror=alert(1)> $(x) ${y} 'š', {a|b}"

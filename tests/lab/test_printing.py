@@ -10,7 +10,7 @@ from engine.farkle.die import Die
 from engine.farkle.personas import KINDS
 from engine.farkle.personas.answer import Answer, Opponent
 from evolve.files.persona_file import Player, persona_text
-from tests.farkle.strategies import EXPERT
+from tests.engine.farkle.strategies import EXPERT
 from tests.lab.support import Tab, serving
 from tests.support import PERSONAS, setup
 

@@ -12,15 +12,15 @@ from evolve.analysis.comparison import Comparison, difference_cells
 from evolve.analysis.explanation import Explanation, gene_cells
 from evolve.evolution.results import EvolveResult
 from evolve.evolution.words import set_cells
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.lab.archive import Archive
 from evolve.lab.lines import Line
 from evolve.lab.running import run_line
 from evolve.lab.studies import Evolutions, find_studies
-from evolve.output.terminal import percent, with_interval
-from evolve.settings.common import MlflowSettings, Store
+from evolve.output.terminal import percent
+from evolve.settings.recorded import MlflowSettings, Store
 from tests.lab.support import PHONE, SIZES
-from tests.support import ROOT, TINY
+from tests.support import ROOT, TINY, with_interval
 
 QUIET = ["workers=0", "track=false"]
 AGAIN = [*QUIET, "outputs=again"]

@@ -8,7 +8,6 @@ import numpy as np
 
 from engine.errors import SettingError
 from engine.farkle.die import DiceSet
-from engine.farkle.melds import ADDED
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import ALWAYS, NEVER, Style
 from engine.farkle.tables import compile_rules, steps
@@ -36,7 +35,7 @@ class Persona(Checked, ABC):
     kind: ClassVar[str]
     # Optimal play knows better than endgame sense, a master always has it, and a user's class decides for itself.
     takes_endgame_sense: ClassVar[bool] = True
-    dice: DiceSet = field(default=(), kw_only=True, repr=False, metadata=ADDED)
+    dice: DiceSet = field(default=(), kw_only=True, repr=False)
 
     @abstractmethod
     def style(self, rules: Rules, unit: int) -> Style:
@@ -49,7 +48,7 @@ class Persona(Checked, ABC):
     def instructions(self, rules: Rules) -> list[str]:
         """What a person needs beyond the description, to play like it."""
         keep = "Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."
-        return [keep] * has_choice(rules)
+        return [keep] if has_choice(rules) else []
 
     def endgame_instructions(self, rules: Rules) -> list[str]:
         """What endgame sense adds to them."""

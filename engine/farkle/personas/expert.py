@@ -96,9 +96,9 @@ class Expert(Persona):
         unit = compile_rules(rules).unit  # as on the card, which shows the turns that can occur
         bank_at = enumerate(self.bank_at[: rules.bank_dice], 1)
         levels = ", ".join(f"{steps(points, unit) * unit} with {dice}" for dice, points in bank_at)
-        moods = ["more when behind"] * bool(self.behind) + ["less when ahead"] * bool(self.ahead)
+        moods = (["more when behind"] if self.behind else []) + (["less when ahead"] if self.ahead else [])
         reacts = f" It wants {' and '.join(moods)}, most of all near the end." if moods else ""
-        weighs = " It weighs points against dice to throw." * has_choice(rules)
+        weighs = " It weighs points against dice to throw." if has_choice(rules) else ""
         return f"On line 0 of its card it banks at {levels} dice left.{reacts}{weighs}"
 
     def instructions(self, rules: Rules) -> list[str]:
@@ -141,9 +141,9 @@ class Expert(Persona):
             )
             for words, chart in lines.items()
         ]
-        used = {*np.ravel(list(lines.values())).tolist(), *[self.last_turn] * (rules.ending != "immediate")}
+        used = {*np.ravel(list(lines.values())).tolist(), *([self.last_turn] if rules.ending != "immediate" else [])}
         reached = -(-self.thresholds[:, : rules.dice] // tables.unit) * tables.unit
         rows = [[f"{line:+}", *map(str, reached[line - LINES[0]])] for line in sorted(used)]
-        rows += [["worth", *map(str, self.dice_worth[: rules.dice])]] * has_choice(rules)
+        rows += [["worth", *map(str, self.dice_worth[: rules.dice])]] if has_choice(rules) else []
         columns = ["line", *map(dice_words, range(1, rules.dice + 1))]
         return [*charts, Chart("Thresholds, by the dice left", columns, rows, "top")]

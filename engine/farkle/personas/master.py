@@ -144,14 +144,14 @@ class Master(Persona):
         for dice, gains in enumerate(self.gains.T[: rules.bank_dice], 1):
             turn = next((turn for turn, gain in zip(TURNS, gains, strict=True) if gain <= 0), None)
             levels.append(f"{'never' if turn is None else f'at {turn}'} with {dice}")
-        moods = ["bolder when behind"] * bool(self.behind) + ["more careful when ahead"] * bool(self.ahead)
+        moods = (["bolder when behind"] if self.behind else []) + (["more careful when ahead"] if self.ahead else [])
         reacts = f" It is {' and '.join(moods)}." if moods else ""
-        aims = " It aims past the target for a safe lead." * (any(self.margin) and rules.ending != "immediate")
-        weighs = " It weighs points against what throwing on would gain." * has_choice(rules)
+        aims = " It aims past the target for a safe lead." if any(self.margin) and rules.ending != "immediate" else ""
+        weighs = " It weighs points against what throwing on would gain." if has_choice(rules) else ""
         return f"With no boldness it banks {', '.join(levels)} dice left.{reacts}{weighs}{aims}"
 
     def instructions(self, rules: Rules) -> list[str]:
-        last = " On a last turn it is “go”." * (rules.ending != "immediate")
+        last = " On a last turn it is “go”." if rules.ending != "immediate" else ""
         keep = "Keep the set with the highest sum of points and gain, and among equals the most points. "
         steps = [
             f"At the start of a turn, look up your boldness by the points that you and the opponent still need.{last}",
@@ -165,11 +165,11 @@ class Master(Persona):
 
     def _goal_instructions(self, rules: Rules) -> list[str]:
         seat = "you started" if rules.players == 2 else "you do not sit last"
-        goes = " or have “go”" * bool((self._map(rules, False).boldness == GO).any())
-        conditions = [seat] * (rules.ending == "equal_turns")
-        conditions += [f"you need {GOAL_REACH} or less{goes}"] * (rules.target > GOAL_REACH)
+        goes = " or have “go”" if (self._map(rules, False).boldness == GO).any() else ""
+        conditions = [seat] if rules.ending == "equal_turns" else []
+        conditions += [f"you need {GOAL_REACH} or less{goes}"] if rules.target > GOAL_REACH else []
         who = f"If {', and '.join(conditions)}, you" if conditions else "You"
-        takes = " If the set with the most points reaches it, keep that set." * has_choice(rules)
+        takes = " If the set with the most points reaches it, keep that set." if has_choice(rules) else ""
         steps = [
             f"{who} have a goal: the target, plus the number in the table of goals. "
             f"A set that takes your score to the goal has a gain of 0.{takes}"
@@ -215,10 +215,10 @@ class Master(Persona):
 
     def _goal_chart(self, rules: Rules, needs: list[str]) -> Chart:
         is_followed = rules.players > 2
-        beyond = self._beyond(np.array([0] * is_followed + _needs(rules).tolist())).T[: rules.dice]
+        beyond = self._beyond(np.array(([0] if is_followed else []) + _needs(rules).tolist())).T[: rules.dice]
         return Chart(
             "Goals: how far past the target, by the dice left and the most that the opponent still needs",
-            ["need", *["last"] * is_followed, *needs],
+            ["need", *(["last"] if is_followed else []), *needs],
             [[dice_words(dice), *map(str, row)] for dice, row in enumerate(beyond, 1)],
             "back",
         )

@@ -12,7 +12,6 @@ from engine.farkle.die import DiceSet
 from engine.farkle.exact.mean_turn import best_mean_turn
 from engine.farkle.exact.solution import Best, Contest, policy_of
 from engine.farkle.exact.solve import solve_all
-from engine.farkle.melds import ADDED
 from engine.farkle.personas.base import Chart, Persona, dice_words, has_choice
 from engine.farkle.personas.master import GAINS_TITLE, TURNS
 from engine.farkle.policy import Policy, advantage, bank_worth, farkle_worth, resting_worth
@@ -65,7 +64,7 @@ class Optimal(Solved):
     """Plays for the greatest win share against an opponent who does the same."""
 
     kind = "optimal"
-    other_dice: DiceSet = field(default=(), kw_only=True, repr=False, metadata=ADDED)  # which `facing` fills in
+    other_dice: DiceSet = field(default=(), kw_only=True, repr=False)  # which `facing` fills in
 
     def contest(self, rules: Rules) -> Contest:
         return Contest(self.dice, Best(self.other_dice))
@@ -99,7 +98,9 @@ class MaxScore(Persona):
             "For each set that you could keep, add its gain to its points, and keep the highest. Between two rows of "
             "the table, take a gain in between. In a near tie the persona itself may choose the other set."
         )
-        steps = [keep] * has_choice(rules) + ["Bank if the turn's points reach the threshold for the dice left."]
+        steps = ([keep] if has_choice(rules) else []) + [
+            "Bank if the turn's points reach the threshold for the dice left."
+        ]
         if rules.opening > rules.min_bank:
             steps.append("Until its first bank it plays for the minimum, which these numbers leave out.")
         if rules.farkle_penalty not in (0, "all") and rules.penalty_after > 1:
@@ -109,7 +110,7 @@ class MaxScore(Persona):
     def endgame_instructions(self, rules: Rules) -> list[str]:
         steps = super().endgame_instructions(replace(rules, hot_dice="may_bank"))
         smaller = "If the most points are hot dice, but banking a smaller set wins on the spot, do that."
-        return steps + [smaller] * (rules.hot_dice == "must_throw" and has_choice(rules))
+        return steps + ([smaller] if rules.hot_dice == "must_throw" and has_choice(rules) else [])
 
     def charts(self, rules: Rules) -> list[Chart]:
         policy, unit = best_mean_turn(rules).policy, compile_rules(rules).unit

@@ -13,8 +13,9 @@ from engine.limits import Range
 from evolve.evolution.dice.sets import SetSpace
 from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
-from evolve.files.dice_lists import as_set, dice_ids, set_words
+from evolve.files.dice_lists import as_set, dice_ids
 from evolve.files.inventory import Inventory, read_inventory
+from evolve.files.names import set_words
 from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.game import Game, check_players, check_two_seats

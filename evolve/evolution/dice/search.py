@@ -22,7 +22,7 @@ from evolve.evolution.results import DiceResult, Matchup, RankedSet
 from evolve.evolution.search import conclude, follow, search_loop
 from evolve.evolution.settings import Job
 from evolve.evolution.words import mean_turn_sentence, search_sentence
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.files.persona_file import Player
 from evolve.games.game import stated_columns
 from evolve.runs.journal import Journal

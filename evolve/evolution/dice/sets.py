@@ -140,7 +140,7 @@ class SetSpace(Space):
             for old, count in Counter(kinds).items():
                 for swapped in dict.fromkeys((1, count)):
                     rest = (Counter(kinds) - Counter({old: swapped})).elements()
-                    if new != old and self._allows(other := tuple(sorted([*rest, *[new] * swapped]))):
+                    if new != old and self._allows(other := tuple(sorted([*rest, *([new] if swapped else [])]))):
                         yield other
 
     def matched_sets(self) -> list[Kinds]:

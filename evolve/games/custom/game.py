@@ -24,8 +24,8 @@ from evolve.matches.tally import Columns
 from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.runtime.guest import GUEST, Result
-from evolve.settings.common import Store
 from evolve.settings.option_files import with_lines
+from evolve.settings.recorded import Store
 
 
 def read(config: Mapping[str, Any], settings: Store) -> "OwnGame":

@@ -34,8 +34,8 @@ from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
 from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
-from evolve.settings.common import Store
 from evolve.settings.option_files import with_lines
+from evolve.settings.recorded import Store
 
 STATS = ("attack", "health", "cost", "share")
 _FLAGS = ("exhausted", "stalemate", "comeback")
@@ -148,7 +148,7 @@ class CardDuel(BotGame):
             return description(Tactician(**genes), self.settings, self._variant(self.settings))
 
     def outline(self, player: Bot) -> str:
-        return weights_text(Tactician(**self.genes_of(player) or {}), self._variant(self.settings))
+        return weights_text(Tactician(**(self.genes_of(player) or Genes())), self._variant(self.settings))
 
     def player_text(self, player: Bot) -> str:
         origin = player.origin and player.origin | {"deck": schema.as_data(self.settings.deck)}

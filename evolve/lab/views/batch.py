@@ -7,7 +7,8 @@ from functools import partial
 from nicegui import ui
 
 from evolve.commands.match import summary_row
-from evolve.files.dice_lists import dice_ids, set_words
+from evolve.files.dice_lists import dice_ids
+from evolve.files.names import set_words
 from evolve.games.farkle.summary import unfinished_note
 from evolve.games.summary import ALL_PLAYERS, MatchResult
 from evolve.lab.charts import Chart, win_rate_chart

@@ -12,7 +12,8 @@ from evolve.lab.on_request import OnRequest
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import WholeNumber, box, panel, table
 from evolve.output.terminal import share_text
-from evolve.settings.common import MOST_GAMES, MOST_SEED
+from evolve.settings.common import MOST_GAMES
+from evolve.settings.recorded import MOST_SEED
 
 _GAMES = 20_000
 

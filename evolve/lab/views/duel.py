@@ -39,7 +39,7 @@ from evolve.lab.widgets import (
     select,
 )
 from evolve.lab.work import Work
-from evolve.settings.common import MOST_SEED
+from evolve.settings.recorded import MOST_SEED
 from evolve.settings.shipped import CONF, options
 
 _STEP_SECONDS = 0.7

@@ -10,7 +10,7 @@ from nicegui import ui
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.results import DiceResult, EvolveResult, FrontMember, Matchup, SelfPlayResult, TradeOffResult
 from evolve.evolution.words import SET_COLUMNS, bound_sentence, exploitability_sentences, exploitability_text, set_cells
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.files.write import file_name
 from evolve.lab.archive import evolved_entry
 from evolve.lab.charts import Chart, front_chart, objective_title

@@ -22,9 +22,10 @@ from evolve.lab.studies import Conditions, Evolution, Evolutions, Strategy
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
 from evolve.output.terminal import percent, share_text
-from evolve.settings.common import MOST_GAMES, MOST_SEED
+from evolve.settings.common import MOST_GAMES
 from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import key_of
+from evolve.settings.recorded import MOST_SEED
 from evolve.stats.differences import Difference
 
 _GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6

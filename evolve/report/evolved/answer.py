@@ -6,7 +6,7 @@ import pandas as pd
 
 from evolve.evolution.results import DiceResult, EvolveResult, SelfPlayResult
 from evolve.evolution.words import exploitability_sentences, exploitability_text, mean_turn_sentence
-from evolve.files.dice_lists import set_words
+from evolve.files.names import set_words
 from evolve.report import winners
 from evolve.report.follow_up import FollowUp
 from evolve.report.sentences import ends, leaders, span, where

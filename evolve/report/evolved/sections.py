@@ -15,7 +15,7 @@ from evolve.report.parts import Section
 from evolve.report.study import AGAINST, EXACT, GENE, SHARE, WORST, Study
 from evolve.report.tables import by_setting, share_table, texts, wide
 from evolve.report.words import counted, key_words, seeds_text
-from evolve.stats.differences import points
+from evolve.stats.differences import share_points
 
 OWN_MIX = "its own mix"
 
@@ -64,7 +64,7 @@ def _bounds(study: Study[EvolveResult]) -> Section:
             "seed": each.seed,
             "gene": key_words(hit.gene),
             "bound": f"{'at least' if hit.side == 'low' else 'at most'} {hit.bound}",
-            "gain in points": f"{points(hit.gain)} at {hit.value}",
+            "gain in points": f"{share_points(hit.gain)} at {hit.value}",
             "setting that lifts it": hit.setting,
         }
         for run, each in checked.items()

@@ -22,7 +22,7 @@ from evolve.files.persona_file import Player
 from evolve.games.duel.bots import GENES, shipped_bots
 from evolve.games.duel.game import CardDuel
 from tests.balance.support import quick, write
-from tests.duel.support import outcome_in, position, random_settings, settings_of, shipped
+from tests.engine.duel.support import outcome_in, position, random_settings, settings_of, shipped
 
 MIDDLE = {name: values[len(values) // 2] for name, values in GENES.items()}
 

@@ -16,8 +16,8 @@ from engine.farkle.simulate.told import Seated
 from evolve.analysis.strategy_card import strategy_card
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
-from tests.farkle.card_readers import ExpertReader, MasterReader, MaxScoreReader
-from tests.farkle.strategies import EXPERT
+from tests.analysis.card_readers import ExpertReader, MasterReader, MaxScoreReader
+from tests.engine.farkle.strategies import EXPERT
 from tests.support import PERSONAS, farkle, setup
 
 ANSWER = Answer((Opponent(PERSONAS["greedy"]),))

@@ -22,7 +22,7 @@ from evolve.settings.rules import (
     setup_fields,
     stated_rules,
 )
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import ROOT, TINY, read_csv
 
 SAMPLES = ROOT / "tests" / "samples"

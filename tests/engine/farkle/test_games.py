@@ -12,7 +12,7 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell, tell_deals
 from engine.farkle.style import Style
 from evolve.games.farkle.summary import summarise
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
 
 EVERYONE = PERSONAS | {"expert": strategies.EXPERT}

@@ -9,7 +9,7 @@ from engine.duel.machine import advance, outcome_of
 from engine.duel.table import NONE, Hand, Phase, Result
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
-from tests.duel.support import one_card, outcome_in, position, settings_of
+from tests.engine.duel.support import one_card, outcome_in, position, settings_of
 
 PASS = Choice(Action.PASS)
 

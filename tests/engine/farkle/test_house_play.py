@@ -13,9 +13,9 @@ from engine.farkle.simulate.told import tell
 from evolve import api
 from evolve.files.persona_file import Player, persona_text
 from evolve.settings.rules import rules_text
-from tests.farkle import strategies
-from tests.farkle.brute_force import scorer, wins
-from tests.farkle.plain_solver import first_player_win
+from tests.engine.farkle import strategies
+from tests.engine.farkle.brute_force import scorer, wins
+from tests.engine.farkle.plain_solver import first_player_win
 
 GAMES = 40_000
 

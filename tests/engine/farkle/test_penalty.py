@@ -23,7 +23,7 @@ from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from evolve import api
 from evolve.games.farkle.summary import summarise
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import PERSONAS, TINY, setup, tally_of
 
 SMALL = {"target": 600, "farkle_penalty": 100}

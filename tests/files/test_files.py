@@ -12,7 +12,7 @@ from evolve.files.persona_file import Player, persona_text, read_player
 from evolve.files.write import write_text
 from evolve.output.csv_file import write_csv
 from evolve.settings.rules import preset, read_rules, rules_text
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import farkle_json, read_csv
 
 FILES = {

@@ -6,7 +6,7 @@ from engine.duel.settings import Card, Deck
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.errors import SettingError
-from tests.duel.support import one_card, random_settings, settings_of, shipped
+from tests.engine.duel.support import one_card, random_settings, settings_of, shipped
 
 
 def deck_of(*shares):

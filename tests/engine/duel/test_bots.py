@@ -12,7 +12,7 @@ from engine.duel.table import Hand, Phase
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS
 from engine.random import draw
-from tests.duel.support import position, random_settings, settings_of, shipped, tally_of
+from tests.engine.duel.support import position, random_settings, settings_of, shipped, tally_of
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

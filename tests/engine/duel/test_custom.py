@@ -8,7 +8,7 @@ from engine.duel.choices import Action, Choice
 from engine.duel.told import tell
 from engine.duel.variants import VARIANTS, Variant
 from engine.errors import SettingError, UserError
-from tests.duel.support import outcome_in, settings_of, shipped
+from tests.engine.duel.support import outcome_in, settings_of, shipped
 
 
 class Vandal(CardBot):

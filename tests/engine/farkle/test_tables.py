@@ -25,7 +25,7 @@ from evolve.games.farkle.summary import summarise
 from evolve.matches.paired import play_paired
 from evolve.matches.scheduler import Match, play
 from evolve.runtime.workers import Workers
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
 
 GREEDY, RISKY, CAUTIOUS = (PERSONAS[name] for name in ("greedy", "risky", "cautious"))

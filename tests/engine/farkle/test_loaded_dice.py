@@ -24,7 +24,7 @@ from engine.farkle.tables import compile_rules, leading_throws
 from engine.farkle.throws import NO_OPTION
 from evolve import api
 from evolve.commands import play
-from tests.farkle import brute_force, strategies
+from tests.engine.farkle import brute_force, strategies
 from tests.support import FIXED, PERSONAS, setup
 
 J = JOKER

@@ -30,7 +30,7 @@ from engine.farkle.states import states_down_to
 from engine.farkle.style import bank_chance, decide, lasting_choice, plan
 from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import FIXED, PERSONAS, setup
 
 QUICK_ERROR = 5e-6  # the bound in docs/methods.md

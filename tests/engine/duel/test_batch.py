@@ -7,7 +7,7 @@ import pytest
 from engine.duel.batch import play_batch
 from engine.duel.told import tell
 from engine.errors import SettingError
-from tests.duel.support import one_card, settings_of, shipped, tally_of
+from tests.engine.duel.support import one_card, settings_of, shipped, tally_of
 
 
 @pytest.mark.parametrize("seats", ["fixed", "swap"])

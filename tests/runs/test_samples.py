@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from tests.farkle.strategies import EXPERT
 
 from engine.farkle.die import Die
 from engine.farkle.personas.classic import Custom
@@ -18,7 +19,6 @@ from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
 from evolve.runs.record import Record
 from tests.evolution.support import PIG
-from tests.farkle.strategies import EXPERT
 from tests.support import ROOT, read_csv
 
 SAMPLES = ROOT / "tests" / "samples"

@@ -28,7 +28,7 @@ from evolve.analysis.strategy_card import card_reader, strategy_card
 from evolve.files.dice_lists import written_out
 from evolve.files.persona_file import Player, persona_text
 from evolve.games.farkle.solutions import Solutions
-from tests.farkle.card_readers import HandReader, ends_the_game
+from tests.analysis.card_readers import HandReader, ends_the_game
 from tests.support import PERSONAS, setup
 
 JOKER, ODD = Die("joker", (2, 1, 1, 1, 1, 1), True), Die("odd", (4, 1, 4, 1, 4, 1))

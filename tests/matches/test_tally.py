@@ -7,7 +7,7 @@ from engine.duel.batch import play_batch
 from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import QUANTILES, Tally
-from tests.duel.support import shipped
+from tests.engine.duel.support import shipped
 
 
 def tally_of(rounds):

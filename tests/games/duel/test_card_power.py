@@ -17,7 +17,7 @@ from evolve.games.duel.game import CardDuel
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from tests.balance.support import PIG, quick, write
-from tests.duel.support import settings_of, shipped
+from tests.engine.duel.support import settings_of, shipped
 from tests.support import read_csv
 
 PLANTED = """cards:

@@ -22,7 +22,7 @@ from engine.farkle.simulate.pairing import Pairing
 from evolve import api
 from evolve.files.catalogue import shipped
 from evolve.games.farkle.summary import summarise
-from tests.farkle import plain_solver, strategies
+from tests.engine.farkle import plain_solver, strategies
 from tests.support import PERSONAS, setup, tally_of
 
 ENTRIES = json.loads(Path(__file__).with_name("dice_reference.json").read_text(encoding="utf-8"))

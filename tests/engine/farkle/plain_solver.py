@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from engine.farkle.die import ORDINARY
-from tests.farkle.brute_force import JOKER, scorer, subsets, wins
+from tests.engine.farkle.brute_force import JOKER, scorer, subsets, wins
 
 STEP = 50
 

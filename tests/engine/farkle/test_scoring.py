@@ -12,8 +12,8 @@ from engine.random import draw, stream
 from evolve import api
 from evolve.settings.rules import preset
 from evolve.settings.shipped import options
-from tests.farkle import strategies
-from tests.farkle.brute_force import scorer, wins
+from tests.engine.farkle import strategies
+from tests.engine.farkle.brute_force import scorer, wins
 
 
 def assert_scores_as_brute_force(rules):

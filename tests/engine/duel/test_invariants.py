@@ -9,7 +9,7 @@ import pytest
 from engine.duel.batch import play_batch
 from engine.duel.table import Result
 from engine.duel.told import tell
-from tests.duel.support import outcome_in, random_settings
+from tests.engine.duel.support import outcome_in, random_settings
 
 PAIRS = [("idiot", "idiot"), ("normie", "idiot"), ("normie", "normie")] * 5 + [("stronk", "idiot")]
 

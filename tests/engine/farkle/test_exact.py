@@ -18,7 +18,7 @@ from evolve.files.persona_file import Player
 from evolve.games.farkle.matches import CandidateMatches
 from evolve.games.farkle.summary import summarise
 from evolve.matches.scheduler import pool_match
-from tests.farkle import strategies
+from tests.engine.farkle import strategies
 from tests.support import PERSONAS, setup, tally_of
 
 

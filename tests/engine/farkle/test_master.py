@@ -12,7 +12,7 @@ from engine.farkle.simulate.told import tell, tell_deals
 from evolve import api
 from evolve.evolution.genomes.expert import ExpertGenome, MasterGenome
 from evolve.files.persona_file import read_player
-from tests.farkle.strategies import EXPERT
+from tests.engine.farkle.strategies import EXPERT
 from tests.support import PERSONAS, setup
 
 MASTER = PERSONAS["master"]
