@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.duel.settings import DuelSettings
 from engine.errors import UserError
 from evolve.balance.result import BalanceResult
+from evolve.commands import duel
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.files.persona_file import Player
 from evolve.games.card_files import duel_settings
@@ -15,7 +16,7 @@ from evolve.games.duel.game import CardDuel
 from evolve.games.game import typed
 from evolve.lab.archive import Archive, Source
 from evolve.lab.lines import Line, path_word
-from evolve.lab.running import run_line
+from evolve.lab.running import jobs_of, run_job
 from evolve.runs.record import Record
 from evolve.runs.session import Watcher
 
@@ -88,10 +89,10 @@ def _description(settings: DuelSettings, player: Player[Any]) -> str:
 
 
 def tell(outputs: Path, line: Line, watcher: Watcher) -> Told:
-    job, result, _ = run_line(outputs, line, watcher)[0]
-    game, players = job.game, job.match.players
+    (job,) = jobs_of(outputs, line, watcher)
+    result, game, players = run_job(duel.run, job, watcher).result, job.game, job.match.players
     return Told(
-        result.events,
+        result.events or [],
         result.game.line,
         {at: _description(game.settings, each) for at, each in enumerate(players) if game.genes_of(each)},
         [game.origin_notes([each]) for each in players],

@@ -34,7 +34,7 @@ class OnRequest:
         self._outputs, self._draw, self._known = (
             lab.settings.root,
             draw,
-            tab.kept(key, dict[Hashable, list[Ran[Any, Any]]]()),
+            tab.kept(key, dict[Hashable, list[Ran[Any]]]()),
         )
         self._is_current, self._follows = is_current, follows
         self._asked: tuple[Line, Hashable, bool] | None = None

@@ -70,6 +70,10 @@ class Field(NamedTuple):
         return get_origin(self.hint) is Annotated and get_args(self.hint)[1].low >= 0
 
     @property
+    def has_words(self) -> bool:
+        return get_origin(self.hint) in (Literal, tuple)
+
+    @property
     def choices(self) -> dict[str, str]:
         """What each choice is called. A field that is typed has none."""
         parts = get_args(self.hint)

@@ -28,10 +28,9 @@ Job = TypeVar("Job")
 Found = TypeVar("Found")
 
 
-class Ran(NamedTuple, Generic[Job, Found]):
-    """A job with its result. Its notes come and go with that, so the watcher does not hear them."""
+class Ran(NamedTuple, Generic[Found]):
+    """A job's result. Its notes come and go with it, so the watcher does not hear them."""
 
-    job: Job
     result: Found
     notes: list[str]
 
@@ -47,9 +46,9 @@ class _Noting(Watcher):
         self.notes.append(text)
 
 
-def run_job(run: Callable[[Job, Session], Found], job: Job, watcher: Watcher) -> Ran[Job, Found]:
+def run_job(run: Callable[[Job, Session], Found], job: Job, watcher: Watcher) -> Ran[Found]:
     with Session(noting := _Noting(watcher)) as session:
-        return Ran(job, run(job, session), noting.notes)
+        return Ran(run(job, session), noting.notes)
 
 
 def _configs(outputs: Path, line: Line) -> list[Config]:
@@ -63,7 +62,7 @@ def jobs_of(outputs: Path, line: Line, watcher: Watcher) -> list[Any]:
     return list(map(commands.load(line.command).check, _configs(outputs, line)))
 
 
-def run_line(outputs: Path, line: Line, watcher: Watcher) -> list[Ran[Any, Any]]:
+def run_line(outputs: Path, line: Line, watcher: Watcher) -> list[Ran[Any]]:
     return [run_job(commands.load(line.command).run, job, watcher) for job in jobs_of(outputs, line, watcher)]
 
 

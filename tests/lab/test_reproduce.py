@@ -15,7 +15,7 @@ from evolve.lab.command import check
 from evolve.lab.matches import Batch, odds
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
-from evolve.lab.running import run_line
+from evolve.lab.running import jobs_of, run_line
 from evolve.lab.settings import uploaded
 from evolve.lab.tab_state import EVERYONE, TabState, given
 from evolve.lab.views.card import strongest_sheet
@@ -95,8 +95,9 @@ def test_a_tournament(seed):
     entries, dice = [tab.entries[name] for name in NAMES], list(map(tab.chosen_dice, NAMES))
     players = [given(entry.player, chosen) for entry, chosen in zip(entries, dice, strict=True)]
     (ran,) = run_line(OUTPUTS, line := tournament_line(tab.setup, entries, dice, games=100, seed=seed), Watcher())
-    assert [each.player.persona for each in ran.job.members] == [each.persona for each in players]
-    assert ran.job.settings.setup == tab.setup
+    (job,) = jobs_of(OUTPUTS, line, Watcher())
+    assert [each.player.persona for each in job.members] == [each.persona for each in players]
+    assert job.settings.setup == tab.setup
     assert ran.result.matrix == result_of(line, "workers=0")["matrix"]
 
 

@@ -86,7 +86,7 @@ class RulesView:
             for key, field in form().items():
                 if field.is_of_melds == of_melds and key not in ("name", "melds"):  # which have controls of their own
                     made = select(field.label, field.choices) if field.choices else _text_field(field.label)
-                    made.props("inputmode=numeric" if field.is_count else "").classes("" if field.is_count else "wide")
+                    made.props("inputmode=numeric" if field.is_count else "").classes("wide" if field.has_words else "")
                     made.props["title"] = f"{key}: {field.about}" if field.about else key
                     self._fields[key] = made.on_value_change(self._edited)
 

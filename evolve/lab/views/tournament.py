@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from nicegui import ui
 
@@ -22,7 +23,7 @@ from evolve.lab.memory import Kept
 from evolve.lab.pickers import choices, upload_button
 from evolve.lab.reproduce import tournament_line
 from evolve.lab.rules_sheet import Caption
-from evolve.lab.running import Ran, jobs_of, needs_solving, run_job, stoppable
+from evolve.lab.running import jobs_of, needs_solving, run_job, stoppable
 from evolve.lab.settings import CUSTOM
 from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
 from evolve.lab.widgets import (
@@ -40,7 +41,8 @@ from evolve.lab.widgets import (
     table,
 )
 from evolve.lab.work import Work
-from evolve.output.terminal import share_text
+from evolve.output.terminal import percent, share_text
+from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.players import origin_notes
@@ -51,11 +53,20 @@ _MOST_NOTES = 3
 _FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
 
 
-def _play(outputs: Path, line: Line, names: list[str], watcher: Watcher) -> Ran[tournament.Job, Tournament]:
+class _Played(NamedTuple):
+    line: Line
+    setup: Setup
+    result: Tournament
+    notes: list[str]
+    pairs: list[Fields]  # the rows of pairs.csv
+
+
+def _play(outputs: Path, line: Line, names: list[str], watcher: Watcher) -> _Played:
     """The members get the page's names, which the line has only in a form that is safe in a shell."""
     (job,) = jobs_of(outputs, line, watcher)
     members = [x._replace(player=replace(x.player, name=name)) for x, name in zip(job.members, names, strict=True)]
-    return run_job(tournament.run, job._replace(members=members), watcher)
+    result, notes = run_job(tournament.run, job._replace(members=members), watcher)
+    return _Played(line, job.settings.setup, result, notes, tournament.csv_files(job, result)["pairs.csv"])
 
 
 def _draw_result(result: Tournament, setup: Setup) -> None:
@@ -63,7 +74,10 @@ def _draw_result(result: Tournament, setup: Setup) -> None:
     columns: dict[str, Callable[[Standing], object]] = {"": lambda each: each.rank, "Persona": lambda each: each.name}
     if any(each.dice for each in standings):
         columns["Dice"] = lambda each: each.dice
-    columns["Win share" if result.exact else "Win share (95% interval)"] = lambda each: share_text(each.win_share)
+    if result.exact:
+        columns["Win share"] = lambda each: percent(each.win_share.value)
+    else:
+        columns["Win share (95% interval)"] = lambda each: share_text(each.win_share)
     with panel("Standings", "standings"):
         table(list(columns), ([cell(each) for cell in columns.values()] for each in standings), len(columns) - 1)
         for sentence in shared_ranks([each.rank for each in standings], result.exact):
@@ -80,7 +94,7 @@ def _draw_result(result: Tournament, setup: Setup) -> None:
 class TournamentView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._settings, self._tab = lab.settings, tab
-        self._played: Kept[tuple[Line, Ran[tournament.Job, Tournament]] | None] = tab.kept("tournament.result", None)
+        self._played: Kept[_Played | None] = tab.kept("tournament.result", None)
         self._shows_dice, self._dice_pickers = tab.kept("tournament.dice", False), dict[str, DicePicker]()
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
@@ -135,7 +149,7 @@ class TournamentView:
         self._work.problem.show()  # it was about the choices before
         self._games.set_needed(self._method.value == "simulate")
         self._origins.show(*origin_notes(players, self._setup()), _FOR_TWO if len(self._tab.players) > 2 else "")
-        is_stale = played and played[0] != self._line()
+        is_stale = played and played.line != self._line()
         self._stale.show("The settings have changed since this tournament." if is_stale else "")
         shows_dice = self._shows_dice.value or any(each.persona.dice for each in players)
         self._offer_dice.set_visibility(not shows_dice)
@@ -156,24 +170,22 @@ class TournamentView:
             return
         line, solves = self._line(), self._method.value == "exact" and needs_solving(players)
         work = partial(_play, self._settings.root, line, [each.name for each in players])
-        if ran := await self._work.run(partial(stoppable, work, solves)):
-            self._played.set((line, ran))
+        if played := await self._work.run(partial(stoppable, work, solves)):
+            self._played.set(played)
             self._draw()
 
     def _download(self) -> None:
         if self._played.value:
-            _, (job, result, _) = self._played.value
-            download_csv("pairs.csv", tournament.csv_files(job, result)["pairs.csv"], self._settings.csv)
+            download_csv("pairs.csv", self._played.value.pairs, self._settings.csv)
 
     def _draw(self) -> None:
         self._follow()
         self._export.set_enabled(bool(self._played.value))
         with self._results.clear():
-            if self._played.value:
-                line, (job, result, notes) = self._played.value
-                self._command.show(line)
-                self._notes.show(*notes[:_MOST_NOTES])
-                _draw_result(result, job.settings.setup)
+            if played := self._played.value:
+                self._command.show(played.line)
+                self._notes.show(*played.notes[:_MOST_NOTES])
+                _draw_result(played.result, played.setup)
             else:
                 with panel():
                     about = "Every pair meets from both seats. Run the tournament to see who beats whom."
