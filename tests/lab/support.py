@@ -118,7 +118,8 @@ class Tab:
         self.find(".dice-button").filter(has_text=f"{holder}:").click()
         for place, name in enumerate(names, 1):
             self.type(f"Die {place}", name)
-            self.page.get_by_role("option", name=name, exact=True).click()
+            plain = self.page.get_by_role("option", name=name, exact=True)
+            plain.or_(self.page.get_by_role("option", name=f"{name} (disputed weights)", exact=True)).click()
             expect(self.page.get_by_role("listbox")).to_have_count(0)
         if len(names) == 1:
             self.press("All like die 1")

@@ -134,7 +134,9 @@ def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of
     tab.go("Watch")
     tab.press("Add a player")
     tab.go("Adviser")
-    expect(tab.find(".view .problem")).to_have_text(re.compile("for two players, not 3. So there is no best move"))
+    expect(tab.find(".view .problem")).to_have_text(
+        re.compile("for two players, not “Players: 3”. So there is no best move")
+    )
     tab.press("Seat two players")
     expect(tab.find(".view .problem")).to_have_count(0)
 

@@ -31,11 +31,11 @@ def test_eight_players_have_the_odds_and_the_batch_of_farkle_match(open_tab, siz
         expect(tab.button("Add a player")).to_have_count(0)
         tab.choose("Player 5", "optimal")
         expect(tab.find(".odds .problem")).to_have_text(
-            "Exact methods and optimal play are for two players, not 8. "
+            "Exact methods and optimal play are for two players, not “Players: 8”. "
             "A batch can still measure the chances, unless a persona needs solving, as optimal does."
         )
         tab.press("Run games")
-        expect(tab.find(".view .problem")).to_contain_text("for two players, not 8")
+        expect(tab.find(".view .problem")).to_contain_text("for two players, not “Players: 8”")
         tab.choose("Player 5", "risky")
         expect(tab.find(".problem")).to_have_count(0)
         tab.switch("Rotate the seats every game")
