@@ -98,6 +98,7 @@ def write_report(
     page = pages.get_template("page.html").render(
         title=outline.question(study),
         answer=" ".join(filter(None, outline.answer(study, found))),
+        remarks=outline.remarks(study),
         warnings=outline.warnings(study),
         source=source,
         ids=dict.fromkeys((each.sweep_id or each.id)[:8] for each in study.records),

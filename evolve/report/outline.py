@@ -67,6 +67,7 @@ class Outline(Generic[Found]):
     observe: Callable[[Study[Found], str], Iterable[Observation]] = metrics  # of one run
     question: Callable[[Study[Found]], str] = lambda study: study.question("What did the runs measure")
     answer: Callable[[Study[Found], FollowUp], Iterable[str]] = plain_answer
+    remarks: Callable[[Study[Found]], Iterable[str]] = nothing  # paragraphs below the answer
     warnings: Callable[[Study[Found]], Iterable[str]] = nothing
     opening: Callable[[Study[Found], Path], Iterable[Section]] = nothing
     follow_up: Callable[[Study[Found], Work], FollowUp] = lambda study, work: FollowUp()

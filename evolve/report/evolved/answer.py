@@ -1,6 +1,6 @@
 """The question of a study of `evolve`, and its answer in a few sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
@@ -29,7 +29,7 @@ def _self_play(study: Study[EvolveResult], mixes: Mapping[str, SelfPlayResult]) 
     best, worst = str(strengths.idxmax()), str(strengths.idxmin())
     said = " ".join(exploitability_sentences(mixes[best]))
     if len(mixes) == 1:
-        return [said, f"That champion plays like this: {mixes[best].description}"]
+        return [said]
     lowest = f"Of {len(mixes)} runs of self-play, take the one with the lowest figure{_named(study, best)}."
     return [f"{lowest} {said} The highest figure is {exploitability_text(mixes[worst])} points."]
 
@@ -58,13 +58,13 @@ def _against_pools(study: Study[EvolveResult], runs: list[str]) -> list[str]:
     shares = pd.concat([study.of(EXACT), study.of(SHARE)]).drop_duplicates("setting")
     shares, best = shares[shares["setting"].isin(runs)], str(study.strengths[runs].idxmax())
     figure = "measured" if any(study.results[run].exact_win_share is None for run in runs) else "exact"
-    style = study.results[best].description
-    if len(study.records) > 1:
-        style = f"The one with the highest {figure} share{_named(study, best)} plays like this: {style}"
     opening = "The evolved champion wins" if len(runs) == 1 else "The evolved champions win"
     evens = "" if study.even_shares == [0.5] else f", where an even share is {span(study.even_shares)}"
     said = f"{opening} {ends(study, shares)} against the pool{evens}."
-    return [said, style, _opponents(study, runs)]
+    if len(study.records) == 1:
+        return [said, _opponents(study, runs)]
+    highest = f"The one with the highest {figure} share{_named(study, best)} wins {span([study.strengths[best]])}."
+    return [said, highest, _opponents(study, runs)]
 
 
 def _sets(study: Study[EvolveResult]) -> list[str]:
@@ -78,6 +78,14 @@ def _sets(study: Study[EvolveResult]) -> list[str]:
     others = [setting for setting, each in best.items() if each.best_mean_turn_set.rank > 1]
     which = f"is not the best set{where(study, others)}" if others else f"is always the best set{found}"
     return [said, f"The set with the best mean turn that was found {which}."]
+
+
+def style(study: Study[EvolveResult]) -> Iterator[str]:
+    """Say how the champion plays that the answer names first."""
+    if not study.are_all(DiceResult):
+        runs = [run for run, each in study.results.items() if each.search != "self-play"] or list(study.results)
+        best = str(study.strengths[runs].idxmax())
+        yield f"How the champion{_named(study, best)} plays: {study.results[best].description}"
 
 
 def answer(study: Study[EvolveResult], found: FollowUp) -> list[str]:
