@@ -94,7 +94,9 @@ def score_line(question: Question) -> Line:
 def advise_line(question: Question) -> Line:
     rules, at = question.rules, question.position
     thrown = [die.id for die in question.thrown] if question.dice else None
-    settings = {"dice": _faces_word(question), "thrown": thrown} | scores_of(question).as_json()
+    scores = scores_of(question).as_json()
+    scores["seat"] = scores.pop("seat")  # which reads better after the points
+    settings = {"dice": _faces_word(question), "thrown": thrown} | scores
     if rules.farkle_penalty:
         settings |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
     words = rules_words(setup_fields(Setup(rules)))
