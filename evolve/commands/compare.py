@@ -41,7 +41,7 @@ def check(config: Config) -> Job:
     entrants = read_members([(item, None) for item in settings.players], "players", game)
     if not 2 <= len(entrants) <= _MOST_PLAYERS:
         raise UserError(
-            f"players: name 2 to {_MOST_PLAYERS} players, not {len(entrants)}, as in players=[a.yaml,greedy] or "
+            f"players: name 2 to {_MOST_PLAYERS} players, not {len(entrants)}, as in players=[a.yaml,b.yaml] or "
             "players=[champs] for a folder"
         )
     if any(each.weight != 1 for each in entrants):

@@ -116,6 +116,7 @@ def _told(job: Job, number: int, session: Session) -> DuelResult:
 
 def run(job: Job, session: Session) -> DuelResult:
     settings, _, game, match = job
+    session.note(*game.origin_notes(match.players))
     if settings.replay:
         return _told(job, settings.replay, session)
     playable = game.playable(match.players, measure="readers" if settings.cards else "numbers")

@@ -91,7 +91,7 @@ def save(job: Job, result: EvolveResult, session: Session) -> EvolveResult:
         write_json(run.folder / "grade.json", {"version": 1, **result.grade.as_json(), **job.game.fields()})
     run.draw_later(_fitness_figure(job, result, run.folder))
     if isinstance(result, SelfPlayResult):
-        run.draw_later(partial(_draw_rounds, run.folder, job.settings.self_play.tolerance, job.title))
+        run.draw_later(partial(_draw_rounds, run.folder, job.settings.self_play.tolerance, run.record.name))
     if isinstance(result, TradeOffResult):
-        run.draw_later(partial(_draw_front, run.folder, job.objectives, result, job.title))
+        run.draw_later(partial(_draw_front, run.folder, job.objectives, result, run.record.name))
     return result

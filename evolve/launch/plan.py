@@ -135,9 +135,8 @@ def _checked(command: Command, name: str, composed: Composed) -> Planned:
     try:
         job = checked_with_advice(command.check, composed.config)
     except UserError as error:
-        raise UserError(
-            f"{error} (in the job {swept_label(composed.swept)})" if composed.swept else str(error)
-        ) from None
+        job_named = [f"(in the job {swept_label(composed.swept)})"] if composed.swept else []
+        raise UserError(" ".join([str(error), *job_named, *composed.notes])) from None
     notes = [*composed.notes, *no_effect_notes(name, job, composed.config, composed.given)]
     return Planned(job, composed.swept, composed, notes=notes)
 

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from evolve.files.write import shell_word
 from evolve.settings.overrides import key_of
 
 RUN_VERSION = 4
@@ -25,6 +26,8 @@ _ABSENT: dict[str, Data] = {
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
     "duel": {"cards": True},
 }
+# What `game=alpha-balanced` changed in `game=alpha`.
+_BALANCED = ("slots", "deck_size", "hand", "matches", "life", "black_extra_matches", "black_extra_life")
 # A result of `evolve` did not name its kind of search, and only that kind had this field.
 _SEARCHES = {"mix": "self-play", "front": "trade-off", "sets": "dice"}
 
@@ -45,7 +48,11 @@ def _origins(data: Any) -> Iterator[Data]:
 def _former_defaults(record: Data) -> list[str]:
     """What a run had without being told, and the same command line would no longer get."""
     config, settings = record["config"], record["settings"]
-    words = [f"{key}=false" for key in ("widen", "challenge") if settings.get(key) is False]
+    words = ["challenge=false"] if settings.get("challenge") is False else []
+    if settings.get("widen") is False and "code" in settings["genome"] and isinstance(settings["objective"], str):
+        words.append("widen=false")
+    if any("{" in str(settings.get(key)) for key in ("white", "black")) and not record["options"]:
+        words.append("game=alpha")  # an evolved bot's file now brings its game
     # A champion's file now brings its rules, its endgame sense and its opponents' dice.
     origins, rules = [each for each in _origins(settings) if "rules" in each], settings.get("rules", {})
     if origins and rules.get("name") == "default":
@@ -58,6 +65,22 @@ def _former_defaults(record: Data) -> list[str]:
     return [word for word in words if key_of(word) not in typed]
 
 
+def _restated(record: Data) -> list[str]:
+    """Words that say what the typed ones meant, where a shipped file or the end of a range has changed."""
+    settings, words = record["settings"], []
+    if "game=alpha-balanced" in record["overrides"]:
+        words += ["game=alpha", *(f"game.{key}={settings['game'][key]}" for key in _BALANCED)]
+    for key, values in settings.get("space", {}).items():
+        if isinstance(values, dict) and values["step"] > 1:
+            words.append("space.{}={min}..{max}..{step}".format(key, **values))
+    return [word for word in words if key_of(word) not in record["swept"]]
+
+
+def _amended(typed: list[str], words: list[str]) -> list[str]:
+    keys = set(map(key_of, words))
+    return [*(each for each in typed if key_of(each) not in keys), *words]
+
+
 def _to_version_4(record: Data) -> None:
     settings, result = record["settings"], record["result"] or {}
     _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
@@ -65,8 +88,8 @@ def _to_version_4(record: Data) -> None:
     _fill(settings.get("pool"), {"self_play": False})
     _fill(settings.get("rules"), _HOUSE_RULES)
     _fill(record["config"].get("rules"), _HOUSE_RULES)
-    words = _former_defaults(record)
-    record["overrides"] += words
+    words = _former_defaults(record) + _restated(record)
+    record["overrides"] = _amended(record["overrides"], words)
     if result and record["command"] == "evolve":
         result.setdefault("search", next((kind for key, kind in _SEARCHES.items() if key in result), "pool"))
     if result and record["command"] == "balance":
@@ -74,7 +97,7 @@ def _to_version_4(record: Data) -> None:
         for part in filter(None, [result, result.get("challenge")]):
             part["words"] = shlex.split(part["command"].replace("\\", "/"))[1:]
         if line := result.get("found_by"):
-            result["found_by"] = " ".join([line, *(word for word in words if word not in line.split())])
+            result["found_by"] = " ".join(_amended(line.split(" "), [*map(shell_word, words)]))
 
 
 def upgrade(record: Data, version: int) -> None:

@@ -4,6 +4,7 @@ Nothing is brought that the user has given, or on which the files disagree. A fi
 and is refused when the job is checked.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +31,8 @@ from evolve.settings.recorded import Store
 from evolve.settings.shipped import options
 
 _PLAYERS = (*SUBJECTS, *(f"p{seat}" for seat in range(2, 9)), "against", "holdout", "white", "black")
+# As a bot's file states each card of its deck.
+_CARD = re.compile(r"(?P<name>.+?) (?P<attack>\d+)/(?P<health>\d+) cost (?P<cost>\d+) ×(?P<share>\d+)(?:, |$)")
 
 
 class _File(NamedTuple):
@@ -100,18 +103,20 @@ def _opponents_dice(champion: _File, catalogue: Catalogue) -> DiceSet | None:
 
 
 def _dice(config: Config, files: list[_File], is_given: Callable[[str], bool]) -> Config:
-    """The other side's set, unless one of them has dice already. A pool's members and self-play bring none."""
+    """The other side's set, unless it has dice or a champion of its own. A pool's members and self-play bring none."""
     sides = {
         "p1_dice": [each for each in files if each.key in SUBJECTS],
         "p2_dice": [each for each in files if each.key not in SUBJECTS],
     }
     brought = {}
     for (key, side), others in zip(sides.items(), reversed(sides.values()), strict=True):
-        is_open = key in config and not is_given(key) and not any(schema.take(each.data, ["dice"])[0] for each in side)
+        has_own = any("rules" in each.origin or schema.take(each.data, ["dice"])[0] for each in side)
+        is_open = key in config and not is_given(key) and not has_own
         champions = [each for each in others if "rules" in each.origin and each.key not in ("pool.members", "holdout")]
         if is_open and champions and not config.get("pool", {}).get("self_play"):
             catalogue = catalogue_with(config.get("dice_file"))
-            if dice := _agreed(_opponents_dice(each, catalogue) for each in champions):
+            dice = _agreed(_opponents_dice(each, catalogue) for each in champions)
+            if dice and len(dice) == schema.read(Rules, config["rules"]).dice:
                 brought[key] = written_out(dice)
     return brought
 
@@ -123,10 +128,11 @@ def _game(game: Mapping[str, Any], champions: list[_File], is_given: Callable[[s
     if "class" in game:
         is_its_own = _agreed(each.data.get("needs_class") for each in champions) == game["class"].rpartition(":")[2]
         return {"game": {**settings, **game}} if is_its_own and game.keys() == {"class"} else {}
-    deck = _agreed(schema.as_data(each.origin.get("deck")) for each in champions)
+    cards = [each.groupdict() for each in _CARD.finditer(str(settings.get("deck")))]
+    deck = {"cards": [{key: text if key == "name" else int(text) for key, text in each.items()} for each in cards]}
     is_open = "variant" in game and not (is_given("game") or is_given("deck"))
     is_shipped = settings.get("variant") in options("game")  # a file names a designer's variant, but cannot load it
-    return {"game": settings | {"deck": deck}} if is_open and deck and is_shipped else {}
+    return {"game": settings | {"deck": deck}} if is_open and cards and is_shipped else {}
 
 
 def brought_settings(config: Config, is_given: Callable[[str], bool]) -> tuple[Config, list[str]]:
@@ -138,7 +144,7 @@ def brought_settings(config: Config, is_given: Callable[[str], bool]) -> tuple[C
         if not (champions := [each for each in files if isinstance(each.origin.get(needed), Mapping)]):
             return {}, []
         brought |= _rules(champions, is_given) if "farkle" in game else _game(game, champions, is_given)
-        brought |= _dice(config, files, is_given)
+        brought |= _dice(config | brought, files, is_given)
     except UserError:
         pass
     changed = {key: value for key, value in brought.items() if value != config.get(key)}

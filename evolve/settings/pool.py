@@ -147,7 +147,8 @@ def read_pool(
     members = read_members([*items, *((item, None) for item in pool.add)], "pool.members", source)
     if len(members) < least:
         what = f"has one member, but {least} are needed" if members else "is empty"
-        raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[greedy,risky]")
+        example = ",".join([*source.named, "a.yaml", "b.yaml"][:2])
+        raise UserError(f"{pool.file or 'pool.members'}: the pool {what}. Name some, as in pool.members=[{example}]")
     return members
 
 

@@ -1,8 +1,10 @@
 """What a command takes for granted, and what it says first."""
 
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from evolve import api, commands
 from tests.support import ROOT, TINY, read_csv
@@ -75,6 +77,36 @@ def test_a_bot_brings_the_settings_of_its_game():
     pig = f"game={ROOT / 'examples/pig.py'}:Pig"
     evolved = api.run("evolve", *small, pig, "game.target=20", **HERE)
     assert api.run("duel", pig, white=evolved["champion"], games=10, **HERE)["settings"]["target"] == 20
+
+
+def test_the_file_of_a_released_bot_brings_its_game_and_other_settings_get_a_note():
+    file = ROOT / "conf/bots/beta-champion.yaml"
+    own = api.run("duel", white=file, games=10, **HERE)
+    assert own["settings"] == yaml.safe_load(file.read_text())["origin"]["settings"]
+    other = api.run("duel", "game=beta", white=file, games=10, **HERE)
+    assert [any("evolved for other settings" in note for note in each["notes"]) for each in (own, other)] == [0, 1]
+
+
+def test_a_champion_brings_no_dice_to_another_champion_or_to_rules_with_fewer_dice():
+    text = (ROOT / "tests/samples/v2/persona-dice.yaml").read_text()
+    data = yaml.safe_load(text)
+    Path("mine.yaml").write_text(text.replace("origin:\n", "origin:\n  p2_dice: {odd: 6}\n"))
+    Path("plain.yaml").write_text(yaml.safe_dump({key: value for key, value in data.items() if key != "dice"}))
+    Path("bare.yaml").write_text(Path("plain.yaml").read_text().replace("origin:\n", "origin:\n  p2_dice: {odd: 6}\n"))
+
+    def brings_dice(*words):
+        return any("p2_dice" in note for note in api.run("match", *words, games=10, **HERE)["notes"] if "Taken" in note)
+
+    assert brings_dice("p1=mine.yaml", "p2=greedy")
+    assert not brings_dice("p1=mine.yaml", "p2=plain.yaml")
+    assert not brings_dice("p1=bare.yaml", "p2=greedy", "rules.dice=5")
+
+
+def test_a_refusal_says_which_settings_a_file_brought():
+    text = (ROOT / "tests/samples/v2/persona-dice.yaml").read_text()
+    Path("mine.yaml").write_text(re.sub(r"    target: \d+", "    target: 100000", text))
+    with pytest.raises(api.UserError, match=r"Taken from .*rules"):
+        api.run("match", p1="mine.yaml", method="exact", **HERE)
 
 
 @pytest.mark.parametrize("words", [["games=3000"], ["method=exact"], ["games=3000", "rules.players=3"]])

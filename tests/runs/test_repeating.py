@@ -42,3 +42,27 @@ def test_a_match_is_repeated_without_the_rules_and_dice_that_a_champion_now_brin
     old, new = (Record.read(Path(each["output_dir"])) for each in (stored, today))
     assert stored["turns"] != today["turns"]
     assert [repeated(own_command(each))["turns"] for each in (old, new)] == [stored["turns"], today["turns"]]
+
+
+SEARCH = ["search=grid", "games=20", "fresh_games=20", "top=1", "effects=0", "challenge=false"]
+BALANCED = ["slots=4", "deck_size=25", "hand=1", "matches=2", "life=23", "black_extra_matches=2", "black_extra_life=-2"]
+BOT = f"white={ROOT / 'conf/bots/beta-champion.yaml'}"
+
+
+@pytest.mark.parametrize(
+    ("command", "typed", "meant", "field"),
+    [
+        ("duel", [BOT], [BOT, "game=alpha"], "settings"),
+        ("duel", ["game=alpha-balanced"], ["game=alpha", *(f"game.{each}" for each in BALANCED)], "settings"),
+        ("balance", ["game=farkle", *SEARCH], ["game=farkle", "space.head_start=0..1000..50", *SEARCH], "winner"),
+    ],
+)
+def test_a_run_is_repeated_with_what_its_words_meant_then(command, typed, meant, field):
+    stored = api.run(command, *meant, seed=1, workers=0, track=False)
+    data = json.loads((file := Path(stored["output_dir"], "run.json")).read_text())
+    if "found_by" in stored:
+        data["result"]["found_by"] = " ".join(["farkle", command, *typed, "seed=1"])
+    file.write_text(json.dumps(data | {"version": 3, "overrides": typed}))
+    again = repeated(own_command(Record.read(file.parent)))
+    assert again[field] == stored[field]
+    assert Record.read(Path(again["output_dir"])).settings.get("space") == data["settings"].get("space")

@@ -150,10 +150,6 @@ class CardDuel(BotGame):
     def outline(self, player: Bot) -> str:
         return weights_text(Tactician(**(self.genes_of(player) or Genes())), self._variant(self.settings))
 
-    def player_text(self, player: Bot) -> str:
-        origin = player.origin and player.origin | {"deck": schema.as_data(self.settings.deck)}
-        return super().player_text(replace(player, origin=origin))
-
     def check(self, players: Iterable[Bot]) -> None:
         """Any bot can play under any settings."""
 
