@@ -10,6 +10,7 @@ import yaml
 
 from evolve import api
 from evolve.commands.evolve import next_steps
+from evolve.evolution.results import EvolveResult
 from evolve.files.persona_file import read_player
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_command
@@ -94,7 +95,7 @@ def test_a_run_needs_no_dice_file_to_be_resumed_exported_explained_or_reported()
     first, whole = run(words), run(f"{words} generations=3 outputs=other")
     record = Record.read(Path(first["output_dir"]))
     assert "p1_dice={mine:6}" in own_command(record)
-    assert all("p2_dice" in " ".join(step) for step in list(next_steps(first, []))[2:])
+    assert all("p2_dice" in " ".join(step) for step in list(next_steps(EvolveResult.from_json(first), []))[2:])
     Path("own.yaml").unlink()
     resumed = api.run("evolve", resume="latest", generations=3)
     assert (resumed["genes"], resumed["win_share"]) == (whole["genes"], whole["win_share"])

@@ -134,13 +134,13 @@ class SetSpace(Space):
             kinds += [kind] * count
         return self.point(kinds)
 
-    def swaps(self, kinds: Kinds, into: Iterable[int] | None = None) -> Iterator[Kinds]:
+    def swaps(self, kinds: Kinds, into: Iterable[int]) -> Iterator[Kinds]:
         """Yield the sets in which one die, or all dice of one kind, give way to another kind."""
-        for new in range(len(self.copies)) if into is None else into:
+        for new in into:
             for old, count in Counter(kinds).items():
                 for swapped in dict.fromkeys((1, count)):
                     rest = (Counter(kinds) - Counter({old: swapped})).elements()
-                    if new != old and self._allows(other := tuple(sorted([*rest, *([new] if swapped else [])]))):
+                    if new != old and self._allows(other := tuple(sorted([*rest, *[new] * swapped]))):
                         yield other
 
     def matched_sets(self) -> list[Kinds]:
