@@ -34,10 +34,14 @@ def how_measured(study: Study[Any], most: str = "") -> str:
     return f"Win shares were {' or '.join(ways)}."
 
 
+def _spaced(key: str) -> str:
+    return key.replace("_", " ")
+
+
 def _games(study: Study[Any], seats: str) -> Iterator[str]:
     farkle = [each.as_json() for each in study.games.values() if each.is_farkle]
     if farkle:
-        rules = dict.fromkeys(setup_text(each, with_target=not study.is_over_targets) for each in farkle)
+        rules = dict.fromkeys(setup_text(each, not study.is_over_targets, _spaced) for each in farkle)
         yield f"The game is Farkle under these rules: {'; or '.join(rules)}."
         if study.even_shares == [0.5]:
             yield f"A win share is wins plus half of the draws{seats}."

@@ -181,14 +181,14 @@ def rules_words(fields: dict[str, Any]) -> list[str]:
     return words if fields["endgame"] else [*words, "endgame=false"]
 
 
-def setup_text(fields: dict[str, Any], with_target: bool = True) -> str:
-    """A result's `setup_fields` and dice in words."""
+def setup_text(fields: dict[str, Any], with_target: bool = True, spelled: Callable[[str], str] = str) -> str:
+    """A result's `setup_fields` and dice in words. Our own keys are `spelled`, and a user's names never."""
     rules = schema.read(Rules, fields["rules"])
     target = [f"target {rules.target}"] if with_target else []
-    extras = [f"{key} {getattr(rules, key)}" for key in _OWN_COLUMNS[2:] if getattr(rules, key)]
+    extras = [f"{spelled(key)} {getattr(rules, key)}" for key in _OWN_COLUMNS[2:] if getattr(rules, key)]
     endgame = f"endgame sense {'on' if fields['endgame'] else 'off'}"
-    dice = (f"{key} [{words}]" for key, words in dice_columns(fields).items())
-    return ", ".join([rules_label(rules), *target, rules.ending, *extras, endgame, *dice])
+    dice = (f"{spelled(key)} [{words}]" for key, words in dice_columns(fields).items())
+    return ", ".join([rules_label(rules), *target, spelled(rules.ending), *extras, endgame, *dice])
 
 
 def setup_line(fields: dict[str, Any]) -> str:
