@@ -107,7 +107,9 @@ def test_a_run_needs_no_dice_file_to_be_resumed_exported_explained_or_reported()
     assert explained["win_share"] == pytest.approx(whole["exact_win_share"])
     assert dice_in(explained["rounded"]["file"]) == ["Mine"] * 6
     assert run(f"evolve {SMALL} start=[best.yaml] pool.members=[greedy]")["p1_dice"] == ["Mine"] * 6
-    assert "evolved for other dice: 6 Mine (now 2 lucky" in run(f"match p1=best.yaml games=2 {MINE}")["notes"][0]
+    taken, evolved, *_ = run(f"match p1=best.yaml games=2 {MINE}")["notes"]
+    assert taken == "Taken from best, since none were given: p2_dice."
+    assert "evolved for other dice: 6 Mine (now 2 lucky" in evolved
 
 
 def test_results_and_files_without_dice_do_not_mention_them():
