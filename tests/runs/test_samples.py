@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from tests.farkle.strategies import EXPERT
 
 from engine.farkle.die import Die
 from engine.farkle.personas.classic import Custom
@@ -18,6 +17,7 @@ from evolve.files.catalogue import Catalogue, read_dice_file
 from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
 from evolve.runs.record import Record
+from tests.engine.farkle.strategies import EXPERT
 from tests.evolution.support import PIG
 from tests.support import ROOT, read_csv
 

@@ -44,7 +44,10 @@ def test_from_a_sweep_to_a_tournament_of_its_champions():
     farkle("export", "sweep=latest", "out=champs")
     assert {path.name for path in Path("champs").iterdir()} == {f"target-{n}.yaml" for n in (2000, 5000, 10000)}
     match = farkle("match", "p1=champs/target-5000.yaml", "p2=greedy", "seats=swap", "games=1000000")
-    assert "evolved for other rules: target 5000 (now 10000)" in match.stderr
+    assert "Taken from target-5000, since none were given: rules." in match.stderr
+    assert "rules default, target 5000," in match.stdout
+    other = farkle("match", "p1=champs/target-5000.yaml", "rules=default", "games=10")
+    assert "evolved for other rules: target 5000 (now 10000)" in other.stderr
     assert "1,000,000 games" in match.stdout
     standings = farkle_json("tournament", "pool.add=[champs]", "games=2000")["standings"]
     assert len(standings) == 11
