@@ -39,7 +39,7 @@ class Offer(Result):
 class Throw(Result):
     dice: list[int | str]
     points: int
-    wins: bool
+    wins: bool | None = optional()  # in the table, only under rules that have such throws
     keeps: list[Offer] | None = optional()
 
 
@@ -57,7 +57,8 @@ def check(config: Config) -> Job:
 
 def _throw(rules: Rules, dice: Dice) -> Throw:
     points = max((keep.points for keep in legal_keeps(rules.melds, dice)), default=0)
-    return Throw(dice=written_faces(dice), points=points, wins=wins_at_once(rules.melds, dice))
+    wins = wins_at_once(rules.melds, dice) if rules.instant_win else None
+    return Throw(dice=written_faces(dice), points=points, wins=wins)
 
 
 def _offer(rules: Rules, keep: Keep, thrown: int) -> Offer:
@@ -70,7 +71,7 @@ def run(job: Job, session: Session) -> Scored:
     if dice is None:
         return Scored(table=[_throw(rules, each) for each in all_throws(rules.dice)], game=stated)
     keeps = [_offer(rules, keep, len(dice)) for keep in legal_keeps(rules.melds, dice)]
-    return Scored(throw=replace(_throw(rules, dice), keeps=keeps), game=stated)
+    return Scored(throw=replace(_throw(rules, dice), wins=wins_at_once(rules.melds, dice), keeps=keeps), game=stated)
 
 
 def show(result: Scored) -> Iterator[Any]:
