@@ -6,7 +6,7 @@ Worth is counted in whole parts of a win, so that equal leaders split it exactly
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.statistics import Estimate, mean_share
-from evolve.matches.tally import Columns, Tally, histograms, parts_of_a_win, totals_of
+from evolve.matches.tally import Columns, Tally, histogram, histograms, parts_of_a_win, totals_of
 
 
 def share_names(table_size: int) -> list[str]:
@@ -50,7 +50,15 @@ def parts_by_deal(winners: NDArray[Any], table_size: int, names: Iterable[str]) 
 
 @dataclass(frozen=True)
 class TableTally(Tally):
-    """Its `numbers` are the shares' histograms, in parts, and its trials are those of `p1_share`."""
+    """Its `numbers` also hold the shares' histograms, in parts, and its trials are those of `p1_share`."""
+
+    @classmethod
+    def of_table(cls, columns: Columns, table_size: int, summed: Collection[str] = ()) -> Tally:
+        """Tally one match: every share, and a histogram of each column that is not summed."""
+        (tally,) = cls.of_tables(columns, [len(columns["winners"])], table_size, share_names(table_size), summed)
+        numbers = {name: histogram(each.ravel()) for name, each in columns.items() if name not in ("winners", *summed)}
+        flags = frozenset(name for name in numbers if columns[name].dtype == bool)
+        return replace(tally, numbers=numbers | tally.numbers, flags=flags)
 
     @classmethod
     def of_tables(
@@ -66,6 +74,8 @@ class TableTally(Tally):
         ]
 
     def _read(self, name: str, statistic: str) -> Estimate:
+        if name not in _worths(self.table_size):
+            return super()._read(name, statistic)
         parts, counts = zip(*sorted(self.numbers[name].items()), strict=True)
         whole = self.games_per_deal * parts_of_a_win(self.table_size)
         return mean_share(np.divide(parts, whole), counts)

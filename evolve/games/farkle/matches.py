@@ -40,7 +40,7 @@ _COLUMNS: dict[str, Callable[[Games], Ints]] = {
     "turns": lambda games: games.turns.sum(axis=0),
     "rounds": lambda games: games.turns.max(axis=0),
     "farkles": lambda games: games.farkles.sum(axis=0),
-    "margin": lambda games: abs(games.scores[0] - games.scores[1]),
+    "margin": lambda games: np.diff(np.sort(games.scores, axis=0)[-2:], axis=0)[0],  # over the runner-up
 }
 _PLAYER_COLUMNS = {
     f"p{player + 1}_{name}": (field, player)
@@ -99,7 +99,7 @@ class FarkleMatches(Playable):
 
     # What is summed for p2 is summed for every further player too.
     summed: tuple[str, ...] = ("turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles", "p1_turns", "p2_turns")
-    histograms: tuple[str, ...] = ()  # only for two players
+    histograms: tuple[str, ...] = ()
     shares: tuple[str, ...] = ()  # at a larger table, only these are counted, if any are named
 
     def __init__(
@@ -160,6 +160,8 @@ class FarkleMatches(Playable):
         return TableTally.of_tables(columns, deals, self.table_size, shares, self.summed)
 
     def tally(self, match: Match, columns: Columns) -> Tally:
+        if self.histograms and self.table_size > 2:
+            return TableTally.of_table(columns, self.table_size, self.summed)
         if self.histograms:
             return super().tally(match, columns)
         return self._tally_each(columns, [len(match.deals)], match.swap)[0]
