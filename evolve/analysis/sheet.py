@@ -1,10 +1,14 @@
 """A strategy card as it is printed, which is the result of `card`."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 from engine.statistics import Estimate
 from evolve.games.stated import StatedGame
 from evolve.runs.results import Result, inline, optional
+
+Paper = Literal["a4", "letter"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +35,12 @@ class Sheet(Result):
     even_share: float
     games: int | None
     seed: int | None
+    path: Path | None = optional()  # of its PDF
     game: StatedGame = inline()
+
+    @property
+    def title(self) -> str:
+        return f"How to play like {self.name}"
 
     def sides(self) -> tuple[list[SheetChart], list[SheetChart]]:
         """The charts on the front of the sheet and those on its back, in the order of printing.

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+from engine.errors import SettingError
 from engine.farkle.personas.answer import Answer
-from evolve.analysis.sheet import Sheet
+from evolve.analysis.sheet import Paper, Sheet
 from evolve.analysis.strategy_card import strategy_card, strongest_card
 from evolve.files import schema
 from evolve.files.persona_file import Player
+from evolve.files.text import user_path
+from evolve.files.write import refuse_to_replace, replacing
 from evolve.games.farkle.advice import against_dice, anew_notes
 from evolve.games.farkle.solutions import Solutions
 from evolve.launch.command import Command
@@ -25,6 +28,9 @@ _MOST_COLUMNS = 10  # beside the first, so that a chart fits a terminal of 80 ch
 @dataclass(frozen=True, kw_only=True)
 class Settings(Store, Farkle):
     persona: Any
+    out: str | None
+    paper: Paper
+    overwrite: bool
 
 
 class Job(NamedTuple):
@@ -34,6 +40,10 @@ class Job(NamedTuple):
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
+    if settings.out:
+        if user_path(settings.out).suffix.lower() != ".pdf":
+            raise SettingError("out", f"a card is written as a PDF, so {settings.out} must end in .pdf")
+        refuse_to_replace(user_path(settings.out), settings.overwrite)
     roster = Roster(settings)
     if settings.persona is None:
         return Job(settings, [settings.with_dice(each, "p1_dice") for each in roster.named.values()])
@@ -57,8 +67,21 @@ def run(job: Job, session: Session) -> Sheet:
     return strategy_card(player, setup, solutions, other_dice)
 
 
+def save(job: Job, result: Sheet, session: Session) -> Sheet:
+    if not job.settings.out:
+        return result
+    from evolve.analysis.sheet_pdf import missing_letters, sheet_pdf
+
+    refuse_to_replace(path := user_path(job.settings.out), job.settings.overwrite)  # again, after a sweep's other jobs
+    with replacing(path) as temporary:
+        temporary.write_bytes(sheet_pdf(result, job.settings.paper))
+    if missing := missing_letters(result):
+        session.note(f"The card's font lacks these letters, so the PDF has boxes in their place: {missing}")
+    return replace(result, path=path.absolute())
+
+
 def show(result: Sheet) -> Iterator[Any]:
-    yield heading(f"How to play like {result.name}")
+    yield heading(result.title)
     yield f"{result.rules_in_words}\n\n{result.description}\n\n{result.strength}\n"
     yield from (f"{number}. {step}" for number, step in enumerate(result.instructions, 1))
     for chart in chain(*result.sides()):
@@ -66,6 +89,7 @@ def show(result: Sheet) -> Iterator[Any]:
         for first in range(1, len(chart.columns), _MOST_COLUMNS):
             part = [[row[0], *row[first : first + _MOST_COLUMNS]] for row in (chart.columns, *chart.rows)]
             yield table(part[0], part[1:])
+    yield f"\nSaved as {result.path}" if result.path else "\nAdd out=card.pdf for a card to print."
 
 
-COMMAND = Command(Settings, Sheet, check, run, show)
+COMMAND = Command(Settings, Sheet, check, run, show, save)

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from evolve import api
+from evolve.analysis.sheet import Sheet
+from evolve.analysis.sheet_pdf import sheet_pdf
 from evolve.analysis.tournament import Tournament
 from evolve.lab.settings import add_entry, uploaded
 from evolve.output.terminal import percent
@@ -159,7 +161,7 @@ def test_a_run_that_is_new_or_resumed_is_found_and_every_command_plays_what_is_s
     assert expect_a_batch_of_the_file() != before
 
 
-def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
+def test_a_strategy_card_is_that_of_farkle_card_and_so_is_its_pdf(open_tab):
     tab = open_tab("card")
     tab.choose("Persona", "max-score")
     expect(tab.command()).to_contain_text("persona=max-score")
@@ -170,9 +172,8 @@ def test_a_strategy_card_is_that_of_farkle_card_and_prints_alone(open_tab):
     cells = [cell for row in card["charts"][0]["rows"] for cell in row]
     expect(tab.find(".sheet table").first.locator("td")).to_have_text(cells)
     expect(tab.find(".sheet li").first).to_have_css("text-align", re.compile("start|left"))
-    tab.page.emulate_media(media="print")
-    expect(tab.find(".top, .side, .toolbar")).to_have_count(0)
-    expect(tab.find(".sheet")).to_be_visible()
+    for name, paper in (("Print on A4", "a4"), ("Print on Letter", "letter")):
+        assert tab.download(name).read_bytes() == sheet_pdf(Sheet.from_json(card), paper)
 
 
 def test_the_card_view_finds_the_strongest_card(open_tab):

@@ -7,10 +7,13 @@ from pathlib import Path
 from nicegui import ui
 
 from engine.farkle.rules import Setup
-from evolve.analysis.sheet import Sheet, SheetChart
+from evolve.analysis.sheet import Paper, Sheet, SheetChart
+from evolve.analysis.sheet_pdf import sheet_pdf
 from evolve.commands import card
 from evolve.files.persona_file import Player
+from evolve.files.write import file_name
 from evolve.lab.dice_picker import DicePicker
+from evolve.lab.lines import Line
 from evolve.lab.pickers import PersonaPicker
 from evolve.lab.reproduce import card_line
 from evolve.lab.running import run_job, settings_of
@@ -20,7 +23,7 @@ from evolve.lab.work import Work
 from evolve.runs.session import Watcher
 from evolve.settings.players import check_playable
 
-_MOST_ROWS = 45  # of several tables, one below the other on a page
+_PAPERS: dict[str, Paper] = {"A4": "a4", "Letter": "letter"}
 
 
 def strongest_sheet(outputs: Path, setup: Setup, players: list[Player], watcher: Watcher) -> Sheet:
@@ -39,12 +42,15 @@ class CardView:
             with self._picker.box:
                 DicePicker(tab, 0, "Player 1", lambda: tab.entries[self._name.value].player.persona.dice)
             button("Strongest", "emoji_events", self._choose_strongest)
-            button("Print", "print", lambda: ui.run_javascript("window.print()"), main=True)
+            self._prints = [
+                button(f"Print on {name}", "print", partial(self._download, paper)) for name, paper in _PAPERS.items()
+            ]
         self._work = Work()
         self._again = quiet_button("Write the card", "refresh", self._update)
         self._sheet = island("panel sheet", "article")
         self._command = CommandLine()
         self._drawn: object = None
+        self._show(None)
         tab.changed.subscribe(self._update)
         ui.timer(0, self._update, once=True)
 
@@ -60,6 +66,20 @@ class CardView:
             self._picker.show(sheet.name)
             self._choose(sheet.name)
 
+    def _show(self, sheet: Sheet | None, line: Line | str = "") -> None:
+        self._shown = sheet
+        self._sheet.set_visibility(bool(sheet))
+        self._command.show(line)
+        for each in self._prints:
+            each.set_enabled(bool(sheet))
+        if sheet:
+            with self._sheet.clear():
+                _draw(sheet)
+
+    def _download(self, paper: Paper) -> None:
+        if sheet := self._shown:
+            ui.download.content(sheet_pdf(sheet, paper), f"{file_name(sheet.name)}.pdf", "application/pdf")
+
     async def _update(self) -> None:
         tab = self._tab
         setup, entry, dice = wanted = tab.setup, tab.entries[self._name.value], tab.chosen_dice(0)
@@ -67,26 +87,18 @@ class CardView:
             return
         self._drawn = wanted
         self._again.set_visibility(False)
-
-        def hide() -> None:
-            """Once the work proves slow, the card from before goes: it would be taken for the new one."""
-            self._sheet.set_visibility(False)
-            self._command.show("")
-
+        # Once the work proves slow, the card from before goes: it would be taken for the new one.
+        hide = partial(self._show, None)
         sheet = await self._work.run(partial(strongest_sheet, self._outputs, setup, [given(entry.player, dice)]), hide)
         if wanted != self._drawn or self._sheet.is_deleted:
             return
         self._drawn = wanted if sheet else None
         self._again.set_visibility(not sheet and not self._work.problem.text)
-        self._sheet.set_visibility(bool(sheet))
-        self._command.show(card_line(setup, entry, [dice]) if sheet else "")
-        if sheet:
-            with self._sheet.clear():
-                _draw(sheet)
+        self._show(sheet, card_line(setup, entry, [dice]) if sheet else "")
 
 
 def _draw(sheet: Sheet) -> None:
-    heading(f"How to play like {sheet.name}", "title")
+    heading(sheet.title, "title")
     ui.label(sheet.description).classes("lead")
     ui.label(sheet.strength).classes("strength")
     with box("steps", "ol"):
@@ -97,8 +109,7 @@ def _draw(sheet: Sheet) -> None:
     _draw_charts(front, "front")
     ui.label(sheet.rules_in_words).classes("hint")
     if back:
-        is_long = back[1:] and sum(len(chart.rows) for chart in back) > _MOST_ROWS
-        _draw_charts(back, "back side-by-side" if is_long else "back")
+        _draw_charts(back, "back")
 
 
 def _draw_charts(charts: Sequence[SheetChart], side: str) -> None:
