@@ -17,7 +17,6 @@ from engine.errors import UserError
 from evolve.cli.help import command_help, overview
 from evolve.commands import check_name
 from evolve.runtime.signals import catch_signals
-from evolve.runtime.uris import without_password
 
 _INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
@@ -81,6 +80,8 @@ def main() -> int:
     try:
         return dispatch(sys.argv[1:])
     except UserError as error:
+        from evolve.runtime.uris import without_password
+
         print(without_password(f"Error: {error}").strip(), file=sys.stderr)
         return 2
     except BrokenPipeError:

@@ -36,7 +36,7 @@ def writing_games(
 def play_batch(
     playable: Playable, match: Match, workers: Workers, session: Session, each_block: EachBlock | None, every_seat: bool
 ) -> Batch:
-    """`every_seat` asks for the share over all seats, for which fixed seats need a second match that swaps them."""
+    """`every_seat` asks for the share over all seats, for which fixed seats need further games."""
     started = time.perf_counter()
 
     def untimed(block: Match, columns: Columns) -> None:

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engine.statistics import Estimate
+from engine.statistics import Estimate, weighted_mean
 from evolve.matches.tally import Columns, Tally
 from evolve.runtime.workers import Workers
 
@@ -17,6 +17,7 @@ Progress = Callable[[float], None]
 # Work is counted in microseconds. A task is long beside sending it, yet no worker waits long for the last one.
 _LONGEST_TASK, _SHORTEST_TASK = 150_000, 10_000
 _MOST_SEATS, _MOST_LISTED_SEATS = 196_608, 49_152  # in all the games of a block
+_UNNOTICED, _LEAST_OTHER_GAMES = 15_000, 1000  # the work and the games for the seats that a match leaves out
 
 
 class Match(NamedTuple):
@@ -174,11 +175,24 @@ def play(
 
 
 def share_over_all_seats(game: Playable, match: Match, tally: Tally, workers: Workers, progress: Progress) -> Estimate:
-    """The first player's win share over every seat. With fixed seats, this plays the match that swaps them."""
-    if not match.swap:
-        rotated = match._replace(swap=True)
-        (tally,) = play(game, [rotated.on(range(-(-len(match.games) // match.table_size)))], workers, progress)
-    return tally.read("p1_share")
+    """The first player's win share over every seat.
+
+    With fixed seats, the match's own games give that of the first seat, and fresh deals those of the others. Those are
+    few beside a long match, so that they add little time, and the interval is as wide as they make it.
+    """
+    if match.swap:
+        return tally.read("p1_share")
+    size, own = match.table_size, len(match.games)
+    # Only a compiled game's cost is the same on every machine, as a seeded result must be.
+    unnoticed = int(_UNNOTICED / game.cost(match)) if game.is_compiled(match) else 0
+    each = -(-min(own, max(own // 32, unnoticed, _LEAST_OTHER_GAMES)) // (size - 1))
+    players, others = (*match.players, *[match.players[1]] * size)[:size], []
+    for seat in range(1, size):
+        start = match.games.stop + (seat - 1) * each
+        others.append(match._replace(players=players[-seat:] + players[:-seat], games=range(start, start + each)))
+    tallies = [tally, *play(game, others, workers, progress)]
+    shares = [found.read(f"p{seat}_share") for seat, found in enumerate(tallies, 1)]
+    return weighted_mean(shares, [1] * size)._replace(exact=match.exact)
 
 
 def warm_up(game: Playable, match: Match, workers: Workers) -> None:

@@ -64,6 +64,8 @@ def checked_uri(text: str) -> str:
 
 
 def _public(found: re.Match[str]) -> str:
+    if not {"@", "?"} & set(found[0]):  # such as the `pkg://` in every job's Hydra files
+        return found[0]
     try:
         url = _parsed(found[0])
     except ValueError:  # its port is no number

@@ -7,6 +7,11 @@ import pytest
 import yaml
 
 from evolve import api, commands
+from evolve.commands import load
+from evolve.launch import prepare
+from evolve.matches.scheduler import share_over_all_seats
+from evolve.runtime.workers import Workers
+from evolve.settings.compose import Launch
 from tests.support import ROOT, TINY, read_csv
 
 HERE = {"workers": 0, "track": False, "seed": 1}
@@ -112,15 +117,36 @@ def test_a_refusal_says_which_settings_a_file_brought():
 @pytest.mark.parametrize("words", [["games=3000"], ["method=exact"], ["games=3000", "rules.players=3"]])
 def test_a_match_leads_with_the_share_over_all_seats(words):
     fixed, swapped = (api.run("match", "rules.target=1000", *words, seats=each, **HERE) for each in ("fixed", "swap"))
-    assert fixed["over_all_seats"] == swapped["over_all_seats"] == swapped["p1_share"] != fixed["p1_share"]
-    assert f"{100 * swapped['p1_share']:.2f}"[:-1] in printed("match", fixed)[0]
+    assert swapped["over_all_seats"] == swapped["p1_share"]
+    assert fixed["over_all_seats_low"] - 1e-12 < swapped["p1_share"] < fixed["over_all_seats_high"] + 1e-12
+    assert fixed["over_all_seats"] != fixed["p1_share"]
+    assert f"{100 * fixed['over_all_seats']:.2f}"[:-1] in printed("match", fixed)[0]
     (row,) = read_csv(Path(fixed["output_dir"], "summary.csv"))
-    assert float(row["over_all_seats_low"]) == pytest.approx(swapped["p1_share_low"])
+    assert float(row["over_all_seats_low"]) == pytest.approx(fixed["over_all_seats_low"])
+
+
+def test_the_few_games_of_the_other_seat_give_an_honest_interval():
+    words = ["rules.target=1000", "rules.head_start=300", "p2=greedy"]
+    job = prepare(load("match"), Launch("match", words)).jobs[0].job
+    truth = api.run("match", *words, method="exact", seats="swap", **HERE)["p1_share"]
+    playable, covered = job.game.playable(job.players), 0
+    playable.cost = lambda match: 100  # so slow that the other seat gets its least games
+    for seed in range(200):
+        match = job.game.match(job.players, seed, 10_000, swap=False)
+        (tally,) = playable.tallies([match])
+        share = share_over_all_seats(playable, match, tally, Workers(), lambda done: None)
+        covered += share.low < truth < share.high
+    assert 182 <= covered <= 197
 
 
 def test_a_duel_leads_with_the_share_over_both_seats():
-    fixed, swapped = (api.run("duel", black="idiot", games=500, seats=each, **HERE) for each in ("fixed", "swap"))
-    assert fixed["over_all_seats"] == swapped["over_all_seats"] == swapped["white_share"] != fixed["white_share"]
+    fixed, swapped = (
+        api.run("duel", black="idiot", games=n, seats=x, **HERE) for x, n in (("fixed", 500), ("swap", 50_000))
+    )
+    assert (
+        fixed["over_all_seats_low"] < swapped["white_share"] == swapped["over_all_seats"] < fixed["over_all_seats_high"]
+    )
+    assert fixed["over_all_seats"] != fixed["white_share"]
     assert printed("duel", fixed)[0].startswith("Over both seats, normie")
     assert api.run("duel", games=500, **HERE)["over_all_seats"] == 0.5
 
