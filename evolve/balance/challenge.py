@@ -32,7 +32,7 @@ def _players(job: Job, rules: Match, seat: int, mix: Mix, found_by: str, folder:
     for player, weight in mix.items():
         entry = SeatPlayer(name=player.name, weight=weight)
         if player != rules.players[seat]:
-            text = game.player_text(replace(player, origin={"command": found_by, **game.fields()}))
+            text = game.player_text(replace(player, origin={"command": found_by, **game.origin()}))
             file, genes = write_text(folder / f"{player.name}.yaml", text), dict(game.genes_of(player) or {})
             entry = replace(entry, file=str(file), genes=genes, description=game.describe(player))
         players.append(entry)

@@ -30,6 +30,7 @@ from evolve.output.terminal import dice_text, heading, percent, table
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle
+from evolve.settings.no_effect import Effects
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.recorded import Store
 
@@ -168,4 +169,4 @@ def show(result: Advised) -> Iterator[Any]:
         yield f"In seat 2 the advice is the same, with a win share of {percent(result.other_seat_share)}."
 
 
-COMMAND = Command(Settings, Advised, check, run, show)
+COMMAND = Command(Settings, Advised, check, run, show, effects=Effects(lambda job: [(True, "endgame", "on advise")]))

@@ -13,6 +13,7 @@ from evolve.files.write import shell_path, short_path
 from evolve.games import registry
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, rules_line, table
+from evolve.settings.no_effect import Effects
 from evolve.settings.overrides import override
 
 FILE_GROUPS: dict[str, Any] = {
@@ -73,4 +74,6 @@ def show(result: BalanceResult) -> Iterator[Any]:
         yield f"Play it between each seat's most played bot:\n  {challenge.command}"
 
 
-COMMAND = Command(Settings, BalanceResult, check, run, show, file_groups=FILE_GROUPS)
+# Its space may change any rule, and seat any persona.
+_EFFECTS = Effects(always=("rules.*", "custom.*", "personas.*"))
+COMMAND = Command(Settings, BalanceResult, check, run, show, file_groups=FILE_GROUPS, effects=_EFFECTS)

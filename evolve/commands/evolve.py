@@ -9,7 +9,7 @@ from evolve.analysis.grade import show_grade
 from evolve.evolution.evolving import evolve, save
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.results import DiceResult, EvolveResult, Matchup, Richer, SelfPlayResult, TradeOffResult
-from evolve.evolution.settings import Settings, check, implied_options
+from evolve.evolution.settings import Settings, check, idle_settings, implied_options
 from evolve.evolution.words import SET_COLUMNS, bound_sentence, exploitability_sentences, set_cells
 from evolve.files.names import set_words
 from evolve.files.write import shell_word, short_path
@@ -21,6 +21,7 @@ from evolve.output.terminal import heading, percent, share_text, table
 from evolve.runs.record import Record
 from evolve.runs.repeating import own_words
 from evolve.settings.dice import dice_lines
+from evolve.settings.no_effect import Effects
 from evolve.settings.overrides import key_of
 from evolve.stats.differences import estimate_points, share_points
 
@@ -152,4 +153,5 @@ COMMAND = Command(
     next_steps,
     file_groups=FILE_GROUPS,
     implied_options=implied_options,
+    effects=Effects(idle_settings, always=["custom.lead_divisor"]),  # the classic genome takes it
 )

@@ -15,6 +15,7 @@ from evolve.output.terminal import dice_text, heading, table
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Ruled
+from evolve.settings.no_effect import Effects
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,4 +89,4 @@ def show(result: Scored) -> Iterator[Any]:
             yield "A keep that uses the last die cannot be banked: all the dice must be thrown again."
 
 
-COMMAND = Command(Settings, Scored, check, run, show)
+COMMAND = Command(Settings, Scored, check, run, show, effects=Effects(lambda job: [(True, "endgame", "on score")]))

@@ -41,7 +41,7 @@ def evolved_text(job: Job, player: Player[Any], **facts: Any) -> str:
         "seed": settings.seed,
         "farkle_lab": code_version()["version"],
         **job.genome.origin(player),
-        **job.game.fields(),
+        **job.game.origin(),
     }
     return job.game.player_text(replace(player, origin=origin))
 

@@ -1,6 +1,6 @@
 """The settings of `evolve`, checked and made independent of the files that they name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -24,6 +24,7 @@ from evolve.search.loop import MOST_GENERATIONS, Generations, Population, Search
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games
 from evolve.settings.dice import SEAT_DICE
+from evolve.settings.no_effect import Condition
 from evolve.settings.pool import Member, PoolSettings, pool_title, read_members, stored_members, stored_pool
 from evolve.settings.recorded import Recorded
 
@@ -107,6 +108,15 @@ def implied_options(config: Mapping[str, Any]) -> dict[str, str]:
     several = isinstance(objective, list) and len(objective) > 1
     implied = game_options(config, ("pool", "genome")) | ({"algorithm": "nsga2"} if several else {})
     return implied | ({} if config.get("inventory") is None else {"genome": "dice"})
+
+
+def idle_settings(job: Job) -> Iterator[Condition]:
+    is_slow, is_dice = any(job.game.is_slow(each.player) for each in (*job.pool, *job.holdout)), job.search == "dice"
+    yield not is_slow, "class_games", "without a Python class to play"
+    yield job.search != "self-play", "self_play.*", "without pool=self"
+    yield is_dice and not job.holdout, "fresh_games", "with genome=dice, unless there is a holdout"
+    yield is_dice, "finalists", "with genome=dice, which has genome.leaders"
+    yield len(job.objectives) > 1, "racing finalists", "with several objectives"
 
 
 def _check_holdout(holdout: tuple[Member, ...], pool: tuple[Member, ...]) -> None:

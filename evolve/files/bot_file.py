@@ -1,6 +1,7 @@
 """Evolved bots of the card duel or of a designer's game: their genes, their files, and their text form."""
 
 import json
+import re
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,8 @@ from evolve.files.yaml_data import located
 BOT_VERSION, BOT_KIND = 1, "bot"
 _PARTS = ("version", "kind", "name", "game", "needs_class", "genes", "origin")
 _OPENING = ' {"'
+# Earlier files of the duel have no `origin.deck`, but only the line of `origin.settings`, which lists the cards so.
+_EARLIER_CARD = r"(?P<name>.+?) (?P<attack>\d+)/(?P<health>\d+) cost (?P<cost>\d+) ×(?P<share>\d+)(?:, |$)"
 
 
 class Genes(dict[str, Any]):
@@ -45,6 +48,16 @@ def bot_parts(data: Any, source: str) -> dict[str, Any]:
     for key in unknown:
         raise UserError(f"{located(key)}{key} is not part of a bot file, which has {', '.join(_PARTS)}")
     return parts
+
+
+def origin_settings(origin: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings of the game that a bot evolved for, as a settings file holds them."""
+    settings: dict[str, Any] = schema.as_data(origin["settings"])
+    if "deck" in origin:
+        return settings | {"deck": schema.as_data(origin["deck"])}
+    found = (each.groupdict() for each in re.finditer(_EARLIER_CARD, str(settings.get("deck"))))
+    cards = [{key: text if key == "name" else int(text) for key, text in each.items()} for each in found]
+    return settings | {"deck": {"cards": cards}} if cards else settings
 
 
 def bot_text(needs: Mapping[str, str], genes: Mapping[str, Any], origin: Mapping[str, Any], comment: str) -> str:

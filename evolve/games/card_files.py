@@ -12,6 +12,7 @@ from evolve.files import schema
 from evolve.files.user_code import names_code, refuse_code
 from evolve.files.yaml_data import located, read_sections, read_yaml
 from evolve.games.bots import GAME_VERSION
+from evolve.games.registry import GAMES
 from evolve.settings.option_files import option_path
 from evolve.settings.shipped import CONF
 
@@ -66,6 +67,8 @@ def game_option(path: Path) -> dict[str, Any]:
     if head.keys() & {"class", "needs_class"}:
         needed = schema.read_value(str, head.get("needs_class", head.get("class")), "needs_class", located(data))
         return {**schema.as_data(values), "needs_class": needed, "file": str(path)}
+    if schema.take(data, GAMES.keys() - {"variant", "farkle"})[0]:  # any other game checks its own settings
+        return {**schema.as_data(data), "file": str(path)}
     if "needs_variant" in head:
         settings = read_settings({**values, "variant": "alpha"}, beside=path.parent)
         needed = schema.read_value(str, head["needs_variant"], "needs_variant", located(data))

@@ -87,7 +87,11 @@ class Game(ABC):
 
     @abstractmethod
     def fields(self, seated: Sequence[Player[Any]] = ()) -> Fields:
-        """How a JSON result or a champion's origin states the game. `seated` are the players of its only match."""
+        """How a JSON result states the game. `seated` are the players of its only match."""
+
+    def origin(self) -> Fields:
+        """How the file of a player that evolved for it states the game."""
+        return self.fields()
 
     def stated(self, seated: Sequence[Player[Any]] = ()) -> StatedGame:
         return StatedGame.from_json(self.fields(seated))

@@ -14,6 +14,7 @@ from evolve.runs.results import Result
 from evolve.runs.session import Session
 from evolve.runtime.ports import LOCAL_HOSTS, addresses, free_port
 from evolve.settings.common import Config
+from evolve.settings.no_effect import Effects
 
 
 @dataclass
@@ -70,4 +71,4 @@ def serve(job: Job) -> None:
     serve_lab(job.settings, job.lineup, job.listener, job.token)
 
 
-COMMAND = Command(Settings, Served, check, run, show, serve=serve)
+COMMAND = Command(Settings, Served, check, run, show, serve=serve, effects=Effects(always=("custom.*", "personas.*")))

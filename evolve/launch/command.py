@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from evolve.runs.results import Fields, Result
 from evolve.runs.session import Session
 from evolve.settings.common import Config
+from evolve.settings.no_effect import Effects
 from evolve.settings.sources import FileReader
 
 Job = TypeVar(
@@ -33,6 +34,7 @@ class Command(Generic[Job, Found]):
     file_groups: Mapping[str, FileReader] = field(default_factory=dict)  # these three are as in `Launch`
     implied_options: Callable[[Config], Mapping[str, str]] = lambda config: {}
     ignored: Sequence[str] = ()
+    effects: Effects = field(default_factory=Effects)
 
     def lines(self, result: Fields) -> Lines:
         """Lay out a result as it is stored or printed in JSON."""

@@ -131,13 +131,13 @@ def _check_folders(jobs: list[Composed]) -> None:
         raise UserError("hydra.sweep.subdir is the same for two jobs. Add ${hydra.job.num} to it.")
 
 
-def _checked(command: Command, name: str, composed: Composed) -> Planned:
+def _checked(command: Command, composed: Composed) -> Planned:
     try:
         job = checked_with_advice(command.check, composed.config)
     except UserError as error:
         job_named = [f"(in the job {swept_label(composed.swept)})"] if composed.swept else []
         raise UserError(" ".join([str(error), *job_named, *composed.notes])) from None
-    notes = [*composed.notes, *no_effect_notes(name, job, composed.config, composed.given)]
+    notes = [*composed.notes, *no_effect_notes(command.effects, job, composed.config, composed.given)]
     return Planned(job, composed.swept, composed, notes=notes)
 
 
@@ -161,7 +161,7 @@ def new_plan(command: Command, launch: Launch) -> Plan:
                 raise UserError("A swept value names a job's folder, so it cannot hold a password. Give one store.")
             if composed.config.get("resume") is not None:
                 return plan
-            plan.jobs.append(planned := _checked(command, launch.command, composed))
+            plan.jobs.append(planned := _checked(command, composed))
             if plan.tracks(planned):
                 planned.job.settings.store_uri()
     assert plan

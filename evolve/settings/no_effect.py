@@ -1,9 +1,9 @@
 """Notes on settings that were given, but cannot change this job."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.farkle.rules import Rules
 from evolve.files import schema
@@ -12,6 +12,16 @@ from evolve.files.yaml_data import Text
 from evolve.settings.common import Config
 from evolve.settings.players import Roster
 from evolve.settings.rules import preset
+
+# Whether a condition holds, the patterns of the settings that then have no effect, and the condition in words.
+Condition = tuple[Any, str, str]
+
+
+class Effects(NamedTuple):
+    """Where a command differs from the others in which of its settings have an effect."""
+
+    idle: Callable[[Any], Iterable[Condition]] = lambda job: ()
+    always: Sequence[str] = ()  # patterns of Farkle's settings that it uses, whatever their values or players
 
 
 def _players(job: Any) -> Iterator[Player]:
@@ -31,10 +41,8 @@ def _from_files(config: Config, prefix: str = "") -> Iterator[str]:
             yield prefix + key
 
 
-def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Iterator[tuple[Any, str, str]]:
-    """Whether each condition holds, the settings that then have no effect, and the condition in words."""
+def _conditions(job: Any, config: Config, given: list[str], is_farkle: bool) -> Iterator[Condition]:
     now, players = schema.flatten(schema.as_data(job.settings)), [each.persona for each in _players(job)]
-    is_farkle = "game" not in config or config["game"].get("farkle")
     is_grid = "grid" in (now.get("algorithm.name"), now.get("search.name"))
     yield now.get("method") == "exact", "games", "with method=exact"
     yield now.get("fitness") == "exact", "games racing", "with fitness=exact"
@@ -44,32 +52,14 @@ def _conditions(command: str, job: Any, config: Config, given: list[str]) -> Ite
     yield not now.get("stop.plateau"), "stop.min_gain", "without stop.plateau"
     yield not now.get("start"), "algorithm.start_sigma", "without start"
     six = "rules.flat_six rules.full_straight rules.three_pairs rules.four_plus_pair rules.two_triples"
-    yield now.get("rules.dice") == 5 and command != "balance", six, "with five dice"
-    if command == "evolve":
-        is_slow = any(map(job.game.is_slow, _players(job)))
-        yield not is_slow, "class_games", "without a Python class to play"
-        yield not now.get("pool.self_play"), "self_play.*", "without pool=self"
-        yield (
-            job.settings.chooses_dice and not job.holdout,
-            "fresh_games",
-            "with genome=dice, unless there is a holdout",
-        )
-        yield job.settings.chooses_dice, "finalists", "with genome=dice, which has genome.leaders"
-        yield len(job.objectives) > 1, "racing finalists", "with several objectives"
+    yield now.get("rules.dice") == 5, six, "with five dice"
     yield now.get("replay"), "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
-    yield command in ("advise", "score"), "endgame", f"on {command}"
     yield not is_farkle, "endgame turn_limit exact custom.* personas.* p?_dice dice_file", "without game=farkle"
-    if (
-        is_farkle
-        and command not in ("balance", "lab")
-        and any(key.startswith(("custom.", "personas.")) for key in given)
-    ):
+    if is_farkle and any(key.startswith(("custom.", "personas.")) for key in given):
         named = Roster(replace(job.settings, personas=config["personas"], custom=config["custom"])).named
-        # The classic genome takes its lead_divisor from `custom`.
-        custom = "custom.threshold custom.lead_modifier custom.risk_dice" if command == "evolve" else "custom.*"
         for name, player in named.items():
-            keys = custom if name == "custom" else f"personas.{name} personas.{name}.*"
+            keys = "custom.*" if name == "custom" else f"personas.{name} personas.{name}.*"
             plays = any(replace(each, dice=player.persona.dice) == player.persona for each in players)
             yield not plays, keys, f"since {name} does not play"
 
@@ -86,11 +76,16 @@ def _idle_rules(rules: Rules) -> Iterator[str]:
         yield "rules.score_floor has no effect unless rules.farkle_penalty is a number of points."
 
 
-def no_effect_notes(command: str, job: Any, config: Config, typed: Iterable[str]) -> list[str]:
+def _matches(key: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(key, each) for each in patterns)
+
+
+def no_effect_notes(effects: Effects, job: Any, config: Config, typed: Iterable[str]) -> list[str]:
     """A note for each setting without effect. `typed` are those that the command line named."""
     given = list(dict.fromkeys([*typed, *_from_files(config)]))
-    notes = list(_idle_rules(job.settings.rules)) if "rules" in config and command != "balance" else []
-    for holds, patterns, words in _conditions(command, job, config, given):
-        idle = [key for key in given if holds and any(fnmatchcase(key, each) for each in patterns.split())]
-        notes += [f"{key} has no effect {words}." for key in idle]
+    notes = list(_idle_rules(job.settings.rules)) if "rules" in config and "rules.*" not in effects.always else []
+    is_farkle = "game" not in config or config["game"].get("farkle")
+    given = [key for key in given if not (is_farkle and _matches(key, effects.always))]
+    for holds, patterns, words in (*_conditions(job, config, given, is_farkle), *effects.idle(job)):
+        notes += [f"{key} has no effect {words}." for key in given if holds and _matches(key, patterns.split())]
     return notes

@@ -4,7 +4,6 @@ Nothing is brought that the user has given, or on which the files disagree. A fi
 and is refused when the job is checked.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +14,7 @@ from engine.farkle.die import DiceSet
 from engine.farkle.personas.answer import Answer
 from engine.farkle.rules import Rules
 from evolve.files import schema
+from evolve.files.bot_file import origin_settings
 from evolve.files.catalogue import Catalogue
 from evolve.files.dice_lists import Holder, read_set, written_out
 from evolve.files.names import find
@@ -31,8 +31,6 @@ from evolve.settings.recorded import Store
 from evolve.settings.shipped import options
 
 _PLAYERS = (*SUBJECTS, *(f"p{seat}" for seat in range(2, 9)), "against", "holdout", "white", "black")
-# As a bot's file states each card of its deck.
-_CARD = re.compile(r"(?P<name>.+?) (?P<attack>\d+)/(?P<health>\d+) cost (?P<cost>\d+) ×(?P<share>\d+)(?:, |$)")
 
 
 class _File(NamedTuple):
@@ -123,16 +121,13 @@ def _dice(config: Config, files: list[_File], is_given: Callable[[str], bool]) -
 
 def _game(game: Mapping[str, Any], champions: list[_File], is_given: Callable[[str], bool]) -> Config:
     """A designer's class is always named by the user, so a file can bring only its settings."""
-    if not (settings := _agreed(schema.as_data(each.origin["settings"]) for each in champions)):
+    if not (settings := _agreed(origin_settings(each.origin) for each in champions)):
         return {}
     if "class" in game:
         is_its_own = _agreed(each.data.get("needs_class") for each in champions) == game["class"].rpartition(":")[2]
         return {"game": {**settings, **game}} if is_its_own and game.keys() == {"class"} else {}
-    cards = [each.groupdict() for each in _CARD.finditer(str(settings.get("deck")))]
-    deck = {"cards": [{key: text if key == "name" else int(text) for key, text in each.items()} for each in cards]}
-    is_open = "variant" in game and not (is_given("game") or is_given("deck"))
-    is_shipped = settings.get("variant") in options("game")  # a file names a designer's variant, but cannot load it
-    return {"game": settings | {"deck": deck}} if is_open and cards and is_shipped else {}
+    is_shipped = all(x.origin.get("game") in options("game") and "needs_class" not in x.data for x in champions)
+    return {"game": settings} if is_shipped and not (is_given("game") or is_given("deck")) else {}
 
 
 def brought_settings(config: Config, is_given: Callable[[str], bool]) -> tuple[Config, list[str]]:

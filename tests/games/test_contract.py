@@ -1,4 +1,4 @@
-"""What every game must do. A new game adds a line to GAMES."""
+"""What every game must do."""
 
 import pickle
 import shlex
@@ -18,6 +18,7 @@ from evolve.launch import prepare
 from evolve.matches.scheduler import play
 from evolve.runtime.workers import Workers
 from evolve.settings.compose import Launch
+from evolve.settings.shipped import options
 from tests.support import ROOT, read_csv
 
 # The settings that choose each, and a change to one of its own.
@@ -27,6 +28,8 @@ GAMES = {
     "duel": (["game=gamma", "game.life=8"], {"life": 3}),
     "custom": ([f"game={ROOT / 'examples/pig.py'}:Pig", "game.target=20"], {"target": 10}),
 }
+# Any other registered game is chosen by its key, and has its first whole number raised.
+GAMES = {key: ([f"game={key}"], None) for key in registry.GAMES if key in options("game")} | GAMES
 HERE = ["seed=1", "workers=0", "track=false"]
 
 
@@ -84,7 +87,7 @@ def test_a_player_against_itself_has_an_even_share(game, players):
 
 
 def test_a_player_comes_back_from_its_file_and_from_a_stored_job(game, players):
-    evolved = replace(players[1], origin=game.fields())
+    evolved = replace(players[1], origin=game.origin())
     Path("evolved.yaml").write_text(game.player_text(evolved), encoding="utf-8")
     read = game.player("evolved.yaml", "p1")
     assert (read, typed(read), game.origin_notes([read])) == (evolved, "evolved.yaml", [])
@@ -94,7 +97,8 @@ def test_a_player_comes_back_from_its_file_and_from_a_stored_job(game, players):
 
 
 def test_a_change_of_settings_reaches_the_games_and_leaves_the_game_as_it_was(name, game, players):
-    changes, match, before = GAMES[name][1], game.match(players, 7, 60), game.columns()
+    changes = GAMES[name][1] or next({key: value + 1} for key, value in game.own.items() if type(value) is int)
+    match, before = game.match(players, 7, 60), game.columns()
     changed = game.changed(changes)
     assert game.columns() == before != changed.columns()
     assert changed.own == game.own | changes

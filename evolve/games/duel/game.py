@@ -108,6 +108,9 @@ class CardDuel(BotGame):
         cards = (f"{c.name} {c.attack}/{c.health} cost {c.cost} ×{c.share}" for c in self.settings.deck.cards)
         return {**schema.as_data(self.settings), "variant": self.name, "deck": ", ".join(cards)}
 
+    def origin(self) -> Fields:
+        return self.fields() | {"deck": schema.as_data(self.settings.deck)}
+
     def stored(self, cast: Mapping[str, Bot] | None = None) -> Fields:
         return {"game": schema.as_data(self.settings), "deck": None}
 

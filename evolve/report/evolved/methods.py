@@ -9,22 +9,11 @@ from evolve.report.evolved.champions import GAMES
 from evolve.report.follow_up import FollowUp
 from evolve.report.study import Study
 from evolve.report.words import any_of, counted, key_words
-
-_ALGORITHMS = {
-    "ga": "a genetic algorithm (tournaments of {tournament}, blend crossover, Gaussian mutation, elites: {elites})",
-    "cma": "CMA-ES with restarts",
-    "sep-cma": "sep-CMA-ES (CMA-ES with a diagonal covariance matrix) with restarts",
-    "grid": "a grid search",
-    "random": "random search",
-    "nsga2": "NSGA-II (simulated binary crossover, polynomial mutation, parents measured again each generation)",
-    "swap": "a local search that swaps dice",
-}
+from evolve.search.algorithms import read_algorithm
 
 
 def _algorithms(study: Study[EvolveResult], runs: Iterable[str]) -> str:
-    own = (study.record(run).settings["algorithm"] for run in runs)
-    names = (("sep-cma" if each.get("separable") else each["name"], each) for each in own)
-    return any_of(_ALGORITHMS.get(name, "the algorithm {name}").format(**each) for name, each in names)
+    return any_of(read_algorithm(study.record(run).settings["algorithm"], "algorithm").in_words for run in runs)
 
 
 def _aim(stored: dict[str, Any]) -> str:

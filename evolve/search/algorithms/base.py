@@ -43,6 +43,11 @@ class Algorithm(Checked, ABC):
     needs_fronts: ClassVar[bool] = False
     open_ended: ClassVar[bool] = False  # it stops when it has converged, so nobody knows how much is left
 
+    @property
+    def in_words(self) -> str:
+        """What a report's methods call it."""
+        return f"the algorithm {self.name}"
+
     def check(self, spec: SearchSpec, key: str = "algorithm") -> None:
         """Refuse what it cannot do. `key` is the setting that chose it."""
 

@@ -21,6 +21,11 @@ class Cma(Algorithm):
     restart: Step
     _ARRAYS: ClassVar[tuple[str, ...]] = ("centroid", "pc", "ps", "C", "B", "diagD", "BD")
 
+    @property
+    def in_words(self) -> str:
+        name = "sep-CMA-ES (CMA-ES with a diagonal covariance matrix)" if self.separable else "CMA-ES"
+        return f"{name} with restarts"
+
     def _strategy(self, spec: SearchSpec, state: State) -> Any:
         from deap import cma
 

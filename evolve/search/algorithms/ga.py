@@ -21,6 +21,11 @@ class Genetic(Algorithm):
     mutation: Chance
     sigma: Step
 
+    @property
+    def in_words(self) -> str:
+        steps = f"tournaments of {self.tournament}, blend crossover, Gaussian mutation, elites: {self.elites}"
+        return f"a genetic algorithm ({steps})"
+
     def check(self, spec: SearchSpec, key: str = "algorithm") -> None:
         if self.elites >= spec.population:
             raise UserError(f"population: {spec.population} must be more than {key}.elites, {self.elites}")

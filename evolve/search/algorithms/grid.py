@@ -11,6 +11,7 @@ from evolve.search.space import Point
 
 @dataclass(frozen=True)
 class Grid(Algorithm):
+    in_words = "a grid search"
     exhaustive = ranks_fronts = True
     batch: Annotated[int, Range(1, 100_000)]
 

@@ -15,6 +15,7 @@ from evolve.search.space import Point
 
 @dataclass(frozen=True)
 class Nsga2(Algorithm):
+    in_words = "NSGA-II (simulated binary crossover, polynomial mutation, parents measured again each generation)"
     ranks_fronts = needs_fronts = True
     crossover: Chance
     crossover_eta: Annotated[float, Range(0, 1000)]

@@ -8,6 +8,7 @@ from evolve.search.space import Point
 
 @dataclass(frozen=True)
 class RandomSearch(Algorithm):
+    in_words = "random search"
     ranks_fronts = True
 
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:

@@ -46,6 +46,7 @@ def _untried(space: Sets, state: State, varied: int, others: list[int]) -> Itera
 
 @dataclass(frozen=True)
 class Swaps(Algorithm):
+    in_words = "a local search that swaps dice"
     open_ended = True
     all_up_to: Annotated[int, Range(0, MOST_GRID)]
     elites: Annotated[int, Range(1, 1000)]
