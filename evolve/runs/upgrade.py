@@ -28,6 +28,7 @@ _ABSENT: dict[str, Data] = {
 }
 # What `game=alpha-balanced` changed in `game=alpha`.
 _BALANCED = ("slots", "deck_size", "hand", "matches", "life", "black_extra_matches", "black_extra_life")
+_STEPS = ("step", "grid")
 # A result of `evolve` did not name its kind of search, and only that kind had this field.
 _SEARCHES = {"mix": "self-play", "front": "trade-off", "sets": "dice"}
 
@@ -73,7 +74,19 @@ def _restated(record: Data) -> list[str]:
     for key, values in settings.get("space", {}).items():
         if isinstance(values, dict) and values["step"] > 1:
             words.append("space.{}={min}..{max}..{step}".format(key, **values))
-    return [word for word in words if key_of(word) not in record["swept"]]
+    return [word for word in (*words, *_ends_reached(settings)) if key_of(word) not in record["swept"]]
+
+
+def _ends_reached(settings: Data) -> Iterator[str]:
+    """Give each gene the ends that it had: its steps and its grid stopped short of a `high` that they missed."""
+    for name, gene in settings["genome"]["genes"].items() if "code" in settings.get("genome", {}) else ():
+        high, grid_high = (gene["high"] - (gene["high"] - gene["low"]) % (gene[key] or gene["step"]) for key in _STEPS)
+        if high != gene["high"]:
+            gene["high"] = high
+            yield f"genome.genes.{name}.high={high}"
+        if grid_high != high and settings["algorithm"]["name"] == "grid":
+            gene["grid_high"] = grid_high
+            yield f"+genome.genes.{name}.grid_high={grid_high}"
 
 
 def _amended(typed: list[str], words: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from evolve.search.problem import Block, Problem
-from evolve.search.space import Candidate, Gene, Space, changed, spread
+from evolve.search.space import Candidate, Gene, Space, Steps, changed, spread, steps
 
 TOLERANCE = 0.001
 _REACH = 2  # how far past a bound it looks, in lengths of the gene's range
@@ -35,8 +35,9 @@ class Hit(NamedTuple):
 
 
 def _range(gene: Gene) -> range:
-    assert isinstance(gene.values, range)
-    return gene.values
+    values = gene.values.even if isinstance(gene.values, Steps) else gene.values
+    assert isinstance(values, range)
+    return values
 
 
 def _beyond(problem: Problem, winner: Candidate, place: int, outwards: range) -> range:
@@ -97,7 +98,7 @@ def widened(space: Space, hits: Sequence[Hit]) -> Space:
     """Return the space with each of these bounds moved out to the last value beyond it."""
     genes = list(space.genes)
     for place, _, beyond in (hit.bound for hit in hits):
-        values = _range(genes[place])
-        wider = range(min(values[0], beyond[-1]), max(values[-1], beyond[-1]) + 1, values.step)
+        values = genes[place].values
+        wider = steps(min(values[0], beyond[-1]), max(values[-1], beyond[-1]), abs(beyond.step))
         genes[place] = Gene(genes[place].name, wider, wider)
     return Space(tuple(genes))

@@ -9,6 +9,29 @@ Candidate = tuple[Any, ...]  # a value for each gene, as JSON holds it
 Point = list[float]
 
 
+@dataclass(frozen=True)
+class Steps(Sequence[int]):
+    """Whole numbers a step apart, and then a `high` that is less than a step further."""
+
+    even: range
+    high: int
+
+    def __len__(self) -> int:
+        return len(self.even) + 1
+
+    def __getitem__(self, at: Any) -> Any:
+        places = range(len(self))[at]
+        if isinstance(places, range):
+            return [self[place] for place in places]
+        return self.even[places] if places < len(self.even) else self.high
+
+
+def steps(low: int, high: int, step: int) -> Sequence[int]:
+    """The end always belongs to them, after a shorter last step if need be."""
+    even = range(low, high + 1, step)
+    return even if even[-1] == high else Steps(even, high)
+
+
 class Gene(NamedTuple):
     name: str
     values: Sequence[Any]  # neighbours should be alike
@@ -16,7 +39,7 @@ class Gene(NamedTuple):
 
     @property
     def is_numeric(self) -> bool:
-        return isinstance(self.values, range) or all(type(each) in (int, float) for each in self.values)
+        return isinstance(self.values, range | Steps) or all(type(each) in (int, float) for each in self.values)
 
 
 def changed(candidate: Candidate, place: int, value: Any) -> Candidate:
@@ -30,6 +53,9 @@ def spread(values: Sequence[Any], count: int) -> list[Any]:
 
 
 def _place(gene: Gene, value: Any) -> int:
+    if isinstance(gene.values, Steps):
+        even, high = gene.values.even, gene.values.high
+        return len(even) if 2 * value > even[-1] + high else _place(gene._replace(values=even), value)
     if isinstance(gene.values, range):
         return min(max(round((value - gene.values.start) / gene.values.step), 0), len(gene.values) - 1)
     if value in gene.values or isinstance(value, str):

@@ -18,7 +18,7 @@ from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.user_code import UserCode, blaming
-from evolve.search.space import Candidate, Gene, Space
+from evolve.search.space import Candidate, Gene, Space, steps
 
 _Whole = Annotated[int, Range(-(10**9), 10**9)]
 _Step = Annotated[int, Range(1, 10**9)]
@@ -30,6 +30,7 @@ class Bounds(Checked):
     high: _Whole
     step: _Step = 1
     grid: _Step | None = None
+    grid_high: _Whole | None = None  # where a grid search ends, if not at `high`
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -37,9 +38,12 @@ class Bounds(Checked):
             raise SettingError("low", f"{self.low} is above high, {self.high}")
         if (self.grid or self.step) % self.step:
             raise SettingError("grid", f"{self.grid} must be a multiple of step, {self.step}")
+        if self.grid_high is not None and self.grid_high not in range(self.low, self.high + 1, self.step):
+            raise SettingError("grid_high", f"{self.grid_high} must be a whole number of steps from low, up to high")
 
     def gene(self, name: str) -> Gene:
-        return Gene(name, *(range(self.low, self.high + 1, step or self.step) for step in (self.step, self.grid)))
+        grid = steps(self.low, self.high if self.grid_high is None else self.grid_high, self.grid or self.step)
+        return Gene(name, steps(self.low, self.high, self.step), grid)
 
 
 @dataclass(frozen=True)
@@ -94,4 +98,7 @@ class CodedGenome(Genome):
         return replace(self, genes=genes)
 
     def stored(self) -> dict[str, Any]:
-        return {**schema.as_data(self), "code": self.code if self.source.source is None else str(self.source)}
+        data = schema.as_data(self)
+        for bounds in (each for each in data["genes"].values() if each["grid_high"] is None):
+            del bounds["grid_high"]
+        return {**data, "code": self.code if self.source.source is None else str(self.source)}
