@@ -1,6 +1,5 @@
-"""One run of `balance`: search, final, fresh games, verdict, and the files that it leaves."""
+"""One run of `balance`: search, final, fresh games, verdict and challenge."""
 
-from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
@@ -8,12 +7,11 @@ from engine.random import STREAM_VERSION
 from evolve.analysis.history import history_files
 from evolve.balance.challenge import challenge
 from evolve.balance.goals import Evaluation
-from evolve.balance.problem import Effect, RulesProblem, effect_rows, hints, measure_effects
-from evolve.balance.result import BEST_FILE, LEADER_FILE, TOP_FOLDER, BalanceResult, Challenge, Combination, Ranked
+from evolve.balance.problem import RulesProblem, hints, measure_effects
+from evolve.balance.result import BEST_FILE, LEADER_FILE, TOP_FOLDER, BalanceResult, Combination, Ranked
 from evolve.balance.settings import Job
 from evolve.balance.verdict import verdict, with_challenge
 from evolve.files.write import shell_path, shell_word, write_text, yaml_text
-from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import job_command, own_words
 from evolve.runs.run import Run
 from evolve.runs.session import Session
@@ -51,36 +49,6 @@ def found_by(job: Job, run: Run) -> str:
     if exhaustive and rounds < job.rounds:
         return f"{command}  # this run was stopped after {rounds} of its {job.rounds} rounds"
     return command
-
-
-def write_top(job: Job, ranked: list[tuple[Candidate, Combination]], command: str, run: Run) -> list[Ranked]:
-    top, rows = [], []
-    for rank, (candidate, entry) in enumerate(ranked, 1):
-        text = job.game_of(candidate).settings_text(f"Rank {rank} of: {command}")
-        top.append(Ranked(**vars(entry), file=str(write_text(run.folder / TOP_FOLDER / f"rank-{rank:02}.yaml", text))))
-        if rank == 1:
-            write_text(run.folder / BEST_FILE, text)
-        row = {"rank": rank, "score": entry.score, "goals_off": len(entry.off), "games": entry.games} | entry.settings
-        for name, reading in entry.metrics.items():
-            row |= estimate_fields(job.column(name), reading.estimate)
-        rows.append(row | stated(job, candidate) | row)
-    run.write_csv("top.csv", rows)
-    run.write_table("top", list(rows))
-    return top
-
-
-def draw(job: Job, effects: list[Effect], score: float, session: Session) -> list[Path]:
-    from evolve.balance.plots import draw_effects
-    from evolve.plots.searches import convergence
-
-    run, paths = session.run, list[Path]()
-    with session.drawing():
-        paths += draw_effects(run.folder, job, effects) if effects else []
-        if not job.algorithm.exhaustive and any(entry["population"] for entry in run.journal.entries()):
-            label, marks = f"score ({job.scorer.name} objective)", {"the winner on fresh games": score}
-            path = run.folder / "convergence.png"
-            paths.append(convergence(path, job.space.free, run.journal.entries(), label, job.title, marks, "round"))
-    return paths
 
 
 def _search(job: Job, search: Search, session: Session) -> None:
@@ -127,19 +95,6 @@ def _fresh(problem: RulesProblem, candidates: list[Candidate], purpose: str, ses
     return [_combination(problem, *each) for each in zip(candidates, evaluations, strict=True)]
 
 
-def _winner_metrics(winner: Combination) -> dict[str, float]:
-    metrics = {"score": winner.score, "goals_off": len(winner.off)}
-    for name, reading in winner.metrics.items():
-        metrics |= estimate_fields(name, reading.estimate)
-    numbers = {name: value for name, value in winner.settings.items() if isinstance(value, int | float)}
-    return metrics | {f"winner/{name}": value for name, value in numbers.items()}
-
-
-def _challenge_metrics(found: Challenge) -> dict[str, float]:
-    fairness = estimate_fields("challenge/first_share", found.metrics["first_share"].estimate)
-    return fairness if found.held is None else fairness | {"challenge/held": int(found.held)}
-
-
 def balance(job: Job, session: Session) -> BalanceResult:
     settings, run = job.settings, session.run
     assert settings.games
@@ -168,16 +123,14 @@ def balance(job: Job, session: Session) -> BalanceResult:
     champion = ranked[0][0]
     (winner,) = _fresh(problem, [champion], "verdict", session)
     effects = measure_effects(problem, champion, session.reporter("Changing one setting at a time"))
-    game, match, ends, command = job.game_of(champion), job.match(champion), stated(job, champion), found_by(job, run)
-    top = write_top(job, ranked, command, run)
-    if effects:
-        run.write_csv("effects.csv", (row | ends | row for row in effect_rows(job, effects)))
-    run.record.metrics = _winner_metrics(winner)
-    plots = draw(job, effects, winner.score, session)
+    game, match, command = job.game_of(champion), job.match(champion), found_by(job, run)
+    top = [
+        Ranked(**vars(entry), candidate=candidate, file=str(run.folder / TOP_FOLDER / f"rank-{rank:02}.yaml"))
+        for rank, (candidate, entry) in enumerate(ranked, 1)
+    ]
     lines, challenged = verdict(winner, top[0], hints(job, champion, effects, winner.off)), None
     if settings.challenge:
-        challenged = challenge(job, match, command, ends, session)
-        run.record.metrics |= _challenge_metrics(challenged)
+        challenged = challenge(job, match, command, session)
         lines = with_challenge(lines, winner, challenged)
     words = game.batch_words(run.folder / BEST_FILE, match.players, own_words(run.record))
     return BalanceResult(
@@ -191,7 +144,7 @@ def balance(job: Job, session: Session) -> BalanceResult:
         command=" ".join(["farkle", *map(shell_word, words)]),
         words=words,
         found_by=command,
-        plots=list(map(str, plots)),
+        plots=[],
         game=job.game.name,
         rules=game.columns(),
         players=[each.name for each in match.players],
@@ -206,4 +159,5 @@ def balance(job: Job, session: Session) -> BalanceResult:
         games=search.played,
         seed=settings.fixed_seed,
         challenge=challenged,
+        effects=effects,
     )

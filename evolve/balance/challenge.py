@@ -13,12 +13,11 @@ from evolve.balance.challengers import Challengers, Mix, play_mixes
 from evolve.balance.goals import Metric
 from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, SEATS, Breaker, Challenge, SeatPlayer
 from evolve.balance.settings import LEAST_GAMES, Job
-from evolve.files.write import shell_word, write_text
+from evolve.files.write import shell_word
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import own_words
-from evolve.runs.results import Fields
 from evolve.runs.session import Session
 
 _MEETING_GAMES = 20_000  # at most, between the players of two trials
@@ -27,14 +26,14 @@ _LEAST_CANDIDATES = 20  # for each gene
 
 
 def _players(job: Job, rules: Match, seat: int, mix: Mix, found_by: str, folder: Path) -> list[SeatPlayer]:
-    """Write a seat's challengers to files. Return each of its players, the most played first."""
+    """Return each of a seat's players, the most played first. A challenger has a file in `folder`."""
     game, players = job.game.changed(rules.changes), []
     for player, weight in mix.items():
         entry = SeatPlayer(name=player.name, weight=weight)
         if player != rules.players[seat]:
             text = game.player_text(replace(player, origin={"command": found_by, **game.origin()}))
-            file, genes = write_text(folder / f"{player.name}.yaml", text), dict(game.genes_of(player) or {})
-            entry = replace(entry, file=str(file), genes=genes, description=game.describe(player))
+            file, genes = folder / f"{player.name}.yaml", dict(game.genes_of(player) or {})
+            entry = replace(entry, file=str(file), genes=genes, description=game.describe(player), text=text)
         players.append(entry)
     return sorted(players, key=lambda each: -each.weight)
 
@@ -85,7 +84,7 @@ def _pair_rows(job: Job, found: Challengers, mixes: Sequence[Mix]) -> list[dict[
     return rows
 
 
-def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Session) -> Challenge:
+def challenge(job: Job, rules: Match, found_by: str, session: Session) -> Challenge:
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
     settings, how, run, workers = job.settings, job.settings.challengers, session.run, session.workers(job.settings)
     assert settings.fresh_games
@@ -96,7 +95,7 @@ def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Se
     mixes = found.mixes(
         bot for trial in trials for mix in trial for bot in mix if mix[bot] and bot not in rules.players
     )
-    run.write_csv("challenge.csv", ({**row, **stated, **row} for row in _pair_rows(job, found, mixes)))
+    rows = _pair_rows(job, found, mixes)
 
     fresh = rules._replace(key=stream(settings.fixed_seed, "challenge", "fresh"), games=range(settings.fresh_games))
     pairs = [(one[0], two[1]) for one, two in product(trials, repeat=2)]
@@ -105,15 +104,13 @@ def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Se
     (tally,) = play_mixes(job, fresh, [mixes], workers)
 
     folder = run.folder / CHALLENGERS_FOLDER
-    for path in folder.glob("challenger-*.yaml"):  # of an earlier end of this run
-        path.unlink()
     seats = {name: _players(job, rules, seat, mixes[seat], found_by, folder) for seat, name in enumerate(SEATS)}
     fairness, fault, doubt = _fairness(job), job.scorer.fault(tally), _doubt(job, found, meetings, tally)
     others = (metric for metric in job.ideal.metrics if not metric.side and metric.name != fairness.name)
     finding = None if doubt else _finding(fairness, fairness.read(tally).value, fault)
     one, two = (
-        job.game.player(players[0].file, "challenge") if players[0].file else usual
-        for players, usual in zip(seats.values(), rules.players, strict=True)
+        replace(max(mix, key=mix.__getitem__), source=players[0].file) if players[0].file else usual
+        for players, mix, usual in zip(seats.values(), mixes, rules.players, strict=True)
     )
     words = job.game.changed(rules.changes).batch_words(run.folder / BEST_FILE, (one, two), own_words(run.record))
     return Challenge(
@@ -128,4 +125,5 @@ def challenge(job: Job, rules: Match, found_by: str, stated: Fields, session: Se
         search_games=found.searched + sum(each.games for each in (*found.pairs.values(), *meetings)),
         command=" ".join(["farkle", *map(shell_word, words)]),
         words=words,
+        pairs=rows,
     )

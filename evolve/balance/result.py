@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.statistics import Estimate
 from evolve.output.terminal import metric_text, value_text
-from evolve.runs.results import Fields, Result, RunResult, inline
+from evolve.runs.results import Fields, Result, RunResult, inline, unstored
 
 BEST_FILE, LEADER_FILE, TOP_FOLDER, CHALLENGERS_FOLDER = "best.yaml", "leader.yaml", "top", "challengers"
 SEATS = ("first", "second")
@@ -102,6 +102,7 @@ class Combination(Result):
 @dataclass(frozen=True, kw_only=True)
 class Ranked(Combination):
     file: str
+    candidate: tuple[Any, ...] = unstored()
 
     @property
     def run_file(self) -> str:
@@ -118,6 +119,7 @@ class SeatPlayer(Result):
     file: str | None = None
     genes: Fields | None = None
     description: str | None = None
+    text: str | None = unstored()  # of its file
 
     @property
     def run_file(self) -> str | None:
@@ -156,6 +158,7 @@ class Challenge(Result):
     search_games: int
     command: str
     words: list[str]  # those of `command`, after `farkle`
+    pairs: list[Fields] = unstored()  # a row for each first and second player
 
     @property
     def seats(self) -> dict[str, list[SeatPlayer]]:
@@ -193,6 +196,7 @@ class BalanceResult(RunResult):
     games: int
     seed: int
     challenge: Challenge | None = None
+    effects: list[Any] = unstored()  # of changing one of the winner's settings at a time
 
     @property
     def is_met(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from evolve.balance.balancing import balance as run
 from evolve.balance.layers import file_option
 from evolve.balance.result import BalanceResult, Combination, Reading, SeatPlayer, metric_rows, setting_text
+from evolve.balance.saving import save
 from evolve.balance.settings import Settings, check
 from evolve.files.write import shell_path, short_path
 from evolve.games import registry
@@ -76,4 +77,4 @@ def show(result: BalanceResult) -> Iterator[Any]:
 
 # Its space may change any rule, and seat any persona.
 _EFFECTS = Effects(always=("rules.*", "custom.*", "personas.*"))
-COMMAND = Command(Settings, BalanceResult, check, run, show, file_groups=FILE_GROUPS, effects=_EFFECTS)
+COMMAND = Command(Settings, BalanceResult, check, run, show, save, file_groups=FILE_GROUPS, effects=_EFFECTS)

@@ -31,6 +31,11 @@ def inline(default: Any = dataclasses.MISSING) -> Any:
     return dataclasses.field(default=default, metadata={"inline": True})
 
 
+def unstored() -> Any:
+    """What `run` hands to `save` for its files. It is no part of the JSON."""
+    return dataclasses.field(default=None, repr=False, compare=False, metadata={"unstored": True})
+
+
 class _Field(NamedTuple):
     name: str
     kind: Any  # without None
@@ -54,6 +59,7 @@ def _fields(kind: type) -> list[_Field]:
     return [
         _Field(x.name, bare, bare is not hints[x.name], "optional" in x.metadata, "inline" in x.metadata)
         for x in dataclasses.fields(kind)
+        if "unstored" not in x.metadata
         for bare in [_bare(hints[x.name])]
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evolve import api
-from evolve.balance import balancing
+from evolve.balance import saving
 from evolve.balance.goals import Metric
 from evolve.balance.problem import RulesProblem
 from evolve.balance.result import Combination
@@ -28,7 +28,7 @@ MINE = ["game=gamma", "search=mine", "search.stay=2", "population=8"]
 @pytest.fixture(autouse=True)
 def without_pictures(monkeypatch):
     """Drawing takes seconds. The test of the real command looks at the plots."""
-    monkeypatch.setattr(balancing, "draw", lambda *_: [])
+    monkeypatch.setattr(saving, "draw", lambda *_: [])
 
 
 def outcome(result):
