@@ -8,6 +8,7 @@
 #   farkle balance game=gamma search=cma challenge=false
 #   farkle balance game=alpha search=grid space=my-space.yaml objective=similarity
 #   farkle balance game=farkle rules=basic players=optimal search=grid
+#   farkle balance game=farkle table_sizes=[3,4,5]
 defaults:
   - _self_
   - game: alpha
@@ -23,9 +24,10 @@ defaults:
   - common/farkle
   - common/personas
 
-players: null             # the bot in both seats; null: normie, max-score in Farkle, or your game's first
+table_sizes: []           # numbers of players at which the same rules must meet the ideal, as in [3,4,5]; []: the game's own
+players: null             # the bot in every seat; null: normie, max-score in Farkle, or your game's first
 white: null               # another bot for the first seat
-black: null               # another bot for the second seat
+black: null               # another bot for the second seat, and any later ones
 budget:
   seconds: null           # end with the round that passes this much search time
   rounds: null            # end after this many rounds; with neither, mine never ends and others take search.rounds
@@ -42,8 +44,8 @@ exact: true               # Farkle: work out shares and means exactly where the 
 challenge: null           # evolve players under the winning rules, and measure fairness between them; null: if it has genes
 challengers:
   trials: 4               # separate searches, which must all agree for a verdict
-  rounds: 3               # of a trial; in each, both seats evolve an answer to what the other seat plays by then
+  rounds: 3               # of a trial; in each, two or more seats evolve an answer to what the others play by then
   generations: 12         # for each answer
   population: 24
   games: null             # for each candidate; null: games, divided by the trials, and at least 20
-  tolerance: 0.03         # the balance holds if first_share is this near to the ideal's
+  tolerance: 0.03         # the balance holds if each seat's share is this near to the ideal's

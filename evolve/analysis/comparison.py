@@ -65,7 +65,7 @@ def _evolved_for(player: Player[Any]) -> int | None:
 
 def compare(against: PoolPlay, players: Sequence[Player[Any]], seed: int | None, progress: Progress) -> Comparison:
     """The players' names must differ. `seed` is the one from which the pool's seeds were drawn."""
-    game, exact = against.game, against.exact
+    game, exact, repeating = against.game, against.exact, against.match_seeds
     rows, joints = against.paired(players, progress)
     means = {each.name: weighted_mean(row, against.weights) for each, row in zip(players, rows, strict=True)}
     shares = {name: mean.value for name, mean in means.items()}
@@ -84,7 +84,7 @@ def compare(against: PoolPlay, players: Sequence[Player[Any]], seed: int | None,
                 weight=weight,
                 win_share=row[place],
                 games=None if exact else joints[place].games_per_deal * joints[place].deals,
-                match_seed=against.seeds[place] if against.seeds else None,
+                match_seed=repeating[place],
                 **of_opponents[place],
             )
             for name, row in zip(shares, rows, strict=True)
@@ -94,6 +94,7 @@ def compare(against: PoolPlay, players: Sequence[Player[Any]], seed: int | None,
         method="exact" if exact else "simulate",
         games=max((each.games_per_deal * each.deals for each in joints), default=None),
         seed=None if exact else seed,
+        seating=against.seating,
         game=game.stated(),
     )
 

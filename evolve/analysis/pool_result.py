@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evolve.games.stated import StatedGame
-from evolve.runs.results import Result, RunResult, inline
+from evolve.runs.results import Result, RunResult, inline, optional
 from evolve.settings.dice import dice_lines
+
+MIXED_TABLES = "Tables were mixed: a game against one opponent had its further seats drawn from the whole pool."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +16,7 @@ class PoolResult(RunResult):
     method: Literal["simulate", "exact"]
     games: int | None  # of the longest match; these two are None if it is exact
     seed: int | None
+    seating: Literal["mixed"] | None = optional()  # if the members of a pool that was played against shared tables
     game: StatedGame = inline()
 
     @property
@@ -21,7 +24,8 @@ class PoolResult(RunResult):
         return self.method == "exact"
 
     def how(self, each: str = "against each opponent") -> str:
-        return "exact" if self.exact else f"{self.games:,} games {each}, seed {self.seed}"
+        mixed = " at mixed tables" if self.seating else ""
+        return "exact" if self.exact else f"{self.games:,} games {each}{mixed}, seed {self.seed}"
 
     def dice_lines(self, players: Iterable[Result]) -> list[str]:
         """A line for each of these players who has loaded dice that the game's line does not state."""

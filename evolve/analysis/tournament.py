@@ -1,12 +1,30 @@
-"""Everyone against everyone, over both seats: the result of `tournament`."""
+"""Everyone against everyone, over all seats: the result of `tournament`."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.statistics import Estimate
 from evolve.analysis.pool_result import PoolResult
 from evolve.runs.results import Fields, Result, optional
-from evolve.stats.equilibrium import MOST_CYCLES
+from evolve.stats.equilibrium import MOST_CYCLES, NO_GUARANTEE
+
+_NO_GAIN = 0.00005  # rounds to none in a sentence
+
+
+class Played(NamedTuple):
+    """What the games gave. All that is listed by entrant is in `order`, which has their numbers, best first."""
+
+    order: list[int]
+    means: list[Estimate]
+    ranks: list[int]
+    matrix: list[list[float | None]]
+    errors: list[list[float]]  # the standard errors of the matrix
+    mix: list[float]  # the equilibrium
+    against_mix: list[float]
+    unfinished: float
+    pairs: list[Fields]
+    tables: list[Fields] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +44,7 @@ class Tournament(PoolResult):
 
     standings: list[Standing]  # best first
     matrix: list[list[float | None]]  # each row's win share against each column, in the order of the standings
+    table_count: int | None = optional()  # at tables of more than two, where a cell is the row's part of the two's wins
     names: list[str] | None = optional()
     equilibrium: dict[str, float] | None = optional()
     cycles: list[list[str]] | None = optional()
@@ -33,10 +52,18 @@ class Tournament(PoolResult):
     unfinished: float
     heat_map: Path | None = optional()
     pairs: list[Fields] | None = optional()  # each match's summary, which `save` moves into pairs.csv
+    tables: list[Fields] | None = optional()  # likewise for tables.csv
 
     def _mix_sentence(self, mix: dict[str, float]) -> str:
         used = sorted((name for name in mix if mix[name]), key=lambda name: -mix[name])
         parts = ", ".join(f"{mix[name]:.1%} {name}" for name in used)
+        if self.table_count:
+            best = max(self.standings, key=lambda each: each.vs_equilibrium or 0)
+            most, even = best.vs_equilibrium or 0, self.game.even_share or 0
+            if most - even > _NO_GAIN:
+                return f"No equilibrium was found. The nearest is {parts}, at whose tables {best.name} won {most:.2%}."
+            table = f"a table of {used[0]}" if len(used) == 1 else f"tables drawn from {parts}"
+            return f"As measured, no entrant wins more than the even share at {table}, so that is an equilibrium."
         if len(used) == 1 and (self.exact or self.beats_all):
             return f"Nobody beats {used[0]}, so it alone is the equilibrium."
         if self.exact:
@@ -53,4 +80,7 @@ class Tournament(PoolResult):
     @property
     def equilibrium_sentences(self) -> list[str]:
         """What the equilibrium is, and what the cycles are."""
-        return [self._mix_sentence(self.equilibrium), self._cycles_sentence()] if self.equilibrium else []
+        if not self.equilibrium:
+            return []
+        limits = [NO_GUARANTEE] if self.table_count else []
+        return [self._mix_sentence(self.equilibrium), *limits, self._cycles_sentence()]

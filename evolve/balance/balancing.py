@@ -31,6 +31,7 @@ def stated(job: Job, candidate: Candidate | None = None) -> dict[str, Any]:
     varying |= {name.partition(".")[0] for name in varying}
     varying |= {"rules"} if not candidate and free - {*columns, "players"} else set()  # it spells out Farkle's melds
     columns = {key: job.cast.label(value) for key, value in columns.items() if key not in varying}
+    columns |= {"table_sizes": " ".join(map(str, job.games))} if len(job.games) > 1 else {}
     return columns | {"seed": job.settings.seed, "dice_version": STREAM_VERSION}
 
 
@@ -80,7 +81,7 @@ def _combination(problem: RulesProblem, candidate: Candidate, evaluation: Evalua
         score=problem.score(candidate, evaluation),
         metrics=metrics,
         off=[name for name, reading in metrics.items() if reading.met is False],
-        degenerate=job.scorer.fault(evaluation.main),
+        degenerate=job.scorer.fault(*evaluation.tables),
         change=job.space.change(candidate),
         games=evaluation.main.games,
     )
@@ -148,6 +149,7 @@ def balance(job: Job, session: Session) -> BalanceResult:
         game=job.game.name,
         rules=game.columns(),
         players=[each.name for each in match.players],
+        table_sizes=list(job.games) if len(job.games) > 1 else None,
         own={gene.name: job.cast.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},
         own_pinned={name: job.cast.label(job.space.own_value(name)) for name in job.space.pinned},
         search=job.algorithm.name,

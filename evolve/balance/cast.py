@@ -22,7 +22,9 @@ class Cast:
         """Read a player, and return its reference. `beside` is the folder of the file that names it."""
         text = schema.read_value(str, written, key)
         if text.isdigit() and text not in self.game.named and not exists(user_path(text, beside)):
-            raise UserError(f"{located(written)}{key}: this names the bots. balance is for two players, not a number.")
+            raise UserError(
+                f"{located(written)}{key}: this names the bots. For their number, use table_sizes=[{text}]."
+            )
         player = self.game.player(written, key, beside)
         # A resumed run knows a file's or a class's player by its reference alone, so that gives the name.
         if Path(reference := self.game.reference(player)).is_absolute():

@@ -12,11 +12,26 @@ from evolve.matches.tally import Tally
 _ROUNDING = 1e-9
 
 
-class Side(NamedTuple):
-    """A match besides the main one: other players under the same rules."""
+def seat_names(seats: int) -> list[str]:
+    """The shares that say how fair a table is. Of two seats, the first tells all."""
+    return ["first_share"] if seats == 2 else [f"seat{number}_share" for number in range(1, seats + 1)]
 
-    players: tuple[str, str]
+
+def seat_share(tally: Tally, seat: int) -> Estimate:
+    """What a seat wins. All seats share a game that nobody won, so that it favours none."""
+    value, low, high, exact = tally.read(seat_names(tally.table_size)[seat if tally.table_size > 2 else 0])
+    if tally.table_size == 2:
+        return Estimate(1 - value, 1 - high, 1 - low, exact) if seat else Estimate(value, low, high, exact)
+    rest = (1 - math.fsum(tally.read(name).value for name in seat_names(tally.table_size))) / tally.table_size
+    return Estimate(value + rest, low + rest, min(high + rest, 1))
+
+
+class Side(NamedTuple):
+    """A match besides the main one, under the same rules: between other players, or at a table of another size."""
+
+    players: tuple[str, str] | None  # None: those of the main match
     swap: bool
+    seats: int | None = None
 
 
 class Metric(NamedTuple):
@@ -32,6 +47,7 @@ class Metric(NamedTuple):
     at_most: float | None = None
     tolerance: float = 1.0
     reader: Callable[[Tally], Estimate] | None = None  # of a share that only a whole match gives
+    even: float | None = None  # of a seat's share between the usual players, if some table has more than two
 
     def read(self, tally: Tally) -> Estimate:
         return self.reader(tally) if self.reader else tally.read(self.number, self.statistic)
@@ -72,6 +88,7 @@ class Metric(NamedTuple):
             tolerance=None if self.ideal is None else self.tolerance,
             met=met if self.is_goal else None,
             sure=sure if self.is_goal else None,
+            even=self.even,
         )
 
 
@@ -89,6 +106,11 @@ class Evaluation:
     @property
     def games(self) -> int:
         return self.main.games + sum(tally.games for tally in self.sides.values())
+
+    @property
+    def tables(self) -> list[Tally]:
+        """The games between the usual players, at each size of table."""
+        return [self.main, *(tally for side, tally in self.sides.items() if not side.players)]
 
     def read(self, metric: Metric) -> Estimate | None:
         tally = self.sides.get(metric.side) if metric.side else self.main

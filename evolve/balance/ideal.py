@@ -1,14 +1,15 @@
 """The designer's ideal: read from its layers in the shape of a summary, and turned into goals."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from typing import Any
 
 from engine.errors import UserError
 from evolve.balance.cast import Cast
-from evolve.balance.goals import Metric, Side
+from evolve.balance.goals import Metric, Side, seat_names, seat_share
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
@@ -24,7 +25,8 @@ Aim = dict[str, float]  # some of value, tolerance, at_least and at_most
 Quantity = tuple[str, str]  # a number or share, and a statistic
 MOST_SIDES = 20
 _PARTS = ("value", "tolerance", "at_least", "at_most")
-_SKILL = 0.6
+_SKILL = 0.6  # of two players; at a larger table, the share with the same odds against each other seat
+_SEAT_KEYS = ("first_share", "seat_shares")
 _SHARE, _WINS = ("first_share", "mean"), (("first_wins", "mean"), ("second_wins", "mean"))
 
 
@@ -45,6 +47,7 @@ class Ideal:
     aims: dict[Quantity, Aim]
     also_fair: list[dict[str, Any]]
     skill: list[dict[str, Any]]
+    sizes: Sequence[int]  # of the tables, that of the main match first
 
     def value(self, number: str, statistic: str = "mean") -> float | None:
         return self.aims.get((number, statistic), {}).get("value")
@@ -63,28 +66,56 @@ class Ideal:
             aims["first_share", "mean"] = both | {"value": round((1 + first - second) / 2, 12)}
         return aims
 
-    def _side_metrics(self) -> list[Metric]:
-        label, fair, metrics = self.cast.label, self._goal_aims().get(_SHARE, {}).get("value", 0.5), []
-        for each in self.also_fair:
-            name, side = f"first_share_{label(each['player'])}", Side((each["player"], each["player"]), False)
-            metrics.append(Metric(name, "first_share", "mean", True, side, fair, tolerance=each["tolerance"]))
+    @property
+    def favours_a_seat(self) -> bool:
+        """Whether it asks anything else of the seats than that they are even."""
+        aims = self._goal_aims()
+        return any(each in aims for each in _WINS) or (_SHARE in aims and aims[_SHARE].get("value") != 0.5)
+
+    def _seat_metrics(self, seats: int, aim: Aim) -> list[Metric]:
+        """`aim` is that of `first_share`, whose 50% asks any table for even seats."""
+        if seats == 2:
+            return [metric_of(self.cast.game, _SHARE, aim)]
+        even = aim and aim | {"value": 1 / seats}
+        return [
+            metric_of(self.cast.game, (name, "mean"), even)._replace(reader=partial(seat_share, seat=seat))
+            for seat, name in enumerate(seat_names(seats))
+        ]
+
+    def _placed(self, metric: Metric, seats: int, players: tuple[str, str] | None = None) -> Metric:
+        """The metric at one of the tables, between the usual players or others."""
+        own = None if seats == self.sizes[0] else seats
+        name = f"{metric.name}_{self.cast.label(players[0])}" if players else metric.name
+        name = f"{name}_of_{seats}" if len(self.sizes) > 1 else name
+        return metric._replace(name=name, side=Side(players, False, own) if players or own else None)
+
+    def table_metrics(self, seats: int) -> list[Metric]:
+        """What is measured between the usual players at this table, the seats' shares first."""
+        game, aims = self.cast.game, self._goal_aims()
+        even = 1 / seats if max(self.sizes) > 2 else None
+        fair = [each._replace(even=even) for each in self._seat_metrics(seats, aims.pop(_SHARE, {}))]
+        shares = [(name, "mean") for name in (RESULTS if seats == 2 else RESULTS[2:])]
+        rounds = [("rounds", statistic) for statistic in ("median", "mean", "p5", "p95")]
+        quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in game.numbers), *aims])
+        others = (metric_of(game, quantity, aims.get(quantity, {})) for quantity in quantities)
+        return [self._placed(each, seats) for each in (*fair, *others)]
+
+    def _side_metrics(self) -> Iterator[Metric]:
+        label, fair = self.cast.label, self._goal_aims().get(_SHARE, {}).get("value", 0.5)
+        for each, seats in product(self.also_fair, self.sizes):
+            metrics = self._seat_metrics(seats, {"value": fair, "tolerance": each["tolerance"]})
             if each["draws"] is not None:
-                bound = {"at_most": each["draws"], "tolerance": _TOLERANCES["draw"]}
-                metrics.append(Metric(f"draw_{label(each['player'])}", "draw", "mean", True, side, **bound))
+                metrics.append(metric_of(self.cast.game, ("draw", "mean"), {"at_most": each["draws"]}))
+            yield from (self._placed(metric, seats, (each["player"], each["player"])) for metric in metrics)
         for each in self.skill:
             strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], _SIDE_TOLERANCE)
             name, side = f"skill_{label(strong)}_over_{label(weak)}", Side((strong, weak), True)
-            metrics.append(Metric(name, "white_share", "mean", True, side, None, *bounds))
-        return metrics
+            yield Metric(name, "white_share" if self.sizes[0] == 2 else "p1_share", "mean", True, side, None, *bounds)
 
     @cached_property
     def metrics(self) -> list[Metric]:
         """Everything that is measured, with the goals first."""
-        shares = [(name, "mean") for name in ("first_share", *RESULTS)]
-        rounds = [("rounds", statistic) for statistic in ("median", "mean", "p5", "p95")]
-        aims = self._goal_aims()
-        quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in self.cast.game.numbers), *aims])
-        main = [metric_of(self.cast.game, quantity, aims.get(quantity, {})) for quantity in quantities]
+        main = (metric for seats in self.sizes for metric in self.table_metrics(seats))
         return sorted([*main, *self._side_metrics()], key=lambda metric: not metric.is_goal)
 
     @cached_property
@@ -93,7 +124,7 @@ class Ideal:
 
     @cached_property
     def sides(self) -> list[Side]:
-        return list(dict.fromkeys(metric.side for metric in self.goals if metric.side))
+        return list(dict.fromkeys(metric.side for metric in self.metrics if metric.side))
 
     def stored(self) -> dict[str, Any]:
         data: dict[str, Any] = {"version": LAYER_VERSION}
@@ -129,6 +160,15 @@ def _quantities(game: Game) -> dict[str, Quantity]:
     return quantities | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
 
 
+def _even(written: Any, key: str, where: str) -> dict[str, Any] | None:
+    """`seat_shares` is a way to write a `first_share` of 50% that makes sense at any table."""
+    if isinstance(written, Mapping):
+        return {"value": 0.5} | _parts(written, ("tolerance",), key)
+    if written is not None and fold(str(written)) != "even":
+        raise UserError(f"{where}{key} is even, or a tolerance around that, as in {{tolerance: 1.5%}}")
+    return None if written is None else {"value": 0.5}
+
+
 def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) -> None:
     quantities = _quantities(game)
     for written, value, where in leaves(layer, _PARTS):
@@ -139,11 +179,13 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) 
             for name in RESULTS:
                 aims.pop((name, "mean"), None)
             continue
+        if fold(written) == fold("seat_shares"):
+            written, value = _SHARE[0], _even(value, key, where)
         if (known := find(written, quantities)) is None:
             guess = suggestion(written, quantities, listed=False)
             raise UserError(
                 f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
-                f"It has {', '.join(['result', 'first_share', *game.numbers, *game.readers, 'also_fair', 'skill'])}; "
+                f"It has {', '.join(['result', *_SEAT_KEYS, *game.numbers, *game.readers, 'also_fair', 'skill'])}; "
                 f"a number has {', '.join(STATISTICS)}."
             )
         if value is None:
@@ -187,14 +229,15 @@ def _skill(cast: Cast, layers: Layers, item: Any, key: str = "ideal.skill") -> d
     if not parts.keys() >= {"strong", "weak"}:
         raise UserError(f"{where}{key} needs two players, as in {{strong: stronk, weak: normie}}")
     players = {role: layers.player(cast, parts[role], f"{key}.{role}") for role in ("strong", "weak")}
-    least = _amount(parts.get("at_least", _SKILL), f"{key}.at_least", where, True)
+    usual = round(_SKILL / (_SKILL + (1 - _SKILL) * (cast.game.seats - 1)), 4)
+    least = _amount(parts.get("at_least", usual), f"{key}.at_least", where, True)
     most = _amount(parts["at_most"], f"{key}.at_most", where, True) if "at_most" in parts else None
     if players["strong"] == players["weak"] or (most is not None and most < least):
         raise UserError(f"{where}{key} could never be met; name two different players, and at_most above at_least")
     return players | {"at_least": least, "at_most": most}
 
 
-def read_ideal(cast: Cast, layers: Layers) -> Ideal:
+def read_ideal(cast: Cast, layers: Layers, sizes: Sequence[int]) -> Ideal:
     aims: dict[Quantity, Aim] = {}
     sides: dict[str, Any] = {}
     for layer in layers.layers:
@@ -202,7 +245,13 @@ def read_ideal(cast: Cast, layers: Layers) -> Ideal:
         sides |= head
         _read_aims(cast.game, rest, aims)
     also_fair = [_fair(cast, layers, item) for item in _items(sides.get("also_fair"), "ideal.also_fair")]
-    ideal = Ideal(cast, aims, also_fair, [_skill(cast, layers, it) for it in _items(sides.get("skill"), "ideal.skill")])
+    skill = [_skill(cast, layers, item) for item in _items(sides.get("skill"), "ideal.skill")]
+    ideal = Ideal(cast, aims, also_fair, skill, sizes)
+    if max(sizes) > 2 and ideal.favours_a_seat:
+        raise UserError(
+            f"ideal: first_share, first_wins and second_wins are shares of two seats, and this table has {max(sizes)}. "
+            "Drop them, and write seat_shares: even"
+        )
     if (total := sum(ideal.value(name) or 0 for name in RESULTS)) > 1.001:
         raise UserError(f"ideal.result: the shares add up to {total:g}; make them add up to 1")
     for number in cast.game.numbers:

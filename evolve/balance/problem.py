@@ -37,7 +37,7 @@ def search_seconds(job: Job) -> float:
     work = job.playable.work(match._replace(games=range(games))) + min(tried, free.grid_size) * job.playable.set_up(
         match
     )
-    return work * (1 + 10 * len(job.ideal.sides)) / 1e6
+    return work * (1 + sum(10 if side.players else 1 for side in job.ideal.sides)) / 1e6
 
 
 class RulesProblem(Problem):
@@ -63,17 +63,17 @@ class RulesProblem(Problem):
 
     def _is_slow(self, candidate: Candidate, side: Side | None) -> bool:
         main, other = (self.playable.cost(self.job.match(candidate, each)) for each in (None, side))
-        return other > _SLOWER * main
+        return bool(side and side.players) and other > _SLOWER * main
 
     def _match(self, pairing: _Pairing, block: Block) -> Match:
-        settings, side = self.job.settings, pairing[1]
+        settings, side, match = self.job.settings, pairing[1], self.job.match(*pairing)
         share = settings.slow_games if self._is_slow(*pairing) else 1
-        # Whole pairs, and at least one more each time that a race doubles the games.
-        ends = block.games.start, block.games.stop
-        start, stop = (2 * max(round(end * share / 2), (end // 2).bit_length()) for end in ends)
+        # Whole pairs or deals, and at least one more each time that a race doubles the games.
+        ends, unit = (block.games.start, block.games.stop), max(match.games_per_deal, 2)
+        start, stop = (unit * max(round(end * share / unit), (end // 2).bit_length()) for end in ends)
         place = self.job.ideal.sides.index(side) + 1 if side else 0
         key = stream(settings.fixed_seed, block.purpose, block.generation, place)
-        return self.job.match(*pairing)._replace(key=key, games=range(start, max(stop, start + 2)))
+        return match._replace(key=key, games=range(start, max(stop, start + unit)))
 
     def _tallies(self, pairings: Sequence[_Pairing], block: Block, progress: Progress) -> dict[_Pairing, Tally]:
         matches = {pairing: self._match(pairing, block) for pairing in pairings}

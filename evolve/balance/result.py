@@ -6,12 +6,18 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from engine.statistics import Estimate
+from evolve.games.summary import ALL_PLAYERS
 from evolve.output.terminal import metric_text, value_text
-from evolve.runs.results import Fields, Result, RunResult, inline, unstored
+from evolve.runs.results import Fields, Result, RunResult, inline, optional, unstored
 
 BEST_FILE, LEADER_FILE, TOP_FOLDER, CHALLENGERS_FOLDER = "best.yaml", "leader.yaml", "top", "challengers"
-SEATS = ("first", "second")
-_SEAT_KEYS = (("white", "p1"), ("black", "p2"))  # of `duel` and `match`
+SEATS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_SEAT_KEYS = (("white", "p1"), ("black", "p2"), *((key,) for key in ALL_PLAYERS[2:]))  # of `duel` and `match`
+
+
+def seat_text(seat: str) -> str:
+    """A sentence's first words, for a seat such as `first` or `first of 4`."""
+    return " ".join(["The", seat.split()[0], "seat", *seat.split()[1:]])
 
 
 def setting_text(name: str, value: Any) -> str:
@@ -39,10 +45,16 @@ class Reading(Result):
     tolerance: float | None
     met: bool | None
     sure: bool | None  # whether the whole interval agrees
+    even: float | None = optional()  # of a seat's share between the usual players, if some table has more than two
 
     @property
     def estimate(self) -> Estimate:
         return Estimate(self.value, self.low, self.high, self.exact)
+
+    @property
+    def gap(self) -> float:
+        """How far a seat's share is from an even one."""
+        return abs(self.value - (self.even or 0.5))
 
     def amount(self, value: float) -> str:
         if not self.share:
@@ -71,6 +83,15 @@ class Reading(Result):
         return ("met" if self.met else "off") + ("" if self.sure else ", but not surely")
 
 
+def seat_readings(metrics: Mapping[str, Reading]) -> dict[str, Reading]:
+    """The shares that say how fair the seats are."""
+    return {name: each for name, each in metrics.items() if each.even or name == "first_share"}
+
+
+def least_even(metrics: Mapping[str, Reading]) -> tuple[str, Reading]:
+    return max(seat_readings(metrics).items(), key=lambda item: item[1].gap)
+
+
 def metric_rows(metrics: Mapping[str, Reading]) -> list[list[str]]:
     return [[name, each.measured, each.wanted, each.mark] for name, each in metrics.items()]
 
@@ -92,11 +113,18 @@ class Combination(Result):
         return not self.off and not self.degenerate
 
     @property
+    def fairness_title(self) -> str:
+        return "first seat's win share" if "first_share" in self.metrics else "furthest seat from even"
+
+    @property
     def cells(self) -> list[str]:
-        """Its row in the top: the missed goals, the score, the first seat's share and the median rounds."""
-        off = "degenerate" if self.degenerate else ", ".join(self.off) or "nothing"
-        median = self.metrics["rounds_median"]
-        return [off, f"{self.score:.3f}", self.metrics["first_share"].measured, median.amount(median.value)]
+        """Its row in the top: the missed goals, the score, how fair it is, and the median rounds at each table."""
+        medians = [x.amount(x.value) for name, x in self.metrics.items() if name.split("_of_")[0] == "rounds_median"]
+        _, seat = least_even(self.metrics)
+        missed = f"{len(self.off)} goals" if seat.even and len(self.off) > 2 else ", ".join(self.off)
+        off = "degenerate" if self.degenerate else missed or "nothing"
+        fairness = f"{100 * seat.gap:.2f} points" if seat.even else seat.measured
+        return [off, f"{self.score:.3f}", fairness, ", ".join(medians)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,6 +159,7 @@ class SeatPlayer(Result):
 class Breaker(Result):
     seat: str
     player: SeatPlayer = inline()
+    share: float | None = optional()  # that the seat takes
 
 
 def _moved(words: list[str], seat_files: list[str | None], place: Callable[[str], str]) -> list[str]:
@@ -152,21 +181,27 @@ class Challenge(Result):
     degenerate: str | None
     metrics: dict[str, Reading]
     meetings: list[list[float]] = field(default_factory=list)  # `first_share` between the trials
+    gaps: list[list[float]] | None = optional()  # in its place at larger tables: how far any seat is from even
     first: list[SeatPlayer]  # the most played first
     second: list[SeatPlayer]
+    by_seat: dict[str, list[SeatPlayer]] | None = optional()  # every seat, if some table has more than two
     games: int
     search_games: int
     command: str
     words: list[str]  # those of `command`, after `farkle`
-    pairs: list[Fields] = unstored()  # a row for each first and second player
+    pairs: list[Fields] = unstored()  # the rows of challenge.csv
 
     @property
     def seats(self) -> dict[str, list[SeatPlayer]]:
-        return dict(zip(SEATS, (self.first, self.second), strict=True))
+        return self.by_seat or {"first": self.first, "second": self.second}
+
+    @property
+    def players(self) -> list[SeatPlayer]:
+        return [each for players in self.seats.values() for each in players]
 
     def moved_words(self, place: Callable[[str], str]) -> list[str]:
         """`words`, with the path that `place` gives for the name of each of the run's files."""
-        return _moved(self.words, [self.first[0].run_file, self.second[0].run_file], place)
+        return _moved(self.words, [players[0].run_file for players in self.seats.values()], place)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,7 +219,8 @@ class BalanceResult(RunResult):
     plots: list[str]
     game: str
     rules: Fields
-    players: list[str]
+    players: list[str]  # in the first seat, and in all others
+    table_sizes: list[int] | None = optional()  # if there are several; `rules` and `command` are for the first
     own: Fields  # the designer's own values of the free settings
     own_pinned: Fields
     search: str

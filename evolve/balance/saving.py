@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evolve.balance.balancing import stated
 from evolve.balance.problem import Effect, effect_rows
-from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, BalanceResult, Challenge, Combination
+from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, BalanceResult, Challenge, Combination, seat_readings
 from evolve.balance.settings import Job
 from evolve.files.write import write_text
 from evolve.output.terminal import estimate_fields
@@ -33,7 +33,7 @@ def _write_challenge(found: Challenge, ends: Fields, run: Run) -> None:
     run.write_csv("challenge.csv", (row | ends | row for row in found.pairs))
     for path in (run.folder / CHALLENGERS_FOLDER).glob("challenger-*.yaml"):  # of an earlier end of this run
         path.unlink()
-    for player in (*found.first, *found.second):
+    for player in found.players:
         if player.file and player.text:
             write_text(Path(player.file), player.text)
 
@@ -61,7 +61,9 @@ def _winner_metrics(winner: Combination) -> dict[str, float]:
 
 
 def _challenge_metrics(found: Challenge) -> dict[str, float]:
-    fairness = estimate_fields("challenge/first_share", found.metrics["first_share"].estimate)
+    fairness: dict[str, float] = {}
+    for name, reading in seat_readings(found.metrics).items():
+        fairness |= estimate_fields(f"challenge/{name}", reading.estimate)
     return fairness if found.held is None else fairness | {"challenge/held": int(found.held)}
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
-from evolve.balance.goals import Evaluation
+from evolve.balance.goals import Evaluation, seat_names
 from evolve.balance.ideal import Ideal
 from evolve.matches.tally import RESULTS, Tally
 
@@ -35,16 +35,25 @@ class Scorer(Checked, ABC):
     def check(self, ideal: Ideal) -> None:
         """Refuse an ideal that it cannot score."""
 
-    def fault(self, tally: Tally) -> str | None:
-        """Say why these games are degenerate, if they are."""
-        limits, (first, second, draw, infinite) = self.degenerate, (tally.read(name).value for name in RESULTS)
+    def fault(self, *tallies: Tally) -> str | None:
+        """Say why these games are degenerate, if they are. There is a tally for each size of table."""
+        for tally in tallies:
+            if fault := self._fault(tally):
+                return f"with {tally.table_size} players, {fault}" if len(tallies) > 1 else fault
+        return None
+
+    def _fault(self, tally: Tally) -> str | None:
+        limits, (draw, infinite) = self.degenerate, (tally.read(name).value for name in RESULTS[2:])
+        most = max(
+            tally.read(x).value for x in (RESULTS[:2] if tally.table_size == 2 else seat_names(tally.table_size))
+        )
         unfinished = infinite + (tally.read("stalemate").value if "stalemate" in tally.flags else 0)
         if unfinished > limits.unfinished:
             return f"{unfinished:.1%} of games stall or never end"
         if draw > limits.draws:
             return f"{draw:.1%} of games are draws"
-        if max(first, second) > limits.one_seat:
-            return f"one seat wins {max(first, second):.1%} of games"
+        if most > limits.one_seat:
+            return f"one seat wins {most:.1%} of games"
         if tally.read("rounds", "median").value < limits.rounds:
             return f"most games end before round {limits.rounds}"
         return None
@@ -68,7 +77,7 @@ class Tolerances(Scorer):
         else:
             # Logarithms, since a tolerance of 0.1% is missed a hundredfold as easily as one of 10% twofold.
             loss = 1 + slack + math.hypot(*(math.log(max(miss, 1)) for miss in misses))
-        return (_DEGENERATE if self.fault(evaluation.main) else 1) / (1 + min(loss, _WORST_LOSS))
+        return (_DEGENERATE if self.fault(*evaluation.tables) else 1) / (1 + min(loss, _WORST_LOSS))
 
 
 def number_similarity(one: float, other: float) -> float:
@@ -118,6 +127,8 @@ class Similarity(Scorer):
         return {name: part for name, part in parts.items() if getattr(self.weights, name)}
 
     def check(self, ideal: Ideal) -> None:
+        if max(ideal.sizes) > 2:
+            raise UserError("objective=similarity compares the results of two players. Leave it out.")
         if not self._parts(ideal):
             raise UserError(
                 "objective=similarity needs rounds, result or exhausted in the ideal, with a weight above 0"

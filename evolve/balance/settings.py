@@ -1,11 +1,12 @@
 """The settings of `balance`, checked and made independent of the files that they name."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
+from engine.farkle.rules import MOST_PLAYERS
 from engine.limits import Checked, Range
 from evolve.balance.cast import Cast
 from evolve.balance.goals import Side
@@ -16,17 +17,17 @@ from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.user_code import CodeError
-from evolve.games.game import Exact, Game, is_exact
+from evolve.games.game import Exact, Game, Measure, is_exact
 from evolve.games.ranges import trial_genes
 from evolve.games.registry import GameSettings, game_of
 from evolve.matches.scheduler import Match, Playable
+from evolve.matches.sizes import BySize
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
 from evolve.settings.common import Config, Games
 from evolve.settings.recorded import Recorded
-from evolve.settings.rules import check_two_players
 
 _SAMPLES = 2000
 LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
@@ -75,6 +76,7 @@ class Settings(GameSettings, Recorded):
     top: Annotated[int, Range(1, 100)]
     effects: Annotated[int, Range(0, 50)]
     exact: bool
+    table_sizes: tuple[Annotated[int, Range(2, MOST_PLAYERS)], ...] = ()
     challenge: bool | None = False
     challengers: ChallengerSettings = ChallengerSettings()
 
@@ -82,7 +84,7 @@ class Settings(GameSettings, Recorded):
 class Job(NamedTuple):
     settings: Settings
     title: str
-    game: Game
+    games: Mapping[int, Game]  # by the size of the table, that of the main match first
     playable: Playable
     cast: Cast
     space: RuleSpace
@@ -90,6 +92,10 @@ class Job(NamedTuple):
     scorer: Scorer
     algorithm: Algorithm
     length: Length
+
+    @property
+    def game(self) -> Game:
+        return self.cast.game
 
     @property
     def spec(self) -> SearchSpec:
@@ -109,15 +115,19 @@ class Job(NamedTuple):
 
     def match(self, candidate: Candidate, side: Side | None = None) -> Match:
         changes, references = self.space.split(candidate)
-        players = tuple(self.cast.players[each] for each in (side.players if side else references))
-        return Match(changes, players, bool(side and side.swap))
+        others, swap, seats = side or Side(None, False)
+        players = tuple(self.cast.players[each] for each in others or references)
+        return Match(changes, players, swap, table_size=seats or self.game.seats)
 
     def game_of(self, candidate: Candidate) -> Game:
-        return self.game.changed(self.space.split(candidate)[0])
+        return self.game_for(self.match(candidate))
+
+    def game_for(self, match: Match) -> Game:
+        return self.games[match.table_size].changed(match.changes)
 
     def exact_names(self, match: Match) -> Sequence[str]:
         """The shares and means of a match that are known without playing it."""
-        game = self.game.changed(match.changes)
+        game = self.game_for(match)
         if self.settings.exact and isinstance(game, Exact) and is_exact(game, "auto", None, match.players):
             return (*BY_SEAT, *BY_PLAYER, *game.exact_metrics)
         return ()
@@ -130,7 +140,7 @@ class Job(NamedTuple):
         """Why a combination is impossible."""
         try:
             for side in (None, *self.ideal.sides):
-                self.game_of(candidate).check(self.match(candidate, side).players)
+                self.game_for(match := self.match(candidate, side)).check(match.players)
         except CodeError:
             raise
         except UserError as error:
@@ -173,17 +183,19 @@ def _search(config: Config) -> tuple[Algorithm, Length]:
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     game, (algorithm, length) = game_of(settings), _search(settings.search)
-    check_two_players(settings.rules, "balance")
-    cast = Cast(game)
+    games = {seats: game.with_seats(seats) for seats in sorted(settings.table_sizes)} or {game.seats: game}
+    cast = Cast(game := games[min(games)])
     if settings.challenge is None:
         settings = replace(settings, challenge=bool(game.genes))
     scorer = schema.read_named(SCORERS, settings.objective, "objective")
     given = {key: getattr(settings, key) for key in PLAYER_KEYS} | {"players": settings.players or game.usual_player}
     players = {key: name and cast.add(name, key) for key, name in given.items()}
     space = read_space(cast, read_layers("space", settings.space, game.usual("space", algorithm.name)), players)
-    ideal = read_ideal(cast, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)))
+    ideal = read_ideal(cast, read_layers("ideal", settings.ideal, game.usual("ideal", algorithm.name)), list(games))
     scorer.check(ideal)
-    playable = game.playable(measure="readers" if any(metric.reader for metric in ideal.metrics) else "numbers")
+    measure: Measure = "readers" if any(metric.number in game.readers for metric in ideal.metrics) else "numbers"
+    playables = [each.playable(measure=measure) for each in games.values()]
+    playable = BySize(playables) if len(games) > 1 else playables[0]
     if not space.free.genes and not space.pinned and not settings.challenge:
         example = next(iter(game.own), "<setting>")
         raise UserError(f"space: nothing is free. Give space=<file>, or free a setting as in space.{example}=[a,b].")
@@ -193,7 +205,7 @@ def check(config: Config) -> Job:
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
     title = f"{game.name} by {algorithm.name}"
-    job = Job(settings, title, game, playable, cast, space, ideal, scorer, algorithm, length)
+    job = Job(settings, title, games, playable, cast, space, ideal, scorer, algorithm, length)
     algorithm.check(job.spec, "search")
     possible = job.possible
     if settings.challenge:

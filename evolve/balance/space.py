@@ -96,7 +96,7 @@ def read_space(cast: Cast, layers: Layers, players: Values) -> RuleSpace:
                 entries[name] = before | bounds if amends else value if bounds is None else bounds, where
     genes, pinned = [], {}
     # In the game's order, so that the result does not depend on the file's.
-    for name in (each for each in (*game.own, *PLAYER_KEYS) if each in entries):
+    for name in (each for each in dict.fromkeys([*game.own, *PLAYER_KEYS]) if each in entries):
         (value, where), key = entries[name], f"space.{name}"
         if isinstance(value, dict) and name in PLAYER_KEYS:
             raise UserError(f"{where}{key} is not a number, so it has no range; write a list such as [a, b]")

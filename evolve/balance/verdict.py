@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from evolve.balance.result import SEATS, Breaker, Challenge, Combination, Reading
+from evolve.balance.result import Breaker, Challenge, Combination, Reading, least_even, seat_readings, seat_text
 from evolve.files.write import short_path
 
 
@@ -31,8 +31,7 @@ def verdict(winner: Combination, ranked: Combination, hints: Sequence[str]) -> l
 
 
 def _breaker_lines(breaker: Breaker, fairness: Reading) -> list[str]:
-    player, share = breaker.player, fairness.value if breaker.seat == SEATS[0] else 1 - fairness.value
-    opening = f"The {breaker.seat} seat takes {fairness.amount(share)}"
+    player, opening = breaker.player, f"{seat_text(breaker.seat)} takes {fairness.amount(breaker.share or 0)}"
     opening += " with" if player.weight > 0.995 else f" with a mix, of which {player.weight:.0%} is"
     if not player.file:
         return [f"{opening} {player.name}, the usual bot."]
@@ -43,27 +42,30 @@ def _challenge_headline(winner: Combination, held: bool | None) -> str:
     """Only a balance that the usual bots had can hold or break."""
     if held is None:
         return "Between evolved players the balance is not settled."
-    if not winner.is_balanced or not winner.metrics["first_share"].met:
+    if not winner.is_balanced or not all(each.met for each in seat_readings(winner.metrics).values()):
         return f"Between evolved players the seats are {'in' if held else 'out of'} balance."
     return f"{'The balance held' if held else 'But the balance broke'} against evolved players."
 
 
 def with_challenge(lines: Sequence[str], winner: Combination, challenge: Challenge) -> list[str]:
     """Add the challenge's answer to a verdict's headline, and its reasons to the end."""
-    (headline, *reasons), fairness = lines, challenge.metrics["first_share"]
-    shares = [share for row in challenge.meetings for share in row]
-    reasons += [
-        f"Between the best players found, first_share is {fairness.measured}, and should be {fairness.wanted}.",
-        f"It is {min(shares):.1%} to {max(shares):.1%} among the players of {len(challenge.meetings)} separate trials.",
-    ]
+    (headline, *reasons), seats = lines, seat_readings(challenge.metrics)
+    name, fairness = least_even(challenge.metrics)
+    said = f"the seat furthest from even is {name}, which" if challenge.gaps else name
+    reasons.append(f"Between the best players found, {said} is {fairness.measured}, and should be {fairness.wanted}.")
+    found = [share for row in challenge.gaps or challenge.meetings for share in row]
+    span = f"It is {min(found):.1%} to {max(found):.1%}"
+    if challenge.gaps:
+        span = f"The furthest seat is {100 * min(found):.1f} to {100 * max(found):.1f} points from even"
+    reasons.append(f"{span} among the players of {len(challenge.gaps or challenge.meetings)} separate trials.")
     if challenge.unsettled:
         reasons.append(challenge.unsettled)
     if challenge.degenerate:
         reasons.append(f"The best players' games are degenerate: {challenge.degenerate}.")
-    if off := [name for name, each in challenge.metrics.items() if each is not fairness and each.sure and not each.met]:
+    if off := [name for name, each in challenge.metrics.items() if name not in seats and each.sure and not each.met]:
         reasons.append(f"The best players' games miss these other goals: {', '.join(off)}.")
     if challenge.broken_by:
         reasons += _breaker_lines(challenge.broken_by, fairness)
-    elif not any(each.file and each.weight for each in (*challenge.first, *challenge.second)):
+    elif not any(each.file and each.weight for each in challenge.players):
         reasons.append("No challenger bettered the usual bots.")
     return [f"{headline} {_challenge_headline(winner, challenge.held)}", *reasons]

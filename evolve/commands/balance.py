@@ -14,6 +14,7 @@ from evolve.files.write import shell_path, short_path
 from evolve.games import registry
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, rules_line, table
+from evolve.output.words import listed
 from evolve.settings.no_effect import Effects
 from evolve.settings.overrides import override
 
@@ -49,9 +50,11 @@ def show(result: BalanceResult) -> Iterator[Any]:
     yield result.effort
     yield heading(f"\nThe top {len(top)}, on {winner.games:,} fresh games each (95% intervals, unless exact)")
     rows = [[rank, _settings(entry, top[0], list(result.own)), *entry.cells] for rank, entry in enumerate(top, 1)]
-    yield table(["", "settings", "off", "score", "first seat's win share", "median rounds"], rows, left=3)
+    yield table(["", "settings", "off", "score", winner.fairness_title, "median rounds"], rows, left=3)
     yield heading("The winner, on yet other games: {} against {}".format(*result.players))
     yield rules_line(result.rules)
+    if result.table_sizes:
+        yield f"It was played at tables of {listed(map(str, result.table_sizes))}. A metric's name ends with the size."
     changes = [
         f"{name.removeprefix('deck.')} {setting_text(name, was)} → {setting_text(name, winner.settings[name])}"
         for name, was in result.own_values.items()
@@ -61,8 +64,12 @@ def show(result: BalanceResult) -> Iterator[Any]:
         yield f"Changed: {', '.join(changes)}"
     yield _metrics_table(winner.metrics)
     if challenge:
-        players = f"{_mix_text(challenge.first)} against {_mix_text(challenge.second)}"
-        yield heading(f"The winner between evolved players, on {challenge.games:,} fresh games: {players}")
+        about = f"The winner between evolved players, on {challenge.games:,} fresh games"
+        if challenge.by_seat:
+            yield heading(f"{about} at each table")
+            yield table(["seat", "plays"], ([seat, _mix_text(own)] for seat, own in challenge.by_seat.items()), left=2)
+        else:
+            yield heading(f"{about}: {_mix_text(challenge.first)} against {_mix_text(challenge.second)}")
         yield _metrics_table(challenge.metrics)
     yield heading(result.headline)
     yield from result.reasons

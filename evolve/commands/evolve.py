@@ -6,6 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from evolve.analysis.grade import show_grade
+from evolve.analysis.pool_result import MIXED_TABLES
 from evolve.evolution.evolving import evolve, save
 from evolve.evolution.objectives import objective_text
 from evolve.evolution.results import DiceResult, EvolveResult, Matchup, Richer, SelfPlayResult, TradeOffResult
@@ -97,6 +98,8 @@ def _show_champion(result: EvolveResult) -> Iterator[Any]:
         rows.append(("all held out", held_out.holdout_win_share, held_out.holdout_exact_win_share))
     cells = ([name, share_text(share), percent(exact)] for name, share, exact in rows)
     yield table(["against", "win share on fresh games (95% interval)", "exact"], cells)
+    if result.seating:
+        yield MIXED_TABLES + (" One that is held out fills its table with copies.\n" if held_out else "\n")
 
 
 def show(result: EvolveResult) -> Iterator[Any]:

@@ -99,6 +99,7 @@ def run(job: Job, session: Session) -> Explanation:
         method="exact" if against.exact else "simulate",
         games=max(len(match.games) for match in against.matches(player)) or None,
         seed=None if against.exact else settings.seed,
+        seating=against.seating,
         game=game.stated(),
     )
     return replace(result, sentences=[*found.gene_sentences(settings.tolerance), result.rounding_sentence])

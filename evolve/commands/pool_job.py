@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from evolve.analysis.pool_result import PoolResult
 from evolve.files.persona_file import Player
-from evolve.games.game import Game, Method, check_players, is_exact, stated_columns
+from evolve.games.game import Game, Method, check_players, check_two_seats, is_exact, stated_columns
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import GameSettings
 from evolve.runs.results import Fields
@@ -31,12 +31,15 @@ class PoolJobSettings(GameSettings, Recorded):
     def checked(self, game: Game, players: Players, pool: Sequence[Member], /, **stored: Any) -> Self:
         """Refuse what cannot be played. Return the settings to store, which name no file once `stored` is set."""
         check_players(game, _everyone(players, pool), "method=exact" if self.method == "exact" else None)
+        if self.method == "exact":
+            check_two_seats(game, "method=exact with a pool")
         return replace(self, pool=stored_pool(self.pool, pool, game.stored_player), **stored, **game.stored())
 
     def pool_play(self, game: Game, players: Players, pool: Sequence[Member], session: Session) -> PoolPlay:
         everyone = _everyone(players, pool)
         seeds = None if is_exact(game, self.method, self.games, everyone) else match_seeds(self.fixed_seed, pool)
-        return PoolPlay(game, game.playable(everyone, session.watcher), pool, session.workers(self), seeds, self.games)
+        playable = game.playable(everyone, session.watcher)
+        return PoolPlay(game, playable, pool, session.workers(self), seeds, self.games, mixed=self.pool.is_mixed)
 
 
 def last_columns(game: Game, result: PoolResult, dice: str | None = None) -> Fields:

@@ -7,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
-from evolve.analysis.tournament import Standing, Tournament
+from evolve.analysis.table_tournament import play_tables
+from evolve.analysis.tournament import Played, Standing, Tournament
 from evolve.commands.pool_job import PoolJobSettings, last_columns
 from evolve.files import schema
 from evolve.files.write import short_path
-from evolve.games.game import Game, check_two_seats
+from evolve.games.game import Game
 from evolve.games.registry import FILE_GROUPS, game_of, game_options, pool_of
 from evolve.launch.command import Command
 from evolve.matches.scheduler import exact_match, play
@@ -43,7 +44,6 @@ def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings = replace(settings, **settings.shared_dice("a tournament"))
     game = game_of(settings)
-    check_two_seats(game, "tournament")
     members = pool_of(settings.pool, game, least=2)
     return Job(settings.checked(game, (), members), f"{len(members)} personas, {game.title}", game, members)
 
@@ -51,7 +51,6 @@ def check(config: Config) -> Job:
 def _play_pairs(job: Job, seed: int | None, session: Session) -> tuple[list[Fields], list[dict[int, Estimate]]]:
     """Return a row for each pair, with a seed that repeats its match, and each member's share against each other."""
     settings, game, players = job.settings, job.game, [each.player for each in job.members]
-    session.note(*game.origin_notes(players))
     playable, workers = game.playable(players, session.watcher), session.workers(settings)
     pairs, progress = list(itertools.combinations(range(len(players)), 2)), session.reporter("Playing")
     seeds = [None if seed is None else stream(seed, "pair", *pair) % 10**12 for pair in pairs]
@@ -70,42 +69,55 @@ def _play_pairs(job: Job, seed: int | None, session: Session) -> tuple[list[Fiel
     return rows, shares
 
 
-def run(job: Job, session: Session) -> Tournament:
-    settings, _, game, members = job
-    seed = None if settings.method == "exact" else settings.seed
-    pairs, shares = _play_pairs(job, seed, session)
+def _in_pairs(job: Job, seed: int | None, session: Session) -> Played:
+    members, (pairs, shares) = job.members, _play_pairs(job, seed, session)
     means = [weighted_mean(list(row.values()), [members[other].weight for other in row]) for row in shares]
     order = sorted(range(len(members)), key=lambda index: -means[index].value)
     cells = [[shares[row].get(column) for column in order] for row in order]
     matrix = [[share.value if share else None for share in row] for row in cells]
     errors = [[(share.high - share.low) / (2 * Z) if share else 0.0 for share in row] for row in cells]
 
-    names, weights = [members[index].player.name for index in order], [members[index].weight for index in order]
-    ranks, margin = ranks_of_means([means[index].value for index in order], errors, weights), margins(matrix)
-    mix, about = equilibrium(margin), game.player_columns([each.player for each in members])
-    edges, beaten = margin @ mix, sure_wins(margin, errors).sum(axis=1)
+    weights, means, margin = [members[x].weight for x in order], [means[x] for x in order], margins(matrix)
+    ranks, mix = ranks_of_means([each.value for each in means], errors, weights), equilibrium(margin)
+    unfinished = sum(pair["unfinished"] for pair in pairs) / len(pairs)
+    return Played(order, means, ranks, matrix, errors, mix.tolist(), (0.5 + margin @ mix).tolist(), unfinished, pairs)
+
+
+def run(job: Job, session: Session) -> Tournament:
+    settings, _, game, members = job
+    seed, players = None if settings.method == "exact" else settings.seed, [each.player for each in members]
+    session.note(*game.origin_notes(players))
+    if game.seats == 2:
+        played = _in_pairs(job, seed, session)
+    else:
+        played = play_tables(game, members, settings.games, settings.fixed_seed, session.workers(settings), session)
+    names, about = [players[index].name for index in played.order], game.player_columns(players)
+    margin = margins(played.matrix)
+    beaten = sure_wins(margin, played.errors).sum(axis=1)
     return Tournament(
         standings=[
             Standing(
-                rank=ranks[place],
+                rank=played.ranks[place],
                 name=names[place],
-                win_share=means[index],
-                weight=weights[place],
-                equilibrium=float(mix[place]),
-                vs_equilibrium=0.5 + float(edges[place]),
+                win_share=played.means[place],
+                weight=members[index].weight,
+                equilibrium=played.mix[place],
+                vs_equilibrium=played.against_mix[place],
                 **about[index],
             )
-            for place, index in enumerate(order)
+            for place, index in enumerate(played.order)
         ],
-        matrix=matrix,
+        matrix=played.matrix,
+        table_count=len(played.tables) if played.tables else None,
         names=names,
-        equilibrium=dict(zip(names, mix.tolist(), strict=True)),
-        cycles=[[names[place] for place in triple] for triple in cycles(margin, errors)],
+        equilibrium=dict(zip(names, played.mix, strict=True)),
+        cycles=[[names[place] for place in triple] for triple in cycles(margin, played.errors)],
         beats_all=names[beaten.argmax()] if beaten.max() == len(names) - 1 else None,
-        unfinished=sum(pair["unfinished"] for pair in pairs) / len(pairs),
-        pairs=pairs,
+        unfinished=played.unfinished,
+        pairs=played.pairs,
+        tables=played.tables,
         method=settings.method,
-        games=max(pair["games"] or 0 for pair in pairs) or None,
+        games=max(pair["games"] or 0 for pair in played.pairs) or None,
         seed=seed,
         game=game.stated(),
     )
@@ -118,6 +130,7 @@ def csv_files(job: Job, result: Tournament) -> dict[str, list[Fields]]:
     files: dict[str, list[Fields]] = {
         "standings.csv": [each.as_json() for each in result.standings],
         "pairs.csv": result.pairs or [],
+        "tables.csv": result.tables or [],
         "matrix.csv": [{"name": name} | {f"vs {other}": shares[name][other] for other in names} for name in names],
         "cycles.csv": [
             {"a": a, "b": b, "c": c, "a_vs_b": shares[a][b], "b_vs_c": shares[b][c], "c_vs_a": shares[c][a]}
@@ -141,11 +154,12 @@ def save(job: Job, result: Tournament, session: Session) -> Tournament:
 
     with session.drawing():
         heat_map(path, list(mix), result.matrix, list(mix.values()), result.game.line)
-    return replace(result, pairs=None, heat_map=path)
+    return replace(result, pairs=None, tables=None, heat_map=path)
 
 
 def show(result: Tournament) -> Iterator[Any]:
-    yield heading(f"Standings over both seats: {result.how('a pair')}")
+    seats = f"at {result.table_count:,} tables, over all seats" if result.table_count else "over both seats"
+    yield heading(f"Standings {seats}: {result.how('a pair')}")
     yield result.game.line
     standings, columns = result.standings, ["rank", "persona", "win share"]
     rows = [[each.rank, each.name, share_text(each.win_share)] for each in standings]
@@ -154,6 +168,8 @@ def show(result: Tournament) -> Iterator[Any]:
         for place, (row, shares) in enumerate(zip(rows, result.matrix, strict=True), 1):
             row += [place, *("" if share is None else f"{100 * share:.1f}" for share in shares)]
     yield table(columns, rows, left=2)
+    if result.table_count and len(standings) <= _MOST_SHOWN:
+        yield "A vs column has the row's part of what the two win at the tables that they share, so 50 is level."
     yield from result.dice_lines(standings)
     yield from shared_ranks([each.rank for each in standings], result.exact)
     yield from result.equilibrium_sentences

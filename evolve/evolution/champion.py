@@ -48,7 +48,7 @@ def evolved_text(job: Job, player: Player[Any], **facts: Any) -> str:
 
 def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: Session) -> dict[int, float]:
     """The champion's share against each opponent that exact methods cover."""
-    if not isinstance(job.game, Exact):
+    if not isinstance(job.game, Exact) or job.game.seats > 2:
         return {}
     covered = {at: each for at, each in enumerate(against.pool) if not job.game.is_slow(each.player)}
     try:
@@ -86,9 +86,9 @@ def play_matchups(job: Job, champion: Player[Any], session: Session) -> list[Mat
     """Play the champion against its pool and the held-out opponents."""
     settings, game, members = job.settings, job.game, [*job.pool, *job.holdout]
     seeds = match_seeds(settings.fixed_seed, members, "fresh")
-    against = job.against(members, session, seeds, settings.fresh_games)
+    against = replace(job.against(members, session, seeds, settings.fresh_games), apart=[x.player for x in job.holdout])
     (tallies,) = against.tallies([champion], session.reporter("Playing fresh games"))
-    exact, matchups = _exact_shares(job, against, champion, session), []
+    exact, repeating, matchups = _exact_shares(job, against, champion, session), against.match_seeds, []
     for index, ((player, weight), tally) in enumerate(zip(members, tallies, strict=True)):
         session.note(*game.unfinished_notes(["The champion", player.name], game.summary(tally)))
         matchups.append(
@@ -100,7 +100,7 @@ def play_matchups(job: Job, champion: Player[Any], session: Session) -> list[Mat
                 exact_win_share=exact.get(index),
                 games=tally.games,
                 unfinished=tally.read("infinite").value,
-                match_seed=seeds[index],
+                match_seed=repeating[index],
             )
         )
     return matchups

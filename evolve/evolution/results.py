@@ -69,6 +69,7 @@ class EvolveResult(RunResult):
     held_out: HeldOut | None = inline(None)
     worst_win_share: float
     opponents: list[Matchup]
+    seating: Literal["mixed"] | None = optional()  # if its pool shared tables
     richer: Richer | None = None
     at_bounds: list[str] = field(default_factory=list)
     bounds: list[BoundHit] | None = optional()  # None where they cannot be checked

@@ -128,6 +128,7 @@ def conclude(
         held_out=held_out,
         worst_win_share=min(each.win_share.value for each in trained),
         opponents=matchups,
+        seating="mixed" if game.seats > 2 and any(each.match_seed is None for each in trained) else None,
         richer=richer_genome(job, share, exact, session),
         at_bounds=bounded.at_bounds,
         bounds=bounded.hits,

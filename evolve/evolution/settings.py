@@ -99,6 +99,7 @@ class Job(NamedTuple):
         measure: Measure = "results" if only_results else "summary"
         playable = self.game.playable((each.player for each in pool), session.watcher, measure)
         how: Config = {"slow_share": self.settings.class_games, "only_results": only_results}
+        how["mixed"] = self.settings.pool.is_mixed
         return PoolPlay(self.game, playable, pool, session.workers(self.settings), seeds, games, **how)
 
 
@@ -133,6 +134,7 @@ def _check_combination(job: Job) -> None:
     settings, algorithm, several = job.settings, job.algorithm, len(job.objectives) > 1
     self_play, trade_off = settings.pool.self_play and "pool=self", several and "a list of objectives"
     grid = algorithm.exhaustive and "algorithm=grid"
+    copies = job.game.seats > 2 and not settings.pool.is_mixed and "pool.seating=copies"
     for one, other, why in (
         (settings.league and "league=true", grid, "a grid's points could not be compared as the pool changes"),
         (self_play, grid, "a grid's points could not be compared as the pool changes"),
@@ -141,6 +143,7 @@ def _check_combination(job: Job) -> None:
         (self_play, settings.league and "league=true", "self-play keeps its own past champions"),
         (self_play, settings.stop.plateau and "stop.plateau", "self-play stops at self_play.tolerance"),
         (self_play, (settings.pool.members or settings.pool.add) and "a pool's members", "start= gives its first one"),
+        (self_play, copies, "an equilibrium is of players who each draw from the mix"),
         (trade_off, settings.league and "league=true", "a front needs the same opponents throughout"),
         (trade_off, settings.widen and "widen=true", "it would move the champion off the front"),
         (trade_off, not algorithm.ranks_fronts and f"algorithm={algorithm.name}", "that follows one objective"),
@@ -212,14 +215,14 @@ def check(config: Config) -> Job:
     _check_dice_search(settings := schema.read(Settings, config))
     settings = _with_own_dice(settings)
     game, stop, self_play = game_of(settings), settings.stop, settings.pool.self_play
-    if self_play:
-        check_two_seats(game, "pool=self")
     pool = () if self_play else pool_of(settings.pool, game)
     genome, settings = _genome(settings, game, pool)
     holdout, starts = (_members(settings, key, game) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
     fitness = settings.fitness or ("exact" if self_play and is_exact(game, "auto", settings.games, ()) else "simulate")
     check_players(game, (each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
+    if fitness == "exact":
+        check_two_seats(game, "fitness=exact")
     game.check(each.player for each in (*holdout, *starts))
     if settings.grade:
         check_players(game, (each.player for each in pool), "grade=true")

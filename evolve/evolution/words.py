@@ -4,6 +4,7 @@ from evolve.evolution.results import BoundHit, DiceResult, EvolveResult, RankedS
 from evolve.files.names import set_words
 from evolve.output.terminal import percent
 from evolve.stats.differences import estimate_points, share_points
+from evolve.stats.equilibrium import NO_GUARANTEE
 
 SET_COLUMNS = ["rank", "dice", "win share", "mean turn", "farkle chance"]
 
@@ -18,7 +19,11 @@ def bound_sentence(hit: BoundHit) -> str:
 def exploitability_sentences(result: SelfPlayResult) -> list[str]:
     """The exact figure leads, since what a search finds within its own genome can be far too low."""
     exact = result.exact_exploitability
-    found = f"The best answer that the search found wins {estimate_points(result.exploitability)} points above one half"
+    found = f"The best answer that the search found wins {estimate_points(result.exploitability)} points above"
+    if (even := result.stated.even_share or 0.5) < 0.5:
+        lead = f"{found} the even share of {even:.2%}, at a table that is drawn from the mix."
+        return [lead, f"That is a lower bound of what one player can gain there. {NO_GUARANTEE}"]
+    found += " one half"
     if exact is None:
         return [f"{found} against the mix.", "That is a lower bound of its exploitability, which may be far higher."]
     if len(result.mix) == 1:

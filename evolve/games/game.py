@@ -81,6 +81,12 @@ class Game(ABC):
     def changed(self, changes: Values) -> Self:
         """The same game with other values of these settings."""
 
+    def with_seats(self, seats: int) -> Self:
+        """The same game at a table of this size."""
+        if seats != self.seats:
+            raise UserError(f"{self.name} is for {self.seats} players, not {seats}")
+        return self
+
     @abstractmethod
     def usual(self, group: Literal["space", "ideal"], search: str) -> str | Mapping[str, Any]:
         """What `auto` stands for in `balance`: a shipped option's name, or its content."""
@@ -257,12 +263,12 @@ def is_exact(game: Game, method: Method, games: int | None, players: Iterable[Pl
         game.check_exact(players)
     except UserError:
         return False
-    return games is None and game.is_exact_cheap
+    return games is None and game.seats == 2 and game.is_exact_cheap
 
 
 def check_two_seats(game: Game, what: str) -> None:
     if game.seats > 2:
-        raise UserError(f"{what} is for two players, and rules.players is {game.seats}")
+        raise UserError(f"{what} is for two players, and this table has {game.seats}")
 
 
 def stated_columns(game: Game, seed: int | None, seated: Sequence[Player[Any]] = ()) -> Fields:

@@ -1,8 +1,13 @@
-"""Any number of players against one pool: exactly, or else all on the same dice."""
+"""Any number of players against one pool: exactly, or else all on the same dice.
 
-from collections.abc import Sequence
+There is a result for each opponent. At a larger table that is of the tables at which it sits, anywhere, while the other
+seats are drawn from the pool by weight. So the weighted mean is the share at a table that is all drawn from the pool.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import cycle
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,8 +15,9 @@ from engine.random import stream
 from engine.statistics import Estimate, weighted_mean
 from evolve.files.persona_file import Player
 from evolve.games.game import Game
+from evolve.matches.mixed import drawn, play_groups
 from evolve.matches.paired import Joint, play_paired
-from evolve.matches.scheduler import Match, Playable, Progress, exact_match, play, pool_match
+from evolve.matches.scheduler import Match, Playable, Progress, exact_match, pool_match
 from evolve.matches.tally import Tally
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
@@ -20,7 +26,7 @@ Players = Sequence[Player[Any]]
 
 
 def match_seeds(seed: int, pool: Sequence[Member], purpose: str = "opponent") -> list[int]:
-    """For each opponent, a seed that is short enough to type. With `seats=swap`, `match` repeats its games."""
+    """For each opponent, a seed that is short enough to type. `match seats=swap` repeats its unmixed games."""
     return [stream(seed, purpose, place) % 10**12 for place in range(len(pool))]
 
 
@@ -35,6 +41,8 @@ class PoolPlay:
     most_games: int = 100_000
     slow_share: float = 1  # of the games, against an opponent that is slow
     only_results: bool = False  # as `playable` measures, whose exact shares then come sooner and hold six digits
+    mixed: bool = False  # otherwise each opponent fills its tables with copies
+    apart: Collection[Player[Any]] = ()  # opponents who do that anyway, and sit at no other's table
     unfinished: set[str] = field(default_factory=set)  # the opponents against whom a game did not end
 
     @property
@@ -49,6 +57,50 @@ class PoolPlay:
         if self.slow_share == 1 or not self.game.is_slow(other):
             return games
         return max(2 * round(games * self.slow_share / 2), min(games, 1) * 2)
+
+    def _company(self, place: int) -> dict[int, float]:
+        """The chance of each opponent to take a further seat beside this one. Slow ones join only their like."""
+        other, is_slow = self.pool[place].player, self.game.is_slow
+        if not self.mixed or self.game.seats == 2 or other in self.apart:
+            return {place: 1.0}
+        weights = {
+            at: weight
+            for at, (player, weight) in enumerate(self.pool)
+            if player not in self.apart and (is_slow(other) or not is_slow(player))
+        }
+        return {at: weight / sum(weights.values()) for at, weight in weights.items()}
+
+    @property
+    def match_seeds(self) -> list[int | None]:
+        """For each opponent, the seed with which `match` repeats its games, if one does."""
+        seeds: Sequence[int | None] = self.seeds or [None] * len(self.pool)
+        return [seed if len(self._company(place)) == 1 else None for place, seed in enumerate(seeds)]
+
+    @property
+    def seating(self) -> Literal["mixed"] | None:
+        return "mixed" if any(len(self._company(place)) > 1 for place in range(len(self.pool))) else None
+
+    def _tables(self, place: int, match: Match) -> list[Match]:
+        """The match against this opponent, shared out among its tables."""
+        company, others = self._company(place), self.game.seats - 1
+        if len(company) == 1 or not match.games:
+            return [match]
+        tables = []
+        for (seat, *rest), part in drawn(match, [dict.fromkeys(range(others), 1 / others), *[company] * (others - 1)]):
+            seated = (self.pool[each].player for each in (*rest[:seat], place, *rest[seat:]))
+            tables.append(part._replace(players=(match.players[0], *seated)))
+        return tables
+
+    def _groups(self, matches: Sequence[Match]) -> list[list[Match]]:
+        """The tables of each match. The matches go through the pool once for each player, and all meet the same."""
+        if not self.mixed or self.game.seats == 2:
+            return [[match] for match in matches]
+        known: dict[tuple[int, range], list[Match]] = {}
+        groups = []
+        for place, match in zip(cycle(range(len(self.pool))), matches):
+            tables = known[place, match.games] = known.get((place, match.games)) or self._tables(place, match)
+            groups.append([each._replace(players=(match.players[0], *each.players[1:])) for each in tables])
+        return groups
 
     def matches(self, player: Player[Any], among: Players = ()) -> list[Match]:
         """Return a player's matches. Those `among` must play the same games."""
@@ -67,7 +119,7 @@ class PoolPlay:
         return [match if self.exact else self.playable.probed(match) for match in self.matches(player, among)]
 
     def _played(self, matches: Sequence[Match], progress: Progress = lambda done: None) -> list[list[Tally]]:
-        tallies = play(self.playable, matches, self.workers, progress)
+        tallies = play_groups(self.playable, self._groups(matches), self.workers, progress)
         if self.exact and self.only_results:
             return [[Tally.known(p1_share=share) for share in each.exact.values()] for each in tallies]
         return [tallies[start : start + len(self.pool)] for start in range(0, len(tallies), len(self.pool))]
@@ -111,7 +163,7 @@ class PoolPlay:
             return self.against_each(players, progress), []
         probed = [self._probed(player, players) for player in players]
         matches = [max(column, key=lambda match: len(match.games)) for column in zip(*probed, strict=True)]
-        joints = play_paired(self.playable, players, matches, self.workers, progress)
+        joints = play_paired(self.playable, players, self._groups(matches), self.workers, progress)
         self.unfinished |= {x.player.name for x, own in zip(self.pool, joints, strict=True) if np.any(own.unfinished)}
         return list(map(list, zip(*(each.shares for each in joints), strict=True))), joints
 

@@ -2,18 +2,18 @@
 
 import importlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
 from evolve.files import schema
-from evolve.files.user_code import names_code
+from evolve.files.user_code import CodeError, names_code
 from evolve.games.game import Game
 from evolve.runs.record import Record
 from evolve.settings.common import Farkle
-from evolve.settings.pool import Member, PoolSettings, read_pool
+from evolve.settings.pool import Member, PoolSettings, read_pool, shipped_members
 from evolve.settings.recorded import Store
 from evolve.settings.rules import preset
 from evolve.settings.sources import FileReader
@@ -66,8 +66,27 @@ def game_of(settings: Any) -> Game:
     return game
 
 
+def _can_play(game: Game, name: str) -> bool:
+    try:
+        game.check([game.named[name]])
+    except CodeError:
+        raise
+    except UserError:
+        return False
+    return True
+
+
+def _everyone(game: Game, listed: Sequence[str]) -> list[str]:
+    """The members of `pool=all`. At a larger table, or in a game with other names, they are those who can play it."""
+    is_listed = all(name in game.named for name in listed)
+    names = listed if is_listed else list(game.named)
+    return [name for name in names if (is_listed and game.seats == 2) or _can_play(game, name)]
+
+
 def pool_of(pool: PoolSettings, game: Game, least: int = 1) -> tuple[Member, ...]:
     """The pool's members. `pool=game` stands for the game's own bots."""
+    if pool.name == "all" and list(pool.members) == shipped_members("all"):
+        pool = replace(pool, members=tuple(_everyone(game, pool.members)))
     usual = game.usual_pool() if pool.name == "game" and not (pool.members or pool.file) else ()
     return read_pool(pool, game, least, [game.stored_player(each) for each in usual])
 

@@ -36,8 +36,7 @@ class BalanceRun:
         self.challengers: dict[str, Path] = {}
         self.challenge_command, self.challenge_duel = None, None
         if (challenge := result.challenge) and is_finished:
-            players = (*challenge.first, *challenge.second)
-            self.challengers = {each.name: self._file(each.run_file) for each in players if each.run_file}
+            self.challengers = {each.name: self._file(each.run_file) for each in challenge.players if each.run_file}
             self.challenge_command = self._line(challenge)
             self.challenge_duel = self.duels[0] and self._between_challengers(self.duels[0], challenge)
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.statistics import Estimate, mean_share
-from evolve.matches.scheduler import Match, Playable, Progress, play
+from evolve.matches.mixed import play_groups
+from evolve.matches.scheduler import Match, Playable, Progress
 from evolve.matches.table_tally import parts_by_deal
 from evolve.matches.tally import RESULTS, Columns, Tally, half_wins_by_deal, histogram, parts_of_a_win
 from evolve.runtime.workers import Workers
@@ -89,8 +90,8 @@ def _joint(tally: Tally, table_size: int) -> Joint:
 
 
 def play_paired(
-    game: Playable, players: Sequence[Any], matches: Sequence[Match], workers: Workers, progress: Progress
+    game: Playable, players: Sequence[Any], groups: Sequence[Sequence[Match]], workers: Workers, progress: Progress
 ) -> list[Joint]:
-    """Play each match, whose seats swap, with every one of `players` as its first player."""
-    matches = [match._replace(players=(tuple(players), *match.players[1:])) for match in matches]
-    return [_joint(tally, game.table_size) for tally in play(_Together(game), matches, workers, progress)]
+    """Play each group of matches, whose seats swap, with every one of `players` as their first player."""
+    groups = [[match._replace(players=(tuple(players), *match.players[1:])) for match in own] for own in groups]
+    return [_joint(tally, game.table_size) for tally in play_groups(_Together(game), groups, workers, progress)]

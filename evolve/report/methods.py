@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from typing import Any
 
+from evolve.analysis.pool_result import MIXED_TABLES
 from evolve.files.names import set_words
 from evolve.output.words import listed
 from evolve.report.study import Study
@@ -78,6 +79,7 @@ def methods(study: Study[Any], own: Iterable[str], seats: str) -> str:
     said += _games(study, seats)
     if pools := [members for each in records if (members := each.settings.get("pool", {}).get("members"))]:
         said.append(f"The pool is {'; or '.join(dict.fromkeys(_some(map(_member, each)) for each in pools))}.")
+    said += [MIXED_TABLES] if any((each.result or {}).get("seating") for each in records) else []
     said += [*own, _intervals(study)]
     if seeds := [each.settings["seed"] for each in records if (each.result or {}).get("seed") is not None]:
         said.append(f"The seed{'s were' if len(set(seeds)) > 1 else ' was'} {_some(sorted(seeds))}.")

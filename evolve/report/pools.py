@@ -24,6 +24,7 @@ from evolve.report.tables import by_setting, wide
 from evolve.report.winners import question, winner_sentences, winners, winners_section
 from evolve.search.space import spread
 from evolve.stats.differences import rivals, share_points
+from evolve.stats.equilibrium import NO_GUARANTEE
 
 _MOST_ALL_PAIRS, _MOST_CYCLES = 10, 5
 
@@ -68,6 +69,8 @@ def _equilibrium(study: Study[Tournament], folder: Path) -> Iterator[Section]:
     text += "of players that no entrant beats. A cycle counts only wins that are exact or beyond sampling error."
     if not all(each.exact for each in study.results.values()):
         text += " An equilibrium of simulated shares is an estimate, and other games may give another."
+    if any(each.table_count for each in study.results.values()):
+        text += f" {NO_GUARANTEE} At such tables, a figure has the row's part of what the two win where both sit."
     rows = {run: _equilibrium_cells(each) for run, each in study.results.items() if each.equilibrium}
     cells, caption = pd.DataFrame.from_dict(rows, "index"), f"The equilibrium mix and the cycles{study.by}."
     if study.seeds > 1:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
@@ -32,6 +32,11 @@ class PoolSettings(Checked):
     add: tuple[Any, ...] = ()
     file: str | None = None  # read if `members` is empty
     self_play: bool = False
+    seating: Literal["mixed", "copies"] = "copies"
+
+    @property
+    def is_mixed(self) -> bool:
+        return self.seating == "mixed"
 
 
 class PlayerSource(Protocol):
@@ -152,10 +157,14 @@ def read_pool(
     return members
 
 
+def shipped_members(name: str) -> list[str]:
+    return list(read_yaml(CONF / "pool" / f"{name}.yaml")["members"])
+
+
 def pool_title(pool: PoolSettings, members: Sequence[Member]) -> str:
     """The pool in a few words. It goes by its name only while it has the members that came with that name."""
     is_shipped = pool.name in options("pool") and not pool.file
-    own = read_yaml(CONF / "pool" / f"{pool.name}.yaml")["members"] if is_shipped else () if pool.file else pool.members
+    own = shipped_members(pool.name) if is_shipped else () if pool.file else pool.members
     if list(pool.members) == list(own) and not pool.add:
         return f"{pool.name} pool"
     names = [each.player.name for each in members]

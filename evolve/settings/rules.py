@@ -98,11 +98,6 @@ def rules_option(path: Path) -> dict[str, Any]:
     return dict(schema.as_data(read_rules(path)))
 
 
-def check_two_players(rules: Rules, what: str) -> None:
-    if rules.players > 2:
-        raise UserError(f"rules.players: {what} is for two players, not {rules.players}. Set rules.players=2.")
-
-
 def in_force(rules: Rules) -> Rules:
     """The same game, without the inherited patterns that need more dice than it has."""
     patterns = {pattern: worth for pattern, worth in rules.patterns.items() if len(pattern) <= rules.dice}

@@ -18,7 +18,7 @@ from engine.statistics import Estimate
 from evolve.matches.paired import Joint
 from evolve.output.words import listed
 from evolve.runs.results import Result
-from evolve.search.zero_sum import TIE
+from evolve.search.zero_sum import TIE, Matrix
 from evolve.stats.equilibrium import settled_errors
 
 Shares = Mapping[str, float]  # by the players' names
@@ -110,7 +110,12 @@ def ranks_of_means(means: Sequence[float], errors: Sequence[Sequence[float]], we
     """
     parts = np.array(errors) * weights / (sum(weights) - np.array(weights))[:, None]
     variances = np.square(parts).sum(axis=1)
-    reach = settled_errors(len(means)) * np.sqrt(np.add.outer(variances, variances) + 2 * parts * parts.T)
+    return ranks_by_variance(means, np.add.outer(variances, variances) + 2 * parts * parts.T)
+
+
+def ranks_by_variance(means: Sequence[float], variances: Matrix) -> list[int]:
+    """Rank players who are given best first, from the variance of each pair's difference."""
+    reach = settled_errors(len(means)) * np.sqrt(variances.clip(0))
     is_ahead = (np.subtract.outer(means, means) > reach + TIE).tolist()
     return _ranks(len(means), lambda one, other: is_ahead[one][other])
 

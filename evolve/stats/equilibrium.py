@@ -14,6 +14,10 @@ from numpy.typing import NDArray
 from evolve.search.zero_sum import TIE, Matrix
 
 MOST_CYCLES = 1000
+NO_GUARANTEE = (
+    "With more than two players an equilibrium only says that nobody gains by changing alone. It guarantees no share "
+    "when two or more others play otherwise, and there may be other equilibria."
+)
 
 
 def margins(shares: Sequence[Sequence[float | None]]) -> Matrix:

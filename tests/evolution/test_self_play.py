@@ -84,7 +84,7 @@ def test_a_report_does_not_rank_self_play_among_runs_with_a_pool():
         ("evolve objective=worst", "pool=self does not go with objective=worst"),
         ("evolve objective=[win_share,turns]", "pool=self does not go with a list of objectives"),
         ("evolve pool.add=[greedy]", "start= gives its first one"),
-        ("evolve rules.players=3", "pool=self is for two players"),
+        ("evolve rules.players=3 pool.seating=copies", "does not go with pool.seating=copies"),
         ("tournament", "pool=self is for evolve"),
         ("grade", "pool=self is for evolve"),
     ],

@@ -173,7 +173,7 @@ def test_bad_rules_name_their_setting(text, message):
         ("rules rules.dice=5 rules.melds.123456=5", "rules.melds: 123456 needs 6 dice"),
         ("rules rules.dice=5 rules.instant_win=[aaaaaa]", "rules.instant_win: aaaaaa needs 6 dice"),
         ("score rules.dice=5 dice=[1,2,3,4,5,6]", "one to five"),
-        ("balance game=farkle rules.players=3", "rules.players: balance is for two"),
+        ("balance game=farkle space.rules.players=[3,4]", "Name it with table_sizes"),
         ("balance game=farkle space.players=[2,3]", "names the bots"),
         ("balance game=farkle space.farkle_penalty=[-1,all]", "space.farkle_penalty: -1 is out of range"),
         ("balance game=farkle space.instant_win=[null,7]", "space.instant_win: .*no pattern"),

@@ -89,7 +89,7 @@ class FarkleGame(Game, Exact):
     def open_setting(self, written: str) -> str | None:
         key = re.sub(r"(?i)^rules\.", "", written)
         if fold(written) == "rules.players":
-            raise UserError(f"space.{written}: balance is for two players, and cannot search their number")
+            raise UserError(f"space.{written}: the number of players is not searched. Name it with table_sizes=[3,4].")
         if not (named := re.fullmatch(r"(?i)melds\.([^.]+)(\.[1-6])?", key)):
             return None
         try:
@@ -121,6 +121,9 @@ class FarkleGame(Game, Exact):
         )
         return game
 
+    def with_seats(self, seats: int) -> Self:
+        return type(self)(replace(self._settings, rules=replace(self.setup.rules, players=seats)), self._outputs)
+
     def usual(self, group: str, search: str) -> str:
         return "head-start" if group == "space" else "fair"
 
@@ -144,7 +147,8 @@ class FarkleGame(Game, Exact):
         return rules_text(replace(rules, name=f"{rules.name.removesuffix('-balanced')}-balanced"), comment)
 
     def batch_words(self, path: Path, players: Sequence[Player], overrides: Sequence[str]) -> list[str]:
-        words = ["match", f"rules={short_path(path)}", f"p1={typed(players[0])}", f"p2={typed(players[1])}"]
+        words = ["match", f"rules={short_path(path)}"]
+        words += [f"{key}={typed(player)}" for key, player in zip(ALL_PLAYERS, players, strict=False)]
         words += [] if self.setup.endgame else ["endgame=false"]
         return words + [each for each in overrides if re.match(r"\+*(custom\.|personas\.|turn_limit=)", each)]
 

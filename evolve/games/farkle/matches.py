@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from evolve.files.persona_file import Player
 from evolve.games.farkle.rule_values import changed_rules
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.summary import ALL_PLAYERS
+from evolve.matches.mixed import filled
 from evolve.matches.scheduler import Match, Playable, exact_match
 from evolve.matches.table_tally import TableTally, share_names
 from evolve.matches.tally import Columns, Tally, exact_shares
@@ -54,7 +55,6 @@ _USUAL_TURN = 450  # points
 _PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
 DICE_STREAM = "match"
 _candidate_seats = lru_cache(maxsize=1)(new_seats)
-Item = TypeVar("Item")
 
 
 def has_class(players: Iterable[Player]) -> bool:
@@ -65,11 +65,6 @@ def has_class(players: Iterable[Player]) -> bool:
 def match_key(seed: int) -> int:
     """The dice of a match. They depend on the seed alone, so `match`, `play` and the lab meet the same games."""
     return stream(seed, DICE_STREAM)
-
-
-def filled(players: Sequence[Item], table_size: int) -> tuple[Item, ...]:
-    """Fill a table. Seats that are not named repeat the second player."""
-    return (*players, *[players[1]] * (table_size - len(players)))
 
 
 def _groups(matches: Iterable[Match]) -> Iterator[list[Match]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from nicegui import ui
 
-from evolve.balance.result import Reading, SeatPlayer, metric_rows, setting_text
+from evolve.balance.result import Reading, SeatPlayer, metric_rows, seat_text, setting_text
 from evolve.lab.balance_run import BalanceRun
 from evolve.lab.duels import DuelChoice
 from evolve.lab.lines import Line, path_word
@@ -104,7 +104,7 @@ class BalanceView:
 
         with panel(f"The top {len(top)}", "ranks"):
             ui.label(f"On {top[0].games:,} fresh games each, with 95% intervals. Pick a row.").classes("hint")
-            columns = ["Rank", "Goals missed", "Score", "First seat's win share", "Median rounds"]
+            columns = ["Rank", "Goals missed", "Score", top[0].fairness_title.capitalize(), "Median rounds"]
             ranks = RowPicker(columns, ([rank, *each.cells] for rank, each in enumerate(top, 1)), 2, choose)
         detail = box("results")
         cards = CardPower(self._lab, self._tab, "balance", self._runs.is_current, own_seed=True)
@@ -151,7 +151,7 @@ class BalanceView:
 
     def _draw_player(self, run: BalanceRun, seat: str, player: SeatPlayer) -> None:
         with box("evolved-bot"):
-            heading(f"The {seat} seat plays {player.name} in {player.weight:.1%} of its games")
+            heading(f"{seat_text(seat)} plays {player.name} in {player.weight:.1%} of its games")
             ui.label(player.description or "It is the bot that the rules were balanced for.").classes("about")
             if file := run.challengers.get(player.name):
                 self._download_button("Download the bot", file)

@@ -60,7 +60,10 @@ class _Champions:
             exact = is_exact(game, "auto", None, ())
             playable = game.playable((x.player for x in pool), self.session.watcher, "results" if exact else "summary")
             seeds = None if exact else match_seeds(SEED, pool)
-            self._pools[setting] = PoolPlay(game, playable, pool, Workers(), seeds, GAMES, only_results=exact)
+            mixed = record.settings["pool"].get("seating") == "mixed"
+            self._pools[setting] = PoolPlay(
+                game, playable, pool, Workers(), seeds, GAMES, only_results=exact, mixed=mixed
+            )
         return self._pools[setting]
 
     @property

@@ -16,6 +16,7 @@ from evolve.report.tables import by_setting
 from evolve.report.words import key_words
 from evolve.search.space import spread
 from evolve.stats.differences import estimate_points
+from evolve.stats.equilibrium import NO_GUARANTEE
 
 _MOST_MEMBERS, _SETS_OF_EACH = 7, 3
 _ENDINGS = {"tolerance": "two rounds without a gain", "generations": "its budget", "seconds": "the clock"}
@@ -49,9 +50,12 @@ def _self_play(study: Study[EvolveResult], results: Mapping[str, SelfPlayResult]
         for run, result in results.items()
     }
     text = "The pool of a self-play run is its own last mix, and the champion is the best answer found to that. "
-    text += "Exploitability is what the best possible answer wins above one half. A search sees only its own genome, "
+    text += (
+        "Exploitability is what the best possible answer wins above an even share. A search sees only its own genome, "
+    )
     text += "so a small gain does not show that a mix is hard to beat. The exact figure for a mix of several members "
     text += "is that of a player who is told which one it faces, and so is an upper bound."
+    text += f" {NO_GUARANTEE}" if min(map(study.even_share, results)) < 0.5 else ""
     cells = pd.DataFrame.from_dict(rows, "index")
     return Section("Self-play", text, [by_setting(study, "self_play", "Exploitability is in points.", cells, 1)])
 
