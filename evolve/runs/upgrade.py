@@ -22,7 +22,7 @@ _SELF_PLAY = {"every": None, "tolerance": 0.001}
 _CHALLENGERS = {"rounds": 3, "generations": 20, "population": 24, "games": None, "tolerance": 0.03, "trials": 4}
 _ABSENT: dict[str, Data] = {
     "evolve": _ANY_GAME | {"widen": False, "firm_bounds": [], "self_play": _SELF_PLAY, "inventory": None},
-    "balance": _ANY_GAME | {"challenge": False, "challengers": _CHALLENGERS},
+    "balance": _ANY_GAME | {"table_sizes": [], "challenge": False, "challengers": _CHALLENGERS},
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
     "duel": {"cards": True},
 }
@@ -54,6 +54,8 @@ def _former_defaults(record: Data) -> list[str]:
         words.append("widen=false")
     if any("{" in str(settings.get(key)) for key in ("white", "black")) and not record["options"]:
         words.append("game=alpha")  # an evolved bot's file now brings its game
+    if settings.get("rules", {}).get("players", 2) > 2 and len(settings.get("pool", {}).get("members", ())) > 1:
+        words.append("pool.seating=copies")
     # A champion's file now brings its rules, its endgame sense and its opponents' dice.
     origins, rules = [each for each in _origins(settings) if "rules" in each], settings.get("rules", {})
     if origins and rules.get("name") == "default":
@@ -98,7 +100,7 @@ def _to_version_4(record: Data) -> None:
     settings, result = record["settings"], record["result"] or {}
     _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
     _fill(settings.get("challengers"), _CHALLENGERS)
-    _fill(settings.get("pool"), {"self_play": False})
+    _fill(settings.get("pool"), {"self_play": False, "seating": "copies"})
     _fill(settings.get("rules"), _HOUSE_RULES)
     _fill(record["config"].get("rules"), _HOUSE_RULES)
     words = _former_defaults(record) + _restated(record)
