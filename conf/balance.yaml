@@ -13,6 +13,7 @@ defaults:
   - _self_
   - game: alpha
   - deck: null
+  - common/game
   - search: evolve
   - space: auto
   - ideal: auto

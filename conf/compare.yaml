@@ -9,6 +9,7 @@ defaults:
   - pool: default
   - game: farkle
   - deck: null
+  - common/game
   - rules: default
   - common/farkle
   - common/dice

@@ -10,6 +10,7 @@ defaults:
   - _self_
   - game: alpha
   - deck: null
+  - common/game
   - common/recorded
   - common/store
   - common/output

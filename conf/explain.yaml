@@ -8,6 +8,7 @@ defaults:
   - pool: default
   - game: farkle
   - deck: null
+  - common/game
   - rules: default
   - common/farkle
   - common/dice

@@ -8,6 +8,7 @@ defaults:
   - _self_
   - game: farkle
   - deck: null
+  - common/game
   - seated: null
   - rules: default
   - common/farkle

@@ -16,9 +16,11 @@ from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.game import Game, Solvable
 from evolve.games.pool_play import PoolPlay
 from evolve.output.terminal import heading, percent, table
-from evolve.runs.results import Result, optional
+from evolve.runs.results import Fields, Result, optional
+from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
@@ -56,6 +58,33 @@ def _optimal_share(rules: Rules, solutions: Solutions, dice: DiceSet, other_dice
     return sum(opening_shares(rules, solutions.optimal(rules, 0, dice, other_dice))) / 2
 
 
+def _shares(game: Game, player: Player[Any], pool: Sequence[Member], watcher: Watcher) -> list[float]:
+    against = PoolPlay(game, game.playable([player, *(each.player for each in pool)], watcher), pool, Workers())
+    return [each.value for each in against.against_each([player], partial(watcher.progress, "Playing the pool"))[0]]
+
+
+def _in_pool(pool: Sequence[Member], shares: Sequence[float], ceilings: Sequence[float]) -> Fields:
+    weights = [each.weight for each in pool]
+    return {
+        "pool_win_share": float(np.average(shares, weights=weights)),
+        "pool_ceiling": float(np.average(ceilings, weights=weights)),
+        "opponents": [
+            Meeting(name=opponent.name, weight=weight, win_share=share, ceiling=ceiling)
+            for (opponent, weight), share, ceiling in zip(pool, shares, ceilings, strict=True)
+        ],
+    }
+
+
+def grade_bot(game: Solvable, player: Player[Any], pool: Sequence[Member], watcher: Watcher) -> Grade:
+    """Of a game other than Farkle, for which no habits are known."""
+    *shares, vs_optimal = _shares(game, player, [*pool, Member(game.named["optimal"])], watcher)
+    answers = list[float]()
+    for each in (*(member.player for member in pool), player):
+        watcher.progress("Finding the best answers", len(answers) / (len(pool) + 1))
+        answers.append(sum(game.best_answer(each)) / 2)
+    return Grade(**_in_pool(pool, shares, answers[:-1]), vs_optimal=vs_optimal, best_response=answers[-1], habits=[])
+
+
 def grade(
     player: Player,
     pool: Sequence[Member],
@@ -67,14 +96,9 @@ def grade(
     """Optimal play and the worst enemy have `other_dice`."""
     rules, dice = setup.rules, player.persona.dice
     game, opponents = FarkleGame.of(setup, solutions.outputs), [each.player for each in pool]
-    against = PoolPlay(game, game.playable([player, *opponents], solutions.watcher), pool, Workers())
-    (shares,) = against.against_each([player], partial(solutions.watcher.progress, "Playing the pool"))
     answers = solutions.best_answers([*opponents, player], setup, [*[dice] * len(pool), other_dice])
     *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
-    meetings = [
-        Meeting(name=opponent.name, weight=weight, win_share=share.value, ceiling=ceiling)
-        for (opponent, weight), share, ceiling in zip(pool, shares, ceilings, strict=True)
-    ]
+    in_pool = _in_pool(pool, _shares(game, player, pool, solutions.watcher), ceilings)
     policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
     optimal = solutions.knowing(Optimal(dice=other_dice), rules, dice)
 
@@ -84,11 +108,9 @@ def grade(
     solutions.watcher.progress("Pricing its habits", None)
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
     return Grade(
-        pool_win_share=float(np.average([each.value for each in shares], weights=against.weights)),
-        pool_ceiling=float(np.average(ceilings, weights=against.weights)),
+        **in_pool,
         vs_optimal=(games[0].share(0) + games[1].share(1)) / 2,
         best_response=best_response,
-        opponents=meetings,
         habits=[Habit(text=text, cost=cost) for text, cost in found],
         vs_optimal_ceiling=None if dice == other_dice else _optimal_share(rules, solutions, dice, other_dice),
     )

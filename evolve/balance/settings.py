@@ -30,6 +30,8 @@ from evolve.settings.common import Config, Games
 from evolve.settings.recorded import Recorded
 
 _SAMPLES = 2000
+_LEAST_USUAL_GAMES, _LEAST_FRESH_GAMES, _USUAL_ROUNDS = 100, 2000, 60
+_LONG_SECONDS = 60  # of one core, for a search whose games cannot be cut any further
 LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
 
 
@@ -180,11 +182,35 @@ def _search(config: Config) -> tuple[Algorithm, Length]:
     return algorithm, schema.read(Length, own, "search")
 
 
+def _sized(job: Job, possible: Candidate, is_challenge_asked: bool | None) -> Settings:
+    """Fill in the numbers of games. Where bots are slow, the search has fewer rounds and no challenge unless asked."""
+    settings, game, players = job.settings, job.game_of(possible), job.match(possible).players
+    quick, size, how = game.is_quick(players), job.space.free.grid_size, settings.challengers
+    tables = [players] * len(job.games)
+    a_round = min(settings.population, size) * settings.racing
+    searched = size if job.algorithm.exhaustive else (job.length.rounds or _USUAL_ROUNDS) * a_round
+    afforded = game.affordable(1000 if quick else 200, tables, searched + 32 * min(settings.finalists, size))
+    fresh = game.affordable(100_000 if quick else 5000, tables, min(settings.top, size) + 1)
+    games = settings.games or max(afforded, _LEAST_USUAL_GAMES)
+    settings = replace(settings, games=games, fresh_games=settings.fresh_games or max(fresh, _LEAST_FRESH_GAMES))
+    if job.length.rounds and not job.algorithm.exhaustive and settings.budget == Budget(None, None):
+        rounds = game.affordable(job.length.rounds, tables, a_round * games, _LONG_SECONDS)
+        settings = replace(settings, budget=Budget(None, rounds if rounds < job.length.rounds else None))
+    if settings.challenge and not is_challenge_asked and job.space.free.genes:
+        challenger = Player("a challenger", game.with_genes(trial_genes(game.genes)[1]))
+        candidates = game.seats * how.trials * how.rounds * how.generations * how.population
+        needed = job._replace(settings=settings).challenger_games
+        is_afforded = game.affordable(needed, [(challenger, players[1])], candidates, _LONG_SECONDS) == needed
+        settings = replace(settings, challenge=is_afforded)
+    return settings
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     game, (algorithm, length) = game_of(settings), _search(settings.search)
     games = {seats: game.with_seats(seats) for seats in sorted(settings.table_sizes)} or {game.seats: game}
     cast = Cast(game := games[min(games)])
+    is_challenge_asked = settings.challenge
     if settings.challenge is None:
         settings = replace(settings, challenge=bool(game.genes))
     scorer = schema.read_named(SCORERS, settings.objective, "objective")
@@ -210,12 +236,10 @@ def check(config: Config) -> Job:
     possible = job.possible
     if settings.challenge:
         _check_challenge(job.game_of(possible))
-    quick = job.game_of(possible).is_quick(job.match(possible).players)
+    settings = _sized(job, possible, is_challenge_asked)
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored(cast.players)}
     settings = replace(
         settings,
-        games=settings.games or (1000 if quick else 200),
-        fresh_games=settings.fresh_games or (100_000 if quick else 5000),
         finalists=max(settings.finalists, settings.top),
         space=space.stored(),
         ideal=ideal.stored(),

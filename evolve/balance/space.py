@@ -84,13 +84,28 @@ def _settings(game: Game, written: str, where: str) -> list[str]:
     raise UserError(f"{where}space.{written} is not a setting of {game.name}. {suggestion(written, names)}")
 
 
+def _by_item(game: Game, name: str, value: Any) -> list[tuple[str, Any]]:
+    """What is said of a setting that is a tuple: whole values, or a range or a number for each of its items."""
+    if (items := game.items_of(name)) is None:
+        return [(name, value)]
+    given = value if isinstance(value, list | tuple) else [value]
+    if given and all(isinstance(each, list | tuple) or str(each).startswith("[") for each in given):
+        return [(name, value)]
+    if given is value and all(range_parts(each, f"space.{name}") is None for each in given):
+        return [(name, [value])]
+    by_place = enumerate(given if given is value else given * max(len(items), 1), 1)
+    return [(str(game.open_setting(f"{name}.{place}")), each) for place, each in by_place]
+
+
 def read_space(cast: Cast, layers: Layers, players: Values) -> RuleSpace:
     game = cast.game
     entries: dict[str, tuple[Any, str]] = {}
     for layer in layers.layers:
-        # What is said of each card gives way to what is said of one.
-        for written, value, where in sorted(leaves(layer, RANGE_PARTS), key=lambda leaf: ".each." not in fold(leaf[0])):
-            for name in _settings(game, written, where):
+        # What is said of each card, or of a whole tuple, gives way to what is said of one.
+        ordered = sorted(leaves(layer, RANGE_PARTS), key=lambda leaf: "." in leaf[0] and ".each." not in fold(leaf[0]))
+        for written, said, where in ordered:
+            for name, value in (x for each in _settings(game, written, where) for x in _by_item(game, each, said)):
+                entries = {key: each for key, each in entries.items() if key not in (game.items_of(name) or ())}
                 bounds, before = range_parts(value, f"space.{written}"), entries.get(name, (None, ""))[0]
                 amends = bounds and isinstance(before, dict) and not bounds.keys() >= {"min", "max"}
                 entries[name] = before | bounds if amends else value if bounds is None else bounds, where

@@ -11,7 +11,7 @@ from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.write import short_path
 from evolve.games.game import Game
-from evolve.games.registry import FILE_GROUPS, game_of, game_options, pool_of
+from evolve.games.registry import FILE_GROUPS, game_of, game_options
 from evolve.launch.command import Command
 from evolve.output.terminal import heading, share_text, table
 from evolve.runs.results import Fields
@@ -46,7 +46,7 @@ def check(config: Config) -> Job:
         )
     if any(each.weight != 1 for each in entrants):
         raise UserError("players: a weight has no meaning here. Give it to a member of the pool.")
-    players, pool = [each.player for each in entrants], pool_of(settings.pool, game)
+    players, pool = [each.player for each in entrants], settings.pool_in(game)
     stored = settings.checked(game, players, pool, players=stored_members(entrants, game.stored_player))
     return Job(
         stored, f"{len(players)} players vs {pool_title(settings.pool, pool)}, {game.title}", game, players, pool

@@ -31,6 +31,7 @@ from evolve.settings.recorded import Recorded
 class Settings(Recorded):
     game: dict[str, Any]
     deck: Any = None
+    compile: bool = True
     white: str | None
     black: str | None
     games: Games | None
@@ -53,7 +54,11 @@ def check(config: Config) -> Job:
         raise UserError("game=farkle is not for `duel`. Farkle is played with `farkle match` and `farkle play`.")
     game, swap = game_of(settings), settings.seats == "swap"
     white, black = players = [game.player(getattr(settings, key) or game.usual_player, key) for key in PLAYERS]
-    wanted = settings.games or max(10_000 if game.is_quick(players) else 1000, settings.replay or 0)
+    if game.seats > 2:
+        raise UserError(f"duel is for two players, and this game seats {game.seats}. Use `farkle match`.")
+    game.check(players)
+    usual = game.affordable(10_000 if game.is_quick(players) else 1000, [players], 2)
+    wanted = settings.games or max(usual, settings.replay or 0)
     match = game.match(players, settings.fixed_seed, wanted, swap)
     games, replay = len(match.games), settings.replay or (1 if wanted == 1 else None)
     if replay and replay > games:

@@ -16,7 +16,7 @@ from evolve.files.persona_file import Player
 from evolve.files.write import short_path, write_text
 from evolve.games.game import Game
 from evolve.games.pool_play import PoolPlay, match_seeds
-from evolve.games.registry import FILE_GROUPS, game_of, game_options, pool_of
+from evolve.games.registry import FILE_GROUPS, game_of, game_options
 from evolve.launch.command import Command
 from evolve.matches.paired import Joint
 from evolve.output.terminal import heading, share_text, table
@@ -52,7 +52,7 @@ def check(config: Config) -> Job:
     game = game_of(settings)
     if settings.persona == "custom" and "custom" not in game.named:
         raise UserError(f"persona: name an evolved bot of {game.title}, as in persona=champion.yaml")
-    player, pool = game.player(settings.persona, "persona"), pool_of(settings.pool, game)
+    player, pool = game.player(settings.persona, "persona"), settings.pool_in(game)
     subject = subject_of(player, settings.ranges, game)
     stored = settings.checked(game, [player], pool, persona=game.stored_player(player))
     return Job(stored, f"{player.name} vs {pool_title(settings.pool, pool)}, {game.title}", game, player, subject, pool)
@@ -74,7 +74,9 @@ def _rounded(job: Job, profiler: Profiler, genes: Sequence[GeneEffect], against:
 def run(job: Job, session: Session) -> Explanation:
     settings, _, game, player, subject, pool = job
     session.note(*game.origin_notes([player, *(each.player for each in pool)]))
-    against = replace(settings.pool_play(game, [player], pool, session), most_games=_MOST_GAMES)
+    variants = (settings.points + 2 * _HALVINGS) * len(subject.space.genes) + settings.map_points**2
+    most = game.affordable(_MOST_GAMES, [(player, each.player) for each in pool], variants)
+    against = replace(settings.pool_play(game, [player], pool, session), most_games=most)
     profiler = subject.profiler(against, settings.tolerance, session.reporter)
     found = profiler.profiles(settings.points, _HALVINGS)
     pair_map = profiler.pair_map(found.genes, settings.map_points)

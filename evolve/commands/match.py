@@ -18,7 +18,7 @@ from evolve.games.registry import FILE_GROUPS, game_of
 from evolve.games.seating import Seating, implied_options
 from evolve.games.summary import ALL_PLAYERS, MatchResult, Seated, against, game_rows, seated_names, stating
 from evolve.launch.command import Command
-from evolve.matches.scheduler import exact_match, warm_up
+from evolve.matches.scheduler import Match, warm_up
 from evolve.matches.tally import Tally
 from evolve.output.terminal import heading, metric_text, percent, share_text, table
 from evolve.runs.results import Fields
@@ -82,8 +82,9 @@ def run(job: Job, session: Session, each_block: EachBlock | None = None, every_s
     playable, swap = game.playable(players, session.watcher), settings.seats == "swap"
     # Starting workers and loading compiled code come first, since they are no part of the time of play.
     if settings.method == "exact":
-        match, workers = exact_match(players[0], players[1], swap), Workers()
-        _load_kernels()
+        match, workers = Match({}, tuple(players), swap, exact=True, table_size=game.seats), Workers()
+        if game.stated().is_farkle:
+            _load_kernels()
     else:
         match = playable.probed(game.match(players, settings.fixed_seed, settings.games, swap))
         warm_up(playable, match, workers := session.workers(settings))
@@ -127,13 +128,15 @@ def _show_two(result: MatchResult, names: Fields) -> Iterator[Any]:
 def _show_table(result: MatchResult, names: Fields) -> Iterator[Any]:
     """A row for each player, since eight columns of intervals would not fit."""
     means = {"final score": "mean_score", "points a turn": "mean_turn", "farkles": "farkles_per_game"}
+    means = means if result.game.is_farkle else {}
     rows = [
         [f"{key} {name}", share_text(result.share(f"{key}_share"))]
         + [_number(result.summary[f"{key}_{mean}"]) for mean in means.values()]
         for key, name in names.items()
     ]
-    yield table(["", "win share (95% interval)", *means], rows)
-    yield f"An even share is {percent(1 / len(names))}. Equal leaders split a win. The other columns are means."
+    yield table(["", "win share (95% interval)" if result.games else "win share", *means], rows)
+    others = " The other columns are means." if means else ""
+    yield f"An even share is {percent(1 / len(names))}. Equal leaders split a win.{others}"
     if result.seats == "swap":
         rows = [[str(seat), share_text(result.share(f"seat{seat}_share"))] for seat in range(1, len(names) + 1)]
         yield table(["seat", "win share, whoever sat there"], rows)
@@ -150,7 +153,8 @@ def show(result: MatchResult) -> Iterator[Any]:
     yield from _show_two(result, names) if len(names) == 2 else _show_table(result, names)
     unfinished = f", unfinished {share_text(result.share('unfinished'))}" if summary["unfinished"] else ""
     yield f"Draws {share_text(result.share('draw'))}{unfinished}"
-    if means := {key.removeprefix("mean_"): value for key, value in summary.items() if key.startswith("mean_")}:
+    known = {key: value for key, value in summary.items() if value is not None}
+    if means := {key.removeprefix("mean_"): value for key, value in known.items() if key.startswith("mean_")}:
         yield table(["", "mean"], ([name, metric_text(value)] for name, value in means.items()))
     for what in ("turns", "farkles") if result.game.is_farkle else ():
         total = f", {summary[what]:,} in all" if games else ""

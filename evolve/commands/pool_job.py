@@ -8,7 +8,7 @@ from evolve.analysis.pool_result import PoolResult
 from evolve.files.persona_file import Player
 from evolve.games.game import Game, Method, check_players, check_two_seats, is_exact, stated_columns
 from evolve.games.pool_play import PoolPlay, match_seeds
-from evolve.games.registry import GameSettings
+from evolve.games.registry import GameSettings, pool_of
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.settings.common import Games
@@ -28,6 +28,9 @@ class PoolJobSettings(GameSettings, Recorded):
     method: Method
     games: Games | None
 
+    def pool_in(self, game: Game, least: int = 1) -> Sequence[Member]:
+        return pool_of(self.pool, game, least, self.method == "exact")
+
     def checked(self, game: Game, players: Players, pool: Sequence[Member], /, **stored: Any) -> Self:
         """Refuse what cannot be played. Return the settings to store, which name no file once `stored` is set."""
         check_players(game, _everyone(players, pool), "method=exact" if self.method == "exact" else None)
@@ -39,7 +42,9 @@ class PoolJobSettings(GameSettings, Recorded):
         everyone = _everyone(players, pool)
         seeds = None if is_exact(game, self.method, self.games, everyone) else match_seeds(self.fixed_seed, pool)
         playable = game.playable(everyone, session.watcher)
-        return PoolPlay(game, playable, pool, session.workers(self), seeds, self.games, mixed=self.pool.is_mixed)
+        most = game.affordable(PoolPlay.most_games, [(one, other.player) for one in players for other in pool])
+        workers = session.workers(self)
+        return PoolPlay(game, playable, pool, workers, seeds, self.games, most_games=most, mixed=self.pool.is_mixed)
 
 
 def last_columns(game: Game, result: PoolResult, dice: str | None = None) -> Fields:

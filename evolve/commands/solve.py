@@ -1,7 +1,7 @@
 """`farkle solve`"""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,26 +14,29 @@ from engine.farkle.personas.seats import load_kernels
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
+from evolve.games.game import Game, Solvable, solvable
+from evolve.games.registry import FILE_GROUPS, GameSettings, game_of, plays_farkle
 from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
+from evolve.matches.scheduler import exact_match
 from evolve.output.terminal import heading, percent
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
-from evolve.settings.common import Config, Farkle
-from evolve.settings.players import Roster, check_playable, origin_notes
-from evolve.settings.recorded import Store
+from evolve.settings.common import Config
+from evolve.settings.players import check_playable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Store, Farkle):
+class Settings(GameSettings):
     against: Any
 
 
 class Job(NamedTuple):
     settings: Settings
-    against: Player | None
-    dice: DiceSet
-    other_dice: DiceSet
+    game: Game
+    against: Player[Any] | None
+    dice: DiceSet = ()
+    other_dice: DiceSet = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +48,7 @@ class HeadStart(Result):
 @dataclass(frozen=True, kw_only=True)
 class OptimalPlay(Result):
     first_player_win: float | None  # unknown if a penalty makes the game too large
+    draw: float | None = optional()  # between two optimal bots of a small game from its rules
     fairest_head_start: int | None = optional()  # for the second player
     first_player_win_at_fairest: float | None = optional()
     fairest_for_either: HeadStart | None = optional()
@@ -60,7 +64,8 @@ class BestResponse(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Solved(Result):
-    best_mean_turn: float
+    best_mean_turn: float | None = optional()  # of Farkle
+    positions: int | None = optional()  # of a game from its rules
     optimal: OptimalPlay | None = inline(None)
     response: BestResponse | None = inline(None)
     cached: bool
@@ -70,14 +75,18 @@ class Solved(Result):
 
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
-    against = None if settings.against is None else Roster(settings).player(settings.against, "against")
+    game = game_of(settings)
+    against = None if settings.against is None else game.player(settings.against, "against")
+    if not plays_farkle(config):
+        solvable(game, "solve").check_exact([against] if against else ())
+        return Job(settings, game, against)
     dice, other_dice = settings.dice_of("p1_dice"), against.persona.dice if against else settings.dice_of("p2_dice")
     if against or not settings.rules.farkle_penalty or settings.rules.players > 2:
         check_solvable(settings.rules, dice, () if against else other_dice)
     if against:
         check_playable([against], settings.rules, exact=True)
     check_mean_turn(settings.rules, dice)
-    return Job(settings, against, dice, other_dice)
+    return Job(settings, game, against, dice, other_dice)
 
 
 def _optimal_play(job: Job, solutions: Solutions, session: Session) -> OptimalPlay:
@@ -100,15 +109,33 @@ def _optimal_play(job: Job, solutions: Solutions, session: Session) -> OptimalPl
     )
 
 
-def _response(job: Job, other: Player, solutions: Solutions, session: Session) -> BestResponse:
-    session.note(*origin_notes([other], job.settings.setup))
-    one, two = solutions.best_answers([other], job.settings.setup, [job.dice])[0]
+def _response(other: Player[Any], by_seat: Sequence[float]) -> BestResponse:
+    one, two = by_seat
     return BestResponse(
         against=other.name, best_response=(one + two) / 2, best_response_first=one, best_response_second=two
     )
 
 
+def _from_rules(game: Solvable, against: Player[Any] | None, session: Session) -> Solved:
+    session.progress("Solving", None)
+    started = time.perf_counter()
+    (positions, share), draw = game.solution(), None
+    if not against and game.is_exact_cheap(()):
+        draw = game.playable().work_out(exact_match(game.named["optimal"], game.named["optimal"], False))["draw"]
+    return Solved(
+        positions=positions,
+        optimal=None if against else OptimalPlay(first_player_win=share, draw=draw),
+        response=_response(against, game.best_answer(against)) if against else None,
+        cached=False,
+        seconds=time.perf_counter() - started,
+        game=game.stated(),
+    )
+
+
 def run(job: Job, session: Session) -> Solved:
+    session.note(*job.game.origin_notes([job.against] if job.against else ()))
+    if isinstance(job.game, Solvable):
+        return _from_rules(job.game, job.against, session)
     setup, solutions = job.settings.setup, Solutions(job.settings.root, session.watcher)
     session.progress("Loading", None)
     load_kernels()
@@ -116,7 +143,8 @@ def run(job: Job, session: Session) -> Solved:
     mean = mean_turn(setup.rules, job.dice)
     if setup.rules.farkle_penalty == "all":
         session.note("The best mean turn leaves out rules.farkle_penalty=all, whose cost depends on the score.")
-    response = _response(job, job.against, solutions, session) if job.against else None
+    other = job.against
+    response = _response(other, solutions.best_answers([other], setup, [job.dice])[0]) if other else None
     optimal = None if job.against else _optimal_play(job, solutions, session)
     return Solved(
         best_mean_turn=mean,
@@ -135,13 +163,19 @@ def show(result: Solved) -> Iterator[Any]:
     if response:
         first, second = percent(response.best_response_first, 4), percent(response.best_response_second, 4)
         yield f"Its win share: {percent(response.best_response, 4)} ({first} when it starts, {second} when not)"
-    if optimal and (fairest := optimal.fairest_for_either):
+    if optimal and optimal.first_player_win is not None:
         yield f"The first player's win share: {percent(optimal.first_player_win, 4)}"
+    if optimal and optimal.draw:
+        yield f"Two optimal bots draw {percent(optimal.draw, 4)} of their games."
+    if optimal and (fairest := optimal.fairest_for_either):
         start = fairest.head_start
         whose = f"for player {1 if start < 0 else 2}: {abs(start)} (rules.head_start={start})"
         yield f"The fairest head start {whose}, which makes it {percent(fairest.first_player_win, 4)}"
-    yield f"The best mean turn{' with p1_dice' if result.game.p1_dice else ''}: {result.best_mean_turn:.4f} points"
+    if result.best_mean_turn is not None:
+        yield f"The best mean turn{' with p1_dice' if result.game.p1_dice else ''}: {result.best_mean_turn:.4f} points"
+    if result.positions is not None:
+        yield f"The game has {result.positions:,} positions."
     yield f"{'Read from the cache' if result.cached else 'Solved'} in {result.seconds:.2f} s."
 
 
-COMMAND = Command(Settings, Solved, check, run, show)
+COMMAND = Command(Settings, Solved, check, run, show, file_groups=FILE_GROUPS)

@@ -13,7 +13,7 @@ from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle.game import FarkleGame
-from evolve.games.game import Exact, is_exact
+from evolve.games.game import Exact, Solvable, is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.runs.session import Session
 from evolve.runs.version import code_version
@@ -50,7 +50,10 @@ def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: S
     """The champion's share against each opponent that exact methods cover."""
     if not isinstance(job.game, Exact) or job.game.seats > 2:
         return {}
-    covered = {at: each for at, each in enumerate(against.pool) if not job.game.is_slow(each.player)}
+    game, is_asked = job.game, job.settings.fitness == "exact"
+    covered = {at: each for at, each in enumerate(against.pool) if not game.is_slow(each.player)}
+    if isinstance(game, Solvable) and not is_asked:  # it may have any number of positions
+        covered = {at: each for at, each in covered.items() if is_exact(game, "auto", None, [each.player])}
     try:
         job.game.check_exact(())
         exactly = replace(against, pool=[*covered.values()], seeds=None)

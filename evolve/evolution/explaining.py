@@ -8,6 +8,7 @@ from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.genomes.coded import CodedGenome
+from evolve.evolution.genomes.of_game import OF_RULES
 from evolve.files import schema
 from evolve.files.names import suggestion
 from evolve.files.persona_file import Player
@@ -52,7 +53,8 @@ def _genomes(game: Game) -> Iterator[Genome]:
     """Yield the shipped genomes of the game."""
     for name in options("genome"):
         _, data = schema.take(read_yaml(CONF / "genome" / f"{name}.yaml"), ["defaults"])
-        if ("code" in data) == isinstance(game, FarkleGame) and not is_dice_genome(data):
+        is_lacking = name in OF_RULES and name not in game.genomes
+        if ("code" in data) == isinstance(game, FarkleGame) and not is_dice_genome(data) and not is_lacking:
             # What Hydra would fill in stays open. A player's own values replace all of them.
             fixed = {key: None if "${" in value else int(value) for key, value in data.get("fixed", {}).items()}
             yield read_genome({**data, "fixed": fixed} if fixed else data, game)

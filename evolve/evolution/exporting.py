@@ -18,6 +18,7 @@ from evolve.files.text import read_text
 from evolve.files.write import shell_path, yaml_text
 from evolve.files.yaml_data import parse
 from evolve.games.bots import genes_text
+from evolve.games.custom.weights import weights_text
 from evolve.games.registry import needed_code, plays_farkle, recorded_game
 from evolve.games.stated import StatedGame
 from evolve.runs.catalog import Catalog
@@ -44,6 +45,8 @@ class Evolved(NamedTuple):
             return player.persona.describe(setup.rules)
         genes = schema.as_data(bot_parts(parse(self.text, self.file), self.file)["genes"])
         if needed_code(self.record):
+            if self.record.settings["genome"]["name"] == "weighted":
+                return weights_text(schema.read_value(dict[str, float], genes, "genes"))
             return genes_text(genes)
         game = recorded_game(self.record, self.record.folder)
         bot = game.with_genes({name: game.gene_value(name, value, f"genes.{name}") for name, value in genes.items()})

@@ -84,15 +84,19 @@ class BotGame(Game, Playable):
             raise UserError(f"{located(reference)}{key}: there is no file {path}. Check the path.")
         return replace(self.bot_from(read_yaml(path), path.stem, str(path), key), source=str(path.absolute()))
 
+    def _gene_names(self, written: Mapping[str, Any]) -> Sequence[str]:
+        """The genes of the kind of bot that these are meant for."""
+        return list(self.genes)
+
     def _evolved(self, name: str, written: Any, key: str) -> Bot:
-        if not self.genes:
+        if not (names := self._gene_names(written := schema.mapping(written, f"{key}: genes"))):
             raise UserError(f"{key}: {name} is an evolved bot, but {self.name} has no genes")
-        given, unknown = schema.take(schema.mapping(written, f"{key}: genes"), self.genes)
+        given, unknown = schema.take(written, names)
         for gene in unknown:
-            raise UserError(f"{located(gene)}{key}: {self.name} has no gene {gene}. {suggestion(gene, self.genes)}")
-        for gene in self.genes.keys() - given.keys():
+            raise UserError(f"{located(gene)}{key}: {self.name} has no gene {gene}. {suggestion(gene, names)}")
+        for gene in (each for each in names if each not in given):
             raise UserError(f"{located(written)}{key}: {name} lacks the gene {gene} of {self.name}; add it")
-        genes = self.with_genes({gene: self.gene_value(gene, given[gene], f"genes.{gene}") for gene in self.genes})
+        genes = self.with_genes({gene: self.gene_value(gene, given[gene], f"genes.{gene}") for gene in names})
         return Player(name, genes, source=quote(spelled_out(name, genes)))
 
     def bot_from(self, data: Any, name: str, source: str, key: str) -> Bot:

@@ -11,7 +11,7 @@ from engine.random import STREAM_VERSION, stream
 from engine.statistics import Estimate
 from evolve.files import schema
 from evolve.files.persona_file import Player
-from evolve.files.user_code import names_code, short_reference
+from evolve.files.user_code import CodeError, names_code, short_reference
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located
 from evolve.games.ranges import is_number
@@ -46,6 +46,14 @@ def checked_value(hint: Any, written: Any, key: str) -> Any:
     return value
 
 
+def gene_value(values: Sequence[Any], name: str, written: Any, key: str) -> Any:
+    """Read a value of the gene that has these. A number may lie outside the range that is searched."""
+    if all(map(is_number, values)):
+        return schema.read_value(int if all(isinstance(each, int) for each in values) else float, written, key)
+    named = {str(each): each for each in values}
+    return named[schema.read_choice(written, named, key, f"not a value of {name}")]
+
+
 class Game(ABC):
     """A game under one choice of its settings. Its matches are between `Player`s, whose personas only it can read."""
 
@@ -54,6 +62,7 @@ class Game(ABC):
     dice_stream: str  # from which a seed's matches are dealt
     unfinished_rule: str  # ends the sentence that says that some games did not end
     finishing_advice: str  # ends the sentence that says that most games are unfinished
+    notes: Sequence[str] = ()  # what the user should know about it, whatever the command
 
     @property
     def title(self) -> str:
@@ -67,6 +76,10 @@ class Game(ABC):
 
     def open_setting(self, written: str) -> str | None:
         """Add a setting to `own` and `hints`, if this names one of a family too large to list. Return its name."""
+        return None
+
+    def items_of(self, name: str) -> list[str] | None:
+        """For a setting that is a tuple, the names under which `open_setting` adds its items."""
         return None
 
     def value(self, name: str, written: Any, key: str) -> Any:
@@ -122,6 +135,14 @@ class Game(ABC):
 
     usual_player: str  # the one that `balance` plays with
     genes: Mapping[str, Sequence[Any]] = {}  # of its evolved players, with the values that a search tries
+    genomes: Mapping[
+        str, Sequence[str]
+    ] = {}  # if it has kinds of those: the names of each one's genes, the usual first
+    genes_advice = 'Give its class some, such as genes = {"hold": "5..60"}'
+
+    def genes_in(self, genome: str) -> Mapping[str, Sequence[Any]]:
+        """Those of one of its `genomes`, or else its usual `genes`."""
+        return self.genes
 
     @property
     @abstractmethod
@@ -165,12 +186,8 @@ class Game(ABC):
         return [{} for _ in players]
 
     def gene_value(self, name: str, written: Any, key: str) -> Any:
-        """One value of a gene, checked by itself. A number may lie outside the range that is searched."""
-        values = self.genes[name]
-        if all(map(is_number, values)):
-            return schema.read_value(int if all(isinstance(each, int) for each in values) else float, written, key)
-        named = {str(each): each for each in values}
-        return named[schema.read_choice(written, named, key, f"not a value of {name}")]
+        """One value of a gene, checked by itself."""
+        return gene_value(self.genes[name], name, written, key)
 
     @abstractmethod
     def with_genes(self, genes: Values) -> Any:
@@ -208,6 +225,15 @@ class Game(ABC):
     def usual_games(self, players: Iterable[Player[Any]]) -> int:
         """The size of a match between them, unless the user says otherwise."""
 
+    def affordable(
+        self, games: int, tables: Iterable[Sequence[Player[Any]]], times: float = 1, seconds: float = 8
+    ) -> int:
+        """A default number of games, cut so that `times` matches at each table take about so long on one core.
+
+        Only a game whose bots may cost anything cuts it.
+        """
+        return games
+
     def match(self, players: Sequence[Player[Any]], seed: int, games: int | None = None, swap: bool = True) -> Match:
         """At least this many games, on dice that depend on the seed alone. Further seats repeat the second player."""
         match = Match({}, tuple(players), swap, stream(seed, self.dice_stream), table_size=self.seats)
@@ -235,14 +261,43 @@ class Exact(ABC):
 
     exact_metrics: Sequence[str]  # those of its `metrics` and `numbers` whose means are known then
 
-    @property
     @abstractmethod
-    def is_exact_cheap(self) -> bool:
+    def is_exact_cheap(self, players: Sequence[Player[Any]]) -> bool:
         """Whether that costs so little that it is done unasked."""
 
     @abstractmethod
     def check_exact(self, players: Iterable[Player[Any]]) -> None:
         """Raise a BeyondExactError for what cannot be worked out."""
+
+
+class Solvable(Game, Exact):
+    """A game other than Farkle with an `optimal` player for two. Farkle's solutions also depend on each side's dice."""
+
+    @abstractmethod
+    def exact_pool(self) -> Sequence[Player[Any]]:
+        """Its `usual_pool` for the exact methods."""
+
+    @abstractmethod
+    def solution(self) -> tuple[int, float]:
+        """The number of positions, and the first player's win share under optimal play."""
+
+    @abstractmethod
+    def best_answer(self, player: Player[Any]) -> tuple[float, float]:
+        """The win share of the best play against this player, from the first seat and from the second."""
+
+
+def _lacks_exact(game: Game, what: str) -> BeyondExactError:
+    return BeyondExactError(
+        f"{what} needs exact methods, which only Farkle and games from their rules have, and not {game.title}."
+    )
+
+
+def solvable(game: Game, what: str) -> Solvable:
+    """Refuse a game that cannot be solved. `what` asks for that."""
+    if not isinstance(game, Solvable):
+        raise _lacks_exact(game, what)
+    game.check([game.named["optimal"]])
+    return game
 
 
 def check_players(game: Game, players: Iterable[Player[Any]], exact_for: str | None = None) -> None:
@@ -252,18 +307,22 @@ def check_players(game: Game, players: Iterable[Player[Any]], exact_for: str | N
     elif isinstance(game, Exact):
         game.check_exact(players)
     else:
-        raise BeyondExactError(f"{exact_for} needs exact methods, which only Farkle has, and not {game.title}.")
+        raise _lacks_exact(game, exact_for)
 
 
 def is_exact(game: Game, method: Method, games: int | None, players: Iterable[Player[Any]]) -> bool:
     """Decide the method. `auto` is exact where that is possible and cheap, unless a number of games was asked for."""
     if method != "auto" or not isinstance(game, Exact):
         return method == "exact"
+    if games is not None or game.seats > 2 or not game.is_exact_cheap(everyone := list(players)):
+        return False
     try:
-        game.check_exact(players)
+        game.check_exact(everyone)
+    except CodeError:
+        raise
     except UserError:
         return False
-    return games is None and game.seats == 2 and game.is_exact_cheap
+    return True
 
 
 def check_two_seats(game: Game, what: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.user_code import CodeError, names_code
-from evolve.games.game import Game
+from evolve.games.game import Game, Solvable
 from evolve.runs.record import Record
 from evolve.settings.common import Farkle
 from evolve.settings.pool import Member, PoolSettings, read_pool, shipped_members
@@ -33,6 +33,7 @@ class GameSettings(Store, Farkle):
 
     game: dict[str, Any] | None = None
     deck: Any = None
+    compile: bool = True
 
 
 def _file_option(reader: str, path: Path) -> Mapping[str, Any]:
@@ -83,11 +84,12 @@ def _everyone(game: Game, listed: Sequence[str]) -> list[str]:
     return [name for name in names if (is_listed and game.seats == 2) or _can_play(game, name)]
 
 
-def pool_of(pool: PoolSettings, game: Game, least: int = 1) -> tuple[Member, ...]:
-    """The pool's members. `pool=game` stands for the game's own bots."""
+def pool_of(pool: PoolSettings, game: Game, least: int = 1, exact: bool = False) -> tuple[Member, ...]:
+    """The pool's members. `pool=game` stands for the game's own bots, or for those that `exact` methods cover."""
     if pool.name == "all" and list(pool.members) == shipped_members("all"):
         pool = replace(pool, members=tuple(_everyone(game, pool.members)))
-    usual = game.usual_pool() if pool.name == "game" and not (pool.members or pool.file) else ()
+    own = game.exact_pool if exact and isinstance(game, Solvable) else game.usual_pool
+    usual = own() if pool.name == "game" and not (pool.members or pool.file) else ()
     return read_pool(pool, game, least, [game.stored_player(each) for each in usual])
 
 

@@ -34,7 +34,9 @@ class Seating(GameSettings):
         """Read a player for each seat. Seats that are not named repeat p2, and those without dice take `p2_dice`."""
         size = game.seats
         if extra := sorted(key for key in (*ALL_PLAYERS[size:], *SEAT_DICE[size:]) if getattr(self, key) is not None):
-            cure = f" Add rules.players={extra[-1][1]}." if plays_farkle({"game": self.game}) else ""
+            is_farkle = plays_farkle({"game": self.game})
+            cure = f" Add {'rules' if is_farkle else 'game'}.players={extra[-1][1]}."
+            cure = cure if is_farkle or "players" in game.own else ""
             raise UserError(f"{extra[-1]}: the rules seat {size} players.{cure}")
         players = [
             game.player(game.usual_player if each is None else each, key)

@@ -34,4 +34,5 @@ def batch_words(record: Record, player: str) -> list[str]:
     if plays_farkle(record.settings):
         both = [shell_word(f"p1={player}"), "p2=greedy", *opponent_words(record)]
         return ["match", *both, "seats=swap", "games=1000000", *game_words(record)]
-    return ["duel", shell_word(f"white={player}"), "seats=swap", *game_words(record)]
+    command, key = ("match", "p1") if "compiled" in (record.result or {}) else ("duel", "white")
+    return [command, shell_word(f"{key}={player}"), "seats=swap", *game_words(record)]

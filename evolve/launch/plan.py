@@ -9,6 +9,7 @@ from engine.errors import UserError
 from engine.random import STREAM_VERSION
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
+from evolve.games.game import Game
 from evolve.launch.command import Command
 from evolve.runs.mirror import is_tracked
 from evolve.runs.places import new_folder
@@ -138,6 +139,7 @@ def _checked(command: Command, composed: Composed) -> Planned:
         job_named = [f"(in the job {swept_label(composed.swept)})"] if composed.swept else []
         raise UserError(" ".join([str(error), *job_named, *composed.notes])) from None
     notes = [*composed.notes, *no_effect_notes(command.effects, job, composed.config, composed.given)]
+    notes += job.game.notes if isinstance(getattr(job, "game", None), Game) else ()
     return Planned(job, composed.swept, composed, notes=notes)
 
 

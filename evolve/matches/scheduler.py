@@ -113,7 +113,7 @@ class _Block(NamedTuple):
 def _play_block(game: Playable, block: _Block) -> tuple[Tally, Columns]:
     match = block.match
     if match.exact:
-        return Tally.known(match.swap, **game.work_out(match)), {}
+        return Tally.known(match.swap, match.table_size, **game.work_out(match)), {}
     columns = game.play(match)
     return game.tally(match, columns), columns if block.with_games else {}
 

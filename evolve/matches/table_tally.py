@@ -42,6 +42,12 @@ def _worths(table_size: int) -> dict[str, NDArray[Any]]:
     return {name: np.resize(worth, shape) for name, worth in zip(share_names(table_size), worths, strict=True)}
 
 
+def exact_table_shares(chances: NDArray[Any], table_size: int) -> dict[str, float]:
+    """Every share, from the chance of each set of winners in each game of a deal."""
+    games, whole = len(chances), parts_of_a_win(table_size)
+    return {name: float((chances * worth[:games]).sum()) / games / whole for name, worth in _worths(table_size).items()}
+
+
 def parts_by_deal(winners: NDArray[Any], table_size: int, names: Iterable[str]) -> list[NDArray[Any]]:
     """What each deal is worth to each of these shares. `winners` has a row for each deal, with a bit for each seat."""
     places = np.ascontiguousarray(winners.T) + (np.arange(winners.shape[1])[:, None] << table_size)

@@ -45,10 +45,11 @@ def _half_wins(games: int, unfinished_share: float) -> list[int]:
     return [int(2 * sum(each)) for each in itertools.product(*_worths("p1_share", games, unfinished_share))]
 
 
-def exact_shares(chances: NDArray[Any]) -> dict[str, float]:
+def exact_shares(chances: NDArray[Any], unfinished_share: float = 0) -> dict[str, float]:
     """Every share, from the chance of each result in each game of a deal."""
     games = len(chances)
-    shares = {name: float((chances * _worths(name, games)).sum()) / games for name in (*BY_SEAT, *_by_player(0))}
+    worths = {name: _worths(name, games, unfinished_share) for name in (*BY_SEAT, *_by_player(0))}
+    shares = {name: float((chances * worth).sum()) / games for name, worth in worths.items()}
     return shares | {name: float(chances[place]) for name, place in BY_START.items() if games == 2}
 
 
@@ -119,9 +120,9 @@ class Tally:
         return cls(histogram(_trials(columns, swap)), swap, numbers, flags, totals, unfinished_share=unfinished_share)
 
     @classmethod
-    def known(cls, swap: bool = True, **exact: float) -> "Tally":
+    def known(cls, swap: bool = True, table_size: int = 2, /, **exact: float) -> "Tally":
         """Of a match that was worked out, and not played."""
-        return cls(Counter(), swap, exact=exact)
+        return cls(Counter(), swap, exact=exact, table_size=table_size)
 
     @classmethod
     def of_each(cls, columns: Columns, deals: Sequence[int], swap: bool, summed: Collection[str]) -> list["Tally"]:

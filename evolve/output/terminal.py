@@ -73,12 +73,20 @@ def _side_text(name: str, side: dict[str, Any]) -> str:
     return f"    {name}: life {side['life']}, matches {side['matches']}, hand {len(side['hand'])}  [{row}]"
 
 
+def _event_text(event: dict[str, Any]) -> str:
+    """A position of one line stands beside the move that led to it, and a longer one below."""
+    position = event.get("position", "").splitlines()
+    if len(position) == 1:
+        return f"  {event['sentence']:<32} {position[0]}"
+    return "\n".join([f"  {event['sentence']}", *(f"    {line}" for line in position)])
+
+
 def story_text(events: list[dict[str, Any]]) -> str:
     lines = []
     for number, group in itertools.groupby(events, lambda event: event["round"]):
         happened = list(group)
         lines += [f"\nRound {number}"] if number else []
-        lines += [f"  {event['sentence']}" for event in happened]
+        lines += map(_event_text, happened)
         if "table" in happened[-1]:
             lines += map(_side_text, ("White", "Black"), happened[-1]["table"]["sides"])
     return "\n".join(lines)

@@ -55,7 +55,12 @@ def _conditions(job: Any, config: Config, given: list[str], is_farkle: bool) -> 
     yield now.get("rules.dice") == 5, six, "with five dice"
     yield now.get("replay"), "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
-    yield not is_farkle, "endgame turn_limit exact custom.* personas.* p?_dice dice_file", "without game=farkle"
+    yield not is_farkle, "endgame turn_limit habits custom.* personas.* p?_dice dice_file", "without game=farkle"
+    if {"compile", "exact"}.intersection(given) and not (
+        getattr(job, "game", None) and "compiled" in job.game.fields()
+    ):
+        yield True, "compile", "without a game from its rules"
+        yield not is_farkle, "exact", "without game=farkle or a game from its rules"
     if is_farkle and any(key.startswith(("custom.", "personas.")) for key in given):
         named = Roster(replace(job.settings, personas=config["personas"], custom=config["custom"])).named
         for name, player in named.items():

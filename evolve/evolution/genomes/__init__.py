@@ -8,7 +8,7 @@ from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from evolve.evolution.genomes.base import Genome
 from evolve.evolution.genomes.coded import CodedGenome
-from evolve.evolution.genomes.of_game import GameGenome
+from evolve.evolution.genomes.of_game import OF_RULES, GameGenome
 from evolve.files import schema
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.game import Game
@@ -24,12 +24,15 @@ def read_genome(config: Mapping[str, Any], game: Game, dice: DiceSet = ()) -> Ge
     """`dice` are those that the personas of a Farkle genome throw."""
     if "code" in config and not isinstance(game, FarkleGame):
         raise UserError(f"genome={config.get('name')} makes Farkle personas. Leave it out for {game.title}.")
+    if "code" not in config and (name := config.get("name")) in OF_RULES and name not in game.genomes:
+        raise UserError(f"genome={name} is for a game from its rules whose class has {OF_RULES[name]}. Leave it out.")
     if "code" in config or isinstance(game, FarkleGame):
         if config.get("name") == "game" and "code" not in config:
             raise UserError("genome=game is for a game with genes of its own. For Farkle, use genome=classic.")
         genome: Genome = replace(schema.read(CodedGenome, config, "genome"), dice=dice)
     else:
         genome = replace(schema.read(GameGenome, config, "genome"), game=game)
+        genome = replace(genome, name=next(iter(game.genomes), "game")) if genome.name == "game" else genome
     if not genome.space.genes:
         raise UserError("genome.genes is empty; give each gene as name: {low: 0, high: 100}")
     for corner in (0.0, 1.0):

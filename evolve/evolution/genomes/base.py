@@ -20,7 +20,7 @@ class Genome(Checked, ABC):
     name: str
     generations: Generations
     population: Population
-    games: Games
+    games: Games | None  # None: as many as the game affords
     can_widen: ClassVar[bool] = False  # whether values past its bounds are safe to try
 
     @property

@@ -13,6 +13,9 @@ from evolve.files.persona_file import Player
 from evolve.games.ranges import read_values, stored_values
 from evolve.search.space import Candidate, Gene, Space
 
+# The genomes that only a game from its rules has, and what its class needs for each.
+OF_RULES = {"weighted": "a method feature_<name>(player)", "evolved": "`genes` and a method evolved(genes, random)"}
+
 
 @dataclass(frozen=True)
 class GameGenome(Genome):
@@ -21,10 +24,8 @@ class GameGenome(Genome):
 
     @cached_property
     def space(self) -> Space:
-        if not (genes := self.game.genes):
-            raise UserError(
-                f'{self.game.title} has no genes. Give its class some, such as genes = {{"hold": "5..60"}}.'
-            )
+        if not (genes := self.game.genes_in(self.name)):
+            raise UserError(f"{self.game.title} has no genes. {self.game.genes_advice}.")
         given, unknown = schema.take(self.genes, genes)
         for name in unknown:
             raise UserError(f"{self.game.title} has no gene {name}. {suggestion(name, genes)}")
@@ -39,7 +40,7 @@ class GameGenome(Genome):
 
     def genes_of(self, player: Player[Any]) -> Mapping[str, Any] | None:
         genes: Mapping[str, Any] | None = self.game.genes_of(player)
-        return genes
+        return genes if genes and genes.keys() == {gene.name for gene in self.space.genes} else None
 
     def stored(self) -> dict[str, Any]:
         return {**schema.as_data(self), "genes": {gene.name: stored_values(gene.values) for gene in self.space.genes}}

@@ -3,12 +3,13 @@
 import inspect
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import UserError
 from evolve.files import schema
@@ -25,6 +26,21 @@ _TAKEN_GENES = {"generation", "rank", "fitness", "games", "file", "seed", "game"
 _EXAMPLE = '{"result": "first_wins", "rounds": 12}'
 
 
+def has_rules(kind: Any) -> bool:
+    """Whether it is a game from its rules, or meant as one. Either form may name a helper as the other names a part."""
+    own = [hasattr(kind, name) for name in ("play", "bots")]
+    return not all(own) and sum(hasattr(kind, name) for name in ("start", "moves", "make", "outcome")) >= 2 * any(own)
+
+
+def _hint(parameter: inspect.Parameter) -> Any:
+    default, declared = parameter.default, parameter.annotation
+    if type(default) is tuple and all(map(is_number, default)):
+        return tuple[float, ...] if "float" in str(declared) or float in map(type, default) else tuple[int, ...]
+    if type(default) not in _TYPES.values():
+        return None
+    return _TYPES.get(getattr(declared, "__name__", str(declared)), type(default))
+
+
 def settings_of(kind: Any, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Each setting's type and default."""
     if not isinstance(kind, type):
@@ -35,12 +51,13 @@ def settings_of(kind: Any, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
     for key, parameter in inspect.signature(kind).parameters.items():
         if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             raise UserError(f"{name}: the argument {key} cannot be a setting; give each setting its own name")
-        if type(parameter.default) not in _TYPES.values():
-            raise UserError(f"{name}: the setting {key} needs a default that is an int, a float, a bool or a str")
-        if key in _TAKEN or key in ("space", "ideal"):
+        hints[key], defaults[key] = _hint(parameter), parameter.default
+        if not hints[key]:
+            raise UserError(
+                f"{name}: the setting {key} needs a default that is a number, a bool, a str or a tuple of numbers"
+            )
+        if (key in _TAKEN or key in ("space", "ideal")) and not (key == "players" and has_rules(kind)):
             raise UserError(f"{name}: a setting cannot be called {key}; rename it")
-        declared = getattr(parameter.annotation, "__name__", str(parameter.annotation))
-        hints[key], defaults[key] = _TYPES.get(declared, type(parameter.default)), parameter.default
     return hints, defaults
 
 
@@ -93,14 +110,14 @@ def tells(kind: type) -> bool:
     return takes_say
 
 
-def _metric(name: str, key: Any, value: Any) -> float:
+def _metric(source: str, key: Any, value: Any) -> float:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if not isinstance(value, int | float | Decimal | numbers.Real):
-        raise UserError(f"{name}.play gave {key} the value {repr(value)[:60]}; a metric is a number or a bool")
+        raise UserError(f"{source} gave {key} the value {repr(value)[:60]}; a metric is a number or a bool")
     number: Any = value if isinstance(value, int) else float(value)
     if not abs(number) <= _LARGEST:
-        raise UserError(f"{name}.play gave {key} the value {Decimal(number):.3g}; keep a metric within ±{_LARGEST:g}")
+        raise UserError(f"{source} gave {key} the value {Decimal(number):.3g}; keep a metric within ±{_LARGEST:g}")
     # Fractions are rounded, or their histogram would grow with the number of games.
     return number if number % 1 == 0 else float(f"{number:.4g}")
 
@@ -115,7 +132,7 @@ def checked_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -
         raise UserError(f"{name}.play gave {outcome['rounds']!r} rounds; use a whole number from 0 to {10**9:,}")
     if known is not None and (odd := (outcome.keys() - {"result"}) ^ known.keys()):
         raise UserError(f"{name}.play returns {min(map(str, odd))} in some games only; return the same keys in all")
-    copy = {key: value if key == "result" else _metric(name, key, value) for key, value in outcome.items()}
+    copy = {key: value if key == "result" else _metric(f"{name}.play", key, value) for key, value in outcome.items()}
     for key, is_flag in (known or {}).items():
         if is_flag and copy[key] not in (0, 1):
             raise UserError(
@@ -127,9 +144,21 @@ def checked_outcome(name: str, outcome: Any, known: Mapping[str, bool] | None) -
 def metrics_of(name: str, outcome: Mapping[str, Any]) -> dict[str, bool]:
     """The metrics of a checked outcome, and whether each is a yes or no."""
     known = {key: isinstance(value, bool) for key, value in outcome.items() if key != "result"}
-    for key in known:
-        if not isinstance(key, str) or not key.isidentifier() or key in _TAKEN_METRICS:
-            raise UserError(f"{name}.play: a metric cannot be called {key!r}; use another plain name, such as busts")
-    if len(known) > MOST_METRICS:
-        raise UserError(f"{name}.play returns {len(known)} metrics, and the limit is {MOST_METRICS}")
+    check_metrics(f"{name}.play", known)
     return known
+
+
+def check_metrics(source: str, names: Collection[Any], also_taken: Collection[str] = ()) -> None:
+    for key in names:
+        if not isinstance(key, str) or not key.isidentifier() or key in _TAKEN_METRICS or key in also_taken:
+            raise UserError(f"{source}: a metric cannot be called {key!r}; use another plain name, such as busts")
+    if len(names) > MOST_METRICS:
+        raise UserError(f"{source} returns {len(names)} metrics, and the limit is {MOST_METRICS}")
+
+
+def checked_column(source: str, key: str, column: NDArray[Any]) -> NDArray[Any]:
+    """A metric's value in each of many games."""
+    if column.dtype == bool or (abs(column).max(initial=0) < 2**53 and (column == column.round()).all()):
+        return column if column.dtype == bool else column.astype(np.int64)
+    values, places = np.unique(column, return_inverse=True)
+    return np.array([_metric(source, key, each) for each in values.tolist()], float)[places]

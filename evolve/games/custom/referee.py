@@ -1,12 +1,11 @@
 """What runs in the guest process: a designer's games, and the checks that a seed fixes each of them."""
 
-import inspect
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from evolve.games.custom.conformance import (
     checked_outcome,
     genes_of,
     metrics_of,
-    settings_of,
     tells,
 )
+from evolve.games.custom.parts import GLOBAL_LUCK, loaded
 from evolve.games.ranges import trial_genes
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import RESULTS, Columns
@@ -32,11 +31,6 @@ Metrics = Mapping[str, bool]  # and whether each is a yes or no
 _TRIAL_GAMES = 6
 # Games are played again for this many seconds at first, and then for this share of the time.
 _FIRST_REPLAYS, _REPLAY_SHARE = 0.25, 0.05
-# Each has `seed`, and its state is read so.
-_GLOBAL_LUCK: dict[Any, Callable[[], Any]] = {
-    random: random.getstate,
-    np.random: lambda: [np.asarray(part).tobytes() for part in np.random.get_state()],
-}
 
 
 class _Referee:
@@ -44,13 +38,11 @@ class _Referee:
 
     def __init__(self, code: UserCode) -> None:
         # A second copy shows what differs from one import to the next, as it would between processes.
-        self.name, self._copies = code.name, []
-        for each in code, replace(code, source=code.source and f"{code.source}\n"):
-            for generator in _GLOBAL_LUCK:
-                generator.seed(0)
-            self._copies.append(each.load())
-        self.kind, self._spare, self._watched = self._copies[0], _FIRST_REPLAYS, dict(_GLOBAL_LUCK)
-        self.hints, self.defaults = settings_of(self.kind, code.name)
+        self.name, self._copies = (
+            code.name,
+            [loaded(code), loaded(replace(code, source=code.source and f"{code.source}\n"))],
+        )
+        self.kind, self._spare, self._watched = self._copies[0], _FIRST_REPLAYS, dict(GLOBAL_LUCK)
         self.bots, self._tells = bots_of(self.kind), tells(self.kind)
 
     def outcome(
@@ -104,38 +96,16 @@ class _Referee:
 _referee = cache(_Referee)
 
 
-class Parts(NamedTuple):
-    hints: dict[str, Any]
-    defaults: dict[str, Any]
-    bots: list[str]
-    genes: dict[str, Sequence[Any]]
-
-
-def parts(code: UserCode, timer: Timer) -> Parts:
-    referee = _referee(code)
-    return Parts(referee.hints, referee.defaults, referee.bots, genes_of(referee.kind))
-
-
-def usual(code: UserCode, timer: Timer, group: str) -> Mapping[str, Any] | None:
-    own = inspect.getattr_static(_referee(code).kind, group, None)
-    return dict(schema.mapping(own, f"{code.name}.{group}")) if own else None
-
-
-def check(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> None:
-    kind = _referee(code).kind
-    timer.restart()
-    try:
-        kind(**settings)
-    except ValueError as error:
-        raise UserError(f"{code.name} refuses these settings: {error}") from None
+def bots(code: UserCode, timer: Timer) -> list[str]:
+    return _referee(code).bots
 
 
 def try_games(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> tuple[dict[str, bool], float]:
     """Let every bot play from both seats. Returns the metrics, and the microseconds of one game."""
     referee, known = _referee(code), None
-    bots: list[Any] = [*referee.bots, *map(Genes, trial_genes(genes_of(referee.kind)))]
-    for number in range(max(_TRIAL_GAMES, len(bots))):
-        players = bots[number % len(bots)], bots[(number + 1) % len(bots)]
+    tried: list[Any] = [*referee.bots, *map(Genes, trial_genes(genes_of(referee.kind)))]
+    for number in range(max(_TRIAL_GAMES, len(tried))):
+        players = tried[number % len(tried)], tried[(number + 1) % len(tried)]
         try:
             with blaming([code]):
                 (outcome,) = referee.outcomes(
@@ -148,7 +118,7 @@ def try_games(code: UserCode, timer: Timer, settings: Mapping[str, Any]) -> tupl
         known = known or metrics_of(code.name, outcome)
     assert known
     started = time.perf_counter()
-    referee.outcome(timer, Match(settings, (bots[0], bots[0])), 0, known)
+    referee.outcome(timer, Match(settings, (tried[0], tried[0])), 0, known)
     return known, 1e6 * (time.perf_counter() - started)
 
 

@@ -211,8 +211,7 @@ class FarkleGame(Game, Exact):
     def check_exact(self, players: Iterable[Player]) -> None:
         check_playable(players, self.setup.rules, exact=True)
 
-    @property
-    def is_exact_cheap(self) -> bool:
+    def is_exact_cheap(self, players: Sequence[Player]) -> bool:
         """Under a penalty an exact match takes a hundred times as long."""
         return not self.setup.rules.farkle_penalty
 
