@@ -94,9 +94,10 @@ def read_player(path: Path, catalogue: Catalogue = _SHIPPED_DICE) -> Player:
     return player_in_file(read_yaml(path), path, catalogue)
 
 
-def persona_text(player: Player, rules: Rules) -> str:
-    """The file for a player. It holds no name, so it goes by its file's name."""
+def persona_text(player: Player, rules: Rules, is_named: bool = False) -> str:
+    """The file for a player. Unless it holds a name, it goes by its file's name."""
     data = {"version": PERSONA_VERSION, **player.as_data()}
-    del data["name"]
+    if not is_named:
+        del data["name"]
     lines = [part for line in player.persona.describe(rules).splitlines() for part in textwrap.wrap(line, 100)]
     return yaml_text(data, "\n".join(lines))

@@ -12,27 +12,36 @@ UNREADABLE = "\ufffd"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "latin_1"]
 
 
-def decode(data: bytes, source: str) -> str:
-    """A file's bytes as text, with plain line endings."""
+def _check_size(data: bytes, source: str, most: int) -> None:
+    if len(data) > most:
+        raise UserError(f"{source}: the file is larger than the limit of {most:,} bytes")
+
+
+def decode(data: bytes, source: str, most: int = MOST_BYTES, code_page: str = "ascii") -> str:
+    """A file's bytes as text, with plain line endings. What is not Unicode is read in the `code_page`."""
     import charset_normalizer  # slow to import, and most commands read only the shipped files
 
-    if len(data) > MOST_BYTES:
-        raise UserError(f"{source}: the file is larger than the limit of {MOST_BYTES:,} bytes")
+    _check_size(data, source, most)
     readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     # The library ranks readings as prose, and misjudges a file of two lines. Our keys are English words.
     found = max(readings, key=lambda each: (len(re.findall("[A-Za-z]{2}", str(each))), each.encoding != "latin_1"))
-    text = re.sub("[^\0-\x7f]", UNREADABLE, str(found)) if found.encoding == "latin_1" else str(found)
+    text = data.decode(code_page, "replace") if found.encoding == "latin_1" else str(found)
     return re.sub("\r*\n|\r", "\n", text.rstrip("\0\x1a").replace("\ufeff", ""))
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise UserError(f"{path}: this is a folder or a device, not a file")
         with path.open("rb") as file:
-            return decode(file.read(MOST_BYTES + 1), str(path))
+            _check_size(data := file.read(most + 1), str(path), most)
     except OSError as error:
         raise UserError(f"{path}: the file cannot be read ({error.strerror})") from None
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
 
 
 def exists(path: Path) -> bool:
