@@ -70,6 +70,8 @@ class Member(NamedTuple):
 
 def pool_option(path: Path) -> dict[str, Any]:
     """What `pool=<path>` puts into the config. The members are read later, where they keep their lines."""
+    if path.is_dir():
+        return {"name": schema.label(path.resolve().name), "members": [str(path)], "file": None}
     return {"name": schema.label(path.stem), "members": [], "file": str(path)}
 
 
