@@ -59,6 +59,16 @@ class Panel(NamedTuple):
     least_height: float = 0
 
 
+class Course(NamedTuple):
+    """The win chances of one game."""
+
+    title: str
+    names: Sequence[str]  # by seat
+    shares: Floats  # by seat, before each throw and after the last
+    movers: Sequence[int]  # by throw: its seat
+    costs: Floats  # by throw
+
+
 def are_numbers(values: Iterable[Any]) -> bool:
     return all(isinstance(value, Real) and not isinstance(value, bool) for value in values)
 
