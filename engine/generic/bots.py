@@ -1,0 +1,100 @@
+"""The bots at a table, and whose turn it is."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from engine.generic.errors import MethodError
+from engine.generic.graph import Index
+from engine.generic.mcts import Search, Tree
+from engine.generic.positions import fingerprint, move_key
+from engine.generic.referee import MOST_ON_OFFER, Referee
+from engine.generic.weighted import weigh
+
+KINDS = "random", "mcts", "weighted", "optimal", "own", "evolved", "any"
+RANDOM, MCTS, WEIGHTED, OPTIMAL, OWN, EVOLVED, ANY = range(len(KINDS))
+
+
+class Bot(NamedTuple):
+    kind: Literal["random", "mcts", "weighted", "optimal", "own", "evolved", "any"]  # `any` is for solving
+    simulations: int = 0
+    name: str = ""  # of one of the designer's own
+    values: Mapping[str, Any] = {}  # weights by the names of their features, which are 1 if absent; or genes
+
+    @property
+    def method(self) -> str:
+        """The designer's method that chooses for it, if one does."""
+        return f"bot_{self.name}" if self.kind == "own" else self.kind
+
+
+class Seated(NamedTuple):
+    """A bot, as compiled code takes it."""
+
+    kind: int
+    number: int  # of simulations, or among the designer's bots
+    weights: list[float]
+    genes: dict[str, Any]
+
+
+class Methods(NamedTuple):
+    """The names of the designer's optional methods."""
+
+    bots: Sequence[str]
+    features: Sequence[str]
+    metrics: Sequence[str]
+
+
+class Best(NamedTuple):
+    """The optimal move in each position."""
+
+    numbers: Index
+    moves: "memoryview[int]"
+
+
+class Bots:
+    def __init__(self, referee: Referee, methods: Methods, players: list[Seated], tree: Tree, best: Best) -> None:
+        self.referee, self._methods, self._players, self._best = referee, methods, players, best
+        self.search, self.worths = Search(referee, tree), [0.0] * MOST_ON_OFFER
+        self.rotation = 0  # how many seats further everyone sits
+
+    def seated(self, seat: int) -> Seated:
+        return self._players[seat - self.rotation + (self.referee.seats if seat < self.rotation else 0)]
+
+    def choose(self) -> int:
+        """The index of the move that the bot to move makes."""
+        referee = self.referee
+        player = self.seated(referee.mover())
+        if referee.count == 1:
+            return 0
+        return referee.whim.below(referee.count) if player.kind == RANDOM else self.think(player)
+
+    def think(self, player: Seated) -> int:
+        if player.kind == MCTS:
+            return self.search.choose(player.number, self.worths)
+        if player.kind == WEIGHTED:
+            return weigh(self.referee, self._methods.features, player.weights, self.worths)
+        if player.kind == OPTIMAL:
+            return self._best.moves[self.position()]
+        return self._own_move(player)
+
+    def position(self) -> int:
+        """Its number in the solution."""
+        numbers = self._best.numbers
+        if not (number := numbers.slots[numbers.slot(fingerprint(self.referee.game))]):
+            raise MethodError("make", "led to a position that solving did not find. No rule may read a `_` attribute")
+        return number
+
+    def _own_move(self, player: Seated) -> int:
+        """The designer's bots can read every attribute, so they too get a position that was dealt anew."""
+        referee = self.referee
+        if referee.is_hidden:
+            referee.mark()
+            referee.imagine(referee.mover(), referee.whim)
+        if player.kind == EVOLVED and hasattr(referee.game, "evolved"):
+            key = move_key(referee.game.evolved(player.genes, referee.whim), 0)
+        else:
+            key = move_key(getattr(referee.game, self._methods.bots[player.number])(referee.whim), 0)
+        if referee.is_hidden:
+            referee.release()
+        if (index := referee.place_of(key)) < 0:
+            raise MethodError("bot", "gave a move that is not among the legal ones")
+        return index

@@ -1,0 +1,192 @@
+"""The compiler's types. A `Type` is a union of kinds, and its words are a tag and then those of each kind."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import Any
+
+_DEEPEST_TUPLE, _MOST_KINDS = 6, 400
+
+
+class UnsupportedError(Exception):
+    """Python that is not compiled. It has the reason and a way to write it, and then the place once that is known."""
+
+
+@cache
+def _tag(*parts: object) -> int:
+    """The same in every process and every union, so that a cached program still fits, and widening costs nothing."""
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=7).digest())
+
+
+@dataclass(frozen=True)
+class Number:
+    cls: type
+
+    @property
+    def tag(self) -> int:
+        return _tag(self.cls is float)  # a bool is an int that is known to be 0 or 1
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A value that takes no words: None, a string, a member of an enum, a function, a class or a module."""
+
+    tag: int
+    value: Any = field(compare=False)
+
+    @classmethod
+    def of(cls, value: Any) -> "Constant":
+        if value is None or isinstance(value, str | Enum):
+            return cls(_tag(repr(value)), value)
+        name = getattr(value, "__qualname__", "<")
+        return cls(_tag(id(value)) if "<" in name else _tag(getattr(value, "__module__", ""), name), value)
+
+    @property
+    def cls(self) -> type:
+        return type(self.value)
+
+
+@dataclass(frozen=True)
+class Tuple:
+    """A tuple whose length is known. It is passed by value."""
+
+    items: tuple["Type", ...]
+    cls: type = tuple
+
+    @property
+    def tag(self) -> int:
+        return _tag(self.cls.__qualname__, len(self.items))
+
+
+@dataclass(frozen=True)
+class Array:
+    """One of the engine's own numpy arrays, as its address and its length."""
+
+    dtype: str
+    cls: type = memoryview
+
+    @property
+    def tag(self) -> int:
+        return _tag(self.dtype, "array")
+
+
+@dataclass
+class Shape:
+    """What is known of all objects that can end up in one place. A list has the one field `item`."""
+
+    fields: dict[str, "Type"] = field(default_factory=dict)
+    changed: set[str] = field(default_factory=set)  # the fields that are written after an object is made
+    is_shared: bool = False  # whether a constant is among them
+    joined: "Shape | None" = None
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The address of a list, an object or a tuple of any length."""
+
+    cls: type
+    _shape: Shape = field(default_factory=Shape, compare=False, repr=False)
+
+    @property
+    def tag(self) -> int:
+        return _tag(self.cls.__qualname__)
+
+    @property
+    def shape(self) -> Shape:
+        shape = self._shape
+        while shape.joined:
+            shape = shape.joined
+        return shape
+
+    @property
+    def item(self) -> "Type":
+        return self.shape.fields.get("item", ())
+
+    def layout(self) -> Iterator[tuple[str, "Type", int]]:
+        """Each field with its type and offset. Those with addresses come first, so that a mask can mark them."""
+        offset = 0
+        for name, held in sorted(self.shape.fields.items(), key=lambda each: not address_mask(each[1])):
+            yield name, held, offset
+            offset += max(width(held), 1)
+
+
+Kind = Number | Constant | Tuple | Array | Reference
+Type = tuple[Kind, ...]
+BOOL, INT, FLOAT = Number(bool), Number(int), Number(float)
+
+
+def kind_width(kind: Kind) -> int:
+    if isinstance(kind, Tuple):
+        return sum(map(width, kind.items))
+    return 0 if isinstance(kind, Constant) else 2 if isinstance(kind, Array) else 1
+
+
+def width(held: Type) -> int:
+    return (len(held) > 1) + sum(map(kind_width, held))
+
+
+def kind_offsets(held: Type) -> Iterator[tuple[Kind, int]]:
+    offset = int(len(held) > 1)
+    for kind in held:
+        yield kind, offset
+        offset += kind_width(kind)
+
+
+def leaves(held: Type, start: int = 0) -> Iterator[tuple[Kind, int]]:
+    """Every kind that is no tuple, with its offset."""
+    for kind, offset in kind_offsets(held):
+        if not isinstance(kind, Tuple):
+            yield kind, start + offset
+            continue
+        for item in kind.items:
+            yield from leaves(item, start + offset)
+            offset += width(item)
+
+
+def address_mask(held: Type) -> int:
+    return sum(1 << offset for kind, offset in leaves(held) if isinstance(kind, Reference))
+
+
+def is_frozen(held: Type, seen: frozenset[int] = frozenset()) -> bool:
+    """Whether nothing in such a value ever changes."""
+    shapes = (kind.shape for kind, _ in leaves(held) if isinstance(kind, Reference) and id(kind.shape) not in seen)
+    return all(
+        not shape.changed and all(is_frozen(each, seen | {id(shape)}) for each in shape.fields.values())
+        for shape in shapes
+    )
+
+
+class Typing:
+    """Joins types, and notices when one that outlasts a walk has grown."""
+
+    has_grown = False
+
+    def join(self, types: Iterable[Type], depth: int = 0) -> Type:
+        kinds: dict[int, Kind] = {}
+        for held in types:
+            for kind in held:
+                kinds[kind.tag] = self._joined(kinds[kind.tag], kind, depth) if kind.tag in kinds else kind
+        if len(kinds) > _MOST_KINDS or depth > _DEEPEST_TUPLE:
+            raise UnsupportedError("a string or a tuple here can grow without end", "Keep such things in a list.")
+        return tuple(kinds[tag] for tag in sorted(kinds))
+
+    def _joined(self, one: Kind, two: Kind, depth: int) -> Kind:
+        if isinstance(one, Tuple) and isinstance(two, Tuple):
+            return Tuple(tuple(self.join(pair, depth + 1) for pair in zip(one.items, two.items, strict=True)), one.cls)
+        if isinstance(one, Reference) and isinstance(two, Reference) and (kept := one.shape) is not (gone := two.shape):
+            gone.joined, self.has_grown = kept, True
+            kept.changed |= gone.changed
+            kept.is_shared |= gone.is_shared
+            for name, held in gone.fields.items():
+                self.widen(one.shape.fields, name, held)
+        return two if one == BOOL else one
+
+    def widen(self, places: dict[Any, Type], place: Any, held: Type) -> Type:
+        """Let a place hold this type too."""
+        joined = self.join([places.get(place, ()), held])
+        if joined != places.get(place):
+            # Joining may have widened this very place.
+            places[place], self.has_grown = self.join([places.get(place, ()), joined]), True
+        return places[place]

@@ -1,0 +1,232 @@
+"""A class compiled to machine code, and its objects."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.generic.compiler.calls import Frame
+from engine.generic.compiler.flow import Failure, Value, constant
+from engine.generic.compiler.image import Address, Image, decoded
+from engine.generic.compiler.kinds import INT, Type, UnsupportedError, width
+from engine.generic.compiler.numbers import C_FUNCTIONS
+from engine.generic.compiler.primitives import Primitives
+from engine.generic.library.heap import CONSTANTS, FAILURE, HEAP, LIMIT, TOP
+
+_MOST_WALKS = 100
+_ADDRESS: Type = (INT,)  # the type of the object itself, as far as Python cares
+_OWN_WORDS, _HEAP_WORDS = 1 << 20, 1 << 22  # for what the constructor makes, and for all that comes later
+_SUPPORT = f"""
+define internal void @fail(ptr %memory, i64 %code) cold noinline nounwind {{
+  %at = getelementptr i64, ptr %memory, i64 {FAILURE}
+  store i64 %code, ptr %at
+  ret void
+}}
+define internal void @copy(i64 %to, i64 %from, i64 %words) alwaysinline nounwind {{
+  %target = inttoptr i64 %to to ptr
+  %source = inttoptr i64 %from to ptr
+  %bytes = shl i64 %words, 3
+  call void @llvm.memcpy.p0.p0.i64(ptr %target, ptr %source, i64 %bytes, i1 false)
+  ret void
+}}
+define internal void @clear(i64 %to, i64 %words) alwaysinline nounwind {{
+  %target = inttoptr i64 %to to ptr
+  %bytes = shl i64 %words, 3
+  call void @llvm.memset.p0.i64(ptr %target, i8 0, i64 %bytes, i1 false)
+  ret void
+}}
+!0 = !{{!"branch_weights", i32 100000, i32 1}}
+!1 = !{{!"memory"}}
+""" + "\n".join(
+    f"declare double @{name}({', '.join(['double'] * count)}) nounwind" for name, count in C_FUNCTIONS.items()
+)
+_llvm_lock = threading.Lock()  # its context is not safe in threads
+
+
+class FailedError(Exception):
+    """Compiled code has raised an exception."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+
+@cache
+def processor() -> tuple[str, str, str]:
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, name, features = processor()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        name, features, opt=2, codemodel="jitdefault", jit=True
+    )
+
+
+def _machine_code(text: str) -> bytes:
+    with _llvm_lock:
+        machine, module = _machine(), llvm.parse_assembly(text, llvm.create_context())
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        # A game's loops are too short to gain from either.
+        options.loop_vectorization = options.loop_interleaving = False
+        builder = llvm.create_pass_builder(machine, options)
+        builder.getModulePassManager().run(module, builder)
+        code: bytes = machine.emit_object(module)
+        return code
+
+
+@cache
+def _loaded(code: bytes) -> Any:
+    with _llvm_lock:
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        return engine
+
+
+@cache
+def _entry(code: bytes, name: str) -> Any:
+    address = _loaded(code).get_function_address(f"entry.{name}")
+    return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)(address)
+
+
+@dataclass(frozen=True)
+class Program:
+    code: bytes
+    entries: dict[str, tuple[list[Type], Type]]  # the parameters and the result of the constructor and each method
+    failures: list[Failure]
+    constants: Image
+
+    @cached_property
+    def most_words(self) -> int:
+        return max(max(width(result), sum(map(width, given))) for given, result in self.entries.values())
+
+    def image(self, subject: Any) -> "Memory":
+        """The memory with which an object starts, with the first argument of its constructor at the heap's start."""
+        image = Image((list(self.constants.parts[0]), []))
+        image.words(subject, self.entries["__init__"][0][0], {}, is_root=True)
+        return Memory(*image.packed(), len(image.parts[0]))
+
+
+@dataclass(frozen=True)
+class Memory:
+    words: NDArray[np.int64]
+    addresses: NDArray[np.int64]  # the places of those that are
+    heap: int  # the first place that belongs there
+
+
+class _Compiler(Primitives):
+    def entry(self, name: str, parameters: list[Type], function: Value) -> Type:
+        """A function that Python can call. The arguments and the result pass through an array."""
+        results: dict[str, Type] = {name: ()}
+        head = f"internal [1 x i64] @run.{name}(ptr %memory, i64 %words, i64 %depth)"
+        with self.defining(name, head, "[1 x i64]"):
+            self.site, offsets = name, np.cumsum([0, *map(width, parameters)]).tolist()
+            value = self.call(
+                function, [self.read("%words", at, None, held) for held, at in zip(parameters, offsets, strict=False)]
+            )
+            results[name] = value.type
+            self.store("%words", 0, None, *value.words)
+            self.end("ret [1 x i64] zeroinitializer")
+        self.written[f"entry.{name}"] = (
+            f"define i64 @entry.{name}(ptr %memory, i64 %words) nounwind {{\n"
+            f"%all = call [1 x i64] @run.{name}(ptr %memory, i64 %words, i64 0)\n"
+            "%failed = extractvalue [1 x i64] %all, 0\nret i64 %failed\n}"
+        )
+        return results[name]
+
+    def text(self) -> str:
+        numbers = [2 * each + 2 for each in self.regions.values()]
+        regions = (f'!{n} = !{{!"region {n}", !1, i64 0}}\n!{n + 1} = !{{!{n}, !{n}, i64 0}}' for n in numbers)
+        return "\n".join([_SUPPORT, *map(str, self.written.values()), *regions])
+
+
+def compiled(cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[str, str | bytes]) -> Program:
+    """Compile the constructor and the methods that have examples of their arguments.
+
+    Only the first argument of the constructor may be changed.
+    `sources` has the text of each file that is not the engine's.
+    """
+    compiler = _Compiler(sources)
+    compiler.frame = Frame(-1, None, compiled, frozenset(), None)  # type: ignore[arg-type]
+    subject = examples["__init__"][0]
+    types = {
+        name: [compiler.data.type_of(each, each is not subject) for each in given] for name, given in examples.items()
+    }
+    for _ in range(_MOST_WALKS):
+        compiler.begin_walk()
+        try:
+            own = compiler.entry("__init__", types["__init__"], constant(cls))
+            entries = {"__init__": (types["__init__"], _ADDRESS)}
+            for name in list(types)[1:]:
+                result = compiler.entry(name, [own, *types[name]], constant(getattr(cls, name)))
+                entries[name] = [_ADDRESS, *types[name]], result
+        except (OverflowError, RecursionError):
+            break
+        if compiler.has_grown:
+            continue
+        if compiler.problems:
+            raise compiler.problems[0]
+        image, seen = Image(([0] * (CONSTANTS + len(compiler.constants)), [])), dict[int, Any]()
+        for place, (value, held) in enumerate(compiler.constants.values(), CONSTANTS):
+            (image.parts[0][place],) = image.words(value, held, seen)
+        return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image)
+    raise UnsupportedError(
+        "its code grows too large", "Use whole numbers in place of many different strings.", compiler.place
+    )
+
+
+class Instance:
+    """An object of a compiled class, in memory of its own. A call releases the interpreter's lock."""
+
+    def __init__(self, program: Program, memory: Memory, *arguments: Any) -> None:
+        self._program, self._arguments = program, arguments  # the object holds the addresses of their arrays
+        # What the constructor is given and makes lies between the constants and the heap.
+        image = Image()
+        given = self._words_of("__init__", arguments, image)
+        own, addresses = image.packed()
+        heap = memory.heap + len(own) + _OWN_WORDS
+        top = heap + len(memory.words) - memory.heap
+        self._memory = np.empty(top + _HEAP_WORDS, np.int64)
+        self._base, words = self._memory.ctypes.data, memory.words.copy()
+        words[memory.addresses] += self._base + 8 * (heap - memory.heap) * (words[memory.addresses] > 8 * memory.heap)
+        own[addresses] += (start := self._base + 8 * memory.heap)
+        self._memory[: memory.heap], self._memory[heap:top] = words[: memory.heap], words[memory.heap :]
+        self._memory[memory.heap : memory.heap + len(own)] = own
+        self._memory[TOP], self._memory[[LIMIT, HEAP]] = start + 8 * len(own), self._base + 8 * heap
+        self._words = (ctypes.c_int64 * program.most_words)()
+        given = [start + 8 * each.offset if isinstance(each, Address) else each for each in given]
+        self._run("__init__", [self._base + 8 * (heap + 2), *given])
+        self._address = self._words[0]
+        self._memory[TOP], self._memory[LIMIT] = self._base + 8 * top, self._base + 8 * len(self._memory)
+
+    def _words_of(self, name: str, arguments: Sequence[Any], image: Image) -> list[Any]:
+        pairs = zip(arguments, self._program.entries[name][0][1:], strict=True)
+        return [word for value, held in pairs for word in image.words(value, held, {})]
+
+    def _run(self, name: str, words: list[Any]) -> None:
+        self._words[: len(words)] = words
+        if _entry(self._program.code, name)(self._base, self._words):
+            raise FailedError(self._program.failures[self._memory[FAILURE]])
+
+    def _read(self, address: int, count: int) -> list[int]:
+        start = (address - self._base) // 8
+        words: list[int] = self._memory[start : start + count].tolist()
+        return words
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def method(*arguments: Any) -> Any:
+            self._run(name, [self._address, *self._words_of(name, arguments, Image())])
+            return decoded(self._words[: width(held := self._program.entries[name][1])], held, self._read)
+
+        return method

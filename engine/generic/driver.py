@@ -1,0 +1,86 @@
+"""All that Python asks of a game, as the methods of one class, which can be compiled whole."""
+
+from typing import Any, NamedTuple
+
+from engine.generic.bots import Best, Bots, Methods, Seated
+from engine.generic.errors import MethodError
+from engine.generic.explorer import Explorer, Room
+from engine.generic.library.luck import draw
+from engine.generic.mcts import Tree
+from engine.generic.referee import Referee
+
+
+class Setup(NamedTuple):
+    seats: int
+    is_hidden: bool
+    methods: Methods
+    players: list[Seated]  # one for each seat, and then any whose view is asked for
+    space: "memoryview[int]"
+    tree: Tree
+    best: Best
+
+
+class Driver:
+    def __init__(self, game: Any, setup: Setup, room: Room) -> None:
+        self.referee, self._setup = Referee(game, setup.seats, setup.is_hidden, setup.space), setup
+        self._bots = Bots(self.referee, setup.methods, setup.players, setup.tree, setup.best)
+        self._explorer, self._number = Explorer(self._bots, room), 0
+
+    def begin(self, key: int, number: int, swap: bool) -> None:
+        self._number = number
+        deal, self._bots.rotation = divmod(number, self._setup.seats if swap else 1)
+        self.referee.start(draw(key, deal))
+
+    def finish(self, metrics: "memoryview[float]", first: int) -> int:
+        """Measure the game, and give its winners."""
+        for place, name in enumerate(self._setup.methods.metrics):
+            value = getattr(self.referee.game, name)()
+            if not isinstance(value, (int, float)) or not abs(value) < 1e250:
+                raise MethodError(name, "must give a finite number or a bool")
+            metrics[first + place] = float(value)
+        return self.referee.winners()
+
+    def play(self, key: int, first: int, swap: bool, results: "memoryview[int]", metrics: "memoryview[float]") -> None:
+        """`results` gets the winners and the length of each game."""
+        referee, bots = self.referee, self._bots
+        for place in range(len(results) // 2):
+            self.begin(key, first + place, swap)
+            while referee.is_going():
+                referee.make(bots.choose())
+            results[2 * place + 1] = referee.length
+            results[2 * place] = self.finish(metrics, place * len(self._setup.methods.metrics))
+
+    def progress(self) -> tuple[int, int, bool]:
+        """The number of the game, its moves so far, and whether anything has been shuffled."""
+        return self._number, self.referee.length, self.referee.luck.has_shuffled
+
+    def game(self) -> Any:
+        return self.referee.game
+
+    def past_move(self, place: int) -> Any:
+        return self.referee.trail[place]
+
+    def offer(self) -> tuple[int, Any]:
+        """The seat to move and the legal moves, or none if the game is over."""
+        count = self.referee.count if self.referee.is_going() else 0
+        return self.referee.mover() if count else -1, self.referee.legal[:count]
+
+    def choose(self) -> int:
+        return self._bots.choose()
+
+    def make(self, index: int) -> None:
+        self.referee.make(index)
+
+    def view(self, place: int, key: int) -> tuple[list[float], list[float]]:
+        """What each move is worth to one of the players, and each seat's share, without using up the bots' luck."""
+        whim = self.referee.whim
+        before, whim.key = (whim.key, whim.draws), draw(key, self.referee.length)
+        self._bots.think(self._setup.players[place])
+        whim.key, whim.draws = before
+        return self._bots.worths[: self.referee.count], self._bots.search.shares[: self._setup.seats]
+
+    def position(self) -> int:
+        return self._bots.position()
+
+    def explore(self) -> int:
+        return self._explorer.explore()
