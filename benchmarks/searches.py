@@ -1,4 +1,4 @@
-"""How good the other searches are, by exact grade: `python -m benchmarks.searches [self] [front] [pig] [seed ...]`.
+"""How good the other searches are: `python -m benchmarks.searches [self] [front] [pig] [table] [seed ...]`.
 
 Each runs with its defaults. The seeds are 1 to 5 unless you give others.
 """
@@ -12,7 +12,7 @@ from engine.farkle.personas.classic import Custom
 from engine.farkle.personas.seats import both_games, new_seats, seats_of
 from evolve.search.pareto import hypervolume, undominated
 from tests.evolution.support import PIG, pig_share
-from tests.support import FIXED, PERSONAS, read_csv, setup
+from tests.support import FIXED, PERSONAS, read_csv, setup, with_interval
 
 TRADE_OFF = "objective=[win_share,farkle_rate]"
 
@@ -65,5 +65,13 @@ def pig(seeds):
         print(f"pig, seed {seed}: {share:.3%} for {result['genes']} in {result['wall']:.0f} s", flush=True)
 
 
+def table(seeds):
+    for seed in seeds:
+        words = "genome=master", "pool=self", "rules.players=4", "holdout=[max-score,master]"
+        result = farkle("evolve", *words, f"seed={seed}")
+        shares = (f"{with_interval(x, 'win_share')} against three of {x['name']}" for x in result["opponents"][-2:])
+        print(f"a table of four, seed {seed}: {' and '.join(shares)}, in {result['wall']:.0f} s", flush=True)
+
+
 if __name__ == "__main__":
-    run_parts({"self": self_play, "front": front, "pig": pig})
+    run_parts({"self": self_play, "front": front, "pig": pig, "table": table})

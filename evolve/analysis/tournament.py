@@ -9,6 +9,7 @@ from evolve.analysis.pool_result import PoolResult
 from evolve.runs.results import Fields, Result, optional
 from evolve.stats.equilibrium import MOST_CYCLES, NO_GUARANTEE
 
+SHARED_TABLES = "Against one other, a share is the row's part of what the two win where both sit, so 50 is level."
 _NO_GAIN = 0.00005  # rounds to none in a sentence
 
 

@@ -8,12 +8,12 @@ from typing import Any, Literal, NamedTuple
 from engine.random import stream
 from engine.statistics import Estimate, Z, weighted_mean
 from evolve.analysis.table_tournament import play_tables
-from evolve.analysis.tournament import Played, Standing, Tournament
+from evolve.analysis.tournament import SHARED_TABLES, Played, Standing, Tournament
 from evolve.commands.pool_job import PoolJobSettings, last_columns
 from evolve.files import schema
 from evolve.files.write import short_path
 from evolve.games.game import Game
-from evolve.games.registry import FILE_GROUPS, game_of, game_options, pool_of
+from evolve.games.registry import FILE_GROUPS, game_of, game_options
 from evolve.launch.command import Command
 from evolve.matches.scheduler import exact_match, play
 from evolve.output.terminal import heading, share_text, table
@@ -44,7 +44,7 @@ def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings = replace(settings, **settings.shared_dice("a tournament"))
     game = game_of(settings)
-    members = pool_of(settings.pool, game, least=2)
+    members = settings.pool_in(game, least=2)
     return Job(settings.checked(game, (), members), f"{len(members)} personas, {game.title}", game, members)
 
 
@@ -169,7 +169,7 @@ def show(result: Tournament) -> Iterator[Any]:
             row += [place, *("" if share is None else f"{100 * share:.1f}" for share in shares)]
     yield table(columns, rows, left=2)
     if result.table_count and len(standings) <= _MOST_SHOWN:
-        yield "A vs column has the row's part of what the two win at the tables that they share, so 50 is level."
+        yield SHARED_TABLES
     yield from result.dice_lines(standings)
     yield from shared_ranks([each.rank for each in standings], result.exact)
     yield from result.equilibrium_sentences

@@ -23,6 +23,7 @@ from evolve.runtime.workers import Workers
 from evolve.settings.pool import Member
 
 Players = Sequence[Player[Any]]
+_RACE_DEALS = 125  # at each table of a race. Longer matches are quicker, and its next round draws other tables
 
 
 def match_seeds(seed: int, pool: Sequence[Member], purpose: str = "opponent") -> list[int]:
@@ -80,25 +81,25 @@ class PoolPlay:
     def seating(self) -> Literal["mixed"] | None:
         return "mixed" if any(len(self._company(place)) > 1 for place in range(len(self.pool))) else None
 
-    def _tables(self, place: int, match: Match) -> list[Match]:
+    def _tables(self, place: int, match: Match, is_race: bool) -> list[Match]:
         """The match against this opponent, shared out among its tables."""
         company, others = self._company(place), self.game.seats - 1
         if len(company) == 1 or not match.games:
             return [match]
-        tables = []
-        for (seat, *rest), part in drawn(match, [dict.fromkeys(range(others), 1 / others), *[company] * (others - 1)]):
+        mixes, tables = [dict.fromkeys(range(others), 1 / others), *[company] * (others - 1)], []
+        for (seat, *rest), part in drawn(match, mixes, max(len(match.deals) // _RACE_DEALS, 2) if is_race else None):
             seated = (self.pool[each].player for each in (*rest[:seat], place, *rest[seat:]))
             tables.append(part._replace(players=(match.players[0], *seated)))
         return tables
 
-    def _groups(self, matches: Sequence[Match]) -> list[list[Match]]:
+    def _groups(self, matches: Sequence[Match], is_race: bool = False) -> list[list[Match]]:
         """The tables of each match. The matches go through the pool once for each player, and all meet the same."""
         if not self.mixed or self.game.seats == 2:
             return [[match] for match in matches]
         known: dict[tuple[int, range], list[Match]] = {}
         groups = []
         for place, match in zip(cycle(range(len(self.pool))), matches):
-            tables = known[place, match.games] = known.get((place, match.games)) or self._tables(place, match)
+            tables = known[place, match.games] = known.get((place, match.games)) or self._tables(place, match, is_race)
             groups.append([each._replace(players=(match.players[0], *each.players[1:])) for each in tables])
         return groups
 
@@ -118,8 +119,10 @@ class PoolPlay:
     def _probed(self, player: Player[Any], among: Players = ()) -> list[Match]:
         return [match if self.exact else self.playable.probed(match) for match in self.matches(player, among)]
 
-    def _played(self, matches: Sequence[Match], progress: Progress = lambda done: None) -> list[list[Tally]]:
-        tallies = play_groups(self.playable, self._groups(matches), self.workers, progress)
+    def _played(
+        self, matches: Sequence[Match], progress: Progress = lambda done: None, is_race: bool = False
+    ) -> list[list[Tally]]:
+        tallies = play_groups(self.playable, self._groups(matches, is_race), self.workers, progress)
         if self.exact and self.only_results:
             return [[Tally.known(p1_share=share) for share in each.exact.values()] for each in tallies]
         return [tallies[start : start + len(self.pool)] for start in range(0, len(tallies), len(self.pool))]
@@ -145,7 +148,7 @@ class PoolPlay:
         ]
 
     def raced(self, players: Players, keys: Sequence[int], games: range) -> list[list[Tally]]:
-        return self._played(self.block(players, keys, games))
+        return self._played(self.block(players, keys, games), is_race=True)
 
     def against_each(self, players: Players, progress: Progress = lambda done: None) -> list[list[Estimate]]:
         """Return each player's win share against each opponent."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evolve.analysis.comparison import Comparison
 from evolve.analysis.explanation import Explanation
-from evolve.analysis.tournament import Tournament
+from evolve.analysis.tournament import SHARED_TABLES, Tournament
 from evolve.analysis.transfer import transfer, transfer_sentence
 from evolve.output.terminal import percent
 from evolve.output.words import listed
@@ -70,7 +70,7 @@ def _equilibrium(study: Study[Tournament], folder: Path) -> Iterator[Section]:
     if not all(each.exact for each in study.results.values()):
         text += " An equilibrium of simulated shares is an estimate, and other games may give another."
     if any(each.table_count for each in study.results.values()):
-        text += f" {NO_GUARANTEE} At such tables, a figure has the row's part of what the two win where both sit."
+        text += f" {NO_GUARANTEE} {SHARED_TABLES}"
     rows = {run: _equilibrium_cells(each) for run, each in study.results.items() if each.equilibrium}
     cells, caption = pd.DataFrame.from_dict(rows, "index"), f"The equilibrium mix and the cycles{study.by}."
     if study.seeds > 1:

@@ -32,7 +32,7 @@ def space_of(path):
 
 
 def ideal_of(path):
-    return read_ideal(Cast(GAME), read_layers("ideal", file_option("ideal", Path(path)), "default"))
+    return read_ideal(Cast(GAME), read_layers("ideal", file_option("ideal", Path(path)), "default"), [2])
 
 
 READERS = {"deck": lambda path: deck_option(Path(path)), "game": duel_settings}

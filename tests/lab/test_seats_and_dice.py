@@ -85,6 +85,19 @@ def test_chosen_dice_are_those_of_each_command(open_tab, size):
     assert tab.hidden_sideways() == []
 
 
+def test_a_tournament_follows_the_size_of_the_table(open_tab):
+    tab = open_tab("batch")
+    with tab.settings():
+        tab.press("Add a player")
+    tab.go("Tournament")
+    tab.type("Games a pair", 600)
+    tab.press("Run tournament")
+    expect(tab.find(".equilibrium")).to_contain_text("nobody gains by changing alone")
+    result = tab.rerun(".view", "workers=0")
+    assert result["even_share"] == 1 / 3
+    expect(tab.find(".standings td:last-child")).to_contain_text([percent(x["win_share"]) for x in result["standings"]])
+
+
 def test_a_joker_has_one_sign_in_the_catalogue_and_on_the_table(open_tab):
     tab = open_tab("adviser", PHONE)
     tab.choose_dice("You", "Balatro's die")

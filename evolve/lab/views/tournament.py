@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nicegui import ui
 
 from engine.farkle.rules import Setup
-from evolve.analysis.tournament import Standing, Tournament
+from evolve.analysis.tournament import SHARED_TABLES, Standing, Tournament
 from evolve.commands import tournament
 from evolve.files import schema
 from evolve.files.persona_file import Player
@@ -50,7 +50,9 @@ from evolve.settings.shipped import CONF
 from evolve.stats.differences import shared_ranks
 
 _MOST_NOTES = 3
-_FOR_TWO = "A tournament is played in pairs, so its games have two players, however many seats the other views have."
+_SIMULATED = (
+    "Its tables have {} seats, as in Batch, where you can change that. Exact odds are for two, so it is simulated."
+)
 
 
 class _Played(NamedTuple):
@@ -85,6 +87,8 @@ def _draw_result(result: Tournament, setup: Setup) -> None:
         ui.label(" ".join(result.equilibrium_sentences)).classes("about equilibrium")
     with panel("Win share of the row against the column", "map-panel"):
         Caption().show(setup)
+        if result.table_count:
+            ui.label(SHARED_TABLES).classes("hint")
         with box("sideways"):
             chart = Chart("Each persona's win share against each other")
             chart.style(f"height: {94 + max(40 * len(names), 200)}px; min-width: {116 + 36 * len(names)}px")
@@ -135,20 +139,23 @@ class TournamentView:
     def _players(self) -> list[Player]:
         return [given(self._tab.entries[name].player, self._tab.chosen_dice(name)) for name in self._members.value]
 
-    def _setup(self) -> Setup:
-        return replace(self._tab.setup, rules=replace(self._tab.setup.rules, players=2))
+    def _is_exact(self) -> bool:
+        return self._method.value == "exact" and len(self._tab.players) == 2
 
     def _line(self) -> Line:
         tab, names = self._tab, self._members.value
         entries, dice = [tab.entries[name] for name in names], list(map(tab.chosen_dice, names))
-        how = {"method": "exact"} if self._method.value == "exact" else {"games": self._games.value, "seed": tab.seed}
-        return tournament_line(self._setup(), entries, dice, **how)
+        how = {"method": "exact"} if self._is_exact() else {"games": self._games.value, "seed": tab.seed}
+        return tournament_line(tab.setup, entries, dice, **how)
 
     def _follow(self) -> None:
         players, played = self._players(), self._played.value
         self._work.problem.show()  # it was about the choices before
-        self._games.set_needed(self._method.value == "simulate")
-        self._origins.show(*origin_notes(players, self._setup()), _FOR_TWO if len(self._tab.players) > 2 else "")
+        self._games.set_needed(not self._is_exact())
+        self._method.set_visibility(is_pair := len(self._tab.players) == 2)
+        self._origins.show(
+            *origin_notes(players, self._tab.setup), "" if is_pair else _SIMULATED.format(len(self._tab.players))
+        )
         is_stale = played and played.line != self._line()
         self._stale.show("The settings have changed since this tournament." if is_stale else "")
         shows_dice = self._shows_dice.value or any(each.persona.dice for each in players)
@@ -168,7 +175,7 @@ class TournamentView:
         if len(players := self._players()) < 2:
             self._work.problem.show("A tournament needs at least two personas.")
             return
-        line, solves = self._line(), self._method.value == "exact" and needs_solving(players)
+        line, solves = self._line(), self._is_exact() and needs_solving(players)
         work = partial(_play, self._settings.root, line, [each.name for each in players])
         if played := await self._work.run(partial(stoppable, work, solves)):
             self._played.set(played)
@@ -188,5 +195,5 @@ class TournamentView:
                 _draw_result(played.result, played.setup)
             else:
                 with panel():
-                    about = "Every pair meets from both seats. Run the tournament to see who beats whom."
+                    about = "Every pair meets from every seat. Run the tournament to see who beats whom."
                     ui.label(about).classes("empty")
