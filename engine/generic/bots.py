@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from engine.generic.errors import MethodError
 from engine.generic.graph import Index
+from engine.generic.hints import apart
 from engine.generic.mcts import Search, Tree
 from engine.generic.positions import fingerprint, move_key
 from engine.generic.referee import MOST_ON_OFFER, Referee
@@ -44,36 +45,42 @@ class Methods(NamedTuple):
 
 
 class Best(NamedTuple):
-    """The optimal move in each position."""
+    """The optimal moves."""
 
     numbers: Index
-    moves: "memoryview[int]"
+    first_moves: "memoryview[int]"  # of each position
+    is_best: "memoryview[int]"  # each move
 
 
 class Bots:
     def __init__(self, referee: Referee, methods: Methods, players: list[Seated], tree: Tree, best: Best) -> None:
         self.referee, self._methods, self._players, self._best = referee, methods, players, best
         self.search, self.worths = Search(referee, tree), [0.0] * MOST_ON_OFFER
-        self.rotation = 0  # how many seats further everyone sits
+        self._places, self.kinds = list(range(referee.seats)), [each.kind for each in players]  # by seat
 
-    def seated(self, seat: int) -> Seated:
-        return self._players[seat - self.rotation + (self.referee.seats if seat < self.rotation else 0)]
+    def rotate(self, first: int) -> None:
+        """Let the player of this place start."""
+        for seat in range(seats := self.referee.seats):
+            self._places[seat] = seat + first - (seats if seat + first >= seats else 0)
+            self.kinds[seat] = self._players[self._places[seat]].kind
 
-    def choose(self) -> int:
-        """The index of the move that the bot to move makes."""
+    def choose(self, seat: int) -> int:
+        """The index of the move that the bot in this seat makes."""
         referee = self.referee
-        player = self.seated(referee.mover())
-        if referee.count == 1:
-            return 0
-        return referee.whim.below(referee.count) if player.kind == RANDOM else self.think(player)
+        if self.kinds[seat] == RANDOM:
+            return referee.whim.below(referee.count)
+        return self.think(self._players[self._places[seat]]) if referee.count > 1 else 0
 
+    @apart
     def think(self, player: Seated) -> int:
         if player.kind == MCTS:
             return self.search.choose(player.number, self.worths)
         if player.kind == WEIGHTED:
             return weigh(self.referee, self._methods.features, player.weights, self.worths)
         if player.kind == OPTIMAL:
-            return self._best.moves[self.position()]
+            first = self._best.first_moves[self.position()]
+            best = [index for index in range(self.referee.count) if self._best.is_best[first + index]]
+            return best[self.referee.whim.below(len(best))]
         return self._own_move(player)
 
     def position(self) -> int:

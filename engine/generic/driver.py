@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from engine.generic.bots import Best, Bots, Methods, Seated
 from engine.generic.errors import MethodError
 from engine.generic.explorer import Explorer, Room
+from engine.generic.hints import apart, flat
 from engine.generic.library.luck import draw
 from engine.generic.mcts import Tree
 from engine.generic.referee import Referee
@@ -26,11 +27,14 @@ class Driver:
         self._bots = Bots(self.referee, setup.methods, setup.players, setup.tree, setup.best)
         self._explorer, self._number = Explorer(self._bots, room), 0
 
+    @apart
     def begin(self, key: int, number: int, swap: bool) -> None:
         self._number = number
-        deal, self._bots.rotation = divmod(number, self._setup.seats if swap else 1)
+        deal, first = divmod(number, self._setup.seats if swap else 1)
+        self._bots.rotate(first)
         self.referee.start(draw(key, deal))
 
+    @apart
     def finish(self, metrics: "memoryview[float]", first: int) -> int:
         """Measure the game, and give its winners."""
         for place, name in enumerate(self._setup.methods.metrics):
@@ -40,15 +44,18 @@ class Driver:
             metrics[first + place] = float(value)
         return self.referee.winners()
 
+    @flat
     def play(self, key: int, first: int, swap: bool, results: "memoryview[int]", metrics: "memoryview[float]") -> None:
-        """`results` gets the winners and the length of each game."""
+        """`results` gets the winners, the moves and the turns of each game."""
         referee, bots = self.referee, self._bots
-        for place in range(len(results) // 2):
+        for place in range(len(results) // 3):
             self.begin(key, first + place, swap)
+            turns, last = 0, -1
             while referee.is_going():
-                referee.make(bots.choose())
-            results[2 * place + 1] = referee.length
-            results[2 * place] = self.finish(metrics, place * len(self._setup.methods.metrics))
+                turns, last = turns + ((seat := referee.mover()) != last), seat
+                referee.make(bots.choose(seat))
+            results[3 * place + 1], results[3 * place + 2] = referee.length, turns
+            results[3 * place] = self.finish(metrics, place * len(self._setup.methods.metrics))
 
     def progress(self) -> tuple[int, int, bool]:
         """The number of the game, its moves so far, and whether anything has been shuffled."""
@@ -66,7 +73,7 @@ class Driver:
         return self.referee.mover() if count else -1, self.referee.legal[:count]
 
     def choose(self) -> int:
-        return self._bots.choose()
+        return self._bots.choose(self.referee.mover())
 
     def make(self, index: int) -> None:
         self.referee.make(index)

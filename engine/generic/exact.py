@@ -20,7 +20,7 @@ from engine.generic.solver import Solver, Work
 if TYPE_CHECKING:
     from engine.generic.runner import Runner
 
-_KEPT_SOLUTIONS = 2
+_KEPT, _SMALL = 1_500_000, 100_000  # positions whose solutions are kept, and what even the smallest counts as
 _solving = threading.RLock()
 _solved: dict[object, "Solved | str"] = {}  # or why it cannot be
 
@@ -56,37 +56,50 @@ def _within_limits(runner: "Runner") -> Iterator[None]:
         raise BeyondExactError(f"{runner.design.name} is beyond the exact methods: {why}.") from None
 
 
-def _explored(runner: "Runner", bots: Sequence[Bot]) -> tuple[Room, Work, Any]:
-    """The graph, and a solver for it."""
+def _explored(runner: "Runner", bots: Sequence[Bot], limits: tuple[int, int, int] | None = None) -> tuple[Room, Work]:
     if any(bot.kind == "mcts" for bot in bots):
         raise BeyondExactError("The bot mcts has no exact odds, since it draws too much luck of its own.")
-    driver = runner.driver(bots, room := Room.sized(*runner.machine.limits))
+    driver = runner.driver(bots, room := Room.sized(*limits or runner.machine.limits))
     try:
         with _within_limits(runner):
-            work = Work.sized(driver.explore())
+            work = Work.sized(driver.explore(), len(room.graph.targets))
     except FailedError as error:
         position = driver.game() if runner.compiled else attributes_of(driver.game())
         has_moved = driver.progress()[1] and runner.machine.keeps_moves
         situation = f"It came to {position}" + (f" by the move {driver.past_move(0)!r}." if has_moved else ".")
         bot = bots[position["player"]].method if position.get("player") in range(runner.seats) else ""
         raise runner.design.mistake(error.failure, bot, situation) from None
-    made = program(Solver, {"__init__": ([], room.graph, work), "solve": (), "flow": (work.low,)}, {}, runner.folder)
-    return room, work, Instance(made, made.image([]), room.graph, work)
+    return room, work
+
+
+def _solver(runner: "Runner", graph: Graph, work: Work) -> Any:
+    made = program(Solver, {"__init__": ([], graph, work), "solve": (), "flow": (work.low,)}, {}, runner.folder)
+    return Instance(made, made.image([]), graph, work)
+
+
+def count(runner: "Runner", most: int) -> int | None:
+    try:
+        room, work = _explored(runner, [Bot("any")] * runner.seats, (2 * most + 1, 30 * most, 30 * most))
+    except BeyondExactError:
+        return None
+    return found if (found := room.graph.decisions(len(work.low))) <= most else None
 
 
 def optimised(runner: "Runner", bots: Sequence[Bot]) -> Solved:
     """The best play for the seats whose bot is `any`."""
-    room, work, solver = _explored(runner, bots)
+    runner.check([Bot("optimal")])
+    room, work = _explored(runner, bots)
+    solver = _solver(runner, room.graph, work)
     with _within_limits(runner):
         solver.solve()
-    return Solved(room.graph, work.low, Best(room.numbers, work.best))
+    return Solved(room.graph, work.low, Best(room.numbers, room.graph.first_moves, work.is_best))
 
 
 def solved(runner: "Runner") -> Solved:
     with _solving:
         if (key := (runner.identity, runner.compiled)) not in _solved:
-            for old in list(_solved)[: max(len(_solved) + 1 - _KEPT_SOLUTIONS, 0)]:
-                del _solved[old]
+            while sum(len(each.shares) + _SMALL for each in _solved.values() if isinstance(each, Solved)) > _KEPT:
+                del _solved[next(iter(_solved))]
             try:
                 _solved[key] = optimised(runner, [Bot("any")] * runner.seats)
             except BeyondExactError as error:
@@ -97,8 +110,8 @@ def solved(runner: "Runner") -> Solved:
 
 
 def odds(runner: "Runner", bots: Sequence[Bot]) -> Odds:
-    (room, work, solver), ends = _explored(runner, bots), np.zeros(1 << runner.seats)
+    (room, work), ends = _explored(runner, bots), np.zeros(1 << runner.seats)
     with _within_limits(runner):
-        moves = solver.flow(ends.data)
+        moves = _solver(runner, room.graph, work).flow(ends.data)
     winners = {each: chance for each, chance in enumerate(ends.tolist()) if chance}
     return Odds(winners, moves + MOST_MOVES * winners.get(0, 0), room.graph.decisions(len(work.low)))

@@ -29,7 +29,7 @@ class Room(NamedTuple):
 
     @classmethod
     def sized(cls, positions: int, links: int, outcomes: int) -> "Room":
-        arrays = np.empty(positions, np.int32), np.empty(2 * positions, int), np.empty(min(_WAITING_WORDS, links), int)
+        arrays = np.empty(positions, np.int32), np.empty(2 * positions, int), np.empty(_WAITING_WORDS, int)
         return cls(Graph.sized(positions, links), Index.sized(positions), *(each.data for each in arrays), outcomes)  # type: ignore[arg-type,call-arg]
 
 
@@ -94,7 +94,7 @@ class Explorer:
             self._odds[index] = 0.0
         whim.odometer.start(RAREST_OUTCOME)
         while is_left:
-            index = self._bots.choose()
+            index = self._bots.choose(self._referee.mover())
             self._odds[index] += whim.odometer.chance
             self._outcomes += 1
             is_left = whim.odometer.advance()
@@ -109,7 +109,7 @@ class Explorer:
             graph.movers[position] = -referee.winners()
             return
         graph.movers[position] = seat = referee.mover()
-        if not (is_free := self._bots.seated(seat).kind == ANY):
+        if not (is_free := self._bots.kinds[seat] == ANY):
             self._list_choices(count)
         referee.mark()
         for index in range(count):

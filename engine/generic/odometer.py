@@ -1,5 +1,7 @@
 """Going through all that luck can do, by doing the same thing again with each possible answer."""
 
+from engine.generic.hints import apart
+
 _MOST_ANSWERS = 64
 
 
@@ -13,6 +15,7 @@ class Odometer:
         self._least, self._known, self._given = least, 0, 0
         self.chance, self.has_given_up = 1.0, False
 
+    @apart
     def answer(self, count: int) -> int:
         """One of so many, or -1 if it has given up."""
         if count == 1:

@@ -11,6 +11,7 @@ from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import moves_text
 from engine.generic.exact import solved
+from engine.random import stream
 
 if TYPE_CHECKING:
     from engine.generic.runner import Runner
@@ -45,7 +46,7 @@ class Play:
 
     def _mistake(self, failure: Failure, method: str) -> UserError:
         _, number, swap = self._game
-        bot = self._bots[(self.player - (number if swap else 0)) % self._runner.seats]
+        bot = self._bots[(self.player + (number if swap else 0)) % self._runner.seats]
         situation = f"The moves that led there: {moves_text(self.made)}." if self.made else "No move had been made."
         if (length := self._driver.progress()[1]) > len(self.made):
             imagined = map(self._driver.past_move, range(len(self.made), length))
@@ -82,8 +83,8 @@ class Play:
             self.make(self.choose())
         return self.winners
 
-    def view(self, bot: Bot) -> View:
-        """How `mcts`, `optimal` or `weighted` sees the position, on luck of its own."""
+    def view(self, bot: Bot, luck: int = 0) -> View:
+        """How `mcts`, `optimal` or `weighted` sees the position, on luck of its own, which `luck` numbers."""
         if bot not in self._bots:  # a driver is made with its bots, so the game so far is played again
             was_asked = self._was_asked
             self._bots.append(bot)
@@ -91,7 +92,7 @@ class Play:
             if was_asked:
                 self.choose()
         if bot.kind != "optimal":
-            worths, shares = self._call("view", self._bots.index(bot), ~self._game[0] ^ self._game[1])
+            worths, shares = self._call("view", self._bots.index(bot), stream(*self._game[:2], luck))
             return View(worths, shares if bot.kind == "mcts" else [])
         (graph, values, _), position = solved(self._runner), self._call("position")
         moves = range(first := graph.first_moves[position], first + graph.move_counts[position])

@@ -6,6 +6,7 @@ This module, the bots and the explorer run as they are, or are compiled together
 from typing import Any
 
 from engine.generic.errors import MethodError
+from engine.generic.hints import apart, flat
 from engine.generic.library.luck import Luck, draw
 from engine.generic.positions import Shelf, blank, move_key
 
@@ -34,6 +35,7 @@ class Referee:
             self._new = self.shelf.push(self.game)
         self.game, self.length = self.shelf.restore(self.game, self._new), 0
 
+    @apart
     def start(self, key: int) -> None:
         self.reset()
         self.luck.key, self.luck.draws, self.luck.has_shuffled = draw(key, 0), 0, False
@@ -66,6 +68,7 @@ class Referee:
         self.length += 1
         self.game.make(move, self.luck)
 
+    @apart
     def winners(self) -> int:
         """A bit for each seat that shares the win, after the moves have been listed. None if the game has not ended."""
         if self.count:
@@ -84,6 +87,7 @@ class Referee:
         """A game that did not end is shared by all."""
         return (winners >> seat & 1) / winners.bit_count() if winners else 1 / self.seats
 
+    @flat
     def roll_out(self) -> int:
         """Play on at random, and give the winners."""
         while self.is_going():

@@ -29,12 +29,13 @@ from engine.generic.referee import MOST_MOVES, NEEDS_REDEAL
 __all__ = ["MOST_MOVES", "MOST_SIMULATIONS", "Bot", "Games", "Odds", "Play", "Runner", "Solution", "View", "prepare"]
 
 _SHELF_WORDS, _TRIAL_GAMES = 1 << 22, 4
-_NO_BEST = Best(Index.sized(0), np.empty(0, np.int32).data)
+_NO_BEST = Best(Index.sized(0), *[np.empty(0, np.int32).data] * 2)
 
 
 class Games(NamedTuple):
     winners: NDArray[np.int64]  # a bit for each seat that shares the win, or none if the game did not end
     moves: NDArray[np.int64]
+    turns: NDArray[np.int64]  # runs of moves by one seat
     metrics: dict[str, NDArray[Any]]
 
 
@@ -77,7 +78,7 @@ class Runner:
     def check(self, bots: Sequence[Bot]) -> None:
         """Refuse at once the bots that cannot play this game."""
         name, kinds = self.design.name, {bot.kind for bot in bots}
-        if kinds & {"mcts", "weighted", "optimal", "any"} and self.shuffles and "redeal" not in self.design.places:
+        if kinds & {"mcts", "weighted", "optimal"} and self.shuffles and "redeal" not in self.design.places:
             raise UserError(f"{name}: `redeal` {NEEDS_REDEAL}.")
         if "weighted" in kinds and not self.features:
             raise UserError(
@@ -87,7 +88,7 @@ class Runner:
             raise UserError(f"{name} needs a method evolved(self, genes, random), which gives an evolved bot's move.")
         if any(bot.kind == "mcts" and not 1 <= bot.simulations <= MOST_SIMULATIONS for bot in bots):
             raise UserError(f"The bot mcts takes 1 to {MOST_SIMULATIONS:,} simulations.")
-        if kinds & {"optimal", "any"} and (self.seats > 2 or self.is_hidden):
+        if "optimal" in kinds and (self.seats > 2 or self.is_hidden):
             why = f"it has {self.seats} players" if self.seats > 2 else "its `redeal` says that something is hidden"
             raise BeyondExactError(f"{name} cannot be solved: {why}. Optimal play is for two who see everything.")
 
@@ -116,9 +117,9 @@ class Runner:
         return self.machine.driver(_setup(self.design, players, max(bot.simulations for bot in bots), best), room)
 
     def play(self, bots: Sequence[Bot], key: int, games: range, swap: bool) -> Games:
-        """With `swap`, a deal has a game for each seat, and everyone moves one seat on in each."""
+        """With `swap`, a deal has a game for each seat, and the next bot starts each."""
         names, driver = _bare(self.design.methods.metrics), self.driver(bots)
-        results, metrics = np.empty(2 * len(games), int), np.empty(len(games) * len(names))
+        results, metrics = np.empty(3 * len(games), int), np.empty(len(games) * len(names))
         try:
             driver.play(key, games.start, swap, results.data, metrics.data)
         except FailedError as error:
@@ -130,7 +131,10 @@ class Runner:
         ):
             raise self.design.mistake(Failure(None, MethodError, (f"metric_{name}", "gives a bool in some games only")))
         return Games(
-            results[::2], results[1::2], {n: own != 0 if self.metrics.get(n) else own for n, own in columns.items()}
+            results[::3],
+            results[1::3],
+            results[2::3],
+            {n: own != 0 if self.metrics.get(n) else own for n, own in columns.items()},
         )
 
     def begin(self, bots: Sequence[Bot], key: int, number: int, swap: bool) -> Play:
@@ -140,6 +144,10 @@ class Runner:
         """Optimal play, which is kept for later calls."""
         graph, shares, _ = exact.solved(self)
         return Solution(graph.decisions(len(shares)), shares[0])
+
+    def positions(self, most: int) -> int | None:
+        """How many there are, if they can be listed and are at most so many."""
+        return exact.count(self, most)
 
     def answer(self, bot: Bot, seat: int) -> float:
         """The win share of the best play from this seat against the bot."""
@@ -172,7 +180,7 @@ def _trial(runner: Runner) -> Games:
 
 
 def _is_same(one: Games, two: Games) -> bool:
-    return all(map(np.array_equal, [*one[:2], *one.metrics.values()], [*two[:2], *two.metrics.values()]))
+    return all(map(np.array_equal, [*one[:3], *one.metrics.values()], [*two[:3], *two.metrics.values()]))
 
 
 def prepare(
@@ -208,7 +216,7 @@ def prepare(
             plain, note=note or design.not_compiled("compiled, it played other games", "Please report that.")
         )
     driver = plain.driver([Bot("random")] * design.seats)
-    driver.play(0, 0, False, np.empty(2, int).data, np.empty(len(design.methods.metrics)).data)
+    driver.play(0, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
     metrics = {
         each.partition("_")[2]: isinstance(getattr(driver.game(), each)(), bool) for each in design.methods.metrics
     }

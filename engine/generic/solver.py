@@ -28,11 +28,12 @@ class Work(NamedTuple):
     path: "memoryview[int]"
     low: "memoryview[float]"
     high: "memoryview[float]"
+    is_best: "memoryview[int]"  # and this one for each move
 
     @classmethod
-    def sized(cls, positions: int) -> "Work":
+    def sized(cls, positions: int, moves: int) -> "Work":
         numbers = (np.zeros(size * positions, np.int32).data for size in (1, 1, 1, 3))
-        return cls(*numbers, np.zeros(positions).data, np.zeros(positions).data)  # type: ignore[arg-type,call-arg]
+        return cls(*numbers, np.zeros(positions).data, np.zeros(positions).data, np.zeros(moves, np.int32).data)  # type: ignore[arg-type,call-arg]
 
 
 class Solver:
@@ -41,7 +42,7 @@ class Solver:
 
     def _sort(self) -> None:
         """Fill `order`, and give the positions of each part the same number in `parts`."""
-        graph, (order, ranks, _, path, _, _) = self._graph, self._work
+        graph, (order, ranks, _, path, _, _, _) = self._graph, self._work
         # Finished positions whose part is not complete wait at the end of `order`.
         count, done, waiting, depth = 1, 0, len(order), 0
         ranks[0], path[0], path[1], path[2] = 1, 0, 0, 1
@@ -111,11 +112,22 @@ class Solver:
     def _is_inside(self, link: int, position: int) -> bool:
         return self._work.parts[self._graph.targets[link]] == self._work.parts[position]
 
+    def _mark_best(self, position: int) -> None:
+        """The move that iteration found, and those that are as good and cannot lead back."""
+        graph, work = self._graph, self._work
+        for index in range(graph.move_counts[position]):
+            links = graph.links_of_move(move := graph.first_moves[position] + index)
+            share = sum(graph.chances[link] * work.low[graph.targets[link]] for link in links)
+            is_equal = abs(share - work.low[position]) < _EQUAL and not any(
+                self._is_inside(link, position) for link in links
+            )
+            work.is_best[move] = is_equal or index == work.best[position]
+
     def _part_before(self, stop: int) -> range:
         return range(self._work.parts[self._work.order[stop - 1]] - _DONE, stop)
 
     def solve(self) -> None:
-        """Fill `low` with the first seat's share under optimal play, and `best` with the moves."""
+        """Fill `low` with the first seat's share under optimal play, and mark the best moves."""
         graph, work, start = self._graph, self._work, 0
         self._sort()
         for stop in range(1, len(work.order) + 1):
@@ -134,6 +146,7 @@ class Solver:
                 self._settle(part, 0.5, 0.5)
             for position in (work.order[place] for place in part):
                 work.low[position] = work.high[position] = (work.low[position] + work.high[position]) / 2
+                self._mark_best(position)
 
     def flow(self, ends: "memoryview[float]") -> float:
         """Fill `ends` with the chance of each set of winners, if no position has a choice. Gives the mean length."""

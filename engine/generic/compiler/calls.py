@@ -21,9 +21,11 @@ from engine.generic.compiler.image import is_plain_class
 from engine.generic.compiler.kinds import Constant, Tuple, Type, width
 from engine.generic.compiler.operators import Bound, Deferred, Operators, class_attribute, is_deferred
 from engine.generic.compiler.sources import Definition, definition, is_generator, is_library, is_ours, local_names
+from engine.generic.hints import APART, FLAT
 from engine.generic.library import functions, heap, mappings, sequences
 
 _DEEPEST, _DEEPEST_CALL, _MOST_COPIES = 60, 900, 16
+_LONGEST_FLAT = 8000  # lines
 _REPLACED = {**functions.REPLACED, **sequences.REPLACED, **mappings.REPLACED, **heap.REPLACED}
 # On strings and numbers that are known, Python does these itself.
 _PURE = (str, int, float, ord, chr, repr, format)
@@ -85,7 +87,6 @@ class Calls(Operators):
     def begin_walk(self) -> None:
         super().begin_walk()
         self.written: dict[str, str | None] = {}  # each LLVM function, once it is finished
-        self._copies = 1
 
     @abstractmethod
     def run(self, node: ast.AST) -> Value:
@@ -186,12 +187,9 @@ class Calls(Operators):
         variables = self._bind(_signature(function, follow_wrapped=False), arguments, keywords)
         node_name = re.sub("[^A-Za-z0-9]", "_", function.__qualname__)
         routine = self._routines.setdefault(function, Routine(f"{node_name}.{len(self._routines)}"))
-        if (
-            routine.is_inlined
-            or is_library(function.__code__.co_filename)
-            or is_generator(node)
-            or any(map(is_deferred, variables.values()))
-        ):
+        is_needed = routine.is_inlined or is_generator(node) or any(map(is_deferred, variables.values()))
+        is_flat = self.body.is_flat and len(self.body.lines) < _LONGEST_FLAT and len(self.body.frames) < _DEEPEST // 4
+        if is_needed or (function not in APART and (is_flat or is_library(function.__code__.co_filename))):
             return self._written_out(node, function, None, variables)
         return self._call_routine(routine, node, function, variables)
 
@@ -205,56 +203,48 @@ class Calls(Operators):
         return self._inlined(frame)
 
     @contextmanager
-    def defining(self, name: str, head: str, returns: str) -> Iterator[None]:
-        """Write an LLVM function. Its result starts with whether it failed."""
-        before, self.body, self.written[name] = (self.body, self._copies), Body(), None
-        self._copies = 1
+    def defining(self, name: str, head: str, is_flat: bool = False) -> Iterator[None]:
+        """Write an LLVM function. It returns whether it has failed, and leaves its result at `%result`."""
+        before, self.body, self.written[name] = self.body, Body(is_flat), None
         with suppress(DeadEndError):
             yield
-        failed = f"failed:\n%no = insertvalue {returns} poison, i64 1, 0\nret {returns} %no"
-        self.written[name] = "\n".join([f"define {head} nounwind {{", "entry:", *self.body.lines, failed, "}"])
-        self.body, self._copies = before
+        lines = "entry:", *self.body.results, *self.body.lines, "failed:", "ret i1 true"
+        self.written[name], self.body = "\n".join([f"define {head} nounwind {{", *lines, "}"]), before
 
     def _define(self, routine: Routine, node: Definition, function: FunctionType) -> None:
-        returns, variables, words = f"[{1 + width(routine.types['return'])} x i64]", {}, list[str]()
+        variables, words = {}, list[str]()
         for name in _signature(function, follow_wrapped=False).parameters:
             own = [f"%a{len(words) + each}" for each in range(width(routine.types[name]))]
             variables[name], words = Value(routine.types[name], tuple(own)), words + own
         parameters = "".join(f", i64 {each}" for each in words)
-        head = f"internal fastcc {returns} @{routine.name}(ptr %memory, i64 %depth{parameters})"
-        with self.within(self.frame), self.defining(routine.name, head, returns):
+        head = f"internal fastcc i1 @{routine.name}(ptr %memory, ptr %result, i64 %depth{parameters})"
+        head += " noinline" if function in APART or function in FLAT else ""
+        with self.within(self.frame), self.defining(routine.name, head, function in FLAT):
             self.site = routine.name
             self.place = None if is_ours(function.__code__.co_filename) else self.place
             value = self._written_out(node, function, None, variables)
             if is_deferred(value):
                 routine.is_inlined = self.has_grown = True
                 self.end("unreachable")
-            result = "zeroinitializer"
-            for place, word in enumerate(value.to(self.widen(routine.types, "return", value.type)).words, 1):
-                result = self.emit(f"insertvalue {returns} {result}, i64 {word}, {place}")
-            self.end(f"ret {returns} {result}")
+            self.store("%result", 0, None, *value.to(self.widen(routine.types, "return", value.type)).words)
+            self.end("ret i1 false")
 
     def _call_routine(
         self, routine: Routine, node: Definition, function: FunctionType, variables: dict[str, Value]
     ) -> Value:
-        words = [
-            word
-            for name, each in variables.items()
-            for word in each.to(self.widen(routine.types, name, each.type)).words
-        ]
+        given = [each.to(self.widen(routine.types, name, each.type)) for name, each in variables.items()]
         routine.types.setdefault("return", ())
         if routine.name not in self.written:
             self._define(routine, node, function)
         elif self.written[routine.name] is None:
             self.require(self.test("slt", "%depth", _DEEPEST_CALL), RecursionError, "maximum recursion depth exceeded")
-        held, depth = routine.types["return"], self.op("add", "%depth", 1)
-        returns, arguments = f"[{1 + width(held)} x i64]", "".join(f", i64 {each}" for each in words)
-        result = self.emit(f"call fastcc {returns} @{routine.name}(ptr %memory, i64 {depth}{arguments})")
-        has_failed, *results = (
-            self.emit(f"extractvalue {returns} {result}, {each}") for each in range(1 + width(held))
-        )
-        self.unless(self.test("eq", has_failed, 0), lambda: self.end("br label %failed"))
-        return Value(held, tuple(results)) if held else self.end("unreachable")
+        held, result = routine.types["return"], f"%result.{self.name()}"
+        self.body.results.append(f"{result} = alloca i64, i64 {width(held)}")
+        words = self.op("add", "%depth", 1), *(word for each in given for word in each.words)
+        arguments = "".join(f", i64 {each}" for each in words)
+        has_failed = self.emit(f"call fastcc i1 @{routine.name}(ptr %memory, ptr {result}{arguments})")
+        self.unless(self.test("eq", self.widened(has_failed), 0), lambda: self.end("br label %failed"))
+        return self.read(result, 0, None, held)
 
     def _construct(self, cls: Any, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         if issubclass(cls, tuple):
@@ -312,13 +302,13 @@ class Calls(Operators):
             self._inlined(kind.value.frame, body)
         elif isinstance(kind, Constant) and inspect.isclass(kind.value) and hasattr(kind.value, "__members__"):
             self._each(packed(map(constant, kind.value)), body)  # type: ignore[call-overload]
-        elif isinstance(kind, Tuple) and kind.cls is tuple and len(kind.items) * self._copies <= _MOST_COPIES:
+        elif isinstance(kind, Tuple) and kind.cls is tuple and len(kind.items) * self.body.copies <= _MOST_COPIES:
             # A copy of the body for each item knows that item's own type.
-            before, self._copies = self._copies, self._copies * len(kind.items)
+            before, self.body.copies = self.body.copies, self.body.copies * len(kind.items)
             try:
                 for item in iterable.items:
                     body(item)
             finally:
-                self._copies = before
+                self.body.copies = before
         else:
             self.each(self.special("iter", iterable) or self.not_possible("a loop", iter, iterable), body)

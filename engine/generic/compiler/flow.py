@@ -127,7 +127,10 @@ class Label:
 class Body:
     """The LLVM function that is being written."""
 
+    is_flat: bool = False
     lines: list[str] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)  # the lines that make room for those of its calls
+    copies: int = 1  # of the present code, in loops that are written out
     block: str = "entry"
     variables: Variables = field(default_factory=dict)
     frames: list[int] = field(default_factory=list)
@@ -142,6 +145,7 @@ class Flow(Typing):
 
     def begin_walk(self) -> None:
         self.has_grown, self._count = False, 0
+        self.notes: list[str] = []
         self.failures: dict[Failure, int] = {}
         self.problems: list[UnsupportedError] = []
 
@@ -307,4 +311,10 @@ class Flow(Typing):
         for place, held, first in phis:
             for line, word in enumerate(self.variable(*place).to(held).words, first):
                 self.body.lines[line] += f", [{word}, %{self.body.block}]"
-        self.end(f"br label %{head}")
+        self.end(f"br label %{head}, !llvm.loop !{self._loop_note()}")
+
+    def _loop_note(self) -> int:
+        """A game's loops are short, so unrolling one of unknown length only costs."""
+        note = 1_000_000 + len(self.notes)
+        self.notes.append(f'!{note} = distinct !{{!{note}, !{{!"llvm.loop.unroll.runtime.disable"}}}}')
+        return note

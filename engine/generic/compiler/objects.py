@@ -25,7 +25,9 @@ class Objects(Flow):
         self._made: dict[object, Reference] = {}
 
     def _access(self, address: Word, offset: int, region: str | None) -> str:
-        base = "%memory" if address == "%memory" else self.emit(f"inttoptr i64 {address} to ptr")
+        base = (
+            address if str(address).startswith(("%memory", "%result")) else self.emit(f"inttoptr i64 {address} to ptr")
+        )
         pointer = self.emit(f"getelementptr i64, ptr {base}, i64 {offset}")
         note = f", !tbaa !{2 * self.regions.setdefault(region, len(self.regions)) + 3}" if region else ""
         return f"ptr {pointer}{note}"

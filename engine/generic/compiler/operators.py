@@ -224,6 +224,8 @@ class Operators(Numbers, ABC):
         if isinstance(kind, Tuple) and name in getattr(kind.cls, "_fields", ()):
             return owner.items[kind.cls._fields.index(name)]  # type: ignore[attr-defined]
         if isinstance(kind, Reference) and kind.cls not in (list, tuple):
+            if name in kind.shape.fields and kind.cls.__module__.startswith("engine."):  # ours set all that they read
+                return self.field(owner, name)
             inherited = lambda: self.bound(class_attribute(kind.cls, name), owner, name)  # noqa: E731
             return self.either(self.is_set(owner, name), lambda: self.field(owner, name), inherited)
         if not isinstance(kind, Constant) or inspect.isfunction(class_attribute(kind.cls, name)):

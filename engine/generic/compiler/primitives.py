@@ -53,6 +53,14 @@ class Primitives(Statements):
     def do_by_kind(self, function: Value, value: Value, *others: Value) -> Value:
         return self.cases(value, lambda each: self.call(function, [each, *others]))
 
+    def do_is_below(self, index: Value, length: Value) -> Value:
+        one, two = index.words[0], length.words[0]
+        return (
+            number(0 <= one < two)
+            if isinstance(one, int) and isinstance(two, int)
+            else flag(self.test("ult", one, two))
+        )
+
     def do_is_sure(self, test: Value) -> Value:
         return (
             test

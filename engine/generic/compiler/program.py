@@ -1,6 +1,7 @@
 """A class compiled to machine code, and its objects."""
 
 import ctypes
+import itertools
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -97,7 +98,7 @@ def _loaded(code: bytes) -> Any:
 @cache
 def _entry(code: bytes, name: str) -> Any:
     address = _loaded(code).get_function_address(f"entry.{name}")
-    return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)(address)
+    return ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)(address)
 
 
 @dataclass(frozen=True)
@@ -128,27 +129,19 @@ class Memory:
 class _Compiler(Primitives):
     def entry(self, name: str, parameters: list[Type], function: Value) -> Type:
         """A function that Python can call. The arguments and the result pass through an array."""
-        results: dict[str, Type] = {name: ()}
-        head = f"internal [1 x i64] @run.{name}(ptr %memory, i64 %words, i64 %depth)"
-        with self.defining(name, head, "[1 x i64]"):
-            self.site, offsets = name, np.cumsum([0, *map(width, parameters)]).tolist()
-            value = self.call(
-                function, [self.read("%words", at, None, held) for held, at in zip(parameters, offsets, strict=False)]
-            )
-            results[name] = value.type
-            self.store("%words", 0, None, *value.words)
-            self.end("ret [1 x i64] zeroinitializer")
-        self.written[f"entry.{name}"] = (
-            f"define i64 @entry.{name}(ptr %memory, i64 %words) nounwind {{\n"
-            f"%all = call [1 x i64] @run.{name}(ptr %memory, i64 %words, i64 0)\n"
-            "%failed = extractvalue [1 x i64] %all, 0\nret i64 %failed\n}"
-        )
-        return results[name]
+        result: Type = ()
+        with self.defining(name, f"zeroext i1 @entry.{name}(ptr %memory, ptr %result, i64 %depth)"):
+            self.site, offsets = name, itertools.accumulate(map(width, parameters), initial=0)
+            value = self.call(function, [self.read("%result", next(offsets), None, held) for held in parameters])
+            result = value.type
+            self.store("%result", 0, None, *value.words)
+            self.end("ret i1 false")
+        return result
 
     def text(self) -> str:
         numbers = [2 * each + 2 for each in self.regions.values()]
         regions = (f'!{n} = !{{!"region {n}", !1, i64 0}}\n!{n + 1} = !{{!{n}, !{n}, i64 0}}' for n in numbers)
-        return "\n".join([_SUPPORT, *map(str, self.written.values()), *regions])
+        return "\n".join([_SUPPORT, *map(str, self.written.values()), *regions, *self.notes])
 
 
 def compiled(cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[str, str | bytes]) -> Program:
@@ -216,7 +209,7 @@ class Instance:
 
     def _run(self, name: str, words: list[Any]) -> None:
         self._words[: len(words)] = words
-        if _entry(self._program.code, name)(self._base, self._words):
+        if _entry(self._program.code, name)(self._base, self._words, 0):
             raise FailedError(self._program.failures[self._memory[FAILURE]])
 
     def _read(self, address: int, count: int) -> list[int]:

@@ -14,10 +14,12 @@ Definition = ast.FunctionDef | ast.Lambda
 _OURS = Path(__file__).parents[1]
 
 
+@cache
 def is_library(file: str) -> bool:
     return Path(file).parent == _OURS / "library"
 
 
+@cache
 def is_ours(file: str) -> bool:
     return _OURS in Path(file).parents
 

@@ -112,7 +112,10 @@ def quotient_and_rest(one: Any, two: Any) -> Any:
 def _best(values: Any, key: Any, default: Any, is_largest: bool) -> Any:
     best = measure = _Absent
     for value in (members(values[0]) if key is None else values[0]) if len(values) == 1 else values:
-        own = value if key is None else key(value)
+        if key is None:
+            best = value if best is _Absent or (value > best if is_largest else value < best) else best
+            continue
+        own = key(value)
         if measure is _Absent or (own > measure if is_largest else own < measure):
             best, measure = value, own
     if best is not _Absent:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.generic import positions
+from engine.generic.hints import apart
 from engine.generic.library.luck import Luck, draw
 from engine.generic.library.primitives import (
     address_of,
@@ -43,6 +44,7 @@ class Shelf:
             self.free += 8 * words
         return -mask
 
+    @apart
     def compact(self) -> None:
         """Cheney's collector, which copies what can be reached and then scans the copies."""
         heap, block = register(HEAP), self.end
@@ -117,6 +119,7 @@ def _digest_kind(value: Any, state: Any) -> Any:
     return state
 
 
+@apart
 def fingerprint(game: Any) -> Any:
     return _digest(attributes(game, True), (0x1F3D_5B79_9B7D_3F15, 0x2E4C_6A88_A86C_4E26))
 

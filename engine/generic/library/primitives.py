@@ -23,6 +23,7 @@ resize = Primitive("resize")  # (items, length)
 changing = Primitive("changing")  # (items) notes that a list changes after it was made
 index_of = Primitive("index_of")  # (value) as a whole number, or a TypeError
 by_kind = Primitive("by_kind")  # (function, value, *others) is compiled for each kind of the value
+is_below = Primitive("is_below")  # (index, length) and not negative
 is_sure = Primitive("is_sure")  # (test) that nearly always holds
 refuse = Primitive("refuse")  # (reason, advice)
 c_function = Primitive("c_function")  # (name, *numbers)

@@ -8,6 +8,7 @@ from engine.generic.library.primitives import (
     by_kind,
     changing,
     index_of,
+    is_below,
     is_sure,
     item,
     new,
@@ -55,7 +56,7 @@ def _bound(given: Any, usual: int, length: int, low: int, high: int) -> Any:
 
 def _place(index: Any, length: int) -> Any:
     index = index_of(index)
-    if is_sure((index >= 0) & (index < length)):
+    if is_sure(is_below(index, length)):
         return index
     if index >= 0 or index < -length:
         raise IndexError("index out of range")
@@ -77,7 +78,7 @@ class Range(NamedTuple):
             value += self.step
 
     def __len__(self) -> int:
-        return max(-((self.start - self.stop) // self.step), 0)
+        return max(self.stop - self.start if self.step == 1 else -((self.start - self.stop) // self.step), 0)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
@@ -309,10 +310,14 @@ class Cells:
     __len__ = Sequence.__len__
 
     def __getitem__(self, index: int) -> Any:
-        return item(self, _place(index, size(self)))
+        if not is_below(index, size(self)):
+            raise IndexError
+        return item(self, index)
 
     def __setitem__(self, index: int, value: Any) -> None:
-        put(self, _place(index, size(self)), value)
+        if not is_below(index, size(self)):
+            raise IndexError
+        put(self, index, value)
 
 
 def _has(items: Any, value: Any) -> Any:
