@@ -36,6 +36,8 @@ def named_file(text: str) -> str | None:
     """The database file that a URI or a plain path names."""
     if "://" not in text:
         return text if text.endswith((".db", ".sqlite", ".sqlite3")) else None
+    if plain := re.fullmatch(r"sqlite:///([^%?]+)", text):  # as every launch has, for which it would take 0.2 s to load
+        return plain[1]
     return _parsed(text).database if text.startswith("sqlite") else None
 
 
