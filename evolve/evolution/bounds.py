@@ -71,7 +71,7 @@ def _check(job: Job, judge: _Judge, winner: Candidate, session: Session) -> Boun
     for number in range(1, _MOST_WIDENINGS + 1):
         hits_by_name = {f"{judge.space.genes[hit.bound.place].name}.{hit.bound.side}": hit for hit in hits}
         loose = [hit for name, hit in hits_by_name.items() if name not in job.settings.firm_bounds]
-        if not (loose and job.settings.widen):
+        if not (loose and job.settings.widen) or job.settings.budget.games:
             break
         judge.space = widened(judge.space, loose)
         search = _line_search(judge, changed(winner, loose[0].bound.place, loose[0].value), session)

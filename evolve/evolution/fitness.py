@@ -54,6 +54,8 @@ class PoolProblem(Problem):
             against.block([middle], range(len(self.pool)), range(int(games))) if self.noisy else against.matches(middle)
         )
         candidates = self.space.grid_size if job.algorithm.exhaustive else settings.generations * job.spec.population
+        if settings.budget.games and self.noisy:
+            candidates = min(candidates, settings.budget.games // max(sum(len(each.games) for each in matches), 1))
         seconds = min(candidates * sum(map(against.playable.work, matches)) / 1e6, settings.stop.seconds or math.inf)
         against.workers.expect(seconds, __name__, all(map(against.playable.is_compiled, matches)))
 

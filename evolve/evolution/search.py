@@ -8,6 +8,7 @@ from engine.farkle.personas.classic import Custom
 from evolve.analysis.grade import grade
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
+from evolve.evolution.budget import Costs
 from evolve.evolution.champion import CHAMPION_FILE, evolved_text, overall, play_matchups, richer_genome, strategy_file
 from evolve.evolution.results import EvolveResult, HeldOut, Matchup
 from evolve.evolution.settings import Job
@@ -17,17 +18,23 @@ from evolve.games.farkle.solutions import Solutions
 from evolve.games.game import stated_columns
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
-from evolve.search.loop import Entry, Search
+from evolve.search.loop import Entry, GameBudget, Search
 from evolve.search.problem import Measured, Problem
 
 
-def search_loop(job: Job, problem: Problem, session: Session, **changed: Any) -> Search:
-    """`changed` are settings in which the loop differs from the job."""
+def search_loop(
+    job: Job, problem: Problem, session: Session, members: Callable[[], int] = lambda: 0, **changed: Any
+) -> Search:
+    """`members` counts those of self-play. `changed` are settings in which the loop differs from the job."""
     settings = replace(job.settings, **changed)
     assert settings.generations and settings.games
+    budget = None
+    if settings.budget.games:
+        costs = Costs(job, settings.games)
+        budget = GameBudget(settings.budget.games, lambda done: costs.to_go_on(done, members()))
     return Search(
         problem, job.algorithm, job.spec, settings, session.run.journal,
-        seed=settings.fixed_seed, generations=settings.generations, games=settings.games,
+        seed=settings.fixed_seed, generations=settings.generations, games=settings.games, budget=budget,
     )  # fmt: skip
 
 
@@ -80,6 +87,8 @@ def follow(job: Job, loop: Search, entries: Iterable[Entry], status: Callable[[E
             run.write_table("best_strategies", strategies)
     if loop.ending == "seconds":
         session.note(_time_note(job, run.journal.generations))
+    if loop.ending == "games" and job.algorithm.exhaustive:
+        session.note("The games were used up before the end of the grid; resume it with a larger budget.games.")
 
 
 def conclude(
@@ -117,6 +126,8 @@ def conclude(
     genes, solutions = space.named(bounded.winner), Solutions(settings.root, session.watcher)
     if isinstance(champion.persona, Custom):  # it follows from the genes, and is easier to compare
         genes["shift_per_1000"] = champion.persona.shift_per_1000(settings.rules)
+    if loop.budget and loop.played > loop.budget.games:
+        session.note(f"The run was resumed too late for budget.games, and has played {loop.played:,} games.")
     assert loop.ending
     return EvolveResult(
         search=job.search,

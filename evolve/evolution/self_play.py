@@ -45,7 +45,7 @@ class _Rounds:
         settings, self.job, self.session, self.problem = job.settings, job, session, PoolProblem(job, session)
         assert settings.generations and settings.self_play.every
         self.every, self.tolerance = settings.self_play.every, settings.self_play.tolerance
-        self.loop = search_loop(job, self.problem, session)
+        self.loop = search_loop(job, self.problem, session, lambda: len(self.mix))
         self.loop.generations += -settings.generations % self.every
         self.ended: list[Fields] = []
         self.payoffs = PairPayoffs(job, session) if job.game.seats == 2 else TablePayoffs(job, session)

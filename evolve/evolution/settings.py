@@ -1,12 +1,13 @@
 """The settings of `evolve`, checked and made independent of the files that they name."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.exact.solve import check_solvable
 from engine.limits import Checked, Range
+from evolve.evolution.budget import Budget, games_within
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.evolution.results import SearchKind
@@ -61,6 +62,7 @@ class Settings(GameSettings, Recorded, SearchSettings):
     firm_bounds: tuple[str, ...] = ()
     self_play: SelfPlaySettings = SelfPlaySettings()
     inventory: Any = None
+    budget: Budget = field(default_factory=Budget)
 
     @property
     def chooses_dice(self) -> bool:
@@ -117,6 +119,7 @@ def idle_settings(job: Job) -> Iterator[Condition]:
     yield job.search != "self-play", "self_play.*", "without pool=self"
     yield is_dice and not job.holdout, "fresh_games", "with genome=dice, unless there is a holdout"
     yield is_dice, "finalists", "with genome=dice, which has genome.leaders"
+    yield job.settings.budget.games and job.settings.widen, "widen", "with budget.games, which it might pass"
     yield len(job.objectives) > 1, "racing finalists", "with several objectives"
 
 
@@ -135,6 +138,10 @@ def _check_combination(job: Job) -> None:
     self_play, trade_off = settings.pool.self_play and "pool=self", several and "a list of objectives"
     grid = algorithm.exhaustive and "algorithm=grid"
     copies = job.game.seats > 2 and not settings.pool.is_mixed and "pool.seating=copies"
+    budget, exact = (
+        settings.budget.games and "budget.games",
+        "genome=dice" if settings.chooses_dice else "fitness=exact",
+    )
     for one, other, why in (
         (settings.league and "league=true", grid, "a grid's points could not be compared as the pool changes"),
         (self_play, grid, "a grid's points could not be compared as the pool changes"),
@@ -144,6 +151,8 @@ def _check_combination(job: Job) -> None:
         (self_play, settings.stop.plateau and "stop.plateau", "self-play stops at self_play.tolerance"),
         (self_play, (settings.pool.members or settings.pool.add) and "a pool's members", "start= gives its first one"),
         (self_play, copies, "an equilibrium is of players who each draw from the mix"),
+        (budget, settings.fitness == "exact" and exact, "that plays no games"),
+        (budget, job.game.seats > 2 and self_play and "pool=self at a larger table", "its games cannot be foreseen"),
         (trade_off, settings.league and "league=true", "a front needs the same opponents throughout"),
         (trade_off, settings.widen and "widen=true", "it would move the champion off the front"),
         (trade_off, not algorithm.ranks_fronts and f"algorithm={algorithm.name}", "that follows one objective"),
@@ -219,7 +228,10 @@ def check(config: Config) -> Job:
     genome, settings = _genome(settings, game, pool)
     holdout, starts = (_members(settings, key, game) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
-    fitness = settings.fitness or ("exact" if self_play and is_exact(game, "auto", settings.games, ()) else "simulate")
+    budget, given_games = settings.budget.games, settings.games
+    fitness = settings.fitness or (
+        "exact" if self_play and is_exact(game, "auto", settings.games or budget, ()) else "simulate"
+    )
     check_players(game, (each.player for each in pool), "fitness=exact" if fitness == "exact" else None)
     if fitness == "exact":
         check_two_seats(game, "fitness=exact")
@@ -251,7 +263,8 @@ def check(config: Config) -> Job:
     settings = replace(
         settings,
         genome=genome.stored(),
-        generations=settings.generations or (usual if stop.seconds is stop.plateau is None else MOST_GENERATIONS),
+        generations=settings.generations
+        or (usual if stop.seconds is stop.plateau is budget is None else MOST_GENERATIONS),
         population=population,
         fitness=fitness,
         games=settings.games or genome.games,
@@ -262,4 +275,6 @@ def check(config: Config) -> Job:
         start=stored_members(starts, game.stored_player),
         **game.stored(),
     )
+    if budget:
+        settings = replace(settings, games=games_within(job._replace(settings=settings), given_games, usual))
     return job._replace(settings=settings)

@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.random import stream
 from engine.statistics import weighted_mean
+from evolve.evolution.budget import FRONT_FIELD, FRONT_GAMES
 from evolve.evolution.champion import evolved_text
 from evolve.evolution.fitness import PoolProblem
 from evolve.evolution.results import BuiltIn, FrontMember, Placed, TradeOffResult
@@ -27,8 +28,6 @@ from evolve.search.problem import Block, Measured, race
 from evolve.search.space import Candidate
 
 FRONT_FOLDER = "front"
-_FIELD = 4  # the front is chosen from this many populations of recent candidates, and as many of the best ever
-_FINAL_GAMES = 16  # times a generation's games
 
 
 def _signed(job: Job, value: Callable[[str], float]) -> list[float]:
@@ -39,7 +38,7 @@ class _Archive:
     """The candidates that were on their generation's front."""
 
     def __init__(self, job: Job, loop: Search) -> None:
-        self._job, self._loop, self._most = job, loop, _FIELD * job.spec.population
+        self._job, self._loop, self._most = job, loop, FRONT_FIELD * job.spec.population
         self.reference: list[float] = []  # of the hypervolume: the first generation's worst values
         self._recent: list[Candidate] = []
         self._best: dict[Candidate, list[float]] = {}  # the front of all that was ever measured, luck included
@@ -70,7 +69,7 @@ class _Archive:
         loop, spec, best = self._loop, self._job.spec, list(self._best)
         field = [*self._recent, *(best[:: -(-len(best) // self._most)]), *map(spec.space.decode, spec.starts)]
         loop.problem.begin(loop.leaders)
-        ranked = race(loop.problem, field, Block("final", 0, range(_FINAL_GAMES * loop.games)), 1)
+        ranked = race(loop.problem, field, Block("final", 0, range(FRONT_GAMES * loop.games)), 1)
         loop.played += sum(each.games for each in ranked)
         front = [ranked[at] for at in undominated([each.objectives for each in ranked])]
         return [front[at] for at in thinned([each.objectives for each in front], spec.population)]

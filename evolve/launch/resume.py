@@ -28,7 +28,7 @@ _PLACE = ("format", "outputs", "trust_code")
 _OPTIONAL = ("workers", "ray", "track", "mlflow", "csv")
 _END = ("generations", "stop", "budget", "grade", "challenge", "challengers")
 # A limit that is given replaces all the stored ones, or the one that ended the search would end it again.
-_LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "budget.rounds"}
+_LIMITS = {"generations", "stop.seconds", "stop.plateau", "budget.seconds", "budget.rounds", "budget.games"}
 
 
 def _named_code(data: Any) -> list[str]:
@@ -100,6 +100,9 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
                 f"generations: {record.name} has {journal.generations} already. Export an earlier one with generation=."
             )
     if is_moved:
+        had_budget = any(each.get("budget", {}).get("games") for each in (record.settings, ends))
+        if had_budget and "games" not in {*map(key_of, record.overrides), *record.swept}:
+            record.overrides.append(f"games={record.settings['games']}")  # a new run's would adapt to its ends
         record.settings, record.config = record.settings | ends, record.config | ends
         record.status, record.ended = "waiting", None
         typed = [each for each in plan.launch.overrides if key_of(each).split(".")[0] in _END]

@@ -40,6 +40,8 @@ def own_words(record: Record) -> list[str]:
 def job_command(record: Record, clock: str, count: str, done: int | None) -> str:
     """For this job alone. The setting `count` ends it after `done` steps, and the time limit `clock` is left out."""
     ends = [f"{clock}=null"] if record.options else []  # the user's own config may set it
+    if record.settings.get("budget", {}).get("games") and "games" not in map(key_of, own_words(record)):
+        ends.append(f"games={record.settings['games']}")  # which would else adapt to the number of generations
     if done is not None:
         ends.append(f"{count}={done}")
     return _with_own_seed(record, f"{_PLACE}|{re.escape(clock)}|{re.escape(count)}", *ends)

@@ -21,7 +21,9 @@ _ANY_GAME = dict.fromkeys(("p1_dice", "p2_dice", "dice_file", "game", "deck"))
 _SELF_PLAY = {"every": None, "tolerance": 0.001}
 _CHALLENGERS = {"rounds": 3, "generations": 20, "population": 24, "games": None, "tolerance": 0.03, "trials": 4}
 _ABSENT: dict[str, Data] = {
-    "evolve": _ANY_GAME | {"widen": False, "firm_bounds": [], "self_play": _SELF_PLAY, "inventory": None},
+    "evolve": _ANY_GAME
+    | {"budget": {"games": None}}
+    | {"widen": False, "firm_bounds": [], "self_play": _SELF_PLAY, "inventory": None},
     "balance": _ANY_GAME | {"table_sizes": [], "challenge": False, "challengers": _CHALLENGERS},
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
     "duel": {"cards": True},

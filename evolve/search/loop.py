@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,8 @@ MOST_POPULATION = 10_000
 Population = Annotated[int, Range(2, MOST_POPULATION)]
 # `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
-Ending = Literal["generations", "seconds", "plateau", "tolerance", "converged"]
-_FINAL_GAMES = 4  # a final starts with this many times a generation's games
+Ending = Literal["generations", "seconds", "plateau", "tolerance", "converged", "games"]
+FINAL_GAMES = 4  # a final starts with this many times a generation's games
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class SearchSettings(Checked):
     stop: Stop
 
 
+class GameBudget(NamedTuple):
+    games: int
+    to_go_on: Callable[[int], int]  # the most games that a further step and the final take, after so many generations
+
+
 @contextmanager
 def _seeded(key: int) -> Iterator[None]:
     """DEAP draws from the global generators, which Ray and MLflow use too."""
@@ -55,6 +60,10 @@ def _seeded(key: int) -> Iterator[None]:
     finally:
         random.setstate(before[0])
         np.random.set_state(before[1])
+
+
+def final_rounds(finalists: int) -> int:
+    return max((finalists - 1).bit_length(), 1)
 
 
 def own_journal(folder: Path, identity: object) -> Journal:
@@ -80,7 +89,9 @@ class Search:
         seed: int,
         generations: int,
         games: int,
+        budget: GameBudget | None = None,
     ) -> None:
+        self.budget = budget
         self.problem, self.algorithm, self.spec, self.settings = problem, algorithm, spec, settings
         self.journal, self.seed, self.games = journal, seed, games + games % 2
         self.generations = algorithm.generations(spec, generations)
@@ -105,14 +116,15 @@ class Search:
             return "generations"
         if done and stop.seconds is not None and self.seconds >= stop.seconds:
             return "seconds"
-        return "plateau" if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive else None
+        if stop.plateau and self._stale >= stop.plateau and not self.algorithm.exhaustive:
+            return "plateau"
+        return "games" if self.budget and self.played + self.budget.to_go_on(done) > self.budget.games else None
 
     def share_done(self, generation: int) -> float | None:
-        if self.algorithm.open_ended:
-            return None
-        if seconds := self.settings.stop.seconds:
-            return min(max(generation / self.generations, self.seconds / seconds), 1)
-        return generation / self.generations if self.generations < MOST_GENERATIONS else None
+        shares = [generation / self.generations] if self.generations < MOST_GENERATIONS else []
+        shares += [self.seconds / seconds] if (seconds := self.settings.stop.seconds) else []
+        shares += [self.played / self.budget.games] if self.budget else []
+        return min(max(shares), 1) if shares and not self.algorithm.open_ended else None
 
     def entries(self) -> Iterator[Entry]:
         """Every generation: first those of an earlier start, then new ones until it is time to stop."""
@@ -204,5 +216,5 @@ class Search:
         recent = [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
         field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
         self.problem.begin(self.leaders)
-        block, rounds = Block("final", number, range(_FINAL_GAMES * self.games)), max((count - 1).bit_length(), 1)
+        block, rounds = Block("final", number, range(FINAL_GAMES * self.games)), final_rounds(count)
         return race(self.problem, filter(self.problem.allows, field), block, rounds, keep, progress)

@@ -63,6 +63,12 @@ class Measured(NamedTuple):
     objectives: tuple[float, ...] = ()
 
 
+def entrants(count: int, rounds: int) -> list[int]:
+    """How many of so many candidates play each round of a race for first place."""
+    halves = (-(-count // 2**done) for done in range(1, rounds))
+    return [count, *(each for each in halves if each > 1)]
+
+
 def race(
     problem: Problem,
     candidates: Iterable[Candidate],

@@ -126,3 +126,11 @@ def test_cma_moves_although_its_first_step_is_below_or_near_the_one_that_restart
     made.algorithm = replace(made.algorithm, sigma=sigma, start_sigma=sigma)
     list(made.entries())
     assert made.final()[0].candidate == (70, -20)
+
+
+@pytest.mark.parametrize("name", ["ga", "cma", "nsga2", "grid", "random"])
+def test_an_algorithm_asks_for_no_more_points_than_it_says(tmp_path, name):
+    made = search(tmp_path, name, 4)
+    for entry in made.entries():
+        asked = len(entry["population"]) + entry["metrics"]["skipped"]
+        assert asked <= made.algorithm.most_points(made.spec, entry["generation"])

@@ -19,7 +19,12 @@ from evolve.stats.differences import estimate_points
 from evolve.stats.equilibrium import NO_GUARANTEE
 
 _MOST_MEMBERS, _SETS_OF_EACH = 7, 3
-_ENDINGS = {"tolerance": "two rounds without a gain", "generations": "its budget", "seconds": "the clock"}
+_ENDINGS = {
+    "tolerance": "two rounds without a gain",
+    "generations": "its budget",
+    "seconds": "the clock",
+    "games": "its games",
+}
 
 
 def _front(study: Study[EvolveResult], results: Mapping[str, TradeOffResult]) -> Section:

@@ -54,6 +54,10 @@ class Algorithm(Checked, ABC):
     def generations(self, spec: SearchSpec, asked: int) -> int:
         return asked
 
+    def most_points(self, spec: SearchSpec, generation: int) -> int:
+        """It asks for no more. A budget of games counts on that."""
+        return max(spec.population, len(spec.starts))
+
     @abstractmethod
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         """The points to measure. `state` is empty in generation 1."""

@@ -25,6 +25,9 @@ class Grid(Algorithm):
     def generations(self, spec: SearchSpec, asked: int) -> int:
         return -(-spec.space.grid_size // self.batch)
 
+    def most_points(self, spec: SearchSpec, generation: int) -> int:
+        return min(self.batch, spec.space.grid_size - (generation - 1) * self.batch)
+
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         numbers = range(spec.space.grid_size)[(generation - 1) * self.batch : generation * self.batch]
         return [spec.space.grid_point(number) for number in numbers]

@@ -21,6 +21,9 @@ class Nsga2(Algorithm):
     crossover_eta: Annotated[float, Range(0, 1000)]
     mutation_eta: Annotated[float, Range(0, 1000)]
 
+    def most_points(self, spec: SearchSpec, generation: int) -> int:
+        return max(2 * spec.population, len(spec.starts))
+
     def ask(self, spec: SearchSpec, state: State, generation: int) -> list[Point]:
         from deap import algorithms, base, tools
 
