@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from engine.statistics import Estimate
 from evolve.plots.data import Line, Panel, line_style, pairings, profile, short
 from evolve.plots.figures import COLUMN, figure
-from evolve.plots.kinds import SLANTED, interval_figure, label_cells, mark_cell, panel_figures, shade_cells
+from evolve.plots.kinds import SLANTED, interval_figure, label_cells, mark_cell, panel_figures, shade_cells, shades
 from evolve.stats.differences import Difference
 from evolve.stats.profiles import GeneEffect, PairMap, Profiles
 
@@ -45,7 +45,7 @@ def matrix_figure(
     values, shown = 100 * np.array(shares, float)[:_MOST_ROWS], rows[:_MOST_ROWS]
     with figure(path, (COLUMN, 1.5 + 0.24 * len(values)), for_print=True) as made:
         axes, fits = made.subplots(), len(columns) * (digits + 2.2) <= 22
-        image = shade_cells(axes, values, digits if fits else None)
+        image = shade_cells(axes, values, digits if fits else None, **shades(np.nanmin(values), np.nanmax(values)))
         is_long = sum(len(str(each)) + 1 for each in columns[:: math.ceil(len(columns) / 12)]) > 22
         label_cells(axes.xaxis, columns, 12, rotation=45 if is_long else 0)
         label_cells(axes.yaxis, [short(each, 20) for each in shown])
@@ -102,7 +102,7 @@ def map_figure(path: Path, pair: PairMap, genes: Sequence[GeneEffect]) -> Path:
     with figure(path, (COLUMN, 3.3), for_print=True) as made:
         axes = made.subplots()
         # The poorest quarter gets one shade, so that the shades are spent near the top.
-        image = shade_cells(axes, shares, origin="lower", vmin=np.quantile(shares, 0.25))
+        image = shade_cells(axes, shares, origin="lower", **shades(np.quantile(shares, 0.25), shares.max(), True))
         for axis, gene, values in (
             (axes.xaxis, pair.x, pair.x_values),
             (axes.yaxis, pair.y, pair.y_values),

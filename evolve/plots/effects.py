@@ -40,7 +40,9 @@ class Varied(NamedTuple):
 
 def _overview(path: Path, settings: Sequence[Varied], quantities: Sequence[Quantity], spans: Floats) -> Path:
     with figure(path, (2.6 + 0.5 * len(quantities), 2.3 + 0.24 * len(settings))) as made:
-        axes, relative = made.subplots(), spans / np.maximum(spans.max(axis=0), 1e-12)
+        # The darkest shade takes a fiftieth of a metric's size at least: a point of an even share.
+        sizes = np.array([max(abs(setting.readings[x.name][0]).max() for setting in settings) for x in quantities])
+        axes, relative = made.subplots(), spans / np.maximum(spans.max(axis=0), sizes / 50 + 1e-12)
         shade_cells(axes, relative, lambda at: metric_text(spans[at], 0 if spans[at] >= 10 else 1), vmin=0, vmax=1)
         label_cells(axes.xaxis, [each.label for each in quantities], **SLANTED)
         label_cells(axes.yaxis, [short(each.name, _LONGEST) for each in settings])

@@ -132,6 +132,11 @@ def shade_cells(axes: Axes, values: Any, text: Callable[[Any], str] | int | None
     return image
 
 
+def shades(low: float, high: float, from_top: bool = False) -> dict[str, Any]:
+    """The scale for win shares in percent. It spans a point at least, so that a trifle does not look like a gulf."""
+    return {"vmin": min(low, high - 1), "vmax": high} if from_top else {"vmin": low, "vmax": max(high, low + 1)}
+
+
 def label_cells(axis: Axis, values: Sequence[Any], most: int | None = None, **look: Any) -> None:
     """Name the rows or columns of a heat map, or at `most` this many of them."""
     every = math.ceil(len(values) / most) if most else 1

@@ -12,7 +12,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from evolve.plots.data import COLOURS, Line, line_style, objective_axis, short
 from evolve.plots.figures import figure
-from evolve.plots.kinds import draw_line, label_cells, mark_cell, shade_cells, whole_ticks
+from evolve.plots.kinds import draw_line, label_cells, mark_cell, shade_cells, shades, whole_ticks
 from evolve.search.loop import Entry
 from evolve.search.space import Space
 
@@ -82,7 +82,9 @@ def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, ca
         for panel in range(panels):
             axes = made.add_subplot(rows, columns, panel + 1, facecolor="0.8")  # where nothing was measured
             # The poorer half gets one shade, so that the shades are spent near the top.
-            image = shade_cells(axes, maps[:, :, panel].T, origin="lower", vmin=np.nanmedian(maps), vmax=maps[best])
+            image = shade_cells(
+                axes, maps[:, :, panel].T, origin="lower", **shades(np.nanmedian(maps), maps[best], True)
+            )
             for axis, gene in zip((axes.xaxis, axes.yaxis), shown, strict=False):
                 label_cells(axis, gene.grid, 5)
                 axis.set_label_text(gene.name)

@@ -18,7 +18,7 @@ from evolve.report.follow_up import FollowUp, Work
 from evolve.report.latex import latex_command, latex_file, latex_text
 from evolve.report.methods import methods
 from evolve.report.outline import Outline
-from evolve.report.parts import Section, has_long_word, is_wide
+from evolve.report.parts import Section, has_long_word, is_wide, stretches
 from evolve.report.pools import COMPARE, EXPLAIN, TOURNAMENT
 from evolve.report.study import Study
 from evolve.runs.record import Record
@@ -55,7 +55,7 @@ def _embedded(path: Path) -> str:
 def _frames(study: Study[Any], found: FollowUp) -> dict[str, pd.DataFrame]:
     """Return the content of each CSV. Every row starts with its swept settings."""
     frames = {"results": study.for_csv(study.observed), "summary": study.for_csv(study.summary)}
-    groups, swept = study.groups(), study.settings.add_prefix("swept ")
+    groups, swept = study.groups(), study.swept
     rows = {
         "transfer": [(groups[name][0], own) for name, own in found.transfer.items()],
         "profiles": [(key, pd.DataFrame(each.as_json()["profiles"])) for key, each in found.profiles.items()],
@@ -65,7 +65,7 @@ def _frames(study: Study[Any], found: FollowUp) -> dict[str, pd.DataFrame]:
             frame = pd.concat(dict(parts)).droplevel(1)
             before = swept.drop(columns="swept rules.target" if "target" in frame else []).loc[frame.index]
             frames[name] = pd.concat([before.reset_index(drop=True), frame.reset_index(drop=True)], axis=1)
-    return frames
+    return frames | dict(found.frames)
 
 
 def write_report(
@@ -86,7 +86,7 @@ def write_report(
         write_csv(folder / f"{name}.csv", frame, output.csv)
     background.wait(partial(session.progress, "Writing the report", None))
     opening, details = drawn()
-    parts = [*opening, *found.sections, *details]
+    parts = [*found.first, *opening, *found.sections, *details]
     for table in (table for section in parts for table in section.tables):
         write_text(folder / f"{table.name}.tex", table.latex())
     how, commands = methods(study, outline.methods(study, found), outline.seats), repeating_commands(study.records)
@@ -97,8 +97,8 @@ def write_report(
     )
     page = pages.get_template("page.html").render(
         title=outline.question(study),
-        answer=" ".join(filter(None, outline.answer(study, found))),
-        remarks=outline.remarks(study),
+        answer=" ".join(filter(None, [*found.answer, *outline.answer(study, found)])),
+        remarks=found.remarks,
         warnings=outline.warnings(study),
         source=source,
         ids=dict.fromkeys((each.sweep_id or each.id)[:8] for each in study.records),
@@ -108,6 +108,7 @@ def write_report(
         commands=commands,
         embedded=_embedded,
         is_wide=is_wide,
+        stretches=stretches,
         has_long_word=has_long_word,
     )
     return write_text(folder / PAGE, page)

@@ -14,6 +14,7 @@ from evolve.report.parts import Section
 from evolve.report.sentences import ends, few
 from evolve.report.study import METRIC, SHARE, Observation, Study, over_seeds
 from evolve.report.winners import question, winner_sentences, winners, winners_section
+from evolve.report.words import key_words
 
 Batch = TypeVar("Batch", bound=BatchResult)
 _SEATS = {"fixed": "the first player starts every game", "swap": "all seats count"}
@@ -41,6 +42,19 @@ def _shares(study: Study[MatchResult], run: str) -> Iterator[Observation]:
         yield SHARE, f"{name} ({key})" if is_always else key, result.share(f"{key}_share")
 
 
+def _seat_labels(study: Study[MatchResult]) -> dict[str, str]:
+    """A player goes by its name if that is clear, and else by its place among the players."""
+    labels = dict[str, str]()
+    for names in (each.seated.as_json() for each in study.results.values()):
+        for key, name in names.items():
+            is_alone = list(names.values()).count(name) == 1 and labels.get(f"{name} ({key})", name) == name
+            labels |= {
+                key: f"the {key_words(key)}",
+                f"{name} ({key})": name if is_alone else f"{name} ({key_words(key)})",
+            }
+    return labels if study.compared is None else {}
+
+
 def _match_answer(study: Study[MatchResult], found: FollowUp) -> list[str]:
     lead, *rest = winner_sentences(study, winners(study))
     if "fixed" in (seats := {each.seats for each in study.results.values()}):
@@ -62,6 +76,7 @@ MATCH = Outline[MatchResult](
     game=lambda result: result.game,
     compared="p1",
     observe=_shares,
+    labels=_seat_labels,
     question=question,
     answer=_match_answer,
     opening=_match_shares,

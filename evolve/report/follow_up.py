@@ -34,6 +34,10 @@ class FollowUp(NamedTuple):
     transfer: Mapping[str, pd.DataFrame] = {}  # by the words for a group of settings, as in `Study.groups`
     profiles: Mapping[str, Profiles] = {}  # by setting
     exact: bool = True  # whether all that the report itself worked out is
+    answer: Sequence[str] = ()  # sentences that open the answer
+    remarks: Sequence[str] = ()  # paragraphs below it
+    first: Sequence[Section] = ()  # that go before all others
+    frames: Mapping[str, pd.DataFrame] = {}  # further CSVs
 
 
 def transfer_sections(study: Study[Any], found: Mapping[str, pd.DataFrame], folder: Path) -> list[Section]:
@@ -46,7 +50,7 @@ def transfer_sections(study: Study[Any], found: Mapping[str, pd.DataFrame], fold
         tables.append(Table(path.stem, f"{name} {about_matrix(rows)}", cells))
         if len(figures) < MOST_FIGURES:
             labels = "target score played", "win share lost (points)"
-            caption = f"{name} The darker a cell, the more is lost."
+            caption = f"{name} The darker a cell, the more is lost; the shades span at least one point."
             if (rows["loss_high"] > rows["loss"]).any():
                 caption += " The values are estimates; the table has their sampling error."
             figures.append(Picture(matrix_figure(path, list(matrix.index), list(matrix), matrix, *labels, 2), caption))

@@ -1,7 +1,7 @@
 """What the report on one command's runs holds. The defaults make the plain report, which any command gets."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic
@@ -65,9 +65,9 @@ class Outline(Generic[Found]):
     game: Callable[[Found], StatedGame | None] = lambda result: None  # if it gives win shares in a game
     compared: str | None = None  # a setting that, if it is swept, says who is measured and not where
     observe: Callable[[Study[Found], str], Iterable[Observation]] = metrics  # of one run
+    labels: Callable[[Study[Found]], Mapping[str, str]] = lambda study: {}  # for those whom the CSVs give a key
     question: Callable[[Study[Found]], str] = lambda study: study.question("What did the runs measure")
     answer: Callable[[Study[Found], FollowUp], Iterable[str]] = plain_answer
-    remarks: Callable[[Study[Found]], Iterable[str]] = nothing  # paragraphs below the answer
     warnings: Callable[[Study[Found]], Iterable[str]] = nothing
     opening: Callable[[Study[Found], Path], Iterable[Section]] = nothing
     follow_up: Callable[[Study[Found], Work], FollowUp] = lambda study, work: FollowUp()

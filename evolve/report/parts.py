@@ -1,6 +1,7 @@
 """What a page is made of: sections of text, tables and figures. Tables are also written as LaTeX."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from evolve.report.latex import latex_file, latex_text
 
 _MOST_COLUMNS, _MOST_LATEX_ROWS, _LEAST_WIDTH = 6, 18, 5
 _LONG_WORD, _PHONE_LETTERS, _COLUMN_LETTERS = 16, 38, 56
+_WITH_INTERVAL = r"(-?[\d.]+%? (?:\(-?[\d.]+(?:–| to )-?[\d.]+\)|± [\d.e+-]*\d))"
 
 
 class Table(NamedTuple):
@@ -49,6 +51,11 @@ def _longest_word(cell: object) -> int:
     return max(map(len, str(cell).split()), default=0)
 
 
+def stretches(cell: object) -> list[str]:
+    """Split a text so that every second part is a value with its interval, which a page keeps on one line."""
+    return re.split(_WITH_INTERVAL, str(cell))
+
+
 def has_long_word(cell: object) -> bool:
     """Tell whether the page may have to break a word of this cell."""
     return _longest_word(cell) > _LONG_WORD
@@ -57,7 +64,8 @@ def has_long_word(cell: object) -> bool:
 def is_wide(piece: pd.DataFrame) -> bool:
     """Tell whether a table would not fit a phone's screen, even with a line for each word."""
     columns = zip(piece.columns, *piece.to_numpy(), strict=True)
-    return sum(max(map(_longest_word, column)) + 1 for column in columns) > _PHONE_LETTERS
+    unbroken = ([max([_longest_word(x), *map(len, stretches(x)[1::2])]) for x in column] for column in columns)
+    return sum(max(column) + 1 for column in unbroken) > _PHONE_LETTERS
 
 
 def _widths(cells: pd.DataFrame) -> list[int]:

@@ -14,7 +14,7 @@ from evolve.analysis.frames import is_axis, varied_settings
 from evolve.files import schema
 from evolve.games.stated import StatedGame
 from evolve.output.words import listed
-from evolve.report.words import for_place, key_words
+from evolve.report.words import for_place, key_words, value_words
 from evolve.runs.record import Record
 from evolve.settings.dice import dice_columns
 from evolve.settings.rules import setup_columns
@@ -37,6 +37,12 @@ def _label(value: Any) -> Any:
 
 def _labels(column: pd.Series) -> pd.Series:
     return pd.Series(map(_label, column), column.index, dtype=object)  # so that 1 stays 1 beside 0.5
+
+
+def _in_words(column: pd.Series) -> pd.Series:
+    """Write lists and mappings without their brackets and quotes, unless two would then look alike."""
+    words = pd.Series(map(value_words, column), column.index, dtype=object)
+    return _labels(words if words.nunique() == column.nunique() else column)
 
 
 def over_seeds(observed: pd.DataFrame) -> pd.DataFrame:
@@ -63,18 +69,20 @@ class Study(Generic[Found]):
         self.records, self.results = records, {each.id: outline.read(each.result or {}) for each in records}
         self.games = {run: game for run, result in self.results.items() if (game := outline.game(result))}
         self.even_shares = sorted(set(map(self.even_share, self.results)))
-        varied = varied_settings(records).apply(_labels)
+        varied = (given := varied_settings(records)).apply(_labels)
         keys = [key for key in varied if is_axis(key) and varied[key].nunique() > 1]
         self.compared = varied[outline.compared] if outline.compared in keys else None
         keys = [key for key in keys if key != outline.compared]
         numeric = {key: pd.api.types.is_numeric_dtype(varied[key].infer_objects()) for key in keys}
         self.keys = sorted(keys, key=lambda key: (key != "rules.target", not numeric[key]))  # the first is the x axis
-        self.numeric, self.settings = bool(keys) and numeric[self.keys[0]], varied[self.keys]
+        self.numeric, self.settings = bool(keys) and numeric[self.keys[0]], given[self.keys].apply(_in_words)
+        self.swept = varied[self.keys].add_prefix("swept ")  # as the CSVs have them
         self.is_over_targets = "rules.target" in keys
 
         ids = varied.index.to_series()
         setting = ids.groupby([varied[key] for key in keys] or [0] * len(ids)).transform("first")
         self.runs = pd.DataFrame({"setting": setting, "seed": [each.settings.get("seed") for each in records]})
+        self._labels = outline.labels(self)
         self.observed = self.observe(outline.observe)
         in_order = varied[self.keys[0]].sort_values(kind="stable").index if self.numeric else ids
         places = self.observed["run_id"].map({run: place for place, run in enumerate(in_order)})
@@ -93,7 +101,8 @@ class Study(Generic[Found]):
         return frame.astype(dict.fromkeys(_ESTIMATE, float)).reset_index(drop=True).join(self.runs, on="run_id")
 
     def of(self, quantity: str) -> pd.DataFrame:
-        return self.summary[self.summary["quantity"] == quantity]
+        rows = self.summary[self.summary["quantity"] == quantity]
+        return rows.assign(of=rows["of"].replace(self._labels)) if self._labels else rows
 
     def each_seed(self, quantity: str) -> pd.DataFrame:
         """Return the rows of `observed` that the summary is made of, in the order of the seeds."""
@@ -168,7 +177,7 @@ class Study(Generic[Found]):
     def for_csv(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Put the swept settings before the rows of `observed` or `summary`, and the rules after them."""
         rules = pd.DataFrame(map(self._rules_columns, self.records), self.runs.index, dtype=object)
-        swept, rows = self.settings.add_prefix("swept "), rows.join(rules, on="run_id")
+        swept, rows = self.swept, rows.join(rules, on="run_id")
         last = ["seeds", "min", "max"] if "seeds" in rows else ["seed"]
         columns = [*swept, "quantity", "of", *_ESTIMATE, *rules, *last]
         return rows.join(swept, on="run_id")[columns]

@@ -1,19 +1,23 @@
 """How the report writes names and numbers."""
 
+import json
 import math
 import statistics
 from collections.abc import Callable, Iterable
 
 from evolve.output.terminal import percent
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _KEYS = {
+    **{f"p{seat}": f"{word} player" for seat, word in enumerate(ORDINALS, 1)},
+    **{f"p{seat}_dice": f"{word} player's set of dice" for seat, word in enumerate(ORDINALS, 1)},
     "rules": "rule set",
     "rules.target": "target score",
     "rules.min_bank": "minimum to bank",
     "rules.opening": "opening minimum",
+    "rules.dice": "number of dice",
     "rules.players": "table size",
     "endgame": "endgame sense",
-    "p1": "first player",
     "p2": "opponent",
     "p1_dice": "set of dice",
     "p2_dice": "opponent's set of dice",
@@ -27,6 +31,20 @@ def key_words(key: str) -> str:
     """Turn the name of a setting, gene or metric into words."""
     bare = key.removeprefix("stored ")
     return _KEYS.get(bare) or bare.removeprefix("rules.").removeprefix("genome.genes.").translate(_SPACES)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return " + ".join(f"{key} {_plain(each)}" for key, each in value.items())
+    return " + ".join(map(_plain, value)) or "none" if isinstance(value, list) else str(value)
+
+
+def value_words(value: object) -> object:
+    """Write a swept list or mapping, which a frame holds as JSON, as in `greedy + risky`."""
+    try:
+        return _plain(json.loads(value)) if isinstance(value, str) and value.startswith(("[", "{")) else value
+    except ValueError:
+        return value
 
 
 def for_place(place: str) -> str:

@@ -223,11 +223,9 @@ class Profiler:
         shares = np.reshape(self._shares(grid, "Mapping two genes"), (len(down), len(across))).tolist()
         return PairMap(x=genes[x].name, y=genes[y].name, x_values=across, y_values=down, win_share=shares)
 
-    def roundest(self, genes: Sequence[GeneEffect]) -> Candidate:
-        """Round one gene after another, the most important first, while all together lose less than the tolerance."""
-        current, least = self.own, self.known[self.own].value - self.tolerance
-        for place in _most_important_first(genes):
-            for values in _rounder(self.own[place], self.space.genes[place]):
+    def _rounded(self, current: Candidate, places: Iterable[int], least: float) -> Candidate:
+        for place in places:
+            for values in _rounder(current[place], self.space.genes[place]):
                 allowed = (each for each in values if self._any_whole_number or each in self.space.genes[place].values)
                 options = [changed(current, place, value) for value in allowed]
                 shares = self._shares(options, "Rounding the genes")
@@ -235,3 +233,17 @@ class Profiler:
                     current = options[shares.index(max(shares))]
                     break
         return current
+
+    def roundest(self, genes: Sequence[GeneEffect]) -> Candidate:
+        """Round one gene after another, the most important first, while all together lose less than the tolerance."""
+        return self._rounded(self.own, _most_important_first(genes), self.known[self.own].value - self.tolerance)
+
+    def simplest(self, least: float) -> Candidate:
+        """Set to 0 the genes that it can do without, and then round the others, while it measures above `least`."""
+        current, genes = self.own, self.space.genes
+        places = [place for place, gene in enumerate(genes) if gene.values[0] <= 0 <= gene.values[-1]]
+        _, *without = self._shares([current, *(changed(current, place, 0) for place in places)], "Dropping genes")
+        for share, place in sorted(zip(without, places, strict=True), reverse=True):
+            if share > least and self._shares([changed(current, place, 0)], "Dropping genes")[0] > least:
+                current = changed(current, place, 0)
+        return self._rounded(current, range(len(genes)), least)

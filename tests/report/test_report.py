@@ -78,9 +78,8 @@ def test_the_report_on_a_study_follows_its_champions_up_and_outlasts_a_match():
     text, jobs = _text(result["path"]), sweep["jobs"]
     parts = ["champions win", "Transfer to other", "Gene profiles", "genome.genes.threshold.high=450", "Methods"]
     assert [text.index(each) for each in parts] == sorted(text.index(each) for each in parts)
-    best = max(jobs, key=lambda job: job["exact_win_share"])
-    assert f"seed {best['seed']}) wins {best['exact_win_share']:.1%}." in text
-    assert f"seed {best['seed']}) plays: {best['description']}" in text
+    assert "Shares do not compare from one target score to another." in text
+    assert "highest exact share" not in text
     assert "±" not in text
     assert f"{jobs[0]['genes']['lead_modifier']}, {jobs[1]['genes']['lead_modifier']}" in text
     assert "The seeds were 1 and 2" in text

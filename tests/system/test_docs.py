@@ -32,6 +32,7 @@ def shrunk(line):
     if "resume=latest" in words:
         return words
     words += ["self_play.every=1"] * ("pool=self" in words)
+    words += ["seed=1"] * ("+experiment=algorithms" in words)
     has_rules = words[0] in ("evolve", "match", "tournament", "compare", "explain", "solve", "grade", "play", "card")
     return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
 

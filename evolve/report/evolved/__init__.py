@@ -6,8 +6,8 @@ from evolve.analysis.history import GENERATIONS_FILE
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.results import EvolveResult
 from evolve.games.ranges import is_number
-from evolve.report.evolved.answer import answer, question, style
-from evolve.report.evolved.champions import follow_up
+from evolve.report.evolved.answer import answer, question
+from evolve.report.evolved.follow_up import follow_up
 from evolve.report.evolved.methods import methods
 from evolve.report.evolved.sections import OWN_MIX, details, opening
 from evolve.report.outline import Outline
@@ -42,7 +42,6 @@ EVOLVE = Outline[EvolveResult](
     observe=_observe,
     question=question,
     answer=answer,
-    remarks=style,
     warnings=_warnings,
     opening=opening,
     follow_up=follow_up,

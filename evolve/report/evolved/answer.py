@@ -1,22 +1,28 @@
 """The question of a study of `evolve`, and its answer in a few sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
 from evolve.evolution.results import DiceResult, EvolveResult, SelfPlayResult
 from evolve.evolution.words import exploitability_sentences, exploitability_text, mean_turn_sentence
 from evolve.files.names import set_words
+from evolve.output.words import listed
 from evolve.report import winners
+from evolve.report.evolved.algorithms import search_keys
+from evolve.report.evolved.styles import game_keys
 from evolve.report.follow_up import FollowUp
 from evolve.report.sentences import ends, leaders, span, where
 from evolve.report.study import EXACT, SHARE, Study
+from evolve.report.words import key_words
 from evolve.search.zero_sum import TIE
 
 
 def question(study: Study[EvolveResult]) -> str:
     if study.are_all(DiceResult):
         return study.question("Which dice are best")
+    if keys := search_keys(study):
+        return f"Which {listed(map(key_words, keys))} finds the strongest champion?"
     return winners.question(study) if study.keys else "How well does the evolved champion play?"
 
 
@@ -30,6 +36,9 @@ def _self_play(study: Study[EvolveResult], mixes: Mapping[str, SelfPlayResult]) 
     said = " ".join(exploitability_sentences(mixes[best]))
     if len(mixes) == 1:
         return [said]
+    if game_keys(study):
+        own = [f"{exploitability_text(mixes[run])} points{_named(study, run)}" for run in (best, worst)]
+        return [f"Over {len(mixes)} runs of self-play, exploitability goes from {own[0]} to {own[1]}."]
     lowest = f"Of {len(mixes)} runs of self-play, take the one with the lowest figure{_named(study, best)}."
     return [f"{lowest} {said} The highest figure is {exploitability_text(mixes[worst])} points."]
 
@@ -63,6 +72,9 @@ def _against_pools(study: Study[EvolveResult], runs: list[str]) -> list[str]:
     said = f"{opening} {ends(study, shares)} against the pool{evens}."
     if len(study.records) == 1:
         return [said, _opponents(study, runs)]
+    if keys := game_keys(study):
+        unlike = f"Shares do not compare from one {listed(map(key_words, keys))} to another."
+        return [said, unlike, _opponents(study, runs)]
     highest = f"The one with the highest {figure} share{_named(study, best)} wins {span([study.strengths[best]])}."
     return [said, highest, _opponents(study, runs)]
 
@@ -78,14 +90,6 @@ def _sets(study: Study[EvolveResult]) -> list[str]:
     others = [setting for setting, each in best.items() if each.best_mean_turn_set.rank > 1]
     which = f"is not the best set{where(study, others)}" if others else f"is always the best set{found}"
     return [said, f"The set with the best mean turn that was found {which}."]
-
-
-def style(study: Study[EvolveResult]) -> Iterator[str]:
-    """Say how the champion plays that the answer names first."""
-    if not study.are_all(DiceResult):
-        runs = [run for run, each in study.results.items() if each.search != "self-play"] or list(study.results)
-        best = str(study.strengths[runs].idxmax())
-        yield f"How the champion{_named(study, best)} plays: {study.results[best].description}"
 
 
 def answer(study: Study[EvolveResult], found: FollowUp) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the report works out itself about a study's champions: their transfer matrix and their gene profiles.
+"""What the report works out itself about a study's champions: how they do elsewhere, and their gene profiles.
 
 It reads personas as data, so a pool with a Python class is left alone. Whether something fits the time allowed is
 judged from an estimate of the work, not from the clock, so that equal studies get equal reports.
@@ -14,17 +14,15 @@ import pandas as pd
 from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
 from evolve.analysis.comparison import Comparison, compare
-from evolve.analysis.transfer import transfer
 from evolve.evolution.champion import CHAMPION_FILE
 from evolve.evolution.explaining import subject_of
-from evolve.evolution.results import DiceResult, EvolveResult
+from evolve.evolution.results import EvolveResult
 from evolve.files.persona_file import Player
 from evolve.games.game import is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.games.registry import stored_game
 from evolve.matches.scheduler import Match
-from evolve.report.follow_up import PROFILES, TRANSFER, FollowUp, Work, profiles_section, transfer_sections
-from evolve.report.parts import Section
+from evolve.report.follow_up import Work
 from evolve.report.study import Study
 from evolve.runtime.workers import Workers
 from evolve.search.space import spread
@@ -39,7 +37,7 @@ _FREE_SECONDS, _FREE_SHARE = 2, 0.1
 _EXPERT_SECONDS = 0.04  # to work out the turns of each of its lines, whatever the pool
 
 
-class _Champions:
+class Champions:
     def __init__(self, study: Study[EvolveResult], work: Work) -> None:
         self.study, (_, self.outputs, self.session, self.seconds) = study, work
         self.spent, self._pools = 0.0, dict[str, PoolPlay]()
@@ -77,9 +75,12 @@ class _Champions:
         mirrors = {setting: Match({}, (self.champion(setting),) * 2) for setting in games.index}
         return sum(games[key] * self.against(key).playable.cost(match) for key, match in mirrors.items()) / 1e6
 
-    def afford(self, counts: Iterable[tuple[str, int]]) -> None:
-        """Refuse to measure this many players under each setting, if that is more work than is allowed."""
-        seconds = self.spent
+    def afford(self, counts: Iterable[tuple[str, int]], is_counted: bool = True) -> None:
+        """Refuse to measure this many players under each setting, if that is more work than is allowed.
+
+        Work that is not counted must fit by itself, and takes nothing from other work.
+        """
+        seconds = self.spent if is_counted else 0.0
         for setting, count in counts:
             against, champion = self.against(setting), self.champion(setting)
             turns = _EXPERT_SECONDS * (against.exact and isinstance(champion.persona, Expert))
@@ -88,25 +89,29 @@ class _Champions:
             raise UserError(
                 f"of the time needed. `farkle report extra_seconds={math.ceil(seconds / 10) * 20}` allows it"
             )
-        self.spent = seconds
+        self.spent = seconds if is_counted else self.spent
 
     def _compared(self, runs: pd.DataFrame, setting: str) -> Comparison:
         """Measure these runs' champions under one setting."""
-        homes = self.study.settings.loc[runs.index, "rules.target"]
-        players = [
-            replace(self.champion(run), name=f"target {home}, seed {seed}")
-            for run, home, seed in zip(runs.index, homes, runs["seed"], strict=True)
-        ]
-        return compare(self.against(setting), players, SEED, self.session.reporter("Trying the other targets"))
+        study, against = self.study, self.against(setting)
+        if any(self.against(each).game.genes.keys() != against.game.genes.keys() for each in runs["setting"]):
+            raise UserError("they evolved for different games")
+        key, players = "target" if study.is_over_targets else "value", list[Player[Any]]()
+        for place, (run, seed) in enumerate(runs["seed"].items()):
+            name = f"{key} {study.settings.at[run, study.keys[0]]}, seed {seed}"
+            players.append(
+                replace(self.champion(run), name=f"{name} ({place})" if name in (x.name for x in players) else name)
+            )
+        against.game.check(players)
+        return compare(against, players, SEED, self.session.reporter("Trying the champions elsewhere"))
 
-    def transfer(self) -> dict[str, pd.DataFrame]:
-        study, found = self.study, {}
+    def meetings(self) -> dict[str, dict[str, Comparison]]:
+        """For settings that differ only in the first key, measure all of their champions under each."""
+        study = self.study
         groups = {name: own for name, own in list(study.groups().items())[:_MOST_GROUPS] if len(own) > 1}
         runs = {name: study.runs_of(own) for name, own in groups.items()}
         self.afford((setting, len(runs[name])) for name, own in groups.items() for setting in own)
-        for name, settings in groups.items():
-            found[name] = transfer(self._compared(runs[name], setting) for setting in settings)
-        return found
+        return {name: {each: self._compared(runs[name], each) for each in own} for name, own in groups.items()}
 
     def profiles(self) -> dict[str, Profiles]:
         study, best = self.study, self.study.best_runs()
@@ -126,24 +131,3 @@ class _Champions:
             )
             for setting, subject in subjects.items()
         }
-
-
-def _left_out(title: str, error: UserError) -> Section:
-    return Section(title, f"This is left out, because {str(error).rstrip('.')}.")
-
-
-def follow_up(study: Study[EvolveResult], work: Work) -> FollowUp:
-    if study.are_all(DiceResult):
-        return FollowUp()
-    champions, matrices, profiles = _Champions(study, work), {}, {}
-    try:
-        matrices = champions.transfer() if study.is_over_targets else {}
-        sections = transfer_sections(study, matrices, work.folder)
-    except UserError as error:
-        sections = [_left_out(TRANSFER, error)]
-    try:
-        profiles, whose = champions.profiles(), "the best seed's champion" if study.seeds > 1 else "the champion"
-        sections.append(profiles_section(study, profiles, work.folder, whose, TOLERANCE))
-    except UserError as error:
-        sections.append(_left_out(PROFILES, error))
-    return FollowUp(sections, matrices, profiles, champions.exact)

@@ -9,6 +9,7 @@ from evolve.evolution.results import DiceResult, EvolveResult
 from evolve.output.terminal import percent
 from evolve.output.words import listed
 from evolve.report.charts import chart, convergence, share_chart
+from evolve.report.evolved.algorithms import search_keys
 from evolve.report.evolved.searches import search_sections
 from evolve.report.outline import from_the_runs
 from evolve.report.parts import Section
@@ -30,17 +31,13 @@ def _champions(study: Study[EvolveResult], folder: Path) -> Section:
         "lowest on fresh games": toughest["of"] + ": " + toughest["value"].map(percent),
     }
     about, text = "The champion's win share against its pool", "The fresh games had no part in choosing the champion."
-    caption, whose = f"{about}{study.by}.{study.intervals(SHARE, 'In brackets are')}", "The champion"
+    caption = f"{about}{study.by}.{study.intervals(SHARE, 'In brackets are')}"
     if study.seeds > 1:
         caption += " The exact shares are each seed's own." if len(study.of(EXACT)) else ""
-        whose += " of the best seed"
         text += " The best seed is the one with the highest share, exact where that is known, or after self-play the "
         text += "lowest exploitability."
-    styles = study.best_runs().map(lambda run: study.results[run].description).to_frame("how the champion plays")
-    tables = [
-        by_setting(study, "win_share", caption, pd.DataFrame(columns).loc[study.order].dropna(axis=1, how="all")),
-        by_setting(study, "champions", f"{whose}{study.by}.", styles),
-    ]
+    cells = pd.DataFrame(columns).loc[study.order].dropna(axis=1, how="all")
+    tables = [by_setting(study, "win_share", caption, cells)]
     figures = share_chart(folder / "win_share.png", study, SHARE, about)
     if len(study.of(WORST)):
         about = "The champion's lowest win share against any opponent, which it evolved for"
@@ -122,5 +119,6 @@ def details(study: Study[EvolveResult], folder: Path) -> Iterator[Section]:
     caption = "The champion's win share against each opponent"
     table = share_table(study, AGAINST, "opponents", "opponent", caption)
     yield Section("Each opponent", "", [table], share_chart(folder / "opponents.png", study, AGAINST, caption))
-    yield _convergence(study, folder)
+    if not search_keys(study):  # such a study has the figure of its progress
+        yield _convergence(study, folder)
     yield from from_the_runs(study, folder, study.best_runs(), but="convergence.png")
