@@ -88,16 +88,16 @@ def _machine_code(text: str) -> bytes:
 
 @cache
 def _loaded(code: bytes) -> Any:
-    with _llvm_lock:
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        engine.finalize_object()
-        return engine
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine
 
 
 @cache
 def _entry(code: bytes, name: str) -> Any:
-    address = _loaded(code).get_function_address(f"entry.{name}")
+    with _llvm_lock:  # or two threads would each load it, and the code of the one that is not kept would be freed
+        address = _loaded(code).get_function_address(f"entry.{name}")
     return ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)(address)
 
 
