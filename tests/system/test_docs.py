@@ -33,6 +33,7 @@ def shrunk(line):
         return words
     words += ["self_play.every=1"] * ("pool=self" in words)
     words += ["seed=1"] * ("+experiment=algorithms" in words)
+    words += ["widen=false"] * (words[0] == "evolve" and "rules.players" in line)  # which is simulated there
     has_rules = words[0] in ("evolve", "match", "tournament", "compare", "explain", "solve", "grade", "play", "card")
     return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
 
