@@ -31,7 +31,8 @@ white: null               # another bot for the first seat
 black: null               # another bot for the second seat, and any later ones
 budget:
   seconds: null           # end with the round that passes this much search time
-  rounds: null            # end after this many rounds; with neither, mine never ends and others take search.rounds
+  rounds: null            # end after this many rounds; with neither, mine never ends and others take search.rounds,
+                          # or fewer if a game from its rules has slow bots
 population: 48            # combinations in a round of any search but grid
 games: null               # for each combination at first; null: 1000, or 200 with stronk or a Python class
 racing: 3                 # heats in a round; after each, the better half goes on and doubles its games
@@ -42,7 +43,8 @@ slow_games: 0.1           # the share of the games that is played where the idea
 screen: 4                 # those bots play only rules that are otherwise off by at most this many tolerances
 effects: 7                # values of each setting in the plots; 0 leaves them out
 exact: true               # Farkle: work out shares and means exactly where the rules and players allow
-challenge: null           # evolve players under the winning rules, and measure fairness between them; null: if it has genes
+challenge: null           # evolve players under the winning rules, and measure fairness between them; null: if it has
+                          # genes or features, unless that would take minutes
 challengers:
   trials: 4               # separate searches, which must all agree for a verdict
   rounds: 3               # of a trial; in each, two or more seats evolve an answer to what the others play by then

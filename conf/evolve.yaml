@@ -1,7 +1,7 @@
 # Evolve a persona against a pool of opponents, and log every generation to MLflow.
 # genome=expert makes cma the default algorithm. pool=self needs no opponents, and a list in objective= finds a
 # trade-off. genome=dice chooses the best set of loaded dice. game= evolves a bot for the card duel, or for a game of
-# your own as file.py:Name.
+# your own as file.py:Name. That finds the weights of its features, or with genome=evolved its own genes.
 #
 #   farkle evolve
 #   farkle evolve -m rules.target=2000,5000,10000 seed=1,2,3
@@ -20,6 +20,7 @@ defaults:
   - pool: default
   - game: farkle
   - deck: null
+  - common/game
   - rules: default
   - common/farkle
   - common/dice
@@ -37,7 +38,7 @@ fitness: null             # simulate, or exact for win shares without noise; nul
 objective: mean           # mean: the weighted win share against the pool; worst: the lowest of them; or a list of two or
                           # three of win_share, worst, mean_turn, farkle_rate, turns, or of another game's metrics
 games: null               # against each opponent in a generation's first round; null: the genome's own number
-fresh_games: null         # against each opponent, for the reported results; null: 200000, or 20000 in a game of your own
+fresh_games: null         # against each opponent, for the reported results; null: 200000, or fewer in a game of your own
 class_games: 0.005        # the share of these games that is played against a slow Python class
 holdout: []               # opponents that are reported but never trained on
 start: []                 # personas, files or folders that the search starts from

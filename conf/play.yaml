@@ -1,9 +1,9 @@
-# Tell one game throw by throw.
+# Tell one game throw by throw, or move by move.
 #
 #   farkle play p1=greedy p2=optimal rules.target=2000
 #   farkle play rules.players=3 p1=risky p2=greedy p3=cautious
 #   farkle play p1=conservative p2=greedy seats=swap seed=7 replay=1234
-#   farkle play game=examples/pig.py:Pig
+#   farkle play game=examples/connect_four.py:ConnectFour p1=mcts p2=random
 defaults:
   - _self_
   - game: farkle

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from engine.errors import UserError
 from engine.limits import Checked, Range
+from evolve.evolution.genomes.base import USUAL_GAMES
 from evolve.games.pool_play import PoolPlay
 from evolve.runtime.workers import Workers
 from evolve.search.loop import FINAL_GAMES, MOST_GENERATIONS, final_rounds
@@ -80,7 +81,7 @@ def games_within(job: "Job", given: int | None, usual_generations: int) -> int:
     settings, budget = job.settings, job.settings.budget.games
     assert budget and settings.generations
     length = usual_generations if settings.generations == MOST_GENERATIONS else settings.generations
-    sizes = range(2, max(job.genome.games, 2) + 1, 2)
+    sizes = range(2, max(job.genome.games or USUAL_GAMES, 2) + 1, 2)
     games = given or sizes[max(bisect.bisect(sizes, budget, key=lambda x: Costs(job, x).in_all(length)) - 1, 0)]
     if budget < (least := Costs(job, games).to_go_on(0)):
         first = "one round of self-play" if job.search == "self-play" else "one generation and the final"

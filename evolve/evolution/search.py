@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.farkle.personas.classic import Custom
-from evolve.analysis.grade import grade
+from evolve.analysis.grade import Grade, grade, grade_bot
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
 from evolve.evolution.budget import Costs
@@ -15,7 +15,7 @@ from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
 from evolve.files.write import write_text
 from evolve.games.farkle.solutions import Solutions
-from evolve.games.game import stated_columns
+from evolve.games.game import Solvable, stated_columns
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.search.loop import Entry, GameBudget, Search
@@ -91,6 +91,12 @@ def follow(job: Job, loop: Search, entries: Iterable[Entry], status: Callable[[E
         session.note("The games were used up before the end of the grid; resume it with a larger budget.games.")
 
 
+def _grade(job: Job, champion: Player[Any], session: Session) -> Grade:
+    if isinstance(job.game, Solvable):
+        return grade_bot(job.game, champion, job.pool, session.watcher)
+    return grade(champion, job.pool, job.settings.setup, Solutions(job.settings.root, session.watcher))
+
+
 def conclude(
     job: Job,
     loop: Search,
@@ -123,7 +129,7 @@ def conclude(
     write_rows(job, "bounds.csv", [each.as_json() for each in bounded.hits or ()], session)
     write_rows(job, "widening.csv", bounded.steps, session)
 
-    genes, solutions = space.named(bounded.winner), Solutions(settings.root, session.watcher)
+    genes = space.named(bounded.winner)
     if isinstance(champion.persona, Custom):  # it follows from the genes, and is easier to compare
         genes["shift_per_1000"] = champion.persona.shift_per_1000(settings.rules)
     if loop.budget and loop.played > loop.budget.games:
@@ -151,5 +157,5 @@ def conclude(
         games=loop.played + bounded.games,
         seed=settings.fixed_seed,
         stated=game.stated(),
-        grade=grade(champion, job.pool, settings.setup, solutions) if settings.grade else None,
+        grade=_grade(job, champion, session) if settings.grade else None,
     )

@@ -4,7 +4,7 @@ A round starts from the members of the mix, which refines them. If its answer ga
 round attacks the same mix from scratch, and if that gains no more either, the search stops.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from evolve.evolution.search import conclude, follow, search_loop, write_rows
 from evolve.evolution.settings import Job
 from evolve.files.write import write_text, yaml_text
 from evolve.games.farkle.solutions import Solutions
-from evolve.games.game import Exact
+from evolve.games.game import Exact, Solvable
 from evolve.runs.results import Fields
 from evolve.runs.session import Session
 from evolve.search.algorithms import State
@@ -129,14 +129,20 @@ class _Rounds:
         return f"round {(entry['generation'] - 1) // self.every + 1}, generation {entry['generation']}{gain}"
 
 
+def _best_answers(job: Job, session: Session) -> Sequence[Sequence[float]]:
+    settings, players = job.settings, [each.player for each in job.pool]
+    if isinstance(job.game, Solvable):
+        return list(map(job.game.best_answer, players))
+    check_solvable(settings.rules, dice := settings.dice_of("p1_dice"))
+    return Solutions(settings.root, session.watcher).best_answers(players, settings.setup, [dice] * len(players))
+
+
 def _exact_exploitability(job: Job, session: Session) -> float | None:
     """What the best answer to each member of the job's pool wins above one half, as a mean by their weights."""
     if not isinstance(job.game, Exact) or job.game.seats > 2:
         return None
-    settings, players = job.settings, [each.player for each in job.pool]
     try:
-        check_solvable(settings.rules, dice := settings.dice_of("p1_dice"))
-        answers = Solutions(settings.root, session.watcher).best_answers(players, settings.setup, [dice] * len(players))
+        answers = _best_answers(job, session)
     except UserError as error:
         session.note(f"The mix has no exact exploitability. {error}")
         return None

@@ -9,6 +9,7 @@ from engine.farkle.exact.solve import check_solvable
 from engine.limits import Checked, Range
 from evolve.evolution.budget import Budget, games_within
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
+from evolve.evolution.genomes.base import USUAL_GAMES
 from evolve.evolution.objectives import Objective, read_objectives, stored_objectives
 from evolve.evolution.results import SearchKind
 from evolve.files import schema
@@ -16,7 +17,7 @@ from evolve.files.dice_lists import written_out
 from evolve.files.names import suggestion
 from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
-from evolve.games.game import Game, Measure, check_players, check_two_seats, is_exact
+from evolve.games.game import Game, Measure, check_players, check_two_seats, is_exact, solvable
 from evolve.games.pool_play import PoolPlay
 from evolve.games.registry import GameSettings, game_of, game_options, pool_of
 from evolve.runs.session import Session
@@ -220,11 +221,23 @@ def _algorithm(config: Mapping[str, Any], spec: SearchSpec) -> Algorithm:
     return Grid("grid", spec.population) if is_small else algorithm
 
 
+def _usual_games(job: Job, generations: int) -> tuple[int, int]:
+    """The defaults of `games` and `fresh_games`, for a search of this length."""
+    game, space = job.game, job.spec.space
+    if isinstance(game, FarkleGame):
+        return job.genome.games or USUAL_GAMES, _FRESH_GAMES * game.usual_games(())
+    middle = job.player(space.decode([0.5] * len(space.genes)))
+    tables = [(middle, each.player) for each in job.pool] or [(middle, middle)]
+    matches = generations * job.spec.population * (job.settings.racing + 1) / 2
+    fresh = game.affordable(_FRESH_GAMES * game.usual_games([middle]), tables, 1 if job.pool else _ROUNDS, seconds=4)
+    return job.genome.games or game.affordable(USUAL_GAMES, tables, matches), fresh
+
+
 def check(config: Config) -> Job:
     _check_dice_search(settings := schema.read(Settings, config))
     settings = _with_own_dice(settings)
     game, stop, self_play = game_of(settings), settings.stop, settings.pool.self_play
-    pool = () if self_play else pool_of(settings.pool, game)
+    pool = () if self_play else pool_of(settings.pool, game, exact=settings.fitness == "exact" or settings.grade)
     genome, settings = _genome(settings, game, pool)
     holdout, starts = (_members(settings, key, game) for key in ("holdout", "start"))
     _check_holdout(holdout, pool)
@@ -238,7 +251,10 @@ def check(config: Config) -> Job:
     game.check(each.player for each in (*holdout, *starts))
     if settings.grade:
         check_players(game, (each.player for each in pool), "grade=true")
-        check_solvable(settings.rules)
+        if isinstance(game, FarkleGame):
+            check_solvable(settings.rules)
+        else:
+            solvable(game, "grade=true")
     objectives = read_objectives(settings.objective, game, fitness == "exact")
 
     if settings.widen is None:
@@ -260,6 +276,7 @@ def check(config: Config) -> Job:
 
     every = settings.self_play.every or (max(genome.generations // 2, 1) if self_play else None)
     usual = _ROUNDS * every if self_play and every else genome.generations
+    games, fresh_games = _usual_games(job, usual)
     settings = replace(
         settings,
         genome=genome.stored(),
@@ -267,8 +284,8 @@ def check(config: Config) -> Job:
         or (usual if stop.seconds is stop.plateau is budget is None else MOST_GENERATIONS),
         population=population,
         fitness=fitness,
-        games=settings.games or genome.games,
-        fresh_games=settings.fresh_games or _FRESH_GAMES * game.usual_games(()),
+        games=settings.games or games,
+        fresh_games=settings.fresh_games or fresh_games,
         self_play=replace(settings.self_play, every=every),
         pool=stored_pool(settings.pool, pool, game.stored_player),
         holdout=stored_members(holdout, game.stored_player),

@@ -32,9 +32,8 @@ class Seating(GameSettings):
 
     def players(self, game: Game) -> list[Player[Any]]:
         """Read a player for each seat. Seats that are not named repeat p2, and those without dice take `p2_dice`."""
-        size = game.seats
+        size, is_farkle = game.seats, plays_farkle({"game": self.game})
         if extra := sorted(key for key in (*ALL_PLAYERS[size:], *SEAT_DICE[size:]) if getattr(self, key) is not None):
-            is_farkle = plays_farkle({"game": self.game})
             cure = f" Add {'rules' if is_farkle else 'game'}.players={extra[-1][1]}."
             cure = cure if is_farkle or "players" in game.own else ""
             raise UserError(f"{extra[-1]}: the rules seat {size} players.{cure}")
@@ -44,7 +43,7 @@ class Seating(GameSettings):
         ]
         for key in ALL_PLAYERS[2:size]:
             player = players[1] if getattr(self, key) is None else game.player(getattr(self, key), key)
-            players.append(self.with_dice(player, f"{key}_dice"))
+            players.append(self.with_dice(player, f"{key}_dice") if is_farkle else player)
         return players
 
 

@@ -34,6 +34,10 @@ class Timer:
             self._due = now + 0.05 * self._seconds
             faulthandler.dump_traceback_later(1.05 * self._seconds, file=self._answers, exit=True)
 
+    def stop(self) -> None:
+        self._due = 0.0
+        faulthandler.cancel_dump_traceback_later()
+
 
 def serve() -> None:
     """Answer calls until standard input ends. The designer's code gets neither of the two pipes."""
@@ -59,8 +63,11 @@ def _ended(code: UserCode, seconds: float, stack: bytes, status: int) -> CodeErr
     files = {each.encode("ascii", "backslashreplace"): each for each in code.files}
     frames = re.findall(rb'File "(.*)", line (\d+)', stack)
     place = next((f"{files[file]}, line {int(line)}" for file, line in frames if file in files), code.origin)
+    late = f"of {code.name} did not end within {seconds:g} s. Look for an endless loop."
+    if not hasattr(code.load(), "bots"):  # a game from its rules, which the engine stops at a limit
+        return CodeError(f"{place}: a move {late}")
     return CodeError(
-        f"{place}: a game of {code.name} did not end within {seconds:g} s. Look for an endless loop. "
+        f"{place}: a game {late} "
         'If the rules allow endless games, stop at a round limit and return the result "infinite".'
     )
 

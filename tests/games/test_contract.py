@@ -27,6 +27,11 @@ GAMES = {
     "farkle for three": (["rules.target=1000", "rules.players=3"], {"target": 500}),
     "duel": (["game=gamma", "game.life=8"], {"life": 3}),
     "custom": ([f"game={ROOT / 'examples/pig.py'}:Pig", "game.target=20"], {"target": 10}),
+    "rules": ([f"game={ROOT / 'examples/pig_rules.py'}:Pig", "game.target=20"], {"target": 10}),
+    "rules for three": (
+        [f"game={ROOT / 'examples/pig_rules.py'}:Pig", "game.target=20", "game.players=3"],
+        {"target": 10},
+    ),
 }
 # Any other registered game is chosen by its key, and has its first whole number raised.
 GAMES = {key: ([f"game={key}"], None) for key in registry.GAMES if key in options("game")} | GAMES
@@ -62,7 +67,7 @@ def tally_of(game, match, measure="summary"):
 
 
 def test_the_suite_covers_every_registered_game():
-    assert {type(job_of(*words).game).__module__ for words, _ in GAMES.values()} == set(registry.GAMES.values())
+    assert {type(job_of(*words).game).__module__ for words, _ in GAMES.values()} >= set(registry.GAMES.values())
 
 
 def test_a_seed_fixes_the_games_however_they_are_split_or_sent(game, players):
@@ -125,7 +130,7 @@ def test_play_tells_the_games_that_match_counts(words):
     assert all(list(load(command).lines(result)) for command, result in (("match", batch), ("play", told[0])))
 
 
-@pytest.mark.parametrize("name", ["duel", "custom"])
+@pytest.mark.parametrize("name", ["duel", "custom", "rules"])
 def test_match_plays_the_games_of_duel(words, game):
     one, two = (each.name for each in game.usual_pool()[:2])
     match, duel = (

@@ -14,6 +14,8 @@ from evolve.search.loop import Generations, Population
 from evolve.search.space import Candidate, Point, Space
 from evolve.settings.common import Games
 
+USUAL_GAMES = 1000  # of a genome without a number of its own, if the game can afford them
+
 
 @dataclass(frozen=True)
 class Genome(Checked, ABC):

@@ -15,6 +15,7 @@ from evolve.files.user_code import UserCode
 from evolve.games.bots import GAME_VERSION, Bot
 from evolve.games.custom import parts, referee
 from evolve.games.custom.base import ClassGame
+from evolve.games.custom.conformance import has_rules
 from evolve.games.game import Story
 from evolve.matches.scheduler import Match
 from evolve.matches.tally import Columns
@@ -30,7 +31,11 @@ def read(config: Mapping[str, Any], settings: Any) -> ClassGame:
         needed = head["needs_class"]
         raise UserError(f"These settings were made for the class {needed}. Add game.class=<its file>.py:{needed}")
     code = UserCode.named(schema.read_value(str, config["class"], "game.class"))
-    return OwnGame(code, values, settings)
+    if not has_rules(code.load()):
+        return OwnGame(code, values, settings)
+    from evolve.games.custom.rules import RulesGame
+
+    return RulesGame(code, values, settings, settings.compile)
 
 
 class OwnGame(ClassGame):

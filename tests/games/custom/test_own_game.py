@@ -44,7 +44,7 @@ def run_small(command, *words):
 
 
 def test_the_pig_how_to_runs():
-    commands = commands_of("add-a-game.md")
+    commands = commands_of("bring-a-simulator.md")
     source = Path("pig.py").read_text(encoding="utf-8")
     assert source == (ROOT / "examples" / "pig.py").read_text(encoding="utf-8") and source.count("\n") < 60
     batch, told, balanced = (
@@ -63,7 +63,7 @@ def test_the_pig_how_to_runs():
 
 def test_the_pig_how_to_leads_to_a_champion():
     commands = [
-        words for words in commands_of("add-a-game.md") if words[0] == "evolve" or "champion" in " ".join(words)
+        words for words in commands_of("bring-a-simulator.md") if words[0] == "evolve" or "champion" in " ".join(words)
     ]
     small = {"evolve": ["generations=3", "population=8", "games=60", "fresh_games=200", "finalists=2"], "export": []}
     here = ["game.target=30", "workers=0", "track=false"]

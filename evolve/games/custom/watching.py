@@ -1,0 +1,56 @@
+"""Following games of a runner move by move. Each function runs where its runner lives."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.generic.runner import MOST_MOVES, Bot, Runner
+from evolve.files import schema
+
+_SAMPLED_GAMES, _SAMPLED_POSITIONS = 10, 30  # in each game
+
+
+def moves_made(runner: Runner, bots: Sequence[Bot], key: int, number: int, swap: bool) -> list[int]:
+    """The place of each move of one game among those on offer."""
+    play, indexes = runner.begin(bots, key, number, swap), list[int]()
+    while play.moves and len(indexes) < MOST_MOVES:
+        indexes.append(play.choose())
+        play.make(indexes[-1])
+    return indexes
+
+
+def _position_text(game: Any, settings: Sequence[str]) -> str:
+    if any("__str__" in vars(each) for each in type(game).__mro__[:-1]):
+        return str(game)
+    hidden = {"player", *settings}
+    return ", ".join(f"{key} {value}" for key, value in vars(game).items() if key not in hidden and key[0] != "_")
+
+
+def in_words(
+    runner: Runner, key: int, number: int, swap: bool, indexes: Sequence[int], settings: Sequence[str]
+) -> list[tuple[int | None, str, str]]:
+    """The start, and then each move's seat, its words and the position after it. This needs a plain runner."""
+    play = runner.begin([Bot("random")] * runner.seats, key, number, swap)
+    told: list[tuple[int | None, str, str]] = [(None, "", _position_text(play.game, settings))]
+    for index in indexes:
+        seat, move = play.player, play.moves[index]
+        words = str(play.game.describe(move) if hasattr(play.game, "describe") else move)
+        play.make(index)
+        told.append((seat, words, _position_text(play.game, settings)))
+    return [(seat, schema.label(words), "\n".join(map(schema.label, text.splitlines()))) for seat, words, text in told]
+
+
+def feature_spreads(runner: Runner) -> list[float]:
+    """How far each feature's expected value differs between moves, as the root mean square in random games."""
+    bots, features = [Bot("random")] * runner.seats, runner.features
+    alone = [Bot("weighted", values={name: float(name == own) for name in features}) for own in features]
+    runner.check(alone[:1] * runner.seats)
+    spreads = [[0.0] * len(features)]
+    for number in range(_SAMPLED_GAMES):
+        indexes, play = moves_made(runner, bots, 0, number, False), runner.begin(bots, 0, number, False)
+        for place, index in enumerate(indexes):
+            if place % (len(indexes) // _SAMPLED_POSITIONS + 1) == 0 and len(play.moves) > 1:
+                spreads.append([float(np.ptp(play.view(bot).worths)) for bot in alone])
+            play.make(index)
+    return list(np.sqrt(np.square(spreads).mean(axis=0)).tolist())
