@@ -87,6 +87,10 @@ class Results:
     profiles: pd.DataFrame
     standings: pd.DataFrame
     sets: pd.DataFrame
+    levels: pd.DataFrame
+    rungs: pd.DataFrame
+    moments: pd.DataFrame
+    moves: pd.DataFrame
 
     def __repr__(self) -> str:
         return f"Results({', '.join(f'{name}: {len(frame)} rows' for name, frame in vars(self).items() if len(frame))})"

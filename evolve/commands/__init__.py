@@ -31,6 +31,7 @@ COMMANDS = {
     "rules": "print the rules in force",
     "dice": "list the loaded dice",
     "duel": "play the card duel, or a game of your own",
+    "playtest": "say how fair, skilful and lively a game is, and find its flaws",
     "balance": "search for rules that are fair and lively",
     "lab": "watch, tune and compare personas in the browser",
     "log": "log a run's folder to MLflow",

@@ -19,6 +19,7 @@ from evolve.report.latex import latex_command, latex_file, latex_text
 from evolve.report.methods import methods
 from evolve.report.outline import Outline
 from evolve.report.parts import Section, has_long_word, is_wide, stretches
+from evolve.report.playtested import PLAYTEST
 from evolve.report.pools import COMPARE, EXPLAIN, TOURNAMENT
 from evolve.report.study import Study
 from evolve.runs.record import Record
@@ -35,6 +36,7 @@ _OUTLINES: dict[str, Outline[Any]] = {
     "compare": COMPARE,
     "explain": EXPLAIN,
     "balance": BALANCE,
+    "playtest": PLAYTEST,
 }
 
 
