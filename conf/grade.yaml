@@ -3,10 +3,13 @@
 # seconds on two cores, and later ones a few seconds.
 #
 #   farkle grade persona=champs/target-5000.yaml rules.target=5000
+#   farkle grade game=examples/pig_rules.py:Pig persona=hold20
 defaults:
   - _self_
   - common/pool
   - pool: default
+  - game: farkle
+  - common/game
   - rules: default
   - common/farkle
   - common/dice
@@ -15,4 +18,4 @@ defaults:
   - common/output
 
 persona: custom           # a persona's name or file
-habits: 6                 # how many of its costliest habits to list
+habits: 6                 # how many of its costliest habits to list, in Farkle
