@@ -28,3 +28,9 @@ genes:
   last_turn: {low: -4, high: 8}
   closing: {low: 0, high: 1000, step: 50}
   margin: {low: -500, high: 1000, step: 50}
+  take_at_1: {low: 0, high: 3000, step: 50, needs: piggyback}
+  take_at_2: {low: 0, high: 2500, step: 50, needs: piggyback}
+  take_at_3: {low: 0, high: 1500, step: 50, needs: piggyback}
+  take_at_4: {low: 0, high: 1200, step: 50, needs: piggyback}
+  take_at_5: {low: 0, high: 800, step: 50, needs: piggyback}
+  take_at_6: {low: 0, high: 400, step: 50, needs: piggyback}

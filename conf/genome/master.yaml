@@ -46,3 +46,9 @@ genes:
   margin_4: {low: 0, high: 2000, step: 50}
   margin_5: {low: 0, high: 4000, step: 100}
   margin_6: {low: 0, high: 6000, step: 100}
+  take_at_1: {low: 0, high: 3000, step: 50, needs: piggyback}
+  take_at_2: {low: 0, high: 2500, step: 50, needs: piggyback}
+  take_at_3: {low: 0, high: 1500, step: 50, needs: piggyback}
+  take_at_4: {low: 0, high: 1200, step: 50, needs: piggyback}
+  take_at_5: {low: 0, high: 800, step: 50, needs: piggyback}
+  take_at_6: {low: 0, high: 400, step: 50, needs: piggyback}

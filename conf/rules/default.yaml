@@ -12,6 +12,10 @@ players: 2                # 2 to 8
 dice: 6                   # 5 or 6
 hot_dice: may_bank        # must_throw: a keep that uses the last die cannot be banked
 keep: any                 # all: only the sets with the most dice may be kept
+piggyback: false          # the next player may take over a bank's points and the dice that it left
+landing: any              # exact: no set may pass the target, and a turn that lands on it is banked
+last_die_tries: 1         # how often a single die may be thrown until it scores: 1 to 3
+add_to_triple: false      # later dice of a triple's face join it, until hot dice
 instant_win: []           # patterns that win the game at once, such as [111111]
 single_one: 100
 single_five: 50

@@ -9,4 +9,6 @@ triple_ones: [300, 1000]
 three_pairs: [0, 750, 1500]
 full_straight: 1000..3000..500
 # hot_dice: [may_bank, must_throw]
+# piggyback: [false, true]
+# landing: [any, exact]
 # melds: {aaabb: [null, 500, 750]}   # null leaves those dice to the named melds

@@ -28,7 +28,7 @@ def first_way(hands: Hands, hand: int, faces: Dice, keep: Keep) -> SetAside:
         if faces[place] in wanted:
             wanted.remove(faces[place])
             places = place, *places
-    return SetAside(*keep, places, hands.left(hand, places))
+    return SetAside(*keep, places, hands.left(hand, places, keep.dice))
 
 
 def ways_to_keep(hands: Hands, hand: int, faces: Dice, keep: Keep) -> Iterator[SetAside]:
@@ -36,16 +36,16 @@ def ways_to_keep(hands: Hands, hand: int, faces: Dice, keep: Keep) -> Iterator[S
     showing = [place for place in reversed(range(len(faces))) if faces[place] in keep.dice]
     for places in combinations(showing, len(keep.dice)):
         if tuple(sorted([faces[place] for place in places])) == keep.dice:
-            yield SetAside(*keep, places[::-1], hands.left(hand, places))
+            yield SetAside(*keep, places[::-1], hands.left(hand, places, keep.dice))
 
 
-def choices(melds: Melds, hands: Hands, hand: int, faces: Dice) -> tuple[SetAside, ...]:
+def choices(melds: Melds, hands: Hands, hand: int, faces: Dice, room: int | None = None) -> tuple[SetAside, ...]:
     """One choice for each set of faces and hand left, if `hands.dice[hand]` show `faces`.
 
     The most points come first, then the most dice, and then the set that leaves the dice listed first.
     """
     found: dict[tuple[Dice, int], SetAside] = {}
-    for keep in legal_keeps(melds, faces):
+    for keep in legal_keeps(melds, faces, hands.triples[hand], room):
         for way in ways_to_keep(hands, hand, faces, keep):
             found.setdefault((way.dice, way.left), way)
     return tuple(sorted(found.values(), key=lambda each: (-each.points, each.left % hands.whole, each.dice)))

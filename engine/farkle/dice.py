@@ -7,12 +7,13 @@ A throw is one draw, whatever the dice. It picks one of the 6ⁿ ordered throws 
 spare bits then decide whether that throw stays or gives way to its alias (Walker's alias method).
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, inline, kernel
+from engine.compiled import Floats, Ints, inline, inner, kernel
 from engine.farkle.die import JOKER, DiceSet
 from engine.farkle.hands import Hands
 from engine.farkle.throws import Throws, throw_weights
@@ -48,6 +49,17 @@ def coin(deal: int, turn_index: int, throw_index: int) -> float:
     return chance(draw(deal, (turn_index << 32) + 2 * throw_index + 1))
 
 
+@inner
+def retry_index(throw_index: int, misses: int) -> int:
+    """The index that a single die is thrown with after so many misses. No other throw of the turn has it."""
+    return throw_index + MOST_THROWS * misses
+
+
+def offer_coin(deal: int, turn_index: int) -> float:
+    """The same for the choice whether to take over."""
+    return coin(deal, turn_index, MOST_THROWS)
+
+
 def faces(rolled: int, dice: DiceSet) -> tuple[int, ...]:
     """What these dice show in an ordered throw."""
     shown = []
@@ -55,6 +67,11 @@ def faces(rolled: int, dice: DiceSet) -> tuple[int, ...]:
         shown.append(rolled % 6 + 1 if rolled % 6 or not die.joker else JOKER)
         rolled //= 6
     return tuple(reversed(shown))
+
+
+def rolled_for(shown: Sequence[int]) -> int:
+    """The ordered throw that shows these faces."""
+    return sum(6**place * ((face - 1) % 6) for place, face in enumerate(reversed(shown)))
 
 
 def ordered_throw(hands: Hands, throws: Throws, hand: int, deal: int, turn_index: int, throw_index: int) -> int:

@@ -61,6 +61,7 @@ class Melds(Checked):
     patterns: Mapping[str, Worth] = field(default_factory=dict, hash=False, metadata={"key": "melds"})
     instant_win: tuple[str, ...] = ()
     keep: Literal["any", "all"] = "any"
+    add_to_triple: bool = False
 
     def __post_init__(self) -> None:
         """Put the patterns into standard form. Of two spellings of one pattern, the later counts."""

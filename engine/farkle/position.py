@@ -1,4 +1,4 @@
-"""What happens between turns: minimums, banking, the farkle penalty and the end of the game."""
+"""What happens between turns: minimums, banking, taking over, the farkle penalty and the end of the game."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from engine.farkle.tables import EQUAL_TURNS, IMMEDIATE, Tables
 
 # A game's result is the seat of its only winner, or one of these.
 DRAW, UNFINISHED = -1, -2
+ANY_ROOM = 2**52
 
 
 class PlayerState(NamedTuple):
@@ -29,6 +30,20 @@ class Position(NamedTuple):
     # Of the next seat. Only optimal play, which is for two, reads them.
     opponent_opened: bool = False
     opponent_streak: int = 0
+
+
+class Start(NamedTuple):
+    """A game just before a throw, or before the choice whether to take over."""
+
+    turns: int  # that are over. The mover's seat and its dice follow from it
+    standings: tuple[PlayerState, ...]  # by seat
+    turn: int  # gathered so far, or on offer
+    hand: int  # to throw, or on offer
+    is_offer: bool = False  # if so, the turn starts afresh unless the mover may take over, and wants to
+
+
+def opening_start(tables: Tables) -> Start:
+    return Start(0, tuple(starting(tables, seat) for seat in range(tables.players)), 0, 0, True)
 
 
 @inner
@@ -74,6 +89,21 @@ def minimum(tables: Tables, opened: bool) -> int:
 def may_bank(tables: Tables, left: int) -> bool:
     """Whether the rule on hot dice allows a bank with this hand left."""
     return left <= tables.bank_hand
+
+
+@inner
+def room(tables: Tables, position: Position) -> int:
+    """The greatest turn that may be gathered. Under exact landing, a turn of just this much is banked at once."""
+    # Whoever brought on a last turn stands on the target, and the exact methods give only the gap to them.
+    mark = position.opponent if position.last_turn else tables.target
+    return mark - position.me.score if tables.lands else ANY_ROOM
+
+
+@inner
+def may_take_over(tables: Tables, position: Position, banked: int) -> bool:
+    """Whether the mover may go on with the turn before, which banked this much; 0 is a farkle."""
+    has_opened = position.me.opened | (tables.opening == 0)
+    return tables.piggyback & has_opened & (banked > 0) & (banked < room(tables, position))
 
 
 @inner

@@ -1,14 +1,14 @@
 """The rules of a game, as frozen data. All values are in points."""
 
 import unicodedata
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from typing import Annotated, Literal
 
 from engine.compiled import inner
 from engine.errors import SettingError
 from engine.farkle.melds import Melds
-from engine.farkle.scoring import has_endless_turns, win_counts
+from engine.farkle.scoring import can_add_up_to, has_endless_turns, win_counts
 from engine.limits import Checked, Range
 
 MAX_TARGET = 1_000_000
@@ -40,6 +40,9 @@ class Rules(Melds):
     penalty_after: Annotated[int, Range(1, 6)] = 3
     score_floor: Annotated[int, Range(-MAX_TARGET, 0)] | None = None
     players: Annotated[int, Range(2, MOST_PLAYERS)] = 2
+    piggyback: bool = False
+    landing: Literal["any", "exact"] = "any"
+    last_die_tries: Annotated[int, Range(1, 3)] = 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -54,10 +57,24 @@ class Rules(Melds):
             raise SettingError("melds", "with these, a player could throw on for ever without a farkle; remove one")
         if self.instant_win and win_counts(self.melds)[self.dice] == 6**self.dice:
             raise SettingError("instant_win", "with these, the first throw of every game would win; remove one")
+        for score in self.starts if self.landing == "exact" else ():
+            if not can_add_up_to(self.melds, self.target - score):
+                where = f"the target, {self.target}" + (f", from a head start of {score}" if score else "")
+                raise SettingError("landing", f"no melds add up to exactly {where}; change that, or use any")
 
     @cached_property
     def melds(self) -> Melds:
         return Melds(**{each.name: getattr(self, each.name) for each in fields(Melds)})
+
+    @property
+    def spans_turns(self) -> bool:
+        """Whether a turn's course depends on the turn before it or on the score."""
+        return self.piggyback or self.landing == "exact"
+
+    @cached_property
+    def afresh(self) -> "Rules":
+        """The rules of a turn that starts afresh and far from the target."""
+        return replace(self, piggyback=False, landing="any") if self.spans_turns else self
 
     @property
     def starts(self) -> list[int]:

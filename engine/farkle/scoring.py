@@ -1,8 +1,10 @@
 """What a throw offers: every set of dice that may be kept, scored by its best split into melds.
 
-A joker stands for any face in a meld of three or more dice that has at least one real face.
+A joker stands for any face in a meld of three or more dice that has at least one real face. Under `add_to_triple`,
+a *triple* is the three to five dice of one face that later dice may join, and is empty if there are none.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -87,10 +89,51 @@ def set_values(melds: Melds, jokers: bool) -> dict[Dice, int]:
     return best
 
 
+def triples(room: int) -> list[Dice]:
+    """The empty triple and all of up to this many dice, the shortest first."""
+    return [(), *((face,) * count for count in range(3, room + 1) for face in FACES)]
+
+
+def _alike(kept: Dice, face: int) -> Iterator[tuple[Dice, Dice]]:
+    """Each way to take dice of this face, or jokers, out of a set: the faces that they stand for, and the rest."""
+    for taken in _subsets(tuple(each for each in kept if each in (face, JOKER))):
+        yield (face,) * len(taken), tuple((Counter(kept) - Counter(taken)).elements())
+
+
+def _opened(best: dict[Dice, int], kept: Dice) -> Dice:
+    """The triple in a set. A joker is part of it if that is how the set earns its points."""
+    found = [(face,) * kept.count(face) for face in FACES]
+    for face in set(kept) - {JOKER} if JOKER in kept else ():
+        found += [
+            same
+            for same, rest in _alike(kept, face)
+            if {same, rest} <= best.keys() and best[same] + best[rest] == best[kept]
+        ]
+    return max((each for each in found if len(each) >= 3), key=len, default=())
+
+
+@lru_cache(maxsize=256)
+def sets_beside(melds: Melds, jokers: bool, triple: Dice) -> dict[Dice, tuple[int, Dice]]:
+    """Every set that may be kept while this triple lies aside: its points, and the triple after it."""
+    best = set_values(melds, jokers)
+    if not triple:
+        return {kept: (points, _opened(best, kept) if melds.add_to_triple else ()) for kept, points in best.items()}
+    found, scored = {}, best.get(triple, 0)
+    for count in range(1, melds.dice - len(triple) + 1):
+        for kept in combinations_with_replacement((*FACES, JOKER) if jokers else FACES, count):
+            ways = [(best[kept], triple)] if kept in best else []
+            for joining, rest in _alike(kept, triple[0]):
+                if (gain := best.get(triple + joining, 0) - scored) > 0 and rest in best:
+                    ways.append((gain + best[rest], triple + joining))
+            if ways:
+                found[kept] = max(ways)
+    return found
+
+
 @lru_cache(maxsize=4096)
-def _keeps(melds: Melds, throw: Dice) -> tuple[Keep, ...]:
-    best = set_values(melds, JOKER in throw)
-    keeps = [Keep(dice, best[dice]) for dice in _subsets(throw) & best.keys()]
+def _keeps(melds: Melds, throw: Dice, triple: Dice = ()) -> tuple[Keep, ...]:
+    sets = sets_beside(melds, JOKER in throw, triple)
+    keeps = [Keep(dice, sets[dice][0]) for dice in _subsets(throw) & sets.keys()]
     if not keeps and len(throw) == melds.dice and melds.no_meld and throw[0] != JOKER:
         keeps = [Keep(throw, melds.no_meld)]
     if keeps and melds.keep == "all":
@@ -105,11 +148,27 @@ def keeps_by_throw(melds: Melds) -> dict[Dice, tuple[Keep, ...]]:
     return {throw: _keeps(melds, throw) for throw in all_throws(melds.dice)}
 
 
-def legal_keeps(melds: Melds, throw: Sequence[int]) -> tuple[Keep, ...]:
-    """The legal keeps of one throw: most points first, and among equals the most dice. A farkle has none."""
+def legal_keeps(melds: Melds, throw: Sequence[int], triple: Dice = (), room: int | None = None) -> tuple[Keep, ...]:
+    """The legal keeps of one throw: most points first, and among equals the most dice. A farkle has none.
+
+    `room` is the most points that exact landing lets a set have.
+    """
     if not 1 <= len(throw) <= melds.dice or not _SHOWN.issuperset(throw):
         raise _no_throw(melds, throw)
-    return _keeps(melds, tuple(sorted(throw)))
+    keeps = _keeps(melds, tuple(sorted(throw)), triple)
+    return keeps if room is None else tuple(keep for keep in keeps if keep.points <= room)
+
+
+def read_triple(melds: Melds, written: Sequence[object], thrown: int) -> Dice:
+    """The triple that lies aside while this many dice are thrown, as people write it."""
+    if written and not melds.add_to_triple:
+        raise SettingError("triple", "dice are added to a triple only with rules.add_to_triple=true")
+    known = {tuple(map(str, each)): each for each in triples(melds.dice - 1)}
+    if (triple := known.get(tuple(str(each).strip() for each in written))) is None:
+        raise SettingError("triple", f"give the 3 to {melds.dice - 1} dice of one face that lie aside, as in [4,4,4]")
+    if len(triple) + thrown > melds.dice:
+        raise SettingError("triple", f"{len(triple)} dice aside and {thrown} thrown are more than {melds.dice}")
+    return triple
 
 
 def read_throw(melds: Melds, written: Sequence[object]) -> Dice:
@@ -180,6 +239,18 @@ def has_endless_turns(melds: Melds) -> bool:
     }:
         safe -= risky
     return bool(safe)
+
+
+@lru_cache(maxsize=1024)
+def can_add_up_to(melds: Melds, points: int) -> bool:
+    """Whether the points of some melds, each taken any number of times, sum to exactly this."""
+    values = {*meld_values(melds).values(), melds.no_meld} - {0}
+    unit = math.gcd(*values)
+    steps, sums = points // unit, 1  # a bit for each sum, in steps
+    for value in values:
+        while value <= points:
+            sums, value = (sums | sums << value // unit) & (2 << steps) - 1, 2 * value
+    return not points % unit and bool(sums >> steps)
 
 
 def dice_left(thrown: int, kept: int, dice: int) -> int:

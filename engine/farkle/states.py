@@ -40,7 +40,8 @@ def states_down_to(tables: Tables, score: int) -> States:
     if not tables.penalty:
         return States(0, 0, tables.target, 1)
     lowest = max(score, tables.floor)
-    unopened = 1 - lowest // tables.penalty if tables.opening > tables.min_bank else 0
+    opening_matters = tables.opening > (0 if tables.piggyback else tables.min_bank)
+    unopened = 1 - lowest // tables.penalty if opening_matters else 0
     return States(lowest, unopened, unopened + tables.target - lowest, tables.penalty_after)
 
 

@@ -1,4 +1,4 @@
-"""How any persona plays: `plan` once a turn, then `decide` for each throw.
+"""How any persona plays: `plan` and `takes_over` once a turn, then `decide` for each throw.
 
 The told game, the batch kernel and the exact methods all play through these. A persona is compiled to a `Style`,
 which is data only. The rules on banking and endgame sense wrap the persona's own `choose` in `final_choice`.
@@ -11,8 +11,16 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, inner
 from engine.farkle.gains import GAIN, Gains, falls_below, gain_of, row_and_goal
-from engine.farkle.policy import NO_POLICY, Policy, best_option, locate
-from engine.farkle.position import Position, may_bank, minimum, others_win_at_target, wins_at_target
+from engine.farkle.policy import NO_POLICY, Policy, best_option, locate, takes_offer
+from engine.farkle.position import (
+    Position,
+    may_bank,
+    may_take_over,
+    minimum,
+    others_win_at_target,
+    room,
+    wins_at_target,
+)
 from engine.farkle.tables import Tables
 from engine.farkle.throws import NO_OPTION, Throws
 
@@ -20,6 +28,7 @@ from engine.farkle.throws import NO_OPTION, Throws
 ALWAYS, NEVER = -(2**52), 2**52
 # Ways to pick the dice to keep.
 MOST_POINTS, HUNT, WEIGH, LOOK_UP, ADD_GAIN = range(5)
+NO_SET = -1  # in place of an option, if none may be kept
 
 _BARRED = 2 * (NEVER - ALWAYS)  # takes any level past NEVER
 _TIE = 1e-7  # so that rounding cannot break a tie, which goes to more points
@@ -56,6 +65,8 @@ class Style(NamedTuple):
     policy: Policy = NO_POLICY
     endgame: bool = False
     gains: Gains = Gains()  # for ADD_GAIN, whose `bank_at` and shift add up to its goal
+    take_at: Ints = frozen([NEVER] * 7)  # by dice left: the least bank that it takes over, unless its policy says
+    seeks_landing: bool = True  # whether it keeps a set that lands even without endgame sense
 
 
 class TurnPlan(NamedTuple):
@@ -64,13 +75,13 @@ class TurnPlan(NamedTuple):
     row: int
     shift: int
     minimum: int
-    win_at: int
+    win_at: int  # under exact landing: the turn that lands
 
 
 class Choice(NamedTuple):
     option: int
     banks: bool  # with the style's `bank_chance`, unless it wins
-    wins: bool
+    wins: bool  # or lands
 
 
 @inner
@@ -79,7 +90,8 @@ def narrowed(style: Style, keep: int, bank_chance: float, slope: int, reach: int
     s = style
     return Style(
         s.bank_at, s.moods, as_int64(reach), s.base, as_int64(slope), s.divisor,
-        bank_chance, as_int64(keep), s.hunt_dice, s.pull, s.policy, s.endgame, s.gains,
+        bank_chance, as_int64(keep), s.hunt_dice, s.pull, s.policy, s.endgame, s.gains, s.take_at,
+        s.seeks_landing,
     )  # fmt: skip
 
 
@@ -100,7 +112,7 @@ def mood_at(tables: Tables, moods: Moods, seat: int, lead: int, distance: int) -
 
 @inner
 def plan_in_mood(tables: Tables, style: Style, position: Position, row: int, floor: int) -> TurnPlan:
-    """The plan, given what `mood_at` found. That holds all the look-ups, so this runs on vectors."""
+    """The usual plan, given what `mood_at` found. That holds all the look-ups, so this runs on vectors."""
     moods, is_last = style.moods, position.last_turn
     closing = others_win_at_target(tables, position.seat) & (tables.target - position.opponent <= moods.closing)
     floor = floor if closing & (not is_last) else 0
@@ -110,6 +122,13 @@ def plan_in_mood(tables: Tables, style: Style, position: Position, row: int, flo
 @inner
 def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     """On a last turn a plan depends on the lead but not on the scores, which the exact methods rely on."""
+    row, shift, least, win_at = usual_plan(tables, style, position)
+    return TurnPlan(row, shift, least, room(tables, position) if tables.lands else win_at)
+
+
+@inner
+def usual_plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
+    """The plan as if the target might be passed."""
     row, shift = 0, style.base
     if style.keep == LOOK_UP:
         row, shift = locate(tables, style.policy, position, minimum(tables, position.me.opened))
@@ -140,6 +159,26 @@ def _with_endgame(tables: Tables, style: Style, position: Position, row: int, sh
         NEVER if must_win else max(least, floor, (1 - lead) * must_lead),
         max(least, needed) if may_win else NEVER,
     )
+
+
+@inner
+def takes_over(tables: Tables, style: Style, position: Position, banked: int, dice: int) -> bool:
+    """Whether it goes on with the turn before, which left so many dice. Points beyond a win do not tempt it."""
+    if not may_take_over(tables, position, banked):
+        return False
+    if style.policy.by_score:
+        return takes_offer(tables, style.policy, position, banked, dice)
+    return bool(banked >= style.take_at[dice] and plan(tables, style, position).win_at >= style.take_at[dice])
+
+
+@inner
+def fitting(tables: Tables, plan: TurnPlan, throw: int, turn: int) -> int:
+    """The throw without the sets that would pass the target, which is its first other option, or NO_SET."""
+    throws = tables.throws
+    for option in range(throw, as_int64(throws.end[throw])):
+        if throws.left[option] and not (tables.lands and turn + throws.points[option] > plan.win_at):
+            return option
+    return NO_SET
 
 
 @inner
@@ -208,7 +247,7 @@ def choose(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) 
         option = _add_gains(tables, style, plan, throw, turn)
         return option, NEVER if gain(throws, style, plan, option, turn) else ALWAYS
     hunting = is_hunting(throws, style, throw)
-    option = as_int64(throws.best_single[throw]) if hunting else throw
+    option = max(as_int64(throws.best_single[throw]), throw) if hunting else throw
     if style.keep == WEIGH:
         option = _weigh(tables, style, plan, throw, turn)
     return option, bank_level(style, plan, throws.dice_left[option]) + _BARRED * hunting
@@ -252,6 +291,12 @@ def overrule(plan: TurnPlan, peak: int, total: int, level: int) -> tuple[bool, b
 def final_choice(
     tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int, option: int, level: int
 ) -> Choice:
+    if tables.lands:
+        seeks = (style.seeks_landing | style.endgame) & (turn + tables.throws.points[throw] == plan.win_at)
+        kept = throw if seeks else option
+        reached = turn + tables.throws.points[kept]
+        banks, lands = overrule(plan, reached, reached, legal_level(tables, kept, level))
+        return Choice(kept, lands | banks, lands)
     winning, total = winning_option(tables, style, throw, option), turn + tables.throws.points[option]
     banks, wins = overrule(plan, peak_with(tables, winning, turn), total, legal_level(tables, option, level))
     return Choice(winning if wins else option, wins | banks, wins)
@@ -259,7 +304,7 @@ def final_choice(
 
 @inner
 def decide(tables: Tables, style: Style, plan: TurnPlan, throw: int, turn: int) -> Choice:
-    """The move for a throw that is no farkle and does not win at once."""
+    """The move for a throw that does not win at once, given as `fitting` leaves it."""
     option, level = choose(tables, style, plan, throw, turn)
     return final_choice(tables, style, plan, throw, turn, option, level)
 
@@ -301,9 +346,11 @@ def lasting_choice(tables: Tables, style: Style, plan: TurnPlan, throw: int, tur
     option, level = choose(tables, style, plan, throw, turn)
     choice = final_choice(tables, style, plan, throw, turn, option, level)
     winning, until = winning_option(tables, style, throw, option), NEVER
-    if choice.wins and winning == throw:
+    if tables.lands:
+        until = max(plan.win_at - throws.points[throw], turn + 1)
+    elif choice.wins and winning == throw:
         return choice, NEVER
-    if not choice.wins and may_bank(tables, throws.left[winning]):
+    elif not choice.wins and may_bank(tables, throws.left[winning]):
         until = plan.win_at - throws.points[winning]
     if not choice.banks:
         until = min(until, max(legal_level(tables, option, level), plan.minimum) - throws.points[option])

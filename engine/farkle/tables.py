@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.farkle.die import DiceSet
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import check_shared_dice, hands_under
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import meld_values, winning_sets
 from engine.farkle.throws import Throws, throws_of
@@ -32,6 +32,9 @@ class Tables(NamedTuple):
     penalty_after: int
     floor: int
     instant_wins: bool  # whether any throw wins at once
+    piggyback: bool
+    lands: bool  # whether the target must be reached exactly
+    tries: int  # of a single die
     throws: Throws
 
 
@@ -54,9 +57,16 @@ def _penalty_and_floor(rules: Rules, unit: int) -> tuple[int, int]:
     return rules.farkle_penalty // unit, NO_FLOOR if rules.score_floor is None else rules.score_floor // unit
 
 
+def _throws(rules: Rules, dice: DiceSet, leading: bool) -> Throws:
+    """Under exact landing, what misses depends on the turn, so the chances are those of a single try."""
+    tries = 1 if rules.landing == "exact" else rules.last_die_tries
+    return throws_of(rules.melds, score_unit(rules), hands_under(rules, dice), tries, leading)
+
+
 @lru_cache(maxsize=64)
 def compile_rules(rules: Rules, dice: DiceSet = ()) -> Tables:
-    unit, hands = score_unit(rules), hands_of(rules.dice, dice)
+    check_shared_dice(rules, [dice])
+    unit, hands = score_unit(rules), hands_under(rules, dice)
     penalty, floor = _penalty_and_floor(rules, unit)
     return Tables(
         unit=unit,
@@ -73,11 +83,14 @@ def compile_rules(rules: Rules, dice: DiceSet = ()) -> Tables:
         penalty_after=rules.penalty_after,
         floor=floor,
         instant_wins=any(len(each) <= rules.dice for each in winning_sets(rules.melds)),
-        throws=throws_of(rules.melds, unit, hands),
+        piggyback=bool(rules.piggyback),
+        lands=rules.landing == "exact",
+        tries=rules.last_die_tries,
+        throws=_throws(rules, dice, leading=False),
     )
 
 
 @lru_cache(maxsize=64)
 def leading_throws(rules: Rules, dice: DiceSet = ()) -> Throws:
     """With only the most points for each hand left: enough wherever more points cannot harm."""
-    return throws_of(rules.melds, score_unit(rules), hands_of(rules.dice, dice), leading=True)
+    return _throws(rules, dice, leading=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.dice import MOST_THROWS
+from engine.farkle.personas.base import dice_words
 from evolve.files import schema
 from evolve.files.names import set_words
 from evolve.games.game import Game
@@ -49,6 +50,7 @@ class ToldThrow(Result):
     action: str
     why: str
     scores: list[int]
+    dice_left: int | None = optional()  # by the bank that may be taken over, whose `points` these are
     thrown: list[str] | None = optional()  # the dice behind `dice` and `kept`, if anyone has their own
     set_aside: list[str] | None = optional()
 
@@ -139,6 +141,11 @@ def _throws_text(throws: list[ToldThrow], names: dict[str, str]) -> str:
             what = f"farkle, loses {throw.turn}"
         elif throw.action == "win":
             what = "wins"
+        elif throw.action == "retry":
+            what = "throws it again"
+        elif not throw.dice:
+            what = f"takes over {throw.points}" if throw.action == "take_over" else f"passes up {throw.points}"
+            what += f" with {dice_words(throw.dice_left or 0)}"
         else:
             what = f"keeps {dice_text(throw.kept):<11} {throw.points:>+6} = {throw.turn:<5} "
             what += "banks" if throw.action == "bank" else "throws on"

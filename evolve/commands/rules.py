@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.farkle.scoring import farkle_counts, win_counts
 from evolve.files import schema
 from evolve.files.text import user_path
 from evolve.files.write import refuse_to_replace, write_text
 from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
-from evolve.output.rules_text import meld_rows, rule_sentences
+from evolve.output.rules_text import meld_rows, rule_sentences, throw_counts
 from evolve.output.terminal import heading, percent, table
 from evolve.runs.results import Result, inline
 from evolve.runs.session import Session
@@ -60,8 +59,8 @@ def check(config: Config) -> Job:
     return Job(settings)
 
 
-def _chances(counts: dict[int, int]) -> list[Chance]:
-    return [Chance(dice=dice, throws=count, of=6**dice, chance=count / 6**dice) for dice, count in counts.items()]
+def _chance(dice: int, count: int, ways: int) -> Chance:
+    return Chance(dice=dice, throws=count, of=ways, chance=count / ways)
 
 
 def run(job: Job, session: Session) -> RulesInForce:
@@ -69,8 +68,8 @@ def run(job: Job, session: Session) -> RulesInForce:
     return RulesInForce(
         text=rule_sentences(rules),
         melds=[Meld(meld=name, points=points) for name, points in meld_rows(rules)],
-        farkles=_chances(farkle_counts(rules.melds)),
-        instant_wins=_chances(win_counts(rules.melds)),
+        farkles=[_chance(dice, count, ways) for dice, count, _, ways in throw_counts(rules)],
+        instant_wins=[_chance(dice, count, ways) for dice, _, count, ways in throw_counts(rules)],
         game=StatedGame.of_farkle(job.settings.setup),
     )
 

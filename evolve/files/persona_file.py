@@ -21,7 +21,7 @@ from evolve.files.names import find, suggestion
 from evolve.files.write import yaml_text
 from evolve.files.yaml_data import located, read_yaml
 
-PERSONA_VERSION = 2
+PERSONA_VERSION = 3
 _SHIPPED_DICE = Catalogue()
 
 

@@ -2,7 +2,8 @@
 
 from nicegui import ui
 
-from engine.farkle.simulate.game import Throw
+from engine.farkle.personas.base import dice_words
+from engine.farkle.simulate.game import TURN_ENDS, Throw
 from evolve.lab.charts import Chart, score_chart
 from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
 from evolve.lab.live_game import GamePlan, LiveGame
@@ -100,9 +101,9 @@ class Board:
             self._lay(live.plan)
         # The figures come from one copy of the throws, since the game may be going on in the background.
         is_over, throws, target = live.is_over, list(live.throws), live.plan.setup.rules.target
-        ends = [each for each in throws if each.action != "throw"]
+        ends = [each for each in throws if each.action in TURN_ENDS]
         history = [live.first_scores, *(live.by_player(each.scores) for each in ends)]
-        at_risk = throws[-1].turn if throws and throws[-1].action == "throw" else 0
+        at_risk = throws[-1].turn if throws and throws[-1].action not in TURN_ENDS else 0
         self._turn.text, self._turns.text = f"{at_risk:,}", f"{len(ends):,}"
         self._farkles.text = f"{sum(each.action == 'farkle' for each in ends):,}"
         self._target.text = f"Target {target:,}"
@@ -127,7 +128,7 @@ class Board:
             for index in range(start, len(throws)):
                 throw = throws[index]
                 player = live.player_in(throw.seat)
-                if index == start > self._logged or not index or throws[index - 1].action != "throw":
+                if index == start > self._logged or not index or throws[index - 1].action in TURN_ENDS:
                     ui.label(f"Turn {throw.turn_number} · {live.names[player]}").classes(f"turn p{player + 1}")
                 self._log_throw(throw, player)
         for row in list(self._log)[: -2 * _MOST_THROWS]:
@@ -140,8 +141,11 @@ class Board:
             "bank": f"+{throw.points:,}, banks {throw.turn:,}",
             "farkle": f"Farkle, loses {throw.turn:,}" if throw.turn else "Farkle",
             "win": "Wins the game at once",
+            "retry": "Misses, and throws it again",
+            "take_over": f"Takes over {throw.points:,} with {dice_words(len(throw.thrown))}",
+            "start_afresh": f"Passes up {throw.points:,} with {dice_words(len(throw.thrown))}",
         }
         with box(f"throw did-{throw.action} p{player + 1}"):
-            draw_dice(throw.dice, throw.thrown, throw.places, self.tags)
+            draw_dice(throw.dice, throw.thrown[: len(throw.dice)], throw.places, self.tags)
             ui.label(what[throw.action]).classes("what")
             ui.label(throw.why).classes("why")

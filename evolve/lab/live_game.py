@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
-from engine.farkle.personas.scripted import Scripted
+from engine.farkle.hands import check_shared_dice
+from engine.farkle.personas.scripted import Offer, Scripted
 from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Setup
-from engine.farkle.simulate.game import GameState, Move, Throw, rotated
+from engine.farkle.simulate.game import TURN_ENDS, GameState, Move, Throw, rotated
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import Question
@@ -23,7 +24,7 @@ from evolve.settings.players import check_playable
 Until = Literal["throw", "turn", "game"]
 _IS_DONE: dict[Until, Callable[[Throw], bool]] = {
     "throw": lambda throw: True,
-    "turn": lambda throw: throw.action != "throw",
+    "turn": lambda throw: throw.action in TURN_ENDS,
     "game": lambda throw: False,
 }
 
@@ -44,18 +45,23 @@ class GamePlan(NamedTuple):
         """Why these personas cannot play by these rules, if they cannot."""
         try:
             check_playable(filter(None, self.players), self.setup.rules, exact=False)
+            check_shared_dice(self.setup.rules, self.sets)
         except UserError as error:
             return error
         return None
 
     def new_game(self) -> GameState:
-        """A game that is refused is still laid out, with ordinary dice in place of a set of the wrong size."""
-        sets = [dice if len(dice) == self.setup.rules.dice else () for dice in self.sets]
+        """A game that is refused is still laid out, with ordinary dice in place of sets that do not suit the rules."""
+        rules = self.setup.rules
+        sets = [
+            dice if len(dice) == rules.dice and not (rules.piggyback and self.refusal) else () for dice in self.sets
+        ]
         return GameState(self.setup, match_key(self.seed), self.deal, rotated(sets, self.starter))
 
 
 def _repeat(game: GameState, throw: Throw) -> Throw:
-    return game.play(Move(throw.kept, throw.action == "bank", throw.why, throw.places) if throw.kept else None)
+    move = Move(throw.kept, throw.action == "bank", throw.why, throw.places, take_over=throw.action == "take_over")
+    return game.play(move)
 
 
 class LiveGame:
@@ -98,10 +104,19 @@ class LiveGame:
         return Question(game.setup.rules, game.position, game.turn, game.dice, sets[0], sets[1], game.thrown)
 
     @property
+    def offer(self) -> Offer | None:
+        """The bank that the person may take over now, if there is one."""
+        return None if self.refusal or self.plan.players[self.mover] else self.game.offer
+
+    @property
+    def awaits_person(self) -> bool:
+        return bool(self.question or self.offer)
+
+    @property
     def turn_so_far(self) -> list[Throw]:
         """The throws of this turn whose kept dice still lie aside. Hot dice have all been picked up again."""
         throws: list[Throw] = []
-        for throw in reversed(self.throws):
+        for throw in (each for each in reversed(self.throws) if each.action != "retry"):
             if throw.action != "throw" or len(throw.kept) == len(throw.dice):
                 break
             throws.insert(0, throw)
@@ -148,12 +163,16 @@ class LiveGame:
         while True:
             with self._moving:
                 watcher.progress("Playing", None)
-                if self.is_over or self.question:
+                if self.is_over or self.awaits_person:
                     return True
                 seated = self._seated.get(self.mover)
                 self.throws.append(throw := self.game.play(seated.move(self.game) if seated else None))
             if _IS_DONE[until](throw):
                 return True
+
+    def answer(self, take_over: bool) -> None:
+        """Answer the person's offer."""
+        self.throws.append(self.game.play(Move((), False, take_over=take_over)))
 
     def decide(self, places: Collection[int], bank: bool) -> None:
         """Set aside the dice in these places of the person's throw."""

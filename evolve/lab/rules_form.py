@@ -44,6 +44,16 @@ _WORDS = {
     "score_floor": "Lowest score",
     "hot_dice=may_bank": "may be banked",
     "hot_dice=must_throw": "must be thrown",
+    "piggyback": "The next player",
+    "piggyback=False": "starts afresh",
+    "piggyback=True": "may take over a bank (piggyback)",
+    "landing": "The target",
+    "landing=any": "may be passed",
+    "landing=exact": "must be hit exactly",
+    "last_die_tries": "Tries of a last die",
+    "add_to_triple": "Adding to a triple",
+    "add_to_triple=False": "is not allowed",
+    "add_to_triple=True": "is allowed until hot dice",
 }
 
 
@@ -71,13 +81,13 @@ class Field(NamedTuple):
 
     @property
     def has_words(self) -> bool:
-        return get_origin(self.hint) in (Literal, tuple)
+        return self.hint is bool or get_origin(self.hint) in (Literal, tuple)
 
     @property
     def choices(self) -> dict[str, str]:
         """What each choice is called. A field that is typed has none."""
-        parts = get_args(self.hint)
-        if get_origin(self.hint) is Literal:
+        parts = ("False", "True") if self.hint is bool else get_args(self.hint)
+        if self.hint is bool or get_origin(self.hint) is Literal:
             return {each: _WORDS.get(f"{self.key}={each}") or each.replace("_", " ") for each in parts}
         if self.is_count and len(numbers := range(parts[1].low, parts[1].high + 1)) <= _MOST_CHOICES:
             return {str(each): str(each) for each in numbers}

@@ -4,6 +4,7 @@ from collections import Counter
 
 from engine.farkle.patterns import fits
 from engine.farkle.rules import Rules
+from engine.farkle.scoring import farkle_counts, win_counts
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _ORDINALS = ("", "first", "second", "third", "fourth", "fifth", "sixth")
@@ -100,13 +101,44 @@ def meld_rows(rules: Rules) -> list[tuple[str, str]]:
     return _named_rows(rules) + _pattern_rows(rules) + no_meld
 
 
+def throw_counts(rules: Rules) -> list[tuple[int, int, int, int]]:
+    """Each number of dice, the ways in which it farkles and wins at once, and all its ways, over all of its tries."""
+    rows, wins = [], win_counts(rules.melds)
+    for dice, misses in farkle_counts(rules.melds).items():
+        tries = rules.last_die_tries if dice == 1 else 1
+        won = wins[dice] * sum(misses**before * 6 ** (tries - 1 - before) for before in range(tries))
+        rows.append((dice, misses**tries, won, 6 ** (dice * tries)))
+    return rows
+
+
+def _piggyback_sentence(rules: Rules) -> str:
+    barred = ["before your own first bank"] if rules.opening else []
+    barred += ["points that would take you to the target or past it"] if rules.landing == "exact" else []
+    return (
+        "After a bank, the next player may take over instead of starting afresh: the banked points are their turn's "
+        "points, and they must throw the dice that were left, or all after hot dice. The banker keeps the points."
+        + (f" You may not take over {', or '.join(barred)}." if barred else "")
+        + (" Whoever takes over inherits no triple." if rules.add_to_triple else "")
+    )
+
+
 def _turn_sentences(rules: Rules) -> list[str]:
     """The house rules that bind a player within a turn."""
     wins = [pattern_words(pattern) for pattern in rules.instant_win if len(pattern) <= rules.dice]
+    even = "unless it lands on the target" if rules.landing == "exact" else "even to win"
     sentences = [
         rules.keep == "all" and "You must keep as many dice as can score.",
+        rules.add_to_triple
+        and "Once three or more of a face are set aside from one throw, later dice of that face join them until hot "
+        "dice. They add what all those dice would score if thrown at once, less what they had scored.",
+        rules.last_die_tries > 1
+        and f"A single die is thrown until it may be kept, at most {_NUMBERS[rules.last_die_tries]} times.",
         rules.hot_dice == "must_throw"
-        and f"When you keep your last die you may not bank, even to win: throw all {_NUMBERS[rules.dice]} again.",
+        and f"When you keep your last die you may not bank, {even}: throw all {_NUMBERS[rules.dice]} again.",
+        rules.landing == "exact"
+        and "You may not keep a set that would take your score past the target, and a throw with no other set is a "
+        "farkle. A turn that lands exactly on the target is banked at once, whatever the minimums.",
+        rules.piggyback and _piggyback_sentence(rules),
         wins and f"A throw wins the game at once, whatever the scores, if it shows {', or '.join(wins)}.",
     ]
     return [each for each in sentences if isinstance(each, str)]

@@ -17,7 +17,9 @@ Data = dict[str, Any]
 # Up to version 3, a record left out each of these while it had this value.
 _HOUSE_RULES: Data = {"dice": 6, "melds": {}, "instant_win": [], "keep": "any", "hot_dice": "may_bank"}
 _HOUSE_RULES |= {"penalty_after": 3, "score_floor": None, "players": 2}
-_ANY_GAME = dict.fromkeys(("p1_dice", "p2_dice", "dice_file", "game", "deck"))
+# Version 4 began without these too.
+_HOUSE_RULES |= {"piggyback": False, "landing": "any", "last_die_tries": 1, "add_to_triple": False}
+_ANY_GAME: Data = dict.fromkeys(("p1_dice", "p2_dice", "dice_file", "game", "deck")) | {"compile": True}
 _SELF_PLAY = {"every": None, "tolerance": 0.001}
 _CHALLENGERS = {"rounds": 3, "generations": 20, "population": 24, "games": None, "tolerance": 0.03, "trials": 4}
 _ABSENT: dict[str, Data] = {
@@ -103,8 +105,6 @@ def _to_version_4(record: Data) -> None:
     _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
     _fill(settings.get("challengers"), _CHALLENGERS)
     _fill(settings.get("pool"), {"self_play": False, "seating": "copies"})
-    _fill(settings.get("rules"), _HOUSE_RULES)
-    _fill(record["config"].get("rules"), _HOUSE_RULES)
     words = _former_defaults(record) + _restated(record)
     record["overrides"] = _amended(record["overrides"], words)
     if result and record["command"] == "evolve":
@@ -119,5 +119,7 @@ def _to_version_4(record: Data) -> None:
 
 def upgrade(record: Data, version: int) -> None:
     """Change the fields of a record that was stored in this version into today's."""
+    for part in filter(None, (record["settings"], record["config"])):
+        _fill(part.get("rules"), _HOUSE_RULES)
     if version < 4 and record["settings"]:  # a sweep has none
         _to_version_4(record)

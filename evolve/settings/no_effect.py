@@ -53,6 +53,7 @@ def _conditions(job: Any, config: Config, given: list[str], is_farkle: bool) -> 
     yield not now.get("start"), "algorithm.start_sigma", "without start"
     six = "rules.flat_six rules.full_straight rules.three_pairs rules.four_plus_pair rules.two_triples"
     yield now.get("rules.dice") == 5, six, "with five dice"
+    yield "rules" in config and not now.get("rules.piggyback"), "genome.genes.take_at_*", "without rules.piggyback"
     yield now.get("replay"), "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
     yield not is_farkle, "endgame turn_limit habits custom.* personas.* p?_dice dice_file", "without game=farkle"
@@ -73,7 +74,7 @@ def _idle_rules(rules: Rules) -> Iterator[str]:
     for key in ("flat_four", "flat_five", "flat_six"):
         if rules.of_a_kind != "flat" and getattr(rules, key) != getattr(preset("default"), key):
             yield f"rules.{key} has no effect without rules.of_a_kind=flat."
-    if 0 < rules.opening <= rules.min_bank:
+    if 0 < rules.opening <= rules.min_bank and not rules.piggyback:
         yield "rules.opening has no effect unless it is above rules.min_bank."
     if rules.penalty_after != Rules.penalty_after and not rules.farkle_penalty:
         yield "rules.penalty_after has no effect without rules.farkle_penalty."

@@ -10,6 +10,7 @@ from engine.errors import BeyondExactError, UserError
 from engine.farkle.exact.limits import MATCH_STEPS, check_covered
 from engine.farkle.exact.mean_turn import check_mean_turn
 from engine.farkle.exact.solve import check_solvable
+from engine.farkle.hands import check_shared_dice
 from engine.farkle.personas.scripted import Bot, Scripted
 from engine.farkle.personas.solved import MaxScore, Solved
 from engine.farkle.rules import Rules, Setup
@@ -33,7 +34,7 @@ SUBJECTS = ("p1", "persona", "players", "start")
 
 @dataclass(frozen=True)
 class ClassPersona(Scripted):
-    """A user's class with a method `choose(view)`."""
+    """A user's class with a method `choose(view)`, and perhaps `take_over(offer)`."""
 
     kind = "python"
     code: UserCode
@@ -114,11 +115,13 @@ def stored(player: Player) -> dict[str, Any]:
 
 def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None:
     """Refuse at once what would fail later."""
+    players = list(players)
     for player in players:
         if (dice := player.persona.dice) and len(dice) != rules.dice:
             held = f"{player.name} has {len(dice)} dice ({set_words(dice_ids(dice, 0))})"
             cause = f"{held}, but these rules are played with {rules.dice}."
             raise UserError(advised(cause, "Give it others with p1_dice= or p2_dice=.", "Choose other dice for it."))
+        check_shared_dice(rules, [players[0].persona.dice, dice])
         if exact and isinstance(player.persona, Scripted):
             raise BeyondExactError(f"Exact methods cannot look inside the Python class {player.name}.")
         if isinstance(player.persona, Solved):

@@ -19,7 +19,7 @@ from evolve.settings.dice import dice_columns
 from evolve.settings.overrides import override
 from evolve.settings.shipped import CONF, options, shipped_text
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 _MOST_EXTENDS = 10
 _HOUSE_RULES = schema.as_data(schema.field_defaults(Rules))  # no other setting has a default outside the presets
 _OWN_COLUMNS = ("target", "ending", "min_bank", "opening", "head_start", "farkle_penalty")
@@ -123,6 +123,8 @@ def _changes(rules: Rules, base: Rules) -> dict[str, Any]:
 def _value_text(value: Any) -> str:
     if isinstance(value, list) and value:
         return "/".join(map(str, value))
+    if isinstance(value, bool):
+        return str(value).lower()
     return "none" if value is None or value == [] else str(value)
 
 

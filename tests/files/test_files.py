@@ -59,7 +59,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(key):
         ("target: 1,000\n", "line 1: target: 1,000 is ambiguous"),
         ("target: 500\nTarget: 600\n", "line 2: Target is given twice"),
         ("min_bank: 0\ntaget: 600\n", "line 2: taget is not a setting. Did you mean target?"),
-        ("version: 3\n", "Upgrade farkle-lab"),
+        ("version: 4\n", "Upgrade farkle-lab"),
         ("extends: house.yaml\n", "loop"),
         ("target: ${oc.env:HOME}\n", "${oc.env:HOME}"),
         ("target: !!python/object/apply:print [1]\n", "data only"),

@@ -159,7 +159,7 @@ def test_extends_and_the_command_line_merge_by_pattern():
         ("farkle_penalty: everything", "farkle_penalty: .*whole number or all"),
         ("players: 9", "players: 9 is out of range"),
         ("players: 6\nhead_start: 2000", "line 2: head_start: .*player 6 a start of 10000"),
-        ("version: 3", "version 3"),
+        ("version: 4", "version 4"),
     ],
 )
 def test_bad_rules_name_their_setting(text, message):

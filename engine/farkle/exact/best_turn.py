@@ -2,10 +2,12 @@
 
 Points only rise within a turn, so the worth of every (level, hand) follows from the levels above it. Many
 turns are solved side by side, one in each lane of a vector. Worths are win shares, so none is above 1.
+
+Under piggybacking, a greater bank also gives the opponent more, so no level is high enough to make banking best. But
+from some level up the worths of banks stay the same, and so do those of throwing on, which are found by iteration.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, frozen, hot, inner, kernel
 from engine.farkle.die import DiceSet
@@ -13,13 +15,15 @@ from engine.farkle.exact.lone_turn import NEGLIGIBLE, SURE, most_chances
 from engine.farkle.exact.ragged import Growing, Progress, in_waves
 from engine.farkle.exact.vectors import aligned, anywhere, larger, load, only, store, total, zeros
 from engine.farkle.exact.worth import BANK, FARKLE, LANES, Tree, cell, fill_banks, node_space, option_tree, throw_worth
-from engine.farkle.policy import Stakes, farkle_worth, resting_worth
+from engine.farkle.policy import STEADY, Singles, Stakes, course_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
+from engine.farkle.tables import compile_rules
+from engine.farkle.throws import bare_hands
 from engine.threads import free_cores, in_threads
 
 _NOISE = 1e-11  # what the solver's own tolerance leaves
 _LEAST_NODES, _POLICY_NODES = 300, 5000  # in one thread's task, counted once for each `LANES` rows
-Singles = NDArray[np.float32]
+_MOST_ROUNDS = 10_000
 
 
 def slack_within(rules: Rules, dice: DiceSet, stakes: Stakes, loss: float) -> Floats:
@@ -31,7 +35,7 @@ def slack_within(rules: Rules, dice: DiceSet, stakes: Stakes, loss: float) -> Fl
 
 @inner
 def _top(stakes: Stakes, row: int, risk: float, slack: Floats) -> int:
-    """The level from which banking is provably best: it beats even all dice if they win unless they farkle."""
+    """The level from which banking is provably best: it beats even the safest hand if that wins unless it farkles."""
     banked, start, top = stakes.banked, stakes.start[row], stakes.horizon
     enough = 1 - risk * (1 - farkle_worth(stakes, row)) - SURE
     while top - LANES > stakes.least[row]:
@@ -58,16 +62,38 @@ def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, be
             store(worth, cell(tree, level, hand), larger(throwing, resting))
 
 
+@hot
+def _hold_steady(tree: Tree, forced: int, top: int, worth: Floats, best: Floats) -> None:
+    """Put in the worths from level `top` up, where all levels are alike. They rise to them from those of banking."""
+    for level in range(top, len(worth) // tree.stride if forced > 0 else top):
+        store(worth, cell(tree, level, forced), zeros(worth, LANES))
+    for _ in range(_MOST_ROUNDS):
+        has_risen = False
+        for hand in range(1, tree.whole + 1):
+            before, throwing = load(worth, cell(tree, top, hand), LANES), throw_worth(tree, worth, top, hand, best)
+            if anywhere(throwing > before + SURE):
+                has_risen = True
+                for level in range(top, len(worth) // tree.stride):
+                    store(worth, cell(tree, level, hand), larger(throwing, before))
+        if not has_risen:
+            return
+
+
 @kernel
 def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> tuple[Floats, int]:
-    """The table of worths for up to `LANES` rows, and the level from which all of them bank."""
-    # No part of a throw scores unless the throw does, so the whole set risks the least.
-    tops, top, risk = np.zeros(LANES), 0, tree.risk[tree.whole] * (stakes.forced < 0)
+    """The table of worths for up to `LANES` rows, and the level from which all of them bank or hold steady."""
+    tops, top, risk, course = np.zeros(LANES), 0, 1.0 * (stakes.forced < 0), stakes.course
+    for hand in range(1, tree.whole + 1):
+        risk = min(risk, tree.risk[hand])
     for lane, row in enumerate(rows):
-        tops[lane] = _top(stakes, row, risk, slack)
+        tops[lane] = course.rows[row, STEADY] if len(course.rows) else _top(stakes, row, risk, slack)
         top = max(top, int(tops[lane]))
-    worth = aligned((top + tree.longest) * tree.stride, np.float64)
+    is_endless = len(course.rows) > 0 and not course.lands
+    worth = aligned((top + tree.longest + is_endless) * tree.stride, np.float64)
     fill_banks(tree, stakes, rows, np.zeros(LANES, np.int64), worth)
+    if is_endless:
+        tops[:] = top
+        _hold_steady(tree, stakes.forced, top, worth, best)
     _throw_on(tree, stakes.forced, top, tops, worth, best)
     return worth, top
 
@@ -76,6 +102,8 @@ def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) 
 def _only_rises(stakes: Stakes, rows: Ints) -> bool:
     """Whether a greater bank is never worth less. More points for the same hand can then never harm."""
     banked = stakes.banked
+    if len(stakes.course.rows):
+        return False
     for row in rows:
         falls, first = zeros(banked, LANES), stakes.start[row] + 1
         for at in range(stakes.start[row] + stakes.horizon - LANES, first - LANES, -LANES):
@@ -103,6 +131,25 @@ def _start_worths(every: Tree, leading: Tree, stakes: Stakes, rows: Ints, slack:
     return found
 
 
+@kernel
+def _throws_from(
+    tree: Tree, stakes: Stakes, rows: Ints, hands: Ints, slack: Floats, best: Floats, found: Floats
+) -> None:
+    own = np.empty(LANES)
+    for first in range(0, len(rows), LANES):
+        block = rows[first : first + LANES]
+        worth, top = _worth(tree, stakes, block, slack, best)
+        for level in range(1, found.shape[1] + 1):
+            for at, hand in enumerate(hands):
+                if level + tree.longest < len(worth) // tree.stride or level == 1:
+                    store(own, 0, throw_worth(tree, worth, min(level, top - stakes.course.lands), hand, best))
+                    for lane in range(len(block)):
+                        found[first + lane, level - 1, at] = own[lane]
+                else:
+                    for lane in range(len(block)):
+                        found[first + lane, level - 1, at] = found[first + lane, level - 2, at]
+
+
 def rows_for(tree: Tree, nodes: int) -> int:
     """How many rows make a task of about this many nodes."""
     return LANES * -(-nodes // max(len(tree.option), 1))
@@ -118,22 +165,36 @@ def best_turns(rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints) -> Float
     )
 
 
+def best_throws(rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints, levels: int) -> Floats:
+    """For stakes with a course, by row, level - 1 and dice - 1: the worth of throwing so many dice without a triple."""
+    tree, slack, found = option_tree(rules, dice), np.zeros(stakes.horizon + 1), np.empty((len(rows), levels, 6))
+    hands, size = bare_hands(compile_rules(rules, dice).throws), LANES * -(-len(rows) // (LANES * free_cores()))
+    parts = [slice(first, first + size) for first in range(0, len(rows), size)]
+    in_threads(lambda part: _throws_from(tree, stakes, rows[part], hands, slack, node_space(tree), found[part]), parts)
+    return found
+
+
 @inner
-def _advantage(tree: Tree, stakes: Stakes, worth: Floats, level: int, hand: int, lane: int) -> np.float32:
+def _advantage(tree: Tree, stakes: Stakes, worth: Floats, row: int, level: int, hand: int, lane: int) -> np.float32:
+    own = worth[np.uint64(cell(tree, level, hand) + lane)]
+    if len(stakes.course.rows):
+        return np.float32(own - course_worth(stakes, row, level, hand, tree.size[hand]))
     banking, farkled = worth[np.uint64(cell(tree, level, BANK) + lane)], worth[cell(tree, 0, FARKLE) + lane]
-    return np.float32(worth[np.uint64(cell(tree, level, hand) + lane)] - resting_worth(stakes, banking, farkled, hand))
+    return np.float32(own - resting_worth(stakes, banking, farkled, hand))
 
 
 @inner
-def _pack(tree: Tree, stakes: Stakes, worth: Floats, top: int, lengths: Ints, packed: Singles) -> int:
+def _pack(tree: Tree, stakes: Stakes, rows: Ints, worth: Floats, top: int, lengths: Ints, packed: Singles) -> int:
     """Copy the advantages of throwing on, as far as they are not 0, and return how many they are."""
     used = 0
     for slot in range(len(lengths)):
         lane, hand, length = slot // tree.whole, slot % tree.whole + 1, top
-        while length and not _advantage(tree, stakes, worth, length - 1, hand, lane):
+        if len(stakes.course.rows):
+            length = stakes.course.rows[rows[lane], STEADY] + (not stakes.course.lands)
+        while length and not _advantage(tree, stakes, worth, rows[lane], length - 1, hand, lane):
             length -= 1
         for level in range(length):
-            packed[used + level] = _advantage(tree, stakes, worth, level, hand, lane)
+            packed[used + level] = _advantage(tree, stakes, worth, rows[lane], level, hand, lane)
         lengths[slot], used = length, used + length
     return used
 
@@ -141,11 +202,11 @@ def _pack(tree: Tree, stakes: Stakes, worth: Floats, top: int, lengths: Ints, pa
 @kernel
 def _packed_moves(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats, lengths: Ints) -> Singles:
     """The advantages of these rows. `lengths` gets how many there are, by row and hand."""
-    packed, used = np.empty(len(rows) * tree.whole * stakes.horizon, np.float32), 0
+    packed, used = np.empty(len(rows) * tree.whole * (stakes.horizon + 1), np.float32), 0
     for first in range(0, len(rows), LANES):
         worth, top = _worth(tree, stakes, rows[first : first + LANES], slack, best)
         own = lengths[tree.whole * first : tree.whole * min(first + LANES, len(rows))]
-        used += _pack(tree, stakes, worth, top, own, packed[used:])
+        used += _pack(tree, stakes, rows[first:], worth, top, own, packed[used:])
     return packed[:used].copy()
 
 

@@ -32,6 +32,10 @@ class Blend(Seat):
         super().__init__(furthest.rules, furthest.style, furthest.seat, furthest.dice)
         self._seats, self._weights = seats, np.array(weights) / sum(weights)
 
+    @property
+    def parts(self) -> list[tuple[Seat, float]]:
+        return list(zip(self._seats, self._weights.tolist(), strict=True))
+
     def board_for(self, states: States) -> Board:
         if states not in self._boards:
             self._boards[states] = self._blended([seat.board_for(states) for seat in self._seats])

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.errors import BeyondExactError
 from engine.farkle.exact.moves import Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.odds import Odds
 from engine.farkle.exact.seat import Grid, Seat, board_grid, last_turn_grid, plan_at, position_in
@@ -131,7 +132,7 @@ def _charge_all(
             often[end - first], end = visits[end], end + 1
         # Hot dice that must be thrown carry a turn past the level that wins.
         horizon = size - tree.longest - 1
-        stop = min(plan.win_at, horizon) if may_bank(tables, tables.whole) else horizon
+        stop = min(plan.win_at, horizon) if tables.lands or may_bank(tables, tables.whole) else horizon
         worth = table[: (stop + tree.longest) * tree.stride]
         fill_policy(tree, best, located[0, first:end], located[1, first:end], worth)
         _charge(tables, style, plan, often, worth, space, costs)
@@ -170,6 +171,8 @@ def _usual_points(costs: Floats, unit: int) -> str:
 def habits(games: list[tuple[Seat, Odds]], best: Policy) -> list[Habit]:
     """Costliest first, averaged over the persona's seats, each given with its odds against optimal play."""
     tables = games[0][0].tables
+    if tables.piggyback:
+        raise BeyondExactError("The exact methods do not price habits under rules.piggyback.")
     if games[0][0].style.policy is best:
         return []  # no two of its positions share a plan, so finding nothing would take minutes
     horizon = max(player.horizon for player, _ in games)  # of all seats, so that their costs add up

@@ -48,7 +48,7 @@ def _endings(throws: Throws, policy: Policy, row: int) -> tuple[Floats, int]:
 def climbs(tables: Tables, policy: Policy, plans: Ints) -> tuple[Ints, Turns]:
     """Which of these rows of `TurnPlan` fields are such last turns, and how those end. A win has no level."""
     found, endings = [np.zeros(0, np.int64)], [np.zeros((0, 3))]
-    for row in range(FIRST_POSITION):
+    for row in range(0 if tables.lands else FIRST_POSITION):  # exact landing leaves few gaps
         if (own := plans[:, 0] == row).any():
             chances, lowest = _endings(tables.throws, policy, row)
             found.append(np.flatnonzero(own & (plans[:, 1] >= lowest)))

@@ -16,7 +16,7 @@ from engine.farkle.die import DiceSet
 from engine.farkle.exact.limits import named_dice
 from engine.farkle.exact.vectors import larger, load, only, store
 from engine.farkle.exact.worth import LANES, Tree, node_space, option_tree, throw_worth
-from engine.farkle.policy import Stakes, farkle_worth, resting_worth
+from engine.farkle.policy import NEED, NO_OFFER, Course, Stakes, course_worth, farkle_worth, resting_worth
 from engine.farkle.position import may_bank
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
@@ -72,22 +72,58 @@ def resting_worths(stakes: Stakes, row: int, hands: int, levels: Ints) -> Floats
     return worth
 
 
+@hot
+def _rest_on_course(tree: Tree, stakes: Stakes, row: int, worth: Floats) -> None:
+    for hand in range(1, tree.whole + 1):
+        for at in range(worth.shape[1]):
+            worth[hand, at] = course_worth(stakes, row, at - _BELOW, hand, tree.size[hand])
+
+
+def _solved(rules: Rules, dice: DiceSet, stakes: Stakes, row: int, top: int) -> tuple[Tree, Floats]:
+    """The table of `lone_turn` from `_BELOW` levels further down, and the tree that reads it."""
+    banked, course = stakes.banked[stakes.start[row] + 1 : stakes.start[row] + stakes.horizon + 1], stakes.course
+    # If a greater bank is never worth less, more points for the same hand cannot harm.
+    tree = option_tree(rules, dice, leading=bool((banked[1:] >= banked[:-1]).all()) and not len(course.rows))
+    worth = resting_worths(stakes, row, tree.whole, np.arange(-_BELOW, top + tree.longest + LANES))
+    if len(course.rows):
+        _rest_on_course(tree, stakes, row, worth)
+    tree = tree._replace(option=frozen(tree.left * worth.shape[1] + tree.points, np.uint32), stride=1, farkled=0)
+    top = min(top, int(course.rows[row, NEED])) if course.lands else top
+    _throw_on(tree, stakes.forced, _BELOW + top, worth, np.full(tree.whole + 1, LANES), node_space(tree))
+    return tree, worth
+
+
 def lone_turn(rules: Rules, dice: DiceSet, stakes: Stakes, row: int, top: int) -> Floats:
     """By hand and level: the worth of the best way to go on, if nothing is risked from level `top` up."""
-    banked = stakes.banked[stakes.start[row] + 1 : stakes.start[row] + stakes.horizon + 1]
-    # If a greater bank is never worth less, more points for the same hand cannot harm.
-    tree = option_tree(rules, dice, leading=bool((banked[1:] >= banked[:-1]).all()))
-    worth = resting_worths(stakes, row, tree.whole, np.arange(-_BELOW, top + tree.longest + LANES))
-    by_hand = tree._replace(option=frozen(tree.left * worth.shape[1] + tree.points, np.uint32), stride=1)
-    _throw_on(by_hand, stakes.forced, _BELOW + top, worth, np.full(tree.whole + 1, LANES), node_space(tree))
-    return worth[:, _BELOW:]
+    return _solved(rules, dice, stakes, row, top)[1][:, _BELOW:]
+
+
+@hot
+def _throw_all(tree: Tree, worth: Floats, best: Floats, found: Floats) -> None:
+    for hand in range(1, tree.whole + 1):
+        for level in range(0, found.shape[1], LANES):
+            store(found, hand * found.shape[1] + level, throw_worth(tree, worth, _BELOW + level, hand, best))
+
+
+def throw_worths(rules: Rules, dice: DiceSet, stakes: Stakes, row: int, top: int) -> Floats:
+    """The same up to level `top`, for a player who throws the hand even where banking would be better."""
+    tree, worth = _solved(rules, dice, stakes, row, top)
+    found = np.zeros((tree.whole + 1, (top // LANES + 1) * LANES))
+    _throw_all(tree, worth, node_space(tree), found)
+    return found[:, : top + 1]
 
 
 def climbing(rules: Rules, dice: DiceSet, top: int, draw: float = 0.0) -> Stakes:
-    """The stakes of a turn that must reach `top`. One step short is worth `draw`."""
+    """The stakes of a turn that must reach `top`. One step short is worth `draw`.
+
+    Under exact landing, the turn must land on the first level that is worth anything.
+    """
     banked, zero = np.zeros(top + 1), np.zeros(1, np.int64)
     banked[-2:] = draw, 1.0
-    return stakes_under(rules, dice, banked, zero, zero, zero + 1, top)
+    stakes, need = stakes_under(rules, dice, banked, zero, zero, zero + 1, top), top - (draw > 0)
+    if rules.landing == "exact":
+        return stakes._replace(course=Course(frozen([[need, NO_OFFER, NO_OFFER, need]]), True))
+    return stakes
 
 
 def climb(rules: Rules, dice: DiceSet, top: int, draw: float = 0.0) -> Floats:
@@ -98,7 +134,7 @@ def climb(rules: Rules, dice: DiceSet, top: int, draw: float = 0.0) -> Floats:
 @lru_cache(maxsize=64)
 def most_chances(rules: Rules, dice: DiceSet, top: int) -> Floats:
     """By level, up to `top`: no way of playing gets there with a greater chance."""
-    return climb(replace(rules, hot_dice="may_bank", instant_win=()), dice, top)
+    return climb(replace(rules.afresh, hot_dice="may_bank", instant_win=()), dice, top)
 
 
 def reach(rules: Rules, dice: DiceSet, most: int) -> int:

@@ -2,7 +2,8 @@
 
 With a farkle penalty, a turn's worth depends on the farkles in a row before it. Relative value iteration
 over that count finds both the long-run mean and what each count is worth. In the long run a score is far above any
-floor. Instant wins, and a penalty of the whole score, have no price in points and are left out.
+floor. Instant wins, and a penalty of the whole score, have no price in points and are left out. So are
+piggybacking and exact landing, since the turn starts afresh and far from the target.
 
 From the level at which one more throw of any hand is expected to lose points, banking is best. Where that is far away
 or nowhere, the highest level that is looked at is doubled until the mean stays the same to twelve digits.
@@ -20,13 +21,14 @@ from engine.compiled import Floats, frozen
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.limits import named_dice, sinking
-from engine.farkle.exact.lone_turn import lone_turn, reach, resting_worths, stakes_under, too_long
+from engine.farkle.exact.lone_turn import lone_turn, reach, resting_worths, stakes_under, throw_worths, too_long
 from engine.farkle.exact.worth import option_tree
 from engine.farkle.policy import Policy, Stakes, farkle_worth
 from engine.farkle.position import PlayerState, minimum, settle
-from engine.farkle.rules import Rules
+from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.states import States
 from engine.farkle.tables import NO_FLOOR, compile_rules, leading_throws, score_unit
+from engine.farkle.throws import bare_hands
 
 _MOST_THROW_STEPS = 20_000
 _MOST_CELLS = 2**24  # levels times hands
@@ -115,7 +117,7 @@ def _worth_by_row(rules: Rules, dice: DiceSet, stakes: Stakes, top: int) -> Call
 
 
 def _best(rules: Rules, dice: DiceSet) -> _Found:
-    rules = replace(rules, instant_win=()) if rules.instant_win else rules
+    rules = replace(rules.afresh, instant_win=()) if rules.instant_win else rules.afresh
     check_mean_turn(rules, dice)
     tables = compile_rules(rules, dice)
     least, longest = reach(rules, dice, max(minimum(tables, False), 1)), int(tables.throws.points.max())
@@ -152,7 +154,21 @@ def usual_turn(rules: Rules, dice: DiceSet) -> float:
     """The mean turn in steps, or roughly that: a turn counts only up to the target and a few throws more."""
     tables = compile_rules(rules, dice)
     top = tables.target + minimum(tables, False) + 4 * int(tables.throws.points.max())
-    return _up_to(replace(rules, instant_win=()), dice, reach(rules, dice, top)).mean
+    return _up_to(replace(rules.afresh, instant_win=()), dice, reach(rules, dice, top)).mean
+
+
+@lru_cache(maxsize=64)
+def take_over_points(rules: Rules, dice: DiceSet = ()) -> tuple[int, ...]:
+    """For each number of dice from 1 up: the least points with which throwing them beats a fresh turn on average.
+
+    Both are played for the most points, by a player who has opened. MAX_TARGET stands for never.
+    """
+    rules = replace(rules.afresh, instant_win=())
+    tables = compile_rules(rules, dice)
+    found = _up_to(rules, dice, tables.min_bank + 4 * int(tables.throws.points.max()))
+    worth = throw_worths(rules, dice, found.stakes, rules.penalty_after, found.top)
+    is_better = worth[bare_hands(tables.throws)] > worth[-1, 0] * (1 + 1e-12)
+    return tuple(int(each.argmax()) * tables.unit if each.any() else MAX_TARGET for each in is_better)
 
 
 def check_scores_rise(rules: Rules, states: States, *sets: DiceSet) -> None:

@@ -2,7 +2,7 @@
 
 Scores never fall, so probability can be pushed through the pairs of scores in rising order. Farkles return
 to the same pair, which makes the expected visits of both players to it a 2×2 linear system. A penalty lowers
-scores, and takes the sweeps of `penalty_odds`.
+scores, and takes the sweeps of `penalty_odds`. Piggybacking takes that of `takeover_odds`.
 """
 
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from engine.farkle.exact.board import Board, longest
 from engine.farkle.exact.limits import NEVER_ENDS
 from engine.farkle.exact.penalty_odds import FARKLES, LOST, MOST_PENALTY_LOST, TURNS, WINS, Visits, penalty_visits
 from engine.farkle.exact.seat import Seat
+from engine.farkle.exact.takeover_odds import takeover_visits
 from engine.farkle.position import starting, wins_at_target
 from engine.farkle.states import States
 
@@ -112,14 +113,20 @@ def _visits(first: Seat, second: Seat) -> Visits:
 
 def odds(first: Seat, second: Seat) -> Odds:
     tables, seats = first.tables, (first, second)
-    states, visits, last_visits, sums = (penalty_visits if tables.penalty else _visits)(first, second)
+    if tables.piggyback:
+        (states, visits, last_visits, sums), last_turns = takeover_visits(first, second)
+    else:
+        states, visits, last_visits, sums = (penalty_visits if tables.penalty else _visits)(first, second)
     draw = 0.0
     for seat, reached in enumerate(last_visits):
         sums[1 - seat, WINS] += reached.sum()
         if wins_at_target(tables, 1 - seat):
             reached[:] = 0
             continue
-        win, drawn, farkle, lost = ((reached * chance).sum() for chance in seats[seat].last_turns(reached.shape[1]))
+        if tables.piggyback:
+            win, drawn, farkle, lost = last_turns[seat]
+        else:
+            win, drawn, farkle, lost = ((reached * each).sum() for each in seats[seat].last_turns(reached.shape[1]))
         sums[seat] += win, reached.sum(), farkle, lost
         sums[1 - seat, WINS] -= win + drawn + lost
         draw += drawn

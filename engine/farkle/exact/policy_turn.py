@@ -27,8 +27,9 @@ from engine.farkle.exact.worth import (
     option_tree,
     rate_rests,
     rest_place,
+    try_to_land,
 )
-from engine.farkle.policy import Policy, Stakes
+from engine.farkle.policy import NEED, Policy, Stakes
 from engine.farkle.rules import Rules
 from engine.farkle.style import Style
 from engine.farkle.tables import compile_rules
@@ -45,6 +46,7 @@ class _Plans(NamedTuple):
     row: Ints
     shift: Ints
     minimum: Ints
+    room: Ints  # under exact landing
     levels: Ints  # that its table needs
 
 
@@ -54,6 +56,7 @@ class _Space(NamedTuple):
     passed: Floats  # by node: the chance handed down to it
     totals: Floats  # by _FARKLED, _LOST, _WON or _BANKED, and by lane
     minimums: Floats  # by lane
+    rooms: Floats  # by lane, under exact landing
     tail: float  # a turn's greatest banks, up to this part of all of them, count as the next lower one
 
 
@@ -84,12 +87,16 @@ def _take(array: Floats, at: int) -> Vector:
 
 
 @inner
-def _throw(tree: Tree, worth: Floats, level: int, hand: int, often: Vector, space: _Space) -> None:
+def _throw(tree: Tree, worth: Floats, level: int, hand: int, often: Vector, space: _Space) -> Vector:
+    """Hand the chance of a throw down, once for each try, and return how much that is."""
     rate_rests(tree, worth, level, hand, space.best)
+    if tree.tries > 1 and tree.size[hand] == 1:
+        often = often * try_to_land(tree, worth, level, hand, space.best)[1]
     for node in range(as_int64(tree.first_class[hand]), as_int64(tree.first_class[hand + 1])):
         _hand_down(tree, worth, level, node, often * tree.chance[np.uint64(node)], space)
     for node in range(as_int64(tree.first_rest[hand + 1]) - 1, as_int64(tree.first_rest[hand]) - 1, -1):
         _hand_down(tree, worth, level, node, _take(space.passed, rest_place(tree, hand, node)), space)
+    return often
 
 
 @hot
@@ -102,13 +109,17 @@ def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
         banked, banking = zeros(mass, LANES), load(worth, cell(tree, level, BANK), LANES)
         for hand in range(1, tree.whole + 1):
             throwing = _take(mass, cell(tree, level, hand))
+            if tree.lands:
+                rooms = load(space.rooms, 0, LANES)
+                past, ended = only(throwing, rooms < level), only(throwing, rooms < level + 1)
+                farkled, banked, throwing = farkled + past, banked + (ended - past), throwing - ended
             if hand != forced:
                 allowed = only(throwing, load(space.minimums, 0, LANES) < level + 1)
                 banks = only(allowed, banking >= load(worth, cell(tree, level, hand), LANES))
                 banked, throwing = banked + banks, throwing - banks
             if level + tree.longest < levels and anywhere(throwing > scored * (space.tail / (_CELLS * tree.whole))):
-                _throw(tree, worth, level, hand, throwing, space)
-                won += throwing * tree.wins[hand]
+                tries = _throw(tree, worth, level, hand, throwing, space)
+                won, farkled = won + tries * tree.wins[hand], farkled - (tries - throwing)  # a retry is no farkle
             else:
                 lost += throwing
         farkled, scored = farkled + _take(mass, cell(tree, level, FARKLE)), scored + banked
@@ -147,6 +158,7 @@ def _fill(tree: Tree, policy: Policy, plans: _Plans, table: Floats, space: _Spac
         end, levels = min(first + LANES, len(plans.row)), 0
         for index in range(first, end):
             space.minimums[index - first], levels = plans.minimum[index], max(levels, plans.levels[index])
+            space.rooms[index - first] = plans.room[index]
         worth = table[: levels * tree.stride]
         fill_policy(tree, policy, plans.row[first:end], plans.shift[first:end], worth)
         _follow(tree, policy.stakes.forced, worth, space)
@@ -165,6 +177,7 @@ def _fill_best(
         worth = best_worth(every, leading, stakes, block, slack, space.best)
         for lane, row in enumerate(block):
             space.minimums[lane], found[first + lane] = stakes.least[row], worth[cell(every, 0, every.whole) + lane]
+            space.rooms[lane] = stakes.course.rows[row, NEED] if every.lands else 0
         _follow(every, stakes.forced, worth, space)
         for lane in range(len(block)):
             _record(every, space, lane, len(worth) // every.stride, limits[first + lane], turns, first + lane)
@@ -174,7 +187,15 @@ def _fill_best(
 def _new_space(trees: tuple[Tree, ...], levels: int, tail: float) -> _Space:
     mass = aligned(levels * trees[0].stride, np.float64)
     mass.fill(0)
-    return _Space(mass, node_space(*trees), node_space(*trees, empty=0.0), np.zeros((4, LANES)), np.ones(LANES), tail)
+    return _Space(
+        mass,
+        node_space(*trees),
+        node_space(*trees, empty=0.0),
+        np.zeros((4, LANES)),
+        np.ones(LANES),
+        np.ones(LANES),
+        tail,
+    )
 
 
 def _new_turns(count: int, entries: int, dtype: DTypeLike) -> Turns:
@@ -199,17 +220,18 @@ def follow_policy(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, hori
 
 
 def _follow_plans(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
-    tree, (rows, shifts, minimums, _) = option_tree(rules, dice), np.ascontiguousarray(plans.T)
+    tree, (rows, shifts, minimums, rooms) = option_tree(rules, dice), np.ascontiguousarray(plans.T)
     tail, size = tail_under(rules), rows_for(tree, _PLAN_NODES)
     # Only hot dice that must be thrown go on from this level up, so the other banks end one throw further.
     stops = np.maximum(np.diff(policy.first).reshape(-1, policy.hands)[rows].max(axis=1) - shifts, minimums)
-    levels = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon) + tree.longest
+    stops = stops.clip(1 if rules.may_bank(rules.dice) else horizon, horizon)
+    levels = (np.minimum(stops, rooms.clip(1)) if tree.lands else stops) + tree.longest
     turns = _new_turns(len(plans), levels.sum(), np.float32 if rules.farkle_penalty else np.float64)
     turns.start[1:] = np.cumsum(levels[:-1])
 
     def follow(first: int) -> None:
         part = slice(first, first + size)
-        own = _Plans(rows[part], shifts[part], minimums[part].clip(1), levels[part])
+        own = _Plans(rows[part], shifts[part], minimums[part].clip(1), rooms[part], levels[part])
         space, room = _new_space((tree,), own.levels.max(), tail), [each[part] for each in turns[:-1]]
         _fill(tree, policy, own, aligned(len(space.mass), np.float64), space, Turns._make([*room, turns.banks]))
 

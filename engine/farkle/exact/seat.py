@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compiled import Floats, Ints, frozen, inner, kernel
+from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import Board, LastTurns, Turns
 from engine.farkle.exact.limits import MATCH_STEPS, seats_alike, usual_states
@@ -134,7 +135,16 @@ class Seat:
     def board(self) -> Board:
         return self.board_for(self.states)
 
+    @property
+    def parts(self) -> "list[tuple[Seat, float]]":
+        """The personas that it stands for, each with its share of the turns."""
+        return [(self, 1.0)]
+
     def board_for(self, states: States) -> Board:
+        if self.rules.piggyback:
+            raise BeyondExactError(
+                "This exact method takes every turn to start afresh, so it needs rules.piggyback=false."
+            )
         if states not in self._boards:
             grid, policy = board_grid(self.rules, states), self.style.policy
             if policy.by_score and states != self.states:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints
+from engine.compiled import Floats, Ints, frozen
 from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_moves
@@ -16,7 +16,17 @@ from engine.farkle.exact.lone_turn import climb, reach, stakes_under, too_long
 from engine.farkle.exact.ragged import Progress
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.worth import LANES
-from engine.farkle.policy import NO_POLICY, Policy, Stakes
+from engine.farkle.policy import (
+    FIRST_POSITION,
+    NO_OFFER,
+    NO_POLICY,
+    Course,
+    Policy,
+    Singles,
+    Stakes,
+    last_entry,
+    near_entry,
+)
 from engine.farkle.position import minimum, wins_at_target
 from engine.farkle.rules import Rules
 from engine.farkle.states import States, list_states, opening_states, state_count, states_down_to
@@ -58,6 +68,16 @@ class Contest(NamedTuple):
         return games[:seats]
 
 
+class Offers(NamedTuple):
+    """What piggybacking adds to a solution. Both are by seat, and empty without it."""
+
+    shares: Singles = frozen(np.zeros((0, 0, 6)), np.float32)  # as in `Course`
+    takes: NDArray[np.uint8] = NO_POLICY.takes  # as in `Policy`
+
+
+NO_OFFERS = Offers()
+
+
 class Solution(NamedTuple):
     """Win shares of the player who plays best. If one seat stands for both, the second is still at index -1."""
 
@@ -65,15 +85,22 @@ class Solution(NamedTuple):
     waiting: Floats  # with the opponent to move: by seat, the opponent's state and own, which may pass the target
     lowest: int = 0  # of the scores in its states
     dice: DiceSet = ()
+    offers: Offers = NO_OFFERS
 
 
-def solution_from(contest: Contest, states: States, waitings: Sequence[Floats]) -> Solution:
-    """From the table `waiting` of each of the contest's seatings."""
+def solution_from(
+    contest: Contest, states: States, waitings: Sequence[Floats], offers: Sequence[Offers] = (NO_OFFERS,)
+) -> Solution:
+    """From the table `waiting`, and the offers, of each of the contest's seatings."""
     seats = range(len(waitings[0]) if contest.against == Best(contest.dice) else len(waitings))
     own = [waitings[seat % len(waitings)] for seat in seats]
     to_move = 1 - np.array([each[::-1][seat, :, : state_count(states)] for seat, each in enumerate(own)])
     waiting = np.array([each[seat] for seat, each in enumerate(own)])
-    return Solution(to_move.clip(0, 1), waiting, states.lowest, contest.dice)
+    if len(offers) > 1:  # they are large, so the second seat's are moved into the tables of the first
+        for joined, second in zip(*offers, strict=True):
+            joined[1] = second[1]
+    own_offers = Offers._make(each[: len(seats)] for each in offers[0])
+    return Solution(to_move.clip(0, 1), waiting, states.lowest, contest.dice, own_offers)
 
 
 def states_of(rules: Rules, solution: Solution) -> States:
@@ -87,6 +114,8 @@ def horizon(rules: Rules, states: States, one: DiceSet, two: DiceSet) -> int:
     """
     tables = compile_rules(rules)
     enough = max(tables.target - states.lowest, minimum(tables, False))
+    if tables.lands:
+        return max(tables.target - states.lowest + 1, 2 * LANES)
     if tables.ending != IMMEDIATE:
         longest = int(tables.throws.points.max()) + 1
         most = 8 * longest
@@ -94,6 +123,8 @@ def horizon(rules: Rules, states: States, one: DiceSet, two: DiceSet) -> int:
             if (most := 2 * most) > _LONGEST_TURN * longest:
                 raise too_long(one, two)
         enough += shorter
+    if tables.piggyback:  # which lets a turn start at any level below the target
+        return max(enough, 2 * LANES)
     level = max(reach(rules, one, enough), reach(rules, two, enough), 2 * LANES)
     # The limits on the target allow for the turns of ordinary dice.
     if any((one, two)) and level - reach(rules, (), level) > most_levels(rules, states, one, two):
@@ -106,12 +137,14 @@ def _best_last_turns(rules: Rules, dice: DiceSet, states: States, top: int, gaps
     tables, top = compile_rules(rules), max(reach(rules, dice, gaps), min(top, gaps))
     with_draw, without = climb(rules, dice, top, 0.5), climb(rules, dice, top)
     gap, least = np.arange(gaps), np.array([[minimum(tables, False)], [minimum(tables, True)]] * states.streaks)
-    return np.asarray(np.where(gap >= least, with_draw[np.minimum(gap + 1, top)], without[np.minimum(least, top)]))
+    return np.asarray(
+        np.where(tables.lands | (gap >= least), with_draw[np.minimum(gap + 1, top)], without[np.minimum(least, top)])
+    )
 
 
 def _check_banks(rules: Rules, dice: DiceSet, top: int) -> None:
     least = min(max(minimum(compile_rules(rules), False), 1), top)
-    if climb(rules, dice, least)[least] < _RAREST_BANK:
+    if climb(rules.afresh, dice, least)[least] < _RAREST_BANK:
         subject = f"With {named_dice(dice)}, even the best turn" if dice else "Even the best turn"
         deed, cure = ("reaches rules.min_bank or rules.opening", "Lower it") if least > 1 else ("scores", "Use others")
         raise BeyondExactError(
@@ -139,7 +172,29 @@ def new_waiting(rules: Rules, states: States, players: Seating) -> Floats:
     return waiting
 
 
-def stakes_of(rules: Rules, dice: DiceSet, states: States, waiting: Floats) -> Stakes:
+def _course_of(rules: Rules, states: States, stakes: Stakes, seats: int, shares: Singles) -> Course:
+    tables, listed, top = compile_rules(rules), list_states(rules, states), stakes.horizon
+    scores, seat, count = listed.players[:, :1], np.arange(seats)[:, None, None], state_count(states)
+    need = steady = tables.target - scores
+    near = last = np.full_like(need, NO_OFFER)
+    if tables.piggyback:
+        near = seat * shares.shape[1] + near_entry(tables, states, np.arange(count), scores)
+        last = last_entry(tables, states, top, last_turn_kind(listed.players), scores - scores.T)
+        first = last_entry(tables, states, top, 0, states.lowest - tables.target)
+        by_lead = shares[:, first:].reshape(seats, -1, 6 * (top + 1))
+        differs = (by_lead[:, :, 6:] != by_lead[:, :, :-6])[:, :, ::-1]
+        changes = (top - differs.argmax(axis=2) // 6) * differs.any(axis=2)
+        if not tables.lands:
+            least = stakes.least[FIRST_POSITION:].reshape(seats, count, count)
+            steady = np.maximum(np.maximum(changes[:, (last - first) // (top + 1)], need), least)
+        last = last + seat * shares.shape[1]
+    positions = np.stack(np.broadcast_arrays(need, near, last, steady, np.empty((seats, count, count)))[:4], axis=-1)
+    last_turns = [[top - tables.lands, NO_OFFER, NO_OFFER, top - tables.lands]] * FIRST_POSITION
+    rows = np.concatenate([last_turns, positions.reshape(-1, 4)])
+    return Course(frozen(rows), tables.lands, frozen(shares.reshape(-1, 6), np.float32))
+
+
+def stakes_of(rules: Rules, dice: DiceSet, states: States, waiting: Floats, offers: Offers = NO_OFFERS) -> Stakes:
     """Every row of a policy, in the order that `locate` expects. `banked` starts with a copy of `waiting`."""
     tables, listed, (seats, count, width) = compile_rules(rules), list_states(rules, states), waiting.shape
     top = width - count - 1
@@ -156,23 +211,30 @@ def stakes_of(rules: Rules, dice: DiceSet, states: States, waiting: Floats) -> S
         for after in (listed.banking, listed.farkling)
     )
     banked = np.concatenate([waiting.ravel(), climbs.ravel()])
-    return stakes_under(rules, dice, banked, start, farkle, rows([1, 1], least[:, None]), top)
+    stakes = stakes_under(rules, dice, banked, start, farkle, rows([1, 1], least[:, None]), top)
+    return (
+        stakes._replace(course=_course_of(rules, states, stakes, seats, offers.shares)) if rules.spans_turns else stakes
+    )
 
 
-def shared_stakes(rules: Rules, states: States, players: Seating, waiting: Floats) -> tuple[list[Stakes], Floats]:
+def shared_stakes(
+    rules: Rules, states: States, players: Seating, waiting: Floats, offers: Offers = NO_OFFERS
+) -> tuple[list[Stakes], Floats]:
     """Each player's stakes, and `waiting` in their memory: each result is at once the stake of other positions."""
-    stakes = stakes_of(rules, (), states, waiting)
+    stakes = stakes_of(rules, (), states, waiting, offers)
     shared = stakes.banked[: waiting.size].reshape(waiting.shape)
     shared.setflags(write=True)
     own = [stakes_under(rules, each.dice, *stakes[:5]) if isinstance(each, Best) else stakes for each in players]
-    return own, shared
+    return [each._replace(course=stakes.course) for each in own], shared
 
 
 def policy_with(rules: Rules, solution: Solution, first: Ints, advantage: NDArray[np.float32]) -> Policy:
     """The solution's policy, from moves that were worked out before."""
     states, hands = states_of(rules, solution), compile_rules(rules, solution.dice).whole
-    stakes = stakes_of(rules, solution.dice, states, solution.waiting)
-    return Policy(stakes, first, advantage, hands, True, states, len(solution.waiting))
+    stakes = stakes_of(rules, solution.dice, states, solution.waiting, solution.offers)
+    return Policy(
+        stakes, first, advantage, hands, True, states, len(solution.waiting), frozen(solution.offers.takes, np.uint8)
+    )
 
 
 def policy_of(rules: Rules, solution: Solution, progress: Progress | None = None) -> Policy:

@@ -4,6 +4,7 @@ A bank raises the sum of both scores, so positions are solved from the greatest 
 time. One unknown is left in each position: what a farkle is worth, which depends on the opponent's farkle
 leading back here. That fixed point is found by secant steps, kept inside a shrinking bracket. Under an ending
 that treats both seats alike, one game serves both. A penalty lowers scores, and is left to `penalty_solve`.
+Piggybacking is left to `takeover_solve`.
 """
 
 import operator
@@ -16,50 +17,22 @@ from engine.compiled import Floats, Ints, kernel
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.board import Board
+from engine.farkle.exact.fixed_point import farkle_guess, fixed_point
 from engine.farkle.exact.limits import SOLVE_STEPS, check_covered, usual_states
 from engine.farkle.exact.penalty_solve import solve_penalty
 from engine.farkle.exact.ragged import Progress, part_of
 from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.solution import Best, Contest, Seating, Solution, new_waiting, shared_stakes, solution_from
+from engine.farkle.exact.takeover_solve import solve_takeover
 from engine.farkle.policy import position_row
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
 from engine.threads import in_threads
 
-_TOLERANCE = 1e-11
-
 
 def check_solvable(rules: Rules, *sets: DiceSet) -> None:
     """`sets` are the dice of those who play best."""
     check_covered(rules, SOLVE_STEPS, *sets)
-
-
-def _fixed_point(
-    step: Callable[[Ints, Floats], Floats], guess: Floats, slopes: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """Call `step(lanes, x)`, which rises with x, until its last call for each lane has returned x.
-
-    Given estimates of the slopes of `step(x) - x`, it may leave the last secant step untried, since the error of that
-    is about its length times the length of the one before. Returns that step and the latest slope, by lane.
-    """
-    lanes, x = np.arange(len(guess)), guess.clip(0, 1)
-    low, high, moved, found = np.zeros_like(x), np.ones_like(x), np.ones_like(x), np.zeros((2, len(x)))
-    slope = np.full_like(x, -0.9) if slopes is None else slopes
-    miss, tries = step(lanes, x) - x, 0
-    while True:
-        found[:, lanes] = (x - miss / slope).clip(low, high) - x, slope
-        bend = 1.0 if slopes is None else np.minimum(abs(moved / slope), 1.0)
-        open_ = (abs(miss) * bend > -_TOLERANCE * slope) & (abs(miss) > 1e-15) & (high - low > _TOLERANCE)
-        if not open_.any():
-            return found[0], found[1]
-        lanes, x, miss, slope, low, high = (part[open_] for part in (lanes, x, miss, slope, low, high))
-        low, high = np.where(miss > 0, x, low), np.where(miss > 0, high, x)
-        ahead, tries = (x - miss / slope).clip(0, 1), tries + 1
-        trusted = (low <= ahead) & (ahead <= high) & (tries < 8 or tries % 2 == 1)
-        ahead = np.where(trusted, ahead, (low + high) / 2)
-        new_miss = step(lanes, ahead) - ahead
-        moved = np.where(ahead == x, 1.0, ahead - x)
-        x, miss, slope = ahead, new_miss, ((new_miss - miss) / moved).clip(-1, -1e-9)
 
 
 @kernel
@@ -99,12 +72,6 @@ class _Game:
         rows = position_row(self.target, seat, mine, other)  # type: ignore[arg-type]
         return best_turns(self.rules, self.players[seat].dice, self.stakes[seat], np.asarray(rows))
 
-    def guess(self, seat: int, mine: Ints, other: Ints) -> Floats:
-        """What a farkle is worth, if the solved neighbours lie in a plane with it."""
-        waiting, further = self.waiting[seat], np.minimum(other + 1, self.target - 1)
-        rise = np.where(further > other, waiting[further, mine] - waiting[further, mine + 1], 0)
-        return np.asarray(waiting[other, mine + 1] + rise)
-
     def solve_both(self, one: Ints, two: Ints) -> None:
         second = len(self.players) - 1
         if not second:
@@ -114,7 +81,7 @@ class _Game:
             share = self.play_best(0, one[lanes], two[lanes], farkled)
             return 1 - self.play_best(second, two[lanes], one[lanes], 1 - share)
 
-        _fixed_point(step, self.guess(0, one, two))
+        fixed_point(step, farkle_guess(self.waiting[0], one, two))
 
     def answer(self, seat: int, board: Board, mine: Ints, other: Ints) -> None:
         banked, farkle = _after_bank(board, self.waiting[1 - seat], mine, other)
@@ -124,8 +91,8 @@ class _Game:
             self.waiting[1 - seat, mine[lanes], other[lanes]] = 1 - share
             return banked[lanes] + farkle[lanes] * share
 
-        guess = banked + farkle * (1 - self.guess(1 - seat, other, mine))
-        untried, slopes = _fixed_point(step, guess, np.minimum(farkle * self.risks[mine] - 1, -1e-9))
+        guess = banked + farkle * (1 - farkle_guess(self.waiting[1 - seat], other, mine))
+        untried, slopes = fixed_point(step, guess, np.minimum(farkle * self.risks[mine] - 1, -1e-9))
         self.risks[mine] = ((1 + slopes) / farkle.clip(1e-300)).clip(0, 1)
         self.waiting[seat, other, mine] += untried
         self.waiting[1 - seat, mine, other] -= untried * self.risks[mine]
@@ -140,6 +107,8 @@ def solve_all(
     `covered_from`, and matters only where scores can fall far.
     """
     check_solvable(rules, *(dice for contest in contests for dice in contest.best_dice))
+    if rules.piggyback:
+        return [solve_takeover(rules, each, part_of(progress, at, len(contests))) for at, each in enumerate(contests)]
     if rules.farkle_penalty:
         return [
             solve_penalty(rules, contest, part_of(progress, at, len(contests)), lowest)

@@ -3,8 +3,9 @@
 Probability is pushed from level to level through the persona's own moves. Plans that differ only in
 `win_at` share that pass: a turn runs the same until its peak (the turn plus the most points on offer) reaches
 `win_at`, so the pass keeps each ending apart by its peak and every `win_at` is read off afterwards. Hot dice that
-must be thrown carry a turn past `win_at`, so under that rule each plan has its own pass, which forks from the one
-before it where a throw can first reach `win_at`. A solved policy takes the way of `policy_turn` instead.
+must be thrown carry a turn past `win_at`, and exact landing bars sets below it. So under those rules each plan has its
+own pass, which forks from the one before it where a throw can first reach `win_at`. A solved policy takes the way of
+`policy_turn` instead.
 """
 
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
 from engine.farkle.exact.lone_turn import reach, too_long
-from engine.farkle.exact.moves import VECTOR, WINS, Moves, classes_of, forget, new_moves, update
+from engine.farkle.exact.moves import VECTOR, WINS, Moves, banking_chance, classes_of, forget, new_moves, update
 from engine.farkle.exact.policy_turn import follow_policy, plays_by_position, tail_under
 from engine.farkle.exact.vectors import anywhere, load, store, zeros
 from engine.farkle.position import may_bank
@@ -51,7 +52,12 @@ class _Pass(NamedTuple):
 
 
 @inner
-def _arrive(style: Style, moves: Moves, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
+def _shares_passes(tables: Tables) -> bool:
+    return may_bank(tables, tables.whole) and not tables.lands
+
+
+@inner
+def _arrive(bank_chance: float, moves: Moves, level: int, depth: int, space: _Pass) -> tuple[float, float, int]:
     """Split up what reaches this level. Returns the chances banked and won, and the excesses in use."""
     arriving, banked, won, used = space.arriving, 0.0, space.arriving[level * moves.slots + WINS], 0
     if won:
@@ -64,14 +70,22 @@ def _arrive(style: Style, moves: Moves, level: int, depth: int, space: _Pass) ->
         if anywhere(some > 0):
             slots, banks = arriving[at:], 0.0
             for hand in range(1, moves.banking):
-                space.throwing[hand, excess] = slots[hand] + slots[moves.banking + hand] * (1 - style.bank_chance)
-                banks += slots[moves.banking + hand] * style.bank_chance
+                space.throwing[hand, excess] = slots[hand] + slots[moves.banking + hand] * (1 - bank_chance)
+                banks += slots[moves.banking + hand] * bank_chance
             for more in range(0, moves.slots, VECTOR):
                 store(arriving, at + more, zeros(arriving, VECTOR))
             space.ended[BANKED, level + excess] += banks
             banked, used = banked + banks, excess + 1
         space.banked[level, excess] = banked
     return banked, won, used
+
+
+@inner
+def _is_thrown(space: _Pass, hand: int, used: int) -> bool:
+    excess = 0
+    while excess < used and not space.throwing[hand, excess]:
+        excess += 1
+    return excess < used
 
 
 @inner
@@ -101,11 +115,13 @@ def _follow(
     forget(moves)
     (in_play, safe, level, levels), depth = so_far, 1
     while level < min(levels, pause):
-        banked, won, used = _arrive(style, moves, level, depth, space)
+        banked, won, used = _arrive(banking_chance(tables, style, plan, level), moves, level, depth, space)
         space.banked[level, depth:] = banked
         in_play, safe = in_play - banked - won, safe + banked + won
         follow = level < stop and in_play > CUT_OFF * safe
         for hand in range(1, moves.banking if used else 1):
+            if follow and level >= moves.due[hand] and _is_thrown(space, hand, used):
+                depth = min(max(depth, update(tables, style, plan, level, hand, moves) + 1), len(space.running))
             total, ending, share = 0.0, FARKLED if follow else CUT, moves.farkle[hand] if follow else 1.0
             wins = moves.wins[hand] * follow
             for excess in range(used):
@@ -115,8 +131,6 @@ def _follow(
                 if wins:
                     space.ended[WON, level + excess] += wins * space.throwing[hand, excess]
             if total and follow:
-                if level >= moves.due[hand]:
-                    depth = min(max(depth, update(tables, style, plan, level, hand, moves) + 1), len(space.running))
                 _throw(moves, level, hand, used - 1, space)
                 in_play, levels = in_play - (share + wins) * total, max(levels, level + moves.longest + 1)
             space.throwing[hand, :used] = 0.0
@@ -144,7 +158,7 @@ def _distributions(
 ) -> Turns:
     """Plans `passes[i]` up to `passes[i + 1]` differ only in `win_at`, which rises."""
     (size, width), count = space.banked.shape, passes[-1] - passes[0]
-    shared = may_bank(tables, tables.whole)
+    shared = _shares_passes(tables)
     totals, spans = np.zeros((4, count)), np.zeros((3, count), np.int64)
     banks, start, used = np.empty(128 * (count if width > 1 else len(passes)) + size), 0, 0
     above, below = np.empty(size + 1), np.zeros((4, size + 1))
@@ -210,7 +224,7 @@ def _follow_plans(rules: Rules, dice: DiceSet, style: Style, plans: Ints, horizo
     tables = compile_rules(rules, dice)
     if len(plans) * (tables.target // 2) > _MOST_ENTRIES:
         raise BeyondExactError(f"This persona plays {len(plans)} different turns, too many to hold in memory.")
-    shared = may_bank(tables, tables.whole)
+    shared = _shares_passes(tables)
     differs = (plans[1:, :3] != plans[:-1, :3]).any(axis=1) | (not shared)
     passes = np.flatnonzero(np.concatenate([[True], differs, [True]]))
     width = most_forgone(tables, style) + 1 if shared and (plans[:, 3] != NEVER).any() else 1

@@ -5,6 +5,8 @@ holds the better of banking and throwing on with it, or just the latter for hot 
 
 A throw is worth its best option. Without its first option, a throw's list is mostly that of a lesser throw, so the
 lists form a tree. Each node then costs one comparison, of its own option with the best of the rest, and no branch.
+
+Under exact landing the cells past the target are worth 0, and a throw whose best option is worth 0 has missed.
 """
 
 from functools import lru_cache
@@ -15,14 +17,15 @@ from numpy.typing import NDArray
 
 from engine.compiled import Floats, Ints, as_int64, frozen, hot, inner
 from engine.farkle.die import DiceSet, Die
-from engine.farkle.exact.vectors import Vector, aligned, larger, load, store, zeros
-from engine.farkle.policy import Policy, Stakes, bank_worth, farkle_worth, resting_worth
+from engine.farkle.exact.vectors import Vector, aligned, larger, load, only, store, zeros
+from engine.farkle.policy import Policy, Stakes, bank_worth, course_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules, leading_throws
-from engine.farkle.throws import Throws
+from engine.farkle.throws import Throws, throws_for
 
 LANES = 16
 BANK, FARKLE = -1, 0  # the columns before those of the hands
+_NOTHING = 1e-300
 Places = NDArray[np.uint32]
 
 
@@ -42,10 +45,14 @@ class Tree(NamedTuple):
     chance: Floats
     node_of: Places  # by class of throw
     wins: Floats  # by hand: the chance of winning at once, which is worth 1
-    risk: Floats  # by hand: the chance of a farkle
+    risk: Floats  # by hand: the chance of a farkle, far from the target
     whole: int  # the hand that a turn starts with
     stride: int  # from one level of a table to the next
     longest: int  # the most points of any throw
+    size: Ints  # by hand: its number of dice
+    farkled: int  # the cell of a farkle at level 0
+    lands: bool
+    tries: int  # of a single die, as far as the chances leave them out
 
 
 @inner
@@ -102,6 +109,10 @@ def _shape(rules: Rules, dice: DiceSet, leading: bool) -> tuple[Tree, Ints]:
         whole=len(throws.size) - 1,
         stride=stride,
         longest=int(throws.points.max()),
+        size=frozen(throws.size),
+        farkled=(FARKLE - BANK) * LANES,
+        lands=rules.landing == "exact",
+        tries=rules.last_die_tries if rules.landing == "exact" else 1,
     )
     return tree, classes
 
@@ -113,10 +124,11 @@ def option_tree(rules: Rules, dice: DiceSet, leading: bool = False) -> Tree:
     plain = tuple(Die(str(dice.index(die)), tuple(min(each, 1) for each in die.weights), die.joker) for die in dice)
     (tree, classes), throws = _shape(rules, plain, leading), _throws(rules, dice, leading)
     chance, thrown, hands = throws.chance[classes], throws.thrown[classes], tree.whole + 1
+    risk = np.bincount(thrown, chance * (throws.left[classes] == 0), hands)
     return tree._replace(
         chance=frozen(np.append(np.zeros(tree.first_class[0]), chance), np.float64),
         wins=frozen(np.bincount(throws.thrown, throws.chance * throws.wins, hands), np.float64),
-        risk=frozen(np.bincount(thrown, chance * (throws.left[classes] == 0), hands), np.float64),
+        risk=frozen(np.where(tree.size == 1, risk**tree.tries, risk), np.float64),
     )
 
 
@@ -148,9 +160,26 @@ def rate_rests(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) -
 
 
 @inner
+def try_to_land(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) -> tuple[Vector, Vector]:
+    """What a throw under exact landing is worth, and how often the hand is thrown for it. `best` has its rests."""
+    hits, miss = zeros(worth, LANES) + tree.wins[hand], zeros(worth, LANES)
+    for node in range(as_int64(tree.first_class[hand]), as_int64(tree.first_class[hand + 1])):
+        chance = zeros(worth, LANES) + tree.chance[np.uint64(node)]
+        own = node_worth(tree, worth, level, node, best) * (1.0 * (tree.left[np.uint64(node)] > 0))
+        hits, miss = hits + own * chance, miss + only(chance, own < _NOTHING)
+    farkled = load(worth, level * tree.stride + tree.farkled, LANES)
+    if tree.size[hand] > 1:
+        return hits + farkled * miss, zeros(worth, LANES) + 1.0
+    often = throws_for(miss, tree.tries)
+    return hits * often + farkled * ((miss - 1.0) * often + 1.0), often
+
+
+@inner
 def throw_worth(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) -> Vector:
     """The worth of throwing this hand at this level. It leaves the worth of its rests in `best`."""
     rate_rests(tree, worth, level, hand, best)
+    if tree.lands:
+        return try_to_land(tree, worth, level, hand, best)[0]
     mean: Vector = zeros(worth, LANES) + tree.wins[hand]
     for node in range(as_int64(tree.first_class[hand]), as_int64(tree.first_class[hand + 1])):
         mean += node_worth(tree, worth, level, node, best) * tree.chance[np.uint64(node)]
@@ -158,8 +187,33 @@ def throw_worth(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) 
 
 
 @hot
+def _fill_course(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
+    """`fill_banks` for stakes with a course. Only hot dice, and the dice that can be taken over, tell hands apart."""
+    for hand in range(BANK, tree.whole + 1):
+        left = max(hand, 1)
+        is_new = hand in (BANK, tree.whole) or (
+            len(stakes.course.shares) > 0 and tree.size[left] > max(tree.size[left - 1], 1)
+        )
+        for lane in range(LANES if is_new or hand == FARKLE else 0):
+            row, start = rows[min(lane, len(rows) - 1)], starts[min(lane, len(rows) - 1)]
+            for level in range(len(worth) // tree.stride if is_new else 1):
+                own = (
+                    course_worth(stakes, row, start + level, left, tree.size[left])
+                    if is_new
+                    else farkle_worth(stakes, row)
+                )
+                worth[np.uint64(cell(tree, level, hand) + lane)] = own
+        for level in range(0 if is_new else len(worth) // tree.stride):
+            like = cell(tree, 0, FARKLE) if hand == FARKLE else cell(tree, level, hand - 1 if hand > 1 else BANK)
+            store(worth, cell(tree, level, hand), load(worth, like, LANES))
+
+
+@hot
 def fill_banks(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
     """Fill the table as if every turn banked as soon as it may. Spare lanes repeat the last turn."""
+    if len(stakes.course.rows):
+        _fill_course(tree, stakes, rows, starts, worth)
+        return
     levels = len(worth) // tree.stride
     for lane in range(LANES):
         row, start = rows[min(lane, len(rows) - 1)], starts[min(lane, len(rows) - 1)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.errors import SettingError
 from engine.farkle.die import DiceSet
+from engine.farkle.exact.mean_turn import take_over_points
 from engine.farkle.rules import MAX_TARGET, Rules
 from engine.farkle.style import ALWAYS, NEVER, Style
 from engine.farkle.tables import compile_rules, steps
@@ -45,6 +46,10 @@ class Persona(Checked, ABC):
     def describe(self, rules: Rules) -> str:
         """How it plays, in plain words."""
 
+    def take_over_at(self, rules: Rules) -> tuple[int, ...]:
+        """For each number of dice left from 1 up, the least bank that it takes over."""
+        return take_over_points(rules, self.dice)
+
     def instructions(self, rules: Rules) -> list[str]:
         """What a person needs beyond the description, to play like it."""
         keep = "Unless it says otherwise above, keep the set worth the most points, and among equals the most dice."
@@ -52,6 +57,8 @@ class Persona(Checked, ABC):
 
     def endgame_instructions(self, rules: Rules) -> list[str]:
         """What endgame sense adds to them."""
+        if rules.landing == "exact":
+            return [] if rules.ending == "immediate" else ["On a last turn, throw on until you land or farkle."]
         step = "If keeping the most points and banking wins on the spot, do that."
         if rules.hot_dice == "must_throw" and has_choice(rules):
             step += " Where those are hot dice, keep your usual set, and bank it if that wins on the spot."
@@ -63,6 +70,21 @@ class Persona(Checked, ABC):
 
     def charts(self, rules: Rules) -> list[Chart]:
         return []
+
+
+@dataclass(frozen=True)
+class Taker(Persona):
+    """A persona that may have its own thresholds for taking over, for 1 to 6 dice left."""
+
+    take_at: tuple[Threshold, ...] | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.take_at is not None:
+            check_by_dice(self, "take_at")
+
+    def take_over_at(self, rules: Rules) -> tuple[int, ...]:
+        return self.take_at[: rules.dice] if self.take_at else super().take_over_at(rules)
 
 
 def has_choice(rules: Rules) -> bool:

@@ -16,7 +16,7 @@ from engine.farkle.personas.base import (
     Chart,
     Offset,
     Percent,
-    Persona,
+    Taker,
     Threshold,
     by_seat,
     check_by_dice,
@@ -36,7 +36,7 @@ STAGES = (500, 1000, 2000, 4000)  # the leader's greatest distance to the target
 
 
 @dataclass(frozen=True)
-class Expert(Persona):
+class Expert(Taker):
     """Banks by the dice left, weighs which dice to keep, and grows bold when behind and careful when ahead."""
 
     kind = "expert"
@@ -121,10 +121,10 @@ class Expert(Persona):
         return steps
 
     def endgame_instructions(self, rules: Rules) -> list[str]:
-        (step,) = super().endgame_instructions(rules)
+        steps = super().endgame_instructions(rules)
         if rules.ending != "immediate" and has_choice(rules):
-            step += " On the very last turn of the game, weigh each set as if the turn were new."
-        return [step]
+            steps[0] += " On the very last turn of the game, weigh each set as if the turn were new."
+        return steps
 
     def charts(self, rules: Rules) -> list[Chart]:
         tables, seats = compile_rules(rules), by_seat(rules)

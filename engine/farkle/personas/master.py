@@ -18,7 +18,7 @@ from engine.farkle.personas.base import (
     Chart,
     Offset,
     Percent,
-    Persona,
+    Taker,
     Threshold,
     by_seat,
     check_by_dice,
@@ -54,13 +54,18 @@ def _rounded(values: Floats, step: int) -> Ints:
     return frozen(np.round(values / step) * step)
 
 
+def _has_goals(rules: Rules) -> bool:
+    """Whether a turn can go on past the target to any purpose."""
+    return rules.ending != "immediate" and rules.landing == "any"
+
+
 def _needs(rules: Rules) -> Ints:
     """The bands that this target calls for."""
     return frozen(NEEDS[: np.searchsorted(NEEDS, rules.target) + 1])
 
 
 @dataclass(frozen=True)
-class Master(Persona):
+class Master(Taker):
     """Adds to each set what throwing on would gain, grows bold as the opponent nears the target, and aims past it."""
 
     kind = "master"
@@ -146,7 +151,7 @@ class Master(Persona):
             levels.append(f"{'never' if turn is None else f'at {turn}'} with {dice}")
         moods = (["bolder when behind"] if self.behind else []) + (["more careful when ahead"] if self.ahead else [])
         reacts = f" It is {' and '.join(moods)}." if moods else ""
-        aims = " It aims past the target for a safe lead." if any(self.margin) and rules.ending != "immediate" else ""
+        aims = " It aims past the target for a safe lead." if any(self.margin) and _has_goals(rules) else ""
         weighs = " It weighs points against what throwing on would gain." if has_choice(rules) else ""
         return f"With no boldness it banks {', '.join(levels)} dice left.{reacts}{weighs}{aims}"
 
@@ -159,7 +164,7 @@ class Master(Persona):
             "With “go”, take the number in the row “go” and add nothing.",
             keep * has_choice(rules) + "Bank if the set's gain is 0, and otherwise throw on.",
         ]
-        if rules.ending != "immediate":
+        if _has_goals(rules):
             steps += self._goal_instructions(rules)
         return steps + self.endgame_instructions(rules)
 
@@ -198,7 +203,7 @@ class Master(Persona):
             )
             for words, each in maps.items()
         ]
-        if rules.ending != "immediate":
+        if _has_goals(rules):
             charts.insert(1, self._goal_chart(rules, needs))
         boldest = max(int(each.boldness[each.boldness != GO].max(initial=0)) for each in maps.values())
         return [self._gain_chart(rules, boldest), *charts]

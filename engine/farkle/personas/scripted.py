@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol
 from engine.compiled import frozen
 from engine.farkle.choices import SetAside, choices
 from engine.farkle.die import DiceSet, faces_text
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import hands_under
 from engine.farkle.patterns import Dice
-from engine.farkle.personas.base import Persona
+from engine.farkle.personas.base import Persona, dice_words
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.style import Style
@@ -33,25 +33,37 @@ class View(NamedTuple):
     scores: tuple[int, ...] = ()  # of every seat
     thrown: DiceSet = ()  # the die behind each face of `dice`
     own_dice: DiceSet = ()  # the player's whole set
+    triple: Dice = ()  # the dice aside that may be added to
+
+    @property
+    def room(self) -> int | None:
+        """Under exact landing, the points that are still missing. No set in `keeps` has more."""
+        return self.rules.target - self.me - self.turn if self.rules.landing == "exact" else None
 
     @property
     def choices(self) -> tuple[SetAside, ...]:
         """`keeps` down to the dice: a set is listed once for each different hand that it can leave."""
-        hands = hands_of(self.rules.dice, self.own_dice)
-        hand = hands.number(self.thrown) if self.thrown else len(self.dice)
-        return choices(self.rules.melds, hands, hand, self.dice)
+        hands = hands_under(self.rules, self.own_dice)
+        hand = hands.number(self.thrown or hands.kinds[:1] * len(self.dice), self.triple)
+        return choices(self.rules.melds, hands, hand, self.dice, self.room)
 
     def next_dice(self, choice: SetAside) -> DiceSet:
         """The dice that the next throw would have after this choice."""
-        return hands_of(self.rules.dice, self.own_dice).dice[choice.left]
+        return hands_under(self.rules, self.own_dice).dice[choice.left]
 
     def dice_left(self, keep: Keep | SetAside) -> int:
         """How many dice the next throw would have after keeping this set."""
         return dice_left(len(self.dice), len(keep.dice), self.rules.dice)
 
+    def lands(self, keep: Keep | SetAside) -> bool:
+        """Whether this set lands exactly on the target, so that the turn is banked at once."""
+        return keep.points == self.room
+
     def may_bank(self, keep: Keep | SetAside) -> bool:
-        """Whether the minimum and the rule on hot dice allow a bank after keeping this set."""
-        return self.turn + keep.points >= self.minimum and self.rules.may_bank(self.dice_left(keep))
+        """Whether the minimum and the rule on hot dice allow a bank after keeping this set, or it lands."""
+        return (self.turn + keep.points >= self.minimum and self.rules.may_bank(self.dice_left(keep))) or self.lands(
+            keep
+        )
 
     def __str__(self) -> str:
         return (
@@ -60,7 +72,31 @@ class View(NamedTuple):
         )
 
 
+class Offer(NamedTuple):
+    """What a player sees who may take over. The fields from `me` on are those of `View`."""
+
+    points: int  # that were banked, and that the turn would start with
+    dice: int  # how many it would throw
+    me: int
+    opponent: int
+    seat: int
+    last_turn: bool
+    minimum: int
+    farkles_in_a_row: int
+    chance: float
+    rules: Rules
+    scores: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"offer of {self.points} with {dice_words(self.dice)}, own score {self.me}, "
+            f"opponent {self.opponent}, seat {self.seat}"
+        )
+
+
 class Bot(Protocol):
+    """It may also have `take_over(offer)`, which returns True or False."""
+
     def choose(self, view: View) -> tuple[Keep | SetAside | Sequence[int], bool]:
         """The dice to keep, and whether to bank."""
 
@@ -76,4 +112,4 @@ class Scripted(Persona):
 
     def style(self, rules: Rules, unit: int) -> Style:
         # Only its plan is used, for the minimums and endgame sense.
-        return Style(frozen([[0] * 7]))
+        return Style(frozen([[0] * 7]), seeks_landing=False)

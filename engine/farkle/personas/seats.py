@@ -70,7 +70,7 @@ def _laid_out(pool: tuple[Persona, ...], setup: Setup) -> list[Opponents]:
 
 def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats:
     """My win share over both seats against each of the pool, in single precision. NaN leaves it to `exact_share`."""
-    if setup.rules.farkle_penalty:
+    if setup.rules.farkle_penalty or setup.rules.piggyback:
         return np.full(len(pool), np.nan)
     first, second = _laid_out(pool, setup)
     _ = [seat.board for seat in mine]  # worked out first, since that can use more than two cores

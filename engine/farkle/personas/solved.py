@@ -16,18 +16,24 @@ from engine.farkle.personas.base import Chart, Persona, dice_words, has_choice
 from engine.farkle.personas.master import GAINS_TITLE, TURNS
 from engine.farkle.policy import Policy, advantage, bank_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules, Setup
-from engine.farkle.style import LOOK_UP, Style
+from engine.farkle.style import LOOK_UP, NEVER, Style
 from engine.farkle.tables import compile_rules, score_unit, steps
+from engine.farkle.throws import bare_hands
 
 Kind = TypeVar("Kind", bound=Persona)
 
 
 def following(policy: Policy) -> Style:
-    return Style(frozen([[0] * 7]), keep=LOOK_UP, policy=policy)
+    return Style(frozen([[0] * 7]), keep=LOOK_UP, policy=policy, seeks_landing=not policy.by_score)
 
 
 def style_of(persona: Persona, setup: Setup) -> Style:
-    style = persona.style(setup.rules, score_unit(setup.rules))
+    rules, unit = setup.rules, score_unit(setup.rules)
+    style = persona.style(rules, unit)
+    if rules.piggyback and not style.policy.by_score:
+        style = style._replace(
+            take_at=frozen([NEVER, *(steps(points, unit) for points in persona.take_over_at(rules))])
+        )
     return style._replace(endgame=style.endgame or (setup.endgame and persona.takes_endgame_sense))
 
 
@@ -101,8 +107,6 @@ class MaxScore(Persona):
         steps = ([keep] if has_choice(rules) else []) + [
             "Bank if the turn's points reach the threshold for the dice left."
         ]
-        if rules.opening > rules.min_bank:
-            steps.append("Until its first bank it plays for the minimum, which these numbers leave out.")
         if rules.farkle_penalty not in (0, "all") and rules.penalty_after > 1:
             steps.append("These numbers are for a turn that follows a bank. After a farkle its own differ a little.")
         return steps
@@ -110,27 +114,29 @@ class MaxScore(Persona):
     def endgame_instructions(self, rules: Rules) -> list[str]:
         steps = super().endgame_instructions(replace(rules, hot_dice="may_bank"))
         smaller = "If the most points are hot dice, but banking a smaller set wins on the spot, do that."
-        return steps + ([smaller] if rules.hot_dice == "must_throw" and has_choice(rules) else [])
+        looks_further = rules.hot_dice == "must_throw" and rules.landing == "any" and has_choice(rules)
+        return steps + ([smaller] if looks_further else [])
 
     def charts(self, rules: Rules) -> list[Chart]:
         policy, unit = best_mean_turn(rules).policy, compile_rules(rules).unit
         row = rules.penalty_after  # for a player who has banked before and did not just farkle
-        levels = np.diff(policy.first).reshape(-1, policy.hands)[row] * unit
+        hands = bare_hands(compile_rules(rules).throws)
+        levels = np.diff(policy.first).reshape(-1, policy.hands)[row, hands - 1] * unit
         rows = [[str(dice), str(level) if rules.may_bank(dice) else "never"] for dice, level in enumerate(levels, 1)]
         charts = [Chart("Thresholds, by the dice left", ["dice left", "bank at"], rows)]
         if has_choice(rules):
             left = range(1, rules.dice + 1)
             rows = [
-                [str(level * unit), *(str(round(_gain(policy, row, level, dice) * unit)) for dice in left)]
+                [str(level * unit), *(str(round(_gain(policy, row, level, hand) * unit)) for hand in hands)]
                 for level in sorted({steps(turn, unit) for turn in TURNS})
             ]
             charts.append(Chart(GAINS_TITLE, ["turn", *map(dice_words, left)], rows))
         return charts
 
 
-def _gain(policy: Policy, row: int, level: int, dice: int) -> float:
-    """What a turn at this level is worth with these dice left, beyond its points."""
+def _gain(policy: Policy, row: int, level: int, hand: int) -> float:
+    """What a turn at this level is worth with this hand left, beyond its points."""
     stakes = policy.stakes
-    resting = resting_worth(stakes, bank_worth(stakes, row, level), farkle_worth(stakes, row), dice)
+    resting = resting_worth(stakes, bank_worth(stakes, row, level), farkle_worth(stakes, row), hand)
     points = float(stakes.banked[stakes.start[row] + min(level, stakes.horizon)])
-    return resting + advantage(policy, row, level, dice) - points
+    return resting + advantage(policy, row, level, hand) - points

@@ -1,13 +1,14 @@
 """Many games at once. They advance side by side in lanes, a turn at a time, until each is over."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Ints, as_int64, hot, inner
-from engine.farkle.position import is_over, join_leaders, settle, starting
+from engine.farkle.position import PlayerState, Start, is_over, join_leaders, settle
 from engine.farkle.simulate.lanes import (
     BY_LANE,
     LANES,
@@ -24,12 +25,13 @@ from engine.farkle.simulate.lanes import (
     whole_vectors,
 )
 from engine.farkle.simulate.plans import Mover
-from engine.farkle.simulate.roster import Packed, entry_at
+from engine.farkle.simulate.roster import Packed, entry_in
 from engine.farkle.simulate.turn import play_remembered_turn, play_turn
 from engine.farkle.tables import Tables
 from engine.random import draw
 
-_KEY, _FIRST_DEAL, _DEALS, _PLAYERS = range(4)
+_KEY, _FIRST_DEAL, _DEALS, _START, _PLAYERS = range(5)
+_TURNS, _TURN, _HAND, _IS_OFFER, _STANDINGS = range(5)  # of a start
 
 
 class Games(NamedTuple):
@@ -52,66 +54,96 @@ class _Moment(NamedTuple):
 
 
 def play_batches(
-    tables: Tables, personas: Sequence[Packed], batches: Sequence[Sequence[int]], rotations: int, turn_limit: int
+    tables: Tables,
+    personas: Sequence[Packed],
+    starts: Sequence[Start],
+    batches: Sequence[Sequence[int]],
+    rotations: int,
+    turn_limit: int,
 ) -> Games:
     """The games of one batch after another.
 
-    A batch is the key of its dice, its first deal, its number of deals, and each player's place in `personas`.
+    A batch is the key of its dice, its first deal, its number of deals, its place in `starts`, and each player's place
+    in `personas`.
     """
     count = rotations * sum(batch[_DEALS] for batch in batches)
     games = Games(np.empty(count, np.uint8), *np.empty((3, tables.players, count), np.int64))
     roster = np.concatenate([each.rows for each in personas])
+    begun = np.array([(each.turns, *each[2:], *chain(*each.standings)) for each in starts], np.int64)
     # One call for all, since handing over the tables takes as long as fifty games.
-    _play(tables, roster, np.array(batches, np.int64), rotations, turn_limit, own_lanes(), games)
+    _play(tables, roster, begun, np.array(batches, np.int64), rotations, turn_limit, own_lanes(), games)
     return games
 
 
 @hot
-def _play(tables: Tables, roster: Ints, batches: Ints, rotations: int, limit: int, record: Any, games: Games) -> None:
+def _play(
+    tables: Tables, roster: Ints, starts: Ints, batches: Ints, rotations: int, limit: int, record: Any, games: Games
+) -> None:
     lanes, first_game = record[0], 0
     for batch in batches:
-        for start in range(0, batch[_DEALS], LANES):
-            playing = min(LANES, batch[_DEALS] - start)
+        start = starts[batch[_START]]
+        for first in range(0, batch[_DEALS], LANES):
+            playing = min(LANES, batch[_DEALS] - first)
             for rotation in range(rotations):
-                _deal(tables, batch, start, first_game + rotation, rotations, lanes, playing)
-                _play_out(tables, roster, batch, rotation, limit, lanes, playing, games)
+                _deal(batch, first, first_game + rotation, rotations, lanes, playing)
+                _stand_at(tables, start, lanes, playing)
+                _play_out(tables, roster, batch, start, rotation, limit, lanes, playing, games)
             first_game += rotations * playing
 
 
 @inner
-def _deal(tables: Tables, batch: Ints, start: int, first_game: int, rotations: int, lanes: Lanes, playing: int) -> None:
-    key, first_deal = batch[_KEY], batch[_FIRST_DEAL] + start
+def _deal(batch: Ints, first: int, first_game: int, rotations: int, lanes: Lanes, playing: int) -> None:
+    key, first_deal = batch[_KEY], batch[_FIRST_DEAL] + first
     for lane in first_lanes(playing):
         index = as_int64(lane)
         lanes.game[lane], lanes.ended[lane] = first_game + rotations * index, 0
         lanes.deal[BY_LANE, lane] = draw(key, first_deal + index)
+
+
+@inner
+def _stand_at(tables: Tables, start: Ints, lanes: Lanes, playing: int) -> None:
+    turn, hand = start[_TURN], start[_HAND]
+    for lane in first_lanes(playing):
+        lanes.turn[BY_LANE, lane], lanes.left[lane] = turn, hand
     for seat in range(tables.players):
+        at = _STANDINGS + 3 * seat
+        standing = PlayerState(start[at], start[at + 1] != 0, start[at + 2])
         for lane in first_lanes(playing):
-            store(lanes, seat, lane, starting(tables, seat))
+            store(lanes, seat, lane, standing)
             lanes.farkles[seat, lane] = 0
 
 
 @inner
 def _play_out(
-    tables: Tables, roster: Ints, batch: Ints, rotation: int, limit: int, lanes: Lanes, playing: int, games: Games
+    tables: Tables,
+    roster: Ints,
+    batch: Ints,
+    start: Ints,
+    rotation: int,
+    limit: int,
+    lanes: Lanes,
+    playing: int,
+    games: Games,
 ) -> None:
-    seats, seat, player, rounds, turns = tables.players, 0, rotation, 0, 0
+    seats, turns, is_resumed = tables.players, start[_TURNS], start[_IS_OFFER] == 0
+    seat, player, rounds = in_range(turns % seats), in_range((rotation + turns) % seats), turns // seats
     while playing:
-        own_tables, rolls, style, memory, preferences, is_listed = entry_at(roster, batch[_PLAYERS + player], tables)
-        mover = Mover(style, rolls, seat, is_listed, preferences, bool(style.slope or not is_listed))
+        entry = roster[batch[_PLAYERS + player]]
+        own_tables, rolls, style, memory, preferences, is_listed = entry_in(entry)
+        mover = Mover(style, rolls, seat, is_listed, preferences, bool(style.slope or not is_listed), entry, is_resumed)
         if seats > 2:
             find_opponents(lanes, seats, seat, playing)
         if len(memory.known):
             is_endless = play_remembered_turn(own_tables, mover, memory, turns, lanes, playing)
         else:
             is_endless = play_turn(own_tables, mover, turns, lanes, playing)
-        turns, may_end = turns + 1, tables.instant_wins | is_endless
+        turns, may_end, is_resumed = turns + 1, tables.instant_wins | is_endless, False
         # The usual cases are compiled by themselves.
         if seats > 2 or may_end:
-            now = _Moment(rotation, seat, rounds, turns == limit)
+            now = _Moment(rotation, seat, rounds, turns >= limit)
             playing = _end_turn(tables, seats, may_end, now, lanes, playing, games)
         else:
-            now = _Moment(rotation, seat & 1, rounds, turns == limit)
+            now = _Moment(rotation, seat & 1, rounds, turns >= limit)
             if tables.penalty:
                 playing = _end_turn(tables, 2, False, now, lanes, playing, games)
             else:
@@ -125,7 +157,7 @@ def _without_penalty(t: Tables) -> Tables:
     """Tables that have none, restated so that the compiler knows it."""
     return Tables(
         t.unit, t.target, t.ending, t.min_bank, t.opening, t.head_start, t.players, t.dice, t.whole, t.bank_hand,
-        as_int64(0), as_int64(1), t.floor, t.instant_wins, t.throws,
+        as_int64(0), as_int64(1), t.floor, t.instant_wins, t.piggyback, t.lands, t.tries, t.throws,
     )  # fmt: skip
 
 
@@ -156,6 +188,8 @@ def _end_turn(tables: Tables, seats: int, may_end: bool, now: _Moment, lanes: La
         playing = max(playing - 1, 0)  # so that numba spares its test for a negative index
         _record(tables, seats, may_end * lanes.ended[lane], now, lanes, lane, games)
         _refill(seats, lanes, lane, playing)
+        if tables.piggyback:
+            lanes.turn[BY_LANE, lane], lanes.left[lane] = lanes.turn[BY_LANE, playing], lanes.left[playing]
     return playing
 
 

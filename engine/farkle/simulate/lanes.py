@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import inner
+from engine.compiled import as_int64, inner
 from engine.farkle.position import PlayerState, Position, position_among
 from engine.farkle.rules import MOST_PLAYERS
 from engine.farkle.tables import Tables
+from engine.farkle.throws import HAND_BITS, HAND_MASK
 
 LANES = 1032  # so that late throws still fill their passes; not a power of two, or the columns would evict each other
 _BEST = MOST_PLAYERS  # the row of `score` with the best of the mover's opponents, if there are several
@@ -21,7 +22,7 @@ COLUMNS = np.dtype(
     + [(name, np.int64, (2, LANES)) for name in ("deal", "turn", "shift", "minimum", "win_at")]
     + [(name, np.int64, LANES) for name in ("found", "peak", "level", "over", "ended")]
     + [("row", np.uint32, (2, LANES))]
-    + [(name, np.uint32, LANES) for name in ("game", "throw", "dice", "ways", "ticket", "queue")],
+    + [(name, np.uint32, LANES) for name in ("game", "throw", "dice", "ways", "ticket", "queue", "left")],
     align=True,
 )
 Lanes = Any
@@ -29,6 +30,8 @@ Lanes = Any
 BY_LANE, QUEUED = range(2)
 # The bits of `ended`, which is set if the game ends within a turn.
 WON_AT_ONCE, ENDLESS = 1, 2
+# A ticket holds, from the lowest bit, whether its lane throws again, the hand left, and the lane.
+LANE_AT = 1 + HAND_BITS
 _VECTOR = 8  # lanes, which divide LANES and fill a cache line
 _own = threading.local()
 
@@ -51,6 +54,12 @@ def first_lanes(count: int) -> range:
 def whole_vectors(count: int) -> range:
     """The same and a few idle lanes, so that none is left to play singly. It is for passes that look nothing up."""
     return first_lanes((count + _VECTOR - 1) & -_VECTOR)
+
+
+@inner
+def on_ticket(ticket: int) -> tuple[int, int]:
+    """The lane and the hand."""
+    return as_int64(ticket) >> LANE_AT, as_int64(ticket) >> 1 & HAND_MASK
 
 
 @inner

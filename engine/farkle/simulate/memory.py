@@ -18,11 +18,12 @@ from engine.farkle.simulate.preferences import Preference, preference_for
 from engine.farkle.simulate.rolls import Rolls
 from engine.farkle.style import LOOK_UP, NEVER, WEIGH, Style, TurnPlan, counted_turn
 from engine.farkle.tables import Tables
-from engine.farkle.throws import HAND_MASK, Indexes, Throws
+from engine.farkle.throws import HAND_MASK, Indexes, Small, Throws
 
-# From the lowest bit: whether it is known, whether the persona would throw on, the hand left, the points kept, and
-# the points that it could bank to win (0 for none). In a shared column, the rank of its offer stands for the hand.
-_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 2, 8, 20, 2**12 - 1
+# From the lowest bit: whether it is known, whether the persona would throw on, the points kept, the points that it
+# could bank to win (0 for none), and the hand left. In a shared column, the rank of its offer stands for the hand.
+_KEPT_AT, _MOST_AT, _LEFT_AT, _MOST_POINTS = 2, 14, 26, 2**12 - 1
+_MOST_HANDS = 2 ** (32 - _LEFT_AT)
 _TURNS = 96  # greater turns are rare, and are weighed anew each time
 
 
@@ -31,7 +32,7 @@ class Memory(NamedTuple):
     columns: int
     # These are empty if each class has a column of its own.
     column: Indexes = frozen([], np.uint32)  # by class
-    left: NDArray[np.uint8] = frozen([[]], np.uint8)  # by class and rank of the offer: the hand that it leaves
+    left: Small = frozen([[]], np.uint16)  # by class and rank of the offer: the hand that it leaves
 
 
 NO_MEMORY = Memory(np.zeros(0, np.uint32), 0)
@@ -55,7 +56,7 @@ def memory_of(tables: Tables, style: Style, rolls: Rolls) -> Memory:
         return NO_MEMORY
     classes = len(rolls.first_option)
     if ignores_scores:
-        return _empty(len(style.policy.stakes.start), classes)
+        return _empty(len(style.policy.stakes.start), classes) if tables.whole < _MOST_HANDS else NO_MEMORY
     weighing = len(style.bank_at), style.bank_at.tobytes(), style.pull.tobytes(), tables.whole - tables.bank_hand
     if tables.whole == tables.dice:
         offers = (each.tobytes() for each in (throws.points, throws.left, throws.end))
@@ -65,7 +66,7 @@ def memory_of(tables: Tables, style: Style, rolls: Rolls) -> Memory:
     return shared._replace(column=column, left=left)
 
 
-def _columns(throws: Throws) -> tuple[NDArray[np.int64], Indexes, NDArray[np.uint8]]:
+def _columns(throws: Throws) -> tuple[NDArray[np.int64], Indexes, Small]:
     """The offers of each column, and then `Memory.column` and `Memory.left`."""
     offers = 8 * throws.points + throws.dice_left
     firsts = np.append(0, np.flatnonzero(np.diff(offers) | np.diff(throws.number)) + 1)
@@ -75,7 +76,7 @@ def _columns(throws: Throws) -> tuple[NDArray[np.int64], Indexes, NDArray[np.uin
     by_class[number, rank], left[number, rank] = offers[firsts], throws.left[firsts]
     as_bytes = by_class.view(f"V{by_class[0].nbytes}").ravel()  # which sort ten times faster than rows
     _, examples, column = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return by_class[examples], frozen(column, np.uint32), frozen(left, np.uint8)
+    return by_class[examples], frozen(column, np.uint32), frozen(left, np.uint16)
 
 
 @inner
@@ -122,12 +123,12 @@ def learn(
 @inner
 def with_hand(known: int, number: np.uint32, memory: Memory) -> int:
     """A preference from a shared column, with the hand that it leaves in this class in place of the rank."""
-    rank = known >> _LEFT_AT & HAND_MASK
+    rank = known >> _LEFT_AT
     return as_int64(known + ((as_int64(memory.left[number, np.uint64(rank)]) - rank) << _LEFT_AT))
 
 
 @inner
 def recalled(known: int, turn: int) -> Preference:
     """The preference, with a level that says only whether it would bank."""
-    total, most = turn + (known >> _KEPT_AT & _MOST_POINTS), known >> _MOST_AT
+    total, most = turn + (known >> _KEPT_AT & _MOST_POINTS), known >> _MOST_AT & _MOST_POINTS
     return Preference(turn + most if most else 0, total, known >> _LEFT_AT & HAND_MASK, (known & 2) * NEVER)

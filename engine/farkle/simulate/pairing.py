@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.farkle.hands import check_shared_dice
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.solved import Solved, facing
+from engine.farkle.position import Start, opening_start
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games, play_batches
 from engine.farkle.simulate.game import GameState, rotated
@@ -26,17 +31,36 @@ def _pack(persona: Persona, setup: Setup) -> Packed:
 _cached = lru_cache(maxsize=48)(_pack)
 
 
-def play_together(setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Persona], int, range]]) -> Games:
-    """Play batches of compiled personas in one call of the kernel. A batch is its players, its key and its deals."""
-    seats = setup.rules.players
+def play_together(
+    setup: Setup, swap: bool, batches: Sequence[tuple[Sequence[Persona], int, range]], starts: Sequence[Start] = ()
+) -> Games:
+    """Play batches of compiled personas in one call of the kernel. A batch is its players, its key and its deals.
+
+    If there are `starts`, each batch is played from every one of them in turn.
+    """
+    seats, tables = setup.rules.players, compile_rules(setup.rules)
+    starts = starts or [opening_start(tables)]
     personas = {id(each): each for players, _, _ in batches for each in players}
     places = {identity: place for place, identity in enumerate(personas)}
-    rows = [(key, deals.start, len(deals), *[places[id(each)] for each in players]) for players, key, deals in batches]
+    rows = [
+        (key, deals.start, len(deals), start, *[places[id(each)] for each in players])
+        for players, key, deals in batches
+        for start in range(len(starts))
+    ]
     if any(len(players) != seats for players, _, _ in batches):
         raise ValueError(f"these rules need {seats} players")
+    for players, _, _ in batches if tables.piggyback else ():
+        check_shared_dice(setup.rules, (each.dice for each in players))
     # A solved persona's tables are too large to keep alive in a cache.
     packed = [(_pack if Solved in type(each).__mro__ else _cached)(each, setup) for each in personas.values()]
-    return play_batches(compile_rules(setup.rules), packed, rows, seats if swap else 1, setup.turn_limit)
+    return play_batches(tables, packed, starts, rows, seats if swap else 1, setup.turn_limit)
+
+
+def play_on(
+    setup: Setup, players: Sequence[Persona], starts: Sequence[Start], key: int, deals: range
+) -> NDArray[np.uint8]:
+    """`Games.winners` by start and deal, for a compiled persona in each seat. Every start meets the same dice."""
+    return play_together(setup, False, [(players, key, deals)], starts).winners.reshape(len(starts), len(deals))
 
 
 @dataclass(frozen=True)

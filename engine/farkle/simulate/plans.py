@@ -1,11 +1,14 @@
-"""The mover's plan in every lane, which is made once a turn and follows the lane into the queue."""
+"""The mover's plan in every lane, which is made once a turn and follows the lane into the queue.
+
+It leaves out exact landing, which changes only the throws that reach the target. `amend_throws` plans anew for those.
+"""
 
 from typing import NamedTuple
 
 from engine.compiled import Ints, as_int64, inner
 from engine.farkle.simulate.lanes import BY_LANE, QUEUED, Lanes, first_lanes, position_in, whole_vectors
 from engine.farkle.simulate.rolls import Rolls
-from engine.farkle.style import NEVER, Style, TurnPlan, mood_at, mood_place, plan, plan_in_mood
+from engine.farkle.style import NEVER, Style, TurnPlan, mood_at, mood_place, plan_in_mood, usual_plan
 from engine.farkle.tables import Tables
 
 # A packed plan holds, from the lowest bit, the minimum, the turn that wins, and the row. The first two are capped,
@@ -21,6 +24,8 @@ class Mover(NamedTuple):
     is_listed: bool
     preferences: Ints  # if they are listed
     has_shifts: bool  # whether its plans may differ in their shift
+    entry: Ints  # its row of the roster
+    is_resumed: bool  # whether the turn goes on from a `Start`
 
 
 @inner
@@ -41,7 +46,7 @@ def plan_all(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
 def _plan_all(tables: Tables, seats: int, mover: Mover, lanes: Lanes, playing: int) -> None:
     """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
     for lane in first_lanes(playing) if has_rows(mover) else whole_vectors(playing):
-        made = plan(tables, mover.style, position_in(tables, lanes, seats, mover.seat, lane))
+        made = usual_plan(tables, mover.style, position_in(tables, lanes, seats, mover.seat, lane))
         _store_plan(mover, lanes, lane, made)
 
 

@@ -24,7 +24,7 @@ from engine.farkle.throws import HAND_MASK, Indexes
 
 LISTED_ROWS = 2
 # Between an ordinary level and the bits of ALWAYS and NEVER lie the hand left, the points kept and those of the peak.
-_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 20, 26, 39, 2**13 - 1
+_LEFT_AT, _KEPT_AT, _MOST_AT, _MOST_POINTS = 17, 26, 39, 2**13 - 1
 _OFFER = NEVER - (1 << _LEFT_AT)
 
 

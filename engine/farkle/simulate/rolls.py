@@ -8,11 +8,11 @@ import numpy as np
 from engine.compiled import Ints, as_int64, frozen, hot, inner
 from engine.farkle.dice import aliases_of, roll, tilt
 from engine.farkle.die import DiceSet
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import hands_under
 from engine.farkle.rules import Rules
 from engine.farkle.simulate.lanes import Lanes, first_lanes, whole_vectors
 from engine.farkle.tables import compile_rules
-from engine.farkle.throws import Indexes, Small
+from engine.farkle.throws import Indexes, Small, Throws
 
 _CLASS_BITS = 17
 _CLASS_MASK = 2**_CLASS_BITS - 1
@@ -30,7 +30,7 @@ class Rolls(NamedTuple):
 
 @lru_cache(maxsize=16)
 def rolls_of(rules: Rules, dice: DiceSet) -> Rolls:
-    hands, throws = hands_of(rules.dice, dice), compile_rules(rules, dice).throws
+    hands, throws = hands_under(rules, dice), compile_rules(rules, dice).throws
     number = throws.number[throws.class_of].astype(np.int64)
     starts = np.append(0, np.flatnonzero(np.diff(throws.number)) + 1)
     by_class = frozen(starts, np.uint32), frozen(throws.wins[starts], np.uint16)
@@ -51,9 +51,22 @@ def roll_loaded(loaded: Ints, turn_index: int, throw_index: int, lanes: Lanes, s
     for index in first_lanes(count):
         lanes.found[index] = loaded[lanes.throw[index]]
     for index in whole_vectors(count):
-        entry = lanes.found[index]
-        stays = lanes.level[index] < entry >> 2 * _CLASS_BITS
-        lanes.throw[index] = (entry if stays else entry >> _CLASS_BITS) & _CLASS_MASK
+        lanes.throw[index] = _tilted(lanes.found[index], lanes.level[index])
+
+
+@inner
+def _tilted(entry: int, by: int) -> int:
+    return as_int64((entry if by < entry >> 2 * _CLASS_BITS else entry >> _CLASS_BITS) & _CLASS_MASK)
+
+
+@inner
+def roll_one(rolls: Rolls, throws: Throws, hand: int, deal: int, turn_index: int, throw_index: int) -> int:
+    """The class that a hand throws in one game."""
+    ways = as_int64(throws.ways[hand])
+    throw = as_int64(throws.first_roll[hand]) + roll(deal, turn_index, throw_index, ways)
+    if rolls.is_loaded:
+        return _tilted(rolls.loaded[throw], tilt(deal, turn_index, throw_index, ways))
+    return as_int64(rolls.fair[throw])
 
 
 @inner

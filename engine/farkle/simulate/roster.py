@@ -18,6 +18,7 @@ from engine.farkle.simulate.preferences import LISTED_ROWS, list_preferences
 from engine.farkle.simulate.rolls import Rolls
 from engine.farkle.style import Style
 from engine.farkle.tables import Tables
+from engine.farkle.throws import Throws
 
 _WORDS = 512  # in a row
 
@@ -48,20 +49,21 @@ def pack(tables: Tables, rolls: Rolls, style: Style) -> Packed:
 @hot
 def _enter(rows: Ints, tables: Tables, rolls: Rolls, style: Style, memory: Memory, preferences: Ints) -> None:
     is_listed = list_preferences(tables, style, rolls.first_option, preferences)
-    _store(rows[0], tables, Entry(tables, rolls, style, memory, preferences, is_listed))
+    _store(rows[0], Entry(tables, rolls, style, memory, preferences, is_listed))
 
 
 @inner
-def entry_at(rows: Ints, place: int, like: Tables) -> Entry:
-    """`like` may be any tables: only their type is read."""
-    return _load(rows[place], like)  # type: ignore[no-any-return]
+def entry_in(row: Ints) -> Entry:
+    return _load(row)  # type: ignore[no-any-return]
 
 
-def _entry_type(tables: Any) -> Any:
-    small = frozen([], np.uint16)
-    rolls = Rolls(False, small, frozen([]), frozen([], np.uint32), small)
-    others = rolls, Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np.int64), False
-    return types.NamedTuple([tables, *map(numba.typeof, others)], Entry)
+def _entry_type() -> Any:
+    small, indexes, ints = frozen([], np.uint16), frozen([], np.uint32), frozen([])
+    by_hand, by_class = (small, small, indexes, small, indexes, indexes), (indexes, indexes, frozen([], np.float64))
+    throws = Throws._make([*by_hand, *by_class, small, indexes, small, ints, small, small])
+    tables = Tables._make([kind() for kind in list(Tables.__annotations__.values())[:-1]] + [throws])
+    rolls = Rolls(False, small, ints, indexes, small)
+    return numba.typeof(Entry(tables, rolls, Style(frozen([[0]])), NO_MEMORY, np.zeros((1, 1), np.int64), False))
 
 
 def _address(context: Any, builder: Any, entry: Any, row_type: Any, row: Any) -> Any:
@@ -71,21 +73,21 @@ def _address(context: Any, builder: Any, entry: Any, row_type: Any, row: Any) ->
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _load(typing: Any, row: Any, tables: Any) -> Any:
-    kind = _entry_type(tables)
+def _load(typing: Any, row: Any) -> Any:
+    kind = _entry_type()
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.unpack_value(builder, kind, _address(context, builder, kind, row, values[0]))
 
-    return kind(row, tables), code
+    return kind(row), code
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _store(typing: Any, row: Any, tables: Any, entry: Any) -> Any:
-    kind = _entry_type(tables)
+def _store(typing: Any, row: Any, entry: Any) -> Any:
+    kind = _entry_type()
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        context.pack_value(builder, kind, values[2], _address(context, builder, kind, row, values[0]))
+        context.pack_value(builder, kind, values[1], _address(context, builder, kind, row, values[0]))
 
     # An entry with a field of another type is converted, or refused.
-    return types.none(row, tables, kind), code
+    return types.none(row, kind), code

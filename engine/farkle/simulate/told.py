@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from engine.errors import UserError
 from engine.farkle.choices import SetAside, first_way, ways_to_keep
 from engine.farkle.hands import hands_of
 from engine.farkle.personas import compile_persona
-from engine.farkle.personas.base import Persona
-from engine.farkle.personas.scripted import Scripted, View
+from engine.farkle.personas.base import Persona, dice_words
+from engine.farkle.personas.scripted import Offer, Scripted, View
 from engine.farkle.position import may_bank
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Keep
@@ -27,9 +28,11 @@ from engine.farkle.style import (
     bank_level,
     choose,
     final_choice,
+    fitting,
     gain,
     is_hunting,
     plan,
+    takes_over,
 )
 
 
@@ -41,7 +44,7 @@ def _option_for(game: GameState, keep: SetAside) -> int:
 
 
 def _dice_for(game: GameState, option: int) -> SetAside:
-    if option == game.throw_class and len(game.hands.kinds) == 1:  # as in most moves, and far quicker to find
+    if option == game.throw_class and game.tables.whole == game.tables.dice:  # as in most moves, and far quicker
         return first_way(game.hands, game.hand, game.dice, game.keeps[0])
     points, left = game.tables.throws.points.item(option) * game.tables.unit, game.tables.throws.left.item(option)
     ways = (ways_to_keep(game.hands, game.hand, game.dice, keep) for keep in game.keeps if keep.points == points)
@@ -60,9 +63,11 @@ class Seated:
         if game.sets[game.seat] != self._dice:
             raise ValueError(f"seat {game.seat + 1} was handed other dice than its persona has")
         if not game.keeps:
-            return None
+            return self._answer(game, game.offer) if game.offer else None
         tables, throws, throw = game.tables, game.tables.throws, game.throw_class
         made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
+        if tables.lands:
+            throw = fitting(tables, made, throw, turn)
         if self.bot:
             wanted, wants_to_bank = self._ask_bot(game, game.view)
             option, level = _option_for(game, wanted), ALWAYS if wants_to_bank else NEVER
@@ -76,13 +81,32 @@ class Seated:
         why = self._why(game, made, throw, choice, wants_to_bank, banks) if self._explains else ""
         return Move(keep.dice, banks, why, keep.places, keep)
 
-    def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
-        assert self.bot is not None
-        name = type(self.bot).__name__
+    def _answer(self, game: GameState, offer: Offer) -> Move:
+        if hasattr(self.bot, "take_over"):
+            if not isinstance(answer := self._call("take_over", offer), bool | np.bool_):
+                name = type(self.bot).__name__
+                raise UserError(f"{name}.take_over returned {answer!r} ({offer}); return True or False")
+            return Move((), False, "its own choice", take_over=bool(answer))
+        tables, style = game.tables, self.style
+        takes = takes_over(tables, style, game.position, offer.points // tables.unit, offer.dice)
+        least = style.take_at.item(offer.dice) * tables.unit
+        if style.policy.by_score:
+            why = "the best win share"
+        elif offer.points >= least and not takes:
+            why = f"it needs only {plan(tables, style, game.position).win_at * tables.unit}"
+        else:
+            why = f"{offer.points} {'reaches' if takes else 'is below'} its threshold of {least}"
+        return Move((), False, why, take_over=takes)
+
+    def _call(self, method: str, seen: View | Offer) -> Any:
         try:
-            answer = self.bot.choose(view)
+            return getattr(self.bot, method)(seen)
         except (Exception, SystemExit) as error:
-            raise UserError(f"{name}.choose failed ({view}): {type(error).__name__}: {error}") from error
+            name = type(self.bot).__name__
+            raise UserError(f"{name}.{method} failed ({seen}): {type(error).__name__}: {error}") from error
+
+    def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
+        name, answer = type(self.bot).__name__, self._call("choose", view)
         try:
             keep, banks = answer
             if not isinstance(banks, bool | np.bool_):
@@ -103,13 +127,13 @@ class Seated:
         unit, throws, style = game.tables.unit, game.tables.throws, self.style
         turn, left = game.turn + int(throws.points[choice.option]) * unit, int(throws.dice_left[choice.option])
         if choice.wins:
-            return "this wins the game"
+            return "this lands on the target" if game.tables.lands else "this wins the game"
         if not may_bank(game.tables, throws.left[choice.option]):
             return "hot dice must be thrown"
         if made.minimum == NEVER:
             return f"last turn: it needs {made.win_at * unit}"
         if style.endgame and turn < made.minimum * unit and game.position.followed:
-            return f"last turn: it needs {made.minimum * unit}"
+            return f"last turn: it needs {min(made.minimum, made.win_at) * unit}"
         if wants_to_bank and not choice.banks and made.minimum * unit > game.view.minimum:
             return f"the opponent is about to win, so it wants {made.minimum * unit}"
         if wants_to_bank and not choice.banks:
@@ -127,7 +151,7 @@ class Seated:
             return "only single 1s and 5s: it hunts for a bigger meld"
         if style.bank_chance < 1:
             return f"by chance ({style.bank_chance:.0%} to bank)"
-        level, dice = bank_level(style, made, left), "1 die" if left == 1 else f"{left} dice"
+        level, dice = bank_level(style, made, left), dice_words(left)
         if style.bank_at[made.row, left] == ALWAYS:
             return f"only {dice} left"
         if style.bank_at[made.row, left] == NEVER:

@@ -11,24 +11,22 @@ from numba import literally
 from engine.compiled import as_int64, hot, inner
 from engine.farkle.dice import MOST_THROWS, coin, roll
 from engine.farkle.exact.vectors import prefetch
-from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, QUEUED, Lanes, first_lanes, whole_vectors
+from engine.farkle.simulate.course import amend_throws, has_course, start_turns
+from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, LANE_AT, QUEUED, Lanes, first_lanes, on_ticket, whole_vectors
 from engine.farkle.simulate.memory import Memory, column_of, learn, place_of, recalled, with_hand
 from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood, plan_in, plan_to_weigh, queue_plan
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
 from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, narrowed, overrule
 from engine.farkle.tables import Tables
-from engine.farkle.throws import HAND_BITS, HAND_MASK, Throws
-
-# A ticket holds, from the lowest bit, whether its lane throws again, the hand left, and the lane.
-_LANE_AT = 1 + HAND_BITS
+from engine.farkle.throws import Throws
 
 
 @inner
 def _plain(mover: Mover, slope: int) -> Mover:
     """A listed persona with one row and no coin, restated so that the compiler knows it."""
     style = narrowed(mover.style, MOST_POINTS, 1.0, slope, 0)
-    return Mover(style, mover.rolls, mover.seat, True, mover.preferences, slope != 0)
+    return Mover(style, mover.rolls, mover.seat, True, mover.preferences, slope != 0, mover.entry, mover.is_resumed)
 
 
 @inner
@@ -58,7 +56,7 @@ def play_remembered_turn(
     """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
     keep = WEIGH if mover.style.keep == WEIGH else LOOK_UP
     style = narrowed(mover.style, keep, 1.0, 0, mover.style.reach)
-    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences, False)
+    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences, False, mover.entry, mover.is_resumed)
     if style.reach:
         plan_by_mood(tables, weigher, lanes, playing)
     else:
@@ -75,7 +73,7 @@ def _gathered(lanes: Lanes, side: int, index: int) -> int:
 @inner
 def _tag(lanes: Lanes, side: int, index: int) -> int:
     """A ticket with only its lane."""
-    return as_int64(index) << _LANE_AT if side == BY_LANE else as_int64(lanes.queue[index] & -(1 << _LANE_AT))
+    return as_int64(index) << LANE_AT if side == BY_LANE else as_int64(lanes.queue[index] & -(1 << LANE_AT))
 
 
 @inner
@@ -147,7 +145,7 @@ def _play_throw(
     rolls = mover.rolls
     # A lane that has won plays its turn out, which costs less than a test in the other passes.
     for index in first_lanes(count if tables.instant_wins else 0):
-        lanes.ended[_tag(lanes, side, index) >> _LANE_AT] |= rolls.wins[class_in(rolls, lanes, index)]
+        lanes.ended[_tag(lanes, side, index) >> LANE_AT] |= rolls.wins[class_in(rolls, lanes, index)]
     if mover.is_listed:
         for index in first_lanes(count):
             row = np.uint64(plan_in(mover, lanes, side, index).row)
@@ -180,7 +178,7 @@ def _play_throw(
 def _line_up(throws: Throws, mover: Mover, lanes: Lanes, queued: int) -> None:
     """Copy what the queued lanes need for a throw next to each other."""
     for index in first_lanes(queued):
-        lane, hand = as_int64(lanes.queue[index]) >> _LANE_AT, (lanes.queue[index] >> 1) & HAND_MASK
+        lane, hand = on_ticket(lanes.queue[index])
         lanes.deal[QUEUED, index], lanes.turn[QUEUED, index] = lanes.deal[BY_LANE, lane], lanes.turn[BY_LANE, lane]
         lanes.throw[index], lanes.ways[index] = throws.first_roll[hand], throws.ways[hand]
         queue_plan(mover, lanes, lane, index)
@@ -193,7 +191,7 @@ def _queue_up(lanes: Lanes, side: int, count: int) -> int:
     for index in first_lanes(count):
         ticket = lanes.queue[np.uint64(queued)] = as_int64(lanes.ticket[index])
         if side == QUEUED:
-            lanes.turn[BY_LANE, ticket >> _LANE_AT] = lanes.turn[QUEUED, index]
+            lanes.turn[BY_LANE, ticket >> LANE_AT] = lanes.turn[QUEUED, index]
         queued += ticket & 1
     return queued
 
@@ -221,14 +219,20 @@ def _roll_queued(rolls: Rolls, turn_index: int, throw_index: int, lanes: Lanes, 
 
 @inner
 def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> bool:
-    _roll_whole_set(tables, mover.rolls, turn_index, lanes, playing)
-    _play_throw(tables, mover, memory, (turn_index, 0), lanes, BY_LANE, playing)
-    queued, throw_index = _queue_up(lanes, BY_LANE, playing), 1
+    if mover.is_resumed | has_course(tables):
+        start_turns(mover.entry, mover.seat, mover.is_resumed, lanes, playing)
+        queued, throw_index = playing, 0
+    else:
+        _roll_whole_set(tables, mover.rolls, turn_index, lanes, playing)
+        _play_throw(tables, mover, memory, (turn_index, 0), lanes, BY_LANE, playing)
+        queued, throw_index = _queue_up(lanes, BY_LANE, playing), 1
     while queued and throw_index < MOST_THROWS:
         _line_up(tables.throws, mover, lanes, queued)
         _roll_queued(mover.rolls, turn_index, throw_index, lanes, queued)
         _play_throw(tables, mover, memory, (turn_index, throw_index), lanes, QUEUED, queued)
+        if has_course(tables):
+            amend_throws(mover.entry, mover.seat, (turn_index, as_int64(throw_index)), lanes, queued)
         queued, throw_index = _queue_up(lanes, QUEUED, queued), throw_index + 1
     for index in first_lanes(queued):
-        lanes.ended[lanes.queue[index] >> _LANE_AT] |= ENDLESS
+        lanes.ended[lanes.queue[index] >> LANE_AT] |= ENDLESS
     return queued > 0

@@ -11,6 +11,7 @@ from evolve.evolution.genomes.coded import CodedGenome
 from evolve.evolution.genomes.of_game import OF_RULES, GameGenome
 from evolve.files import schema
 from evolve.games.farkle.game import FarkleGame
+from evolve.games.farkle.genes import genes_under
 from evolve.games.game import Game
 
 __all__ = ["Genome", "is_dice_genome", "read_genome"]
@@ -26,10 +27,12 @@ def read_genome(config: Mapping[str, Any], game: Game, dice: DiceSet = ()) -> Ge
         raise UserError(f"genome={config.get('name')} makes Farkle personas. Leave it out for {game.title}.")
     if "code" not in config and (name := config.get("name")) in OF_RULES and name not in game.genomes:
         raise UserError(f"genome={name} is for a game from its rules whose class has {OF_RULES[name]}. Leave it out.")
-    if "code" in config or isinstance(game, FarkleGame):
+    if isinstance(game, FarkleGame):
         if config.get("name") == "game" and "code" not in config:
             raise UserError("genome=game is for a game with genes of its own. For Farkle, use genome=classic.")
-        genome: Genome = replace(schema.read(CodedGenome, config, "genome"), dice=dice)
+        if isinstance(config.get("genes"), Mapping):
+            config = {**config, "genes": genes_under(config["genes"], game.setup.rules)}
+        genome: Genome = replace(schema.read(CodedGenome, config, "genome"), dice=dice, rules=game.setup.rules)
     else:
         genome = replace(schema.read(GameGenome, config, "genome"), game=game)
         genome = replace(genome, name=next(iter(game.genomes), "game")) if genome.name == "game" else genome

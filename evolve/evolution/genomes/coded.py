@@ -13,11 +13,13 @@ from engine.errors import SettingError, UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.personas import KINDS
 from engine.farkle.personas.base import Persona
+from engine.farkle.rules import Rules
 from engine.limits import Checked, Range
 from evolve.evolution.genomes.base import Genome
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.files.user_code import UserCode, blaming
+from evolve.games.farkle.genes import with_thresholds
 from evolve.search.space import Candidate, Gene, Space, steps
 
 _Whole = Annotated[int, Range(-(10**9), 10**9)]
@@ -53,6 +55,7 @@ class CodedGenome(Genome):
     genes: dict[str, Bounds]
     fixed: dict[str, Any] = field(default_factory=dict)  # passed on beside the genes
     dice: DiceSet = field(default=(), compare=False)  # that its personas throw, which no genome's config holds
+    rules: Rules | None = field(default=None, compare=False)  # that they play by
 
     @cached_property
     def space(self) -> Space:
@@ -82,8 +85,9 @@ class CodedGenome(Genome):
         return replace(persona, dice=self.dice) if self.dice else persona
 
     def genes_of(self, player: Player[Any]) -> Mapping[str, Any] | None:
+        persona = with_thresholds(player.persona, self.rules) if self.rules else player.persona
         with blaming([self.source]):
-            genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(player.persona)
+            genes: Mapping[str, Any] | None = getattr(self.source.load()(), "genes", lambda _: None)(persona)
         return genes
 
     def holding(self, players: Sequence[Player[Any]], firm_bounds: Sequence[str]) -> Self:

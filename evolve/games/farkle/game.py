@@ -25,6 +25,7 @@ from evolve.files.persona_file import Player, persona_text, player_from
 from evolve.files.text import user_path
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located, read_yaml
+from evolve.games.farkle.genes import as_genes, as_lists, genes_under, with_thresholds
 from evolve.games.farkle.matches import DICE_STREAM, CandidateMatches, FarkleMatches, RulesMatches, has_class
 from evolve.games.farkle.rule_values import changed_rules, rule_values
 from evolve.games.farkle.summary import summarise, unfinished_note
@@ -44,7 +45,7 @@ from evolve.settings.shipped import CONF
 _GAMES, _CLASS_GAMES = 100_000, 1000
 _METRICS = {"mean_turn": True, "farkle_rate": False, "turns": False}
 _MATCHES = {"results": CandidateMatches, "summary": FarkleMatches}
-_BY_DICE = ("bank_at", "dice_worth")  # the expert's lists, whose genes are `bank_at_1` and so on
+_BY_DICE = ("bank_at", "dice_worth", "take_at")  # the expert's lists, whose genes are `bank_at_1` and so on
 
 
 def read(config: Mapping[str, Any], settings: GameSettings) -> "FarkleGame":
@@ -57,6 +58,7 @@ def _throw_fields(throw: Throw, with_dice: bool) -> Fields:
     """If anyone has their own dice, `thrown` and `set_aside` have the ids of the dice behind `dice` and `kept`."""
     fields = throw._asdict() | {"dice": written_faces(throw.dice), "kept": written_faces(throw.kept)}
     del fields["thrown"], fields["places"]
+    fields |= {} if throw.dice else {"dice_left": len(throw.thrown)}
     ids = [die.id for die in throw.thrown]
     aside = [ids[place] for place in sorted(throw.places, key=throw.dice.__getitem__)]
     return fields | {"thrown": ids, "set_aside": aside} if with_dice else fields
@@ -190,19 +192,16 @@ class FarkleGame(Game, Exact):
     @cached_property
     def genes(self) -> dict[str, range]:  # type: ignore[override]
         """Those of the expert: no simpler persona beats `max-score`. `evolve` has a choice of genomes instead."""
-        genes = read_yaml(CONF / "genome" / "expert.yaml")["genes"].items()
+        genes = genes_under(read_yaml(CONF / "genome" / "expert.yaml")["genes"], self.setup.rules).items()
         return {str(name): range(int(at["low"]), int(at["high"]) + 1, int(at.get("step", 1))) for name, at in genes}
 
     def with_genes(self, genes: Values) -> Expert:
-        rest = dict(genes)
-        lists: Fields = {name: tuple(rest.pop(f"{name}_{dice}") for dice in range(1, 7)) for name in _BY_DICE}
-        return Expert(**lists, **rest)
+        return Expert(**as_lists(genes, _BY_DICE))
 
     def genes_of(self, player: Player) -> Values | None:
         if not isinstance(player.persona, Expert):
             return None
-        data = schema.as_data(player.persona)
-        data |= {f"{name}_{dice}": value for name in _BY_DICE for dice, value in enumerate(data[name], 1)}
+        data = as_genes(with_thresholds(player.persona, self.setup.rules), _BY_DICE)
         return {name: data[name] for name in self.genes}
 
     def check(self, players: Iterable[Player]) -> None:
@@ -212,8 +211,8 @@ class FarkleGame(Game, Exact):
         check_playable(players, self.setup.rules, exact=True)
 
     def is_exact_cheap(self, players: Sequence[Player]) -> bool:
-        """Under a penalty an exact match takes a hundred times as long."""
-        return not self.setup.rules.farkle_penalty
+        """Under a penalty or piggybacking an exact match takes a hundred times as long."""
+        return not (self.setup.rules.farkle_penalty or self.setup.rules.piggyback)
 
     def playable(
         self, players: Iterable[Player] = (), watcher: Watcher | None = None, measure: Measure = "summary"

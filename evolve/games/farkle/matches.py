@@ -203,8 +203,7 @@ class FarkleMatches(Playable):
         level = replace(setup, rules=replace(setup.rules, head_start=0))
         shared = level if compile_rules(level.rules).unit == tables.unit else setup
         one, two = (self.seats(pairing.players[each], shared, each)[each ^ starter] for each in (starter, 1 - starter))
-        _ = one.board  # worked out before the copy, which then shares it
-        one = copy.copy(one)
+        one = copy.copy(one)  # which shares what it works out
         one.tables = tables
         return odds(one, two)
 

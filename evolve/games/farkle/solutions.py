@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from engine.compiled import frozen
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.limits import covered_from
-from engine.farkle.exact.solution import Contest, Solution, policy_of, policy_with, shares_by_head_start
+from engine.farkle.exact.solution import Contest, Offers, Solution, policy_of, policy_with, shares_by_head_start
 from engine.farkle.exact.solve import solve_all
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.seats import seats_of
@@ -40,12 +40,15 @@ _AT_ONCE = 12  # best answers that are solved together, and lost together if the
 _policies: dict[str, Policy] = {}  # only the latest for each side, since one takes from 70 MB up
 Arrays = Sequence[NDArray[Any]]  # what one file holds
 _OPTIMAL = Optimal()
-_NAMES = ("first", "second", "third")
+_NAMES = ("first", "second", "third", "fourth", "fifth")
+# Keys name these rules only where they are in use, so that the solutions from before they existed still serve.
+_UNUSED = {"piggyback": False, "landing": "any", "last_die_tries": 1, "add_to_triple": False}.items()
 
 
 def _key(rules: Rules, **more: Any) -> str:
     """A solution covers every head start that keeps the score unit, whatever the rules are called."""
-    data = {"rules": replace(rules, name="", head_start=0), "unit": compile_rules(rules).unit, **more}
+    stated = dict(each for each in schema.as_data(replace(rules, name="", head_start=0)).items() if each not in _UNUSED)
+    data = {"rules": stated, "unit": compile_rules(rules).unit, **more}
     return json.dumps({"version": SOLUTION_VERSION, **schema.as_data(data)}, sort_keys=True)
 
 
@@ -138,10 +141,17 @@ class Solutions:
 
         def shares() -> Arrays:
             (solved,) = solve_all(rules, [persona.contest(rules)], self._progress("Solving the game"), lowest)
-            return [solved.to_move, solved.waiting, np.array(solved.lowest)]
+            return [
+                solved.to_move,
+                solved.waiting,
+                np.array(solved.lowest),
+                *(solved.offers if rules.piggyback else ()),
+            ]
 
-        to_move, waiting, below = self._cached(_key(rules, shares=persona_data(persona), lowest=lowest), shares)
-        return Solution(to_move, waiting, int(below), persona.dice)
+        to_move, waiting, below, *offers = self._cached(
+            _key(rules, shares=persona_data(persona), lowest=lowest), shares
+        )
+        return Solution(to_move, waiting, int(below), persona.dice, Offers(*offers))
 
     def optimal(self, rules: Rules, score: int = 0, dice: DiceSet = (), other_dice: DiceSet = ()) -> Solution:
         return self.solution(Optimal(dice=dice, other_dice=other_dice), rules, score)
@@ -191,7 +201,7 @@ class Solutions:
             return [shares_by_head_start(rules, each) for each in solutions]
 
         found: dict[str, Arrays] = {}
-        at_once = 1 if rules.farkle_penalty else _AT_ONCE  # under a penalty, one keeps all cores busy
+        at_once = 1 if rules.farkle_penalty or rules.piggyback else _AT_ONCE  # those are solved one by one anyway
         for first in range(0, len(keys), at_once):
             found |= self._all_cached(keys[first : first + at_once], openings)
         return [(float(found[key][0][head_start]), float(found[key][1][head_start])) for key in keys]

@@ -56,7 +56,7 @@ class PlayView:
         self._work, self._stale = Work(), Notice()
         self._board = Board()
         with self._board.between:
-            self._felt = Felt(self._move)
+            self._felt = Felt(self._move, self._answer)
             with self._felt.toolbar:
                 self._go_on = button("Go on", "play_arrow", self._start_others)
                 box("gap")
@@ -111,7 +111,7 @@ class PlayView:
 
     async def _let_others_play(self, live: LiveGame) -> None:
         """Play the opponents' throws and the viewer's own farkles, until there is something to decide."""
-        while not (live.is_over or live.question or live.refusal):
+        while not (live.is_over or live.awaits_person or live.refusal):
             await asyncio.sleep(_CROWDED_PAUSE_SECONDS if live.mover and len(live.names) > 3 else _PAUSE_SECONDS)
             if live is not self._live or self._hint.is_deleted:
                 return
@@ -126,9 +126,17 @@ class PlayView:
 
     async def _move(self, places: set[int], bank: bool) -> None:
         self._live.decide(places, bank)
+        await self._moved()
+
+    async def _answer(self, take_over: bool) -> None:
+        if self._live.offer:  # a second tap finds it answered
+            self._live.answer(take_over)
+            await self._moved()
+
+    async def _moved(self) -> None:
         self._hinted = None
         self._draw()
-        if not self._live.question:
+        if not self._live.awaits_person:
             self._start_others()
         await self._ask()
 

@@ -6,7 +6,6 @@ from nicegui import ui
 
 from engine.farkle.patterns import standard_form
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import farkle_counts, win_counts
 from evolve.files import schema
 from evolve.files.write import file_name
 from evolve.lab.lines import Line
@@ -16,7 +15,7 @@ from evolve.lab.rules_form import form
 from evolve.lab.rules_sheet import draw_melds, draw_sentences
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.widgets import FIELD, CommandLine, Notice, box, button, icon_button, panel, quiet_button, select, table
-from evolve.output.rules_text import pattern_words
+from evolve.output.rules_text import pattern_words, throw_counts
 from evolve.output.terminal import percent
 from evolve.settings.overrides import override
 from evolve.settings.rules import rules_text, rules_words, setup_fields
@@ -174,15 +173,15 @@ class RulesView:
 
     def _draw(self) -> None:
         setup = self._tab.setup
-        rules, wins = setup.rules, win_counts(setup.rules.melds)
+        rules, counts = setup.rules, throw_counts(setup.rules)
         with self._melds.clear():
             draw_melds(rules)
         with self._play.clear():
             draw_sentences(rules)
-            columns = ["Dice thrown", "Farkle", "Win at once"][: 3 if any(wins.values()) else 2]
+            columns = ["Dice thrown", "Farkle", "Win at once"][: 3 if any(wins for _, _, wins, _ in counts) else 2]
             rows = [
-                [dice, percent(farkles / 6**dice), f"{100 * wins[dice] / 6**dice:.3g}%"][: len(columns)]
-                for dice, farkles in farkle_counts(rules.melds).items()
+                [dice, percent(farkles / ways), f"{100 * wins / ways:.3g}%"][: len(columns)]
+                for dice, farkles, wins, ways in counts
             ]
             table(columns, rows).classes("chances")
         name = [] if rules.name in options("rules") else [override("rules.name", rules.name)]

@@ -63,7 +63,7 @@ def mean_turn(rules, dice, top):
     return mean
 
 
-def _after_farkle(rules, player):
+def after_farkle(rules, player):
     score, opened, streak = player
     if not rules.farkle_penalty:
         return player
@@ -81,7 +81,7 @@ def first_player_win(rules, first=(), second=()):
     # At the top level every bank is allowed and wins, so higher turns are the same.
     top = -(-max(rules.target - lowest, rules.min_bank, rules.opening) // STEP)
     turns = np.arange(top + 1)
-    farkled = [place[_after_farkle(rules, each)] for each in players]
+    farkled = [place[after_farkle(rules, each)] for each in players]
     banked = np.array([[place.get((score + STEP * turn, True, 0), -1) for score, _, _ in players] for turn in turns])
     allowed = STEP * turns[:, None] >= [max(rules.min_bank, rules.opening * (not opened)) for _, opened, _ in players]
     sides = [_hands(rules, dice) for dice in ((first,) if first == second else (first, second))]

@@ -69,6 +69,25 @@ def house_rules(draw, exact=False, penalties=True):
     )
 
 
+@st.composite
+def turn_setups(draw, exact=False, most=1000):
+    """With any of the rules that change a turn's course as well. With `exact`, the target is at most `most`."""
+    base, landing = draw(house_rules(exact)), draw(st.sampled_from(["exact", "any"]))
+    changes = {"target": min(base.target, most), "head_start": base.head_start % 300} if exact else {}
+    if landing == "exact":
+        unit = score_unit(base := replace(base, **changes))
+        changes = {"single_five": unit, "target": -(-base.target // unit) * unit}
+    rules = replace(
+        base,
+        **changes,
+        landing=landing,
+        piggyback=draw(st.sampled_from([True, False])),
+        last_die_tries=draw(st.integers(1, 3)),
+        add_to_triple=draw(st.booleans()),
+    )
+    return Setup(rules, draw(st.booleans()))
+
+
 def house_setups(exact=False, penalties=True):
     return st.builds(Setup, house_rules(exact, penalties), st.booleans())
 

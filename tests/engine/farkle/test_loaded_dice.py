@@ -88,7 +88,7 @@ def test_hands_are_numbered_by_size_and_then_by_the_dice_listed_first():
         [], ["odd"], ["joker"], ["ones"], ["odd", "odd"], ["odd", "joker"]
     ]  # fmt: skip
     assert (hands.whole, hands_of(6, SIX).whole, hands_of(5).whole) == (23, 63, 5)
-    assert hands.number(MIXED) == hands.left(5, [0, 1]) == hands.whole
+    assert hands.number(MIXED) == hands.left(5, [0, 1], (1, 5)) == hands.whole
     with pytest.raises(SettingError, match=r"\[ones, ones\] are not among"):
         hands.number([SIX[0]] * 2)
 
