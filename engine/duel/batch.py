@@ -78,7 +78,7 @@ def play_noting_cards(
         _play_compiled(_number(rules), pack(start), hand, bots, key, first, swap, columns, played)
     else:
         for row, game in enumerate(range(first, first + count)):
-            one, other = (_fast_stronk if policy is stronk and not variant else policy for policy in policies(game))
+            one, other = (fast_stronk if policy is stronk and not variant else policy for policy in policies(game))
             table = start.copy()
             columns[:, row] = play(rules, table, empty_hands(start), (one, other), key, game, swap)
             played[row] = [kinds_played(start, table, seat) for seat in range(2)]
@@ -119,7 +119,7 @@ def _play_compiled(
             played[row, seat] = kinds_played(start[0], table, seat)
 
 
-def _fast_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
+def fast_stronk(variant: Variant, table: Table, hand: Hand, luck: int) -> Choice:
     """Run `stronk` compiled, within a game that runs in Python because of a designer's bot."""
     return _stronk_compiled(_number(variant), pack(table), pack(hand), luck)
 
