@@ -28,7 +28,7 @@ _ABSENT: dict[str, Data] = {
     | {"widen": False, "firm_bounds": [], "self_play": _SELF_PLAY, "inventory": None},
     "balance": _ANY_GAME | {"table_sizes": [], "challenge": False, "challengers": _CHALLENGERS},
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
-    "duel": {"cards": True},
+    "duel": {"cards": True, "compile": True},
 }
 # What `game=alpha-balanced` changed in `game=alpha`.
 _BALANCED = ("slots", "deck_size", "hand", "matches", "life", "black_extra_matches", "black_extra_life")
