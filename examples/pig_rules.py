@@ -44,14 +44,17 @@ class Pig:
         hold = genes["hold"] + genes["catch_up"] * (best - self.scores[self.player])
         return "throw" if self.turn < hold or best >= genes["race"] else "bank"
 
-    def feature_banked(self, player):
-        return self.scores[player] / self.target
+    def feature_points(self, player):
+        return self.scores[player] + (self.turn if self.player == player else 0)
 
-    def feature_at_stake(self, player):
-        return self.turn / self.target if self.player == player else 0
+    def feature_throwing_behind(self, player):
+        return self.scores[player - 1] - self.scores[player] if self.player == player else 0
 
-    def feature_to_move(self, player):
-        return self.player == player
+    def feature_rival_may_finish(self, player):
+        return self.player != player and self.scores[player] < self.target < self.scores[self.player] / 0.7
+
+    def feature_won(self, player):
+        return self.scores[player] >= self.target
 
     def __str__(self):
         return f"scores {self.scores}, {self.turn} at stake"

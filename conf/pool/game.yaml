@@ -1,4 +1,4 @@
-# The game's own bots, but for far slower ones such as stronk. A game from its rules adds random, and if it has
-# no bots, weighted and mcts-10. game= makes it the default.
+# The game's own bots, but for far slower ones such as stronk. A game from its rules that has none gets mcts-10
+# and weighted. game= makes it the default.
 name: game
 members: []

@@ -100,6 +100,8 @@ def _near_ends(space: Space, winner: Candidate) -> list[str]:
 
 def check_bounds(job: Job, winner: Candidate, session: Session) -> Bounded:
     """Find the bounds that held the search back, exactly where the rules allow, and pass them if the job says so."""
+    if job.genome.name == "weighted":  # only the ratios of weights count, so their ranges hold nothing back
+        return Bounded(winner, [], None, [], [], 0)
     if not job.genome.can_widen or job.objectives[0].name not in SHARES:
         return Bounded(winner, _near_ends(job.spec.space, winner), None, [], [], 0)
     session.progress("Checking the bounds", None)

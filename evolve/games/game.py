@@ -274,8 +274,8 @@ class Solvable(Game, Exact):
     """A game other than Farkle with an `optimal` player for two. Farkle's solutions also depend on each side's dice."""
 
     @abstractmethod
-    def exact_pool(self) -> Sequence[Player[Any]]:
-        """Its `usual_pool` for the exact methods."""
+    def pool_for(self, exact: bool, is_tournament: bool) -> Sequence[Player[Any]]:
+        """Its `usual_pool`, as the exact methods or a tournament need it."""
 
     @abstractmethod
     def solution(self) -> tuple[int, float]:

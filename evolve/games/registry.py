@@ -88,7 +88,7 @@ def pool_of(pool: PoolSettings, game: Game, least: int = 1, exact: bool = False)
     """The pool's members. `pool=game` stands for the game's own bots, or for those that `exact` methods cover."""
     if pool.name == "all" and list(pool.members) == shipped_members("all"):
         pool = replace(pool, members=tuple(_everyone(game, pool.members)))
-    own = game.exact_pool if exact and isinstance(game, Solvable) else game.usual_pool
+    own = partial(game.pool_for, exact, least > 1) if isinstance(game, Solvable) else game.usual_pool
     usual = own() if pool.name == "game" and not (pool.members or pool.file) else ()
     return read_pool(pool, game, least, [game.stored_player(each) for each in usual])
 

@@ -151,12 +151,18 @@ class RulesGame(ClassGame, Solvable):
         return f"mcts-{next((each for each in larger if each * searched <= _MOST_SEARCHED), least)}"
 
     def usual_pool(self) -> Sequence[Bot]:
-        found = self.prepared
-        ready = [*(["weighted"] if found.features else []), f"mcts-{_USUAL_SIMULATIONS[-1]}"]
-        return [self.player(name, "pool") for name in (*(found.own_bots or ready), "random")]
+        return self.pool_for(exact=False, is_tournament=False)
 
-    def exact_pool(self) -> Sequence[Bot]:
-        return [self.named["optimal"] if x.name.startswith("mcts-") else x for x in self.usual_pool()]
+    def pool_for(self, exact: bool, is_tournament: bool) -> Sequence[Bot]:
+        """Games against `random` tell good bots apart too seldom, unless they are all that brings variety."""
+        own, searcher = self.prepared.own_bots, "optimal" if exact else f"mcts-{_USUAL_SIMULATIONS[-1]}"
+        names = own or [*(["weighted"] if self._weights else []), searcher]
+        pool = [self.player(name, "pool") for name in names]
+        return [*pool, self.named["random"]] if is_tournament or (own and self._plays_alike(pool[0])) else pool
+
+    def _plays_alike(self, player: Bot) -> bool:
+        columns = self.play(self.match([player, player], 0, 20, swap=False))
+        return all(len(np.unique(each)) == 1 for each in columns.values())
 
     def _own_bot(self, written: Any, key: str) -> Bot:
         if not (searched := re.fullmatch(r"(?i)mcts[-_ ]?(\d.*)", str(written))):
