@@ -97,10 +97,11 @@ def write_report(
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
+    answer, *remarks = [*found.answer, " ".join(filter(None, outline.answer(study, found)))]
     page = pages.get_template("page.html").render(
         title=outline.question(study),
-        answer=" ".join(filter(None, [*found.answer, *outline.answer(study, found)])),
-        remarks=found.remarks,
+        answer=answer,
+        remarks=[*remarks, *found.remarks],
         warnings=outline.warnings(study),
         source=source,
         ids=dict.fromkeys((each.sweep_id or each.id)[:8] for each in study.records),

@@ -34,8 +34,8 @@ class FollowUp(NamedTuple):
     transfer: Mapping[str, pd.DataFrame] = {}  # by the words for a group of settings, as in `Study.groups`
     profiles: Mapping[str, Profiles] = {}  # by setting
     exact: bool = True  # whether all that the report itself worked out is
-    answer: Sequence[str] = ()  # sentences that open the answer
-    remarks: Sequence[str] = ()  # paragraphs below it
+    answer: Sequence[str] = ()  # paragraphs that go before the outline's answer
+    remarks: Sequence[str] = ()  # and those below it
     first: Sequence[Section] = ()  # that go before all others
     frames: Mapping[str, pd.DataFrame] = {}  # further CSVs
 

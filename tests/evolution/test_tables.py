@@ -78,7 +78,7 @@ def test_what_is_for_two_players_is_refused(line):
 def test_a_report_on_matches_names_the_best_of_all_players():
     players = {"p1": "random", "p2": "risky", "p3": "max-score", "seats": "swap", "games": 600}
     page = Path(api.sweep("match", "rules.players=3,4", **players, **HERE)["report"]).read_text()
-    assert "max-score (p3) wins at every table size" in page
+    assert "max-score wins at every table size" in page
     sweep = api.sweep("match", "p1=random,greedy", "rules.players=3", p2="risky", p3="max-score", games=6, **HERE)
     assert "played against risky and max-score" in Path(sweep["report"]).read_text()
 
@@ -88,4 +88,4 @@ def test_a_report_over_table_sizes_gives_the_even_shares_and_calls_no_champion_t
     two, eight = (job["win_share"] for job in sweep["jobs"])
     assert 8 * eight > 2 * two > 2 * eight
     page = Path(sweep["report"]).read_text()
-    assert "where an even share is 12.5% to 50.0%. The one with the highest measured share (table size 2)" in page
+    assert "where an even share is 12.5% to 50.0%. Shares do not compare from one table size to another." in page

@@ -29,6 +29,9 @@ CUT_OFF = """[...document.querySelectorAll('td, caption, img, p, pre')].filter(e
 }).map(each => each.outerHTML.slice(0, 120))"""
 UNNAMED_CELLS = """[...document.querySelectorAll('td')].filter(cell =>
     !cell.closest('table').tHead.offsetHeight && getComputedStyle(cell, '::before').content == 'none').length"""
+PARTED_INTERVALS = """[...document.querySelectorAll('td')].filter(cell =>
+    /^[\\d.]+% \\([\\d.–]+\\)$/.test(cell.textContent)
+    && cell.querySelector('.whole')?.getClientRects().length != 1).map(cell => cell.textContent)"""
 # A figure's text is 8 points or more, and its file has 300 dots an inch.
 SMALLEST_TEXT = "Math.min(...[...document.images].map(each => 8 / 72 * 300 * each.width / each.naturalWidth))"
 
@@ -42,12 +45,14 @@ def test_every_cell_and_figure_can_be_read(sweep):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=path, args=FLAGS).new_page()
         page.goto(report.as_uri())
-        assert page.inner_text("h1").startswith("Which persona wins at which target score")
+        asked = "Which algorithm finds" if sweep == "two settings" else "Which persona wins at which target score"
+        assert page.inner_text("h1").startswith(asked)
         assert 2 <= page.inner_text("#answer").count(". ") + 1 <= 3
         assert not re.search(r"rules\.\w", " ".join(page.locator("th, caption, figcaption").all_inner_texts()))
         for media, width in VIEWS:
             page.emulate_media(media=media)
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate(CUT_OFF) == [], width
+            assert page.evaluate(PARTED_INTERVALS) == []
             assert page.evaluate(UNNAMED_CELLS) == 0
             assert page.evaluate(SMALLEST_TEXT) >= 10, width

@@ -144,7 +144,7 @@ class _Searches:
         can_level = self.unit == "games" and not any(x.settings.get("budget", {}).get("games") for x in runs)
         return (
             f"The budgets differ, so this is no fair comparison: {most} had {spent[most]:,.0f} {self.unit} a run, and "
-            f"{least} {spent[least]:,.0f}.{' budget.games= gives all the same.' if can_level else ''}"
+            f"{least} {spent[least]:,.0f}{'; budget.games= gives all the same' if can_level else ''}."
         )
 
 

@@ -22,7 +22,9 @@ def question(study: Study[EvolveResult]) -> str:
     if study.are_all(DiceResult):
         return study.question("Which dice are best")
     if keys := search_keys(study):
-        return f"Which {listed(map(key_words, keys))} finds the strongest champion?"
+        others = [key_words(key) for key in study.keys if key not in keys]
+        each = f", for each {listed(others)}" if others else ""
+        return f"Which {listed(map(key_words, keys))} finds the strongest champion{each}?"
     return winners.question(study) if study.keys else "How well does the evolved champion play?"
 
 
