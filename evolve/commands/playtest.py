@@ -106,7 +106,7 @@ def show(result: Playtest) -> Iterator[Any]:
         yield heading(caption)
         yield table(columns, rows, stub)
     if watched := result.watched:
-        yield f"Drama and choices are from {watched.watched_games:,} games, judged by {watched.estimates}."
+        yield f"Drama and choices are from {watched.watched_games:,} games of {result.levels[-1].name}."
     yield f"Report: {shell_path(result.report)}" if result.report else f"Files: {shell_path(result.output_dir)}"
 
 

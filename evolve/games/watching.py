@@ -42,8 +42,8 @@ class Use(NamedTuple):
     move: Hashable
     offered: int
     made: int  # or one that is exactly as good
-    needed: int  # it was clearly better than every other kind
-    bettered: int  # another kind was clearly better
+    needed: int  # it was made, and clearly better than every other kind
+    bettered: int  # it was not made, and another kind was clearly better
     kinds: int  # on offer, summed
 
 
@@ -87,7 +87,8 @@ def _uses(step: Step, worths: Floats, seats: int, is_exact: bool) -> Iterator[Us
     leads = best - np.where(best == ranked[-1], ranked[-2], ranked[-1])
     for kind, own, lead in zip(kinds, best, leads, strict=True):
         is_made = kind == step.moves[step.chosen] or (is_exact and abs(own[0] - first[step.chosen]) <= _EQUAL)
-        yield Use(kind, 1, int(is_made), int(lead.min() > clearly), int(lead.max() < -clearly), len(kinds))
+        needed, bettered = is_made and lead.min() > clearly, not is_made and lead.max() < -clearly
+        yield Use(kind, 1, int(is_made), int(needed), int(bettered), len(kinds))
 
 
 def reading(tally: Tally, name: str) -> Estimate:

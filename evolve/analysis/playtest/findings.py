@@ -11,7 +11,7 @@ from evolve.games.watching import DECIDED, LONG_SHOT, STAKE
 from evolve.output.words import listed
 
 Flaw = tuple[str, str]  # its name and its sentence
-_NO_SKILL = 0.1
+_NO_SKILL = 0.15
 _FORCED = 0.9  # one seat's share
 _STALLS, _DRAWS = 0.005, 0.5  # shares of the games
 _EARLY, _RUNAWAY = 0.3, 0.85  # the share of a game's turns, and what the favourite by then wins
@@ -38,7 +38,8 @@ def _move_flaws(bot: str, moves: Sequence[Move]) -> Iterator[Flaw]:
             names = listed((f"“{each.move}”" for each in found), _MOST_NAMED)
             shares = listed((percent_text(each.made) for each in found), _MOST_NAMED)
             subject = f"The moves {names} look" if found[1:] else f"The move {names} looks"
-            made = f"{bot} {how} makes {'them' if found[1:] else 'it'}, in {shares} of the chances to"
+            it = "them" if found[1:] else "it"
+            made = f"{bot} {how} makes {it}, in {shares} of the decisions that offer {it}"
             yield f"{flaw}_move", f"{subject} {flaw}: {made}."
 
 
@@ -46,7 +47,8 @@ def _flaws(result: Playtest) -> Iterator[Flaw]:
     top, watched = result.levels[-1], result.watched
     seat, share = _best_seat(top)
     if (worst := max(reversed(result.levels), key=lambda each: each.unfinished.low)).unfinished.low > _STALLS:
-        yield "stalls", f"The game stalls: with {worst.name} in every seat, {percent_text(worst.unfinished)} never end."
+        never = f"{percent_text(worst.unfinished)} of games do not end"
+        yield "stalls", f"The game stalls: with {worst.name} in every seat, {never}."
     if share.low >= _FORCED:
         what = "has a forced win" if top.name == "optimal" and share.low > 1 - 1e-9 else "may have a forced win"
         yield "forced_win", f"Seat {seat} {what}: with {top.name} in every seat, it wins {percent_text(share)}."
@@ -57,7 +59,7 @@ def _flaws(result: Playtest) -> Iterator[Flaw]:
     if top.draw.low > _DRAWS:
         yield "draws", f"Most games are draws: {percent_text(top.draw)} with {top.name} in every seat."
     if watched:
-        early = next(each.favourite_share for each in watched.moments if each.played >= _EARLY)
+        early = watched.favourite_share(_EARLY)
         if early.low > max(_RUNAWAY, share.high):
             goes_on = f"the favourite after {_EARLY:.0%} of a game goes on to win {percent_text(early)}"
             yield "runaway_leader", f"It has a runaway leader: {goes_on}."
@@ -97,8 +99,8 @@ def _skill(result: Playtest, has_none: bool) -> Iterator[str]:
     scale = "Skill" if result.has_random else "No bot plays at random. Between the best and the worst, skill"
     yield (
         f"{scale} is {amount_text(result.skill, 2)} on a scale from 0 to 1: {whole.stronger} wins "
-        f"{percent_text(whole.win_share)} against {whole.weaker}, and luck brings an upset in "
-        f"{percent_text(whole.upset)} of their games."
+        f"{percent_text(whole.win_share)} against {whole.weaker}, and {percent_text(whole.upset)} of their games "
+        "are upsets."
     )
     clear = [each for each in steps if _is_above(each.win_share, result.even, len(steps))]
     if leads := [x for x in dict.fromkeys([whole, *clear[-1:]]) if x.games_to_lead_high]:
@@ -121,10 +123,12 @@ def _pace(result: Playtest) -> Iterator[str]:
     if not watched:
         return
     yield (
-        f"The lead changes {amount_text(watched.lead_changes)} times a game, and in {percent_text(watched.comebacks)} "
-        f"of games the winner comes back from a share of {LONG_SHOT * result.even:.0%} or less. On average the "
-        f"winner is known, with a share that stays at {DECIDED:.0%} or more, after {percent_text(watched.decided_at)} "
-        "of a game."
+        f"Judged by {watched.estimates}, the lead changes {amount_text(watched.lead_changes)} times a game, and in "
+        f"{percent_text(watched.comebacks)} of games the winner comes back from {LONG_SHOT * result.even:.0%} or less."
+    )
+    yield (
+        f"The favourite at half time goes on to win {percent_text(watched.favourite_share(0.5))}. On average the "
+        f"winner's estimate stays at {DECIDED:.0%} or more after {percent_text(watched.decided_at)} of a game."
     )
     yield (
         f"A game has {amount_text(watched.decisions)} decisions, each among {amount_text(watched.choices)} moves. In "

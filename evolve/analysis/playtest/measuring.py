@@ -31,16 +31,17 @@ Bot = Player[Any]
 _TRIALS, _MATCHES, _WATCHING = 0.1, 0.55, 0.35  # shares of the budget
 # For each second of the budget, a match has at most this many games, so that a quick game is done sooner.
 _MOST_GAMES, _MOST_TRIAL_GAMES, _MOST_WATCHED = 4000, 2000, 50
-_FIRST_DEALS, _GROWTH = 2, 16
+_FIRST_DEALS, _GROWTH = 2, 8
+_MAIN = 3  # times the time of any other match, for the two that give `seat_shares` and `skill`
 _LEAST_WATCHED = 10
 
 
-def _affordable(costs: Sequence[float], microseconds: float, most: float) -> list[float]:
-    """The games of each match. All get equal time, and what a cheap one leaves goes to the others."""
-    games = [0.0] * len(costs)
-    for done, place in enumerate(sorted(range(len(costs)), key=costs.__getitem__)):
-        games[place] = min(microseconds / (len(costs) - done) / costs[place], most)
-        microseconds -= games[place] * costs[place]
+def _affordable(costs: Sequence[float], weights: Sequence[float], microseconds: float, most: float) -> list[float]:
+    """The games of each match. Each gets time by its weight, and what a cheap one leaves goes to the others."""
+    games, left = [0.0] * len(costs), sum(weights)
+    for place in sorted(range(len(costs)), key=lambda place: costs[place] / weights[place]):
+        games[place] = min(microseconds * weights[place] / left / costs[place], most)
+        microseconds, left = microseconds - games[place] * costs[place], left - weights[place]
     return games
 
 
@@ -129,6 +130,7 @@ class Playtester:
         cost: Callable[[Match, Tally], float],
         part: float,
         most: float,
+        main: Sequence[Match] = (),
     ) -> list[Tally]:
         """Play in growing batches, since only its games tell how long a match's games are, and so what they cost."""
         tallies: dict[int, Tally] = {}
@@ -143,16 +145,20 @@ class Playtester:
             for place, tally in zip(due, play(playable, batch, self.workers, progress), strict=True):
                 tallies[place], played[place] = tallies[place] + tally if played[place] else tally, goals[place]
             costs = [max(cost(match, tallies[place]), 0.01) for place, match in enumerate(matches)]
-            games = _affordable(costs, 1e6 * part * self.seconds, most * self.seconds)
+            games = _affordable(
+                costs, [_MAIN if x in main else 1 for x in matches], 1e6 * part * self.seconds, most * self.seconds
+            )
             wanted = [max(each // match.games_per_deal, 1) for each, match in zip(games, matches, strict=True)]
             goals = [int(min(each, _GROWTH * deals)) for each, deals in zip(wanted, played, strict=True)]
         return [tallies[place] for place in range(len(matches))]
 
-    def _play(self, task: str, matches: Sequence[Match], part: float, most: float) -> list[Tally]:
+    def _play(
+        self, task: str, matches: Sequence[Match], part: float, most: float, main: Sequence[Match] = ()
+    ) -> list[Tally]:
         def cost(match: Match, tally: Tally) -> float:
             return self.testbed.cost(match, tally.read("rounds").value)
 
-        return self._spend(task, self.playable, matches, cost, part, most)
+        return self._spend(task, self.playable, matches, cost, part, most, main)
 
     def ladder(self) -> list[Bot]:
         """The bots in their order, where each moves down past those that beat it by a standard error in trial games.
@@ -178,9 +184,9 @@ class Playtester:
                 return True
         return self.exact and is_exact(self.game, "auto", None, match.players)
 
-    def _tallies(self, matches: Sequence[Match], part: float) -> list[Tally]:
+    def _tallies(self, matches: Sequence[Match], part: float, main: Sequence[Match]) -> list[Tally]:
         """With exact shares and means where those are cheap. They know no limit on a game's length, as games do."""
-        tallies = self._play("Playing the ladder", matches, part, _MOST_GAMES)
+        tallies = self._play("Playing the ladder", matches, part, _MOST_GAMES, main)
         known = [at for at, x in enumerate(matches) if not tallies[at].read("infinite").value and self._is_exact(x)]
         exact = [matches[place]._replace(exact=True) for place in known]
         worked_out = play(self.playable, exact, self.workers, self.session.reporter("Working out exact odds"))
@@ -188,14 +194,23 @@ class Playtester:
             tallies[place] = replace(tallies[place], exact=tally.exact)
         return tallies
 
-    def _watched(self, spectator: Spectator, bot: Bot) -> Watched | None:
-        match = self._match("watched", bot, bot)
+    def _leave_out(self, cost: float) -> None:
+        seconds = 2 * _LEAST_WATCHED * max(cost / 1e6 / _WATCHING, 1 / _MOST_WATCHED)
+        self.session.note(f"Drama and choices are left out. They need about budget.seconds={math.ceil(seconds)}.")
+
+    def _watched(self, bot: Bot) -> Watched | None:
+        match, time = self._match("watched", bot, bot), 1e6 * _WATCHING * self.seconds
+        if not (spectator := self.testbed.spectator(bot, self.session.watcher)):
+            self.session.note(f"Drama and choices are left out, since the moves of {self.game.name} cannot be weighed.")
+            return None
+        if _FIRST_DEALS * spectator.cost(match) > time:
+            self._leave_out(spectator.cost(match))
+            return None
         (tally,) = self._spend(
             "Watching games", spectator, [match], lambda _, own: own.read(WORK).value, _WATCHING, _MOST_WATCHED
         )
         if tally.games < _LEAST_WATCHED:
-            seconds = max(_LEAST_WATCHED * tally.read(WORK).value / 1e6 / _WATCHING, _LEAST_WATCHED / _MOST_WATCHED)
-            self.session.note(f"Drama and choices are left out. They need about budget.seconds={2 * seconds:.0f}.")
+            self._leave_out(tally.read(WORK).value)
             return None
         return Watched(
             watched_games=tally.games,
@@ -207,15 +222,15 @@ class Playtester:
 
     def result(self) -> Playtest:
         ladder = self.ladder()
-        spectator = self.testbed.spectator(ladder[-1], self.session.watcher)
+        watched = self._watched(ladder[-1])
         pairs = [*pairwise(ladder), *([(ladder[0], ladder[-1])] if len(ladder) > 2 else [])]
         matches = [self._match("level", bot, bot) for bot in ladder]
         matches += [self._match("rung", stronger, weaker) for weaker, stronger in pairs]
-        tallies = self._tallies(matches, _MATCHES + (0 if spectator else _WATCHING))
+        tallies = self._tallies(
+            matches, _MATCHES + (0 if watched else _WATCHING), [matches[len(ladder) - 1], matches[-1]]
+        )
         played = list(zip(matches, tallies, strict=True))
         levels, rungs = [_level(*x) for x in played[: len(ladder)]], [_rung(*x) for x in played[len(ladder) :]]
-        if not spectator:
-            self.session.note(f"Drama and choices are left out, since the moves of {self.game.name} cannot be weighed.")
         shares, lows, highs, _ = map(list, zip(*levels[-1].shares, strict=True))
         found = Playtest(
             name=self.game.title,
@@ -228,7 +243,7 @@ class Playtester:
             has_random=self.has_random,
             levels=levels,
             rungs=rungs,
-            watched=spectator and self._watched(spectator, ladder[-1]),
+            watched=watched,
             seed=self.seed,
             game=self.game.stated(),
         )

@@ -59,8 +59,8 @@ class Move(Result):
     offered: int  # in open decisions
     made: Estimate
     by_chance: float  # how often a bot that picks any kind of move would make it
-    needed: float  # how often it is clearly better than every other
-    bettered: float  # and how often another is clearly better
+    needed: float  # how often it is made and clearly better than every other
+    bettered: float  # and how often another is made, and one is clearly better
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +77,9 @@ class Watched(Result):
     decisions_that_matter: Estimate
     moments: list[Moment]
     moves: list[Move]  # the most offered first
+
+    def favourite_share(self, played: float) -> Estimate:
+        return next(each.favourite_share for each in self.moments if each.played >= played)
 
 
 @dataclass(frozen=True, kw_only=True)

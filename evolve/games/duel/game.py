@@ -171,7 +171,7 @@ class CardDuel(BotGame):
     def is_compiled(self, match: Match) -> bool:
         return not self._code(match)
 
-    def _arguments(self, match: Match) -> tuple[DuelSettings, Any, Any, Seats, Any]:
+    def arguments(self, match: Match) -> tuple[DuelSettings, Any, Any, Seats, Any]:
         settings = self._settings(match.changes)
         white, black = (
             Tactician(**bot) if isinstance(bot, Genes) else bot.load() if isinstance(bot, UserCode) else bot
@@ -184,7 +184,7 @@ class CardDuel(BotGame):
         return {name: np.array(getattr(outcomes, name), bool if name in _FLAGS else int, ndmin=1) for name in names}
 
     def play(self, match: Match) -> Columns:
-        settings, white, black, seats, variant = self._arguments(match)
+        settings, white, black, seats, variant = self.arguments(match)
         with blaming(self._code(match)):
             first, count = match.games.start, len(match.games)
             batch, played = play_noting_cards(settings, white, black, match.key, first, count, seats, variant)
@@ -193,7 +193,7 @@ class CardDuel(BotGame):
         return {**self._columns(batch), RECORDS: card_records(settings, match.key, match.deals, batch.result, played)}
 
     def tell(self, match: Match, number: int, watcher: Watcher) -> Story:
-        settings, white, black, seats, variant = self._arguments(match)
+        settings, white, black, seats, variant = self.arguments(match)
         with blaming(self._code(match)):
             told = tell(settings, white, black, match.key, number, seats, variant)
         return Story({"events": schema.as_data(told.events)}, self._columns(told.outcome))

@@ -70,7 +70,7 @@ class FarkleGame(Game, Exact):
     exact_metrics = ("farkle_rate", "turns", "rounds", "farkles")
 
     def __init__(self, settings: Farkle, outputs: Path) -> None:
-        self._settings, self._outputs, self.setup = settings, outputs, settings.setup
+        self._settings, self.outputs, self.setup = settings, outputs, settings.setup
         self.seats, self.own, types = settings.rules.players, rule_values(settings.rules), field_types(Rules)
         self.hints = {name: types.get(name, Meld if name.count(".") == 2 else Meld | None) for name in self.own}
         self.unfinished_rule = f" (turn_limit={settings.turn_limit}). Unfinished games count for nobody."
@@ -124,7 +124,7 @@ class FarkleGame(Game, Exact):
         return game
 
     def with_seats(self, seats: int) -> Self:
-        return type(self)(replace(self._settings, rules=replace(self.setup.rules, players=seats)), self._outputs)
+        return type(self)(replace(self._settings, rules=replace(self.setup.rules, players=seats)), self.outputs)
 
     def usual(self, group: str, search: str) -> str:
         return "head-start" if group == "space" else "fair"
@@ -217,7 +217,7 @@ class FarkleGame(Game, Exact):
     def playable(
         self, players: Iterable[Player] = (), watcher: Watcher | None = None, measure: Measure = "summary"
     ) -> FarkleMatches:
-        return _MATCHES.get(measure, RulesMatches)(self.setup, self._outputs, players, watcher)
+        return _MATCHES.get(measure, RulesMatches)(self.setup, self.outputs, players, watcher)
 
     def is_quick(self, players: Sequence[Player]) -> bool:
         return not has_class(players)

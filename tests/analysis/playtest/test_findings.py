@@ -1,0 +1,87 @@
+"""What the playtest says of games whose flaws and exact values are known."""
+
+from pathlib import Path
+
+import pytest
+
+from evolve import api, report
+from tests.analysis.playtest import planted
+from tests.support import ROOT
+
+PLANTED = f"game={Path(planted.__file__)}:Planted"
+FLAWS = {
+    planted.NO_SKILL: ("no_skill", "The bots find no skill"),
+    planted.FORCED_WIN: ("forced_win", "Seat 1 has a forced win"),
+    planted.USELESS_MOVE: ("useless_move", "The move “rest” looks useless"),
+    planted.DOMINANT_MOVE: ("dominant_move", "The move “run” looks dominant"),
+    planted.RUNAWAY_LEADER: ("runaway_leader", "It has a runaway leader"),
+    planted.STALLS: ("stalls", "The game stalls"),
+}
+
+
+@pytest.fixture(autouse=True)
+def without_report(monkeypatch):
+    monkeypatch.setattr(report, "write_report", lambda *given: None)
+
+
+def _playtest(*words, seconds=2, seed=1, workers=0):
+    return api.run("playtest", *words, f"budget.seconds={seconds}", seed=seed, workers=workers, track=False)
+
+
+def _finds(result, flaw):
+    name, sentence = FLAWS[flaw]
+    return name in result["flaws"] and result["findings"][result["flaws"].index(name)].startswith(sentence)
+
+
+def _is_near(result, name, exact):
+    """Within about four standard errors."""
+    return abs(result[name] - exact) <= result[f"{name}_high"] - result[f"{name}_low"]
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_a_planted_flaw_is_found(flaw):
+    assert _finds(_playtest(PLANTED, f"game.flaw={flaw}", "game.target=50", "ladder=[optimal]"), flaw)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_a_planted_flaw_is_found_by_search_alone(flaw):
+    # A forced win takes no luck, so that game can always be solved.
+    words = ["ladder=[mcts-1000]", "game.target=10"] if flaw == planted.FORCED_WIN else ["game.target=50"]
+    result = _playtest(PLANTED, f"game.flaw={flaw}", "game.solvable=false", *words, seconds=15)
+    assert FLAWS[flaw][0] in result["flaws"] and result["levels"][-1]["name"] != "optimal"
+
+
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(2, 21))])
+@pytest.mark.parametrize("solvable", [True, False])
+def test_a_sound_game_has_no_flaw(solvable, seed):
+    result = _playtest(PLANTED, f"game.solvable={solvable}", seconds=2 if solvable else 4, seed=seed)
+    assert result["flaws"] == [] and result["skill_low"] > 0.5
+    assert {each["move"] for each in result["moves"]} == {"throw", "bank"}
+    assert (result["levels"][-1]["name"] == "optimal") == solvable
+
+
+def test_a_table_of_four_has_a_share_for_each_seat_and_a_seed_fixes_it_in_threads_too():
+    words = PLANTED, "game.players=4", "game.target=20", "ladder=[mcts-30]"
+    result, again = (_playtest(*words, workers=workers) for workers in (0, None))
+    assert len(result["seat_shares"]) == 4 and sum(result["seat_shares"]) == pytest.approx(1)
+    assert result["skill"] == pytest.approx((result["rungs"][-1]["win_share"] - 0.25) / 0.75)
+    assert result["seat_shares_low"][0] > result["seat_shares_high"][3]
+    assert all(result[key] == again[key] for key in ("findings", "levels", "rungs", "moves"))
+
+
+@pytest.mark.full
+def test_the_figures_for_pig_are_the_exact_ones():
+    words = f"game={ROOT}/examples/pig_rules.py:Pig", "ladder=[hold20,optimal]"
+    exact, played = (_playtest(*words, f"exact={each}", seconds=10) for each in (True, False))
+    assert exact["seat_shares"][0] == pytest.approx(0.5305927, abs=1e-7)
+    assert exact["rungs"][1]["win_share"] == pytest.approx(1 - 0.4451, abs=1e-4)
+    assert _is_near(played["levels"][-1], "seat1_share", 0.5305927) and _is_near(played, "skill", exact["skill"])
+
+
+def test_the_duel_is_watched_with_its_cards_by_name():
+    result = _playtest("game=gamma", "ladder=[normie]", seconds=1)
+    assert [each["name"] for each in result["levels"]] == ["idiot", "normie"] and result["flaws"][0] == "forced_win"
+    assert {"play Viper", "draw a card"} <= {each["move"] for each in result["moves"]}
+    # Here the spectator's playouts are by the very bot that plays.
+    assert result["moments"][-1]["favourite_share"] > 0.95
