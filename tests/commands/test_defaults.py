@@ -193,7 +193,7 @@ def test_a_runs_name_says_whom_it_played_and_what_for(words, name):
         ("match rules.target=100000 method=exact", "method=simulate"),
         ("evolve rules.players=3 fitness=exact", "fitness=simulate"),
         ("match rules.target=100000 method=exact p1=optimal", None),
-        ("advise rules.players=3 dice=[1,2,3]", None),
+        ("advise rules.players=3 dice=[1,2,3] method=exact", "method=simulate"),
         ("grade rules.target=100000", None),
         ("evolve rules.players=3 grade=true", None),
         ("card game=alpha", None),

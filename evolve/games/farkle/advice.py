@@ -1,26 +1,38 @@
-"""The advice on one throw, for the command line and the lab."""
+"""The advice on one throw or offer: exact for two, and from games that are played out at any table."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import SettingError
 from engine.farkle.die import DiceSet, Die, face_text, whole_set, written_faces
-from engine.farkle.exact.advice import advise, after_farkle, checked_player, checked_position, checked_steps
+from engine.farkle.exact.advice import (
+    advise,
+    after_farkle,
+    after_throwing,
+    checked_player,
+    checked_position,
+    checked_steps,
+)
 from engine.farkle.exact.limits import SOLVE_STEPS, check_states, covered_from, usual_states
 from engine.farkle.exact.solve import check_solvable
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import check_shared_dice, hands_of, hands_under
 from engine.farkle.personas.answer import Answer
 from engine.farkle.personas.solved import Optimal
-from engine.farkle.position import Position
+from engine.farkle.position import PlayerState, Position, Start, may_take_over, position_among
 from engine.farkle.rules import Rules
-from engine.farkle.scoring import legal_keeps, wins_at_once
+from engine.farkle.scoring import legal_keeps, triples, wins_at_once
+from engine.farkle.simulate.game import rotated
 from engine.farkle.tables import compile_rules
+from engine.statistics import Estimate
 from evolve.files.persona_file import Player
+from evolve.games.farkle.playouts import Playouts, after
 from evolve.games.farkle.solutions import Solutions
 from evolve.runs.results import Result, inline, optional
 
 _ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
+_TABLE = "scores", "farkles", "me_opened"
 
 
 class Standing(NamedTuple):
@@ -32,16 +44,29 @@ class Standing(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A throw in a position that can arise."""
+    """A throw, or an offer to take over, in a position that can arise."""
 
     rules: Rules
     position: Position
-    turn: int  # in points, before this throw
+    turn: int  # in points, before this throw, or on offer
     faces: tuple[int, ...]
     dice: DiceSet = ()
     other_dice: DiceSet = ()
     thrown: DiceSet = ()  # the die that shows each face; it may be left out if all dice are alike
     answer: Answer | None = None  # whose opponents to reckon with, instead of optimal play
+    triple: tuple[int, ...] = ()  # that lies aside, and may be added to
+    offer: int = 0  # the dice on offer; then there are no faces
+    standings: tuple[PlayerState, ...] = ()  # by seat
+
+    @property
+    def shown_by(self) -> DiceSet:
+        return self.thrown or whole_set(self.dice, self.rules.dice)[: self.offer or len(self.faces)]
+
+    @property
+    def start(self) -> Start:
+        turn = self.turn // compile_rules(self.rules).unit
+        hand = hands_under(self.rules, self.dice).number(self.shown_by, self.triple)
+        return Start(self.position.seat, self.standings, turn, hand, bool(self.offer))
 
     @property
     def lower_score(self) -> int:
@@ -54,6 +79,9 @@ class Choice(Result):
     keep: list[int | str]
     bank: bool
     win_share: float
+    low: float | None = optional()  # of the share's 95% interval, if the game was played out
+    high: float | None = optional()
+    take_over: bool | None = optional()  # the answer to an offer, which keeps nothing
     # Ordinary dice are all alike, so only loaded ones are named, and given their places in the throw, from 1.
     set_aside: list[str] | None = optional()
     places: list[int] | None = optional()
@@ -64,6 +92,10 @@ class Move(Choice):
     points: int
     dice_left: int
     cost: float  # the win share given up
+    cost_low: float | None = optional()
+    cost_high: float | None = optional()
+    games: int | None = optional()
+    too_close: bool | None = optional()  # whether it is not the best move, but cannot be told apart from it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +106,9 @@ class Scores(Result):
     opponent: int
     me_farkles: int | None = optional()  # in a row, under a penalty
     opponent_farkles: int | None = optional()
+    scores: list[int] | None = optional()  # by seat, at a table of more than two, where `opponent` is the best other
+    triple: list[int] | None = optional()
+    offer: int | None = optional()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +116,7 @@ class Advice(Result):
     best: Choice = inline()  # it keeps nothing after a farkle, or a throw that wins at once
     farkle: bool
     wins: bool
+    may_retry: bool | None = optional()  # it is no farkle yet if the player has a try left
     moves: list[Move]  # best first
     dice: list[int | str]
     thrown: list[str] | None = optional()
@@ -130,6 +166,57 @@ def _checked_thrown(rules: Rules, dice: DiceSet, faces: Sequence[int], thrown: S
     return thrown
 
 
+def _check_triple(rules: Rules, question: Question) -> None:
+    triple, aside = question.triple, rules.dice - len(question.faces)
+    if not rules.add_to_triple:
+        raise SettingError("triple", "dice are added to a triple only under rules.add_to_triple=true")
+    if question.offer:
+        raise SettingError("triple", "whoever takes over inherits no triple, so leave it out")
+    if triple not in triples(rules.dice - 1):
+        raise SettingError("triple", "give the three or more like dice that lie aside, as in triple=[2,2,2]")
+    if len(triple) > aside:
+        raise SettingError("triple", f"{len(triple)} dice cannot lie aside when {len(question.faces)} were thrown")
+    if not question.turn:
+        raise SettingError("turn", "give the turn's points so far, which include the triple")
+
+
+def _check_offer(rules: Rules, question: Question) -> None:
+    tables = compile_rules(rules)
+    if not rules.piggyback:
+        raise SettingError("offer", "a turn is taken over only under rules.piggyback=true")
+    if question.faces:
+        raise SettingError("offer", "taking over is decided before the throw, so give either dice or offer")
+    if question.offer > rules.bank_dice:
+        raise SettingError("offer", f"under these rules a bank leaves at most {rules.bank_dice} dice")
+    if not question.turn:
+        raise SettingError("turn", "give the points that the player before you banked")
+    if not may_take_over(tables, question.position, question.turn // tables.unit):
+        is_barred = rules.opening and not question.position.me.opened
+        why = "you have not banked yet" if is_barred else "those points would take you to the target or past it"
+        raise SettingError("offer", f"you may not take over, since {why}. Start afresh")
+
+
+def _checked(question: Question, thrown: Sequence[Die] | None) -> Question:
+    """Check all but the scores, and fill in the dice."""
+    rules, tables = question.rules, compile_rules(question.rules)
+    check_shared_dice(rules, [question.dice, question.other_dice])
+    turn = checked_steps(rules, "turn", question.turn)
+    if question.triple:
+        _check_triple(rules, question)
+    if question.offer:
+        _check_offer(rules, question)
+        return question
+    if tables.lands and question.position.me.score + turn >= tables.target:
+        raise SettingError("turn", f"{question.turn} cannot occur; a turn that lands is banked, and none may go past")
+    legal_keeps(rules.melds, question.faces)
+    return question._replace(thrown=_checked_thrown(rules, question.dice, question.faces, thrown))
+
+
+def _checked_player(rules: Rules, keys: Sequence[str], seat: int, standing: Standing) -> PlayerState:
+    score, farkles, opened = standing
+    return checked_player(rules, keys, rules.starts[seat] if score is None else score, farkles, opened)
+
+
 def checked_question(
     rules: Rules,
     faces: Sequence[int],
@@ -140,53 +227,143 @@ def checked_question(
     dice: DiceSet = (),
     other_dice: DiceSet = (),
     thrown: Sequence[Die] | None = None,
+    triple: Sequence[int] = (),
+    offer: int = 0,
+    exact: bool = True,
 ) -> Question:
-    """Refuse what cannot occur or cannot be solved, by the names of the settings of `advise`. Seats are 0 and 1."""
-    check_solvable(rules, dice, other_dice)
-    legal_keeps(rules.melds, faces)
-    thrown = _checked_thrown(rules, dice, faces, thrown)
-    checked_steps(rules, "turn", turn)
-    players = [
-        checked_player(rules, keys, rules.starts[own_seat] if score is None else score, farkles, opened)
-        for keys, own_seat, (score, farkles, opened) in ((_ME, seat, me), (_OPPONENT, 1 - seat, opponent))
-    ]
-    question = Question(rules, checked_position(rules, seat, *players), turn, tuple(faces), dice, other_dice, thrown)
-    states = usual_states(rules, SOLVE_STEPS, covered_from(rules, question.lower_score))
-    check_states(rules, states, SOLVE_STEPS, dice, other_dice)
+    """Refuse what cannot occur, or cannot be solved, by the names of the settings of `advise`. Seats are 0 and 1."""
+    if exact:
+        check_solvable(rules, dice, other_dice)
+    players = _checked_player(rules, _ME, seat, me), _checked_player(rules, _OPPONENT, 1 - seat, opponent)
+    question = Question(rules, checked_position(rules, seat, *players), turn, tuple(faces), dice, other_dice)
+    question = question._replace(triple=tuple(triple), offer=offer, standings=tuple(rotated(players, -seat)))
+    question = _checked(question, thrown)
+    if exact:
+        states = usual_states(rules, SOLVE_STEPS, covered_from(rules, question.lower_score))
+        check_states(rules, states, SOLVE_STEPS, dice, other_dice)
     return question
+
+
+def checked_table_question(
+    rules: Rules,
+    faces: Sequence[int],
+    turn: int,
+    standings: Sequence[Standing],
+    seat: int,
+    dice: DiceSet = (),
+    other_dice: DiceSet = (),
+    thrown: Sequence[Die] | None = None,
+    triple: Sequence[int] = (),
+    offer: int = 0,
+) -> Question:
+    """The same for any number of seats, which count from 0."""
+    tables, players = compile_rules(rules), [_checked_player(rules, _TABLE, *each) for each in enumerate(standings)]
+    for other in (other for other, each in enumerate(players) if each.score >= tables.target):
+        reached = f"seat {other + 1} has reached the target"
+        if tables.lands and players[other].score > tables.target:
+            raise SettingError("scores", f"under rules.landing=exact no score passes {rules.target}")
+        if other == seat:
+            raise SettingError("scores", f"{reached}, so it has no further turn")
+        if rules.ending == "immediate" or (rules.ending == "equal_turns" and other > seat):
+            raise SettingError(
+                "scores", f"{reached}, and under {rules.ending} that leaves seat {seat + 1} no last turn"
+            )
+    me, *others = rotated(players, seat)
+    position = position_among(tables, seat, me, max(others).score, others[0])
+    question = Question(rules, position, turn, tuple(faces), dice, other_dice)
+    return _checked(question._replace(triple=tuple(triple), offer=offer, standings=tuple(players)), thrown)
 
 
 def scores_of(question: Question) -> Scores:
     at, unit = question.position, compile_rules(question.rules).unit
     scores = Scores(seat=at.seat + 1, turn=question.turn, me=at.me.score * unit, opponent=at.opponent * unit)
+    scores = replace(scores, triple=list(question.triple) or None, offer=question.offer or None)
+    if question.rules.players > 2:
+        scores = replace(scores, scores=[each.score * unit for each in question.standings])
     if not question.rules.farkle_penalty:
         return scores
-    return replace(scores, me_farkles=at.me.streak, opponent_farkles=at.opponent_streak)
+    return replace(scores, me_farkles=at.me.streak, opponent_farkles=None if scores.scores else at.opponent_streak)
+
+
+def _move(question: Question, keep: Sequence[int], places: Sequence[int], **fields: Any) -> Move:
+    if question.dice and not question.offer:
+        fields |= {"set_aside": [question.shown_by[at].id for at in places], "places": [at + 1 for at in places]}
+    return Move(keep=written_faces(keep), **fields)
+
+
+def _answer(question: Question, takes: bool, **fields: Any) -> Move:
+    points, dice = (question.turn, question.offer) if takes else (0, question.rules.dice)
+    return _move(question, (), (), bank=False, take_over=takes, points=points, dice_left=dice, **fields)
+
+
+def _bounds(share: Estimate) -> dict[str, float]:
+    return {"win_share": share.value, "low": share.low, "high": share.high}
+
+
+def _advice(question: Question, moves: list[Move], without_move: Callable[[], dict[str, float]]) -> Advice:
+    """`without_move` gives the fields of the share after a farkle, or a throw that wins at once."""
+    rules, faces = question.rules, question.faces
+    wins = bool(faces) and wins_at_once(rules.melds, faces)
+    best = moves[0] if moves else _move(question, (), (), bank=False, points=0, dice_left=0, cost=0, **without_move())
+    farkle = not (moves or wins)
+    return Advice(
+        best=Choice(**{each.name: getattr(best, each.name) for each in dataclasses.fields(Choice)}),
+        farkle=farkle,
+        wins=wins,
+        may_retry=(farkle and len(faces) == 1 and rules.last_die_tries > 1) or None,
+        moves=moves,
+        dice=written_faces(faces),
+        thrown=[die.id for die in question.shown_by] if question.dice else None,
+        position=scores_of(question),
+    )
 
 
 def advice_on(question: Question, solutions: Solutions) -> Advice:
-    rules, position, turn, faces, dice, other_dice, thrown, answer = question
-    thrown = thrown or whole_set(dice, rules.dice)[: len(faces)]
+    """Under optimal play by two, or else against the opponents of the question's `answer`."""
+    rules, position, turn, faces, dice, other_dice, _, answer, triple, offer, _ = question
     solution = solutions.solution(answer or Optimal(dice=dice, other_dice=other_dice), rules, question.lower_score)
-    ranked, wins = advise(rules, solution, position, turn, faces, thrown), wins_at_once(rules.melds, faces)
+    if offer:
+        starts = {True: (turn, question.start.hand), False: (0, compile_rules(rules, dice).whole)}
+        shares = {takes: after_throwing(rules, solution, position, *each) for takes, each in starts.items()}
+        moves = [_answer(question, takes, win_share=share, cost=0) for takes, share in shares.items()]
+        moves.sort(key=lambda each: -each.win_share)
+    else:
+        moves = [
+            _move(
+                question,
+                x.keep,
+                x.places,
+                bank=x.bank,
+                points=x.points,
+                dice_left=x.dice_left,
+                win_share=x.win_share,
+                cost=0,
+            )
+            for x in advise(rules, solution, position, turn, faces, question.shown_by, triple)
+        ]
 
-    def choice(keep: Sequence[int], bank: bool, share: float, places: Sequence[int]) -> Choice:
-        plain = Choice(keep=written_faces(keep), bank=bank, win_share=share)
-        ids, numbers = [thrown[at].id for at in places], [at + 1 for at in places]
-        return replace(plain, set_aside=ids, places=numbers) if dice else plain
+    def without_move() -> dict[str, float]:
+        return {"win_share": 1.0 if wins_at_once(rules.melds, faces) else after_farkle(rules, solution, position)}
 
-    choices = [choice(each.keep, each.bank, each.win_share, each.places) for each in ranked]
-    best = choices[0] if choices else choice((), False, 1.0 if wins else after_farkle(rules, solution, position), ())
-    moves = [
-        Move(**vars(own), points=each.points, dice_left=each.dice_left, cost=max(best.win_share - each.win_share, 0.0))
-        for own, each in zip(choices, ranked, strict=True)
-    ]
-    return Advice(
-        best=best,
-        farkle=not (moves or wins),
-        wins=wins,
-        moves=moves,
-        dice=written_faces(faces),
-        thrown=[die.id for die in thrown] if dice else None,
-        position=scores_of(question),
-    )
+    return _advice(question, [replace(x, cost=max(moves[0].win_share - x.win_share, 0.0)) for x in moves], without_move)
+
+
+def played_advice(question: Question, playouts: Playouts, games: int | None = None) -> Advice:
+    """From playing each move out, at most so many times."""
+    hands, start, thrown = hands_under(question.rules, question.dice), question.start, question.shown_by
+    order = sorted(range(len(question.faces)), key=lambda place: hands.kinds.index(thrown[place]))  # as in a hand
+    faces, moves = [question.faces[place] for place in order], list[Move]()
+    for move, share, cost, played in playouts.moves(start, faces, games):
+        fields: dict[str, Any] = {"cost": cost.value, "cost_low": cost.low, "cost_high": cost.high, "games": played}
+        fields |= _bounds(share) | {"too_close": bool(moves) and cost.low <= 0}
+        if kept := move.choice:
+            places = sorted((order[place] for place in kept.places), key=lambda place: (question.faces[place], place))
+            fields |= {"bank": move.bank, "points": kept.points, "dice_left": len(hands.dice[kept.left])}
+            moves.append(_move(question, kept.dice, places, **fields))
+        else:
+            moves.append(_answer(question, move.take_over, **fields))
+
+    def without_move() -> dict[str, float]:
+        return _bounds(playouts.shares(after(playouts.game(start, faces), None), games)[question.position.seat])
+
+    return _advice(question, moves, without_move)
