@@ -45,8 +45,8 @@ class Habit(Result):
 class Grade(Result):
     """Every share is the mean of both seats."""
 
-    pool_win_share: float
     pool_ceiling: float
+    pool_win_share: float
     vs_optimal: float
     best_response: float  # the share of its worst enemy
     opponents: list[Meeting]
