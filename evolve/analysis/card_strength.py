@@ -7,21 +7,20 @@ from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.lone_turn import reach
 from engine.farkle.exact.mean_turn import best_mean_turn, check_mean_turn
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import hands_under
 from engine.farkle.personas.solved import MaxScore
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.tables import compile_rules
 from engine.statistics import Estimate
-from evolve.files.persona_file import Player, player_from
-from evolve.files.yaml_data import read_yaml
+from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.farkle.matches import has_class
+from evolve.games.farkle.playouts import built_in
 from evolve.games.farkle.solutions import Solutions
 from evolve.matches.scheduler import exact_match, play
 from evolve.output.terminal import percent
 from evolve.runtime.workers import Workers
 from evolve.settings.dice import holding
-from evolve.settings.shipped import CONF
 
 SEED = 0  # fixed, so that a card is always the same
 _MOST_WORK = 1_000_000  # microseconds of simulation
@@ -66,9 +65,9 @@ class Strength(NamedTuple):
 def is_quick(rules: Rules, dice: DiceSet = (), other_dice: DiceSet = ()) -> bool:
     """Whether solving the game, and an exact match against `max-score` with the other dice, take a few seconds."""
     target, may_stop, sets = compile_rules(rules).target, rules.may_bank(rules.dice), (dice, other_dice)
-    hands = max(hands_of(rules.dice, each).whole for each in sets)
+    hands = max(hands_under(rules, each).whole for each in sets)
     most = _MOST_CELLS / (hands * target**2 * (1 if may_stop else _HOT_CELLS))  # levels of a turn
-    if rules.players > 2 or rules.farkle_penalty or target > most or (other_dice and not may_stop):
+    if rules.players > 2 or rules.farkle_penalty or rules.spans_turns or target > most or (other_dice and not may_stop):
         return False
     # Unless reaching the target ends the game, turns go on past it, though their rare ends cost less.
     far = int(min(4 * most, _MOST_LEVELS)) if may_stop else _MOST_LEVELS
@@ -76,8 +75,7 @@ def is_quick(rules: Rules, dice: DiceSet = (), other_dice: DiceSet = ()) -> bool
 
 
 def _greedy(dice: DiceSet) -> Player:
-    greedy = player_from(read_yaml(CONF / "common" / "personas.yaml")["personas"]["greedy"], "greedy")
-    return holding(greedy, dice)
+    return holding(built_in("greedy"), dice)
 
 
 def yardstick(rules: Rules, dice: DiceSet) -> Player:

@@ -129,7 +129,8 @@ class HandCard:
         self.rules, self.dice, self.tables = rules, dice, compile_rules(rules, dice)
         unit, points = self.tables.unit, self.tables.throws.points
         # The head start keeps the score unit, which the penalty may have set.
-        self._plain_rules = replace(rules, min_bank=0, opening=0, farkle_penalty=0, head_start=unit, target=2 * unit)
+        plain = replace(rules.afresh, min_bank=0, opening=0, farkle_penalty=0, players=2)
+        self._plain_rules = replace(plain, head_start=unit, target=2 * unit)
         self._least_keep = int(points[points > 0].min())
         self.table = gain_table(self._plain_rules, dice)
         self.usual = max(int(self.table.gains[-1, 0]) // unit, 2)  # the steps of a turn

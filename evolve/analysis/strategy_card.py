@@ -1,11 +1,11 @@
 """A persona's strategy card as data, for the terminal and the lab."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from fractions import Fraction
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,15 @@ from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.mean_turn import is_unbounded
 from engine.farkle.exact.solution import opening_shares
-from engine.farkle.hands import hands_of
+from engine.farkle.hands import hands_under
+from engine.farkle.personas import compile_persona
 from engine.farkle.personas.answer import Answer
 from engine.farkle.personas.base import Chart, Persona, by_seat, dice_words, has_choice
 from engine.farkle.personas.classic import ComboHunter
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import Seats, exact_share, seats_of
 from engine.farkle.personas.solved import MaxScore, Optimal, Solved, facing
-from engine.farkle.rules import Rules, Setup
+from engine.farkle.rules import MAX_TARGET, Rules, Setup
 from engine.farkle.style import NEVER
 from engine.farkle.tables import compile_rules, score_unit
 from engine.statistics import Estimate
@@ -31,6 +32,7 @@ from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.stated import StatedGame
 from evolve.output.rules_text import JOKER_SENTENCE, house_instructions, meld_rows, rule_sentences
+from evolve.output.terminal import dice_text
 from evolve.settings.players import check_playable
 
 _PARTS = {Fraction(1, 4): "¼", Fraction(1, 3): "⅓", Fraction(1, 2): "½", Fraction(2, 3): "⅔", Fraction(0): ""}
@@ -68,15 +70,18 @@ def _table_steps(rules: Rules, dice: DiceSet, remark: str = "") -> list[str]:
         f"between. A gain falls to 0 at the row's threshold, and stays 0 from there on.{remark}"
     )
     bank = "Bank if the turn reaches the threshold for the dice left. Hot dice leave all of them."
+    if rules.add_to_triple:
+        bank += " While a triple that you can add to lies aside, use the row that has it after the plus sign."
     return [keep, bank] if _has_choice(rules, dice) else [bank]
 
 
 def _hand_chart(rules: Rules, dice: DiceSet, title: str, columns: dict[str, Iterable[Any]]) -> Chart:
-    hands = hands_of(rules.dice, dice)
+    hands = hands_under(rules, dice)
     names = [
         " ".join(ascii_uppercase[hands.kinds.index(die)] for die in hand) if hands.kinds[1:] else dice_words(len(hand))
         for hand in hands.dice[1:]
     ]
+    names = [f"{name} + {dice_text(x)}" if x else name for name, x in zip(names, hands.triples[1:], strict=True)]
     rows = [list(map(str, row)) for row in zip(names, *columns.values(), strict=True)]
     return Chart(title, ["dice left", *columns], rows, "back")
 
@@ -92,11 +97,30 @@ def _curve_chart(card: HandCard, title: str, curves: Curves) -> Chart:
     return _hand_chart(card.rules, card.dice, title, dict(zip(heads, curves.values.T, strict=True)))
 
 
+def _with_short_gains(
+    text: _Text, card: HandCard, minimums: Container[int], place: Literal["front", "back"] = "back"
+) -> _Text:
+    """Add how to play for these minimums, which are in steps."""
+    charts = [
+        _curve_chart(card, f"Gains below a minimum of {least * card.tables.unit}, by the turn's points", gains)
+        for least, gains in card.short_gains.items()
+        if least in minimums and _has_choice(card.rules, card.dice)
+    ]
+    if not charts:
+        return text
+    step = (
+        "If a set leaves the turn below your minimum, look its gain up in the table for that minimum instead, "
+        "under the turn's points as they are."
+    )
+    return _Text([*text.steps, step], text.endgame_steps, text.charts + [x._replace(place=place) for x in charts])
+
+
 def _most_points_text(persona: MaxScore, setup: Setup) -> _Text:
+    """With a row for each hand."""
     rules = setup.rules
     steps = _table_steps(rules, persona.dice, " In a near tie the persona itself may choose another set.")
     steps += persona.instructions(rules)[1 + has_choice(rules) :]  # what its numbers leave out
-    chart = _gain_chart(rules, persona.dice, gain_table(rules, persona.dice))
+    chart = _gain_chart(rules, persona.dice, gain_table(rules.afresh, persona.dice))
     return _Text(steps, persona.endgame_instructions(rules) * setup.endgame, [chart])
 
 
@@ -131,15 +155,7 @@ def _fitted_text(reader: tuple[CardSeat, CardSeat]) -> _Text:
     if rules.farkle_penalty:
         steps[0] += " If a farkle in this turn would lower your score, first add that loss to them."
     charts.append(_gain_chart(rules, card.dice, card.table))
-    if card.short_gains and _has_choice(rules, card.dice):
-        steps.append(
-            "If a set leaves the turn below your minimum, look its gain up in the table for that minimum instead, "
-            "under the turn's points as they are."
-        )
-        charts += [
-            _curve_chart(card, f"Gains below a minimum of {least * unit}, by the turn's points", gains)
-            for least, gains in card.short_gains.items()
-        ]
+    steps, _, charts = _with_short_gains(_Text(steps, [], charts), card, card.short_gains)
     if reader[0].has_goals:
         who = "If you started, also" if rules.ending == "equal_turns" else "Also"
         steps += [
@@ -196,14 +212,59 @@ def _solved_strength(persona: Solved, setup: Setup, solutions: Solutions, reader
 
 
 def _can_be_fitted(persona: Solved, rules: Rules) -> bool:
-    """With ordinary dice nothing else has to solve the game, so it must be quick."""
+    """With ordinary dice nothing else has to solve the game, so it must be quick.
+
+    The turns of a card's reader all start afresh, and may pass the target.
+    """
+    if rules.spans_turns:
+        return False
     return not is_unbounded(rules, persona.dice) and (persona != Optimal() or is_quick(rules))
 
 
 def _plain_text(persona: Persona, setup: Setup) -> _Text:
-    if isinstance(persona, MaxScore) and persona.dice:
-        return _most_points_text(persona, setup)
-    return _own_text(persona, setup)
+    rules = setup.rules
+    if not isinstance(persona, MaxScore):
+        return _own_text(persona, setup)
+    is_by_hand = bool(persona.dice or rules.add_to_triple)
+    text = _most_points_text(persona, setup) if is_by_hand else _own_text(persona, setup)
+    if rules.opening <= rules.min_bank:
+        return text
+    card = HandCard(rules, persona.dice)
+    return _with_short_gains(text, card, [card.tables.opening], "back" if is_by_hand else "front")
+
+
+def _with_course(text: _Text, persona: Persona, setup: Setup) -> _Text:
+    """Add taking over and landing, which come before the choice of a set."""
+    rules, steps, charts = setup.rules, [], []
+    if isinstance(persona, Solved | Scripted):
+        return text
+    if rules.piggyback:
+        step = (
+            "If you may take over, do so when the points that were just banked reach the number for the dice that were "
+            "left, in the table for taking over. Otherwise start afresh."
+        )
+        if rules.landing == "any" and compile_persona(persona, setup).endgame:
+            step += " Also start afresh if a bank of less than that number would win on the spot."
+        steps.append(step)
+        unit, least = score_unit(rules), persona.take_over_at(rules)
+        rows = [
+            [dice_words(dice), "never" if points >= MAX_TARGET else str(max(-(-points // unit), 1) * unit)]
+            for dice, points in enumerate(least[: rules.bank_dice], 1)
+        ]
+        charts.append(Chart("Taking over, by the dice left", ["dice left", "take over from"], rows))
+    if rules.landing == "exact":
+        steps.append(
+            f"If a set makes your score and the turn's points exactly {rules.target}, keep it. Otherwise choose as "
+            "follows, but only among the sets that leave you below that."
+        )
+    return _Text(steps + text.steps, text.endgame_steps, text.charts[:1] + charts + text.charts[1:])
+
+
+def _minimum_steps(rules: Rules) -> list[str]:
+    steps = ["If a minimum forbids the bank, throw again."] if rules.min_bank or rules.opening else []
+    if rules.opening > rules.min_bank:
+        steps[0] += f" Until your first bank, your minimum is {rules.opening}."
+    return steps
 
 
 def _dice_chart(dice: DiceSet) -> Chart:
@@ -233,10 +294,9 @@ def _opponents_dice(persona: Persona, other_dice: DiceSet) -> list[str]:
 
 
 def _sheet(player: Player, setup: Setup, other_dice: DiceSet, text: _Text, strength: Strength) -> Sheet:
-    rules = setup.rules
-    persona = player.persona
-    minimum = ["If a minimum forbids the bank, throw again."] if rules.min_bank or rules.opening else []
-    instructions = [*text.steps, *minimum, *house_instructions(rules), *text.endgame_steps]
+    rules, persona = setup.rules, player.persona
+    text = _with_course(text, persona, setup)
+    instructions = [*text.steps, *_minimum_steps(rules), *house_instructions(rules), *text.endgame_steps]
     sentences = [each for each in rule_sentences(rules) if each not in instructions]
     sentences += [JOKER_SENTENCE] if any(die.joker for die in persona.dice) else []
     sentences += _opponents_dice(persona, other_dice)

@@ -7,8 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from engine.farkle.hands import hands_under
+
 
 class Reader:
+    step = 50  # the least lead
+
     def __init__(self, card):
         self.charts, self.text = card["charts"], " ".join(card["instructions"])
         self._read = {}
@@ -29,8 +33,23 @@ class Reader:
         (chart,) = [each for each in titled if not each["title"].endswith(others)]
         return {row[0]: dict(zip(chart["columns"][1:], row[1:], strict=True)) for row in chart["rows"]}
 
+    def take_over(self, offer):
+        least = self.chart("Taking over", offer)[dice_words(offer.dice)]["take over from"]
+        if least == "never":
+            return False
+        if "less than that number would win" in self.text and ends_the_game(offer):
+            short = max(offer.opponent + self.step, offer.rules.target) - offer.me
+            if max(short, offer.minimum) < int(least):
+                return False
+        return offer.points >= int(least)
+
     def move(self, view):
+        for keep in view.keeps:
+            if view.me + view.turn + keep.points == self.number("turn's points exactly N"):
+                return keep, True
         keep, banks = self.own_move(view)
+        if view.last_turn and "throw on until you land" in self.text:
+            return keep, False
         if "wins on the spot" in self.text:
             winning = view.keeps[0] if view.rules.may_bank(view.dice_left(view.keeps[0])) else keep
             score = view.me + view.turn + winning.points
@@ -49,8 +68,12 @@ def ends_the_game(view):
     return rules.ending == "immediate" or view.seat == rules.players
 
 
+def dice_words(count):
+    return "1 die" if count == 1 else f"{count} dice"
+
+
 def dice(view, keep):
-    return "1 die" if view.dice_left(keep) == 1 else f"{view.dice_left(keep)} dice"
+    return dice_words(view.dice_left(keep))
 
 
 def row_from(chart, value):
@@ -134,9 +157,12 @@ class MasterReader(Reader):
 
 class MaxScoreReader(Reader):
     def own_move(self, view):
-        gains, thresholds = self.chart("Gains", view), self.chart("Thresholds", view)
+        gains, thresholds = self.chart("Gains,", view), self.chart("Thresholds", view)
 
         def worth(keep):
+            if view.turn + keep.points < view.minimum and view.minimum == self.number("your minimum is N"):
+                short = self.chart(f"Gains below a minimum of {view.minimum},", view)
+                return keep.points + between(short[dice(view, keep)], view.turn + keep.points)
             column = [int(row[dice(view, keep)]) for row in gains.values()]
             return keep.points + np.interp(view.turn + keep.points, list(map(int, gains)), column)
 
@@ -153,8 +179,6 @@ def between(row, points):
 
 class HandReader(Reader):
     """For a set of dice. It gives a choice down to the dice."""
-
-    step = 50  # the least lead
 
     def by_needs(self, start, view):
         chart = self.chart(start, view)
@@ -182,7 +206,8 @@ class HandReader(Reader):
     def row(self, start, view, choice):
         left, chart = view.next_dice(choice), self.chart(start, view)
         if len(set(view.own_dice)) == 1:
-            return chart[dice(view, choice)]
+            triple = hands_under(view.rules, view.own_dice).triples[choice.left]
+            return chart[dice(view, choice) + (f" + {' '.join(map(str, triple))}" if triple else "")]
         letters = {head.split(" × ")[1]: head[0] for head in self.chart("Your dice", view)}
         return chart[" ".join(sorted(letters[die.name or die.id] for die in left))]
 

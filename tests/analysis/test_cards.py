@@ -16,7 +16,7 @@ from engine.farkle.simulate.told import Seated
 from evolve.analysis.strategy_card import strategy_card
 from evolve.files.persona_file import Player
 from evolve.games.farkle.solutions import Solutions
-from tests.analysis.card_readers import ExpertReader, MasterReader, MaxScoreReader
+from tests.analysis.card_readers import ExpertReader, HandReader, MasterReader, MaxScoreReader
 from tests.engine.farkle.strategies import EXPERT
 from tests.support import PERSONAS, farkle, setup
 
@@ -36,6 +36,9 @@ SETUPS = {
     "four players": setup(players=4),
     "a final round of three": setup(players=3, ending="final_round", hot_dice="must_throw"),
     "the first of three": setup(players=3, ending="immediate"),
+    "the family's": setup(players=4, piggyback=True, landing="exact", add_to_triple=True, opening=1000),
+    "taking over": setup(piggyback=True, ending="final_round", last_die_tries=2, min_bank=300),
+    "landing first": setup(players=3, landing="exact", ending="immediate", hot_dice="must_throw", target=3000),
 }
 
 
@@ -58,7 +61,10 @@ def moves_of(persona, reader, game_setup):
     for deal in count():
         game = game_under_way(game_setup, deal)
         while game.result is None and game.turns < 40:
-            if move := seated.move(game):
+            move = seated.move(game)
+            if game.offer:
+                yield game.offer, move.take_over, person.take_over(game.offer)
+            elif move:
                 keep, banks = person.move(game.view)
                 yield game.view, (move.keep, move.bank), (keep.dice, banks)
             game.play(move)
@@ -77,6 +83,21 @@ def test_the_card_of_max_score_misses_only_near_ties(name):
     moves = list(islice(moves_of(PERSONAS["max-score"], MaxScoreReader, game_setup), 2000))
     assert sum(played[0] != view.keeps[0].dice for view, played, _ in moves) > 100  # it passes points up
     assert sum(played != read for _, played, read in moves) <= 4
+
+
+@pytest.mark.parametrize(("triples", "reader"), [(False, MaxScoreReader), (True, HandReader)])
+def test_the_card_of_max_score_covers_the_opening_and_triples(triples, reader):
+    """The games are short, so that most of their moves come before the opening."""
+    game_setup = setup(players=3, opening=1000, target=2000, ending="immediate", add_to_triple=triples)
+    seated, person = Seated(PERSONAS["max-score"], game_setup), reader(card_of(PERSONAS["max-score"], game_setup))
+    same = {True: [], False: []}
+    for game in (GameState(game_setup, 9, deal) for deal in range(60)):
+        while game.result is None:
+            if move := seated.move(game):
+                keep, banks = person.move(game.view)
+                same[game.position.me.opened].append((move.keep, move.bank) == (keep.dice, banks))
+            game.play(move)
+    assert all(len(each) > 200 and sum(each) > 0.98 * len(each) for each in same.values())
 
 
 def words_of(persona, game_setup):
