@@ -148,6 +148,7 @@ def balance(job: Job, session: Session) -> BalanceResult:
         plots=[],
         game=job.game.name,
         rules=game.columns(),
+        compiled=game.stated().compiled,
         players=[each.name for each in match.players],
         table_sizes=list(job.games) if len(job.games) > 1 else None,
         own={gene.name: job.cast.label(job.space.own_value(gene.name)) for gene in job.space.free.genes},

@@ -45,7 +45,7 @@ class RulesProblem(Problem):
         self.job, self.playable, self.workers, self.space = job, job.playable, workers, job.space.free
         self._exact: dict[_Pairing, Mapping[str, float]] = {}
         self._scored: dict[Candidate, Evaluation] = {}
-        workers.expect(search_seconds(job))
+        workers.expect(search_seconds(job), is_compiled=job.playable.is_compiled(job.match(job.possible)))
 
     def is_noisy(self, candidates: Sequence[Candidate]) -> bool:
         return not all(

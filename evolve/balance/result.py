@@ -219,6 +219,7 @@ class BalanceResult(RunResult):
     plots: list[str]
     game: str
     rules: Fields
+    compiled: bool | None = optional()  # of a game from its rules
     players: list[str]  # in the first seat, and in all others
     table_sizes: list[int] | None = optional()  # if there are several; `rules` and `command` are for the first
     own: Fields  # the designer's own values of the free settings

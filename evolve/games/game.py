@@ -285,6 +285,10 @@ class Solvable(Game, Exact):
     def best_answer(self, player: Player[Any]) -> tuple[float, float]:
         """The win share of the best play against this player, from the first seat and from the second."""
 
+    @abstractmethod
+    def habits(self, player: Player[Any], most: int) -> list[tuple[str, float]]:
+        """Its costliest habits against optimal play, in words, with the win share that each costs."""
+
 
 def _lacks_exact(game: Game, what: str) -> BeyondExactError:
     return BeyondExactError(

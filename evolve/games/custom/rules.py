@@ -5,7 +5,7 @@ A round is as many turns as there are seats, and a turn is a run of moves by one
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, Self
@@ -43,6 +43,7 @@ _SIMULATIONS = 1000  # of `mcts`
 # Without bots of its own, a game's usual player is the first of these whose searches make at most so many moves a game.
 _USUAL_SIMULATIONS, _MOST_SEARCHED = (100, 30, 10), 60_000
 _GAMES, _LEAST_DEALS, _MATCH_SECONDS = 100_000, 5, 3.0
+_HABIT_GAMES = 500
 _SMALL = 20_000  # positions, up to which matches are worked out unasked
 _EXACT_COST = 1_000_000  # microseconds, for a game that is not small
 
@@ -323,3 +324,13 @@ class RulesGame(ClassGame, Solvable):
         bot = _engine_bot(player.persona, self.class_genes)
         first, second = (runners.run(self._source(), methodcaller("answer", bot, x), is_long=True) for x in range(2))
         return first, second
+
+    def habits(self, player: Bot, most: int) -> list[tuple[str, float]]:
+        bot, found = _engine_bot(player.persona, self.class_genes), []
+        for slip in self.run(watching.slips, bot, _HABIT_GAMES)[:most] if most else ():
+            told = partial(self.run, watching.in_words, 0, slip.number, True, plain=True)
+            made, better = (told([*slip.before, index], list(self.own)) for index in (slip.made, slip.better))
+            where = "" if "\n" in made[-2][2] else f", as at {made[-2][2]}"
+            text = f"Chooses {made[-1][1]} where {better[-1][1]} is better{where} (estimated from {_HABIT_GAMES} games)"
+            found.append((text, slip.cost))
+        return found

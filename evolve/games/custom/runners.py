@@ -96,6 +96,7 @@ def _facts(runner: Runner) -> Prepared:
 
 @lru_cache(_MOST_KEPT)
 def prepared(source: Source) -> Prepared:
+    source.code.load()  # whose classes a compiled runner names
     return _call_guest(source, False, _facts)
 
 

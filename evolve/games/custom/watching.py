@@ -1,7 +1,8 @@
 """Following games of a runner move by move. Each function runs where its runner lives."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from engine.generic.runner import MOST_MOVES, Bot, Runner
 from evolve.files import schema
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 10, 30  # in each game
+_TIE = 1e-7  # win shares that differ by less are equal to the solver
 
 
 def moves_made(runner: Runner, bots: Sequence[Bot], key: int, number: int, swap: bool) -> list[int]:
@@ -54,3 +56,30 @@ def feature_spreads(runner: Runner) -> list[float]:
                 spreads.append([float(np.ptp(play.view(bot).worths)) for bot in alone])
             play.make(index)
     return list(np.sqrt(np.square(spreads).mean(axis=0)).tolist())
+
+
+class Slip(NamedTuple):
+    """A move that a bot makes where another is better, with its costliest case."""
+
+    cost: float  # in win share, summed over a game
+    number: int  # of that case's game
+    before: list[int]  # the moves that led there
+    made: int
+    better: int
+
+
+def slips(runner: Runner, bot: Bot, games: int) -> list[Slip]:
+    """What a bot gives away against optimal play from both seats, by move and better move, the costliest first."""
+    bots, costs, worst = [bot, optimal := Bot("optimal")], defaultdict[Any, float](float), dict[Any, Slip]()
+    for number in range(games):
+        play, indexes = runner.begin(bots, 0, number, True), list[int]()
+        while play.moves and len(indexes) < MOST_MOVES:
+            index = play.choose()
+            if play.player == number % 2 and (loss := max(worths := play.view(optimal).worths) - worths[index]) > _TIE:
+                better = worths.index(max(worths))
+                costs[pair := (play.moves[index], play.moves[better])] += loss / games
+                if pair not in worst or loss > worst[pair].cost:
+                    worst[pair] = Slip(loss, number, indexes.copy(), index, better)
+            indexes.append(index)
+            play.make(index)
+    return sorted((worst[pair]._replace(cost=cost) for pair, cost in costs.items()), reverse=True)
