@@ -51,4 +51,5 @@ challengers:
   generations: 12         # for each answer
   population: 24
   games: null             # for each candidate; null: games, divided by the trials, and at least 20
+  genome: null            # weighted or evolved, in a game from its rules that has both; null: weighted, unless that is too slow
   tolerance: 0.03         # the balance holds if each seat's share is this near to the ideal's

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.random import stream
-from evolve.balance.challengers import Challengers, Mix, evolving_seats, play_mixes
+from evolve.balance.challengers import Challengers, Mix, play_mixes
 from evolve.balance.goals import Metric, seat_names, seat_share
 from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, SEATS, Breaker, Challenge, SeatPlayer
 from evolve.balance.settings import LEAST_GAMES, Job
@@ -96,7 +96,7 @@ class _Table(NamedTuple):
     def doubt(self) -> str | None:
         """Why these games settle nothing, if they do not."""
         job, how = self.job, self.job.settings.challengers
-        if how.rounds * how.generations * how.population < (least := _LEAST_CANDIDATES * len(job.game.genes)):
+        if how.rounds * how.generations * how.population < (least := _LEAST_CANDIDATES * len(job.challenger_genes)):
             return f"The search is too small: the challengers' rounds × generations × population must reach {least}."
         if job.challenger_games < LEAST_GAMES:
             return f"The search is too small: challengers.games must reach {LEAST_GAMES}."
@@ -138,10 +138,7 @@ def _at_table(job: Job, rules: Match, bots: dict[Candidate, Player[Any]], sessio
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
     settings, how, workers = job.settings, job.settings.challengers, session.workers(job.settings)
     assert settings.fresh_games
-    searches = evolving_seats(rules.table_size, how.rounds) * how.trials * how.rounds
-    workers.expect(
-        job.playable.cost(rules) * 2 * searches * how.generations * how.population * job.challenger_games / 1e6
-    )
+    workers.expect(job.playable.cost(rules) * 2 * how.candidates(rules.table_size) * job.challenger_games / 1e6)
     found = Challengers(job, rules, bots, session)
     trials = [found.trial(number) for number in range(how.trials)]
     mixes = found.mixes(

@@ -48,11 +48,6 @@ def _seated(others: Sequence[Any], seat: int, own: Any) -> tuple[Any, ...]:
     return (*others[:seat], own, *others[seat + 1 :])
 
 
-def evolving_seats(seats: int, rounds: int) -> int:
-    """How many seats evolve in a round: two, or as many as give each of them a turn."""
-    return max(-(-seats // rounds), 2)
-
-
 def play_mixes(
     job: Job, rules: Match, meetings: Sequence[Sequence[Mix]], workers: Workers, progress: Progress = lambda done: None
 ) -> list[Tally]:
@@ -65,7 +60,7 @@ class _SeatProblem(Problem):
 
     def __init__(self, job: Job, rules: Match, seat: int, mixes: Sequence[Mix], workers: Workers) -> None:
         self.job, self.rules, self.seat, self.mixes, self.workers = job, rules, seat, _seated(mixes, seat, {}), workers
-        self.space = Space(tuple(Gene(name, values, values) for name, values in job.game.genes.items()))
+        self.space = Space(tuple(Gene(name, values, values) for name, values in job.challenger_genes.items()))
 
     def player(self, candidate: Candidate, name: str = "a challenger") -> Player[Any]:
         return Player(name, self.job.game.with_genes(self.space.named(candidate)))
@@ -158,7 +153,7 @@ class Challengers:
         """`searches` of this trial are over."""
         how, seats = self._job.settings.challengers, self._rules.table_size
         task = "Evolving challengers" + (f" for {seats} players" if len(self._job.games) > 1 else "")
-        detail, each = f"trial {trial + 1}, round {number + 1}, {SEATS[seat]} seat", evolving_seats(seats, how.rounds)
+        detail, each = f"trial {trial + 1}, round {number + 1}, {SEATS[seat]} seat", how.evolving_seats(seats)
         return lambda done: self._session.progress(
             task, (trial + (searches + done) / (each * how.rounds)) / how.trials, detail
         )
@@ -166,7 +161,7 @@ class Challengers:
     def trial(self, trial: int) -> Sequence[Mix]:
         """Run one double oracle from the start, and return its last mixes."""
         how, usual, seats = self._job.settings.challengers, self._rules.players, self._rules.table_size
-        oracle, count = DoubleOracle(usual, self._solver), evolving_seats(seats, how.rounds)
+        oracle, count = DoubleOracle(usual, self._solver), how.evolving_seats(seats)
         found: dict[Player[Any], Candidate] = {}
         for number in range(how.rounds):
             # Each seat goes on from the challenger that it plays most, and afresh if it plays none.

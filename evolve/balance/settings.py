@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.farkle.rules import MOST_PLAYERS
 from engine.limits import Checked, Range
 from evolve.balance.cast import Cast
-from evolve.balance.goals import Side
+from evolve.balance.goals import Side, seat_names
 from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
 from evolve.balance.scorers import SCORERS, Scorer
@@ -23,6 +23,7 @@ from evolve.games.registry import GameSettings, game_of
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.sizes import BySize
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
+from evolve.output.words import listed
 from evolve.search.algorithms import Algorithm, Grid, SearchSpec, read_algorithm
 from evolve.search.loop import MOST_GENERATIONS, MOST_POPULATION, Generations, Population
 from evolve.search.space import Candidate
@@ -31,6 +32,7 @@ from evolve.settings.recorded import Recorded
 
 _SAMPLES = 2000
 _LEAST_USUAL_GAMES, _LEAST_FRESH_GAMES, _USUAL_ROUNDS = 100, 2000, 60
+_SECONDS = 8  # of one core, for the search of a game for two whose games can be cut
 _LONG_SECONDS = 60  # of one core, for a search whose games cannot be cut any further
 LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
 
@@ -49,6 +51,14 @@ class ChallengerSettings(Checked):
     games: Games | None = None
     tolerance: Annotated[float, Range(0.0001, 0.5)] = 0.03
     trials: Annotated[int, Range(2, 10)] = 4
+    genome: str | None = None
+
+    def evolving_seats(self, seats: int) -> int:
+        """How many seats evolve in a round: two, or as many as give each of them a turn."""
+        return max(-(-seats // self.rounds), 2)
+
+    def candidates(self, seats: int) -> int:
+        return self.evolving_seats(seats) * self.trials * self.rounds * self.generations * self.population
 
 
 @dataclass(frozen=True)
@@ -110,6 +120,11 @@ class Job(NamedTuple):
         return self.algorithm.generations(self.spec, budget.rounds or usual or MOST_GENERATIONS)
 
     @property
+    def challenger_genes(self) -> Mapping[str, Sequence[Any]]:
+        genome = self.settings.challengers.genome
+        return self.game.genes_in(genome) if genome else self.game.genes
+
+    @property
     def challenger_games(self) -> int:
         how, games = self.settings.challengers, self.settings.games
         assert games
@@ -164,14 +179,17 @@ class Job(NamedTuple):
         raise UserError(f"space: {which} is impossible. For one of them, {obstacle}")
 
 
-def _check_challenge(game: Game) -> None:
+def _check_challenge(job: Job, game: Game) -> None:
     """Refuse now what would otherwise fail only after the whole search."""
     if not game.genes:
         raise UserError(
             f"challenge=true evolves players, and {game.name} has no genes to evolve. "
             'Give its class some, as in genes = {"hold": "5..60"}, or leave challenge out.'
         )
-    game.check(Player("a challenger", game.with_genes(each)) for each in trial_genes(game.genes))
+    if (genome := job.settings.challengers.genome) and genome not in game.genomes:
+        own = f"It has {listed(game.genomes)}." if game.genomes else "Leave it out."
+        raise UserError(f"challengers.genome: {game.name} has no genome {genome}. {own}")
+    game.check(Player("a challenger", game.with_genes(each)) for each in trial_genes(job.challenger_genes))
 
 
 def _search(config: Config) -> tuple[Algorithm, Length]:
@@ -182,27 +200,41 @@ def _search(config: Config) -> tuple[Algorithm, Length]:
     return algorithm, schema.read(Length, own, "search")
 
 
+def _sized_challenge(job: Job, game: Game, other: Player[Any], usual: int) -> tuple[ChallengerSettings, bool]:
+    """Take the first genome that can be afforded, with up to `usual` games a candidate. Tell if there is one."""
+    how, needed = job.settings.challengers, job.challenger_games
+    candidates = sum(map(how.candidates, job.games)) / len(job.games)
+    for genome in [how.genome] if how.genome or len(game.genomes) < 2 else game.genomes:
+        genes = game.genes_in(genome) if genome else game.genes
+        table = Player("a challenger", game.with_genes(trial_genes(genes)[1])), other
+        games = game.affordable(how.games or max(needed, usual), [table, table[:1] * 2], candidates, _LONG_SECONDS)
+        if games >= needed:
+            return replace(how, genome=genome, games=games if games > needed else how.games), True
+    return how, False
+
+
 def _sized(job: Job, possible: Candidate, is_challenge_asked: bool | None) -> Settings:
     """Fill in the numbers of games. Where bots are slow, the search has fewer rounds and no challenge unless asked."""
     settings, game, players = job.settings, job.game_of(possible), job.match(possible).players
-    quick, size, how = game.is_quick(players), job.space.free.grid_size, settings.challengers
-    tables = [players] * len(job.games)
+    quick, size = game.is_quick(players), job.space.free.grid_size
+    # More seats need more games, since each of them is a goal.
+    tables, seconds = [players] * len(job.games), _SECONDS * sum(len(seat_names(seats)) for seats in job.games)
     a_round = min(settings.population, size) * settings.racing
     searched = size if job.algorithm.exhaustive else (job.length.rounds or _USUAL_ROUNDS) * a_round
-    afforded = game.affordable(1000 if quick else 200, tables, searched + 32 * min(settings.finalists, size))
-    fresh = game.affordable(100_000 if quick else 5000, tables, min(settings.top, size) + 1)
+    afforded = game.affordable(1000 if quick else 200, tables, searched + 32 * min(settings.finalists, size), seconds)
+    fresh = game.affordable(100_000 if quick else 5000, tables, min(settings.top, size) + 1, _SECONDS * len(tables))
     games = settings.games or max(afforded, _LEAST_USUAL_GAMES)
     settings = replace(settings, games=games, fresh_games=settings.fresh_games or max(fresh, _LEAST_FRESH_GAMES))
     if job.length.rounds and not job.algorithm.exhaustive and settings.budget == Budget(None, None):
-        rounds = game.affordable(job.length.rounds, tables, a_round * games, _LONG_SECONDS)
+        rounds = game.affordable(job.length.rounds, tables, a_round * games, max(_LONG_SECONDS, 2 * seconds))
         settings = replace(settings, budget=Budget(None, rounds if rounds < job.length.rounds else None))
-    if settings.challenge and not is_challenge_asked and job.space.free.genes:
-        challenger = Player("a challenger", game.with_genes(trial_genes(game.genes)[1]))
-        candidates = game.seats * how.trials * how.rounds * how.generations * how.population
-        needed = job._replace(settings=settings).challenger_games
-        is_afforded = game.affordable(needed, [(challenger, players[1])], candidates, _LONG_SECONDS) == needed
-        settings = replace(settings, challenge=is_afforded)
-    return settings
+    if not settings.challenge:
+        return settings
+    usual = 0 if job.settings.games else (1000 if quick else 200) // settings.challengers.trials
+    how, is_afforded = _sized_challenge(job._replace(settings=settings), game, players[1], usual)
+    return replace(
+        settings, challengers=how, challenge=bool(is_afforded or is_challenge_asked or not job.space.free.genes)
+    )
 
 
 def check(config: Config) -> Job:
@@ -235,7 +267,7 @@ def check(config: Config) -> Job:
     algorithm.check(job.spec, "search")
     possible = job.possible
     if settings.challenge:
-        _check_challenge(job.game_of(possible))
+        _check_challenge(job, job.game_of(possible))
     settings = _sized(job, possible, is_challenge_asked)
     named: dict[str, Any] = {"personas": {}, "custom": {}, **players, **game.stored(cast.players)}
     settings = replace(

@@ -35,7 +35,8 @@ class Companies:
     def _orders(self, company: Company) -> list[tuple[Company, Match]]:
         first, *rest = sorted(company, key=company.count)
         orders, players = sorted(set(permutations(rest))), [self.players[each] for each in company]
-        games = -(-(self.games or self.game.usual_games(players)) // min(len(orders), _LEAST_PART))
+        games = self.games or self.game.affordable(self.game.usual_games(players), [players], 2 * len(self.players))
+        games = -(-games // min(len(orders), _LEAST_PART))
         match, chances = self.game.match(players, self.seed, games), dict.fromkeys(orders, 1 / len(orders))
         parts = [((first, *order), part) for (order,), part in drawn(match, [chances], _LEAST_PART * 2)]
         return [(table, part._replace(players=tuple(self.players[each] for each in table))) for table, part in parts]

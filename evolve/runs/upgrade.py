@@ -22,6 +22,7 @@ _HOUSE_RULES |= {"piggyback": False, "landing": "any", "last_die_tries": 1, "add
 _ANY_GAME: Data = dict.fromkeys(("p1_dice", "p2_dice", "dice_file", "game", "deck")) | {"compile": True}
 _SELF_PLAY = {"every": None, "tolerance": 0.001}
 _CHALLENGERS = {"rounds": 3, "generations": 20, "population": 24, "games": None, "tolerance": 0.03, "trials": 4}
+_CHALLENGERS |= {"genome": None}
 _ABSENT: dict[str, Data] = {
     "evolve": _ANY_GAME
     | {"budget": {"games": None}}
