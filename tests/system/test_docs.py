@@ -29,13 +29,19 @@ def shrunk(line):
     """A tenth of every target, two seeds, and few games."""
     line = re.sub(r"(?<=target[=-])[\d,]+", lambda found: re.sub(r"0\b", "", found[0]), line)
     words = shlex.split(re.sub(r"seed=1,2[\d,]*", "seed=1,2", line), comments=True)[1:]
+    words = [each.replace("game=examples", f"game={ROOT / 'examples'}") for each in words]
+    words += ["game.target=20"] * ("pig_rules" in line)
     if "resume=latest" in words:
         return words
     words += ["self_play.every=1"] * ("pool=self" in words)
     words += ["seed=1"] * ("+experiment=algorithms" in words)
     words += ["widen=false"] * (words[0] == "evolve" and "rules.players" in line)  # which is simulated there
     has_rules = words[0] in ("evolve", "match", "tournament", "compare", "explain", "solve", "grade", "play", "card")
-    return words + SMALL.get(words[0], "").split() + ["rules.target=1000"] * (has_rules and "rules.target" not in line)
+    return (
+        words
+        + SMALL.get(words[0], "").split()
+        + ["rules.target=1000"] * (has_rules and not re.search("rules.target|game=", line))
+    )
 
 
 @pytest.mark.parametrize("page", PAGES)
