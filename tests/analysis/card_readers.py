@@ -156,19 +156,18 @@ class MasterReader(Reader):
 
 
 class MaxScoreReader(Reader):
+    def weigh(self, view, keep):
+        """The sum for this set, and whether to bank it."""
+        turn, gains = view.turn + keep.points, self.chart("Gains,", view)
+        gain = np.interp(turn, list(map(int, gains)), [int(row[dice(view, keep)]) for row in gains.values()])
+        if turn < view.minimum and view.minimum == self.number("your minimum is N"):
+            gain = between(self.chart(f"Gains below a minimum of {view.minimum},", view)[dice(view, keep)], turn)
+        threshold = self.chart("Thresholds", view)[str(view.dice_left(keep))]["bank at"]
+        return keep.points + gain, threshold != "never" and turn >= int(threshold)
+
     def own_move(self, view):
-        gains, thresholds = self.chart("Gains,", view), self.chart("Thresholds", view)
-
-        def worth(keep):
-            if view.turn + keep.points < view.minimum and view.minimum == self.number("your minimum is N"):
-                short = self.chart(f"Gains below a minimum of {view.minimum},", view)
-                return keep.points + between(short[dice(view, keep)], view.turn + keep.points)
-            column = [int(row[dice(view, keep)]) for row in gains.values()]
-            return keep.points + np.interp(view.turn + keep.points, list(map(int, gains)), column)
-
-        keep = max(view.keeps, key=worth)
-        threshold = thresholds[str(view.dice_left(keep))]["bank at"]
-        return keep, threshold != "never" and view.turn + keep.points >= int(threshold)
+        keep = max(view.keeps, key=lambda each: self.weigh(view, each)[0])
+        return keep, self.weigh(view, keep)[1]
 
 
 def between(row, points):

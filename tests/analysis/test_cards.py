@@ -90,14 +90,17 @@ def test_the_card_of_max_score_covers_the_opening_and_triples(triples, reader):
     """The games are short, so that most of their moves come before the opening."""
     game_setup = setup(players=3, opening=1000, target=2000, ending="immediate", add_to_triple=triples)
     seated, person = Seated(PERSONAS["max-score"], game_setup), reader(card_of(PERSONAS["max-score"], game_setup))
-    same = {True: [], False: []}
+    before_opening = 0
     for game in (GameState(game_setup, 9, deal) for deal in range(60)):
         while game.result is None:
             if move := seated.move(game):
-                keep, banks = person.move(game.view)
-                same[game.position.me.opened].append((move.keep, move.bank) == (keep.dice, banks))
+                view, before_opening = game.view, before_opening + (not game.position.me.opened)
+                keep, banks = person.move(view)
+                assert move.bank == banks, view
+                if move.keep != keep.dice:  # only in a near tie
+                    assert person.weigh(view, keep)[0] - person.weigh(view, move.choice)[0] < 10, view
             game.play(move)
-    assert all(len(each) > 200 and sum(each) > 0.98 * len(each) for each in same.values())
+    assert before_opening > 200
 
 
 def words_of(persona, game_setup):
