@@ -13,6 +13,7 @@ from evolve.runs.session import Watcher
 Own = TypeVar("Own", bound=Game)
 # By the module of a game. Like that, each is imported only when it is asked for. Each has a `TESTBED`.
 _TESTBEDS = {
+    "evolve.games.farkle.game": "evolve.games.farkle.testbed",
     "evolve.games.duel.game": "evolve.games.duel.testbed",
     "evolve.games.custom.game": "evolve.games.custom.play_testbed",
     "evolve.games.custom.rules": "evolve.games.custom.rules_testbed",

@@ -85,3 +85,34 @@ def test_the_duel_is_watched_with_its_cards_by_name():
     assert {"play Viper", "draw a card"} <= {each["move"] for each in result["moves"]}
     # Here the spectator's playouts are by the very bot that plays.
     assert result["moments"][-1]["favourite_share"] > 0.95
+
+
+def test_the_figures_for_farkle_are_the_exact_ones():
+    exact, played = (_playtest("rules.target=2000", f"exact={each}", seconds=3) for each in (True, False))
+    first = api.run("solve", "rules.target=2000")["first_player_win"]
+    odds = api.run("match", "rules.target=2000", p1="optimal", p2="random", seats="swap", method="exact", track=False)
+    assert exact["seat_shares"] == pytest.approx([first, 1 - first], abs=1e-9)
+    assert (exact["skill"], exact["upset"]) == pytest.approx((2 * odds["p1_share"] - 1, odds["p2_win"]), abs=1e-9)
+    assert played["skill_low"] < played["skill_high"] and _is_near(played, "skill", exact["skill"])
+    assert _is_near(played["levels"][-1], "seat1_share", first) and _is_near(played, "upset", exact["upset"])
+    assert exact["flaws"] == [] and exact["estimates"] == "exact win shares"
+
+
+def test_playouts_judge_farkle_as_the_exact_shares_do():
+    exact, played_out = (_playtest("rules.target=2000", f"ladder=[{x}]", seconds=3) for x in ("optimal", "master"))
+    assert "playouts" in played_out["estimates"]
+    assert all(
+        _is_near(played_out, name, exact[name]) for name in ("lead_changes", "decided_at", "decisions_that_matter")
+    )
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_farkle_is_watched_under_rules_that_change_a_turn(players):
+    rules = "rules.target=1500", f"rules.players={players}", "rules.piggyback=true", "rules.landing=exact"
+    result = _playtest(*rules, seconds=1)
+    assert {"take over", "start afresh", "bank"} <= {each["move"] for each in result["moves"]}
+    assert len(result["seat_shares"]) == players and result["skill_low"] > 0
+
+
+def test_farkle_that_never_ends_stalls():
+    assert _playtest("rules.min_bank=100000", "turn_limit=200", "rules.players=3", seconds=0.2)["flaws"][0] == "stalls"
