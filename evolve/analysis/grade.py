@@ -75,14 +75,18 @@ def _in_pool(pool: Sequence[Member], shares: Sequence[float], ceilings: Sequence
     }
 
 
-def grade_bot(game: Solvable, player: Player[Any], pool: Sequence[Member], watcher: Watcher) -> Grade:
-    """Of a game other than Farkle, for which no habits are known."""
+def grade_bot(
+    game: Solvable, player: Player[Any], pool: Sequence[Member], watcher: Watcher, most_habits: int = 6
+) -> Grade:
+    """Of a game other than Farkle."""
     *shares, vs_optimal = _shares(game, player, [*pool, Member(game.named["optimal"])], watcher)
     answers = list[float]()
     for each in (*(member.player for member in pool), player):
         watcher.progress("Finding the best answers", len(answers) / (len(pool) + 1))
         answers.append(sum(game.best_answer(each)) / 2)
-    return Grade(**_in_pool(pool, shares, answers[:-1]), vs_optimal=vs_optimal, best_response=answers[-1], habits=[])
+    watcher.progress("Pricing its habits", None)
+    found = [Habit(text=text, cost=cost) for text, cost in game.habits(player, most_habits)]
+    return Grade(**_in_pool(pool, shares, answers[:-1]), vs_optimal=vs_optimal, best_response=answers[-1], habits=found)
 
 
 def grade(

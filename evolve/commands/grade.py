@@ -73,7 +73,8 @@ def run(job: Job, session: Session) -> Graded:
     settings, game, player, pool = job
     session.note(*game.origin_notes([player, *(each.player for each in pool)]))
     if isinstance(game, Solvable):
-        return Graded(persona=player.name, grade=grade_bot(game, player, pool, session.watcher), game=game.stated())
+        graded = grade_bot(game, player, pool, session.watcher, settings.habits)
+        return Graded(persona=player.name, grade=graded, game=game.stated())
     solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
     stated = StatedGame.of_farkle(settings.setup, player.persona.dice, other_dice)
     asked = player, pool, settings.setup, solutions, settings.habits, other_dice

@@ -56,7 +56,7 @@ def _conditions(job: Any, config: Config, given: list[str], is_farkle: bool) -> 
     yield "rules" in config and not now.get("rules.piggyback"), "genome.genes.take_at_*", "without rules.piggyback"
     yield now.get("replay"), "per_game cards", "when one game is told"
     yield not now.get("challenge"), "challengers.*", "without challenge=true"
-    yield not is_farkle, "endgame turn_limit habits custom.* personas.* p?_dice dice_file", "without game=farkle"
+    yield not is_farkle, "endgame turn_limit custom.* personas.* p?_dice dice_file", "without game=farkle"
     if {"compile", "exact"}.intersection(given) and not (
         getattr(job, "game", None) and "compiled" in job.game.fields()
     ):

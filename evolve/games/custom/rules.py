@@ -43,7 +43,7 @@ _SIMULATIONS = 1000  # of `mcts`
 # Without bots of its own, a game's usual player is the first of these whose searches make at most so many moves a game.
 _USUAL_SIMULATIONS, _MOST_SEARCHED = (100, 30, 10), 60_000
 _GAMES, _LEAST_DEALS, _MATCH_SECONDS = 100_000, 5, 3.0
-_HABIT_GAMES = 500
+_HABIT_GAMES, _PROBED_DEALS = 500, 30
 _SMALL = 20_000  # positions, up to which matches are worked out unasked
 _EXACT_COST = 1_000_000  # microseconds, for a game that is not small
 
@@ -257,6 +257,12 @@ class RulesGame(ClassGame, Solvable):
             return {"result": (games.winners - 1) & 3, **columns}
         per_deal = match.games_per_deal if len(match.games) > 1 else 1  # one game may be told by itself
         return {"winners": games.winners.astype(np.int64).reshape(-1, per_deal), **columns}
+
+    def probed(self, match: Match) -> Match:
+        """A long match is cut to its first deals if none of their games ends, since each then takes its full limit."""
+        first = match.on(match.deals[:_PROBED_DEALS])
+        is_long = len(match.deals) >= 20 * _PROBED_DEALS
+        return first if is_long and self.tally(first, self.play(first)).read("infinite").value == 1 else match
 
     def tally(self, match: Match, columns: Columns) -> Tally:
         if self.seats == 2:

@@ -73,6 +73,12 @@ def test_exact_matches_have_the_shares_of_a_geometric_race(seats, swap):
     assert "exact" in shown("match", exact)
 
 
+def test_a_match_whose_games_never_end_is_cut_short():
+    found = run("match", COIN, "p1=idle", "p2=idle")
+    assert found["games"] < 100 and (found["unfinished"], found["p1_share"]) == (1, 0.5)
+    assert "did not end within 10,000 moves" in found["notes"][0]
+
+
 def test_play_tells_each_move_and_the_position_after_it():
     told = run("play", *nim(), "p1=random", "p2=optimal", "seats=swap", "replay=2")
     assert (told["starter"], told["result"], told["compiled"]) == ("p2", "p2", False)
@@ -112,6 +118,13 @@ def test_evolved_weights_become_a_file_that_every_command_takes(fitness):
     explained = run("explain", COIN, "persona=champion.yaml", "pool.members=[bold]", "points=3", "map_points=2")
     assert explained["win_share"] == pytest.approx(evolved["exact_win_share"])
     assert "CoinPig" in Path(api.run("report", f"runs={evolved['run_id']}")["path"]).read_text(encoding="utf-8")
+
+
+def test_habits_add_up_to_what_a_bot_loses_against_optimal_play():
+    graded = run("grade", COIN, "game.target=6", "persona=bold")
+    (habit,) = graded["habits"]
+    assert habit["text"].startswith("Chooses toss where bank is better, as at turn ")
+    assert habit["cost"] == pytest.approx(0.5 - graded["vs_optimal"], rel=0.15)
 
 
 def test_a_class_with_features_and_genes_evolves_either():
@@ -212,7 +225,7 @@ def test_a_mistake_in_the_class_stops_a_search_and_is_no_impossible_setting():
 def test_ray_plays_the_same_games():
     words = [COIN, "pool.members=[optimal,mcts-3,weighted]", "games=100", "seed=1", "track=false"]
     jobs = api.sweep("tournament", *words, "workers=0,1", "compile=true,false")["jobs"]
-    assert len({str(each["matrix"]) for each in jobs}) == 1
+    assert len({str(each["matrix"]) for each in jobs}) == 1 and len(jobs) == 4
 
 
 @pytest.mark.slow
