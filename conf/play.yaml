@@ -35,3 +35,5 @@ seed: null                # fixes the dice; null draws one and shows it
 replay: 1                 # tells this game of the match with the same settings and seed
 seats: fixed              # as in that match; with swap, p1 starts game 1, p2 game 2, and so on
 games: null               # as in that match; optional
+log: null                 # a CSV to save the game in, for farkle review; with games, it gets all of them
+overwrite: false          # allows replacing that file

@@ -87,6 +87,7 @@ class Results:
     profiles: pd.DataFrame
     standings: pd.DataFrame
     sets: pd.DataFrame
+    outcomes: pd.DataFrame
     levels: pd.DataFrame
     rungs: pd.DataFrame
     moments: pd.DataFrame

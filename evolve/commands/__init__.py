@@ -27,6 +27,7 @@ COMMANDS = {
     "solve": "find optimal play, or the best answer to a persona",
     "grade": "measure a persona against the best possible play",
     "advise": "rank the moves in a position",
+    "review": "grade logged games, and fit a persona to each player",
     "score": "score a throw",
     "rules": "print the rules in force",
     "dice": "list the loaded dice",

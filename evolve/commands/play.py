@@ -1,15 +1,20 @@
 """`farkle play`"""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.dice import MOST_THROWS
 from engine.farkle.personas.base import dice_words
+from engine.farkle.rules import Rules
 from evolve.files import schema
 from evolve.files.names import set_words
+from evolve.files.text import user_path
+from evolve.files.write import refuse_to_replace, shell_word
+from evolve.games.farkle.log_rows import Noted, log_rows, logged_settings
 from evolve.games.game import Game
 from evolve.games.registry import FILE_GROUPS, game_of
 from evolve.games.seating import Seating, implied_options
@@ -17,6 +22,7 @@ from evolve.games.stated import StatedGame
 from evolve.games.summary import Seated, against, endings, seated_names, seated_text
 from evolve.launch.command import Command
 from evolve.matches.scheduler import Match
+from evolve.output.csv_file import write_csv
 from evolve.output.terminal import dice_text, heading, story_text
 from evolve.runs.results import Fields, Result, inline, optional
 from evolve.runs.session import Session
@@ -24,12 +30,15 @@ from evolve.settings.common import Config, Games
 from evolve.settings.recorded import Seeded
 
 IGNORED = ("per_game", "method", "track", "ray")  # so that a batch's command line replays as it is
+_MOST_LOGGED = 1000  # games
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Seeded, Seating):
     replay: Games
     games: Games | None
+    log: str | None
+    overwrite: bool
 
 
 class Job(NamedTuple):
@@ -74,6 +83,7 @@ class ToldGame(Result):
     events: list[Fields] | None = optional()  # of any other game
     seed: int
     replay: int
+    log: Path | None = optional()
     game: StatedGame = inline()
 
 
@@ -86,6 +96,14 @@ def check(config: Config) -> Job:
         raise UserError(
             f"replay: {settings.replay} is past the batch's {settings.games} games, which are numbered from 1"
         )
+    if settings.log is not None:
+        if not game.stated().is_farkle:
+            raise UserError("log: only games of Farkle can be saved as a log")
+        if (settings.games or 1) > _MOST_LOGGED:
+            raise UserError(f"games: a log gets every game of the batch, and at most {_MOST_LOGGED:,}. Give fewer.")
+        if (path := user_path(settings.log)).suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise UserError(f"log: the log is a CSV, which any spreadsheet opens. Name it {path.with_suffix('.csv')}")
+        refuse_to_replace(path, settings.overwrite)
     return Job(settings, game, match)
 
 
@@ -106,6 +124,30 @@ def run(job: Job, session: Session) -> ToldGame:
         replay=settings.replay,
         game=stated,
     )
+
+
+def _names(told: ToldGame) -> dict[str, str]:
+    plain = told.seated.as_json()
+    return {key: f"{name} ({key})" if [*plain.values()].count(name) > 1 else name for key, name in plain.items()}
+
+
+def save(job: Job, told: ToldGame, session: Session) -> ToldGame:
+    """The log has the whole batch if `games` was given."""
+    settings, game, match = job
+    if settings.log is None:
+        return told
+    names, noted = _names(told), []
+    for number in match.games if settings.games else [settings.replay - 1]:
+        session.progress("Writing the log", number / match.games.stop)
+        for x in ToldFarkle.from_json(game.tell(match, number, session.watcher).fields).throws:
+            about = {"game": number + 1, "player": names[x.player]}
+            noted.append(Noted(about, x.dice, x.kept, x.action, x.thrown or (), x.set_aside or ()))
+    return replace(told, log=write_csv(user_path(settings.log), log_rows(noted, settings.rules), settings.csv))
+
+
+def next_steps(told: ToldGame, store: Sequence[str]) -> Iterator[list[str]]:
+    if told.log:
+        yield ["review", shell_word(f"log={told.log}"), logged_settings(schema.read(Rules, told.game.rules)), *store]
 
 
 def _scores_text(scores: list[int]) -> str:
@@ -156,8 +198,7 @@ def _throws_text(throws: list[ToldThrow], names: dict[str, str]) -> str:
 
 
 def show(told: ToldGame) -> Iterator[Any]:
-    plain = told.seated.as_json()
-    names = {key: f"{name} ({key})" if [*plain.values()].count(name) > 1 else name for key, name in plain.items()}
+    names = _names(told)
     yield heading(f"{against([*names.values()])}: game {told.replay} of seed {told.seed}")
     yield told.game.line
     if farkle := told.farkle:
@@ -170,5 +211,14 @@ def show(told: ToldGame) -> Iterator[Any]:
 
 
 COMMAND = Command(
-    Settings, ToldGame, check, run, show, implied_options=implied_options, file_groups=FILE_GROUPS, ignored=IGNORED
+    Settings,
+    ToldGame,
+    check,
+    run,
+    show,
+    save,
+    next_steps,
+    implied_options=implied_options,
+    file_groups=FILE_GROUPS,
+    ignored=IGNORED,
 )

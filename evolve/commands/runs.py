@@ -20,7 +20,9 @@ from evolve.settings.recorded import Store
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Store):
-    command: Literal["evolve", "match", "tournament", "compare", "explain", "duel", "balance", "playtest"] | None
+    command: (
+        Literal["evolve", "match", "tournament", "compare", "explain", "duel", "balance", "playtest", "review"] | None
+    )
     limit: Annotated[int, Range(1, 10**9)] | None
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -16,7 +15,8 @@ from evolve.plots.figures import COLUMN, figure, numbered
 from evolve.plots.kinds import interval_figure
 
 _MOST_GAMES, _MOST_ROWS = 120, 40  # in one figure
-_MARKED = 0.01  # the least cost of a move that gets a dot
+_MARKED = 0.03  # the least cost of a move that gets a dot
+_LOOK = ("color", "linestyle", "linewidth")
 _GAP = np.array([0.08, 0.32])  # between the games, each of which is one wide and one high
 
 
@@ -25,7 +25,7 @@ def _page(path: Path, games: Sequence[Course]) -> Path:
     columns = math.ceil(math.sqrt(len(games) / 2))
     rows, is_small = math.ceil(len(games) / columns), columns <= 2
     names = list(dict.fromkeys(name for game in games for name in game.names))
-    looks = {name: line_style(at) for at, name in enumerate(names)}
+    looks = {name: {key: line_style(at)[key] for key in _LOOK} for at, name in enumerate(names)}
     lines, dots = dict[str, list[Floats]](), dict[str, list[Floats]]()
     corners = [(1 + _GAP) * (at % columns, -(at // columns)) for at in range(len(games))]
     width, across = (COLUMN, 2) if is_small else (1.7 * columns, columns)
@@ -41,19 +41,18 @@ def _page(path: Path, games: Sequence[Course]) -> Path:
         levels = [corner + np.array([(0, y), (1, y)]) for corner in corners for y in (0, 0.5, 1)]
         axes.add_collection(LineCollection(levels, colors="0.85", linewidths=0.6, zorder=1))
         for name, look in looks.items():
-            own: dict[str, Any] = {key: look[key] for key in ("color", "linestyle", "linewidth")}
-            axes.add_collection(LineCollection(lines[name], **own))
-            axes.scatter(*np.concatenate(dots[name]).T, 9, look["color"], zorder=3)
+            axes.add_collection(LineCollection(lines[name], **look))
+            axes.plot(*np.concatenate(dots[name]).T, "o", color=look["color"], markersize=3)
         ticks = [(corner[1] + y / 100, str(y)) for corner in corners[::columns] for y in (0, 50, 100)]
         axes.set_yticks(*zip(*ticks, strict=True), size=7)
         axes.set(xticks=[], xlim=(-0.02, columns * (1 + _GAP[0]) - 0.05), ylim=(corners[-1][1] - 0.05, 1.2))
         axes.set(xlabel="each game, from its first throw to its last", ylabel="win chance (%)")
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
-        handles = [Line2D([], [], **look | {"marker": ""}) for look in looks.values()]
+        handles = [Line2D([], [], **look) for look in looks.values()]
         handles.append(Line2D([], [], color="0.3", marker="o", markersize=3, linestyle=""))
         # The space keeps matplotlib from hiding a label that starts with an underscore.
-        labels = [*(f" {short(name, 20)}" for name in names), f" a move that cost ≥ {100 * _MARKED:g} point"]
+        labels = [*(f" {short(name, 20)}" for name in names), f" a move that cost ≥ {100 * _MARKED:g} points"]
         made.legend(handles, labels, loc="outside lower center", ncols=across, columnspacing=0.8, handletextpad=0.2)
     return path
 
@@ -69,11 +68,3 @@ def costs_figure(path: Path, people: Mapping[str, Estimate], styles: Mapping[str
     rows = [(short(name, 24), cost, group is people) for group in (people, styles) for name, cost in group.items()]
     shown = sorted(rows[:_MOST_ROWS], key=lambda row: row[1].value)
     return interval_figure(path, shown, "win share given away by a decision (points)", "● players   ○ personas", [0])
-
-
-def draw_review(
-    folder: Path, games: Sequence[Course], people: Mapping[str, Estimate], styles: Mapping[str, Estimate]
-) -> None:
-    course_figures(folder / "win_chance.png", games)
-    if people:
-        costs_figure(folder / "costs.png", people, styles)

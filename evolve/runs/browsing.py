@@ -48,6 +48,8 @@ def headline(record: Record) -> str:
             return f"{result['standings'][0]['name']} leads"
         case "compare", _:
             return f"{max(result['players'], key=lambda each: each['win_share'])['name']} leads"
+        case "review", _:
+            return f"{result['throws']:,} throws reviewed"
         case "balance", _:
             return str(result["headline"])
         case "match", _:

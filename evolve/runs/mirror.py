@@ -26,7 +26,7 @@ STATUS = {
     "interrupted": "KILLED",
 }
 TABLE_SUFFIX = ".table.json"
-_TRACKED = ("evolve", "balance", "compare", "explain", "playtest")  # by default, as any sweep is
+_TRACKED = ("evolve", "balance", "compare", "explain", "playtest", "review")  # by default, as any sweep is
 # These say where and how a job ran, and may differ when it is resumed.
 _NO_PARAMS = re.compile(r"(format|outputs|csv|track|resume|trust_code|mlflow\..*|ray\..*|personas\..*)")
 # Three curves from the same games, in a section that MLflow sorts before all others.

@@ -15,11 +15,13 @@ HOW_TOS = (
 )
 PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
 PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()] + ["docs/how-to/choose-your-dice.md"]
+PAGES += ["docs/how-to/review-your-games.md"]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
     "tournament": "games=100 workers=0 track=false",
     "compare": "workers=0 track=false",
+    "review": "track=false",
     "explain": "points=3 map_points=2 workers=0 track=false",
     "balance": "games=20 fresh_games=40 budget.rounds=1 challengers.generations=1 workers=0 track=false",
 }
@@ -28,6 +30,7 @@ SMALL = {
 def shrunk(line):
     """A tenth of every target, two seeds, and few games."""
     line = re.sub(r"(?<=target[=-])[\d,]+", lambda found: re.sub(r"0\b", "", found[0]), line)
+    line = line.replace("log=examples/", f"log={shlex.quote(str(ROOT))}/examples/")
     words = shlex.split(re.sub(r"seed=1,2[\d,]*", "seed=1,2", line), comments=True)[1:]
     words = [each.replace("game=examples", f"game={ROOT / 'examples'}") for each in words]
     words += ["game.target=20"] * ("pig_rules" in line)
