@@ -30,6 +30,8 @@ _ABSENT: dict[str, Data] = {
     "balance": _ANY_GAME | {"table_sizes": [], "challenge": False, "challengers": _CHALLENGERS},
     "match": _ANY_GAME | {f"p{seat}{part}": None for seat in range(3, 9) for part in ("", "_dice")},
     "duel": {"cards": True, "compile": True},
+    "playtest": {},
+    "review": {},
 }
 # What `game=alpha-balanced` changed in `game=alpha`.
 _BALANCED = ("slots", "deck_size", "hand", "matches", "life", "black_extra_matches", "black_extra_life")
@@ -102,10 +104,7 @@ def _amended(typed: list[str], words: list[str]) -> list[str]:
 
 
 def _to_version_4(record: Data) -> None:
-    settings, result = record["settings"], record["result"] or {}
-    _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
-    _fill(settings.get("challengers"), _CHALLENGERS)
-    _fill(settings.get("pool"), {"self_play": False, "seating": "copies"})
+    result = record["result"] or {}
     words = _former_defaults(record) + _restated(record)
     record["overrides"] = _amended(record["overrides"], words)
     if result and record["command"] == "evolve":
@@ -122,5 +121,10 @@ def upgrade(record: Data, version: int) -> None:
     """Change the fields of a record that was stored in this version into today's."""
     for part in filter(None, (record["settings"], record["config"])):
         _fill(part.get("rules"), _HOUSE_RULES)
-    if version < 4 and record["settings"]:  # a sweep has none
+    if not (settings := record["settings"]):  # a sweep has none
+        return
+    _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
+    _fill(settings.get("challengers"), _CHALLENGERS)
+    _fill(settings.get("pool"), {"self_play": False, "seating": "copies"})
+    if version < 4:
         _to_version_4(record)
