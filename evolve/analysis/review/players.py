@@ -28,6 +28,7 @@ from evolve.files.persona_file import Player
 from evolve.output.terminal import dice_text
 
 _FOLDS = 5
+_BLUNDER = 0.1  # a cost that an interval allows for, even if none so high was seen
 
 
 class Understudy:
@@ -51,8 +52,10 @@ def move_text(game: GameState, move: Move) -> str:
 
 
 def mean_cost(costs: Sequence[float]) -> Estimate:
-    """Each decision counts as one trial."""
-    return mean_share(costs, np.ones(len(costs)))
+    """Each decision counts as one trial, worth from nothing to a blunder."""
+    most = max(_BLUNDER, *costs)
+    value, low, high, _ = mean_share(np.divide(costs, most), np.ones(len(costs)))
+    return Estimate(most * value, most * low, most * high)
 
 
 def mistake(decision: Decision) -> Mistake:
