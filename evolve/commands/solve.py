@@ -82,7 +82,7 @@ def check(config: Config) -> Job:
         return Job(settings, game, against)
     dice, other_dice = settings.dice_of("p1_dice"), against.persona.dice if against else settings.dice_of("p2_dice")
     if against or not settings.rules.farkle_penalty or settings.rules.players > 2:
-        check_solvable(settings.rules, dice, () if against else other_dice)
+        check_solvable(settings.rules, dice, *([] if against else [other_dice]))
     if against:
         check_playable([against], settings.rules, exact=True)
     check_mean_turn(settings.rules, dice)

@@ -103,7 +103,7 @@ class Felt:
         if live.is_over:
             return f"{live.ending}."
         if offer := live.offer:
-            return f"You may take over {offer.points:,} and throw {dice_words(offer.dice)}, or start afresh."
+            return f"You may take over {offer.turn:,} and throw {dice_words(offer.offer)}, or start afresh."
         if live.mover:
             return f"{live.names[live.mover]} {'may take over' if live.game.offer else 'is throwing'}."
         if live.game.will_retry:

@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.hands import check_shared_dice
-from engine.farkle.personas.scripted import Offer, Scripted
+from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.solved import Solved
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.game import TURN_ENDS, GameState, Move, Throw, rotated
@@ -77,7 +77,7 @@ class LiveGame:
         # Cancelled work may still be finishing a throw when the next work starts.
         self._moving = threading.Lock()
         for throw in throws:
-            if question := self.question:
+            if question := self.question or self.offer:
                 self.own_moves.append((question, throw))
             self.throws.append(_repeat(self.game, throw))
 
@@ -98,15 +98,22 @@ class LiveGame:
     @property
     def question(self) -> Question | None:
         """The throw that the person has to play now, if there is one."""
-        game, sets = self.game, self.plan.sets
-        if self.is_over or self.refusal or self.plan.players[self.mover] or not game.keeps:
-            return None
-        return Question(game.setup.rules, game.position, game.turn, game.dice, sets[0], sets[1], game.thrown)
+        game = self.game
+        return self._asking(game.turn, thrown=game.thrown, triple=game.hands.triples[game.hand]) if game.keeps else None
 
     @property
-    def offer(self) -> Offer | None:
+    def offer(self) -> Question | None:
         """The bank that the person may take over now, if there is one."""
-        return None if self.refusal or self.plan.players[self.mover] else self.game.offer
+        offer = self.game.offer
+        return self._asking(offer.points, offer=offer.dice) if offer else None
+
+    def _asking(self, turn: int, **more: Any) -> Question | None:
+        game, sets = self.game, self.plan.sets
+        if self.is_over or self.refusal or self.plan.players[self.mover]:
+            return None
+        return Question(
+            game.setup.rules, game.position, turn, game.dice, sets[0], sets[1], standings=game.standings, **more
+        )
 
     @property
     def awaits_person(self) -> bool:
@@ -172,7 +179,10 @@ class LiveGame:
 
     def answer(self, take_over: bool) -> None:
         """Answer the person's offer."""
-        self.throws.append(self.game.play(Move((), False, take_over=take_over)))
+        offer = self.offer
+        assert offer
+        self.throws.append(throw := self.game.play(Move((), False, take_over=take_over)))
+        self.own_moves.append((offer, throw))
 
     def decide(self, places: Collection[int], bank: bool) -> None:
         """Set aside the dice in these places of the person's throw."""

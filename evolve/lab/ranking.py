@@ -73,6 +73,8 @@ class Rankings:
 
 def move_text(question: Question, move: Choice) -> str:
     """Say a move. A die's kind is named where a die of another kind shows the same face and stays."""
+    if question.offer:
+        return f"take over {question.turn:,}" if move.take_over else "start afresh"
     dice, places = list(zip(question.faces, question.thrown, strict=True)), places_of(question, move)
     staying = [each for place, each in enumerate(dice) if place not in places]
 
@@ -83,17 +85,19 @@ def move_text(question: Question, move: Choice) -> str:
     return f"keep {' '.join(word(*dice[place]) for place in places)}, {'bank' if move.bank else 'throw on'}"
 
 
-def _faces_word(question: Question) -> str:
-    return f"[{','.join(map(face_text, question.faces))}]"
+def _faces_word(question: Question) -> str | None:
+    return f"[{','.join(map(face_text, question.faces))}]" if question.faces else None
 
 
 def score_line(question: Question) -> Line:
-    return Line.of("score", {"dice": _faces_word(question)}, *rules_words(setup_fields(Setup(question.rules))))
+    at, settings = scores_of(question), {"dice": _faces_word(question), "triple": list(question.triple) or None}
+    landing = {"me": at.me, "turn": at.turn} if question.rules.landing == "exact" else {}
+    return Line.of("score", {**settings, **landing}, *rules_words(setup_fields(Setup(question.rules))))
 
 
 def advise_line(question: Question) -> Line:
     rules, at = question.rules, question.position
-    thrown = [die.id for die in question.thrown] if question.dice else None
+    thrown = [die.id for die in question.thrown] if question.dice and question.faces else None
     scores = scores_of(question).as_json()
     scores["seat"] = scores.pop("seat")  # which reads better after the points
     settings = {"dice": _faces_word(question), "thrown": thrown} | scores

@@ -3,6 +3,7 @@
 import json
 import shutil
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from evolve.files.catalogue import Catalogue, read_dice_file
 from evolve.files.inventory import read_inventory
 from evolve.files.persona_file import read_player
 from evolve.runs.record import Record
+from evolve.settings.rules import read_rules
 from tests.engine.farkle.strategies import EXPERT
 from tests.evolution.support import PIG
 from tests.support import ROOT, read_csv
@@ -38,6 +40,12 @@ def test_a_champion_wins_what_its_file_says(sample):
     origin = read_player(SAMPLES / sample).origin
     found = api.run("match", p1=SAMPLES / sample, p2="greedy", p2_dice=origin.get("p2_dice"), seats="swap", **KCD)
     assert found["p1_share"] == pytest.approx(float(origin["exact_win_share"]), abs=1e-6)
+
+
+def test_rules_that_change_a_turns_course_and_a_persona_that_takes_over():
+    rules, take_at = read_rules(SAMPLES / "v3" / "rules.yaml"), (800, 900, 600, 400, 200, 0)
+    assert (rules.piggyback, rules.landing, rules.last_die_tries, rules.add_to_triple) == (True, "exact", 2, True)
+    assert read_player(SAMPLES / "v3" / "persona-take-over.yaml").persona == replace(EXPERT, take_at=take_at)
 
 
 def test_a_dice_file_an_inventory_and_a_pool_with_dice():

@@ -13,9 +13,11 @@ from engine.farkle.exact.solve import check_solvable
 from engine.farkle.patterns import FACES
 from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
+from engine.farkle.scoring import triples
 from evolve.games.farkle.advice import Advice, Move, Question
 from evolve.lab.advised import Advisee
 from evolve.lab.dice_faces import draw_dice, large_die, tags_for
+from evolve.lab.felt import farkle_text
 from evolve.lab.guard import Guard
 from evolve.lab.memory import Kept
 from evolve.lab.opponents import SEATS
@@ -36,6 +38,8 @@ _LABELS = {
     "me_opened": "You have banked before",
     "opponent_opened": "Opponent has banked before",
     "banked": "Points banked",
+    "offer": "Dice left",
+    "triple": "Triple aside",
 }
 _SIDES = ("me", "opponent")
 
@@ -85,6 +89,7 @@ class AdviserView:
             for side, key in enumerate(_SIDES):
                 number(key, -MAX_TARGET, partial(self._set_standing, side, "score"))
             number("turn", 0, lambda turn: self._edit(replace(self._game, turn=turn)))
+            self._triple = select(_LABELS["triple"], {"": "none"}, "", self._set_triple)
             self._seat = select("You play", dict(enumerate(SEATS[:2])), 0, self._take_seat)
             self._undo = button("Undo", "undo", self._go_back)
             button("New game", "restart_alt", lambda: self._step(self._new_game(self._game.seat)))
@@ -99,6 +104,7 @@ class AdviserView:
         with panel("Your opponent's turn", "opponents-turn") as self._opponents_turn, box("toolbar"):
             self._banked = WholeNumber(_LABELS["banked"], 0, 0, MAX_TARGET)
             self._banked.field.on("keydown.enter", self._add_banked).on("focus", js_handler="e => e.target.select()")
+            self._left = select(_LABELS["offer"], list(FACES))
             button("Add", "savings", self._add_banked, main=True)
             button("Farkle", "block", partial(self._end_turn, OPPONENT, 0))
 
@@ -146,27 +152,41 @@ class AdviserView:
         standing = game.standings[side]._replace(opened=None) if field == "score" else game.standings[side]
         self._edit(game.with_standing(side, standing._replace(**{field: value})))
 
+    def _set_triple(self) -> None:
+        self._edit(replace(self._game, triple=tuple(map(int, self._triple.value or ""))))
+
     def _take_seat(self) -> None:
         game, seat = self._game, self._seat.value
         self._edit(self._new_game(seat) if game == self._new_game(game.seat) else replace(game, seat=seat))
 
     def _add_banked(self) -> None:
-        if points := self._banked.value:
-            self._end_turn(OPPONENT, points)
+        if self._banked.value and self._game.rules.piggyback and not self._left.value:
+            self._problem.show("Choose how many dice your opponent left, or all of them after hot dice.")
+        elif points := self._banked.value:
+            self._end_turn(OPPONENT, points, self._left.value or 0)
         elif points == 0:
             self._problem.show("Type the points that your opponent banked, or press Farkle.")
 
-    def _end_turn(self, side: int, banked: int) -> None:
+    def _end_turn(self, side: int, banked: int, left: int = 0) -> None:
         try:
             if self._question if side == ME else self._game.awaits_opponent:  # a second tap finds the turn ended
-                self._step(self._game.after_turn(side, banked))
+                self._step(self._game.after_turn(side, banked, left))
                 self._banked.set(0)
+                self._left.value = None
         except UserError as error:
             self._problem.show(_for_the_page(error))
 
     def _make(self, question: Question, move: Move) -> None:
-        if question == self._question:
+        if question != self._question:
+            return
+        if question.offer:
+            self._step(self._game.after_offer(bool(move.take_over)))
+        else:
             self._step(self._game.after_keeping(places_of(question, move), move.points, move.bank))
+
+    def _throw_again(self, question: Question) -> None:
+        if question == self._question:
+            self._step(self._game.after_miss())
 
     def _follow_settings(self) -> None:
         wanted = self._new_game(0)
@@ -211,6 +231,11 @@ class AdviserView:
         for key, number in self._numbers.items():
             if number.value != values[key] and (refill or not number.refusal):
                 number.set(values[key])
+        words = {"".join(map(str, each)): "-".join(map(str, each)) or "none" for each in triples(len(game.aside))}
+        self._triple.set_options(words, value="".join(map(str, game.triple)))
+        self._triple.set_visibility(game.rules.add_to_triple)
+        self._left.set_options(list(range(1, game.rules.bank_dice + 1)))
+        self._left.set_visibility(game.rules.piggyback)
         self._seat.value, self._drawing = game.seat, False
         self._streaks.set_visibility(bool(game.rules.farkle_penalty))
         self._opponents_turn.set_visibility(game.awaits_opponent)
@@ -230,10 +255,12 @@ class AdviserView:
             return game.ending
         if self._question and advice and advice.moves:
             return f"Best: {move_text(self._question, advice.best)}"
+        if advice and advice.wins:
+            return "This throw wins the game!"
         if advice:
-            return "This throw wins the game!" if advice.wins else "Farkle! No die scores."
+            return "A miss. You may throw the die again." if game.may_retry else farkle_text(game.rules)
         if game.next_die is None:
-            return "Your throw"
+            return "You may take over." if game.offer else "Your throw"
         return "Tap the face of the marked die." if game.sets[ME] else "Tap the faces that you threw."
 
     def _draw_felt(self, advice: Advice | None) -> None:
@@ -248,7 +275,7 @@ class AdviserView:
 
         self._prompt.text = self._prompt_text(advice)
         with self._hand.clear():
-            for at, place in enumerate(() if game.ending else game.hand):
+            for at, place in enumerate(() if game.ending or game.offer else game.hand):
                 draw(place, shown.get(place)).classes("kept" if at in best else "asked" if place == asked else "")
         with self._aside.clear():
             if game.aside:
@@ -265,6 +292,12 @@ class AdviserView:
         self._only.set_visibility(bool(shown) and asked is not None)
 
     def _draw_moves(self, question: Question, advice: Advice) -> None:
+        if advice.farkle and self._game.may_retry:
+            with panel("That is no farkle yet.", "no-move"):
+                button("Throw it again", "casino", partial(self._throw_again, question), main=True).props(
+                    "data-focus=2"
+                )
+            return
         if not advice.moves:
             with panel(f"Your win share is {percent(advice.best.win_share)}.", "no-move"):
                 if not advice.wins:
@@ -276,12 +309,15 @@ class AdviserView:
                 ui.label(text)
         for move in advice.moves:
             with box("move", "button").props("type=button data-focus=2") as row:
-                places, total = places_of(question, move), question.turn + move.points
+                places, total = (
+                    places_of(question, move),
+                    move.points if question.offer else question.turn + move.points,
+                )
                 with box("move-what"):
                     kinds = tuple(question.thrown[at] for at in places)
                     draw_dice([question.faces[at] for at in places], kinds, range(len(places)), tags)
                     then = f"Bank {total:,}" if move.bank else f"Risk {total:,} on {dice_words(move.dice_left)}"
-                    ui.label(then).classes("then")
+                    ui.label("Start afresh" if move.take_over is False else then).classes("then")
                 ui.label(percent(move.win_share)).classes("share")
                 ui.label(f"{100 * move.cost:.2f}").classes("cost")
             row.on("click", partial(self._make, question, move))

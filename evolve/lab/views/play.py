@@ -8,6 +8,7 @@ from nicegui import background_tasks, ui
 from engine.errors import UserError
 from engine.farkle.die import face_text
 from engine.farkle.exact.solve import check_solvable
+from engine.farkle.personas.base import dice_words
 from engine.farkle.simulate.game import Throw
 from evolve.games.farkle.advice import Move, Question
 from evolve.lab.board import Board
@@ -32,16 +33,18 @@ def _own_move(question: Question, throw: Throw, moves: list[Move]) -> Move:
     def key(places: tuple[int, ...], bank: bool) -> object:
         return sorted(question.faces[at] for at in places), sorted(question.thrown[at].id for at in places), bank
 
+    if question.offer:
+        return next(each for each in moves if each.take_over == (throw.action == "take_over"))
     made = key(throw.places, throw.action == "bank")
     return next(each for each in moves if key(places_of(question, each), each.bank) == made)
 
 
-def _command_for(question: Question) -> Line:
+def _command_for(question: Question) -> Line | str:
     """Where the moves cannot be ranked, a command still lists them."""
     try:
         check_solvable(question.rules, question.dice, question.other_dice)
     except UserError:
-        return score_line(question)
+        return "" if question.offer else score_line(question)
     return advise_line(question)
 
 
@@ -141,7 +144,7 @@ class PlayView:
         await self._ask()
 
     def _draw(self) -> None:
-        live, question = self._live, self._live.question
+        live, question = self._live, self._live.question or self._live.offer
         self._kept.set((live.plan, tuple(live.throws)))
         self._board.show(live)
         self._felt.show(live, self._board.tags)
@@ -152,7 +155,7 @@ class PlayView:
         self._command.show(_command_for(question) if question else "")
 
     async def _show_best(self) -> None:
-        self._hinted = self._live.question
+        self._hinted = self._live.question or self._live.offer
         await self._ask()
 
     async def _ask(self) -> None:
@@ -185,7 +188,7 @@ class PlayView:
                 own = _own_move(question, throw, advice.moves)
                 total += 100 * own.cost
                 better = move_text(question, advice.best) if own.cost > 1e-11 else "yours"
-                faces = " ".join(map(face_text, throw.dice))
+                faces = " ".join(map(face_text, throw.dice)) or f"offer of {dice_words(question.offer)}"
                 rows.append([faces, move_text(question, own), better, f"{100 * own.cost:.2f}"])
         with panel(f"Your moves have cost {total:.2f}" if rows else "Your moves", "costs"):
             ui.label(ABOUT_COSTS).classes("hint")

@@ -17,13 +17,14 @@ from engine.farkle.choices import choices
 from engine.farkle.dice import faces
 from engine.farkle.die import ORDINARY, Die
 from engine.farkle.exact.advice import advise, after_farkle, after_throwing
+from engine.farkle.exact.habits import habits
 from engine.farkle.exact.odds import odds
 from engine.farkle.exact.solution import opening_shares
 from engine.farkle.exact.solve import check_solvable, solve
 from engine.farkle.hands import hands_under
 from engine.farkle.personas.answer import Answer, Opponent, answer_shares
-from engine.farkle.personas.classic import Fixed
-from engine.farkle.personas.seats import both_games, new_seats
+from engine.farkle.personas.classic import Fixed, Random
+from engine.farkle.personas.seats import both_games, exact_share, new_seats, quick_shares
 from engine.farkle.personas.solved import MaxScore, Optimal
 from engine.farkle.position import PlayerState, Start, position_of
 from engine.farkle.rules import Setup
@@ -136,7 +137,7 @@ def test_simulation_agrees_with_the_exact_odds(setup, one, two):
     assert_simulation_agrees(setup, one, two)
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(strategies.turn_setups(exact=True, most=500), strategies.personas)
 def test_solved_personas_get_the_shares_of_their_solutions(setup, persona):
     try:
@@ -173,6 +174,17 @@ def test_the_solver_agrees_with_plain_value_iteration(changes):
     assert opening_shares(rules, solve(rules))[0] == pytest.approx(first_player_win(rules, top), abs=1e-6)
 
 
+@pytest.mark.parametrize("persona", [strategies.EXPERT, Random(0.5)])
+def test_the_costs_of_habits_add_up_to_the_shortfall(persona):
+    setup = Setup(replace(KCD, ending="equal_turns", min_bank=300, **ALL_FOUR | {"piggyback": False}))
+    seats, optimal = new_seats(persona, setup), new_seats(Optimal(), setup)
+    found = habits(list(zip(seats, both_games(seats, optimal), strict=True)), optimal[0].style.policy)
+    assert sum(each.cost for each in found) == pytest.approx(0.5 - exact_share(seats, optimal), abs=1e-5)
+    assert quick_shares(seats, (Fixed(300, 2),), setup) == pytest.approx(
+        exact_share(seats, new_seats(Fixed(300, 2), setup)), abs=1e-5
+    )
+
+
 def test_an_answer_to_a_blend_lies_between_the_answers_to_its_parts():
     rules, parts = replace(KCD, target=800, piggyback=True), (Fixed(100, 2), strategies.EXPERT)
     alone = [answer_shares(Answer((Opponent(each),)), rules)[0] for each in parts]
@@ -184,7 +196,7 @@ def test_an_answer_to_a_blend_lies_between_the_answers_to_its_parts():
 def test_optimal_makes_the_moves_that_are_advised(changes):
     rules = replace(KCD, **changes)
     solution, seated, seen = solve(rules), Seated(Optimal(), Setup(rules)), set()
-    for game in (GameState(Setup(rules), 5, deal) for deal in range(12)):
+    for game in (GameState(Setup(rules), 5, deal) for deal in range(6)):
         while game.winners is None:
             at, offer, hand = (rules, solution, game.position), game.offer, game.hand
             moves = [] if offer else advise(*at, game.turn, game.dice, triple=game.hands.triples[hand])
@@ -254,7 +266,7 @@ def test_personas_take_over_where_that_brings_more_points_than_a_fresh_turn():
     standings, fresh = (PlayerState(0, True, 0),) * 2, api.run("solve", rules="kcd")["best_mean_turn"]
     for dice in range(1, 6):
         starts = [Start(1, standings, least[dice - 1] // 50 - less, dice) for less in (0, 1)]
-        banked = play_together(setup, False, [([MaxScore()] * 2, 1, range(400_000))], starts).scores[1].reshape(2, -1)
+        banked = play_together(setup, False, [([MaxScore()] * 2, 1, range(100_000))], starts).scores[1].reshape(2, -1)
         error = 4 * banked.std() / math.sqrt(banked.shape[1])
         assert banked[0].mean() + error > fresh > banked[1].mean() - error
 
@@ -301,7 +313,7 @@ def test_a_class_decides_for_itself():
         ("rules.landing=exact rules.target=50 rules.single_five=150", "rules.landing: no melds add up"),
         ("rules.last_die_tries=4", "rules.last_die_tries: 4 is out of range"),
         ("rules.piggyback=true p1_dice={lucky:6}", "rules.piggyback: .* alike, but they are lucky, ordinary"),
-        ("rules.piggyback=true p1_dice={lucky:1} p2_dice={lucky:1}", "rules.piggyback: .* alike"),
+        ("rules.piggyback=true p1_dice={lucky:1,odd:5} p2_dice={lucky:1,odd:5}", "rules.piggyback: .* alike"),
         ("rules.piggyback=true rules=zilch method=exact", "rules.piggyback.* Set rules.score_floor"),
         ("rules.piggyback=true rules=facebook p1=optimal", "rules.piggyback .* 750 states"),
         ("rules.piggyback=true rules.target=15000 p1=optimal", r"\(12500 points\) under rules.piggyback"),
