@@ -89,5 +89,5 @@ def test_balance_searches_the_four_rules():
     found = api.run("balance", "game=farkle", *SMALL, space="space.yaml", challenge=False, **QUICK)
     won = found["winner"]["settings"]
     assert won.keys() == {"piggyback", "landing", "last_die_tries", "add_to_triple"}
-    saved = read_rules(Path(found["output_dir"]) / "balanced.yaml")
+    saved = read_rules(Path(found["best"]))
     assert {key: getattr(saved, key) for key in won} == won
