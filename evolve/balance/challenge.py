@@ -10,13 +10,14 @@ import numpy as np
 
 from engine.random import stream
 from evolve.balance.challengers import Challengers, Mix, play_mixes
-from evolve.balance.goals import Metric, seat_names, seat_share
+from evolve.balance.goals import Metric, seat_names
 from evolve.balance.result import BEST_FILE, CHALLENGERS_FOLDER, SEATS, Breaker, Challenge, SeatPlayer
 from evolve.balance.settings import LEAST_GAMES, Job
 from evolve.files.persona_file import Player
 from evolve.files.write import shell_word
 from evolve.matches.mixed import filled
 from evolve.matches.scheduler import Match
+from evolve.matches.shares import seat_share
 from evolve.matches.tally import Tally
 from evolve.output.terminal import estimate_fields
 from evolve.runs.repeating import own_words

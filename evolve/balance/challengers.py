@@ -13,12 +13,12 @@ from itertools import product
 from typing import Any
 
 from engine.random import stream
-from evolve.balance.goals import seat_share
 from evolve.balance.result import SEATS
 from evolve.balance.settings import Job
 from evolve.files.persona_file import Player
 from evolve.matches.mixed import drawn, play_groups
 from evolve.matches.scheduler import Match, Progress, play
+from evolve.matches.shares import seat_share
 from evolve.matches.tally import Tally
 from evolve.runs.session import Session
 from evolve.runtime.workers import Workers

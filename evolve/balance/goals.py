@@ -10,20 +10,12 @@ from evolve.balance.result import Reading
 from evolve.matches.tally import Tally
 
 _ROUNDING = 1e-9
+USUAL = ""  # among a side's players: the first of the main match
 
 
 def seat_names(seats: int) -> list[str]:
     """The shares that say how fair a table is. Of two seats, the first tells all."""
     return ["first_share"] if seats == 2 else [f"seat{number}_share" for number in range(1, seats + 1)]
-
-
-def seat_share(tally: Tally, seat: int) -> Estimate:
-    """What a seat wins. All seats share a game that nobody won, so that it favours none."""
-    value, low, high, exact = tally.read(seat_names(tally.table_size)[seat if tally.table_size > 2 else 0])
-    if tally.table_size == 2:
-        return Estimate(1 - value, 1 - high, 1 - low, exact) if seat else Estimate(value, low, high, exact)
-    rest = (1 - math.fsum(tally.read(name).value for name in seat_names(tally.table_size))) / tally.table_size
-    return Estimate(value + rest, low + rest, min(high + rest, 1))
 
 
 class Side(NamedTuple):
@@ -32,6 +24,7 @@ class Side(NamedTuple):
     players: tuple[str, str] | None  # None: those of the main match
     swap: bool
     seats: int | None = None
+    is_watched: bool = False  # move by move, by a spectator
 
 
 class Metric(NamedTuple):
@@ -110,7 +103,7 @@ class Evaluation:
     @property
     def tables(self) -> list[Tally]:
         """The games between the usual players, at each size of table."""
-        return [self.main, *(tally for side, tally in self.sides.items() if not side.players)]
+        return [self.main, *(tally for side, tally in self.sides.items() if side.seats and not side.players)]
 
     def read(self, metric: Metric) -> Estimate | None:
         tally = self.sides.get(metric.side) if metric.side else self.main

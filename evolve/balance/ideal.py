@@ -9,12 +9,14 @@ from typing import Any
 
 from engine.errors import UserError
 from evolve.balance.cast import Cast
-from evolve.balance.goals import Metric, Side, seat_names, seat_share
+from evolve.balance.goals import Metric, Side, seat_names
 from evolve.balance.layers import LAYER_VERSION, Layers, leaves
+from evolve.balance.playtest_goals import FIGURES, placed
 from evolve.files import schema
 from evolve.files.names import find, fold, suggestion
 from evolve.files.yaml_data import located
 from evolve.games.game import Game
+from evolve.matches.shares import seat_share
 from evolve.matches.tally import BY_SEAT, RESULTS, STATISTICS
 
 _TOLERANCES = {"infinite": 0.001, "stalemate": 0.001, "draw": 0.02}
@@ -32,9 +34,10 @@ _SHARE, _WINS = ("first_share", "mean"), (("first_wins", "mean"), ("second_wins"
 
 def metric_of(game: Game, quantity: Quantity, aim: Aim) -> Metric:
     number, statistic = quantity
-    is_share = statistic == "mean" and game.numbers.get(number, True)
+    is_share = statistic == "mean" and FIGURES.get(number, game.numbers.get(number, True))
+    usual_share = _SIDE_TOLERANCE if number in FIGURES else _SHARE_TOLERANCE
     size = abs(next((aim[part] for part in ("value", "at_least", "at_most") if part in aim), 0))
-    usual = _TOLERANCES.get(number, _SHARE_TOLERANCE) if is_share else _NUMBER_TOLERANCE * (size or 1)
+    usual = _TOLERANCES.get(number, usual_share) if is_share else _NUMBER_TOLERANCE * (size or 1)
     name = number if statistic == "mean" and number != "rounds" else f"{number}_{statistic}"
     bounds = aim.get("value"), aim.get("at_least"), aim.get("at_most")
     tolerance, reader = aim.get("tolerance", usual), game.readers.get(number)
@@ -97,7 +100,9 @@ class Ideal:
         shares = [(name, "mean") for name in (RESULTS if seats == 2 else RESULTS[2:])]
         rounds = [("rounds", statistic) for statistic in ("median", "mean", "p5", "p95")]
         quantities = dict.fromkeys([*shares, *rounds, *((name, "mean") for name in game.numbers), *aims])
-        others = (metric_of(game, quantity, aims.get(quantity, {})) for quantity in quantities)
+        others = (
+            metric_of(game, quantity, aims.get(quantity, {})) for quantity in quantities if quantity[0] not in FIGURES
+        )
         return [self._placed(each, seats) for each in (*fair, *others)]
 
     def _side_metrics(self) -> Iterator[Metric]:
@@ -107,6 +112,9 @@ class Ideal:
             if each["draws"] is not None:
                 metrics.append(metric_of(self.cast.game, ("draw", "mean"), {"at_most": each["draws"]}))
             yield from (self._placed(metric, seats, (each["player"], each["player"])) for metric in metrics)
+        for quantity, aim in self.aims.items():
+            if quantity[0] in FIGURES:
+                yield placed(metric_of(self.cast.game, quantity, aim), self.cast)
         for each in self.skill:
             strong, weak, bounds = each["strong"], each["weak"], (each["at_least"], each["at_most"], _SIDE_TOLERANCE)
             name, side = f"skill_{label(strong)}_over_{label(weak)}", Side((strong, weak), True)
@@ -154,7 +162,7 @@ def _parts(written: Any, names: tuple[str, ...], key: str) -> dict[str, Any]:
 
 def _quantities(game: Game) -> dict[str, Quantity]:
     quantities = {f"result.{name}": (name, "mean") for name in RESULTS}
-    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers, *game.readers)}
+    quantities |= {name: (name, "mean") for name in (*BY_SEAT, *game.numbers, *game.readers, *FIGURES)}
     # `fold` lets a result's own names, such as rounds_median, match too.
     pairs = ((number, statistic) for number in game.numbers for statistic in STATISTICS)
     return quantities | {f"{pair[0]}{joint}{pair[1]}": pair for pair in pairs for joint in "._"}
@@ -183,10 +191,10 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) 
             written, value = _SHARE[0], _even(value, key, where)
         if (known := find(written, quantities)) is None:
             guess = suggestion(written, quantities, listed=False)
+            names = ["result", *_SEAT_KEYS, *game.numbers, *game.readers, "also_fair", "skill", *FIGURES]
             raise UserError(
                 f"{where}{key} is not a metric of {game.name}. {guess + ' ' if guess.startswith('Did') else ''}"
-                f"It has {', '.join(['result', *_SEAT_KEYS, *game.numbers, *game.readers, 'also_fair', 'skill'])}; "
-                f"a number has {', '.join(STATISTICS)}."
+                f"It has {', '.join(names)}; a number has {', '.join(STATISTICS)}."
             )
         if value is None:
             for quantity in [each for each in aims if each == quantities[known] or each[0] == known]:

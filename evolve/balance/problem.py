@@ -22,6 +22,7 @@ from evolve.search.problem import Block, Problem
 from evolve.search.space import Candidate, changed
 
 _SLOWER = 10  # a side match that costs this many times the main one is slow
+_WATCHED = 0.2  # of the games of a slow side match
 _MOST_KNOWN = 100_000
 _Pairing = tuple[Candidate, Side | None]
 _EFFECT_GAMES = 4  # times those of a search's first round
@@ -37,7 +38,7 @@ def search_seconds(job: Job) -> float:
     work = job.playable.work(match._replace(games=range(games))) + min(tried, free.grid_size) * job.playable.set_up(
         match
     )
-    return work * (1 + sum(10 if side.players else 1 for side in job.ideal.sides)) / 1e6
+    return work * (1 + sum(1 if side.seats and not side.players else 10 for side in job.ideal.sides)) / 1e6
 
 
 class RulesProblem(Problem):
@@ -63,11 +64,12 @@ class RulesProblem(Problem):
 
     def _is_slow(self, candidate: Candidate, side: Side | None) -> bool:
         main, other = (self.playable.cost(self.job.match(candidate, each)) for each in (None, side))
-        return bool(side and side.players) and other > _SLOWER * main
+        return bool(side and (side.is_watched or (side.players and other > _SLOWER * main)))
 
     def _match(self, pairing: _Pairing, block: Block) -> Match:
         settings, side, match = self.job.settings, pairing[1], self.job.match(*pairing)
         share = settings.slow_games if self._is_slow(*pairing) else 1
+        share *= _WATCHED if side and side.is_watched else 1
         # Whole pairs or deals, and at least one more each time that a race doubles the games.
         ends, unit = (block.games.start, block.games.stop), max(match.games_per_deal, 2)
         start, stop = (unit * max(round(end * share / unit), (end // 2).bit_length()) for end in ends)
@@ -77,11 +79,14 @@ class RulesProblem(Problem):
 
     def _tallies(self, pairings: Sequence[_Pairing], block: Block, progress: Progress) -> dict[_Pairing, Tally]:
         matches = {pairing: self._match(pairing, block) for pairing in pairings}
+        watched = {key: matches.pop(key) for key in list(matches) if key[1] and key[1].is_watched}
+        seen = play(self.job.spectator, list(watched.values()), self.workers, progress) if self.job.spectator else []
         new = [key for key, match in matches.items() if key not in self._exact and self.job.exact_names(match)]
         exact = play(self.playable, [matches[key]._replace(exact=True) for key in new], self.workers, progress)
         self._exact |= {key: tally.exact for key, tally in zip(new, exact, strict=True)}
         tallies = zip(matches, play(self.playable, list(matches.values()), self.workers, progress), strict=True)
-        return {key: replace(tally, exact=self._exact.get(key, {})) for key, tally in tallies}
+        found = {key: replace(tally, exact=self._exact.get(key, {})) for key, tally in tallies}
+        return found | dict(zip(watched, seen, strict=True))
 
     def _is_promising(self, main: Tally) -> bool:
         """With few games, bad luck alone could put a fair game beyond the screen."""

@@ -12,6 +12,7 @@ from evolve.balance.cast import Cast
 from evolve.balance.goals import Side, seat_names
 from evolve.balance.ideal import Ideal, read_ideal
 from evolve.balance.layers import read_layers
+from evolve.balance.playtest_goals import spectator_of
 from evolve.balance.scorers import SCORERS, Scorer
 from evolve.balance.space import PLAYER_KEYS, RuleSpace, read_space
 from evolve.files import schema
@@ -20,6 +21,7 @@ from evolve.files.user_code import CodeError
 from evolve.games.game import Exact, Game, Measure, is_exact
 from evolve.games.ranges import trial_genes
 from evolve.games.registry import GameSettings, game_of
+from evolve.games.watching import Spectator
 from evolve.matches.scheduler import Match, Playable
 from evolve.matches.sizes import BySize
 from evolve.matches.tally import BY_PLAYER, BY_SEAT
@@ -104,6 +106,7 @@ class Job(NamedTuple):
     scorer: Scorer
     algorithm: Algorithm
     length: Length
+    spectator: Spectator | None
 
     @property
     def game(self) -> Game:
@@ -132,8 +135,8 @@ class Job(NamedTuple):
 
     def match(self, candidate: Candidate, side: Side | None = None) -> Match:
         changes, references = self.space.split(candidate)
-        others, swap, seats = side or Side(None, False)
-        players = tuple(self.cast.players[each] for each in others or references)
+        others, swap, seats, _ = side or Side(None, False)
+        players = tuple(self.cast.players[each or references[0]] for each in others or references)
         return Match(changes, players, swap, table_size=seats or self.game.seats)
 
     def game_of(self, candidate: Candidate) -> Game:
@@ -263,7 +266,19 @@ def check(config: Config) -> Job:
     algorithm = algorithm if space.free.genes else Grid("grid", batch=1)
 
     title = f"{game.name} by {algorithm.name}"
-    job = Job(settings, title, games, playable, cast, space, ideal, scorer, algorithm, length)
+    job = Job(
+        settings,
+        title,
+        games,
+        playable,
+        cast,
+        space,
+        ideal,
+        scorer,
+        algorithm,
+        length,
+        spectator_of(cast, ideal.metrics),
+    )
     algorithm.check(job.spec, "search")
     possible = job.possible
     if settings.challenge:

@@ -13,12 +13,12 @@ from evolve.games.watching import FAVOURITE, MOST_DECISIONS, MOST_TURNS
 from evolve.output.words import listed
 from evolve.plots.data import Line, Panel, line_style, scaled, short
 from evolve.plots.kinds import interval_figure, panel_figures
-from evolve.report.charts import chart
+from evolve.report.charts import chart, share_chart
 from evolve.report.follow_up import FollowUp, Work
 from evolve.report.outline import Outline
 from evolve.report.parts import Picture, Section, Table, pictures
-from evolve.report.study import METRIC, Observation, Study
-from evolve.report.tables import by_setting, wide
+from evolve.report.study import METRIC, SHARE, Observation, Study
+from evolve.report.tables import by_setting, share_table, wide
 from evolve.report.words import any_of, counted
 
 _BARS = " Bars are 95% intervals."
@@ -86,19 +86,24 @@ def _sections(study: Study[Playtest], folder: Path) -> Iterator[Section]:
         yield _pace(result, folder)
         yield from _choices(result, folder)
         return
+    if len(study.of(SHARE)):
+        about = "What each bot wins against a lower one"
+        rungs = share_table(study, SHARE, "skill", "bots", about)
+        yield Section("Skill and luck", "", [rungs], share_chart(folder / "skill.png", study, SHARE, about))
     caption = f"The main figures{study.by}. Skill runs from 0 to 1, and shares are fractions."
     table = wide(study, METRIC, "figures", "figure", caption + study.intervals(METRIC, "After ± come the"))
     drawn = chart(folder / "figures.png", study, METRIC, "value", caption + study.intervals(METRIC, "Bars are"))
-    yield Section("Results", "", [table], drawn)
+    yield Section("The main figures", "", [table], drawn)
     rows = [(run, own.seed, each) for run, own in study.results.items() for each in own.findings]
     cells = pd.DataFrame(rows, columns=["run", "seed", "finding"]).set_index("run")
     yield Section("Findings", "", [by_setting(study, "findings", "The findings of each run.", cells, 1)])
 
 
 def _figures(study: Study[Playtest], run: str) -> Iterator[Observation]:
-    figures = study.results[run].figures
-    is_implied = len(study.results[run].seat_shares) == 2
-    return ((METRIC, name, each) for name, each in figures.items() if not (is_implied and name == "seat2_share"))
+    result = study.results[run]
+    implied = "seat2_share" if len(result.seat_shares) == 2 else None
+    yield from ((METRIC, name, each) for name, each in result.figures.items() if name != implied)
+    yield from ((SHARE, f"{each.stronger} against {each.weaker}", each.win_share) for each in result.rungs)
 
 
 def _question(study: Study[Playtest]) -> str:
