@@ -31,7 +31,8 @@ defaults:
 
 generations: null         # null: the genome's own number, or 12 rounds of self-play
 budget:
-  games: null             # end within this many games, the final included; unless given, generations and games adapt to it
+  games: null             # end the search and its final within this many games; generations and games adapt unless given.
+                          # Measuring the champion afterwards is extra: fresh_games sets that
 population: null          # null: the genome's own number
 inventory: null           # for genome=dice: a file of the dice that you own, or {lucky:2,odd:3}; null: every die, six times
 fitness: null             # simulate, or exact for win shares without noise; null: simulate, but exact for self-play if it can be

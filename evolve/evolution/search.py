@@ -106,6 +106,11 @@ def conclude(
 ) -> EvolveResult:
     """Check the first finalist against its bounds, measure it against the job's pool, and write its files."""
     settings, game, space, generations = job.settings, job.game, job.spec.space, session.run.journal.generations
+    if loop.budget:
+        session.note(
+            f"The search played {loop.played:,} games, with budget.games={loop.budget.games}. Measuring the champion "
+            f"is extra, with fresh_games={settings.fresh_games} against each opponent."
+        )
     bounded = check_bounds(job, finalists[0].candidate, session)
     champion = job.player(bounded.winner, "the champion")
     about = game.player_columns([each.player for each in (*job.pool, *job.holdout)])
@@ -132,8 +137,6 @@ def conclude(
     genes = space.named(bounded.winner)
     if isinstance(champion.persona, Custom):  # it follows from the genes, and is easier to compare
         genes["shift_per_1000"] = champion.persona.shift_per_1000(settings.rules)
-    if loop.budget and loop.played > loop.budget.games:
-        session.note(f"The run was resumed too late for budget.games, and has played {loop.played:,} games.")
     assert loop.ending
     return EvolveResult(
         search=job.search,

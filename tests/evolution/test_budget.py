@@ -54,5 +54,6 @@ def test_a_run_that_got_more_games_is_repeated_by_its_command():
     first = api.run("evolve", *SMALL, "budget.games=10000", **HERE)
     longer = api.run("evolve", "budget.games=20000", resume=first["output_dir"])
     assert first["games"] <= 10_000 < longer["games"] <= 20_000
+    assert f"played {longer['games']:,} games" in longer["notes"][-1]
     _, _, *words = shlex.split(own_command(Record.read(Path(longer["output_dir"]))))
     assert outcome(api.run("evolve", *words, workers=0, track=False)) == outcome(longer)
