@@ -61,7 +61,7 @@ class _Page(NamedTuple):
     def text(self, words: str, font: str = _PLAIN, scale: float = 1, number: int = 0, **style: Any) -> Paragraph:
         size = scale * self.size
         if number:
-            style |= {"bulletFontName": _BOLD, "bulletFontSize": size, "leftIndent": 2.1 * size}
+            style |= {"bulletFontName": _BOLD, "bulletFontSize": size, "leftIndent": 2.4 * size}
         made = ParagraphStyle("", fontName=font, fontSize=size, leading=_LEADING * size, **style)
         return Paragraph(escape(words), made, f"{number}." if number else None)
 

@@ -15,6 +15,7 @@ HOW_TOS = (
 )
 PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
 PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()] + ["docs/how-to/choose-your-dice.md"]
+PAGES += ["docs/how-to/print-a-card.md"]
 PAGES += ["docs/how-to/review-your-games.md"]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
