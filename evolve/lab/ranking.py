@@ -21,6 +21,7 @@ from evolve.runs.session import Watcher
 from evolve.settings.rules import rules_words, setup_fields
 
 NO_BEST_MOVE = "So there is no best move to show."
+ABOUT_LOGS = "Save the throws so far, for farkle review"
 ABOUT_COSTS = "A cost is the win share given up, in percentage points, if play is optimal after it."
 
 

@@ -1,7 +1,7 @@
 """A game at a real table, as far as the adviser has been told of it."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.errors import SettingError
@@ -11,8 +11,12 @@ from engine.farkle.personas.answer import Answer
 from engine.farkle.position import PlayerState, is_over, may_take_over, position_of, room, settle
 from engine.farkle.rules import Rules
 from engine.farkle.scoring import sets_beside
+from engine.farkle.simulate.game import Action, Throw
 from engine.farkle.tables import compile_rules
-from evolve.games.farkle.advice import Question, Standing, checked_question
+from evolve.files.names import set_words
+from evolve.games.farkle.advice import Question, Standing, checked_question, scores_of
+from evolve.games.farkle.log_rows import Noted
+from evolve.output.terminal import dice_text
 
 ME, OPPONENT = 0, 1
 _KEYS = ("me", "opponent")
@@ -35,6 +39,7 @@ class RealGame:
     triple: tuple[int, ...] = ()  # among the dice aside, if it may be added to
     offer: int = 0  # the dice that the opponent left, while the player may take over `turn`
     misses: int = 0  # of the single die in hand
+    log: tuple[Noted, ...] = field(default=(), compare=False)  # the player's throws, from earlier games too
 
     @property
     def dice(self) -> DiceSet:
@@ -70,6 +75,7 @@ class RealGame:
         """The same scores under other rules or with other dice. The throw stays if the player's dice do."""
         standings = self.standings if rules.farkle_penalty else tuple(Standing(each.score) for each in self.standings)
         game = replace(self, rules=rules, sets=sets, standings=standings, ending="")
+        game = game if (rules, sets[ME]) == (self.rules, self.sets[ME]) else replace(game, log=())  # it has one of each
         game = replace(game, triple=self.triple if rules.add_to_triple else ())
         game = game.after_offer(False) if self.offer and not rules.piggyback else game
         return game if game.dice == self.dice else replace(game, shown=(), aside=(), chosen=None, triple=())
@@ -96,6 +102,20 @@ class RealGame:
         """Take the dice that have no face as set aside earlier in the turn."""
         blank = [(place, None) for place in self.hand if place not in dict(self.shown)]
         return replace(self, aside=(*self.aside, *blank)) if self.shown else self
+
+    def noting(self, question: Question, places: Sequence[int] = (), bank: bool = False) -> Self:
+        """Log this throw, and the places in it of the dice that are kept. The opponent's throws are not known."""
+        at, about = question.position, {"player": "You"} | scores_of(question).as_json()
+        if self.rules.farkle_penalty:
+            about |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
+        if question.triple:
+            about["triple"] = dice_text(question.triple)
+        if question.other_dice:
+            about["opponent_kinds"] = set_words(die.id for die in question.other_dice)
+        action: Action = "bank" if bank else "throw" if places else "farkle"
+        kept = tuple(sorted(question.faces[place] for place in places))
+        throw = Throw(0, at.seat, question.faces, kept, 0, 0, action, "", (), question.thrown, tuple(places))
+        return replace(self, log=(*self.log, Noted.of(about, throw, bool(question.dice))))
 
     def after_keeping(self, places: Collection[int], points: int, bank: bool) -> Self:
         """Make a move. Its `places` are those in the throw."""

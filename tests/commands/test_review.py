@@ -14,9 +14,14 @@ from evolve import api
 from evolve.analysis.review.pricing import priced
 from evolve.cli.main import dispatch
 from evolve.commands import load
+from evolve.files.catalogue import Catalogue
 from evolve.files.persona_file import read_player
+from evolve.games.farkle.advice import Standing
+from evolve.games.farkle.log_rows import log_rows
 from evolve.games.farkle.solutions import Solutions
+from evolve.lab.real_game import RealGame
 from evolve.launch import prepare
+from evolve.output.csv_file import write_csv
 from evolve.settings.compose import Launch
 from tests.support import ROOT, read_csv, setup
 
@@ -194,3 +199,19 @@ def test_games_may_be_unnamed_or_lie_among_each_other():
 def test_the_sample_of_the_first_version_replays():
     Path("log.csv").write_bytes((ROOT / "tests" / "samples" / "v1" / "log.csv").read_bytes())
     assert [each.end.scores for each in checked(SHORT, *COURSE.split()).games] == [(1000, 1500), (1500, 1200)]
+
+
+def test_the_advisers_log_keeps_loaded_dice_a_triple_and_farkles_in_a_row():
+    rules = setup("zilch", target=1500, add_to_triple=True).rules
+    lucky, odd = (Catalogue().die(each, "dice") for each in ("lucky", "odd"))
+    game, asked = RealGame(rules, ((lucky, odd) * 3, (odd,) * 6), 1, (Standing(300, 2), Standing(500))), []
+    for faces, places in (((4, 4, 4, 2, 3, 6), (0, 1, 2)), ((4, 2, 3), (0,))):
+        for face in faces:
+            game = game.with_face(face)
+        asked.append(question := game.question())
+        game = game.noting(question, places).after_keeping(places, 400, False)
+    write_csv(Path("log.csv"), log_rows(game.log, rules), "semicolon")
+    for played, question in zip(checked("rules=zilch", SHORT, "rules.add_to_triple=true").games, asked, strict=True):
+        (moment,) = played.moments
+        assert (moment.game.start, moment.game.sets[0]) == (question.start, (odd,) * 6)
+    assert asked[1].triple == (4, 4, 4)

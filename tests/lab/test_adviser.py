@@ -62,6 +62,9 @@ def test_a_tapped_throw_has_the_advice_of_farkle_advise_and_the_game_goes_on(ope
     for _ in range(2):
         tab.press("Undo")
     expect_the_advice_of_its_command(tab, "dice=[4,4,4,2]", "turn=150 me=1200 opponent=1500")
+    tab.press("New game")
+    (you,) = api.run("review", f"rules.target={TARGET}", log=tab.download("Save log"), track=False)["players"]
+    assert (you["decisions"], you["cost"]) == (1, pytest.approx(advice["moves"][at]["cost"]))
 
 
 @SIZES

@@ -38,6 +38,14 @@ def test_the_best_move_and_the_cost_of_ones_own_are_those_of_farkle_advise(open_
     expect(tab.find(".best td:nth-child(2)")).to_have_text([percent(move["win_share"]) for move in advice["moves"]])
     expect(tab.find(".hand [aria-pressed=true]")).to_have_count(len(advice["keep"]))
 
+    tab.press("New game")
+    expect(tab.find(".throw")).to_have_count(0)
+    first = tab.rerun()["moves"][0]
+    make(tab, first)
+    review = api.run("review", f"rules.target={TARGET}", log=tab.download("Save log"), track=False)
+    assert [each["game"] for each in review["outcomes"] if each["player"] == "You"] == ["1", "2"]
+    assert (review["players"][0]["name"], review["players"][0]["cost"]) == ("You", pytest.approx(worst["cost"]))
+
 
 def test_a_person_plays_a_game_to_its_end_from_the_second_seat(open_tab):
     tab = open_tab("play")

@@ -1,7 +1,7 @@
 """A log's throws laid on the engine's own table, which says what is possible and keeps the scores."""
 
 import copy
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -109,10 +109,20 @@ def _has_one_die(entry: Entry | None, player: str) -> bool:
 @dataclass
 class _Replay:
     setup: Setup
-    catalogue: Catalogue
-    sets: dict[str, DiceSet]  # by player, and under no name those of an unnamed opponent
+    settings: Farkle
+    first_player: str  # of the log
     problems: list[tuple[Place, str]]
     _tables: dict[tuple[DiceSet, ...], GameState] = field(default_factory=dict)
+
+    def sets(self, entries: Sequence[Entry]) -> dict[str, DiceSet]:
+        """Each player's first whole set under `kinds`, or else the dice that the settings give."""
+        settings = self.settings
+        sets = defaultdict(lambda: settings.dice_of("p2_dice"), {self.first_player: settings.dice_of("p1_dice")})
+        for entry in reversed(entries):
+            with suppress(UserError):  # which is reported when the row is played
+                if len(kinds := _kinds(entry, "kinds", settings.catalogue)) == settings.rules.dice:
+                    sets[entry.player] = as_set(kinds)
+        return sets
 
     def _new_game(self, sets: Sequence[DiceSet]) -> GameState:
         if (key := tuple(sets)) not in self._tables:
@@ -137,10 +147,10 @@ class _Replay:
         elif entry.more.get("take_over") and entry.game is not None:
             raise UserError(f"there is nothing that {entry.player} may take over under these rules")
         if faces:
-            game.resume(game.start, _in_hand_order(game, faces, _kinds(entry, "kinds", self.catalogue)))
+            game.resume(game.start, _in_hand_order(game, faces, _kinds(entry, "kinds", self.settings.catalogue)))
         else:
             _lay_a_farkle(game)
-        made, before = _move(game, entry, keep, _kinds(entry, "kinds_kept", self.catalogue)), copy.copy(game)
+        made, before = _move(game, entry, keep, _kinds(entry, "kinds_kept", self.settings.catalogue)), copy.copy(game)
         game.misses = 0 if tries_again else game.tables.tries - 1  # so that a log may leave out a die's first misses
         yield Moment(entry.place, before, made, game.play(made))
 
@@ -148,7 +158,7 @@ class _Replay:
         """Go on after a faulty row. The scores are unknown, so stand where they forbid nothing."""
         standings = (PlayerState(0, True, 0),) * len(game.sets)
         game.resume(Start(seat, standings, 0, 0, True))
-        count, kinds = len(entry.readings[0].faces), _kinds(entry, "kinds", self.catalogue)
+        count, kinds = len(entry.readings[0].faces), _kinds(entry, "kinds", self.settings.catalogue)
         if kinds or 0 < count < len(game.thrown):
             game.resume(game.start._replace(hand=game.hands.number(kinds or game.thrown[:count])))
         game.resume(game.start._replace(turn=minimum(game.tables, True)))
@@ -176,7 +186,8 @@ class _Replay:
 
     def _game(self, entries: Sequence[Entry], players: list[str]) -> tuple[Played, int]:
         """One game, and how many of the rows it took."""
-        game, name = self._new_game([self.sets[each] for each in players]), entries[0].game
+        sets = self.sets(entries[:_SEATING_ROWS])
+        game, name = self._new_game([sets[each] for each in players]), entries[0].game
         played, is_lost, is_sure, misses = Played(name, players, [], game), False, True, 0
         for at, entry in enumerate(entries):
             if game.winners is not None and is_sure:
@@ -205,7 +216,7 @@ class _Replay:
                 is_lost, is_sure = True, False
         return played, len(entries)
 
-    def loose(self, entry: Entry) -> Played:
+    def loose(self, entry: Entry, sets: dict[str, DiceSet]) -> Played:
         """Without a seat it is the first in which the position can arise, as in `advise`."""
         more, rules, errors = entry.more, self._new_game([()] * 2).setup.rules, []
         me, opponent = (
@@ -224,8 +235,8 @@ class _Replay:
             raise errors[0]
         if (turn := checked_steps(rules, "turn", more.get("turn", 0))) < 0:
             raise UserError(f"turn is {more['turn']}, but a turn's points are never negative")
-        theirs = as_set(_kinds(entry, "opponent_kinds", self.catalogue)) or self.sets[""]
-        game = self._new_game(rotated([self.sets[entry.player], theirs], seat))
+        theirs = as_set(_kinds(entry, "opponent_kinds", self.settings.catalogue)) or sets[""]
+        game = self._new_game(rotated([sets[entry.player], theirs], seat))
         game.resume(Start(seat, tuple(rotated([me, opponent], seat)), 0, 0, True))
         faces = _only(entry.readings).faces
         if not 0 < len(faces) <= rules.dice:
@@ -233,33 +244,23 @@ class _Replay:
         if "turn" not in more and len(faces) < rules.dice:
             raise UserError("turn is empty, but dice have been set aside; give their points")
         triple = read_triple(rules.melds, [face for face in more.get("triple", "") if face.isdigit()], len(faces))
-        hand = game.hands.number(_kinds(entry, "kinds", self.catalogue) or game.thrown[: len(faces)], triple)
+        hand = game.hands.number(_kinds(entry, "kinds", self.settings.catalogue) or game.thrown[: len(faces)], triple)
         game.resume(game.start._replace(turn=turn, hand=hand))
         return Played(None, rotated([entry.player, ""], seat), list(self._play(game, entry)), game)
-
-
-def _sets(entries: Sequence[Entry], settings: Farkle) -> dict[str, DiceSet]:
-    """A player's first whole set under `kinds`. Without one, the first player has `p1_dice`, and others `p2_dice`."""
-    sets = dict.fromkeys(["", *(each.player for each in entries)], settings.dice_of("p2_dice"))
-    sets[entries[0].player] = settings.dice_of("p1_dice")
-    for entry in reversed(entries):
-        with suppress(UserError):  # which the row's own turn reports
-            if len(kinds := _kinds(entry, "kinds", settings.catalogue)) == settings.rules.dice:
-                sets[entry.player] = as_set(kinds)
-    return sets
 
 
 def replayed(log: Log, settings: Farkle, path: Path) -> list[Played]:
     """The games in the order of the log. If any rows are impossible, all of them are listed in one error."""
     setup = replace(settings.setup, turn_limit=max(settings.turn_limit, len(log.entries) + 1))
-    replay = _Replay(setup, settings.catalogue, _sets(log.entries, settings), list(log.problems))
+    replay = _Replay(setup, settings, log.entries[0].player, list(log.problems))
     games, by_name = list[Played](), dict[str, list[Entry]]()
+    sets = replay.sets([each for each in log.entries if each.game is None])
     for entry in log.entries:
         if entry.game is not None:
             by_name.setdefault(entry.game, []).append(entry)
         elif entry.readings:
             try:
-                games.append(replay.loose(entry))
+                games.append(replay.loose(entry, sets))
             except UserError as error:
                 replay.problems.append((entry.place, str(error)))
     games += [each for entries in by_name.values() for each in replay.games(entries)]

@@ -15,16 +15,28 @@ from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
 from engine.farkle.scoring import triples
 from evolve.games.farkle.advice import Advice, Move, Question
+from evolve.games.farkle.log_rows import log_rows
 from evolve.lab.advised import Advisee
 from evolve.lab.dice_faces import draw_dice, large_die, tags_for
 from evolve.lab.felt import farkle_text
 from evolve.lab.guard import Guard
 from evolve.lab.memory import Kept
 from evolve.lab.opponents import SEATS
-from evolve.lab.ranking import ABOUT_COSTS, NO_BEST_MOVE, Rankings, advise_line, move_text, places_of
+from evolve.lab.ranking import ABOUT_COSTS, ABOUT_LOGS, NO_BEST_MOVE, Rankings, advise_line, move_text, places_of
 from evolve.lab.real_game import ME, OPPONENT, RealGame
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import CommandLine, Notice, WholeNumber, box, button, icon_button, island, panel, select
+from evolve.lab.widgets import (
+    CommandLine,
+    Notice,
+    WholeNumber,
+    box,
+    button,
+    download_csv,
+    icon_button,
+    island,
+    panel,
+    select,
+)
 from evolve.output.terminal import percent
 
 _MOST_UNDONE = 100
@@ -52,10 +64,12 @@ def _for_the_page(error: UserError) -> UserError:
 
 class AdviserView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._tab, self._drawing = tab, False
+        self._tab, self._drawing, self._csv = tab, False, lab.settings.csv
         self._question: Question | None = None
         with box("entry") as dice:
             self._advised = Advisee(tab)
+            with box("toolbar"):
+                self._save = button("Save log", "download", self._download).props(f'title="{ABOUT_LOGS}"')
         # The game, after those that Undo goes back to.
         self._games: Kept[tuple[RealGame, ...]] = tab.kept("adviser.games", (self._new_game(0),))
         self._add_scores()
@@ -80,6 +94,12 @@ class AdviserView:
     def _new_game(self, seat: int) -> RealGame:
         return RealGame(self._tab.setup.rules, self._advised.sets, seat, awaits_opponent=bool(seat))
 
+    def _next_game(self, seat: int) -> RealGame:
+        return replace(self._new_game(seat), log=self._game.log)
+
+    def _download(self) -> None:
+        download_csv("throws.csv", log_rows(self._game.log, self._game.rules), self._csv)
+
     def _add_scores(self) -> None:
         def number(key: str, low: int, use: Callable[[int], Any]) -> None:
             self._numbers[key] = WholeNumber(_LABELS[key], 0, low, MAX_TARGET, use)
@@ -92,7 +112,7 @@ class AdviserView:
             self._triple = select(_LABELS["triple"], {"": "none"}, "", self._set_triple)
             self._seat = select("You play", dict(enumerate(SEATS[:2])), 0, self._take_seat)
             self._undo = button("Undo", "undo", self._go_back)
-            button("New game", "restart_alt", lambda: self._step(self._new_game(self._game.seat)))
+            button("New game", "restart_alt", lambda: self._step(self._next_game(self._game.seat)))
         with box("toolbar streaks") as self._streaks:
             for side, key in enumerate(_SIDES):
                 number(f"{key}_farkles", 0, partial(self._set_standing, side, "farkles"))
@@ -157,7 +177,7 @@ class AdviserView:
 
     def _take_seat(self) -> None:
         game, seat = self._game, self._seat.value
-        self._edit(self._new_game(seat) if game == self._new_game(game.seat) else replace(game, seat=seat))
+        self._edit(self._next_game(seat) if game == self._new_game(game.seat) else replace(game, seat=seat))
 
     def _add_banked(self) -> None:
         if self._banked.value and self._game.rules.piggyback and not self._left.value:
@@ -170,7 +190,8 @@ class AdviserView:
     def _end_turn(self, side: int, banked: int, left: int = 0) -> None:
         try:
             if self._question if side == ME else self._game.awaits_opponent:  # a second tap finds the turn ended
-                self._step(self._game.after_turn(side, banked, left))
+                game = self._game.noting(self._question) if self._question and side == ME else self._game
+                self._step(game.after_turn(side, banked, left))
                 self._banked.set(0)
                 self._left.value = None
         except UserError as error:
@@ -182,7 +203,8 @@ class AdviserView:
         if question.offer:
             self._step(self._game.after_offer(bool(move.take_over)))
         else:
-            self._step(self._game.after_keeping(places_of(question, move), move.points, move.bank))
+            places = places_of(question, move)
+            self._step(self._game.noting(question, places, move.bank).after_keeping(places, move.points, move.bank))
 
     def _throw_again(self, question: Question) -> None:
         if question == self._question:
@@ -239,6 +261,7 @@ class AdviserView:
         self._seat.value, self._drawing = game.seat, False
         self._streaks.set_visibility(bool(game.rules.farkle_penalty))
         self._opponents_turn.set_visibility(game.awaits_opponent)
+        self._save.set_enabled(bool(game.log))
         self._undo.set_enabled(len(self._games.value) > 1)
 
     def _draw_answer(self) -> None:

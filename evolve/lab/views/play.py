@@ -9,22 +9,26 @@ from engine.errors import UserError
 from engine.farkle.die import face_text
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.base import dice_words
-from engine.farkle.simulate.game import Throw
+from engine.farkle.simulate.game import Throw, rotated
 from evolve.games.farkle.advice import Move, Question
+from evolve.games.farkle.log_rows import Noted, log_rows, logged_settings
 from evolve.lab.board import Board
 from evolve.lab.felt import Felt
 from evolve.lab.guard import Guard
 from evolve.lab.lines import Line
 from evolve.lab.live_game import GamePlan, LiveGame
 from evolve.lab.opponents import Opponents
-from evolve.lab.ranking import ABOUT_COSTS, Rankings, advise_line, move_text, places_of, score_line
+from evolve.lab.ranking import ABOUT_COSTS, ABOUT_LOGS, Rankings, advise_line, move_text, places_of, score_line
 from evolve.lab.tab_state import Lab, TabState, told_apart
-from evolve.lab.widgets import CommandLine, Notice, box, button, panel, table
+from evolve.lab.widgets import CommandLine, Notice, box, button, download_csv, panel, table
 from evolve.lab.work import Work
 from evolve.output.terminal import percent
 
 # Long enough to see a throw that the viewer has no say in. Many opponents throw faster, or a round would drag.
 _PAUSE_SECONDS, _CROWDED_PAUSE_SECONDS = 0.6, 0.3
+
+
+_Played = tuple[GamePlan, tuple[Throw, ...]]
 
 
 def _own_move(question: Question, throw: Throw, moves: list[Move]) -> Move:
@@ -52,9 +56,11 @@ class PlayView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
         self._outputs, self._tab = lab.settings.root, tab
         self._hinted: Question | None = None
+        self._csv, self._earlier = lab.settings.csv, tab.kept("play.earlier", tuple[_Played, ...]())
         self._opponents = Opponents(tab, self._follow_settings)
         with self._opponents.toolbar:
             new_game = button("New game", "restart_alt", self._next_game).props("data-focus=3")
+            self._save = button("Save log", "download", self._download).props(f'title="{ABOUT_LOGS}"')
         Guard(tab).holds(new_game)
         self._work, self._stale = Work(), Notice()
         self._board = Board()
@@ -98,7 +104,21 @@ class PlayView:
         self._start_others()
 
     def _next_game(self) -> None:
+        self._earlier.set(self._played())
         self._set_up(self._wanted(1))
+
+    def _played(self) -> tuple[_Played, ...]:
+        """The games of this tab under the present game's rules, since a log has one set of rules."""
+        games, rules = (*self._earlier.value, self._kept.value), logged_settings(self._live.plan.setup.rules)
+        return tuple(each for each in games if each[1] and logged_settings(each[0].setup.rules) == rules)
+
+    def _download(self) -> None:
+        noted = [
+            Noted.of({"game": number, "player": rotated(plan.names, plan.starter)[each.seat]}, each, any(plan.sets))
+            for number, (plan, throws) in enumerate(self._played(), 1)
+            for each in throws
+        ]
+        download_csv("games.csv", log_rows(noted, self._live.plan.setup.rules), self._csv)
 
     def _follow_settings(self) -> None:
         if self._live.plan == self._wanted():
@@ -149,6 +169,7 @@ class PlayView:
         self._board.show(live)
         self._felt.show(live, self._board.tags)
         self._draw_advice()
+        self._save.set_enabled(bool(live.throws or self._played()))
         self._hint.set_enabled(bool(question))
         for each in (self._hint, self._judging):
             each.set_visibility(len(live.names) == 2)
