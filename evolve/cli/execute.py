@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import re
 import sys
 
 from engine.errors import UserError
@@ -43,10 +44,15 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
         _print_config(set_up(command, launch), arguments)
         return 0
 
-    plan = None
+    plan, names_game = None, any(re.match(r"game(\.class)?=.*\.py:", each) for each in arguments.overrides)
+    first_task = "Loading the game. One from its rules is compiled after each edit" if names_game else None
     try:
         # A user's class may print, and must not spoil the JSON.
-        with contextlib.redirect_stdout(sys.stderr), TerminalWatcher() as watcher, Session(watcher) as session:
+        with (
+            contextlib.redirect_stdout(sys.stderr),
+            TerminalWatcher(first_task) as watcher,
+            Session(watcher) as session,
+        ):
             plan = prepare(command, launch)
             result, failed = execute(plan, session)
     except KeyboardInterrupt:

@@ -60,8 +60,8 @@ def print_sweep(name: str, command: Command, result: Fields, store: Sequence[str
 class TerminalWatcher(Watcher):
     """A bar on a terminal; in a log, a line every few seconds."""
 
-    def __init__(self) -> None:
-        self._console = _console(stderr=True)
+    def __init__(self, first_task: str | None = None) -> None:
+        self._console, self._first_task = _console(stderr=True), first_task
         self._task: tuple[str, TaskID] | None = None
         self._next_line = time.monotonic() + 1
         self._drawing = threading.RLock()
@@ -82,8 +82,8 @@ class TerminalWatcher(Watcher):
 
     def _show_working(self) -> None:
         with self._drawing:
-            if not self._task and self._console.is_terminal:
-                self.progress("Working", None)
+            if not self._task and (self._console.is_terminal or self._first_task):
+                self.progress(self._first_task or "Working", None)
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
         if not self._console.is_terminal:

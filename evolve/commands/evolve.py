@@ -96,8 +96,9 @@ def _show_champion(result: EvolveResult) -> Iterator[Any]:
     )
     if held_out := result.held_out:
         rows.append(("all held out", held_out.holdout_win_share, held_out.holdout_exact_win_share))
-    cells = ([name, share_text(share), percent(exact)] for name, share, exact in rows)
-    yield table(["against", "win share on fresh games (95% interval)", "exact"], cells)
+    width = 3 if any(exact is not None for _, _, exact in rows) else 2
+    cells = ([name, share_text(share), percent(exact)][:width] for name, share, exact in rows)
+    yield table(["against", "win share on fresh games (95% interval)", "exact"][:width], cells)
     if result.seating:
         yield MIXED_TABLES + (" One that is held out fills its table with copies.\n" if held_out else "\n")
 

@@ -148,6 +148,8 @@ def show(result: MatchResult) -> Iterator[Any]:
     seats = "p1 starts" if result.seats == "fixed" else "both seats" if len(names) == 2 else "every rotation"
     if result.over_all_seats:
         yield heading(f"Over all seats, {result.seated.p1} has a win share of {share_text(result.over_all_seats)}")
+        if games and result.seats == "fixed":
+            yield "That counts further games, in which it takes another seat. The games below are those that it starts."
     yield heading(f"{against(list(names.values()))}: {how}, {seats}")
     yield result.game.line
     yield from _show_two(result, names) if len(names) == 2 else _show_table(result, names)

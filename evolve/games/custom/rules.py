@@ -275,7 +275,7 @@ class RulesGame(ClassGame, Solvable):
         columns, which = self.play(match._replace(games=range(number, number + 1))), (match.key, number, match.swap)
         indexes = self.run(watching.moves_made, self.bots_of(match.players), *which)
         names, starter, events = filled([x.name for x in match.players], self.seats), number % match.games_per_deal, []
-        for seat, words, position in self.run(watching.in_words, *which, indexes, list(self.own), plain=True):
+        for seat, words, position in self.run(watching.in_words, *which, indexes, list(self.own), True, plain=True):
             event: Fields = {"round": None, "sentence": "The start"}
             if seat is not None:
                 place = (seat + starter) % self.seats

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.generic.runner import MOST_MOVES, Bot, Runner
 from evolve.files import schema
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 10, 30  # in each game
+_LONGEST = 120  # characters of one attribute in a told game
 _TIE = 1e-7  # win shares that differ by less are equal to the solver
 
 
@@ -22,25 +24,37 @@ def moves_made(runner: Runner, bots: Sequence[Bot], key: int, number: int, swap:
     return indexes
 
 
-def _position_text(game: Any, settings: Sequence[str]) -> str:
+def _position_text(game: Any, settings: Sequence[str], shown: dict[str, str]) -> str:
+    """The class's own words, or else the attributes that differ from those `shown`, which they then replace."""
     if any("__str__" in vars(each) for each in type(game).__mro__[:-1]):
-        return str(game)
-    hidden = {"player", *settings}
-    return ", ".join(f"{key} {value}" for key, value in vars(game).items() if key not in hidden and key[0] != "_")
+        return "\n".join(map(schema.label, str(game).splitlines()))
+    now = {key: str(value) for key, value in vars(game).items() if key not in ("player", *settings) and key[0] != "_"}
+    changed = {key: text for key, text in now.items() if shown.get(key) != text}
+    shown |= now
+    return schema.label(", ".join(f"{key} {shorten(x, _LONGEST, placeholder=' …')}" for key, x in changed.items()))
 
 
 def in_words(
-    runner: Runner, key: int, number: int, swap: bool, indexes: Sequence[int], settings: Sequence[str]
+    runner: Runner,
+    key: int,
+    number: int,
+    swap: bool,
+    indexes: Sequence[int],
+    settings: Sequence[str],
+    brief: bool = False,
 ) -> list[tuple[int | None, str, str]]:
-    """The start, and then each move's seat, its words and the position after it. This needs a plain runner."""
-    play = runner.begin([Bot("random")] * runner.seats, key, number, swap)
-    told: list[tuple[int | None, str, str]] = [(None, "", _position_text(play.game, settings))]
+    """The start, and then each move's seat, its words and the position after it. This needs a plain runner.
+
+    A `brief` position names only the attributes that the move changed.
+    """
+    play, shown = runner.begin([Bot("random")] * runner.seats, key, number, swap), dict[str, str]()
+    told: list[tuple[int | None, str, str]] = [(None, "", _position_text(play.game, settings, shown))]
     for index in indexes:
         seat, move = play.player, play.moves[index]
-        words = str(play.game.describe(move) if hasattr(play.game, "describe") else move)
+        words = schema.label(str(play.game.describe(move) if hasattr(play.game, "describe") else move))
         play.make(index)
-        told.append((seat, words, _position_text(play.game, settings)))
-    return [(seat, schema.label(words), "\n".join(map(schema.label, text.splitlines()))) for seat, words, text in told]
+        told.append((seat, words, _position_text(play.game, settings, shown if brief else {})))
+    return told
 
 
 def feature_spreads(runner: Runner) -> list[float]:

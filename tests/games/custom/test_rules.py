@@ -89,6 +89,12 @@ def test_play_tells_each_move_and_the_position_after_it():
     assert "left 0" in shown("play", told)
 
 
+def test_play_names_only_the_attributes_that_a_move_changed():
+    events = run("play", COIN, "p1=idle", "p2=bold")["events"]
+    assert [each["position"] for each in events[:2]] == ["turn 0, scores [0, 0]", ""]
+    assert "scores [0, 3]" in events[-1]["position"]
+
+
 def test_solve_and_grade_agree_with_known_values():
     solved, answer = run("solve", COIN), run("solve", COIN, "against=idle")
     assert solved["first_player_win"] == pytest.approx(6 / 11) and solved["positions"] > 10 and solved["compiled"]
