@@ -81,9 +81,10 @@ class Driver:
     def view(self, place: int, key: int) -> tuple[list[float], list[float]]:
         """What each move is worth to one of the players, and each seat's share, without using up the bots' luck."""
         whim = self.referee.whim
-        before, whim.key = (whim.key, whim.draws), draw(key, self.referee.length)
+        before = whim.key, whim.draws
+        whim.seek(draw(key, self.referee.length), 0)
         self._bots.think(self._setup.players[place])
-        whim.key, whim.draws = before
+        whim.seek(*before)
         return self._bots.worths[: self.referee.count], self._bots.search.shares[: self._setup.seats]
 
     def position(self) -> int:

@@ -38,8 +38,9 @@ class Referee:
     @apart
     def start(self, key: int) -> None:
         self.reset()
-        self.luck.key, self.luck.draws, self.luck.has_shuffled = draw(key, 0), 0, False
-        self.whim.key, self.whim.draws = draw(key, 1), 0
+        self.luck.seek(draw(key, 0), 0)
+        self.whim.seek(draw(key, 1), 0)
+        self.luck.has_shuffled = False
         self.game.start(self.luck)
 
     def offer(self) -> int:
@@ -87,12 +88,14 @@ class Referee:
         """A game that did not end is shared by all."""
         return (winners >> seat & 1) / winners.bit_count() if winners else 1 / self.seats
 
+    @apart
     @flat
     def roll_out(self) -> int:
-        """Play on at random, and give the winners."""
-        while self.is_going():
+        """Play on at random from the moves that are listed, and give the winners."""
+        while True:
             self.make(self.luck.below(self.count))
-        return self.winners()
+            if not self.is_going():
+                return self.winners()
 
     def mark(self) -> None:
         """Keep the position and its luck, to come back to."""
@@ -117,7 +120,8 @@ class Referee:
         """Go back to the mark for good."""
         self.recall()
         self.shelf.drop(self._here)
-        self.luck.key, self.luck.draws, self.luck.is_listing = self._key, self._draws, False
+        self.luck.seek(self._key, self._draws)
+        self.luck.is_listing = False
         self.offer()
 
     def place_of(self, key: int) -> int:

@@ -38,11 +38,11 @@ def weigh(referee: Referee, features: Sequence[str], weights: Sequence[float], w
         if odometer.has_given_up:
             break
     if odometer.has_given_up:
-        luck.key, luck.is_listing = referee.whim.bits(), False
+        key, luck.is_listing = referee.whim.bits(), False
         for index in range(count):
             worths[index] = 0.0
             for sample in range(_SAMPLES):
-                luck.draws = sample << 32
+                luck.seek(key, sample << 32)
                 worths[index] += _worth(referee, seat, index, features, weights) / _SAMPLES
     referee.release()
     best = max(worths[index] for index in range(count))

@@ -88,6 +88,10 @@ class Calls(Operators):
         super().begin_walk()
         self.written: dict[str, str | None] = {}  # each LLVM function, once it is finished
 
+    @property
+    def is_trusted(self) -> bool:
+        return is_ours(self.frame.file) and (not is_library(self.frame.file) or self.frame.file == heap.__file__)
+
     @abstractmethod
     def run(self, node: ast.AST) -> Value:
         """Compile the body of the current frame."""

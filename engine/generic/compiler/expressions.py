@@ -110,6 +110,8 @@ class Expressions(Calls):
         own, owner = self.on_name(ast.Name("__class__")), self.on_name(ast.Name(function.__code__.co_varnames[0]))
 
         def of(owner: Value) -> Value:
+            if known(own) not in owner.kind.cls.__mro__:  # it shares the variable with a class that inherits
+                self.end("unreachable")
             later = (order := owner.kind.cls.__mro__)[order.index(known(own)) + 1 : -1]
             return self.bound(next((vars(each)[name] for each in later if name in vars(each)), UNKNOWN), owner, name)
 

@@ -1,5 +1,6 @@
 """Arithmetic with Python's results. A whole number that leaves 64 bits is an error."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 from engine.generic.compiler.flow import Value, Word, flag, whole
@@ -19,7 +20,12 @@ C_FUNCTIONS = {"log": 1, "log2": 1, "log10": 1, "exp": 1, "tanh": 1, "pow": 2, "
 LLVM_FUNCTIONS = ("sqrt", "floor", "ceil", "roundeven", "fabs")
 
 
-class Numbers(Objects):
+class Numbers(Objects, ABC):
+    @property
+    @abstractmethod
+    def is_trusted(self) -> bool:
+        """Whether the present code is the engine's own counting, which cannot overflow."""
+
     def double(self, value: Value) -> str:
         (word,) = value.words
         if value.kind == FLOAT:
@@ -54,6 +60,8 @@ class Numbers(Objects):
         return self.fraction(f"call double @{callee}")
 
     def _checked(self, name: str, one: Word, two: Word) -> str:
+        if self.is_trusted:
+            return self.op(f"{name} nsw", one, two)
         pair = self.emit(f"call {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64 {one}, i64 {two})")
         overflows = self.widened(self.emit(f"extractvalue {{i64, i1}} {pair}, 1"))
         self.require(self.test("eq", overflows, 0), OverflowError, _TOO_LARGE)

@@ -5,7 +5,7 @@ import enum
 import inspect
 import operator
 import struct
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
@@ -97,7 +97,7 @@ def bare(value: Value) -> Value:
     return value
 
 
-class Operators(Numbers, ABC):
+class Operators(Numbers):
     site: object = None  # the expression that is being compiled, in its frame
 
     @abstractmethod

@@ -17,23 +17,30 @@ class Luck:
     """A stream of draws or, while it is listing, the answers of its odometer."""
 
     def __init__(self) -> None:
-        self.key = self.draws = 0
+        self.seek(0, 0)
         self.is_listing = self.has_shuffled = self.has_drawn_fraction = False
         self.odometer = Odometer()
 
     def __deepcopy__(self, memo: Any) -> "Luck":
         return self  # a game may keep it, and it is no part of the position
 
+    def seek(self, key: int, draws: int) -> None:
+        # The next draw is made ahead, so that the processor need not wait for it after guessing a branch wrong.
+        self.key, self.draws, self._ahead = key, draws, draw(key, draws)
+
+    def _next(self) -> int:
+        bits, self.draws = self._ahead, self.draws + 1
+        self._ahead = draw(self.key, self.draws)
+        return bits
+
     def below(self, count: int) -> int:
         if self.is_listing and (answer := self.odometer.answer(count)) >= 0:
             return answer
-        self.draws += 1
-        return scaled(draw(self.key, self.draws), count)
+        return scaled(self._next(), count)
 
     def bits(self) -> int:
         self.odometer.has_given_up = True
-        self.draws += 1
-        return draw(self.key, self.draws)
+        return self._next()
 
     def random(self) -> float:
         self.has_drawn_fraction = True
