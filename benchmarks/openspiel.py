@@ -14,7 +14,11 @@ from engine.generic.runner import Bot, prepare
 from evolve.files.user_code import UserCode
 
 _ROOT = Path(__file__).parents[1]
-GAMES = {"pig": "examples/pig_rules.py:Pig", "connect_four": "examples/connect_four.py:ConnectFour"}
+GAMES = {
+    "pig": "examples/pig_rules.py:Pig",
+    "connect_four": "examples/connect_four.py:ConnectFour",
+    "breakthrough": "benchmarks/breakthrough.py:Breakthrough",
+}
 _SIMULATIONS, _ROUNDS, _MATCH_GAMES = 1000, 5, 100
 _RANDOM, _MCTS = Bot("random"), Bot("mcts", _SIMULATIONS)
 
@@ -97,7 +101,7 @@ class Short(ConnectFour):
     depth: int = 0
 
     def moves(self):
-        return super().moves() if sum(map(len, self.stacks)) <= self.depth else ()
+        return super().moves() if sum(self.heights) <= self.depth else ()
 """
     Path("short.py").write_text(origin.read_text() + limited)
     code, level, theirs = UserCode.named("short.py:Short"), [pyspiel.load_game("connect_four").new_initial_state()], 1

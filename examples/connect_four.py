@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
+EMPTY = 2
 
 
 @dataclass
@@ -13,28 +13,32 @@ class ConnectFour:
 
     def start(self, random):
         self.player, self.winner = 0, None
-        self.stacks = [[] for _ in range(self.columns)]
+        self.heights = [0] * self.columns
+        self.board = [EMPTY] * (self.cell(self.columns + 1, 0) + 1)
+
+    def cell(self, column, row):
+        """The board is one list, column by column, with empty cells all around it."""
+        return (column + 1) * (self.rows + 1) + row + 1
 
     def moves(self):
         if self.winner is None:
-            for column, stack in enumerate(self.stacks):
-                if len(stack) < self.rows:
+            for column, height in enumerate(self.heights):
+                if height < self.rows:
                     yield column
 
-    def run(self, column, row, right, up):
-        """How many discs of the player to move follow this place in one direction."""
-        count, column, row = 0, column + right, row + up
-        while 0 <= column < self.columns and 0 <= row < len(self.stacks[column]):
-            if self.stacks[column][row] != self.player:
-                break
-            count, column, row = count + 1, column + right, row + up
+    def run(self, cell, step):
+        """How many discs of the player to move follow this cell in one direction."""
+        count = 0
+        while self.board[cell + (count + 1) * step] == self.player:
+            count += 1
         return count
 
     def make(self, move, random):
-        row = len(self.stacks[move])
-        self.stacks[move].append(self.player)
-        for right, up in DIRECTIONS:
-            if 1 + self.run(move, row, right, up) + self.run(move, row, -right, -up) >= self.line:
+        cell = self.cell(move, self.heights[move])
+        self.board[cell] = self.player
+        self.heights[move] += 1
+        for step in (1, self.rows, self.rows + 1, self.rows + 2):
+            if self.run(cell, step) + 1 + self.run(cell, -step) >= self.line:
                 self.winner = self.player
         self.player = 1 - self.player
 
@@ -45,8 +49,8 @@ class ConnectFour:
         return self.winner == player
 
     def feature_centre(self, player):
-        return self.stacks[self.columns // 2].count(player)
+        return sum(self.board[self.cell(self.columns // 2, row)] == player for row in range(self.rows))
 
     def __str__(self):
-        rows = (["XO"[stack[row]] if row < len(stack) else "." for stack in self.stacks] for row in range(self.rows))
-        return "\n".join(reversed([" ".join(row) for row in rows]))
+        rows = [[self.cell(column, row) for column in range(self.columns)] for row in reversed(range(self.rows))]
+        return "\n".join(" ".join("XO."[self.board[cell]] for cell in row) for row in rows)
