@@ -18,6 +18,7 @@ GAMES = {
     "pig": "examples/pig_rules.py:Pig",
     "connect_four": "examples/connect_four.py:ConnectFour",
     "breakthrough": "benchmarks/breakthrough.py:Breakthrough",
+    "breakthrough, with lists of pawns": "benchmarks/breakthrough.py:ListedBreakthrough",
 }
 _SIMULATIONS, _ROUNDS, _MATCH_GAMES = 1000, 5, 100
 _RANDOM, _MCTS = Bot("random"), Bot("mcts", _SIMULATIONS)
@@ -53,7 +54,7 @@ def _compared(what, unit, ours, theirs):
 
 def _speed(name, seed):
     started = time.process_time()
-    runner, game = _ours(name), pyspiel.load_game(name)
+    runner, game = _ours(name), pyspiel.load_game(name.partition(",")[0])
     yield Figure(f"{name}: first compile", time.process_time() - started, "s", most=15)
     play, start = runner.begin([_MCTS] * 2, seed, 0, False), game.new_initial_state()
     # Their quickest random games are rollouts, which never leave C++. The second simulation starts after one move.

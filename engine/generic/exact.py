@@ -13,7 +13,7 @@ from engine.generic.cache import program
 from engine.generic.compiler.program import FailedError, Instance
 from engine.generic.explorer import TOO_LARGE, Room
 from engine.generic.graph import Graph
-from engine.generic.positions import attributes_of
+from engine.generic.machines import position_of
 from engine.generic.referee import MOST_MOVES
 from engine.generic.solver import Solver, Work
 
@@ -64,7 +64,7 @@ def _explored(runner: "Runner", bots: Sequence[Bot], limits: tuple[int, int, int
         with _within_limits(runner):
             work = Work.sized(driver.explore(), len(room.graph.targets))
     except FailedError as error:
-        position = driver.game() if runner.compiled else attributes_of(driver.game())
+        position = position_of(driver)
         has_moved = driver.progress()[1] and runner.machine.keeps_moves
         situation = f"It came to {position}" + (f" by the move {driver.past_move(0)!r}." if has_moved else ".")
         bot = bots[position["player"]].method if position.get("player") in range(runner.seats) else ""

@@ -18,6 +18,7 @@ from engine.generic.driver import Driver, Setup
 from engine.generic.errors import MethodError
 from engine.generic.explorer import Room
 from engine.generic.graph import MOST_LINKS, MOST_POSITIONS
+from engine.generic.positions import attributes_of
 
 _INTS, _FLOATS = np.empty(0, int).data, np.empty(0).data
 _TOLD = {"progress": (), "game": (), "past_move": (0,)}
@@ -82,6 +83,11 @@ class _Guarded:
             return result
 
         return method
+
+
+def position_of(driver: Any) -> dict[str, Any]:
+    """The attributes of its game."""
+    return game if isinstance(game := driver.game(), dict) else attributes_of(game)
 
 
 NO_ROOM = Room.sized(0, 0, 0)

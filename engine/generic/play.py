@@ -11,6 +11,7 @@ from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import moves_text
 from engine.generic.exact import solved
+from engine.generic.machines import position_of
 from engine.random import stream
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class Play:
             imagined = map(self._driver.past_move, range(len(self.made), length))
             moves = f" with {moves_text(list(imagined))}" if self._runner.machine.keeps_moves else ""
             situation += f" A bot then looked ahead{moves}."
+        if (seat := position_of(self._driver).get("player", 0)) not in range(seats := self._runner.seats):
+            situation = f"`self.player` is {seat!r}, but the seats are 0 to {seats - 1}. {situation}"
         return self._runner.design.mistake(failure, bot.method, situation)
 
     @property

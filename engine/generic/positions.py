@@ -2,8 +2,9 @@
 
 import copy
 import hashlib
+import itertools
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from engine.generic.library.luck import Luck, draw
@@ -43,6 +44,13 @@ class Shelf:
 def blank(length: int) -> list[Any]:
     """A list whose items are set before they are read."""
     return [None] * length
+
+
+def gather(items: Iterable[Any], slots: list[Any]) -> int:
+    """Put the items in the slots, and count them. If they fill them, some may be missing."""
+    found = list(itertools.islice(items, len(slots)))
+    slots[: len(found)] = found
+    return len(found)
 
 
 def attributes_of(value: Any) -> dict[str, Any]:

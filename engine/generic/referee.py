@@ -8,14 +8,15 @@ from typing import Any
 from engine.generic.errors import MethodError
 from engine.generic.hints import apart, flat
 from engine.generic.library.luck import Luck, draw
-from engine.generic.positions import Shelf, blank, move_key
+from engine.generic.positions import Shelf, blank, gather, move_key
 
 MOST_MOVES, MOST_ON_OFFER, MOST_SEATS = 10_000, 4096, 8
 _TOO_MANY = f"gives more than {MOST_ON_OFFER:,} moves. Split such a choice into several moves in a row"
 NEEDS_REDEAL = """is missing. The game shuffles, so a bot that looks ahead would see what its player cannot. Add it:
 
     def redeal(self, player, random):
-        random.shuffle(self.deck)  # together with the other players' hands, if those are hidden
+        # Put the other players' hidden cards back, shuffle, and deal each as many as they had.
+        random.shuffle(self.deck)
 
 If everything lies open, leave its body as `pass`"""
 
@@ -24,7 +25,7 @@ class Referee:
     def __init__(self, game: Any, seats: int, is_hidden: bool, space: memoryview) -> None:
         self.game, self.seats, self.is_hidden = game, seats, is_hidden
         self.shelf, self.luck, self.whim = Shelf(space), Luck(), Luck()  # the game's luck, and the bots'
-        self.legal, self.count = blank(MOST_ON_OFFER), 0
+        self.legal, self.count = blank(MOST_ON_OFFER + 1), 0
         self.trail, self.length = blank(MOST_MOVES), 0  # the moves so far, imagined ones too
         self._new = -1
         self._here = self._length = self._key = self._draws = 0
@@ -46,14 +47,10 @@ class Referee:
     def offer(self) -> int:
         """List the legal moves, and count them."""
         self.shelf.tidy()
-        legal, count = self.legal, 0
-        for move in self.game.moves() or ():
-            if count == MOST_ON_OFFER:
-                raise MethodError("moves", _TOO_MANY)
-            legal[count] = move
-            count += 1
-        self.count = count
-        return count
+        self.count = gather(self.game.moves() or (), self.legal)
+        if self.count > MOST_ON_OFFER:
+            raise MethodError("moves", _TOO_MANY)
+        return self.count
 
     def is_going(self) -> bool:
         return self.offer() > 0 and self.length < MOST_MOVES

@@ -210,6 +210,7 @@ def prepare(
     except RulesError as error:
         if issubclass(error.cause, OverflowError | TimeoutError | MemoryError):
             raise  # which plain Python would not notice, or not soon
+        note = design.not_compiled(f"compiled, it fails where plain Python does not: {error}", "")
     plain_games = _trial(plain)  # names any other mistake in Python's own words
     if compile and not (games and _is_same(games, plain_games)):
         runner = replace(

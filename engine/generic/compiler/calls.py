@@ -18,19 +18,24 @@ from typing import Any
 
 from engine.generic.compiler.flow import NONE, UNBOUND, Body, DeadEndError, Label, Value, constant, packed
 from engine.generic.compiler.image import is_plain_class
-from engine.generic.compiler.kinds import Constant, Tuple, Type, width
+from engine.generic.compiler.kinds import Constant, Tuple, Types, UnsupportedError, width
 from engine.generic.compiler.operators import Bound, Deferred, Operators, class_attribute, is_deferred
 from engine.generic.compiler.sources import Definition, definition, is_generator, is_library, is_ours, local_names
 from engine.generic.hints import APART, FLAT
 from engine.generic.library import functions, heap, mappings, sequences
 
 _DEEPEST, _DEEPEST_CALL, _MOST_COPIES = 60, 900, 16
-_LONGEST_FLAT = 8000  # lines
+_LONGEST_FLAT = 6000  # lines of a function with those that it calls
 _REPLACED = {**functions.REPLACED, **sequences.REPLACED, **mappings.REPLACED, **heap.REPLACED}
 # On strings and numbers that are known, Python does these itself.
 _PURE = (str, int, float, ord, chr, repr, format)
+_LETTERS = "compiled code cannot loop over a string where there may also be a list or a tuple. Use tuples for both"
 _UNREAD = ".unread"  # a variable that a generator has until it is read
 Yield = Callable[[Value], object]
+
+
+class Places(tuple[int, ...]):
+    """The indexes of a tuple, whose loop is always written out."""
 
 
 @dataclass(eq=False)
@@ -44,6 +49,7 @@ class Frame:
     outer: "Frame | None"
     on_yield: Yield | None = None
     returns: Label | None = None
+    needed: frozenset[str] = frozenset()  # the variables that may be read after the present statement
     loops: list[tuple[Label, Label]] = field(default_factory=list)  # where `continue` and `break` go
 
     @property
@@ -62,13 +68,27 @@ class Closure(Deferred):
     outer: Frame
 
 
-@dataclass
+@dataclass(eq=False)
 class Routine:
-    """What is known of a function that is compiled by itself."""
+    """A function that is compiled by itself."""
 
     name: str
-    types: dict[str, Type] = field(default_factory=dict)  # of its parameters, and of `return`
+    node: Definition
+    function: FunctionType
+    types: Types = field(default_factory=Types)  # of its parameters, and of `return`
     is_inlined: bool = False
+    body: Body = field(default_factory=Body)  # as it was last written
+    text: str = ""
+    written_at: int = -1
+
+    @property
+    def is_stale(self) -> bool:
+        return any(each.grown_at > self.written_at for each in (self.types, *self.body.needs.values()))
+
+    @property
+    def size(self) -> int:
+        """In lines, with all that it calls."""
+        return len(self.body.lines) + self.body.called
 
 
 _signature = cache(inspect.signature)
@@ -82,15 +102,18 @@ class Calls(Operators):
         self._frames: dict[object, Frame] = {}
         self._deferred: dict[object, Value] = {}
         self._routines: dict[FunctionType, Routine] = {}
+        self._short: set[FunctionType] = set()
+        self.visited: dict[Routine, bool] = {}  # in this walk, and whether that is finished
         super().__init__()
-
-    def begin_walk(self) -> None:
-        super().begin_walk()
-        self.written: dict[str, str | None] = {}  # each LLVM function, once it is finished
 
     @property
     def is_trusted(self) -> bool:
         return is_ours(self.frame.file) and (not is_library(self.frame.file) or self.frame.file == heap.__file__)
+
+    def flatten(self) -> None:
+        """Once the types have settled, let flat functions write out the short ones that they call."""
+        self._short = {function for function, routine in self._routines.items() if routine.size < _LONGEST_FLAT}
+        self.note_growth(*(routine.types for function, routine in self._routines.items() if function in FLAT))
 
     @abstractmethod
     def run(self, node: ast.AST) -> Value:
@@ -102,7 +125,7 @@ class Calls(Operators):
     def new_frame(self, node: ast.AST, function: FunctionType, names: frozenset[str], outer: Frame | None) -> Frame:
         if len(self.body.frames) > _DEEPEST:
             self.refuse("an inner function or a generator calls itself", "Make it a method that returns a list.")
-        key = self.site, node, function
+        key = self.site, self.body.copy, node, function
         return self._frames.setdefault(key, Frame(len(self._frames), node, function, names, outer))
 
     def deferred(self, key: object, made: Deferred) -> Value:
@@ -187,15 +210,17 @@ class Calls(Operators):
             if function in _PURE or name.startswith("str."):
                 self.refuse("a string is made from a number that varies", 'Use a tuple, such as ("take", count).')
             self.refuse(f"`{name}` is not compiled", "Write what it does as a helper method, or leave it out.")
+        if not is_library(function.__code__.co_filename) or function in APART:
+            self.leave_guess()
         node = definition(function, self._sources)
         variables = self._bind(_signature(function, follow_wrapped=False), arguments, keywords)
         node_name = re.sub("[^A-Za-z0-9]", "_", function.__qualname__)
-        routine = self._routines.setdefault(function, Routine(f"{node_name}.{len(self._routines)}"))
+        routine = self._routines.setdefault(function, Routine(f"{node_name}.{len(self._routines)}", node, function))
         is_needed = routine.is_inlined or is_generator(node) or any(map(is_deferred, variables.values()))
-        is_flat = self.body.is_flat and len(self.body.lines) < _LONGEST_FLAT and len(self.body.frames) < _DEEPEST // 4
+        is_flat = self.body.is_flat and function in self._short and len(self.body.frames) < _DEEPEST // 4
         if is_needed or (function not in APART and (is_flat or is_library(function.__code__.co_filename))):
             return self._written_out(node, function, None, variables)
-        return self._call_routine(routine, node, function, variables)
+        return self._call_routine(routine, variables)
 
     def _written_out(
         self, node: Definition, function: FunctionType, outer: Frame | None, variables: dict[str, Value]
@@ -206,43 +231,63 @@ class Calls(Operators):
         self.body.variables[frame.number] = variables
         return self._inlined(frame)
 
-    @contextmanager
-    def defining(self, name: str, head: str, is_flat: bool = False) -> Iterator[None]:
-        """Write an LLVM function. It returns whether it has failed, and leaves its result at `%result`."""
-        before, self.body, self.written[name] = self.body, Body(is_flat), None
+    def written(self, head: str, body: Body, write: Callable[[], object]) -> str:
+        """An LLVM function. It returns whether it has failed, and leaves its result at `%result`."""
+        before, self.body = self.body, body
         with suppress(DeadEndError):
-            yield
-        lines = "entry:", *self.body.results, *self.body.lines, "failed:", "ret i1 true"
-        self.written[name], self.body = "\n".join([f"define {head} nounwind {{", *lines, "}"]), before
+            try:
+                write()
+            except UnsupportedError as error:
+                self.refuse(*error.args)
+        self.body = before
+        return "\n".join(
+            [f"define {head} nounwind {{", "entry:", *body.results, *body.lines, "failed:\nret i1 true\n}"]
+        )
 
-    def _define(self, routine: Routine, node: Definition, function: FunctionType) -> None:
-        variables, words = {}, list[str]()
+    def _visit(self, routine: Routine) -> None:
+        """Bring it and those that it calls up to date, once in a walk."""
+        if routine in self.visited:
+            return
+        self.visited[routine] = False
+        if routine.is_stale:
+            self._define(routine)
+        for callee in routine.body.callees:
+            self._visit(callee)
+        self.visited[routine] = True
+
+    def _define(self, routine: Routine) -> None:
+        function, variables, words = routine.function, {}, list[str]()
         for name in _signature(function, follow_wrapped=False).parameters:
             own = [f"%a{len(words) + each}" for each in range(width(routine.types[name]))]
             variables[name], words = Value(routine.types[name], tuple(own)), words + own
         parameters = "".join(f", i64 {each}" for each in words)
         head = f"internal fastcc i1 @{routine.name}(ptr %memory, ptr %result, i64 %depth{parameters})"
         head += " noinline" if function in APART or function in FLAT else ""
-        with self.within(self.frame), self.defining(routine.name, head, function in FLAT):
+
+        def write() -> None:
             self.site = routine.name
             self.place = None if is_ours(function.__code__.co_filename) else self.place
-            value = self._written_out(node, function, None, variables)
+            value = self._written_out(routine.node, function, None, variables)
             if is_deferred(value):
-                routine.is_inlined = self.has_grown = True
+                routine.is_inlined = True
+                self.note_growth(routine.types)
                 self.end("unreachable")
             self.store("%result", 0, None, *value.to(self.widen(routine.types, "return", value.type)).words)
             self.end("ret i1 false")
 
-    def _call_routine(
-        self, routine: Routine, node: Definition, function: FunctionType, variables: dict[str, Value]
-    ) -> Value:
+        routine.written_at, routine.body = self.clock, Body(function in FLAT)
+        with self.within(self.frame):
+            routine.text = self.written(head, routine.body, write)
+
+    def _call_routine(self, routine: Routine, variables: dict[str, Value]) -> Value:
         given = [each.to(self.widen(routine.types, name, each.type)) for name, each in variables.items()]
-        routine.types.setdefault("return", ())
-        if routine.name not in self.written:
-            self._define(routine, node, function)
-        elif self.written[routine.name] is None:
+        self.body.needs[id(routine.types)], self.body.callees[routine] = routine.types, None
+        self._visit(routine)
+        is_recursive = not self.visited[routine]
+        if not is_ours(routine.function.__code__.co_filename):
             self.require(self.test("slt", "%depth", _DEEPEST_CALL), RecursionError, "maximum recursion depth exceeded")
-        held, result = routine.types["return"], f"%result.{self.name()}"
+        self.body.called += _LONGEST_FLAT if is_recursive else 0 if routine.function in APART else routine.size
+        held, result = routine.types.get("return", ()), f"%result.{self.name()}"
         self.body.results.append(f"{result} = alloca i64, i64 {width(held)}")
         words = self.op("add", "%depth", 1), *(word for each in given for word in each.words)
         arguments = "".join(f", i64 {each}" for each in words)
@@ -294,9 +339,20 @@ class Calls(Operators):
                 self.site, self.place = site, place
                 body(item)
 
-        self.cases(iterable, lambda one: self._each(one, resumed))
+        self.loop_over(iterable, resumed)
 
-    def _each(self, iterable: Value, body: Yield) -> None:
+    def loop_over(self, iterable: Value, body: Yield) -> None:
+        """As `each`, for a body that needs no frame."""
+        is_mixed = not all(isinstance(kind, Constant) for kind in iterable.type)
+
+        def of(one: Value) -> None:
+            if is_mixed and one.kind.cls is str:  # as in moves of several shapes, whose letters would get everywhere
+                self.fail(TypeError, _LETTERS)
+            self._loop_over_kind(one, body)
+
+        self.cases(iterable, of)
+
+    def _loop_over_kind(self, iterable: Value, body: Yield) -> None:
         kind = iterable.kind
         if isinstance(kind, Constant) and isinstance(kind.value, Generator):
             number = kind.value.frame.number
@@ -305,14 +361,13 @@ class Calls(Operators):
             self.body.variables[number] = {k: v for k, v in self.body.variables[number].items() if k != _UNREAD}
             self._inlined(kind.value.frame, body)
         elif isinstance(kind, Constant) and inspect.isclass(kind.value) and hasattr(kind.value, "__members__"):
-            self._each(packed(map(constant, kind.value)), body)  # type: ignore[call-overload]
-        elif isinstance(kind, Tuple) and kind.cls is tuple and len(kind.items) * self.body.copies <= _MOST_COPIES:
+            self._loop_over_kind(packed(map(constant, kind.value)), body)  # type: ignore[call-overload]
+        elif isinstance(kind, Tuple) and (
+            kind.cls is Places or (kind.cls is tuple and len(kind.items) * self.body.copies <= _MOST_COPIES)
+        ):
             # A copy of the body for each item knows that item's own type.
-            before, self.body.copies = self.body.copies, self.body.copies * len(kind.items)
-            try:
-                for item in iterable.items:
+            for place, item in enumerate(iterable.items):
+                with self.copied(place, len(kind.items)):
                     body(item)
-            finally:
-                self.body.copies = before
         else:
             self.each(self.special("iter", iterable) or self.not_possible("a loop", iter, iterable), body)

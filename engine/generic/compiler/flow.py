@@ -3,7 +3,7 @@
 import itertools
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
@@ -17,6 +17,7 @@ from engine.generic.compiler.kinds import (
     Reference,
     Tuple,
     Type,
+    Types,
     Typing,
     UnsupportedError,
     kind_offsets,
@@ -26,7 +27,7 @@ from engine.generic.compiler.kinds import (
 
 Word = int | str  # a number that is known, or the name of a register
 Variables = dict[int, dict[str, "Value"]]  # by the number of their frame
-_MOST_LINES = 400_000
+_MOST_LINES = 100_000  # of one function
 
 
 class DeadEndError(Exception):
@@ -130,7 +131,14 @@ class Body:
     is_flat: bool = False
     lines: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)  # the lines that make room for those of its calls
-    copies: int = 1  # of the present code, in loops that are written out
+    numbers: Iterator[int] = field(default_factory=itertools.count)
+    problems: list[UnsupportedError] = field(default_factory=list)
+    needs: dict[int, Types] = field(default_factory=dict)  # if any of these grows, it has to be written again
+    callees: dict[Any, None] = field(default_factory=dict)
+    called: int = 0  # the lines of the functions that it calls
+    # Code is written once for each kind of a union and each item of a short tuple. Each copy has types of its own.
+    copy: tuple[int, ...] = ()
+    copies: int = 1
     block: str = "entry"
     variables: Variables = field(default_factory=dict)
     frames: list[int] = field(default_factory=list)
@@ -138,22 +146,17 @@ class Body:
 
 class Flow(Typing):
     def __init__(self) -> None:
-        self._carried: dict[object, dict[tuple[int, str], Type]] = {}  # what changes in each loop
+        self._carried: dict[object, Types] = {}  # what changes in each loop
         self.place: Place | None = None  # the designer's line that is being compiled
+        self.way_out: Label | None = None  # of code that runs ahead of its condition
         self.body = Body()
-        self.begin_walk()
-
-    def begin_walk(self) -> None:
-        self.has_grown, self._count = False, 0
-        self.notes: list[str] = []
         self.failures: dict[Failure, int] = {}
-        self.problems: list[UnsupportedError] = []
+        self.notes: list[str] = []
 
     def name(self) -> str:
-        self._count += 1
-        if self._count > _MOST_LINES:
+        if len(self.body.lines) > _MOST_LINES:
             raise OverflowError
-        return f"v{self._count}"
+        return f"v{next(self.body.numbers)}"
 
     def emit(self, text: str) -> str:
         self.body.lines.append(f"%{(name := self.name())} = {text}")
@@ -181,14 +184,21 @@ class Flow(Typing):
         self.body.lines.append(text)
         raise DeadEndError
 
+    def leave_guess(self) -> None:
+        """Before anything that must not happen in code that Python might not have run."""
+        if self.way_out:
+            self.jump(self.way_out)
+
     def fail(self, cls: type[BaseException], *arguments: Any) -> NoReturn:
+        self.leave_guess()
         code = self.failures.setdefault(Failure(self.place, cls, arguments), len(self.failures))
         self.body.lines.append(f"call void @fail(ptr %memory, i64 {code})")
         self.end("br label %failed")
 
     def refuse(self, reason: str, advice: str) -> NoReturn:
         """It counts only in the last walk, since types may yet grow."""
-        self.problems.append(UnsupportedError(reason, advice, self.place))
+        self.leave_guess()
+        self.body.problems.append(UnsupportedError(reason, advice, self.place))
         self.end("unreachable")
 
     def unless(self, test: Word, leave: Callable[[], object]) -> None:
@@ -266,15 +276,29 @@ class Flow(Typing):
             self.branch(test, *labels)
         return self.alternatives(zip(labels, (yes, no), strict=True))
 
+    @contextmanager
+    def copied(self, which: int, count: int = 1) -> Iterator[None]:
+        body, before = self.body, (self.body.copy, self.body.copies)
+        body.copy, body.copies = (*body.copy, which), body.copies * count
+        try:
+            yield
+        finally:
+            body.copy, body.copies = before
+
     def cases(self, value: Value, arm: Callable[[Value], Value | None]) -> Value:
         """Write an arm for each kind that the value can have."""
         kinds = [kind for kind in value.type if isinstance(value.tag, str) or kind.tag == value.tag]
+
+        def of(kind: Kind) -> Value:
+            with self.copied(0 if isinstance(kind, Constant) else kind.tag):
+                return arm(value.to((kind,))) or NONE
+
         if len(kinds) == 1:
-            return arm(value.to((kinds[0],))) or NONE
+            return of(kinds[0])
         labels = [self.label() for _ in kinds]
         others = " ".join(f"i64 {k.tag}, {self._arrive(to)}" for k, to in zip(kinds[1:], labels[1:], strict=True))
         self.body.lines.append(f"switch i64 {value.tag}, {self._arrive(labels[0])} [{others}]")
-        return self.alternatives((to, partial(arm, value.to((k,)))) for k, to in zip(kinds, labels, strict=True))
+        return self.alternatives((to, partial(of, k)) for k, to in zip(kinds, labels, strict=True))
 
     def all_cases(self, values: Sequence[Value], arm: Callable[..., Value | None]) -> Value:
         if not values:
@@ -295,7 +319,8 @@ class Flow(Typing):
 
     def loop(self, key: object, body: Callable[[], object]) -> NoReturn:
         """Repeat the body until it jumps away. Which variables it changes is known from the earlier walks."""
-        carried, head, phis = self._carried.setdefault(key, {}), self.name(), []
+        carried, head, phis = self._carried.setdefault(key, Types()), self.name(), []
+        self.body.needs[id(carried)] = carried
         self.body.lines.append(f"br label %{head}")
         before = self.body.block
         self._open(head)

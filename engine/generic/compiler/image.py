@@ -107,7 +107,9 @@ class Data:
             for name, each in [("item", each) for each in value] if is_list else fields.items():
                 held = self.type_of(each, is_shared)
                 self._typing.widen(kind.shape.fields, name, held)
-            kind.shape.is_shared |= is_shared
+            if is_shared:
+                kind.shape.is_shared = True
+                self._typing.note_growth(kind.shape.fields)
         return self._seen[id(value)][1]
 
 

@@ -72,11 +72,17 @@ class Array:
         return _tag(self.dtype, "array")
 
 
+class Types(dict[Any, "Type"]):
+    """The types of some places, which outlast a walk."""
+
+    grown_at = 0
+
+
 @dataclass
 class Shape:
     """What is known of all objects that can end up in one place. A list has the one field `item`."""
 
-    fields: dict[str, "Type"] = field(default_factory=dict)
+    fields: Types = field(default_factory=Types)
     changed: set[str] = field(default_factory=set)  # the fields that are written after an object is made
     is_shared: bool = False  # whether a constant is among them
     joined: "Shape | None" = None
@@ -149,19 +155,28 @@ def address_mask(held: Type) -> int:
     return sum(1 << offset for kind, offset in leaves(held) if isinstance(kind, Reference))
 
 
-def is_frozen(held: Type, seen: frozenset[int] = frozenset()) -> bool:
+def shapes_in(held: Type, seen: frozenset[int] = frozenset()) -> Iterator[Reference]:
+    for kind, _ in leaves(held):
+        if isinstance(kind, Reference) and id(kind.shape) not in seen:
+            yield kind
+            for each in kind.shape.fields.values():
+                yield from shapes_in(each, seen | {id(kind.shape)})
+
+
+def is_frozen(held: Type) -> bool:
     """Whether nothing in such a value ever changes."""
-    shapes = (kind.shape for kind, _ in leaves(held) if isinstance(kind, Reference) and id(kind.shape) not in seen)
-    return all(
-        not shape.changed and all(is_frozen(each, seen | {id(shape)}) for each in shape.fields.values())
-        for shape in shapes
-    )
+    return not any(kind.shape.changed for kind in shapes_in(held))
 
 
 class Typing:
     """Joins types, and notices when one that outlasts a walk has grown."""
 
-    has_grown = False
+    clock = 0  # counts the growths
+
+    def note_growth(self, *grown: Types) -> None:
+        self.clock += 1
+        for each in grown:
+            each.grown_at = self.clock
 
     def join(self, types: Iterable[Type], depth: int = 0) -> Type:
         kinds: dict[int, Kind] = {}
@@ -176,17 +191,19 @@ class Typing:
         if isinstance(one, Tuple) and isinstance(two, Tuple):
             return Tuple(tuple(self.join(pair, depth + 1) for pair in zip(one.items, two.items, strict=True)), one.cls)
         if isinstance(one, Reference) and isinstance(two, Reference) and (kept := one.shape) is not (gone := two.shape):
-            gone.joined, self.has_grown = kept, True
+            gone.joined = kept
+            self.note_growth(gone.fields, kept.fields)
             kept.changed |= gone.changed
             kept.is_shared |= gone.is_shared
             for name, held in gone.fields.items():
                 self.widen(one.shape.fields, name, held)
         return two if one == BOOL else one
 
-    def widen(self, places: dict[Any, Type], place: Any, held: Type) -> Type:
+    def widen(self, places: Types, place: Any, held: Type) -> Type:
         """Let a place hold this type too."""
         joined = self.join([places.get(place, ()), held])
         if joined != places.get(place):
             # Joining may have widened this very place.
-            places[place], self.has_grown = self.join([places.get(place, ()), joined]), True
+            places[place] = self.join([places.get(place, ()), joined])
+            self.note_growth(places)
         return places[place]

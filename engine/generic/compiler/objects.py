@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.generic.compiler.flow import Flow, Value, Word, constant, number, packed
 from engine.generic.compiler.image import CAPACITY, ITEMS, LENGTH, LIST_BLOCK, UNSET, Data, items_block, object_block
-from engine.generic.compiler.kinds import FLOAT, INT, Array, Constant, Reference, Tuple, Type, width
+from engine.generic.compiler.kinds import FLOAT, INT, Array, Constant, Reference, Shape, Tuple, Type, width
 from engine.generic.library.heap import CONSTANTS, LIMIT, TOP
 
 _LONGEST_LIST = 1 << 24
@@ -21,10 +21,20 @@ class Objects(Flow):
         super().__init__()
         self.data = Data(self)
         self.constants: dict[int, tuple[Any, Type]] = {}  # those in memory, by their id
-        self.regions: dict[str, int] = {}  # LLVM may assume that accesses to different regions do not overlap
+        self.regions: dict[object, int] = {}  # LLVM may assume that accesses to different regions do not overlap
         self._made: dict[object, Reference] = {}
 
-    def _access(self, address: Word, offset: int, region: str | None) -> str:
+    def shape(self, kind: Reference) -> Shape:
+        """On which the present function then depends."""
+        shape = kind.shape
+        self.body.needs[id(shape.fields)] = shape.fields
+        return shape
+
+    def _region(self, kind: Reference, part: str) -> object:
+        """Objects of different shapes are never the same."""
+        return id(self.shape(kind)), part
+
+    def _access(self, address: Word, offset: int, region: object) -> str:
         base = (
             address if str(address).startswith(("%memory", "%result")) else self.emit(f"inttoptr i64 {address} to ptr")
         )
@@ -32,14 +42,14 @@ class Objects(Flow):
         note = f", !tbaa !{2 * self.regions.setdefault(region, len(self.regions)) + 3}" if region else ""
         return f"ptr {pointer}{note}"
 
-    def load(self, address: Word, offset: int, region: str | None) -> str:
+    def load(self, address: Word, offset: int, region: object) -> str:
         return self.emit(f"load i64, {self._access(address, offset, region)}")
 
-    def store(self, address: Word, offset: int, region: str | None, *words: Word) -> None:
+    def store(self, address: Word, offset: int, region: object, *words: Word) -> None:
         for place, word in enumerate(words, offset):
             self.body.lines.append(f"store i64 {word}, {self._access(address, place, region)}")
 
-    def read(self, address: Word, offset: int, region: str | None, held: Type) -> Value:
+    def read(self, address: Word, offset: int, region: object, held: Type) -> Value:
         if not held:  # nothing is ever stored there
             self.end("unreachable")
         return Value(held, tuple(self.load(address, offset + each, region) for each in range(width(held))))
@@ -66,40 +76,41 @@ class Objects(Flow):
         return self.op("add", top, 16)
 
     def made_at(self, site: object, cls: type) -> Reference:
-        return self._made.setdefault((site, cls), Reference(cls))
+        return self._made.setdefault((site, self.body.copy, cls), Reference(cls))
 
     def new_object(self, kind: Reference) -> Value:
+        self.shape(kind)
         size, mask = object_block(kind)
         address = self._allocate(size, size, mask)
         for name, held, offset in kind.layout():
-            self.store(address, offset, f".{name}", *[UNSET] * max(width(held), 1))
+            self.store(address, offset, self._region(kind, name), *[UNSET] * max(width(held), 1))
         return Value((kind,), (address,))
 
     def _offset(self, kind: Reference, name: str) -> int:
         return next(offset for field, _, offset in kind.layout() if field == name)
 
     def is_set(self, owner: Value, name: str) -> Word:
-        kind = owner.reference
-        return (
-            name in kind.shape.fields
-            and self.test("ne", self.load(owner.words[0], self._offset(kind, name), f".{name}"), UNSET)
-        ) or 0
+        if name not in self.shape(kind := owner.reference).fields:
+            return 0
+        return self.test("ne", self.load(owner.words[0], self._offset(kind, name), self._region(kind, name)), UNSET)
 
     def field(self, owner: Value, name: str) -> Value:
         kind = owner.reference
-        return self.read(owner.words[0], self._offset(kind, name), f".{name}", kind.shape.fields[name])
+        return self.read(owner.words[0], self._offset(kind, name), self._region(kind, name), kind.shape.fields[name])
 
     def set_field(self, owner: Value, name: str, value: Value) -> None:
         kind = owner.reference
         words = value.to(self.widen(kind.shape.fields, name, value.type)).words
-        self.store(owner.words[0], self._offset(kind, name), f".{name}", *(words or [0]))
+        self.store(owner.words[0], self._offset(kind, name), self._region(kind, name), *(words or [0]))
 
     def note_change(self, owner: Value, name: str = "item") -> None:
+        self.leave_guess()
         kind = owner.reference
-        if kind.shape.is_shared:
+        if self.shape(kind).is_shared:
             self.refuse("this may change a constant that all games share", "Change a copy of it, such as list(...).")
-        self.has_grown |= name not in kind.shape.changed
-        kind.shape.changed.add(name)
+        if name not in kind.shape.changed:
+            kind.shape.changed.add(name)
+            self.note_growth(kind.shape.fields)
 
     def _new_items(self, kind: Reference, capacity: Word) -> str:
         period, mask = items_block(kind)
@@ -112,9 +123,9 @@ class Objects(Flow):
     def new_list(self, kind: Reference, length: Word, capacity: Word) -> Value:
         """Its items are still to be set."""
         address = self._allocate(*LIST_BLOCK)
-        self.store(address, LENGTH, "length", length)
-        self.store(address, ITEMS, "items", self._new_items(kind, capacity))
-        self.store(address, CAPACITY, "capacity", capacity)
+        self.store(address, LENGTH, self._region(kind, "length"), length)
+        self.store(address, ITEMS, self._region(kind, "items"), self._new_items(kind, capacity))
+        self.store(address, CAPACITY, self._region(kind, "capacity"), capacity)
         return Value((kind,), (address,))
 
     def list_of(self, site: object, items: Sequence[Value], cls: type = list) -> Value:
@@ -129,12 +140,18 @@ class Objects(Flow):
 
         def grow() -> None:
             items = self._new_items(kind, capacity := self.op("mul", length, 2))
-            self.copy(items, self.load(address, ITEMS, "items"), self.op("mul", self.length(owner), width(kind.item)))
-            self.store(address, ITEMS, "items", items)
-            self.store(address, CAPACITY, "capacity", capacity)
+            self.copy(
+                items,
+                self.load(address, ITEMS, self._region(kind, "items")),
+                self.op("mul", self.length(owner), width(kind.item)),
+            )
+            self.store(address, ITEMS, self._region(kind, "items"), items)
+            self.store(address, CAPACITY, self._region(kind, "capacity"), capacity)
 
-        self.either(self.test("ule", length, self.load(address, CAPACITY, "capacity")), lambda: None, grow)
-        self.store(address, LENGTH, "length", length)
+        self.either(
+            self.test("ule", length, self.load(address, CAPACITY, self._region(kind, "capacity"))), lambda: None, grow
+        )
+        self.store(address, LENGTH, self._region(kind, "length"), length)
 
     def _as_tuple(self, owner: Value) -> Value:
         return packed(map(constant, owner.kind.value)) if isinstance(owner.kind, Constant) else owner
@@ -142,11 +159,15 @@ class Objects(Flow):
     def length(self, owner: Value) -> Word:
         if isinstance(kind := self._as_tuple(owner).kind, Tuple):
             return len(kind.items)
-        return owner.words[1] if isinstance(kind, Array) else self.load(owner.words[0], LENGTH, "length")
+        return (
+            owner.words[1]
+            if isinstance(kind, Array)
+            else self.load(owner.words[0], LENGTH, self._region(owner.reference, "length"))
+        )
 
     def _item_address(self, owner: Value, index: Word) -> str:
         kind = owner.reference
-        items = self.load(owner.words[0], ITEMS, "items")
+        items = self.load(owner.words[0], ITEMS, self._region(kind, "items"))
         return self.op("add", items, self.op("mul", index, 8 * width(kind.item)))
 
     def _cell(self, array: Value, index: Word) -> tuple[str, str]:
@@ -165,7 +186,7 @@ class Objects(Flow):
             word = word if bits == "i64" else self.emit(f"sext i32 {word} to i64")
             return Value((FLOAT if kind.dtype == "float64" else INT,), (word,))
         if isinstance(kind, Reference):
-            return self.read(self._item_address(owner, index), 0, "item", kind.item)
+            return self.read(self._item_address(owner, index), 0, self._region(kind, "item"), kind.item)
         if not (items := owner.items):
             self.end("unreachable")
         if isinstance(index, int):
@@ -185,4 +206,4 @@ class Objects(Flow):
         else:
             assert isinstance(kind, Reference)
             words = value.to(self.widen(kind.shape.fields, "item", value.type)).words
-            self.store(self._item_address(owner, index), 0, "item", *words)
+            self.store(self._item_address(owner, index), 0, self._region(kind, "item"), *words)

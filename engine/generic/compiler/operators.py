@@ -146,6 +146,9 @@ class Operators(Numbers):
         """`name` is that of a function in `operator`."""
         if name == "eq" and (is_told_by_tag(one, two) or is_told_by_tag(two, one)):
             return flag(self.test("eq", one.tag, two.tag))
+        if name in _REFLECTED and len(one.type) > 1 and all(kind.cls is str for kind in (*one.type, *two.type)):
+            texts = sorted(known(Value((kind,))) for kind in (*one.type, *two.type))  # spares a case for each pair
+            one, two = (self.cases(each, lambda text: number(texts.index(known(text)))) for each in (one, two))
         return self.all_cases([one, two], lambda a, b: self._binary(name, bare(a), bare(b), in_place))
 
     def _binary(self, name: str, one: Value, two: Value, in_place: bool) -> Value:
@@ -224,7 +227,9 @@ class Operators(Numbers):
         if isinstance(kind, Tuple) and name in getattr(kind.cls, "_fields", ()):
             return owner.items[kind.cls._fields.index(name)]  # type: ignore[attr-defined]
         if isinstance(kind, Reference) and kind.cls not in (list, tuple):
-            if name in kind.shape.fields and kind.cls.__module__.startswith("engine."):  # ours set all that they read
+            if name in self.shape(kind).fields and kind.cls.__module__.startswith(
+                "engine."
+            ):  # ours set all that they read
                 return self.field(owner, name)
             inherited = lambda: self.bound(class_attribute(kind.cls, name), owner, name)  # noqa: E731
             return self.either(self.is_set(owner, name), lambda: self.field(owner, name), inherited)

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
+from engine.generic.compiler.calls import Places
 from engine.generic.compiler.expressions import is_instance
-from engine.generic.compiler.flow import Value, constant, flag, number, packed, whole
-from engine.generic.compiler.kinds import Constant, Number, Reference, is_frozen
+from engine.generic.compiler.flow import Value, Word, constant, flag, number, packed, whole
+from engine.generic.compiler.kinds import Constant, Number, Reference, is_frozen, shapes_in
 from engine.generic.compiler.operators import bare, is_told_by_tag, known, python_class
-from engine.generic.compiler.statements import Statements
+from engine.generic.compiler.statements import Gathering, Statements
 from engine.generic.library.heap import TOP
 from engine.generic.library.luck import draw, scaled
 from engine.generic.library.primitives import Primitive
 
 _OWN = {isinstance: "isinstance", hasattr: "hasattr", getattr: "getattr", draw: "draw", scaled: "scaled"}
+_COUNT = ".count"
 _MIX = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)  # of `engine.random.draw`, which a test holds us to
 
 
@@ -36,13 +38,28 @@ class Primitives(Statements):
 
     def do_places(self, items: Value) -> Value:
         length = self.length(items)
-        return packed(map(number, range(length))) if isinstance(length, int) else self.helper(range, whole(length))
+        return (
+            packed(map(number, range(length)), Places) if isinstance(length, int) else self.helper(range, whole(length))
+        )
 
     def do_new(self, cls: Value, length: Value, capacity: Value) -> Value:
         return self.new_list(self.made_at(self.site, known(cls)), length.words[0], capacity.words[0])
 
     def do_resize(self, items: Value, length: Value) -> None:
         self.cases(items, lambda each: self.resize(each, length.words[0]))
+
+    def do_gather(self, items: Value, slots: Value) -> Value:
+        """Store the items and count them, but keep only as many as fit. The last slot is spare."""
+        frame, last = self.frame.number, self.op("sub", self.length(slots), 1)
+
+        def add(item: Value, counts: Word) -> None:
+            (count,) = self.variable(frame, _COUNT).words
+            self.put(slots, self.select(self.test("slt", count, last), count, last), self.storable(item))
+            self.assign(frame, _COUNT, whole(self.op("add", count, counts)))
+
+        self.assign(frame, _COUNT, number(0))
+        self.loop_over(items, Gathering(add))
+        return self.variable(frame, _COUNT)
 
     def do_changing(self, items: Value) -> None:
         self.note_change(items)
@@ -94,6 +111,8 @@ class Primitives(Statements):
 
     def do_attributes(self, owner: Value, is_position: Value) -> Value:
         kind = owner.reference
+        for each in shapes_in(owner.type):
+            self.shape(each)
         names = [
             name
             for name, held in kind.shape.fields.items()

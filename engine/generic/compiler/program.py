@@ -1,5 +1,6 @@
 """A class compiled to machine code, and its objects."""
 
+import ast
 import ctypes
 import itertools
 import threading
@@ -13,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.generic.compiler.calls import Frame
-from engine.generic.compiler.flow import Failure, Value, constant
+from engine.generic.compiler.flow import Body, Failure, Value, constant
 from engine.generic.compiler.image import Address, Image, decoded
-from engine.generic.compiler.kinds import INT, Type, UnsupportedError, width
+from engine.generic.compiler.kinds import INT, Type, Types, UnsupportedError, width
 from engine.generic.compiler.numbers import C_FUNCTIONS
 from engine.generic.compiler.primitives import Primitives
 from engine.generic.library.heap import CONSTANTS, FAILURE, HEAP, LIMIT, TOP
 
+Entries = dict[str, tuple[list[Type], Type]]
 _MOST_WALKS = 100
 _ADDRESS: Type = (INT,)  # the type of the object itself, as far as Python cares
 _OWN_WORDS, _HEAP_WORDS = 1 << 20, 1 << 22  # for what the constructor makes, and for all that comes later
@@ -104,7 +106,7 @@ def _entry(code: bytes, name: str) -> Any:
 @dataclass(frozen=True)
 class Program:
     code: bytes
-    entries: dict[str, tuple[list[Type], Type]]  # the parameters and the result of the constructor and each method
+    entries: Entries  # the parameters and the result of the constructor and each method
     failures: list[Failure]
     constants: Image
 
@@ -127,56 +129,61 @@ class Memory:
 
 
 class _Compiler(Primitives):
-    def entry(self, name: str, parameters: list[Type], function: Value) -> Type:
+    def _entry(self, name: str, parameters: list[Type], function: Value) -> Type:
         """A function that Python can call. The arguments and the result pass through an array."""
-        result: Type = ()
-        with self.defining(name, f"zeroext i1 @entry.{name}(ptr %memory, ptr %result, i64 %depth)"):
+        results = Types()
+
+        def write() -> None:
             self.site, offsets = name, itertools.accumulate(map(width, parameters), initial=0)
             value = self.call(function, [self.read("%result", next(offsets), None, held) for held in parameters])
-            result = value.type
+            results[name] = value.type
             self.store("%result", 0, None, *value.words)
             self.end("ret i1 false")
-        return result
+
+        head = f"zeroext i1 @entry.{name}(ptr %memory, ptr %result, i64 %depth)"
+        self._texts.append(self.written(head, Body(), write))
+        return results.get(name, ())
+
+    def settle(self, cls: type, types: Mapping[str, list[Type]]) -> Entries:
+        """Walk the program until no type grows."""
+        for _ in range(_MOST_WALKS):
+            began, self.visited, self._texts = self.clock, {}, list[str]()
+            own = self._entry("__init__", types["__init__"], constant(cls))
+            entries = {"__init__": (types["__init__"], _ADDRESS)}
+            for name in list(types)[1:]:
+                result = self._entry(name, [own, *types[name]], constant(getattr(cls, name)))
+                entries[name] = [_ADDRESS, *types[name]], result
+            if self.clock == began:
+                problems = [each for routine in self.visited for each in routine.body.problems]
+                if problems:
+                    raise problems[0]
+                return entries
+        raise OverflowError
 
     def text(self) -> str:
         numbers = [2 * each + 2 for each in self.regions.values()]
         regions = (f'!{n} = !{{!"region {n}", !1, i64 0}}\n!{n + 1} = !{{!{n}, !{n}, i64 0}}' for n in numbers)
-        return "\n".join([_SUPPORT, *map(str, self.written.values()), *regions, *self.notes])
+        return "\n".join([_SUPPORT, *self._texts, *(each.text for each in self.visited), *regions, *self.notes])
 
 
 def compiled(cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[str, str | bytes]) -> Program:
     """Compile the constructor and the methods that have examples of their arguments.
 
-    Only the first argument of the constructor may be changed.
-    `sources` has the text of each file that is not the engine's.
+    Only the first argument of the constructor may be changed. `sources` has the text of each file that is not ours.
     """
-    compiler = _Compiler(sources)
-    compiler.frame = Frame(-1, None, compiled, frozenset(), None)  # type: ignore[arg-type]
-    subject = examples["__init__"][0]
-    types = {
-        name: [compiler.data.type_of(each, each is not subject) for each in given] for name, given in examples.items()
-    }
-    for _ in range(_MOST_WALKS):
-        compiler.begin_walk()
-        try:
-            own = compiler.entry("__init__", types["__init__"], constant(cls))
-            entries = {"__init__": (types["__init__"], _ADDRESS)}
-            for name in list(types)[1:]:
-                result = compiler.entry(name, [own, *types[name]], constant(getattr(cls, name)))
-                entries[name] = [_ADDRESS, *types[name]], result
-        except (OverflowError, RecursionError):
-            break
-        if compiler.has_grown:
-            continue
-        if compiler.problems:
-            raise compiler.problems[0]
-        image, seen = Image(([0] * (CONSTANTS + len(compiler.constants)), [])), dict[int, Any]()
-        for place, (value, held) in enumerate(compiler.constants.values(), CONSTANTS):
-            (image.parts[0][place],) = image.words(value, held, seen)
-        return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image)
-    raise UnsupportedError(
-        "its code grows too large", "Use whole numbers in place of many different strings.", compiler.place
-    )
+    compiler, subject = _Compiler(sources), examples["__init__"][0]
+    compiler.frame = Frame(-1, ast.Pass(), compiled, frozenset(), None)  # type: ignore[arg-type]
+    types = {name: [compiler.data.type_of(each, each is not subject) for each in own] for name, own in examples.items()}
+    try:
+        compiler.settle(cls, types)
+        compiler.flatten()
+        entries = compiler.settle(cls, types)
+    except (OverflowError, RecursionError):
+        raise UnsupportedError("its code grows too large", "Use numbers in place of many different strings.") from None
+    image, seen = Image(([0] * (CONSTANTS + len(compiler.constants)), [])), dict[int, Any]()
+    for place, (value, held) in enumerate(compiler.constants.values(), CONSTANTS):
+        (image.parts[0][place],) = image.words(value, held, seen)
+    return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image)
 
 
 class Instance:

@@ -79,3 +79,46 @@ def local_names(node: Definition) -> frozenset[str]:
 @cache
 def is_generator(node: Definition) -> bool:
     return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in _within(node))
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _assigned(target: ast.expr) -> set[str]:
+    if isinstance(target, ast.Tuple):
+        return set().union(*map(_assigned, target.elts))
+    return {target.id} if isinstance(target, ast.Name) else set()
+
+
+@cache
+def needed(statements: tuple[ast.stmt, ...]) -> frozenset[str]:
+    """The variables whose present values these may read."""
+    if not statements:
+        return frozenset()
+    first, later = statements[0], needed(statements[1:])
+    if isinstance(first, ast.Assign):
+        read = (
+            _names(each)
+            for each in first.targets
+            if not all(isinstance(part, ast.Name) for part in getattr(each, "elts", [each]))
+        )
+        return later.difference(*map(_assigned, first.targets)).union(_names(first.value), *read)
+    if not isinstance(first, ast.For | ast.While | ast.If):
+        return later | _names(first)
+    body, later = needed(tuple(first.body)), later | needed(tuple(first.orelse))
+    if isinstance(first, ast.For):
+        return later | _names(first.iter) | (body | _names(first.target)) - _assigned(first.target)
+    return later | _names(first.test) | body
+
+
+@cache
+def always_needed(node: Definition) -> frozenset[str]:
+    """By code that may run later than where it stands, or by `super`."""
+    names = {each.arg for each in node.args.args[:1]}
+    for each in _within(node):
+        if isinstance(each, Definition):
+            names |= _names(each)
+        elif isinstance(each, ast.GeneratorExp):
+            names = names.union(*map(_names, [each.elt, *each.generators[0].ifs, *each.generators[1:]]))
+    return frozenset(names)

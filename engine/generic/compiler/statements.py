@@ -4,16 +4,47 @@ import ast
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial, reduce
 
 from engine.generic.compiler.expressions import FIRST, OPERATORS, Comprehension, Expressions
-from engine.generic.compiler.flow import NONE, UNBOUND, DeadEndError, Label, Value, number, packed, whole
+from engine.generic.compiler.flow import NONE, UNBOUND, DeadEndError, Label, Value, Word, number, packed, whole
 from engine.generic.compiler.kinds import Tuple
 from engine.generic.compiler.operators import UNKNOWN, known
-from engine.generic.compiler.sources import is_ours
+from engine.generic.compiler.sources import always_needed, is_ours, needed
 from engine.generic.library import sequences
 
-MOST_ROUNDS = 1_000_000  # of a `while` loop
-_ENDLESS = f"this loop did not end within {MOST_ROUNDS:,} rounds"
+MOST_PASSES = 1_000_000  # of a `while` loop
+_ENDLESS = f"this loop did not end within {MOST_PASSES:,} passes"
+_READING = (
+    ast.Name,
+    ast.Constant,
+    ast.Attribute,
+    ast.Subscript,
+    ast.Tuple,
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.BoolOp,
+    ast.Compare,
+)
+
+
+@dataclass
+class Gathering:
+    """The body of a loop that only stores its items."""
+
+    add: Callable[[Value, Word], None]  # an item, and whether it counts
+
+    def __call__(self, item: Value) -> None:
+        self.add(item, 1)
+
+
+def _only_yielded(node: ast.If) -> ast.expr | None:
+    """The item of `if test: yield item`, if both only read."""
+    if node.orelse or len(node.body) > 1 or not isinstance(step := getattr(node.body[0], "value", None), ast.Yield):
+        return None
+    parts = (each for part in (node.test, step.value or step) for each in ast.walk(part) if isinstance(each, ast.expr))
+    return step.value if all(isinstance(each, _READING) for each in parts) else None
 
 
 class Statements(Expressions):
@@ -23,7 +54,9 @@ class Statements(Expressions):
         if isinstance(node, Comprehension):
             self._comprehend(node, 0)
         else:
-            self.block(node.body)  # type: ignore[attr-defined]
+            assert isinstance(node, ast.FunctionDef)
+            self.frame.needed = always_needed(node)
+            self.block(node.body)
         return NONE
 
     def _comprehend(self, node: Comprehension, level: int) -> None:
@@ -49,9 +82,23 @@ class Statements(Expressions):
             self.each(items, body)
 
     def block(self, nodes: Sequence[ast.stmt]) -> None:
-        for node in nodes:
-            with self.at(node):
-                getattr(self, f"on_{type(node).__name__.lower()}", self.unknown_syntax)(node)
+        frame, outer = self.frame, self.frame.needed
+        try:
+            for place, node in enumerate(nodes):
+                self._keep_only(outer | needed(tuple(nodes[place:])))
+                frame.needed = outer | needed(tuple(nodes[place + 1 :]))
+                frame.needed |= needed((node,)) if isinstance(node, ast.For | ast.While) else frozenset()
+                with self.at(node):
+                    getattr(self, f"on_{type(node).__name__.lower()}", self.unknown_syntax)(node)
+            self._keep_only(outer)
+        finally:
+            frame.needed = outer
+
+    def _keep_only(self, names: frozenset[str]) -> None:
+        """A name is often used again for something else, whose type should not be joined with the old one."""
+        own = self.body.variables.get(self.frame.number, {})
+        if len(kept := {name: value for name, value in own.items() if name in names or name[0] == "."}) < len(own):
+            self.body.variables[self.frame.number] = kept
 
     def _set_name(self, name: str, value: Value) -> None:
         if not (frame := self.owner(name)):
@@ -138,7 +185,32 @@ class Statements(Expressions):
         self.jump(self.frame.returns, self.value(node.value))  # type: ignore[arg-type]
 
     def on_if(self, node: ast.If) -> None:
-        self.choose(node.test, lambda: self.block(node.body), lambda: self.block(node.orelse))
+        def as_written() -> None:
+            self.choose(node.test, lambda: self.block(node.body), lambda: self.block(node.orelse))
+
+        if not isinstance(gather := self.frame.on_yield, Gathering) or not (item := _only_yielded(node)):
+            as_written()
+            return
+        # Whether a move is legal cannot be guessed, so it is stored anyway and then counted or not.
+        # That works out more than Python would. Wherever that fails, the statement is run as written instead.
+        after, self.way_out = self.label(), (otherwise := self.label())
+        with suppress(DeadEndError):
+            try:
+                holds, value = self._eagerly(node.test), self.value(item)
+            finally:
+                self.way_out = None
+            gather.add(value, holds)
+            self.jump(after)
+        with suppress(DeadEndError):
+            self.enter(otherwise)
+            as_written()
+            self.jump(after)
+        self.enter(after)
+
+    def _eagerly(self, test: ast.expr) -> Word:
+        if isinstance(test, ast.BoolOp):
+            return reduce(partial(self.op, type(test.op).__name__.lower()), map(self._eagerly, test.values))
+        return self.truth(self.value(test))
 
     def on_raise(self, node: ast.Raise) -> None:
         call = node.exc if isinstance(node.exc, ast.Call) else None
@@ -155,7 +227,7 @@ class Statements(Expressions):
     def on_assert(self, node: ast.Assert) -> None:
         self.choose(node.test, lambda: None, lambda: self.fail(AssertionError, self._message(node.msg or node.test)))
 
-    def _round(self, body: Sequence[ast.stmt], after: Label) -> None:
+    def _pass_through(self, body: Sequence[ast.stmt], after: Label) -> None:
         further, loops = self.label(), self.frame.loops
         loops.append((further, after))
         with suppress(DeadEndError):
@@ -163,6 +235,7 @@ class Statements(Expressions):
             self.jump(further)
         loops.pop()
         self.enter(further)
+        self._keep_only(self.frame.needed)
 
     def on_continue(self, node: ast.Continue) -> None:
         self.jump(self.frame.loops[-1][0])
@@ -175,7 +248,7 @@ class Statements(Expressions):
 
         def body(item: Value) -> None:
             self.set_target(node.target, item)
-            self._round(node.body, after)
+            self._pass_through(node.body, after)
 
         with suppress(DeadEndError):
             self.each(self.value(node.iter), body)
@@ -184,7 +257,7 @@ class Statements(Expressions):
         self.enter(after)
 
     def on_while(self, node: ast.While) -> None:
-        after, otherwise, frame, rounds = self.label(), self.label(), self.frame.number, f".rounds{node.lineno}"
+        after, otherwise, frame, passes = self.label(), self.label(), self.frame.number, f".passes{node.lineno}"
 
         def body() -> None:
             further = self.label()
@@ -192,14 +265,14 @@ class Statements(Expressions):
                 self.condition(node.test, further, otherwise)
             self.enter(further)
             if not is_ours(self.frame.file):
-                self.assign(frame, rounds, whole(count := self.op("add", self.variable(frame, rounds).words[-1], 1)))
-                self.require(self.test("sle", count, MOST_ROUNDS), TimeoutError, _ENDLESS)
-            self._round(node.body, after)
+                self.assign(frame, passes, whole(count := self.op("add", self.variable(frame, passes).words[-1], 1)))
+                self.require(self.test("sle", count, MOST_PASSES), TimeoutError, _ENDLESS)
+            self._pass_through(node.body, after)
 
         if not is_ours(self.frame.file):
-            self.assign(frame, rounds, number(0))
+            self.assign(frame, passes, number(0))
         with suppress(DeadEndError):
-            self.loop(self.site, body)
+            self.loop((self.site, self.body.copy), body)
         with suppress(DeadEndError):
             self.enter(otherwise)
             self.block(node.orelse)

@@ -11,10 +11,13 @@ from engine.generic.library.primitives import (
     bits_of,
     by_kind,
     copy_words,
+    gather,
     is_named,
     is_sure,
+    item,
     new,
     peek,
+    places,
     poke,
     register,
     set_top,
@@ -114,8 +117,8 @@ def _digest_kind(value: Any, state: Any) -> Any:
         return _digest((value.start, value.stop, value.step), state)
     items = value if isinstance(value, (list, tuple)) else attributes(value, False)
     state = _mixed(_SEQUENCE + len(items), state)
-    for each in items:
-        state = _digest(each, state)
+    for place in places(items):
+        state = _digest(item(items, place), state)
     return state
 
 
@@ -137,4 +140,5 @@ REPLACED = {
     positions.fingerprint: fingerprint,
     positions.move_key: move_key,
     positions.blank: blank,
+    positions.gather: gather,
 }

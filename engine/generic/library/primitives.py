@@ -20,6 +20,7 @@ put = Primitive("put")  # (items, index, value)
 places = Primitive("places")  # (items) gives its indexes, which for a short tuple are known while compiling
 new = Primitive("new")  # (list or tuple, length, capacity), whose items are still to be put
 resize = Primitive("resize")  # (items, length)
+gather = Primitive("gather")  # as in `positions.py`
 changing = Primitive("changing")  # (items) notes that a list changes after it was made
 index_of = Primitive("index_of")  # (value) as a whole number, or a TypeError
 by_kind = Primitive("by_kind")  # (function, value, *others) is compiled for each kind of the value

@@ -21,7 +21,7 @@ from engine.generic.library.primitives import (
 
 Twin = TypeVar("Twin", bound=type)
 _MOST_STEPS = 100_000_000
-_ENDLESS = f"this loop did not end within {_MOST_STEPS:,} rounds"
+_ENDLESS = f"this loop did not end within {_MOST_STEPS:,} passes"
 
 
 def standing_for(cls: type) -> Callable[[Twin], Twin]:
@@ -71,11 +71,12 @@ class Range(NamedTuple):
 
     def __iter__(self) -> Iterator[int]:
         value, last = self.start, self.start + _MOST_STEPS * self.step
-        while value < self.stop if self.step > 0 else value > self.stop:
-            if value == last:
-                raise TimeoutError(_ENDLESS)
+        stop = min(self.stop, last) if self.step > 0 else max(self.stop, last)
+        while value < stop if self.step > 0 else value > stop:
             yield value
             value += self.step
+        if stop != self.stop:
+            raise TimeoutError(_ENDLESS)
 
     def __len__(self) -> int:
         return max(self.stop - self.start if self.step == 1 else -((self.start - self.stop) // self.step), 0)

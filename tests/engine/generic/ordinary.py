@@ -11,6 +11,7 @@ from typing import NamedTuple
 LINES = [(0, 1, 2), (3, 4, 5), (0, 4, 8), (2, 4, 6), (1, 4, 7)]
 VALUES = {"J": 11, "Q": 12, "K": 13, 2: 2}
 NEIGHBOURS = ((1,), (0, 2), (1, 3, 0), (2, 0, 1, 3, 2))
+ROWS = [[1], [2]]
 SAFE = {1, 5, 8}
 
 
@@ -278,6 +279,14 @@ class Samples:
             return total
 
         return [add(each) for each in range(3)], total, fibonacci(n)
+
+    def a_name_used_again(self, n):
+        total, own = 0, [[n]]
+        for row in ROWS:
+            total += row[0]
+        for row in own:
+            row.append(total)
+        return own
 
     def raising(self, n):
         assert n != 2, "two"
