@@ -73,7 +73,8 @@ class Design:
 
     def not_compiled(self, reason: str, advice: str, place: Place | None = None) -> str:
         where = f"{place.file}, line {place.line}: " if place else ""
-        return f"{self.name} runs as plain Python, which is some 100 times slower. {where}{reason.rstrip('.')}. {advice}".rstrip()
+        why = f"{where}{reason.rstrip('.')}. {advice}"
+        return f"{self.name} runs as plain Python, which is far slower. {why}".rstrip()
 
 
 def moves_text(moves: Sequence[Any]) -> str:

@@ -12,12 +12,11 @@ from engine.errors import BeyondExactError, UserError
 from engine.generic import cache as programs
 from engine.generic import exact
 from engine.generic.bots import KINDS, Best, Bot, Seated
-from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.kinds import UnsupportedError
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import Design
 from engine.generic.driver import Setup
-from engine.generic.errors import MethodError, RulesError
+from engine.generic.errors import RulesError
 from engine.generic.exact import Odds, Solution
 from engine.generic.explorer import Room
 from engine.generic.graph import Index
@@ -126,16 +125,11 @@ class Runner:
             self.begin(bots, key, driver.progress()[0], swap).finish()  # fails again, and then knows the moves
             raise self.design.mistake(error.failure) from None
         columns = dict(zip(names, metrics.reshape(len(games), len(names)).T, strict=True))
-        for name in (
-            name for name, is_flag in self.metrics.items() if is_flag and not np.isin(columns[name], (0, 1)).all()
-        ):
-            raise self.design.mistake(Failure(None, MethodError, (f"metric_{name}", "gives a bool in some games only")))
-        return Games(
-            results[::3],
-            results[1::3],
-            results[2::3],
-            {n: own != 0 if self.metrics.get(n) else own for n, own in columns.items()},
-        )
+        for name in filter(self.metrics.get, names):
+            if not np.isin(columns[name], (0, 1)).all():
+                raise RulesError(f"{self.design.name}.metric_{name} gives a bool in some games only. Keep to one type.")
+            columns[name] = columns[name] != 0
+        return Games(results[::3], results[1::3], results[2::3], columns)
 
     def begin(self, bots: Sequence[Bot], key: int, number: int, swap: bool) -> Play:
         return Play(self, bots, key, number, swap)
@@ -165,13 +159,8 @@ def _setup(design: Design, players: list[Seated], simulations: int = 0, best: Be
 
 def _example(design: Design, genes: Mapping[str, Sequence[Any]]) -> Setup:
     """With every kind of value that its parts can have."""
-    values = [
-        0,
-        0.0,
-        *sorted(
-            {each for own in genes.values() if isinstance(own, list | tuple) for each in own if isinstance(each, str)}
-        ),
-    ]
+    listed = (each for own in genes.values() if isinstance(own, list | tuple) for each in own)
+    values = 0, 0.0, *sorted({each for each in listed if isinstance(each, str)})
     return _setup(design, [Seated(0, 0, [0.0], dict.fromkeys(genes, each)) for each in values])
 
 
@@ -179,8 +168,21 @@ def _trial(runner: Runner) -> Games:
     return runner.play([Bot("random")] * runner.seats, 0, range(_TRIAL_GAMES), False)
 
 
-def _is_same(one: Games, two: Games) -> bool:
-    return all(map(np.array_equal, [*one[:3], *one.metrics.values()], [*two[:3], *two.metrics.values()]))
+def _compiled_or_plain(plain: Runner, machine: Callable[[], Compiled]) -> Runner:
+    """Compiled code is used only if it plays a few games just as plain Python does."""
+    try:
+        games = _trial(runner := replace(plain, machine=machine()))
+    except UnsupportedError as error:
+        return replace(plain, note=plain.design.not_compiled(*error.args))
+    except RulesError as error:
+        if issubclass(error.cause, OverflowError | TimeoutError | MemoryError):
+            raise  # which plain Python would not notice, or not soon
+        # Usually plain Python then fails too, and says why in its own words.
+        return replace(plain, note=plain.design.not_compiled(f"Only compiled, it fails: {error}", ""))
+    one, two = ([*each[:3], *each.metrics.values()] for each in (games, _trial(plain)))
+    if all(map(np.array_equal, one, two)):
+        return runner
+    return replace(plain, note=plain.design.not_compiled("Compiled, it played other games", "Please report that."))
 
 
 def prepare(
@@ -200,25 +202,11 @@ def prepare(
     design = Design.of(game := kind(**settings))
     identity = programs.key_of(kind, sources, sorted(settings.items()))
     plain = runner = Runner(design, Plain(game, sources, pulse), identity, cache)
-    games, note = None, None
-    try:
-        if compile:
-            runner = replace(plain, machine=Compiled.of(game, _example(design, genes), sources, cache))
-            games = _trial(runner)
-    except UnsupportedError as error:
-        note = design.not_compiled(*error.args)
-    except RulesError as error:
-        if issubclass(error.cause, OverflowError | TimeoutError | MemoryError):
-            raise  # which plain Python would not notice, or not soon
-        note = design.not_compiled(f"compiled, it fails where plain Python does not: {error}", "")
-    plain_games = _trial(plain)  # names any other mistake in Python's own words
-    if compile and not (games and _is_same(games, plain_games)):
-        runner = replace(
-            plain, note=note or design.not_compiled("compiled, it played other games", "Please report that.")
-        )
+    if compile:
+        runner = _compiled_or_plain(plain, lambda: Compiled.of(game, _example(design, genes), sources, cache))
+    usual_moves = float(_trial(runner).moves.mean())
     driver = plain.driver([Bot("random")] * design.seats)
     driver.play(0, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
-    metrics = {
-        each.partition("_")[2]: isinstance(getattr(driver.game(), each)(), bool) for each in design.methods.metrics
-    }
-    return replace(runner, metrics=metrics, shuffles=driver.progress()[2], usual_moves=float(plain_games.moves.mean()))
+    flags = (isinstance(getattr(driver.game(), each)(), bool) for each in design.methods.metrics)
+    metrics = dict(zip(_bare(design.methods.metrics), flags, strict=True))
+    return replace(runner, metrics=metrics, shuffles=driver.progress()[2], usual_moves=usual_moves)

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.errors import BeyondExactError
 from engine.generic.graph import Graph
+from engine.generic.hints import flat
 
 _SETTLED, _EQUAL, _AGREED = 1e-13, 1e-12, 1e-9
 _MOST_WORK = 3_000_000_000  # links that are looked at
@@ -40,6 +41,7 @@ class Solver:
     def __init__(self, unused: object, graph: Graph, work: Work) -> None:
         self._graph, self._work, self._spent = graph, work, 0
 
+    @flat
     def _sort(self) -> None:
         """Fill `order`, and give the positions of each part the same number in `parts`."""
         graph, (order, ranks, _, path, _, _, _) = self._graph, self._work
@@ -100,6 +102,7 @@ class Solver:
         work.low[position], work.high[position] = low, high
         return change
 
+    @flat
     def _settle(self, part: range, low: float, high: float) -> bool:
         """Iterate from these values, and say whether both came to the same."""
         work, change = self._work, 1.0

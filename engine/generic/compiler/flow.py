@@ -328,7 +328,7 @@ class Flow(Typing):
             held = self.widen(carried, place, self.variable(*place).type)
             words = tuple(self.emit(f"phi i64 [{each}, %{before}]") for each in self.variable(*place).to(held).words)
             phis.append((place, held, len(self.body.lines) - len(words)))
-            self.assign(*place, Value(held, words))
+            self.assign(place[0], place[1], Value(held, words))
         at_head = dict(self.body.variables)
         body()
         for place in self._changed_since(at_head):

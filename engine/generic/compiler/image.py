@@ -81,7 +81,7 @@ class Data:
     """Finds the types of Python's data."""
 
     def __init__(self, typing: Typing) -> None:
-        self._typing, self._seen = typing, dict[int, tuple[Any, Type]]()
+        self._typing, self._seen = typing, dict[object, tuple[Any, Type]]()
 
     @staticmethod
     def fixed(value: Any) -> tuple[type, Sequence[Any]] | None:
@@ -100,17 +100,17 @@ class Data:
             return (Array(np.dtype(value.format).name),)
         if parts := self.fixed(value):
             return (Tuple(tuple(self.type_of(each, is_shared) for each in parts[1]), parts[0]),)
-        if id(value) not in self._seen:
+        if (key := (id(value), is_shared)) not in self._seen:
             is_list = type(value) in (list, tuple)
             cls, fields = (type(value), {}) if is_list else _parts(value)
-            self._seen[id(value)] = value, (kind := Reference(cls),)
+            self._seen[key] = value, (kind := Reference(cls),)
             for name, each in [("item", each) for each in value] if is_list else fields.items():
                 held = self.type_of(each, is_shared)
                 self._typing.widen(kind.shape.fields, name, held)
             if is_shared:
                 kind.shape.is_shared = True
                 self._typing.note_growth(kind.shape.fields)
-        return self._seen[id(value)][1]
+        return self._seen[key][1]
 
 
 def signature(held: Type, seen: frozenset[int] = frozenset()) -> Iterator[object]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 LINES = (0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)
+FIRST = [0]
 
 
 @dataclass
@@ -166,8 +167,12 @@ class Faulty:
 class Collector:
     """Makes much garbage, and keeps lists that share their parts."""
 
+    def __post_init__(self):
+        self.own = FIRST  # each game changes a copy of it
+
     def start(self, random):
-        self.player, self.piles, self.steps = 0, [[0], [1]], 0
+        self.own.append(len(FIRST))
+        self.player, self.piles, self.steps = 0, [self.own, [1]], 0
         self.top = self.piles[0]
 
     def moves(self):
