@@ -24,6 +24,7 @@ SMALL = {
     "compare": "workers=0 track=false",
     "review": "track=false",
     "explain": "points=3 map_points=2 workers=0 track=false",
+    "playtest": "budget.seconds=0.2 workers=0 track=false",
     "balance": "games=20 fresh_games=40 budget.rounds=1 challengers.generations=1 workers=0 track=false",
 }
 

@@ -11,6 +11,7 @@ class Planted:
     solvable: bool = True
     target: int = 60
     players: int = 2
+    gift: int = 0  # to the next player, for the useless move
 
     def start(self, random):
         self.player, self.turn = 0, 0
@@ -43,6 +44,7 @@ class Planted:
             self.end_turn(self.turn)
         elif move == "rest":
             self.end_turn(0)
+            self.scores[self.player] += self.gift
         elif self.flaw == FORCED_WIN:
             self.end_turn(1 if move == "walk" else 2)
         elif self.flaw == DOMINANT_MOVE:

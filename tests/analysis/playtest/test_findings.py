@@ -46,8 +46,10 @@ def test_a_planted_flaw_is_found(flaw):
 @pytest.mark.full
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_a_planted_flaw_is_found_by_search_alone(flaw):
-    # A forced win takes no luck, so that game can always be solved.
-    words = ["ladder=[mcts-1000]", "game.target=10"] if flaw == planted.FORCED_WIN else ["game.target=50"]
+    # A forced win takes no luck, so that game can always be solved. A search needs a useless move to do clear harm.
+    words = (
+        ["ladder=[mcts-1000]", "game.target=10"] if flaw == planted.FORCED_WIN else ["game.target=50", "game.gift=10"]
+    )
     result = _playtest(PLANTED, f"game.flaw={flaw}", "game.solvable=false", *words, seconds=15)
     assert FLAWS[flaw][0] in result["flaws"] and result["levels"][-1]["name"] != "optimal"
 
