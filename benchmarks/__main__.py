@@ -9,12 +9,16 @@ from benchmarks.duel import duel
 from benchmarks.lab import lab
 from benchmarks.penalty import penalty
 from benchmarks.playouts import family, playouts
+from benchmarks.review import review
 from benchmarks.support import empty_folder, farkle, print_table
 from benchmarks.turn_rules import turn_rules
 from benchmarks.waits import waits
 from engine.threads import cores
 
-PARTS = {part.__name__: part for part in (*speed.PARTS, penalty, turn_rules, playouts, family, dice, duel, lab, waits)}
+PARTS = {
+    part.__name__: part
+    for part in (*speed.PARTS, penalty, turn_rules, playouts, family, dice, duel, lab, waits, review)
+}
 
 
 def figures(names):

@@ -42,7 +42,8 @@ def _sheet(name: str, rows: Iterable[Iterable[object]], header: Header, has_comm
         if columns := header(cells):
             body = (each for each in numbered if any(each[1]) and each[1] != cells)
             found = list(islice(body, MOST_ROWS + 1))
-            has_total = bool(found and _TOTAL.fullmatch(next(filter(None, found[-1][1]))))
+            last = next(filter(None, found[-1][1])) if found else ""
+            has_total = bool(_TOTAL.fullmatch(last)) and not any(last in row for _, row in found[:-1])  # or is a name
             return Sheet(name, cells, columns, found[: len(found) - has_total], has_commas)
     return None
 

@@ -102,6 +102,7 @@ def test_names_stay_text():
     rows = "".join(f"1,{name},234,,\n" for name in names)
     log = read("game,player,throw,keep,bank\n" + rows)
     assert [each.player for each in log.entries] == ["007", "1e3", "=1+1", "TRUE", "NA"]
+    assert len(read("player,throw,keep,bank\nSum,1,1,no\nSum,2,,\n").entries) == 2
     assert read(CLEAN.replace("Zoë", "Зоя").encode("cp1251"), "cp1251").entries[0].player == "Зоя"
 
 
