@@ -1,4 +1,4 @@
-"""How good the other searches are: `python -m benchmarks.searches [self] [front] [pig] [table] [seed ...]`.
+"""How good the other searches are: `python -m benchmarks.searches [self] [front] [pig] [table] [seats] [seed ...]`.
 
 Each runs with its defaults. The seeds are 1 to 5 unless you give others.
 """
@@ -12,7 +12,7 @@ from engine.farkle.personas.classic import Custom
 from engine.farkle.personas.seats import both_games, new_seats, seats_of
 from evolve.search.pareto import hypervolume, undominated
 from tests.evolution.support import PIG, pig_share
-from tests.support import FIXED, PERSONAS, read_csv, setup, with_interval
+from tests.support import FIXED, PERSONAS, ROOT, read_csv, setup, with_interval
 
 TRADE_OFF = "objective=[win_share,farkle_rate]"
 
@@ -73,5 +73,21 @@ def table(seeds):
         print(f"a table of four, seed {seed}: {' and '.join(shares)}, in {result['wall']:.0f} s", flush=True)
 
 
+def seats(seeds):
+    game = f"game={ROOT / 'examples' / 'caravan.py'}:Caravan"
+    for seed in seeds:
+        result = farkle("balance", game, "table_sizes=[3,4,5]", f"seed={seed}")
+        print(f"Caravan, seed {seed}: {result['winner']['settings']} in {result['wall']:.0f} s. {result['headline']}")
+        found = f"game.head_start={result['rules']['head_start']}"
+        for words, bot, games in (([], "weighted", 5000), ([found], "weighted", 20_000), ([found], "mcts-100", 5000)):
+            for size in (3, 4, 5):
+                table = f"game.players={size}", f"p1={bot}", f"p2={bot}", f"games={games}", f"seed={seed + 1}"
+                match = farkle("match", game, *words, *table)
+                gap = max(abs(match[f"p{seat + 1}_share"] - 1 / size) for seat in range(size))
+                print(
+                    f"  {'after' if words else 'before'}, {size} × {bot}: {100 * gap:.2f} points from even", flush=True
+                )
+
+
 if __name__ == "__main__":
-    run_parts({"self": self_play, "front": front, "pig": pig, "table": table})
+    run_parts({"self": self_play, "front": front, "pig": pig, "table": table, "seats": seats})

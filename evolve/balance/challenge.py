@@ -139,7 +139,8 @@ def _at_table(job: Job, rules: Match, bots: dict[Candidate, Player[Any]], sessio
     """Evolve challengers under `rules`, and measure their mixes on games that had no part in choosing them."""
     settings, how, workers = job.settings, job.settings.challengers, session.workers(job.settings)
     assert settings.fresh_games
-    workers.expect(job.playable.cost(rules) * 2 * how.candidates(rules.table_size) * job.challenger_games / 1e6)
+    seconds = job.playable.cost(rules) * 2 * how.candidates(rules.table_size) * job.challenger_games / 1e6
+    workers.expect(seconds, is_compiled=job.playable.is_compiled(rules))
     found = Challengers(job, rules, bots, session)
     trials = [found.trial(number) for number in range(how.trials)]
     mixes = found.mixes(

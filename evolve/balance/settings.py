@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
@@ -35,6 +36,7 @@ from evolve.settings.recorded import Recorded
 _SAMPLES = 2000
 _LEAST_USUAL_GAMES, _LEAST_FRESH_GAMES, _USUAL_ROUNDS = 100, 2000, 60
 _SECONDS = 8  # of one core, for the search of a game for two whose games can be cut
+_QUICK_SECONDS = 15  # for the candidates of a challenge at one table
 _LONG_SECONDS = 60  # of one core, for a search whose games cannot be cut any further
 LEAST_GAMES = 20  # on which a challenger can be told from a lucky one
 
@@ -204,14 +206,16 @@ def _search(config: Config) -> tuple[Algorithm, Length]:
 
 
 def _sized_challenge(job: Job, game: Game, other: Player[Any], usual: int) -> tuple[ChallengerSettings, bool]:
-    """Take the first genome that can be afforded, with up to `usual` games a candidate. Tell if there is one."""
+    """Take the first genome that is quick, or else affordable, and up to `usual` games. Tell if there is one."""
     how, needed = job.settings.challengers, job.challenger_games
     candidates = sum(map(how.candidates, job.games)) / len(job.games)
-    for genome in [how.genome] if how.genome or len(game.genomes) < 2 else game.genomes:
+    genomes = [how.genome] if how.genome or len(game.genomes) < 2 else list(game.genomes)
+    for seconds, genome in product((_QUICK_SECONDS, _LONG_SECONDS), genomes):
         genes = game.genes_in(genome) if genome else game.genes
         table = Player("a challenger", game.with_genes(trial_genes(genes)[1])), other
-        games = game.affordable(how.games or max(needed, usual), [table, table[:1] * 2], candidates, _LONG_SECONDS)
-        if games >= needed:
+        tables = [table, table[:1] * 2]
+        if game.affordable(needed, tables, candidates, seconds) >= needed:
+            games = game.affordable(how.games or max(needed, usual), tables, candidates, seconds)
             return replace(how, genome=genome, games=games if games > needed else how.games), True
     return how, False
 

@@ -106,8 +106,8 @@ def test_a_pick_that_is_better_for_everyone_breaks_no_balance(game):
 
 
 def test_a_challenge_takes_the_quick_genome_unless_it_is_told_otherwise():
-    words = f"game={ROOT / 'examples' / 'caravan.py'}:Caravan", "table_sizes=[3,4,5]"
-    assert list(job_of(*words).challenger_genes) == ["aim", "wary", "heavy"]
-    assert len(job_of(*words, "challengers.genome=weighted", "challenge=true").challenger_genes) == 1
+    words = f"game={ROOT / 'examples' / 'pig_rules.py'}:Pig", "table_sizes=[3,4,5]"
+    assert list(job_of(*words).challenger_genes) == ["hold", "catch_up", "race"]
+    assert "hold" not in job_of(*words, "challengers.genome=weighted", "challenge=true").challenger_genes
     with pytest.raises(api.UserError, match=r"no genome best\. It has weighted and evolved"):
         job_of(*words, "challengers.genome=best")
