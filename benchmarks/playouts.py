@@ -65,7 +65,7 @@ def family():
         words = "advise", f"rules={rules}", "dice=[1,1,5,5,2,3]", "scores=[0,0,0,0]", "seat=1"
         seconds = median(farkle(*words)["wall"] for _ in range(5))
         yield Figure(f"`advise` on the first throw of four, `rules={rules}`", seconds, "s", most=2)
-    for line in re.findall(r"(?m)^farkle ((?:evolve|export|card) .*)$", _HOW_TO):
+    for line in re.findall(r"(?m)^farkle ((?:evolve |export |card persona).*)$", _HOW_TO):
         card = farkle(*line.split())
     text = json.dumps({key: card[key] for key in ("instructions", "charts")})
     Path("reader.py").write_text(f"CARD = {text!r}\n{_READER}", encoding="utf-8")
