@@ -168,6 +168,10 @@ def _trial(runner: Runner) -> Games:
     return runner.play([Bot("random")] * runner.seats, 0, range(_TRIAL_GAMES), False)
 
 
+def _are_same(*both: Games) -> bool:
+    return all(map(np.array_equal, *([*each[:3], *each.metrics.values()] for each in both)))
+
+
 def _compiled_or_plain(plain: Runner, machine: Callable[[], Compiled]) -> Runner:
     """Compiled code is used only if it plays a few games just as plain Python does."""
     try:
@@ -179,8 +183,7 @@ def _compiled_or_plain(plain: Runner, machine: Callable[[], Compiled]) -> Runner
             raise  # which plain Python would not notice, or not soon
         # Usually plain Python then fails too, and says why in its own words.
         return replace(plain, note=plain.design.not_compiled(f"Only compiled, it fails: {error}", ""))
-    one, two = ([*each[:3], *each.metrics.values()] for each in (games, _trial(plain)))
-    if all(map(np.array_equal, one, two)):
+    if _are_same(games, _trial(plain)):
         return runner
     return replace(plain, note=plain.design.not_compiled("Compiled, it played other games", "Please report that."))
 
@@ -204,9 +207,12 @@ def prepare(
     plain = runner = Runner(design, Plain(game, sources, pulse), identity, cache)
     if compile:
         runner = _compiled_or_plain(plain, lambda: Compiled.of(game, _example(design, genes), sources, cache))
-    usual_moves = float(_trial(runner).moves.mean())
+    if not _are_same(games := _trial(runner), _trial(runner)):
+        raise RulesError(
+            f"{design.name} played other games on the same luck. Keep all that changes in self, set by start."
+        )
     driver = plain.driver([Bot("random")] * design.seats)
     driver.play(0, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
     flags = (isinstance(getattr(driver.game(), each)(), bool) for each in design.methods.metrics)
     metrics = dict(zip(_bare(design.methods.metrics), flags, strict=True))
-    return replace(runner, metrics=metrics, shuffles=driver.progress()[2], usual_moves=usual_moves)
+    return replace(runner, metrics=metrics, shuffles=driver.progress()[2], usual_moves=float(games.moves.mean()))

@@ -1,6 +1,7 @@
 """The compiler's types. A `Type` is a union of kinds, and its words are a tag and then those of each kind."""
 
 import hashlib
+import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
@@ -40,7 +41,7 @@ class Constant:
     def of(cls, value: Any) -> "Constant":
         if value is None or isinstance(value, str | Enum):
             return cls(_tag(repr(value)), value)
-        name = getattr(value, "__qualname__", "<")
+        name = value.__code__.co_qualname if inspect.isfunction(value) else getattr(value, "__qualname__", "<")
         return cls(_tag(id(value)) if "<" in name else _tag(getattr(value, "__module__", ""), name), value)
 
     @property
@@ -57,7 +58,7 @@ class Tuple:
 
     @property
     def tag(self) -> int:
-        return _tag(self.cls.__qualname__, len(self.items))
+        return _tag(self.cls.__module__, self.cls.__qualname__, len(self.items))
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Reference:
 
     @property
     def tag(self) -> int:
-        return _tag(self.cls.__qualname__)
+        return _tag(self.cls.__module__, self.cls.__qualname__)
 
     @property
     def shape(self) -> Shape:

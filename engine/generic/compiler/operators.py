@@ -7,6 +7,7 @@ import operator
 import struct
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from engine.generic.compiler.flow import Value, Word, constant, flag, number, packed
@@ -41,6 +42,10 @@ class Deferred:
 def python_class(kind: Kind) -> type:
     stands_for: type = getattr(kind.cls, "stands_for", kind.cls)
     return stands_for
+
+
+def _is_object(kind: Kind) -> bool:
+    return isinstance(kind, Reference) and kind.cls not in (list, tuple)
 
 
 def class_attribute(cls: type, name: str) -> Any:
@@ -194,22 +199,15 @@ class Operators(Numbers):
     def protocol(self, name: str, operation: Callable[..., Any], owner: Value, *others: Value) -> Value:
         """An operation that an object has a special method for, such as `getitem`."""
 
-        def of(owner: Value, *others: Value) -> Value:
-            result = self.worked_out(operation, owner, *others) if isinstance(owner.kind, Constant) else None
-            return (
-                result
-                or self.special(name, owner, *others)
-                or self.not_possible(f"`{name}`", operation, owner, *others)
-            )
+        def by_method(owner: Value, *others: Value) -> Value:
+            return self.special(name, owner, *others) or self.not_possible(f"`{name}`", operation, owner, *others)
 
-        return self.cases(
-            owner,
-            lambda each: (
-                self.all_cases(others, lambda *rest: of(each, *rest))
-                if isinstance(each.kind, Constant)
-                else of(each, *others)
-            ),
-        )
+        def of(owner: Value) -> Value:
+            if not isinstance(owner.kind, Constant):
+                return by_method(owner, *others)
+            return self.all_cases([owner, *others], lambda *all_: self.worked_out(operation, *all_) or by_method(*all_))
+
+        return self.cases(owner, of)
 
     def index(self, value: Value) -> Word:
         """A value that has to be a whole number."""
@@ -226,13 +224,11 @@ class Operators(Numbers):
         kind = owner.kind
         if isinstance(kind, Tuple) and name in getattr(kind.cls, "_fields", ()):
             return owner.items[kind.cls._fields.index(name)]  # type: ignore[attr-defined]
-        if isinstance(kind, Reference) and kind.cls not in (list, tuple):
-            if name in self.shape(kind).fields and kind.cls.__module__.startswith(
-                "engine."
-            ):  # ours set all that they read
-                return self.field(owner, name)
-            inherited = lambda: self.bound(class_attribute(kind.cls, name), owner, name)  # noqa: E731
-            return self.either(self.is_set(owner, name), lambda: self.field(owner, name), inherited)
+        if _is_object(kind):
+            is_ours = kind.cls.__module__.startswith("engine.")  # which set all that they read
+            is_set = 1 if is_ours and name in self.shape(owner.reference).fields else self.is_set(owner, name)
+            inherited = partial(self.bound, class_attribute(kind.cls, name), owner, name)
+            return self.either(is_set, partial(self.field, owner, name), inherited)
         if not isinstance(kind, Constant) or inspect.isfunction(class_attribute(kind.cls, name)):
             return self.bound(class_attribute(kind.cls, name), owner, name)
         if not hasattr(kind.value, name):
@@ -246,12 +242,7 @@ class Operators(Numbers):
     def bound(self, found: Any, owner: Value, name: str) -> Value:
         """What an attribute of a class gives for one of its objects."""
         if found is UNKNOWN or inspect.ismemberdescriptor(found):
-            if (
-                isinstance(owner.kind, Reference)
-                and python_class(owner.kind) is owner.kind.cls not in (list, tuple)
-                and not hasattr(object, name)
-                and name != "__dict__"
-            ):
+            if _is_object(owner.kind) and python_class(owner.kind) is owner.kind.cls and not name.startswith("__"):
                 self.fail(AttributeError, f"{owner.kind.cls.__name__!r} object has no attribute {name!r}")
             self.not_possible(f"`.{name}`", operator.attrgetter(name), owner)
         if isinstance(found, property):
@@ -268,7 +259,7 @@ class Operators(Numbers):
 
     def set_attribute(self, owner: Value, name: str, value: Value) -> None:
         def of(owner: Value) -> None:
-            if not isinstance(kind := owner.kind, Reference) or kind.cls in (list, tuple):
+            if not _is_object(kind := owner.kind):
                 self.refuse(f"`.{name}` is set on something that all games share", "Keep it in an attribute of self.")
             if isinstance(found := class_attribute(kind.cls, name), property) and found.fset:
                 self.call(constant(found.fset), [owner, value])

@@ -208,6 +208,8 @@ def test_an_illegal_move_and_global_luck_are_refused():
         written(_SMALL.format("pass"), compile=False).play([own("wrong"), RANDOM], 1, range(1), False)
     with pytest.raises(RulesError, match="global generator"):
         written(_SMALL.format("self.die = luck.randint(1, 6)"), compile=False)
+    with pytest.raises(RulesError, match="other games on the same luck"):
+        written(_SMALL.format("SEEN.append(move); self.left += len(SEEN) < 9"), compile=False)
     with pytest.raises(UserError, match=r"needs a method make\(self, move, random\)"):
         written(_SMALL.format("pass").replace("move, random):", "move):"))
 
