@@ -230,7 +230,7 @@ def _usual_games(job: Job, generations: int) -> tuple[int, int]:
     tables = [(middle, each.player) for each in job.pool] or [(middle, middle)]
     matches = generations * job.spec.population * (job.settings.racing + 1) / 2
     fresh = game.affordable(_FRESH_GAMES * game.usual_games([middle]), tables, 1 if job.pool else _ROUNDS, seconds=4)
-    return job.genome.games or game.affordable(USUAL_GAMES, tables, matches, seconds=4), fresh
+    return job.genome.games or game.affordable(USUAL_GAMES, tables, matches), fresh
 
 
 def check(config: Config) -> Job:
