@@ -9,12 +9,13 @@ spare bits then decide whether that throw stays or gives way to its alias (Walke
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.compiled import Floats, Ints, inline, inner, kernel
-from engine.farkle.die import JOKER, DiceSet
+from engine.farkle.die import DiceSet
 from engine.farkle.hands import Hands
 from engine.farkle.throws import Throws, throw_weights
 from engine.random import below, chance, draw, spare
@@ -22,6 +23,7 @@ from engine.random import below, chance, draw, spare
 # A turn that is still going after this many throws is taken never to end, and its game is unfinished.
 MOST_THROWS = 10_000
 STAY_BITS = 29
+_THREE_DICE = tuple(product(range(1, 7), repeat=3))
 
 
 class Aliases(NamedTuple):
@@ -62,11 +64,11 @@ def offer_coin(deal: int, turn_index: int) -> float:
 
 def faces(rolled: int, dice: DiceSet) -> tuple[int, ...]:
     """What these dice show in an ordered throw."""
-    shown = []
-    for die in reversed(dice):
-        shown.append(rolled % 6 + 1 if rolled % 6 or not die.joker else JOKER)
-        rolled //= 6
-    return tuple(reversed(shown))
+    shown = (_THREE_DICE[rolled // 216] + _THREE_DICE[rolled % 216])[6 - len(dice) :]
+    for die in dice:
+        if die.joker:
+            return tuple([each.faces[face - 1] for face, each in zip(shown, dice, strict=True)])
+    return shown
 
 
 def rolled_for(shown: Sequence[int]) -> int:

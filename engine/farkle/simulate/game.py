@@ -145,23 +145,13 @@ class GameState:
     @property
     def view(self) -> View:
         position, unit = self.position, self.tables.unit
+        me, least = position.me, minimum(self.tables, position.me.opened) * unit
+        # By position, since a class asks for every throw and keywords take twice as long.
         return View(
-            dice=self.dice,
-            keeps=self.keeps,
-            turn=self.turn,
-            me=position.me.score * unit,
-            opponent=position.opponent * unit,
-            seat=position.seat + 1,
-            last_turn=position.last_turn,
-            minimum=minimum(self.tables, position.me.opened) * unit,
-            farkles_in_a_row=position.me.streak,
-            chance=self.chance,
-            rules=self.setup.rules,
-            scores=self.scores,
-            thrown=self.thrown,
-            own_dice=self.sets[position.seat],
-            triple=self.hands.triples[self.hand],
-        )
+            self.dice, self.keeps, self.turn, me.score * unit, position.opponent * unit, position.seat + 1,
+            position.last_turn, least, me.streak, self.chance, self.setup.rules, self.scores, self.thrown,
+            self.sets[position.seat], self.hands.triples[self.hand],
+        )  # fmt: skip
 
     @property
     def choices(self) -> tuple[SetAside, ...]:
@@ -184,7 +174,7 @@ class GameState:
         if shown:
             rolled = first + rolled_for(shown)
         else:
-            index = retry_index(self._throw_index, self.misses)
+            index = retry_index(self._throw_index, self.misses) if self.misses else self._throw_index
             rolled = ordered_throw(self.hands, throws, hand, self._deal, self.turns, index)
         self.dice = faces(rolled - first, self.thrown)
         if shown and self.dice != tuple(shown):
@@ -217,7 +207,7 @@ class GameState:
     def play(self, move: Move | None) -> Throw:
         if self.winners is not None:
             raise UserError("the game is over")
-        start, thrown = (self.turns + 1, self.seat, self.dice), self.thrown
+        start, thrown = (self.turns + 1, self.position.seat, self.dice), self.thrown
         if self.wins_at_once:
             self.winners, self.turns = 1 << self.seat, self.turns + 1
             return Throw(*start, (), 0, self.turn, "win", "this throw wins the game at once", self.scores, thrown)
@@ -261,8 +251,8 @@ class GameState:
 
     def _end_turn(self, banked: int, left: int) -> None:
         position, standings = self.position, list(self.standings)
-        after = standings[self.seat] = settle(self.tables, position.me, banked)
-        self.farkles[self.seat] += not banked
+        after = standings[position.seat] = settle(self.tables, position.me, banked)
+        self.farkles[position.seat] += not banked
         is_last = is_over(self.tables, position, after.score)
         leaves_offer = not is_last and self.turns + 1 < self.setup.turn_limit
         self.resume(Start(self.turns + 1, tuple(standings), banked * leaves_offer, left, True))

@@ -12,7 +12,7 @@ from engine.farkle.hands import hands_of
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona, dice_words
 from engine.farkle.personas.scripted import Offer, Scripted, View
-from engine.farkle.position import may_bank
+from engine.farkle.position import Position, may_bank
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Keep
 from engine.farkle.simulate.batch import Games
@@ -58,14 +58,17 @@ class Seated:
         self.persona, self.style, self._explains = persona, compile_persona(persona, setup), explains
         self.bot = persona.bot() if isinstance(persona, Scripted) else None
         self._dice = hands_of(setup.rules.dice, persona.dice).dice[-1]
+        self._planned: tuple[Position, TurnPlan] | None = None
 
     def move(self, game: GameState) -> Move | None:
-        if game.sets[game.seat] != self._dice:
+        if game.sets[game.position.seat] != self._dice:
             raise ValueError(f"seat {game.seat + 1} was handed other dice than its persona has")
         if not game.keeps:
             return self._answer(game, game.offer) if game.offer else None
         tables, throws, throw = game.tables, game.tables.throws, game.throw_class
-        made, turn = plan(tables, self.style, game.position), game.turn // tables.unit
+        if not self._planned or self._planned[0] is not game.position:
+            self._planned = game.position, plan(tables, self.style, game.position)
+        made, turn = self._planned[1], game.turn // tables.unit
         if tables.lands:
             throw = fitting(tables, made, throw, turn)
         if self.bot:

@@ -163,7 +163,7 @@ def test_paired_players_have_their_own_shares_and_the_spread_of_their_difference
     game = FarkleMatches(setup(target=1000, players=size, turn_limit=3 * size), Path("outputs"))
     one, two, other = Player("one", GREEDY), Player("two", CAUTIOUS), Player("other", RISKY)
     match = Match({}, (one, other), True, 4, table_size=size).on(range(60))
-    (joint,) = play_paired(game, [one, two], [match], Workers(), lambda done: None)
+    (joint,) = play_paired(game, [one, two], [[match]], Workers(), lambda done: None)
     own = [match._replace(players=(each, other)) for each in (one, two)]
     tallies = play(game, own, Workers())
     assert np.array(joint.shares) == pytest.approx(np.array([each.read("p1_share") for each in tallies]))
