@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -24,6 +23,7 @@ _SIMULATIONS, _MOST_COST = (1000, 300, 100, 30, 10), 30_000
 _HOPELESS_COST = 2_000_000  # microseconds a game, past which no search plays at all
 _JUDGES = {True: 400, False: 100}  # simulations, by whether the game is compiled
 _SAMPLED_GAMES, _SAMPLED_MOVES = 2000, {True: 2_000_000, False: 30_000}
+_DESCRIBED_GAMES, _DESCRIBED_MOVES = 20, 200
 _MOST_OWN_BOTS, _STEP_COST, _VIEW_COST = 12, 12, 25
 
 
@@ -53,10 +53,10 @@ def _views(runner: Runner, judge: Bot, key: int, number: int, steps: Sequence[St
 def _words(runner: Runner, moves: Sequence[Hashable]) -> list[str]:
     """`describe` may read the position, so a move gets words only if it has the same ones wherever they are asked."""
     words: dict[Hashable, set[str]] = {move: set() for move in moves}
-    for number in range(20):
+    for number in range(_DESCRIBED_GAMES if "describe" in runner.design.places else 0):
         play = runner.begin([Bot("random")] * runner.seats, 0, number, False)
-        for offered in islice(iter(lambda play=play: list(play.moves), []), 200 * hasattr(play.game, "describe")):
-            for move in words.keys() & offered:
+        while play.moves and len(play.made) < _DESCRIBED_MOVES:
+            for move in words.keys() & play.moves:
                 words[move].add(str(play.game.describe(move)))
             play.make(play.choose())
     return [schema.label(own.pop() if len(own) == 1 else str(move)) for move, own in words.items()]

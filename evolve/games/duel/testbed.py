@@ -64,7 +64,10 @@ class DuelSpectator(Spectator):
 
     def worths(self, match: Match, number: int, steps: Sequence[Step], luck: int) -> list[list[float]]:
         key = stream(match.key, "worths", number, luck)
-        return [[abs(step.seat - x) for x in shares_after(*step.position, key, _PLAYOUTS)] for step in steps]
+        whites = (
+            shares_after(rules, table, hands, moves, key, _PLAYOUTS) for *_, (rules, table, hands, moves) in steps
+        )
+        return [[1 - x if step.seat else x for x in own] for step, own in zip(steps, whites, strict=True)]
 
     def estimate_cost(self, steps: Sequence[Step], of_moves: bool) -> float:
         choices = [len(each.moves) for each in steps if len(each.moves) > 1] or [1]

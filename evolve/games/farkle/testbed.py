@@ -96,7 +96,7 @@ class PlayoutSpectator(FarkleSpectator):
         return [[next(values)[step.seat] for _ in step.moves] for step in steps]
 
     def estimate_cost(self, steps: Sequence[Step], of_moves: bool) -> float:
-        one = 30 + _TURN_COST * _PLAYOUTS * (2 + steps[-1].position[0].turns / 2)
+        one: float = 30 + _TURN_COST * _PLAYOUTS * (2 + steps[-1].position[0].turns / 2)
         return 4 * (one + 60) if of_moves else one
 
 
