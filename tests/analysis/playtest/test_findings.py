@@ -77,7 +77,7 @@ def test_the_figures_for_pig_are_the_exact_ones():
     words = f"game={ROOT}/examples/pig_rules.py:Pig", "ladder=[hold20,optimal]"
     exact, played = (_playtest(*words, f"exact={each}", seconds=10) for each in (True, False))
     assert exact["seat_shares"][0] == pytest.approx(0.5305927, abs=1e-7)
-    assert exact["rungs"][1]["win_share"] == pytest.approx(1 - 0.4451, abs=1e-4)
+    assert _is_near(played["rungs"][1], "win_share", exact["rungs"][1]["win_share"])
     assert _is_near(played["levels"][-1], "seat1_share", 0.5305927) and _is_near(played, "skill", exact["skill"])
 
 
