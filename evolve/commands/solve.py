@@ -37,6 +37,7 @@ class Job(NamedTuple):
     against: Player[Any] | None
     dice: DiceSet = ()
     other_dice: DiceSet = ()
+    seconds: float = 0  # of its check, since only solving shows whether a game from its rules can be solved
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,8 +79,9 @@ def check(config: Config) -> Job:
     game = game_of(settings)
     against = None if settings.against is None else game.player(settings.against, "against")
     if not plays_farkle(config):
+        started = time.perf_counter()
         solvable(game, "solve").check_exact([against] if against else ())
-        return Job(settings, game, against)
+        return Job(settings, game, against, seconds=time.perf_counter() - started)
     dice, other_dice = settings.dice_of("p1_dice"), against.persona.dice if against else settings.dice_of("p2_dice")
     if against or not settings.rules.farkle_penalty or settings.rules.players > 2:
         check_solvable(settings.rules, dice, *([] if against else [other_dice]))
@@ -116,9 +118,9 @@ def _response(other: Player[Any], by_seat: Sequence[float]) -> BestResponse:
     )
 
 
-def _from_rules(game: Solvable, against: Player[Any] | None, session: Session) -> Solved:
+def _from_rules(game: Solvable, against: Player[Any] | None, spent: float, session: Session) -> Solved:
     session.progress("Solving", None)
-    started = time.perf_counter()
+    started = time.perf_counter() - spent
     (positions, share), draw = game.solution(), None
     if not against and game.is_exact_cheap(()):
         draw = game.playable().work_out(exact_match(game.named["optimal"], game.named["optimal"], False))["draw"]
@@ -135,7 +137,7 @@ def _from_rules(game: Solvable, against: Player[Any] | None, session: Session) -
 def run(job: Job, session: Session) -> Solved:
     session.note(*job.game.origin_notes([job.against] if job.against else ()))
     if isinstance(job.game, Solvable):
-        return _from_rules(job.game, job.against, session)
+        return _from_rules(job.game, job.against, job.seconds, session)
     setup, solutions = job.settings.setup, Solutions(job.settings.root, session.watcher)
     session.progress("Loading", None)
     load_kernels()

@@ -45,6 +45,7 @@ _USUAL_SIMULATIONS, _MOST_SEARCHED = (100, 30, 10), 60_000
 _GAMES, _LEAST_DEALS, _MATCH_SECONDS = 100_000, 5, 3.0
 _HABIT_GAMES, _PROBED_DEALS = 500, 30
 _SMALL = 20_000  # positions, up to which matches are worked out unasked
+_SOLVED_UNASKED = 1_200_000  # positions, up to which `optimal` is among the usual opponents
 _EXACT_COST = 1_000_000  # microseconds, for a game that is not small
 
 
@@ -73,9 +74,9 @@ def _solution(source: Source) -> engine.Solution:
 
 
 @lru_cache(4096)
-def _is_small(source: Source) -> bool:
+def _is_small(source: Source, most: int = _SMALL) -> bool:
     """Listing even a small game's positions takes seconds in plain Python."""
-    return runners.prepared(source).compiled and runners.run(source, methodcaller("positions", _SMALL)) is not None
+    return runners.prepared(source).compiled and runners.run(source, methodcaller("positions", most)) is not None
 
 
 class RulesGame(ClassGame, Solvable):
@@ -155,10 +156,16 @@ class RulesGame(ClassGame, Solvable):
         return self.pool_for(exact=False, is_tournament=False)
 
     def pool_for(self, exact: bool, is_tournament: bool) -> Sequence[Bot]:
-        """Games against `random` tell good bots apart too seldom, unless they are all that brings variety."""
+        """Games against `random` tell good bots apart too seldom, unless they are all that brings variety.
+
+        Without `optimal`, a search may learn the others' flaws in place of the game.
+        """
         own, searcher = self.prepared.own_bots, "optimal" if exact else f"mcts-{_USUAL_SIMULATIONS[-1]}"
         names = own or [*(["weighted"] if self._weights else []), searcher]
-        pool = [self.player(name, "pool") for name in names]
+        runner = self.prepared.runner
+        if runner and self.seats == 2 and not (runner.is_hidden or runner.shuffles):
+            names = [*names, "optimal"] if _is_small(self._source(), _SOLVED_UNASKED) else names
+        pool = [self.player(name, "pool") for name in dict.fromkeys(names)]
         return [*pool, self.named["random"]] if is_tournament or (own and self._plays_alike(pool[0])) else pool
 
     def _plays_alike(self, player: Bot) -> bool:

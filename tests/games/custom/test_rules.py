@@ -156,6 +156,14 @@ def test_self_play_has_an_exact_exploitability():
     assert 0 <= found["exact_exploitability"] < 0.05
 
 
+def test_optimal_is_a_usual_opponent_where_the_game_can_be_solved():
+    two, three = (job_of(COIN, f"game.players={seats}", command="evolve").pool for seats in (2, 3))
+    assert [[each.player.name for each in pool] for pool in (two, three)] == [
+        ["bold", "idle", "optimal"],
+        ["bold", "idle"],
+    ]
+
+
 def test_a_game_without_bots_gets_ready_made_ones_and_fewer_games_for_slow_ones():
     job = job_of(*nim(), command="match")
     assert [each.name for each in job.players] == ["mcts-100"] * 2
