@@ -79,7 +79,8 @@ def seats(seeds):
         result = farkle("balance", game, "table_sizes=[3,4,5]", f"seed={seed}")
         print(f"Caravan, seed {seed}: {result['winner']['settings']} in {result['wall']:.0f} s. {result['headline']}")
         found = f"game.head_start={result['rules']['head_start']}"
-        for words, bot, games in (([], "weighted", 5000), ([found], "weighted", 20_000), ([found], "mcts-100", 5000)):
+        tries = ([], "careful", 20_000), ([found], "weighted", 20_000), ([found], "mcts-100", 15_000)
+        for words, bot, games in tries:
             for size in (3, 4, 5):
                 table = f"game.players={size}", f"p1={bot}", f"p2={bot}", f"games={games}", f"seed={seed + 1}"
                 match = farkle("match", game, *words, *table)
