@@ -202,8 +202,8 @@ def _read_aims(game: Game, layer: Mapping[str, Any], aims: dict[Quantity, Aim]) 
             continue
         parts = _parts(value, _PARTS, key) if isinstance(value, Mapping) else {"value": value}
         is_share = metric_of(game, quantities[known], {}).is_share
-        names = {part: key if each is value else f"{key}.{part}" for part, each in parts.items()}
-        aim = {part: _amount(each, names[part], located(each) or where, is_share) for part, each in parts.items()}
+        keys = {part: key if each is value else f"{key}.{part}" for part, each in parts.items()}
+        aim = {part: _amount(each, keys[part], located(each) or where, is_share) for part, each in parts.items()}
         aim = aims.get(quantities[known], {}) | aim if aim.keys() == {"tolerance"} else aim
         if ("value" in aim) == bool(aim.keys() & {"at_least", "at_most"}):
             raise UserError(f"{where}{key} needs either a value, or at_least and at_most (one or both)")
