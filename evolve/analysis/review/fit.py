@@ -76,7 +76,8 @@ def _likelihoods(choices: int, fewest: int, most: int) -> Floats:
     """By the number of misses above the fewest, relative to that. More than half are no better than half."""
     counts = np.minimum(np.arange(fewest, most + 1), choices / 2)
     logs = np.array([math.lgamma(_LAPSES[0] + each) + math.lgamma(_LAPSES[1] + choices - each) for each in counts])
-    return np.exp(np.minimum.accumulate(logs) - logs[0])
+    relative: Floats = np.exp(np.minimum.accumulate(logs) - logs[0])
+    return relative
 
 
 def fitted(grid: Grid, misses: Ints, choices: int) -> Fit:

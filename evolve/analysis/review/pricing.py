@@ -82,7 +82,7 @@ class Judge(Protocol):
 class _Exact:
     def __init__(self, solutions: Solutions) -> None:
         self._solutions, self._solved = solutions, dict[Hashable, tuple[Solution, Policy]]()
-        self._latest: tuple[Hashable, Solution, TurnWorths] | None = None
+        self._latest: tuple[object, Solution, TurnWorths] | None = None
 
     def _turn(self, game: GameState) -> tuple[Solution, TurnWorths]:
         rules, position = game.setup.rules, game.position

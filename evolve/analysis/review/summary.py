@@ -37,7 +37,7 @@ def outcomes(game: Priced) -> Iterator[Outcome]:
         start, result = game.shares[seat, [0, -1]].tolist()
         cost, gifts = float(game.costs[movers == seat].sum()), float(play[seat, movers != seat].sum())
         account = Account(start=start, luck=float(luck[seat].sum()), gifts=gifts, play=gifts - cost, result=result)
-        about = {"seat": seat + 1, "score": played.end.scores[seat], "finished": played.end.winners is not None}
+        about: Fields = {"seat": seat + 1, "score": played.end.scores[seat], "finished": played.end.winners is not None}
         yield from [Outcome(game=played.name or "", player=name, cost=cost, account=account, **about)] if name else ()
 
 
