@@ -22,11 +22,11 @@ from engine.generic.compiler.kinds import Constant, Tuple, Types, UnsupportedErr
 from engine.generic.compiler.operators import Bound, Deferred, Operators, class_attribute, is_deferred
 from engine.generic.compiler.sources import Definition, definition, is_generator, is_library, is_ours, local_names
 from engine.generic.hints import APART, FLAT
-from engine.generic.library import functions, heap, mappings, sequences
+from engine.generic.library import functions, heap, iterators, mappings, sequences
 
 _DEEPEST, _DEEPEST_CALL, _MOST_COPIES = 60, 900, 16
 _LONGEST_FLAT = 6000  # lines of a function with those that it calls
-_REPLACED = {**functions.REPLACED, **sequences.REPLACED, **mappings.REPLACED, **heap.REPLACED}
+_REPLACED = {**functions.REPLACED, **sequences.REPLACED, **iterators.REPLACED, **mappings.REPLACED, **heap.REPLACED}
 # On strings and numbers that are known, Python does these itself.
 _PURE = (str, int, float, ord, chr, repr, format)
 _LETTERS = "compiled code cannot loop over a string where there may also be a list or a tuple. Use tuples for both"

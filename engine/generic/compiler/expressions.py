@@ -25,7 +25,7 @@ from engine.generic.compiler.flow import (
 from engine.generic.compiler.kinds import Constant, Kind, Tuple, UnsupportedError
 from engine.generic.compiler.operators import UNKNOWN, is_told_by_tag, known, python_class
 from engine.generic.compiler.sources import is_ours
-from engine.generic.library import functions, mappings, sequences
+from engine.generic.library import functions, iterators, mappings, sequences
 
 OPERATORS: dict[type, str] = {
     **{ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv", ast.Mod: "mod"},
@@ -247,7 +247,7 @@ class Expressions(Calls):
         keywords = {str(each.arg): self.value(each.value) for each in node.keywords}
         starred = [place for place, each in enumerate(node.args) if isinstance(each, ast.Starred)]
         if callee == constant(zip) and starred == [0] and len(given) == 1:
-            return self.helper(sequences.transposed, *given)
+            return self.helper(iterators.transposed, *given)
 
         def spread(*tuples: Value) -> Value:
             arguments = list(given)
