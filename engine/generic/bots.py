@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 from engine.generic.errors import MethodError
 from engine.generic.graph import Index
 from engine.generic.hints import apart
+from engine.generic.library.luck import draw
 from engine.generic.mcts import Search, Tree
-from engine.generic.positions import fingerprint, move_key
+from engine.generic.positions import move_key
 from engine.generic.referee import MOST_ON_OFFER, Referee
 from engine.generic.weighted import weigh
 
@@ -86,8 +87,8 @@ class Bots:
     def position(self) -> int:
         """Its number in the solution."""
         numbers = self._best.numbers
-        if not (number := numbers.slots[numbers.slot(fingerprint(self.referee.game))]):
-            raise MethodError("make", "led to a position that solving did not find. No rule may read a `_` attribute")
+        if not (number := numbers.slots[numbers.slot(self.referee.shelf.fingerprint(self.referee.game))]):
+            raise MethodError("make", "led to a position that solving did not find. Keep all that changes in self")
         return number
 
     def _own_move(self, player: Seated) -> int:
@@ -95,6 +96,7 @@ class Bots:
         referee = self.referee
         if referee.is_hidden:
             referee.mark()
+            referee.luck.seek(draw(referee.whim.key, ~referee.length), 0)  # in case the game has kept it
             referee.imagine(referee.mover(), referee.whim)
         if player.kind == EVOLVED and hasattr(referee.game, "evolved"):
             key = move_key(referee.game.evolved(player.genes, referee.whim), 0)

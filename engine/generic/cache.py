@@ -25,7 +25,7 @@ def _our_code() -> tuple[object, ...]:
     return digest(*python_files(Path(__file__).parent)), processor(), sys.version_info[:2]
 
 
-def _constants(space: Any, sources: Sources, seen: set[int]) -> Iterator[str]:
+def constants(space: Any, sources: Sources, seen: set[int]) -> Iterator[tuple[str, Any]]:
     """The data of the designer's modules and classes, which may have come from another file or the environment."""
     module = sys.modules.get(getattr(space, "__module__", ""), space)
     if id(space) in seen or getattr(module, "__file__", None) not in sources:
@@ -33,21 +33,21 @@ def _constants(space: Any, sources: Sources, seen: set[int]) -> Iterator[str]:
     seen.add(id(space))
     for name, value in [("", module), *(("", each) for each in getattr(space, "__bases__", ())), *vars(space).items()]:
         if inspect.ismodule(value) or inspect.isclass(value) or inspect.isfunction(value):
-            yield from _constants(value, sources, seen)
+            yield from constants(value, sources, seen)
         elif not name.startswith("__") and not hasattr(value, "__get__"):
-            yield f"{name}={value!r}"
+            yield name, value
 
 
 def key_of(subject: type, sources: Sources, *others: object) -> str:
     """Tells one state of a designer's class, and of the engine, from another."""
-    parts = _our_code(), subject.__qualname__, sorted(sources.items()), *_constants(subject, sources, set()), *others
+    parts = _our_code(), subject.__qualname__, sorted(sources.items()), *constants(subject, sources, set()), *others
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def program(cls: type, examples: Mapping[str, Sequence[Any]], sources: Sources, folder: Path | None) -> Program:
     """As `compiled`. The values of the examples do not matter, so other settings need no compiling."""
     data, given = Data(Typing()), examples["__init__"]
-    key = key_of(type(given[0]), sources, cls.__name__, [list(signature(data.type_of(each))) for each in given])
+    key = key_of(type(given[0]), sources, cls.__name__, [signature(data.type_of(each), {}) for each in given])
     path = folder and folder / f"{key}.pickle"
     if key not in _programs and path:
         with suppress(OSError, EOFError, pickle.UnpicklingError, AttributeError, ImportError):

@@ -2,14 +2,18 @@
 
 import dis
 import inspect
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from engine.errors import UserError
 from engine.generic.bots import Methods
 from engine.generic.compiler.flow import Failure, Place
 from engine.generic.errors import MethodError, RulesError
+from engine.generic.positions import reachable
 from engine.generic.referee import MOST_SEATS
 
 _NEEDED = {"start": "random", "moves": "", "make": "move, random", "outcome": "player"}
@@ -57,6 +61,19 @@ class Design:
             )
         methods = Methods(*(tuple(sorted(each, key=lambda method: places.get(method, ()))) for each in families))
         return cls(name, seats, methods, places, "redeal" in given and not _does_nothing(kind.redeal))
+
+    def check_copyable(self, game: Any) -> None:
+        """Bots look ahead in copies of the game, which must know no more than it and leave it alone."""
+        for each in reachable(game):
+            if isinstance(each, random.Random | np.random.Generator | np.random.RandomState):
+                raise RulesError(
+                    f"{self.name} has a random generator of its own. Draw only from the argument `random`."
+                )
+            if inspect.isfunction(each) and any(part is game for part in reachable(each)):
+                place = Place(each.__code__.co_filename, each.__code__.co_firstlineno)
+                raise RulesError(
+                    f"{place.file}, line {place.line}: a function that uses self is kept. Make it a method."
+                )
 
     def mistake(self, failure: Failure, bot: str = "", situation: str = "") -> UserError:
         """`bot` is the method of the bot that is to move."""

@@ -8,6 +8,7 @@ from engine.generic.explorer import Explorer, Room
 from engine.generic.hints import apart, flat
 from engine.generic.library.luck import draw
 from engine.generic.mcts import Tree
+from engine.generic.positions import Shelf
 from engine.generic.referee import Referee
 
 
@@ -60,6 +61,9 @@ class Driver:
     def progress(self) -> tuple[int, int, bool]:
         """The number of the game, its moves so far, and whether anything has been shuffled."""
         return self._number, self.referee.length, self.referee.luck.has_shuffled
+
+    def shelves(self) -> tuple[Shelf, Shelf]:
+        return self.referee.shelf, self._explorer.shelf
 
     def game(self) -> Any:
         return self.referee.game

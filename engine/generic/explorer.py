@@ -7,13 +7,14 @@ import numpy as np
 from engine.errors import BeyondExactError
 from engine.generic.bots import ANY, Bots
 from engine.generic.graph import RAREST_OUTCOME, Graph, Index
-from engine.generic.positions import Shelf, fingerprint
-from engine.generic.referee import MOST_ON_OFFER
+from engine.generic.positions import Shelf
+from engine.generic.referee import MOST_ON_OFFER, NEEDS_REDEAL
 
 TOO_LARGE = "too large"
 _FRACTION = "it calls random.random, whose outcomes cannot be listed. Use randint or choice"
 _TOO_RARE = f"a move or the start has outcomes that are rarer than one in {1 / RAREST_OUTCOME:,.0f}"
 _BOT_SAMPLES = "a bot's move depends on more luck than can be listed"
+_SHUFFLES = f"`redeal` {NEEDS_REDEAL}"
 _START, _WAITING_WORDS = -1, 1 << 24
 
 
@@ -35,20 +36,20 @@ class Room(NamedTuple):
 
 class Explorer:
     def __init__(self, bots: Bots, room: Room) -> None:
-        self._bots, self._referee, self._room, self._shelf = bots, bots.referee, room, Shelf(room.space)
+        self._bots, self._referee, self._room, self.shelf = bots, bots.referee, room, Shelf(room.space)
         self._odds = [0.0] * MOST_ON_OFFER
         self._positions, self._moves, self._links, self._waiting, self._outcomes = 1, 0, 0, 0, 0
 
     def _number(self) -> int:
         """Of the present position."""
-        room, found = self._room, fingerprint(self._referee.game)
+        room, found = self._room, self._referee.shelf.fingerprint(self._referee.game)
         if not (number := room.numbers.slots[slot := room.numbers.slot(found)]):
             number = room.numbers.slots[slot] = self._positions
-            if number == len(room.last_links) or not self._shelf.has_room():
+            if number == len(room.last_links) or not self.shelf.has_room():
                 raise BeyondExactError(TOO_LARGE)
             room.numbers.prints[2 * number], room.numbers.prints[2 * number + 1] = found
-            self._shelf.compact()
-            room.waiting[self._waiting], room.waiting[self._waiting + 1] = number, self._shelf.push(self._referee.game)
+            self.shelf.compact()
+            room.waiting[self._waiting], room.waiting[self._waiting + 1] = number, self.shelf.push(self._referee.game)
             room.last_links[number], self._positions, self._waiting = -1, number + 1, self._waiting + 2
         return number
 
@@ -111,6 +112,8 @@ class Explorer:
         graph.movers[position] = seat = referee.mover()
         if not (is_free := self._bots.kinds[seat] == ANY):
             self._list_choices(count)
+        elif referee.luck.has_shuffled and not hasattr(referee.game, "redeal"):
+            raise BeyondExactError(_SHUFFLES)
         referee.mark()
         for index in range(count):
             if is_free or self._odds[index]:
@@ -130,7 +133,7 @@ class Explorer:
         while self._waiting:
             self._waiting -= 2
             at = room.waiting[self._waiting + 1]
-            referee.game, referee.length = self._shelf.restore(referee.game, at), 0
-            self._shelf.drop(at)
+            referee.game, referee.length = self.shelf.restore(referee.game, at), 0
+            self.shelf.drop(at)
             self._expand(room.waiting[self._waiting])
         return self._positions

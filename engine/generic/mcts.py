@@ -15,7 +15,7 @@ import numpy as np
 from engine.generic.errors import MethodError
 from engine.generic.hints import flat
 from engine.generic.library.luck import draw
-from engine.generic.positions import fingerprint, move_key
+from engine.generic.positions import move_key
 from engine.generic.referee import MOST_MOVES, MOST_ON_OFFER, MOST_SEATS, Referee
 
 MOST_SIMULATIONS = 1_000_000
@@ -102,7 +102,7 @@ class Search:
             node, is_new, is_lucky = tree.keys[slot], not tree.visits[slot], referee.luck.draws != draws
             sure = -1 if is_lucky or referee.is_hidden else slot
             if is_lucky and not (is_new or referee.is_hidden):
-                node = draw(node, fingerprint(referee.game)[0])
+                node = draw(node, referee.shelf.fingerprint(referee.game)[0])
         if is_proven and sure >= 0:
             tree.proven[sure] = winners
         for step in range(0, depth, 2):

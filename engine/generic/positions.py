@@ -1,10 +1,14 @@
 """Keeping positions and telling them apart, in plain Python. Compiled code has its twins in `library/heap.py`."""
 
 import copy
+import enum
+import gc
 import hashlib
 import itertools
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from types import FunctionType, ModuleType
 from typing import Any
 
 from engine.generic.library.luck import Luck, draw
@@ -15,7 +19,10 @@ _codes: dict[Any, int] = {}
 class Shelf:
     """A stack of copies of a game."""
 
-    pulse: Callable[[], object] = staticmethod(lambda: None)
+    # The machine sets these.
+    pulse: Callable[[], object]
+    constants: Mapping[int, Any]  # by their ids; they are not copied
+    private: frozenset[str]  # the attributes that are part of the position although they start with `_`
 
     def __init__(self, space: memoryview) -> None:
         self._games: list[Any] = []
@@ -31,14 +38,19 @@ class Shelf:
         return True
 
     def push(self, game: Any) -> int:
-        self._games.append(copy.deepcopy(game))
+        self._games.append(copy.deepcopy(game, dict(self.constants)))
         return len(self._games) - 1
 
     def restore(self, game: Any, at: int) -> Any:
-        return copy.deepcopy(self._games[at])
+        return copy.deepcopy(self._games[at], dict(self.constants))
 
     def drop(self, at: int) -> None:
         del self._games[at:]
+
+    def fingerprint(self, game: Any) -> tuple[int, int]:
+        """128 bits of the position, so that two of millions have the same with a chance under 1e-25."""
+        own = sorted(each for each in attributes_of(game).items() if each[0][0] != "_" or each[0] in self.private)
+        return struct.unpack("2q", hashlib.blake2b(repr(_plain(own, (id(game),))).encode(), digest_size=16).digest())
 
 
 def blank(length: int) -> list[Any]:
@@ -58,29 +70,37 @@ def attributes_of(value: Any) -> dict[str, Any]:
     return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else dict(state)
 
 
-def _plain(value: Any) -> Any:
-    """Equal values give the same nested tuples, which are written alike."""
+def _plain(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """Equal values of one class give the same nested tuples, which are written alike."""
     if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
         return int(value)
+    if isinstance(value, enum.Enum):
+        return type(value).__qualname__, value.name
     if value is None or isinstance(value, float | str | bytes | range):
         return value
+    if isinstance(value, Luck | type | FunctionType) or type(value) is object:
+        return id(value)
+    if id(value) in within:  # it refers back to what holds it
+        return "back", within.index(id(value))
+    inner = partial(_plain, within=(*within, id(value)))
     if isinstance(value, set | frozenset):
-        return tuple(sorted(map(_plain, value), key=repr))
-    if isinstance(value, dict):
-        return _plain(list(value.items()))
-    if isinstance(value, Luck) or callable(value) or hasattr(type(value), "__members__"):
-        return repr(value)
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist())
-    if hasattr(value, "__iter__") and not attributes_of(value):
-        return tuple(map(_plain, value))
-    return type(value).__name__, _plain(sorted(attributes_of(value).items())) or repr(value)
+        return tuple(sorted(map(inner, value), key=repr))
+    if isinstance(value, dict) or hasattr(value, "tolist"):
+        return inner(list(value.items()) if isinstance(value, dict) else value.tolist())
+    if type(value) in (list, tuple):
+        return tuple(map(inner, value))
+    items = tuple(map(inner, value)) if isinstance(value, Sequence) else ()
+    return type(value).__qualname__, items, inner(sorted(attributes_of(value).items()))
 
 
-def fingerprint(game: Any) -> tuple[int, int]:
-    """128 bits of the position, so that two of millions have the same with a chance under 1e-25."""
-    position = _plain(sorted(each for each in attributes_of(game).items() if not each[0].startswith("_")))
-    return struct.unpack("2q", hashlib.blake2b(repr(position).encode(), digest_size=16).digest())
+def reachable(*roots: Any) -> Iterator[Any]:
+    """All data that these hold, with what their inner functions have captured."""
+    seen, waiting = set[int](), list(roots)
+    while waiting:
+        if id(value := waiting.pop()) not in seen and not isinstance(value, type | ModuleType):
+            seen.add(id(value))
+            waiting += (value.__closure__ or ()) if isinstance(value, FunctionType) else gc.get_referents(value)
+            yield value
 
 
 def move_key(move: Any, seed: int) -> int:

@@ -12,15 +12,16 @@ from engine.errors import BeyondExactError, UserError
 from engine.generic import cache as programs
 from engine.generic import exact
 from engine.generic.bots import KINDS, Best, Bot, Seated
+from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.kinds import UnsupportedError
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import Design
 from engine.generic.driver import Setup
-from engine.generic.errors import RulesError
+from engine.generic.errors import MethodError, RulesError
 from engine.generic.exact import Odds, Solution
 from engine.generic.explorer import Room
 from engine.generic.graph import Index
-from engine.generic.machines import NO_ROOM, Compiled, Plain
+from engine.generic.machines import GLOBAL_LUCK, NO_ROOM, Compiled, Plain, global_luck
 from engine.generic.mcts import MOST_SIMULATIONS, Tree
 from engine.generic.play import Play, View
 from engine.generic.referee import MOST_MOVES, NEEDS_REDEAL
@@ -202,17 +203,22 @@ def prepare(
     `sources` has the text of the designer's files, and `cache` is a folder for compiled code. Plain Python calls
     `pulse` at every move. A compiled runner can be pickled, and be used by several threads.
     """
-    design = Design.of(game := kind(**settings))
+    before, game = global_luck(), kind(**settings)
+    design = Design.of(game)
+    design.check_copyable(game)
+    if global_luck() != before:
+        raise design.mistake(Failure(None, MethodError, ("__init__", GLOBAL_LUCK)))
     identity = programs.key_of(kind, sources, sorted(settings.items()))
-    plain = runner = Runner(design, Plain(game, sources, pulse), identity, cache)
+    plain = runner = Runner(design, machine := Plain(game, sources, pulse), identity, cache)
     if compile:
-        runner = _compiled_or_plain(plain, lambda: Compiled.of(game, _example(design, genes), sources, cache))
+        runner = _compiled_or_plain(plain, lambda: Compiled.of(machine, _example(design, genes), cache))
     if not _are_same(games := _trial(runner), _trial(runner)):
         raise RulesError(
             f"{design.name} played other games on the same luck. Keep all that changes in self, set by start."
         )
     driver = plain.driver([Bot("random")] * design.seats)
-    driver.play(0, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
+    driver.play(1, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
+    design.check_copyable(driver.game())
     flags = (isinstance(getattr(driver.game(), each)(), bool) for each in design.methods.metrics)
     metrics = dict(zip(_bare(design.methods.metrics), flags, strict=True))
     return replace(runner, metrics=metrics, shuffles=driver.progress()[2], usual_moves=float(games.moves.mean()))

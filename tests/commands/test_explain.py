@@ -59,7 +59,10 @@ def test_ranges_hold_the_persona_and_rules_without_exact_odds_are_simulated():
     assert "Raise games or tolerance" in result["notes"][0]
 
 
-@pytest.mark.parametrize("genome", [name for name in options("genome") if name not in ("game", "dice")])
+_OF_OTHER_GAMES = "game", "weighted", "evolved"
+
+
+@pytest.mark.parametrize("genome", [name for name in options("genome") if name not in (*_OF_OTHER_GAMES, "dice")])
 def test_a_champion_of_every_shipped_genome_with_genes_can_be_explained(genome):
     here = {"rules.target": 500, "workers": 0, "track": False, "seed": 1}
     evolved = api.run("evolve", *TINY, genome=genome, generations=1, **here)

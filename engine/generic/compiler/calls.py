@@ -98,7 +98,7 @@ class Calls(Operators):
     frame: Frame
 
     def __init__(self, sources: Mapping[str, str | bytes]) -> None:
-        self._sources = sources
+        self.sources = sources
         self._frames: dict[object, Frame] = {}
         self._deferred: dict[object, Value] = {}
         self._routines: dict[FunctionType, Routine] = {}
@@ -212,7 +212,7 @@ class Calls(Operators):
             self.refuse(f"`{name}` is not compiled", "Write what it does as a helper method, or leave it out.")
         if not is_library(function.__code__.co_filename) or function in APART:
             self.leave_guess()
-        node = definition(function, self._sources)
+        node = definition(function, self.sources)
         variables = self._bind(_signature(function, follow_wrapped=False), arguments, keywords)
         node_name = re.sub("[^A-Za-z0-9]", "_", function.__qualname__)
         routine = self._routines.setdefault(function, Routine(f"{node_name}.{len(self._routines)}", node, function))

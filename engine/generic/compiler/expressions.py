@@ -252,7 +252,7 @@ class Expressions(Calls):
         def spread(*tuples: Value) -> Value:
             arguments = list(given)
             for place, each in reversed(list(zip(starred, tuples, strict=True))):
-                if not isinstance(each.kind, Tuple):
+                if not isinstance(each.kind, Tuple) or python_class(each.kind) is not each.kind.cls:
                     self.refuse("`*` spreads a list here", "Unpack it first, as in `row, column = move`.")
                 arguments[place : place + 1] = each.items
             return self.call(callee, arguments, keywords)

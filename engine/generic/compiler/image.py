@@ -3,7 +3,7 @@
 import enum
 import inspect
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -113,14 +113,19 @@ class Data:
         return self._seen[key][1]
 
 
-def signature(held: Type, seen: frozenset[int] = frozenset()) -> Iterator[object]:
-    """All that compiled code depends on."""
+def signature(held: Type, numbers: dict[int, int]) -> list[object]:
+    """All that compiled code depends on. Shapes are numbered, since it matters which places share one."""
+    parts: list[object] = []
     for kind in held:
-        yield kind.tag, kind.cls.__name__
+        parts += kind.tag, kind.cls.__name__
         if isinstance(kind, Tuple):
-            yield [list(signature(each, seen)) for each in kind.items]
-        elif isinstance(kind, Reference) and id(kind.shape) not in seen:
-            yield {name: list(signature(each, seen | {id(kind.shape)})) for name, each in kind.shape.fields.items()}
+            parts.append([signature(each, numbers) for each in kind.items])
+        elif isinstance(kind, Reference) and id(kind.shape) in numbers:
+            parts.append(numbers[id(kind.shape)])
+        elif isinstance(kind, Reference):
+            numbers[id(kind.shape)] = len(numbers)
+            parts.append({name: signature(each, numbers) for name, each in kind.shape.fields.items()})
+    return parts
 
 
 @dataclass(frozen=True)

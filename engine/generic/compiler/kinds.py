@@ -39,9 +39,12 @@ class Constant:
 
     @classmethod
     def of(cls, value: Any) -> "Constant":
-        if value is None or isinstance(value, str | Enum):
+        if isinstance(value, Enum):
+            return cls(_tag(type(value).__module__, type(value).__qualname__, value._name_), value)
+        if value is None or isinstance(value, str):
             return cls(_tag(repr(value)), value)
-        name = value.__code__.co_qualname if inspect.isfunction(value) else getattr(value, "__qualname__", "<")
+        code = value.__code__ if inspect.isfunction(value) else None
+        name = f"{code.co_qualname}:{code.co_firstlineno}" if code else getattr(value, "__qualname__", "<")
         return cls(_tag(id(value)) if "<" in name else _tag(getattr(value, "__module__", ""), name), value)
 
     @property

@@ -8,7 +8,7 @@ from engine.generic.compiler.kinds import BOOL, FLOAT
 from engine.generic.compiler.objects import Objects
 
 _TOO_LARGE = "a whole number left the range of ±9.2e18. Keep it smaller, with % for instance"
-_INEXACT = "a whole number beyond ±9e15 was mixed with fractions, which cannot hold it exactly"
+_INEXACT = "a whole number beyond ±9e15 is divided or compared with a float, which cannot hold it exactly"
 _COMPARISONS = {
     "eq": ("eq", "oeq"),
     "lt": ("slt", "olt"),
@@ -30,8 +30,10 @@ class Numbers(Objects, ABC):
         (word,) = value.words
         if value.kind == FLOAT:
             return self.emit(f"bitcast i64 {word} to double")
-        self.require(self.test("ule", self.op("add", word, 2**53), 2**54), OverflowError, _INEXACT)
         return self.emit(f"sitofp i64 {word} to double")
+
+    def _fits_double(self, value: Value) -> Word:
+        return 1 if value.kind == FLOAT else self.test("ule", self.op("add", value.words[0], 2**53), 2**54)
 
     def fraction(self, text: str) -> Value:
         return Value((FLOAT,), (self.emit(f"bitcast double {self.emit(text)} to i64"),))
@@ -105,8 +107,14 @@ class Numbers(Objects, ABC):
                 if name in names:
                     return whole(operation(name, *words))
         if name in _COMPARISONS:
-            return flag(self._compared(_COMPARISONS[name][1], self.double(one), self.double(two)))
+            doubles = self.double(one), self.double(two)
+            # Python compares exactly. Rounding can matter only where it makes the two equal.
+            fit = self.op("and", self._fits_double(one), self._fits_double(two))
+            self.require(self.op("or", fit, self._compared("une", *doubles)), OverflowError, _INEXACT)
+            return flag(self._compared(_COMPARISONS[name][1], *doubles))
         if name == "truediv":
+            for each in (one, two) if is_whole else ():
+                self.require(self._fits_double(each), OverflowError, _INEXACT)
             self.require(self.is_nonzero(two), ZeroDivisionError, "division by zero")
         elif is_whole or name not in ("add", "sub", "mul"):
             return None

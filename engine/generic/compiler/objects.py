@@ -13,7 +13,7 @@ from engine.generic.compiler.kinds import FLOAT, INT, Array, Constant, Reference
 from engine.generic.library.heap import CONSTANTS, LIMIT, TOP
 
 _LONGEST_LIST = 1 << 24
-_TOO_BIG = "the lists that are made here take too much memory. Look for one that grows without end"
+_TOO_BIG = "the lists of one move take too much memory. Look for one that grows without end, or use compile=false"
 
 
 class Objects(Flow):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 from engine.generic.compiler.flow import Value, Word, constant, flag, number, packed
 from engine.generic.compiler.kinds import FLOAT, INT, Constant, Kind, Number, Reference, Tuple, leaves
 from engine.generic.compiler.numbers import Numbers
+from engine.generic.compiler.sources import is_ours
 from engine.generic.library import functions, sequences
 
 UNKNOWN = object()
@@ -52,9 +53,7 @@ def class_attribute(cls: type, name: str) -> Any:
     """As the class or its library twin defines it. Of the built-in classes, only the twins have attributes here."""
     for each in cls.__mro__[:-1]:
         for owner in _METHODS[each].__mro__[:-1] if each in _METHODS else [each]:
-            if name in vars(owner) and not inspect.ismethoddescriptor(vars(owner)[name]):
-                return vars(owner)[name]
-            if isinstance(vars(owner).get(name), staticmethod | classmethod):
+            if name in vars(owner) and owner.__module__ != "builtins":
                 return vars(owner)[name]
     return UNKNOWN
 
@@ -88,7 +87,14 @@ def _example(value: Value) -> Any:
 def is_told_by_tag(value: Value, other: Value) -> bool:
     """Whether it equals the other only if their tags do. A member of an IntEnum also equals a number."""
     is_constant = all(isinstance(kind, Constant) for kind in value.type)
-    return is_constant and not any(map(_is_mixed_enum, (*value.type, *other.type)))
+    return is_constant and not any(
+        _is_mixed_enum(kind) or _has_own_equality(kind) for kind in (*value.type, *other.type)
+    )
+
+
+def _has_own_equality(kind: Kind) -> bool:
+    file = getattr(getattr(kind.cls.__eq__, "__code__", None), "co_filename", "<")
+    return not file.startswith("<") and not is_ours(file)
 
 
 def _is_mixed_enum(kind: Kind) -> bool:
@@ -166,6 +172,8 @@ class Operators(Numbers):
             or (self.special(name, one, two) if are_numbers or not isinstance(one.kind, Number) else None)
             or self.special(_REFLECTED.get(name, f"r{name}"), two, one)
         )
+        if result is None and name == "mod" and one.kind.cls is str:
+            self.refuse("a string is made from a value that varies", "Use a tuple.")
         if result is None and name == "eq":
             return self._is(one, two) if one.kind.cls is two.kind.cls else flag(0)
         return result or self.not_possible(f"the operator `{name}`", operation, one, two)

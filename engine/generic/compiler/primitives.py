@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from engine.generic.bookkeeping import read_by_rules
 from engine.generic.compiler.calls import Places
 from engine.generic.compiler.expressions import is_instance
 from engine.generic.compiler.flow import Value, Word, constant, flag, number, packed, whole
@@ -113,12 +114,11 @@ class Primitives(Statements):
         kind = owner.reference
         for each in shapes_in(owner.type):
             self.shape(each)
-        names = [
-            name
-            for name, held in kind.shape.fields.items()
-            if not known(is_position)
-            or not (name.startswith("_") or (name not in kind.shape.changed and is_frozen(held)))
-        ]
+        names = list(fields := kind.shape.fields)
+        if known(is_position):
+            private = read_by_rules(self.sources.values())
+            names = [name for name in names if name in kind.shape.changed or not is_frozen(fields[name])]
+            names = [name for name in names if not name.startswith("_") or name in private]
 
         def read(name: str) -> Value:
             return self.either(

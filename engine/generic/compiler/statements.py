@@ -312,7 +312,7 @@ class Statements(Expressions):
                 self._match(pattern.pattern, subject, otherwise)
             if pattern.name:
                 self._set_name(pattern.name, subject)
-        elif isinstance(pattern, ast.MatchSequence):
+        elif isinstance(pattern, ast.MatchSequence) and not any(isinstance(n, ast.MatchStar) for n in pattern.patterns):
             self.cases(subject, items)
         elif isinstance(pattern, ast.MatchOr) and all(isinstance(each, ast.MatchValue) for each in pattern.patterns):
             need(self.helper(sequences.contains, packed(self.value(each.value) for each in pattern.patterns), subject))  # type: ignore[attr-defined]

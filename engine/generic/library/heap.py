@@ -91,6 +91,10 @@ class Shelf:
     def drop(self, at: int) -> None:
         self.end = at
 
+    @apart
+    def fingerprint(self, game: Any) -> Any:
+        return _digest(attributes(game, True), (0x1F3D_5B79_9B7D_3F15, 0x2E4C_6A88_A86C_4E26))
+
 
 def _mixed(word: int, state: Any) -> Any:
     return draw(state[0], word), draw(state[1], word)
@@ -116,15 +120,11 @@ def _digest_kind(value: Any, state: Any) -> Any:
     if isinstance(value, range):
         return _digest((value.start, value.stop, value.step), state)
     items = value if isinstance(value, (list, tuple)) else attributes(value, False)
-    state = _mixed(_SEQUENCE + len(items), state)
+    is_plain = isinstance(value, (list, tuple)) and not hasattr(value, "_fields")
+    state = _mixed(_SEQUENCE + len(items) if is_plain else bits_of(value), state)
     for place in places(items):
         state = _digest(item(items, place), state)
     return state
-
-
-@apart
-def fingerprint(game: Any) -> Any:
-    return _digest(attributes(game, True), (0x1F3D_5B79_9B7D_3F15, 0x2E4C_6A88_A86C_4E26))
 
 
 def move_key(move: Any, seed: int) -> Any:
@@ -137,7 +137,6 @@ def blank(length: int) -> Any:
 
 REPLACED = {
     positions.Shelf: Shelf,
-    positions.fingerprint: fingerprint,
     positions.move_key: move_key,
     positions.blank: blank,
     positions.gather: gather,

@@ -32,15 +32,25 @@ def zipped(first: Any, second: Any, *others: Any, strict: bool = False) -> Itera
         for one, rest in zip(first, zip(second, *others, strict=strict), strict=strict):
             yield (one, rest[0], rest[1]) if len(others) == 1 else (one, rest[0], rest[1], rest[2])
         return
-    second, place = _indexed(second), 0
-    for one in first:
-        if place >= len(second):
-            place = -1
-            break
-        yield one, second[place]
-        place += 1
-    if strict and place != len(second):
-        raise ValueError("the arguments of zip() differ in length")
+    if strict:
+        first, second = _indexed(first), _indexed(second)
+        if len(first) != len(second):
+            raise ValueError("the arguments of zip() differ in length")
+    place = 0
+    if hasattr(second, "__len__"):
+        second = _indexed(second)
+        for one in first:
+            if place >= len(second):
+                return
+            yield one, second[place]
+            place += 1
+    elif not hasattr(first, "__len__"):
+        refuse("`zip` of two generators is not compiled", "Make one of them a list.")
+    elif len(first := _indexed(first)):
+        for two in second:
+            yield first[place], two
+            if (place := place + 1) >= len(first):
+                return
 
 
 def transposed(rows: Any) -> Any:
@@ -61,12 +71,19 @@ def chained(*parts: Any) -> Iterator[Any]:
 
 
 def pairwise(items: Any) -> Iterator[Any]:
-    items = list(items)
-    return ((items[place - 1], items[place]) for place in range(1, len(items)))
+    last: Any = ()
+    for value in items:
+        if last:
+            yield last[0], value
+        last = (value,)
 
 
 def product(*parts: Any, repeat: int = 1) -> Iterator[Any]:
-    lists = [list(part) for part in parts] * repeat
+    """Like the next ones, it reads its arguments when it is called."""
+    return _product([list(part) for part in parts] * repeat)
+
+
+def _product(lists: Any) -> Iterator[Any]:
     at = [0] * len(lists)
     while all(lists):
         yield tuple(part[place] for part, place in zip(lists, at))  # noqa: B905
@@ -80,7 +97,7 @@ def product(*parts: Any, repeat: int = 1) -> Iterator[Any]:
 
 def _chosen(items: Any, count: int, gap: int) -> Iterator[Any]:
     """Indexes that rise by at least the gap, in order."""
-    items, at = list(items), [gap * place for place in range(count)]
+    at = [gap * place for place in range(count)]
     while not count or at[-1] < len(items):
         yield tuple(items[place] for place in at)
         last = count - 1
@@ -94,17 +111,29 @@ def _chosen(items: Any, count: int, gap: int) -> Iterator[Any]:
 
 
 def combinations(items: Any, r: int) -> Iterator[Any]:
-    return _chosen(items, r, 1)
+    return _chosen(list(items), r, 1)
 
 
 def combinations_with_replacement(items: Any, r: int) -> Iterator[Any]:
-    return _chosen(items, r, 0)
+    return _chosen(list(items), r, 0)
 
 
 def permutations(items: Any, r: Any = None) -> Iterator[Any]:
     items = list(items)
-    for at in product(range(len(items)), repeat=len(items) if r is None else r):
-        if all(at.count(place) == 1 for place in at):
+    return _arranged(items, len(items) if r is None else r)
+
+
+def _arranged(items: Any, count: int) -> Iterator[Any]:
+    if not count:
+        yield ()
+    at = [-1] if count else []
+    while at:
+        at[-1] += 1
+        if at[-1] == len(items):
+            at.pop()
+        elif at.count(at[-1]) == 1 and len(at) < count:
+            at.append(-1)
+        elif at.count(at[-1]) == 1:
             yield tuple(items[place] for place in at)
 
 

@@ -1,6 +1,7 @@
 """Small games whose answers are known."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 LINES = (0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)
 FIRST = [0]
@@ -192,3 +193,43 @@ class Collector:
 
     def metric_total(self):
         return sum(map(sum, self.piles))
+
+
+class Buy(NamedTuple):
+    count: int
+
+
+class Sell(NamedTuple):
+    count: int
+
+
+class Blank:
+    wins = False
+
+
+class Prize(Blank):
+    wins = True
+
+
+ACE = Blank()
+
+
+class LookAlikes:
+    """Only selling can win, with the chance 1/4 × 1/2. All that decides it differs only by class, or looks private."""
+
+    def start(self, random):
+        self.player, self.move, self.card, self.hand, self._coin, self._moves = 0, None, Blank(), [ACE], 0, 0
+
+    def moves(self):
+        return [Buy(1), Sell(1)] if self.move is None else []
+
+    def make(self, move, random):
+        self.move, self.card = move, Prize() if random.randrange(4) == 0 else Blank()
+        self._coin = random.randrange(2)
+        self._moves += random.randrange(3)
+
+    def outcome(self, player):
+        return (isinstance(self.move, Sell) and self.card.wins and self._coin == 1 and ACE in self.hand) != player
+
+    def bot_seller(self, random):
+        return Sell(1)

@@ -20,6 +20,21 @@ class Phase(Enum):
     PLAY = 2
 
 
+class Piece(Enum):
+    KING, KNIGHT = 1, 2
+
+    def __repr__(self):
+        return self.name[0]
+
+
+class Named:
+    def __init__(self, name):
+        self.name = name
+
+    def __eq__(self, other):
+        return self.name == other
+
+
 class Suit(IntEnum):
     CLUBS = 0
     HEARTS = 1
@@ -287,6 +302,20 @@ class Samples:
         for row in own:
             row.append(total)
         return own
+
+    def reading_times(self, n):
+        deck, hand, row = [1, 2, 3, 4, 5], [1, 2, 3], [n, 0, 0]
+        dealt, pairs = list(zip(range(n % 4), (deck.pop() for _ in range(5)))), combinations(hand, 2)  # noqa: B905
+        hand.pop()
+        for place, (one, two) in enumerate(itertools.pairwise(row)):
+            row[min(place + 2, 2)] += one + two
+        return dealt, deck, list(pairs), row, sum(1 for _ in itertools.permutations(range(n % 8)))
+
+    def equality_of_its_own(self, n):
+        return Named("ace" if n else "two") == "ace", list(Piece)[n % 2] == Piece.KING
+
+    def large_numbers_and_floats(self, n):
+        return max(-(10**18) + n, 1.5), 10**18 + n + 0.5
 
     def raising(self, n):
         assert n != 2, "two"

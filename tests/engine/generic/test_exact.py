@@ -81,3 +81,10 @@ def test_what_cannot_be_listed_is_refused_with_its_reason():
         runner_of("CoinPig").odds([Bot("mcts", 10), RANDOM])
     with pytest.raises(BeyondExactError, match="rarer than one in 1,000,000"):
         runner_of("Caravan", EXAMPLES / "caravan.py", compile=False).odds([RANDOM] * 4)
+
+
+@pytest.mark.parametrize("compile", [True, False])
+def test_positions_and_moves_that_only_look_alike_are_kept_apart(compile):
+    runner = runner_of("LookAlikes", compile=compile)
+    assert runner.solution().first_share == pytest.approx(1 / 8)
+    assert runner.odds([own("seller"), RANDOM]).winners[1] == pytest.approx(1 / 8)

@@ -193,6 +193,8 @@ class Game:
         ("self.text = f'{move} taken'", "a string is made from a number"),
         ("SEEN.append(move)", "a constant that all games share"),
         ("for each in {move, 9}: self.last = each", r"sorted\(\.\.\.\)"),
+        ("self.most = max(*range(move + 1))", "spreads a list"),
+        ("self.text = '%s%s' % (move, 1)", "a string is made"),
         ("self.big = 2**70", "more than 64 bits"),
     ],
 )
@@ -212,6 +214,36 @@ def test_an_illegal_move_and_global_luck_are_refused():
         written(_SMALL.format("SEEN.append(move); self.left += len(SEEN) < 9"), compile=False)
     with pytest.raises(UserError, match=r"needs a method make\(self, move, random\)"):
         written(_SMALL.format("pass").replace("move, random):", "move):"))
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("self.own = luck.Random(1)", "generator of its own"),
+        ("self.order = luck.random()", "global generator"),
+        ("self.rule = lambda: self.left", "line 5: a function that uses self"),
+    ],
+)
+def test_a_constructor_that_copies_could_not_follow_is_refused(line, error):
+    with pytest.raises(RulesError, match=error):
+        written(_SMALL.format("pass").replace("class Game:", f"class Game:\n    def __init__(self): {line}"))
+
+
+def test_a_shuffle_that_no_trial_meets_is_still_refused_to_optimal_play():
+    runner = written(_SMALL.format("if random.randrange(500) == 0: random.shuffle([1, 2])"), compile=False)
+    assert not runner.shuffles
+    with pytest.raises(UserError, match="`redeal` is missing"):
+        runner.solution()
+
+
+def test_an_object_may_refer_back_to_its_game():
+    runner = written(_SMALL.format("self.owners = [self]"))
+    assert runner.solution().first_share == 1
+
+
+def test_a_star_in_a_pattern_is_not_compiled():
+    runner = written(_SMALL.format("match (1, 2, move):\n            case (1, *rest): self.rest = rest"))
+    assert "line 10: `[1, *rest]` is not compiled" in runner.note
 
 
 def test_compiled_code_is_kept_by_the_text_and_serves_other_settings(tmp_path, monkeypatch):
