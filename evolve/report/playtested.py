@@ -1,6 +1,7 @@
 """The report on `playtest`: all of one run, or how the main figures go over a sweep."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from engine.statistics import Estimate
 from evolve.analysis.playtest import result as playtest
+from evolve.analysis.playtest.findings import not_looked_for
 from evolve.analysis.playtest.result import MOST_MOVES, Playtest, Sheet, amount_text
 from evolve.games.watching import FAVOURITE, MOST_DECISIONS, MOST_TURNS
 from evolve.output.words import listed
@@ -113,7 +115,10 @@ def _question(study: Study[Playtest]) -> str:
 
 def _answer(study: Study[Playtest], found: FollowUp) -> Iterator[str]:
     if result := _only(study):
-        yield from result.findings[: len(result.flaws)] or ["The playtest finds no flaw."]
+        missed = not_looked_for(result)
+        none = f"The playtest finds {'none of the flaws that it looked for' if missed else 'no flaw'}."
+        yield from result.findings[: len(result.flaws)] or [none]
+        yield from [f"The playtest did not look for {listed(missed, last='or')}."] if missed else []
         return
     skills = study.of(METRIC).query("of == 'skill'").sort_values("value", kind="stable")
     ends = [
@@ -125,7 +130,10 @@ def _answer(study: Study[Playtest], found: FollowUp) -> Iterator[str]:
         span = f"is {ends[0]}" if len(skills) == 1 else f"goes from {' to '.join(ends)}"
         yield f"On a scale from 0 to 1, skill {span}."
     flawed, runs = sum(bool(each.flaws) for each in study.results.values()), counted(len(study.results), "run")
-    yield f"The playtest finds flaws in {flawed} of the {runs}." if flawed else f"None of the {runs} finds a flaw."
+    gaps = Counter(listed(own, last="or") for each in study.results.values() if (own := not_looked_for(each)))
+    none = f"None of the {runs} finds {'any of the flaws that it looked for' if gaps else 'a flaw'}."
+    yield f"The playtest finds flaws in {flawed} of the {runs}." if flawed else none
+    yield from (f"In {count} of the {runs}, the playtest did not look for {flaws}." for flaws, count in gaps.items())
 
 
 def _remarks(study: Study[Playtest], work: Work) -> FollowUp:

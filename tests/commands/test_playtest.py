@@ -10,6 +10,7 @@ from tests.support import ROOT, read_csv
 
 PIG = {"game": f"{ROOT}/examples/pig.py:Pig", "game.target": 50, "budget.seconds": 1}
 HERE = {"seed": 1, "workers": 0, "track": False}
+UNSEEN = "a lack of skill, a runaway leader, a useless move or a dominant move"
 
 
 def _page(path):
@@ -24,6 +25,8 @@ def test_a_class_with_play_gets_its_bots_ranked_and_a_report():
     assert result["seat_shares"] == [result["levels"][-1][f"seat{seat}_share"] for seat in (1, 2)]
     assert "moves" not in result and "cannot be weighed" in result["notes"][0]
     assert all(each in _page(result["report"]) for each in result["findings"])
+    assert "finds none of the flaws that it looked for." in _page(result["report"])
+    assert f"The playtest did not look for {UNSEEN}." in _page(result["report"])
     assert read_csv(Path(result["output_dir"], "rungs.csv"))[0]["stronger"] == "steady"
     assert f"- {result['findings'][0]}" in list(load("playtest").lines(result))
 
@@ -35,6 +38,8 @@ def test_a_sweep_loads_into_pandas_and_more_budget_narrows_the_intervals():
     assert narrow == pytest.approx(wide / 2, rel=0.2)
     assert list(loaded.levels.groupby("budget.seconds").size()) == [2, 2] and len(loaded.rungs) == 2
     assert "skill goes from" in _page(sweep["report"])
+    assert "None of the 2 runs finds any of the flaws that it looked for." in _page(sweep["report"])
+    assert f"In 2 of the 2 runs, the playtest did not look for {UNSEEN}." in _page(sweep["report"])
 
 
 def test_one_bot_has_no_skill_to_measure():

@@ -25,22 +25,46 @@ def _is_above(share: Estimate, level: float, tries: float) -> bool:
     return share.value - (share.value - share.low) * NormalDist().inv_cdf(1 - 0.025 / tries) / Z > level + 1e-9
 
 
+def _is_below(share: Estimate, level: float, tries: float) -> bool:
+    return _is_above(Estimate(-share.value, -share.high, -share.low), -level, tries)
+
+
 def _best_seat(level: Level) -> tuple[int, Estimate]:
     return max(enumerate(level.shares, 1), key=lambda each: each[1].value)
 
 
 def _move_flaws(bot: str, moves: Sequence[Move]) -> Iterator[Flaw]:
     """A move that is seldom made is not useless if it is sometimes the only right one."""
-    useless = [x for x in moves if x.made.high < min(_SELDOM, x.by_chance / 2) and x.needed <= _NOISE]
-    dominant = [x for x in moves if x.made.low > 1 - _SELDOM and x.bettered <= _NOISE]
-    for flaw, found, how in (("useless", useless, "hardly ever"), ("dominant", dominant, "nearly always")):
+    tries = max(len(moves) / 2, 1)  # each flaw lies to one side, as the edge of a seat does
+    useless = [x for x in moves if _is_below(x.made, min(_SELDOM, x.by_chance / 2), tries) and x.needed <= _NOISE]
+    dominant = [x for x in moves if _is_above(x.made, 1 - _SELDOM, tries) and x.bettered <= _NOISE]
+    for flaw, found, how, exception, shown in (
+        ("useless", useless, "hardly ever", "needed", [x.needed for x in useless]),
+        ("dominant", dominant, "nearly always", "bettered", [x.bettered for x in dominant]),
+    ):
         if found:
             names = listed((f"“{each.move}”" for each in found), _MOST_NAMED)
             shares = listed((percent_text(each.made) for each in found), _MOST_NAMED)
             subject = f"The moves {names} look" if found[1:] else f"The move {names} looks"
             it = "them" if found[1:] else "it"
             made = f"{bot} {how} makes {it}, in {shares} of the decisions that offer {it}"
-            yield f"{flaw}_move", f"{subject} {flaw}: {made}."
+            # These have no interval, so the sentence gives the bare counts.
+            counts = (f"{share * x.offered:,.0f} of {x.offered:,}" for share, x in zip(shown, found, strict=True))
+            seen = f"{'They were' if found[1:] else 'It was'} clearly {exception} in {listed(counts, _MOST_NAMED)}"
+            yield f"{flaw}_move", f"{subject} {flaw}: {made}. {seen}."
+
+
+def _winning(bot: str, share: Estimate) -> str:
+    """Optimal play proves a forced win by an exact 100%, and has none once it drops a game."""
+    if bot == "optimal" and share.value < 1 - 1e-9:
+        return "nearly always wins"
+    return "has a forced win" if bot == "optimal" and share.low > 1 - 1e-9 else "may have a forced win"
+
+
+def not_looked_for(result: Playtest) -> list[str]:
+    """The flaws that its figures could not have shown."""
+    skill = [] if result.skill and result.has_random else ["a lack of skill"]
+    return skill + ([] if result.watched else ["a runaway leader", "a useless move", "a dominant move"])
 
 
 def _flaws(result: Playtest) -> Iterator[Flaw]:
@@ -50,7 +74,7 @@ def _flaws(result: Playtest) -> Iterator[Flaw]:
         never = f"{percent_text(worst.unfinished)} of games do not end"
         yield "stalls", f"The game stalls: with {worst.name} in every seat, {never}."
     if share.low >= _FORCED:
-        what = "has a forced win" if top.name == "optimal" and share.low > 1 - 1e-9 else "may have a forced win"
+        what = _winning(top.name, share)
         yield "forced_win", f"Seat {seat} {what}: with {top.name} in every seat, it wins {percent_text(share)}."
     if result.skill and result.has_random and result.skill.high < _NO_SKILL:
         what, rung = "little skill" if result.skill.low > 1e-9 else "no skill to speak of", result.rungs[-1]
@@ -70,13 +94,15 @@ def _fairness(result: Playtest, is_forced: bool) -> Iterator[str]:
     *lower, top = result.levels
     (seat, share), even, among = _best_seat(top), result.even, f"With {top.name} in every seat"
     widest = max(max(each.high - even, even - each.low) for each in top.shares)
+    stalled = f" That counts the {percent_text(top.unfinished)} of games that do not end as shared by all seats."
+    stalled = stalled if top.unfinished.value > _STALLS else ""
     if widest <= _FAIR:
-        within = f"within {math.ceil(1000 * widest) / 10:g} points of" if widest > 1e-9 else "exactly"
-        yield f"The seats are fair. {among}, each wins {within} an even share."
+        within = f"within {math.ceil(1000 * (widest - 1e-9)) / 10:.1f} points of" if widest > 1e-9 else "exactly"
+        yield f"{among}, each seat wins {within} an even share.{stalled}"
     elif not _is_above(share, even, len(top.shares) / 2):
-        yield f"No seat has a clear edge. {among}, the best is seat {seat} with {percent_text(share)}."
+        yield f"No seat has a clear edge. {among}, the best is seat {seat} with {percent_text(share)}.{stalled}"
     elif not is_forced:
-        yield f"Seat {seat} has an edge. {among} it wins {percent_text(share)}, where {even:.1%} is even."
+        yield f"Seat {seat} has an edge. {among} it wins {percent_text(share)}, where {even:.1%} is even.{stalled}"
     gaps = [
         (abs(one.value - other.value), math.hypot(one.high - one.low, other.high - other.low) / 2, place, level)
         for level in lower
@@ -106,7 +132,7 @@ def _skill(result: Playtest, has_none: bool) -> Iterator[str]:
     if leads := [x for x in dict.fromkeys([whole, *clear[-1:]]) if x.games_to_lead_high]:
         parts = (f"{lead_text(each)} for {each.stronger} against {each.weaker}" for each in leads)
         yield f"The number of games before the better player leads with 95% certainty is {', and '.join(parts)}."
-    reversed_ = [each for each in steps if each.win_share.high < result.even - 1e-9]
+    reversed_ = [each for each in steps if _is_below(each.win_share, result.even, len(steps))]
     for each in reversed_:
         wins = f"{each.stronger} wins only {percent_text(each.win_share)} against {each.weaker}"
         yield f"The ladder is not in order of strength: {wins}."
