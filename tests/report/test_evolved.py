@@ -8,7 +8,9 @@ import pytest
 
 from evolve import api
 from evolve.plots.kinds import shades
+from evolve.report.evolved.algorithms import _pair_cells
 from evolve.report.parts import stretches
+from evolve.stats.seeds import contrasts
 from tests.support import read_csv
 
 HERE = ["workers=0", "track=false", "fresh_games=20", "finalists=2", "widen=false"]
@@ -52,11 +54,24 @@ def test_unequal_budgets_and_few_seeds_are_named(fitness, unit):
     assert re.search(rf"The budgets differ.*population 12 had [\d,]+ {unit} a run", answer)
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "effect", "real"),
+    [
+        ([2], [1], "–", "too few seeds"),
+        ([3, 5, 7, 8], [1, 2, 4, 6], "0.81", "not shown"),
+        ([5, 6, 7, 8], [1, 2, 3, 4], "1.00, large", "yes"),
+    ],
+)
+def test_only_a_real_effect_is_called_large(one, other, effect, real):
+    (cells,) = map(_pair_cells, contrasts({"one": one, "other": other}))
+    assert (cells["effect size A"], cells["real"]) == (effect, real)
+
+
 def test_one_style_for_all_targets_is_given_as_its_simplest_persona():
     words = ["rules.target=2000,3000", "fitness=exact", "generations=8", "population=16", "seed=1"]
     sweep = api.sweep("evolve", *words, POOL, *HERE)
     answer, style = _answer(sweep), Path(sweep["report"]).with_name("style.yaml")
-    assert answer.startswith("The target score does not change the best style")
+    assert answer.startswith("Among the champions found, the target score does not change the best style")
     assert int(re.search(r"banks at (\d+)", answer)[1]) % 50 == 0
     for job in sweep["jobs"]:
         assert _share(style, job["rules"]["target"]) > job["exact_win_share"] - 0.001
@@ -65,7 +80,9 @@ def test_one_style_for_all_targets_is_given_as_its_simplest_persona():
 def test_a_setting_that_changes_the_best_style_is_said_to():
     words = ["rules=default,playmonster", "rules.target=2000", "fitness=exact", "generations=6", "seed=1"]
     sweep = api.sweep("evolve", *words, "population=16", POOL, *HERE)
-    loss = re.search(r"^The rule set changes the best style.* is ([\d.]+) points behind", _answer(sweep))[1]
+    answer = _answer(sweep)
+    assert answer.startswith("Among the champions found, the rule set changes the best style.")
+    loss = re.search(r" is ([\d.]+) points behind the best. With one seed, that may be chance in the search", answer)[1]
     losses = []
     for own, other in (sweep["jobs"], sweep["jobs"][::-1]):
         rules = [f"rules={own['rules']['name']}", "rules.target=2000", "method=exact", "seats=swap", "p2=greedy"]

@@ -168,10 +168,11 @@ def _verdict(pairs: list[Contrast], shares: Mapping[str, list[float]]) -> str:
 
 def _pair_cells(pair: Contrast) -> dict[str, str]:
     size = next(word for least, word in _SIZES if max(pair.effect, 1 - pair.effect) >= least)
+    effect = f"{pair.effect:.2f}, {size}" if pair.is_real else f"{pair.effect:.2f}" if pair.can_tell else "–"
     return {
         "pair": f"{pair.better} against {pair.worse}",
         "difference in points": share_points(pair.gap),
-        "effect size A": f"{pair.effect:.2f}, {size}",
+        "effect size A": effect,
         "p": f"{pair.p:.2g}",
         "real": "yes" if pair.is_real else "not shown" if pair.can_tell else "too few seeds",
     }

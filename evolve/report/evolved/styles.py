@@ -89,8 +89,8 @@ def _verdict(champions: Champions, met: Mapping[str, Comparison], file: Path | N
             write_text(file, champions.against(settings[0]).game.player_text(style.player))
         within = f"is within {share_points(style.loss)} points of" if style.loss else "does as well as"
         return (
-            f"the {key} does not change the best style: one player {within} the best champion for every {key}. "
-            f"{style.description.splitlines()[0]}"
+            f"among the champions found, the {key} does not change the best style: one player {within} the best "
+            f"champion for every {key}. {style.description.splitlines()[0]}"
         )
     if low.min() <= TOLERANCE:
         room = f"the games leave room for a loss of up to {share_points(high.min())} points"
@@ -99,9 +99,10 @@ def _verdict(champions: Champions, met: Mapping[str, Comparison], file: Path | N
     home, away = study.place(runs[closest], stop=1), study.place(settings[behind[:, closest, 0].argmax()], stop=1)
     loss = share_points(value[closest])
     loss += "" if champions.exact else f" ({100 * low[closest]:.2f} to {100 * high[closest]:.2f})"
+    noise = " With one seed, that may be chance in the search." if study.seeds == 1 else ""
     return (
-        f"the {key} changes the best style. The champion that loses least elsewhere evolved for {home}, and with "
-        f"{away} it is {loss} points behind the best."
+        f"among the champions found, the {key} changes the best style. The champion that loses least elsewhere "
+        f"evolved for {home}, and with {away} it is {loss} points behind the best.{noise}"
     )
 
 
