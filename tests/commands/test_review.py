@@ -11,6 +11,7 @@ from benchmarks.review import CLUB, taking_turns, write_log
 from engine.errors import UserError
 from engine.farkle.personas.classic import Custom
 from evolve import api
+from evolve.analysis.review.players import Tried
 from evolve.analysis.review.pricing import priced
 from evolve.cli.main import dispatch
 from evolve.commands import load
@@ -151,6 +152,32 @@ def test_throws_without_their_game_mean_what_they_do_in_advise():
         (decision,), position = game.decisions, dict(zip(("turn", "me", "opponent"), asked.split(), strict=True))
         moves = api.run("advise", SHORT, f"dice={listed(decision.moment.game.dice)}", **position)["moves"]
         assert decision.cost == next(x["cost"] for x in moves if x["bank"] and x["keep"] == [*decision.move.keep]) > 0
+
+
+def reviewed(rows, *words):
+    Path("log.csv").write_text(rows, encoding="utf-8")
+    found = api.run("review", SHORT, *words, log="log.csv", seed=1, track=False)
+    return found["players"], " ".join(map(str, load("review").lines(found)))
+
+
+def test_one_move_makes_no_habit_and_singles_out_no_style():
+    mistake = ",0,0,0,1 1 1 2 3 4,1,yes\n"
+    (once, twice), text = reviewed(f"player,turn,me,opponent,throw,keep,bank\nA{mistake}B{mistake}B{mistake}")
+    assert once["habits"] == [] and once["worst"][0]["cost"] > 0
+    assert [each["cost"] for each in twice["habits"]] == pytest.approx([2 * once["cost"]])
+    assert {once["nearest"], *once["as_near"]} == {each["name"] for each in once["styles"]}
+    assert "The log cannot tell it from" in text and "too high" not in text
+
+
+@pytest.mark.parametrize(("ahead", "behind", "is_nearer"), [(0, 0, False), (5, 0, False), (6, 0, True), (14, 6, False)])
+def test_a_style_is_nearer_only_beyond_chance(ahead, behind, is_nearer):
+    one, other = (Tried([True] * 50 + [first] * ahead + [not first] * behind, []) for first in (True, False))
+    assert (one.is_nearer(other), other.is_nearer(one)) == (is_nearer, False)
+
+
+def test_simulated_costs_come_with_their_bias():
+    _, text = reviewed(HEADER + "".join(f"1,{name},1 1 1 2 3 4,1,yes\n" for name in "ABC"), "games=100")
+    assert "A simulated cost tends to be too high" in text
 
 
 def test_all_impossible_rows_are_listed_and_no_others():

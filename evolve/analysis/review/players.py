@@ -1,5 +1,6 @@
 """What a player's decisions say about them: their habits, their worst moves, their persona and its nearest style."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,6 +29,7 @@ from evolve.files.persona_file import Player
 from evolve.output.terminal import dice_text
 
 _FOLDS = 5
+_LEVEL = 0.05
 _BLUNDER = 0.1  # a cost that an interval allows for, even if none so high was seen
 
 
@@ -75,7 +77,7 @@ def mistake(decision: Decision) -> Mistake:
 
 
 def habits(decisions: Sequence[Decision]) -> list[Habit]:
-    """The costliest first. Together they have the whole cost."""
+    """The kinds of mistake that were made more than once, the costliest first."""
     by_habit = defaultdict(list)
     for each in (each for each in decisions if each.cost):
         game = each.moment.game
@@ -84,10 +86,11 @@ def habits(decisions: Sequence[Decision]) -> list[Habit]:
         by_habit[text].append((points, each.cost))
     found = []
     for text, own in by_habit.items():
+        if len(own) == 1:
+            continue
         low, high = np.quantile([points for points, _ in own], [0.1, 0.9], method="nearest")
-        times = "once" if len(own) == 1 else f"{len(own):,} times"
         words = text.format(low if low == high else f"{low} to {high}")
-        found.append(Habit(text=f"{words} ({times})", cost=sum(cost for _, cost in own)))
+        found.append(Habit(text=f"{words} ({len(own):,} times)", cost=sum(cost for _, cost in own)))
     return sorted(found, key=lambda each: -each.cost)
 
 
@@ -101,6 +104,11 @@ class Tried(NamedTuple):
         known = [each for each in self.costs if each is not None]
         cost = None if len(known) < len(self.costs) else mean_cost(known) if any(known) else Estimate.known(0)
         return Likeness(name=name, agreement=float(np.mean(self.agreed)), cost_per_decision=cost)
+
+    def is_nearer(self, other: "Tried") -> bool:
+        """Beyond chance, by the two-sided sign test on the moves that only one of the two makes too."""
+        own = [mine for mine, theirs in zip(self.agreed, other.agreed, strict=True) if mine != theirs]
+        return 2 * sum(math.comb(len(own), count) for count in range(own.count(False) + 1)) / (1 << len(own)) < _LEVEL
 
 
 def tried(style: Player, decisions: Sequence[Decision]) -> Tried:

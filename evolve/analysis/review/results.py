@@ -80,7 +80,7 @@ class PlayerReview(Result):
     agreement: Estimate | None = None  # with moves that it was not fitted to
     bank_agreement: Estimate | None = None  # the same, for banking or throwing on alone
     nearest: str | None = None  # of the built-in styles
-    as_near: list[str]
+    as_near: list[str]  # those that the moves cannot tell from it
     styles: list[Likeness]
     habits: list[Habit]
     worst: list[Mistake]

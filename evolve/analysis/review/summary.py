@@ -94,12 +94,15 @@ def _with_fit(player: PlayerReview, turns: Turns) -> PlayerReview:
     )
 
 
-def _player(name: str, turns: Turns, results: Sequence[Outcome], styles: list[Likeness], built_in: int) -> PlayerReview:
+def _player(
+    name: str, turns: Turns, results: Sequence[Outcome], styles: dict[str, Tried], built_in: int
+) -> PlayerReview:
     """The first so many of the styles are `built_in`."""
     decisions, own = list(chain(*turns)), [each.account for each in results if each.player == name]
-    costs, most = [each.cost for each in decisions], max((each.agreement for each in styles[:built_in]), default=0)
+    costs = [each.cost for each in decisions]
     sums = {each.name: sum(getattr(account, each.name) for account in own) for each in fields(Account)}
-    nearest = [each.name for each in styles[:built_in] if each.agreement == most]
+    ranked = sorted(list(styles)[:built_in], key=lambda each: -sum(styles[each].agreed))
+    nearest = [each for each in ranked if not styles[ranked[0]].is_nearer(styles[each])]
     worst = sorted((each for each in decisions if each.cost), key=lambda each: -each.cost)
     return PlayerReview(
         name=name,
@@ -111,7 +114,7 @@ def _player(name: str, turns: Turns, results: Sequence[Outcome], styles: list[Li
         account=Account(**sums) if own else None,
         nearest=nearest[0] if nearest else None,
         as_near=nearest[1:],
-        styles=sorted(styles, key=lambda each: -each.agreement),
+        styles=sorted(_likenesses(styles), key=lambda each: -each.agreement),
         habits=habits(decisions),
         worst=list(map(mistake, worst[:MOST_WORST])),
     )
@@ -132,6 +135,6 @@ def reviews(
         every = list(chain(*turns))
         some = [every[at * len(every) // most] for at in range(most)] if len(every) > most else every
         trials.append({each.name: tried(each, some) for each in (*built_in, *styles) if some})
-        players.append(_with_fit(_player(name, turns, results, _likenesses(trials[-1]), len(built_in)), turns))
+        players.append(_with_fit(_player(name, turns, results, trials[-1], len(built_in)), turns))
     cheapest = sorted(_likenesses(*trials), key=lambda x: x.cost_per_decision.value if x.cost_per_decision else 0)
     return players, cheapest

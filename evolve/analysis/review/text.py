@@ -58,10 +58,10 @@ def _player(player: PlayerReview) -> Iterator[Any]:
     yield heading(f"\n{player.name}")
     yield from _fit(player)
     if nearest := next((each for each in player.styles if each.name == player.nearest), None):
-        equal = f" As near: {listed(player.as_near, 3)}." if player.as_near else ""
-        yield f"The nearest built-in style, {nearest.name}, makes {nearest.agreement:.0%} of these moves too.{equal}"
+        equal = f" The log cannot tell it from {listed(player.as_near, 3, 'or')}." if player.as_near else ""
+        yield f"Of the built-in styles, {nearest.name} makes the most of these moves, {nearest.agreement:.0%}.{equal}"
     if player.habits:
-        yield "The costliest habits:"
+        yield "The costliest habits, or mistakes that were made more than once:"
     for habit in player.habits:
         yield f"  {habit.text}: cost {_points(habit.cost)} in all"
     rows = [
@@ -77,6 +77,11 @@ def show_review(result: Review) -> Iterator[Any]:
     yield heading(f"A review of {result.throws:,} {'throw' if result.throws == 1 else 'throws'} in {result.log}: {how}")
     yield result.game.line
     yield "A cost is the win share that a move gives away, in percentage points."
+    if result.method == "simulate":
+        yield (
+            "A simulated cost tends to be too high, since the best of several noisy shares looks better than it is. "
+            "The intervals do not allow for that."
+        )
     rows = [
         [each.name, each.decisions, percent(each.best_moves, 0), _points(each.cost), _cost_text(each.cost_per_decision)]
         for each in result.players
