@@ -19,6 +19,17 @@ from tests.support import setup
 SIZES = {"a4": (595, 842), "letter": (612, 792)}
 EVERY_LINE = replace(EXPERT, behind=300, ahead=200, calm=500)
 WORDY = setup("zilch", ending="equal_turns", opening=500, hot_dice="must_throw", instant_win=("aaaaaa",), players=3)
+WORDY_PAIR = replace(WORDY, rules=replace(WORDY.rules, players=2, target=1000))
+# Under a penalty, an answer takes minutes to solve.
+KINDS_UNDER_RULES = [
+    pytest.param(persona, game_setup, (2, 2) if kind in backs else (1, 1), id=f"{kind}, {name}")
+    for name, game_setup, backs in (
+        ("default", setup(target=2000), ("master", "answer", "optimal")),
+        ("wordy", WORDY_PAIR, ("master",)),
+    )
+    for kind, persona in EVERY_KIND.items()
+    if (kind, name) != ("answer", "wordy")
+]
 SIX_KINDS = tuple(Die(f"die-{face}", tuple(1 + (side == face) for side in range(6))) for face in range(6))
 
 
@@ -38,14 +49,18 @@ def printed(sheet, paper):
 @pytest.mark.parametrize(
     ("persona", "game_setup", "sides"),
     [
-        (EVERY_KIND["custom"], setup(target=1000), (1, 1)),
-        (EVERY_KIND["max-score"], setup(players=3), (1, 1)),
-        (EVERY_LINE, setup(players=3), (1, 1)),
-        (EVERY_LINE, WORDY, (1, 2)),
-        (EVERY_KIND["master"], WORDY, (2, 2)),
-        (replace(EVERY_KIND["answer"], dice=SIX_KINDS), setup("kcd", target=500, ending="equal_turns"), (2, 2)),
+        *KINDS_UNDER_RULES,
+        pytest.param(EVERY_KIND["max-score"], setup(players=3), (1, 1), id="max-score for three"),
+        pytest.param(EVERY_LINE, setup(players=3), (1, 1), id="expert for three"),
+        pytest.param(EVERY_LINE, WORDY, (1, 2), id="wordy expert for three"),
+        pytest.param(EVERY_KIND["master"], WORDY, (2, 2), id="wordy master for three"),
+        pytest.param(
+            replace(EVERY_KIND["answer"], dice=SIX_KINDS),
+            setup("kcd", target=500, ending="equal_turns"),
+            (2, 2),
+            id="six kinds of dice",
+        ),
     ],
-    ids=["custom", "max-score", "expert", "wordy expert", "wordy master", "six kinds of dice"],
 )
 def test_the_whole_card_is_on_one_sheet(persona, game_setup, sides):
     sheet = Sheet.from_json(card_of(persona, game_setup))

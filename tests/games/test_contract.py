@@ -67,7 +67,8 @@ def tally_of(game, match, measure="summary"):
 
 
 def test_the_suite_covers_every_registered_game():
-    assert {type(job_of(*words).game).__module__ for words, _ in GAMES.values()} >= set(registry.GAMES.values())
+    modules = {*registry.GAMES.values(), "evolve.games.custom.rules"}  # a game from its rules is chosen as a class
+    assert {type(job_of(*words).game).__module__ for words, _ in GAMES.values()} == modules
 
 
 def test_a_seed_fixes_the_games_however_they_are_split_or_sent(game, players):

@@ -80,6 +80,8 @@ def test_the_report_on_a_study_follows_its_champions_up_and_outlasts_a_match():
     assert [text.index(each) for each in parts] == sorted(text.index(each) for each in parts)
     assert "Shares do not compare from one target score to another." in text
     assert "highest exact share" not in text
+    for own in (jobs[:2], jobs[2:]):
+        assert f"{statistics.mean(job['exact_win_share'] for job in own):.1%}" in text.partition("Shares do not")[0]
     assert "±" not in text
     assert f"{jobs[0]['genes']['lead_modifier']}, {jobs[1]['genes']['lead_modifier']}" in text
     assert "The seeds were 1 and 2" in text
@@ -96,6 +98,14 @@ def test_the_report_on_a_study_follows_its_champions_up_and_outlasts_a_match():
         statistics.mean(p["win_share"] for p in at_home) - away["win_share"], abs=1e-5
     )
     assert "extra_seconds=" in _text(api.run("report", runs=sweep["sweep_id"], extra_seconds=0)["path"])
+
+
+def test_the_best_of_comparable_champions_is_given_with_its_share_and_its_description():
+    sweep = api.sweep("evolve", *TINY, "rules.target=500", "seed=1,2", workers=0, track=False)
+    best = max(sweep["jobs"], key=lambda job: job["exact_win_share"])
+    text = _text(api.run("report", runs=sweep["sweep_id"], extra_seconds=0)["path"])  # no time to simplify it
+    assert f"seed {best['seed']}) wins {best['exact_win_share']:.1%}." in text
+    assert f"seed {best['seed']}) plays: {best['description']}" in text
 
 
 def test_lines_that_would_hide_each_other_share_a_label():
