@@ -10,13 +10,10 @@ from evolve.cli.main import dispatch
 from evolve.files.write import write_text
 from tests.support import ROOT
 
-HOW_TOS = (
-    "house-rules seat-more-players your-own-persona add-a-genome steer-evolution self-play-and-trade-offs keep-a-study"
-)
+HOW_TOS = """house-rules seat-more-players your-own-persona add-a-genome steer-evolution self-play-and-trade-offs
+keep-a-study choose-your-dice print-a-card review-your-games"""
 PAGES = ["README.md", "docs/tutorial.md", "docs/reference/python.md", "docs/reference/hydra.md"]
-PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()] + ["docs/how-to/choose-your-dice.md"]
-PAGES += ["docs/how-to/print-a-card.md"]
-PAGES += ["docs/how-to/review-your-games.md"]
+PAGES += [f"docs/how-to/{name}.md" for name in HOW_TOS.split()]
 SMALL = {
     "evolve": "generations=2 population=4 games=20 fresh_games=100 finalists=2 workers=0 track=false",
     "match": "games=100 track=false",
@@ -69,7 +66,7 @@ def test_the_examples_run(page):
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")):
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
