@@ -34,6 +34,7 @@ from evolve.games.stated import StatedGame
 from evolve.output.rules_text import JOKER_SENTENCE, house_instructions, meld_rows, rule_sentences
 from evolve.output.terminal import dice_text
 from evolve.settings.players import check_playable
+from evolve.settings.rules import rules_title
 
 _PARTS = {Fraction(1, 4): "¼", Fraction(1, 3): "⅓", Fraction(1, 2): "½", Fraction(2, 3): "⅔", Fraction(0): ""}
 _WORTH_CAUTIONS = 0.0025  # of win share: a card with cautions is harder to read than the others
@@ -307,7 +308,7 @@ def _sheet(player: Player, setup: Setup, other_dice: DiceSet, text: _Text, stren
         description=persona.describe(rules),
         instructions=instructions,
         charts=[SheetChart(**chart._asdict()) for chart in charts],
-        rules_in_words=" ".join([f"This card is for the {rules.name} rules.", *sentences]),
+        rules_in_words=" ".join([f"This card is for {rules_title(rules)}.", *sentences]),
         scoring=[list(row) for row in meld_rows(rules)],
         strength=strength.sentence(player.name, rules.players),
         card_win_share=strength.card_share,

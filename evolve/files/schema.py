@@ -229,6 +229,11 @@ class Dotted(float):
     """A number that was written like 10.000, which is ambiguous where a whole number is wanted."""
 
 
+def ungrouped(text: str) -> str:
+    """Take 1,500 or 1.500 for 1500. That is safe only in a field which visibly holds one whole number."""
+    return re.sub("[.,]", "", text) if re.fullmatch(r"\s*[-+−–]?[1-9]\d{0,2}[.,]\d{3}\s*", text) else text
+
+
 def _number(text: str, integer: bool) -> float | int:
     bare = re.sub("^[−–]", "-", text.strip())
     if re.fullmatch(rf"[-+]?\d{{1,3}}({_GROUP}\d{{3}})+([.,]\d+)?", bare):

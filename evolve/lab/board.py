@@ -3,7 +3,7 @@
 from nicegui import ui
 
 from engine.farkle.personas.base import dice_words
-from engine.farkle.simulate.game import TURN_ENDS, Throw
+from engine.farkle.simulate.game import TURN_ENDS, Throw, rotated
 from evolve.lab.charts import Chart, score_chart
 from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
 from evolve.lab.live_game import GamePlan, LiveGame
@@ -72,7 +72,8 @@ class Board:
 
     def _read_rules(self) -> None:
         assert self._live
-        open_rules(self._live.plan.setup.rules)
+        plan = self._live.plan
+        open_rules(plan.setup.rules, rotated(plan.names, plan.starter))
 
     def _lay(self, plan: GamePlan) -> None:
         """Make the parts that there are for each player. A slider changes none of them, and so stays quick."""

@@ -2,19 +2,23 @@
 
 import re
 
+from engine.errors import SettingError
 from evolve.files.wording import Worded
 from evolve.lab.rules_form import form
 
 
 def _labelled(setting: re.Match[str]) -> str:
     key, value = setting.groups()
-    if key not in form():
+    if not (field := form().get(key)):
         return setting[0]
-    return f"“{form()[key].label}: {value}”" if value else f"“{form()[key].label}”"
+    value = (value or "true").capitalize() if field.hint is bool else value
+    return f"“{field.label}: {field.choices.get(value, value)}”" if value else f"“{field.label}”"
 
 
 def for_page(message: str | BaseException) -> str:
     """A rule goes by the label of its field. One that is followed by a colon is a place in a file."""
     own = message.args[0] if isinstance(message, BaseException) and message.args else message
     text = own.on_page if isinstance(own, Worded) else str(message)
+    if isinstance(message, SettingError) and (rule := message.key.partition("."))[0] in form():
+        text = f"{form()[rule[0]].label} {rule[2]}".strip() + f": {message.problem}"
     return re.sub(r"\brules\.(\w+)\b(?![:.]\S|:)(?:=(\w+))?", _labelled, text).replace("`optimal`", "optimal play")

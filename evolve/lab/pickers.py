@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 from nicegui import events, ui
 
 from engine.errors import UserError
-from engine.farkle.rules import Rules
 from evolve.files.text import MOST_BYTES
 from evolve.lab.settings import CUSTOM, uploaded
 from evolve.lab.tab_state import TabState, given
-from evolve.lab.widgets import Notice, box, icon_button, island, select
+from evolve.lab.widgets import Mishap, Notice, box, clear_mishap, icon_button, island, select
 from evolve.settings.players import origin_notes
 
 Found = TypeVar("Found")
@@ -39,6 +38,7 @@ def file_button(
         except UserError as error:
             show_problem(error)
         else:
+            clear_mishap()
             show_problem("")
             use(found)
 
@@ -51,18 +51,18 @@ def file_button(
     return icon_button(purpose, "upload_file").on("click", js_handler=pick)
 
 
-def rules_picker(tab: TabState, name: str, use: Callable[[Rules], None]) -> None:
-    """Add a list of the rules on offer, which shows those in play. `use` gets others that are chosen."""
+def rules_picker(tab: TabState, name: str) -> None:
+    """Add a list of the rules on offer, which shows those in play."""
 
     def chosen() -> None:
-        if picker.value != tab.rule_set:
-            use(tab.rule_sets[picker.value])
+        if picker.value != tab.rule_sets.title:
+            tab.choose_rules(picker.value)
 
     def follow() -> None:
-        if (picker.options, picker.value) != (list(tab.rule_sets), tab.rule_set):
-            picker.set_options(list(tab.rule_sets), value=tab.rule_set)
+        if (picker.options, picker.value) != (list(tab.rule_sets.listed), tab.rule_sets.title):
+            picker.set_options(list(tab.rule_sets.listed), value=tab.rule_sets.title)
 
-    picker = select(name, list(tab.rule_sets), tab.rule_set, chosen)
+    picker = select(name, list(tab.rule_sets.listed), tab.rule_sets.title, chosen)
     tab.changed.subscribe(follow)
 
 
@@ -77,7 +77,7 @@ class PersonaPicker:
         """The dice that were chosen for the `seat` count in what it says about the persona."""
         self._tab, self._use, self.name, self._seat = tab, use, name, seat
         with island("picker") as self.box:
-            row, self._problem = box("field-row"), Notice("problem")
+            row, self._problem = box("field-row"), Mishap()
             with row:
                 self._select = select(role, choices(tab), name, self._chosen)
                 upload_button(tab, f"Upload a persona file as {role}", self._select.set_value, self._problem.show)
@@ -93,7 +93,6 @@ class PersonaPicker:
             self._describe()
 
     def _chosen(self) -> None:
-        self._problem.show()
         if self._select.value != self.name:
             self.show(self._select.value)
             self._use(self.name)

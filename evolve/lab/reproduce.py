@@ -63,7 +63,10 @@ def matchup_line(command: str, matchup: Matchup, **settings: Any) -> Line:
     named = [each if seat < 2 or each != matchup.entries[1] else None for seat, each in enumerate(matchup.entries)]
     players = {key: reference(each) for key, each in zip(ALL_PLAYERS, named, strict=False) if each}
     players["seats"] = "swap" if matchup.swap else None
-    return _farkle_line(command, players | settings, matchup.setup, matchup.entries, matchup.dice)
+    dice = list(matchup.dice)
+    if dice[1] is not None:  # which would go to later seats too
+        dice[2:] = (each.persona.dice for each in matchup.players[2:])
+    return _farkle_line(command, players | settings, matchup.setup, matchup.entries, dice)
 
 
 def card_line(setup: Setup, entry: Entry, dice: Sequence[DiceSet | None] = ()) -> Line:

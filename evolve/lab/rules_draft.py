@@ -12,6 +12,7 @@ from evolve.files import schema
 from evolve.files.names import suggestion
 from evolve.files.text import decode
 from evolve.files.yaml_data import parse
+from evolve.lab.messages import for_page
 from evolve.lab.rules_form import Field, form
 from evolve.settings.rules import check_stated, in_force, rules_in_file
 from evolve.settings.shipped import options
@@ -39,9 +40,13 @@ class Draft(NamedTuple):
             rules = Rules(**values)
             check_stated(data | {"melds": [pattern for pattern, _ in melds]}, rules.dice)
         except SettingError as error:
-            key, _, pattern = error.key.partition(".")
-            raise FieldError(f"{form()[key].label} {pattern}".strip() + f": {error.problem}", key) from None
+            raise FieldError(for_page(error), error.key.partition(".")[0]) from None
         return rules
+
+    def following(self, before: Rules, after: Rules) -> "Draft":
+        """Take up the settings that were changed elsewhere, and leave all else as it was typed."""
+        changed = draft_of(after).settings.items() - draft_of(before).settings.items()
+        return self._replace(settings={**self.settings, **dict(changed)})
 
 
 def _read(field: Field, value: Any) -> Any:
@@ -54,7 +59,9 @@ def _read(field: Field, value: Any) -> Any:
 def _typed(field: Field, text: str) -> Any:
     if get_origin(field.hint) is tuple:
         return _patterns(text)
-    return None if not text or (type(None) in get_args(field.hint) and schema.says_none(text)) else text
+    if not text or (type(None) in get_args(field.hint) and schema.says_none(text)):
+        return None
+    return text if field.hint is str else schema.ungrouped(text)
 
 
 def _patterns(text: str) -> list[str]:
@@ -65,10 +72,10 @@ def _patterns(text: str) -> list[str]:
 
 def _worth(text: str) -> str | list[str] | None:
     """Return one number, or a list. A bare comma or space may also group digits, so it separates only six values."""
-    values = re.split(r"\s*[/;]\s*|,\s+", text := text.strip("[] "))
-    if len(bare := re.split(r"[,\s]+", text)) == len(FACES) and not re.search("[/;]", text):
-        values = bare
-    return values if len(values) > 1 else text or None
+    splits = [re.split(each, text.strip("[] ")) for each in (r"\s*[/;]\s*|,\s+", r"\s+", ",")]
+    is_bare = len(splits[0]) == 1
+    values = next((each for each in splits if is_bare and len(each) == len(FACES)), splits[0])
+    return list(map(schema.ungrouped, values)) if len(values) > 1 else schema.ungrouped(values[0]) or None
 
 
 def _text(value: Any) -> str:

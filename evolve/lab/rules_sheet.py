@@ -1,11 +1,13 @@
 """Rules as the lab shows them to be read."""
 
+from collections.abc import Sequence
+
 from nicegui import ui
 
 from engine.farkle.rules import Rules, Setup
-from evolve.lab.tab_state import is_changed_preset
 from evolve.lab.widgets import icon_button, island, quiet_button, sheet, table
 from evolve.output.rules_text import meld_rows, rule_sentences
+from evolve.settings.rules import rules_title
 
 
 def draw_melds(rules: Rules) -> None:
@@ -17,8 +19,12 @@ def draw_sentences(rules: Rules) -> None:
         ui.label(sentence).classes("rule")
 
 
-def open_rules(rules: Rules) -> None:
-    with sheet(f"The {rules.name} rules", "rules-sheet") as dialog:
+def open_rules(rules: Rules, order: Sequence[str] = ()) -> None:
+    """`order` names the players of a game, from the one who starts."""
+    title = rules_title(rules)
+    with sheet(title[0].upper() + title[1:], "rules-sheet") as dialog:
+        if order:
+            ui.label(f"In this game, the order of play is {', '.join(order)}.").classes("about")
         draw_sentences(rules)
         draw_melds(rules)
         quiet_button("Close", "close", dialog.close)
@@ -39,7 +45,6 @@ class Caption:
         self._row.set_visibility(setup is not None)
         if setup:
             rules = self._rules = setup.rules
-            name, sense = f"the {rules.name} rules", "on" if setup.endgame else "off"
-            name = f"a changed form of {name}" if is_changed_preset(rules) else name
+            name, sense = rules_title(rules), "on" if setup.endgame else "off"
             played = f"The games follow {name}, to {rules.target:,} points, with endgame sense {sense}."
             self._text.text = " ".join([played, *more])

@@ -40,7 +40,7 @@ from evolve.lab.views.rules import RulesView
 from evolve.lab.views.study import StudyView
 from evolve.lab.views.tournament import TournamentView
 from evolve.lab.views.watch import WatchView
-from evolve.lab.widgets import Notice, box, island, panel
+from evolve.lab.widgets import Notice, box, clear_mishap, island, panel
 from evolve.lab.work import Work, stop_all
 from evolve.runtime.ports import LOOPBACK
 from evolve.runtime.signals import uninterrupted
@@ -112,6 +112,7 @@ class _Page:
                 self._lookout = Lookout(lab.archive, self._state)
             self._main = box("main")
         self._state.view_chosen.subscribe(self._go_to)
+        self._state.changed.subscribe(clear_mishap)
         navigated.subscribe(self._open)
         returned.subscribe(self._lookout.look)
         self._open(first)
@@ -125,6 +126,7 @@ class _Page:
         if name != self._shown:
             ui.navigate.history.push(f"/?view={name}")
             self._lost.show()
+            clear_mishap()
             self._open(name)
 
     def _open(self, name: str) -> None:

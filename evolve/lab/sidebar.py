@@ -4,7 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
-from engine.farkle.rules import MOST_PLAYERS, Rules
+from engine.farkle.rules import MOST_PLAYERS
 from evolve.files.persona_file import persona_text
 from evolve.files.yaml_data import read_yaml
 from evolve.lab import widgets
@@ -43,31 +43,19 @@ class Sidebar:
         button.props("aria-label=Settings").props["aria-describedby"] = rules.html_id
 
         def follow() -> None:
-            rules.text = f"{self._tab.rule_set}, to {self._tab.setup.rules.target:,} points"
+            rules.text = f"{self._tab.rule_sets.title}, to {self._tab.setup.rules.target:,} points"
 
         self._tab.changed.follow(follow)
 
     def _rules(self) -> None:
         tab = self._tab
 
-        def choose(rules: Rules) -> None:
-            players = tab.setup.rules.players
-            tab.set_rules(rules)
-            if rules.players == 2:
-                tab.change_rules(players=players)
-
-        def follow() -> None:
-            rules = tab.setup.rules
-            if not target.props["min"] <= rules.target <= target.props["max"]:
-                target.props.update(min=min(LOW_TARGET, rules.target), max=max(HIGH_TARGET, rules.target))
-            target.value = rules.target
-
         with widgets.box("field-row"):
-            rules_picker(tab, "Rules", choose)
+            rules_picker(tab, "Rules")
             widgets.icon_button("Read these rules", "menu_book", lambda: open_rules(tab.setup.rules))
         steps = LOW_TARGET, HIGH_TARGET, _TARGET_STEP
-        target = widgets.slider("Target", *steps, tab.setup.rules.target, lambda to: tab.change_rules(target=to))
-        tab.changed.subscribe(follow)
+        target = widgets.Slider("Target", *steps, tab.setup.rules.target, lambda to: tab.change_rules(target=to))
+        tab.changed.subscribe(lambda: target.show(tab.setup.rules.target))
         self.endgame = ui.switch(
             "Endgame sense", value=tab.setup.endgame, on_change=lambda to: tab.change(endgame=to.value)
         )
@@ -80,7 +68,7 @@ class Sidebar:
             widgets.quiet_button("Save", "download", self._save).props('title="Save the sliders as a persona file"')
         for gene, name in _GENES.items():
             low, high, step = (int(bounds[gene][key]) for key in ("low", "high", "step"))
-            widgets.slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
+            widgets.Slider(name, low, high, step, getattr(tab.custom.persona, gene), partial(tab.set_gene, gene))
         with widgets.island():
             about = ui.label().classes("hint custom-about")
 
@@ -106,6 +94,8 @@ class Sidebar:
             self._add = widgets.quiet_button("Add a player", "person_add", partial(self._resize, 1))
             self._remove = widgets.quiet_button("Remove the last", "person_remove", partial(self._resize, -1))
             self._offer_dice = widgets.quiet_button("Loaded dice", "casino", self._show_dice)
+        for each in (self._add, self._remove):
+            each.props("data-once")
         self._swap = ui.switch(value=tab.swap, on_change=lambda to: tab.change(swap=to.value)).props("dense")
         tab.changed.follow(self._follow_seats)
 

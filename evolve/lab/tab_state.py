@@ -18,11 +18,10 @@ from evolve.lab.changes import Changes
 from evolve.lab.duels import DuelChoice
 from evolve.lab.memory import Memory
 from evolve.lab.messages import for_page
+from evolve.lab.rule_sets import RuleSets, first_rule_sets
 from evolve.lab.running import needs_solving
 from evolve.lab.settings import CUSTOM, Entry, Lineup, Settings, add_entry
 from evolve.settings.dice import SEAT_DICE, holding
-from evolve.settings.rules import preset
-from evolve.settings.shipped import options
 
 # Whom dice are chosen for: a seat, or the name of a persona in the tournament.
 Holder = int | str
@@ -81,36 +80,23 @@ class _Choices:
     """The settings of a tab. Each is replaced whole, by `_remember`."""
 
     entries: dict[str, Entry]
-    seats: Sequence[str | None]  # for the largest table; None repeats player 2
+    seats: Sequence[str]  # of the largest table so far
     sets: dict[Holder, DiceSet | None]
-    rule_sets: dict[str, Rules]
-    rule_set: str
-    setup: Setup
+    rule_sets: RuleSets
+    setup: Setup  # with the rules of `rule_sets`
     swap: bool
     seed: int
 
 
-def is_changed_preset(rules: Rules) -> bool:
-    """Whether they have a preset's name, but differ from it in more than the sidebar's controls can."""
-    return rules.name in options("rules") and not set(rules.differences(preset(rules.name))) <= {"target", "players"}
-
-
-def _with_rules(rule_sets: dict[str, Rules], rules: Rules) -> tuple[dict[str, Rules], str]:
-    """Add rules to those on offer, and return the name that they go by. A preset is never replaced."""
-    if rules.name not in options("rules"):
-        return rule_sets | {rules.name: rules}, rules.name
-    if not is_changed_preset(rules):
-        return rule_sets, rules.name
-    name = f"{rules.name} (changed)"
-    return rule_sets | {name: rules}, name
-
-
 class TabState(_Choices):
     def __init__(self, settings: Settings, lineup: Lineup, memory: Memory) -> None:
-        offered = _with_rules({name: preset(name) for name in options("rules")}, settings.rules)
-        dice: dict[Holder, DiceSet | None] = dict(enumerate(map(settings.given_dice.get, SEAT_DICE)))
-        swap = settings.seats == "swap"
-        first = _Choices(lineup.entries, lineup.seats, dice, *offered, settings.setup, swap, settings.fixed_seed)
+        given, size = settings.given_dice, settings.rules.players
+        dice: dict[Holder, DiceSet | None] = {
+            seat: given.get(key, given.get("p2_dice") if seat else None) for seat, key in enumerate(SEAT_DICE[:size])
+        }
+        seats = [str(name or lineup.seats[1]) for name in lineup.seats[:size]]
+        rule_sets, swap = first_rule_sets(settings.rules), settings.seats == "swap"
+        first = _Choices(lineup.entries, seats, dice, rule_sets, settings.setup, swap, settings.fixed_seed)
         self.catalogue = settings.catalogue
         self.kept, self.keep = memory.kept, memory.keep
         self._choices = memory.kept("settings", first)
@@ -127,7 +113,7 @@ class TabState(_Choices):
     @property
     def players(self) -> list[str]:
         """The name of the entry in each seat of the rules."""
-        return [str(name or self.seats[1]) for name in self.seats[: self.setup.rules.players]]
+        return list(self.seats[: self.setup.rules.players])
 
     @property
     def matchup(self) -> Matchup:
@@ -137,11 +123,11 @@ class TabState(_Choices):
     def chosen_dice(self, holder: Holder) -> DiceSet | None:
         """The set that was chosen, cut or filled to the number of dice in the rules.
 
-        Without one of their own, later seats have that of the second, and a tournament's personas that of everyone.
+        Without one of their own, a tournament's personas have that of everyone.
         """
         sets, count = self.sets, self.setup.rules.dice
-        if (chosen := sets.get(holder)) is None:
-            chosen = sets.get(EVERYONE if isinstance(holder, str) else min(holder, 1))
+        if (chosen := sets.get(holder)) is None and isinstance(holder, str):
+            chosen = sets.get(EVERYONE)
         return chosen and as_set((*chosen, *[ORDINARY] * count)[:count])
 
     def own_dice(self, holder: Holder) -> DiceSet:
@@ -179,14 +165,39 @@ class TabState(_Choices):
         """Change whether seats swap, or fields of the setup."""
         self._choose(swap=self.swap if swap is None else swap, setup=replace(self.setup, **setup))
 
+    def _play_by(self, rule_sets: RuleSets) -> None:
+        """A seat that is new starts with the persona and the dice of player 2, and is its own from then on."""
+        new = range(len(self.seats), rule_sets.rules.players)
+        self._choose(
+            rule_sets=rule_sets,
+            setup=replace(self.setup, rules=rule_sets.rules),
+            seats=[*self.seats, *(self.seats[1] for _ in new)],
+            sets=self.sets | dict.fromkeys(new, self.sets.get(1)),
+        )
+
+    def set_rules(self, rules: Rules) -> None:
+        """Play by rules from elsewhere, with their target and their number of players."""
+        self._play_by(self.rule_sets.taking(rules))
+
+    def edit_rules(self, rules: Rules) -> None:
+        self._play_by(self.rule_sets.edited(rules))
+
+    def _changed(self, rule_sets: RuleSets, **changes: Any) -> RuleSets:
+        """If the rules refuse that, the viewer is told, and they stay as they are."""
+        try:
+            return rule_sets.edited(replace(rule_sets.rules, **changes))
+        except UserError as error:
+            ui.notify(for_page(error), type="warning", group="rules", badgeClass="hidden")
+            return rule_sets
+
     def change_rules(self, **changes: Any) -> None:
-        """If the rules refuse that, the viewer is told, and the controls go back."""
         if any(getattr(self.setup.rules, key) != value for key, value in changes.items()):
-            try:
-                self.change(rules=replace(self.setup.rules, **changes))
-            except UserError as error:
-                ui.notify(for_page(error), type="warning")
-                self.changed.emit()
+            self._play_by(self._changed(self.rule_sets, **changes))
+
+    def choose_rules(self, title: str) -> None:
+        """Play by other rules on offer. The players stay, unless those are for a larger table of their own."""
+        chosen = self.rule_sets.choosing(title)
+        self._play_by(chosen if chosen.rules.players > 2 else self._changed(chosen, players=len(self.players)))
 
     def on_hand_over(self, view: str, begin: Callable[[], Any]) -> None:
         """Have a view begin anew when another has chosen what it is to show."""
@@ -195,11 +206,6 @@ class TabState(_Choices):
     def set_seed(self, seed: int | None, refusal: str | None = None) -> None:
         self.refusal = refusal
         self._choose(seed=self.seed if seed is None else seed)
-
-    def set_rules(self, rules: Rules) -> None:
-        """Play by these rules, with their target and their number of players, and offer them under their name."""
-        rule_sets, name = _with_rules(self.rule_sets, rules)
-        self._choose(rule_sets=rule_sets, rule_set=name, setup=replace(self.setup, rules=rules))
 
     def _hand_over(self, view: str) -> None:
         self.view_chosen.emit(view)
@@ -213,10 +219,11 @@ class TabState(_Choices):
     def play_with(self, view: str, entry: Entry, setup: Setup, other_dice: DiceSet | None) -> None:
         """Open a view with an entry and its own dice, under these rules: as Play's opponent, or else as player 1."""
         (name,), seat = self.add_entries(entry), int(view == "play")
+        dice = [other_dice if seat == 0 or at == 0 else None for at in range(len(self.seats))]
+        self._choose(sets=self.sets | dict(enumerate(dice)) | {seat: None})
+        self.seat(seat, name)
         self.set_rules(setup.rules)
         self.change(endgame=setup.endgame)
-        self._choose(sets=self.sets | dict.fromkeys(range(len(SEAT_DICE))) | {1 - seat: other_dice})
-        self.seat(seat, name)
         self._hand_over(view)
 
     def add_entries(self, *entries: Entry) -> list[str]:

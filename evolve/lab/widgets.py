@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from nicegui import Event, ui
+from nicegui import Event, app, ui
 
 from engine.errors import BeyondExactError, UserError
 from engine.limits import Range
@@ -19,6 +19,7 @@ from evolve.settings.common import MOST_GAMES
 Action = Callable[[], Any]
 Use = Callable[[int], Any]  # takes a number whenever it changes
 FIELD = "outlined dense options-dense hide-bottom-space"
+_MISHAP = "mishap"
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
@@ -89,6 +90,24 @@ class Notice(ui.label):
         self.set_visibility(bool(self.text))
 
 
+class Mishap(Notice):
+    """Why a single step failed, such as an upload. A page shows only the latest, and that until `clear_mishap`."""
+
+    def __init__(self) -> None:
+        super().__init__("problem")
+
+    def show(self, *lines: str | BaseException | None) -> None:
+        if any(lines):
+            clear_mishap()
+            app.storage.client[_MISHAP] = self
+        super().show(*lines)
+
+
+def clear_mishap() -> None:
+    if (shown := app.storage.client.pop(_MISHAP, None)) and not shown.is_deleted:
+        shown.show()
+
+
 def monitor(name: str, classes: str = "") -> ui.label:
     """Show a named figure, and return the label that holds its value."""
     with island(f"monitor {classes}"):
@@ -98,19 +117,39 @@ def monitor(name: str, classes: str = "") -> ui.label:
     return figure
 
 
-def slider(name: str, low: int, high: int, step: int, value: int, use: Use = lambda value: None) -> ui.slider:
-    """Make a labelled slider, whose range widens to hold its starting value."""
+class Slider(ui.slider):
+    """A labelled slider that stops only at its own steps from `low`, whatever value it is given to `show`."""
 
-    def moved() -> None:
-        figure.text = f"{int(made.value or 0):,}"
-        use(int(made.value or 0))
+    def __init__(self, name: str, low: int, high: int, step: int, value: int, use: Use = lambda value: None) -> None:
+        with island("slider"):
+            ui.label(name)
+            self._figure = ui.label().classes("slider-figure")
+            super().__init__(min=low, max=high, step=step, on_change=self._moved)
+        self.props("dense").props["aria-label"] = name
+        self._low, self._high, self._step, self._use = low, high, step, use
+        self._shown: int | None = None
+        self._stop = low
+        self.show(value)
 
-    with island("slider"):
-        ui.label(name)
-        figure = ui.label(f"{value:,}").classes("slider-figure")
-        made = ui.slider(min=min(low, value), max=max(high, value), step=step, value=value, on_change=moved)
-    made.props("dense").props["aria-label"] = name
-    return made
+    def show(self, value: int) -> None:
+        """Show a value from elsewhere. The thumb goes to the nearest stop, within a wider range if need be."""
+        if value != self._shown:
+            self._stop = self._low + round((value - self._low) / self._step) * self._step
+            if self._stop <= 0 < value:  # what must be positive stays so
+                self._stop = self._low
+            self.props.update(min=min(self._low, self._stop), max=max(self._high, self._stop))
+            self.value = self._stop
+            self._label(value)
+
+    def _label(self, value: int) -> None:
+        self._shown = value
+        self._figure.text = f"{value:,}"
+
+    def _moved(self) -> None:
+        if (stop := int(self.value or 0)) != self._stop:
+            self._stop = stop
+            self._label(stop)
+            self._use(stop)
 
 
 class CommandLine:
@@ -166,7 +205,7 @@ class WholeNumber:
         self.field.classes("number").props(f"{FIELD} inputmode=numeric no-error-icon")
 
     def _read(self, text: str | None) -> int:
-        number: int = schema.read_value(int, text or None, self._name)
+        number: int = schema.read_value(int, schema.ungrouped(text or "") or None, self._name)
         self._range.check(self._name, number)
         return number
 

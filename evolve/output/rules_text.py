@@ -8,8 +8,9 @@ from engine.farkle.scoring import farkle_counts, win_counts
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _ORDINALS = ("", "first", "second", "third", "fourth", "fifth", "sixth")
+# Players go by the order of play. Their numbers say nothing about it once seats are swapped.
 _ENDINGS = {
-    "equal_turns": "If player 1 reaches it, player 2 has one last turn; if player 2 reaches it first, the game ends.",
+    "equal_turns": "If whoever plays first reaches it, the other has one last turn; if the other does, the game ends.",
     "final_round": "Whoever reaches it first, the other has one last turn.",
     "immediate": "The first to reach it wins.",
 }
@@ -157,12 +158,14 @@ def rule_sentences(rules: Rules) -> list[str]:
     if rules.players == 2:
         ending = _ENDINGS[rules.ending]
         last = "After a last turn the higher score wins, and equal scores are a draw."
-        start = f"Player {2 if rules.head_start > 0 else 1} starts with {abs(rules.head_start)} points"
+        start = (
+            f"Whoever plays {'second' if rules.head_start > 0 else 'first'} starts with {abs(rules.head_start)} points"
+        )
     else:
         ending = _TABLE_ENDINGS[rules.ending]
         last = "After the last turns the highest score wins, and equal leaders split the win."
         other = "before" if rules.head_start > 0 else "after"
-        start = f"Each player starts with {abs(rules.head_start)} points more than the one {other}"
+        start = f"Each player starts with {abs(rules.head_start)} points more than the one who plays {other}"
     sentences = [
         rules.players > 2 and f"{_NUMBERS[rules.players].capitalize()} players take turns.",
         f"Throw {dice} dice, keep one or more melds, then bank or throw the rest. "

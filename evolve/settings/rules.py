@@ -142,6 +142,20 @@ def changes_since(stored: Mapping[str, Any], rules: Rules) -> list[str]:
     return [f"{key} {_value_text(then.get(key))} (now {_value_text(now.get(key))})" for key in changed]
 
 
+def same_table(one: Rules, other: Rules) -> bool:
+    """Whether they differ only in what is agreed anew for each game."""
+    return set(one.differences(other)) <= {"target", "players"}
+
+
+def is_changed_preset(rules: Rules) -> bool:
+    return rules.name in options("rules") and not same_table(rules, preset(rules.name))
+
+
+def rules_title(rules: Rules) -> str:
+    """What a sentence calls them. A preset's name alone would promise its melds."""
+    return f"{'a changed form of ' if is_changed_preset(rules) else ''}the {rules.name} rules"
+
+
 def _preset_name(rules: Rules) -> str:
     return rules.name if rules.name in options("rules") else "default"
 

@@ -20,6 +20,7 @@ from evolve.settings.players import check_playable
 from evolve.settings.rules import preset
 
 RULES, PLAYER = preset("default"), Player("mine", Fixed(300, 2))
+PIGGYBACK = replace(RULES, piggyback=True, farkle_penalty=500)
 
 
 def refusal(function, *arguments):
@@ -36,6 +37,8 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
         "(50000 points).": refusal(check_playable, [], replace(RULES, target=10**5), True),
         "played with 6. Choose other dice for it.": refusal(check_playable, [five], RULES, False),
         "Under “Farkle penalty: 500”": sinking(replace(RULES, farkle_penalty=500)),
+        "Head start: 10000 must be below": refusal(lambda: replace(RULES, head_start=10_000)),
+        "Under “The next player: may take over a bank (piggyback)”": refusal(check_playable, [], PIGGYBACK, True),
         "Lower “Least bank”, “Least first bank” or “Farkle penalty”": NEVER_ENDS,
         "(the limit of 10000 turns). Unfinished games": unfinished_note("ab", stuck, Setup(RULES))[0],
         "would stop at the limit of 10000 turns.": unfinished_note("ab", long, Setup(RULES))[0],
@@ -45,7 +48,7 @@ def test_advice_for_the_command_line_is_reworded_and_its_cause_stays():
     for cause, message in causes.items():
         worded = for_page(message)
         assert cause in worded
-        assert not re.search(r"=|`|rules\.\w|turn_limit", worded), worded
+        assert not re.search(r"=|`|rules\.\w|\w_\w", worded), worded
 
 
 @pytest.mark.parametrize("text", ["rules.yaml, line 2: rules.target: too low", "a=b evolved for other rules: x."])

@@ -129,12 +129,19 @@ def test_six_values_may_be_typed_in_any_usual_way(points):
     assert draft.rules().patterns == {"aaaa": (1, 2, 3, 4, 5, 6), "1234": 10_000}
 
 
+@pytest.mark.parametrize("points", ["1,500, 2, 3, 4, 5, 6", "1,500 2 3 4 5 6", "1.500 / 2 / 3 / 4 / 5 / 6"])
+def test_points_may_have_their_digits_grouped(points):
+    draft = draft_of(preset("default"))._replace(melds=(("aaaa", points), ("1234", "10,000")))
+    assert draft.rules().patterns == {"aaaa": (1500, 2, 3, 4, 5, 6), "1234": 10_000}
+
+
 @pytest.mark.parametrize(
     ("melds", "problem"),
     [
         ([("aaabb", "1"), ("aaabb", "2")], "same pattern"),
         ([("aaabb", "1, 2")], "needs six values"),
-        ([("aaabb", "1,500")], "ambiguous"),
+        ([("aaabb", "1,000, 2,000, 3,000")], "needs six values"),
+        ([("aaabb", "1,5")], "not a whole number"),
         ([("aaabb", "")], "has no value"),
         ([("", "500")], "is no pattern"),
     ],

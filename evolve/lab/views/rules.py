@@ -14,11 +14,23 @@ from evolve.lab.rules_draft import Draft, FieldError, draft_of, uploaded_rules
 from evolve.lab.rules_form import form
 from evolve.lab.rules_sheet import draw_melds, draw_sentences
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, CommandLine, Notice, box, button, icon_button, panel, quiet_button, select, table
+from evolve.lab.widgets import (
+    FIELD,
+    CommandLine,
+    Mishap,
+    Notice,
+    box,
+    button,
+    icon_button,
+    panel,
+    quiet_button,
+    select,
+    table,
+)
 from evolve.output.rules_text import pattern_words, throw_counts
 from evolve.output.terminal import percent
 from evolve.settings.overrides import override
-from evolve.settings.rules import rules_text, rules_words, setup_fields
+from evolve.settings.rules import in_force, rules_text, rules_words, setup_fields
 from evolve.settings.shipped import options
 
 _FLAT = ("flat_four", "flat_five", "flat_six")
@@ -42,29 +54,31 @@ def _in_words(pattern: str) -> str:
 
 class RulesView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._tab, self._filling = tab, False
+        self._tab = tab
+        self._is_busy = False  # whether the view itself is changing the fields or the rules
         self._fields: dict[str, ui.input | ui.select] = {}
         self._rows: dict[ui.element, tuple[ui.input, ui.input, ui.label]] = {}
         self._files = tab.kept("rules.files", dict[str, Rules]())
-        # The fields, and the last valid rules that they made.
-        self._draft = tab.kept("rules.draft", (draft_of(tab.setup.rules), tab.setup.rules))
+        # By the title of each table that was edited: its fields, and the rules in play when they were last seen.
+        self._drafts = tab.kept("rules.drafts", dict[str, tuple[Draft, Rules]]())
+        self._shown: tuple[str, Rules] | None = None
         with box("toolbar top-aligned"):
-            rules_picker(tab, "Start from", self._use)
+            rules_picker(tab, "Start from")
             # Every name is offered in the list of rules, so it counts only once it is finished.
             self._fields["name"] = ui.input("Name").props(f"{FIELD} no-error-icon").on("change", self._edited)
             box("gap")
-            self._revert = button("Revert", "undo", lambda: self._take(tab.setup.rules))
+            self._revert = button("Revert", "undo", self._start_afresh)
             load = file_button("Load a rules file", self._read_file, self._use, lambda text: self._unread.show(text))
             load.props("outline no-caps", remove="flat dense round").classes(remove="quiet").set_text("Load")
             self._save = button("Save", "download", self._download)
-        self._unread = Notice("problem")
+        self._unread = Mishap()
         self._problem = Notice("problem").classes("pinned")
         with box("editor"):
             with panel("Melds"):
                 self._add_fields(of_melds=True)
                 ui.label("A meld worth 0 does not exist.").classes("hint")
                 self._patterns = box("patterns")
-                quiet_button("Add a meld by pattern", "add", self._add_empty_row).props("data-focus=1")
+                quiet_button("Add a meld by pattern", "add", self._add_empty_row).props("data-focus=1 data-once")
                 ui.label(_ABOUT_PATTERNS).classes("hint")
             with panel("What scores", "preview"):
                 self._melds = box()
@@ -74,9 +88,6 @@ class RulesView:
             with panel("How it is played", "preview"):
                 self._play = box("sentences")
         self._command = CommandLine()
-        self._fill(self._draft.value[0])
-        self._check(self._draft.value[0])
-        self._draw()
         tab.changed.follow(self._follow_settings)
 
     def _add_fields(self, of_melds: bool) -> None:
@@ -94,7 +105,7 @@ class RulesView:
             fields = [
                 _text_field(*each).on_value_change(self._edited) for each in (("Pattern", pattern), ("Points", points))
             ]
-            icon_button("Remove this meld", "delete_outline", partial(self._remove_row, row))
+            icon_button("Remove this meld", "delete_outline", partial(self._remove_row, row)).props("data-once")
             self._rows[row] = fields[0], fields[1], ui.label().classes("hint")
         return fields[0]
 
@@ -107,14 +118,14 @@ class RulesView:
         row.delete()
 
     def _fill(self, draft: Draft) -> None:
-        self._filling = True
+        self._is_busy = True
         for key, text in draft.settings.items():
             self._fields[key].value = text
         self._rows.clear()
         self._patterns.clear()
         for meld in draft.melds:
             self._add_row(*meld)
-        self._filling = False
+        self._is_busy = False
 
     def _check(self, draft: Draft) -> Rules | None:
         """Return the draft's rules, or show their problem and mark the field that has it."""
@@ -134,31 +145,42 @@ class RulesView:
         return rules
 
     def _edited(self) -> None:
-        if self._filling:
-            return
-        melds = tuple((pattern.value or "", points.value or "") for pattern, points, _ in self._rows.values())
-        draft = Draft({key: field.value or "" for key, field in self._fields.items()}, melds)
-        rules = self._check(draft) or self._tab.setup.rules
-        self._draft.set((draft, rules))
-        self._unread.show()
-        if rules != self._tab.setup.rules:
-            self._tab.set_rules(rules)
+        if not self._is_busy:
+            melds = tuple((pattern.value or "", points.value or "") for pattern, points, _ in self._rows.values())
+            self._unread.show()
+            self._take(Draft({key: field.value or "" for key, field in self._fields.items()}, melds))
+
+    def _take(self, draft: Draft) -> None:
+        """Keep what stands in the fields, and play by it if it is valid."""
+        tab, drafts = self._tab, dict(self._drafts.value)
+        drafts.pop(tab.rule_sets.title, None)  # an edit may make another table of it
+        # The fields leave out inherited patterns that need more dice. Merely showing them is no edit.
+        if (rules := self._check(draft)) and rules != in_force(tab.setup.rules):
+            self._is_busy = True
+            tab.edit_rules(rules)
+            self._is_busy = False
+        self._drafts.set(drafts | {tab.rule_sets.title: (draft, tab.setup.rules)})
+        if self._shown != (shown := (tab.rule_sets.title, tab.setup.rules)):
+            self._shown = shown
             self._draw()
 
-    def _take(self, rules: Rules) -> None:
-        """Put these rules into the fields, in place of whatever was typed."""
-        self._draft.set((draft := draft_of(rules), rules))
-        self._fill(draft)
-        self._check(draft)
-        self._draw()
-
     def _follow_settings(self) -> None:
-        if self._tab.setup.rules != self._draft.value[1]:
-            self._take(self._tab.setup.rules)
+        title, rules = self._tab.rule_sets.title, self._tab.setup.rules
+        if not self._is_busy and self._shown != (title, rules):
+            draft, before = self._drafts.value.get(title, (draft_of(rules), rules))
+            self._fill(draft := draft.following(before, rules))
+            self._take(draft)
+
+    def _start_afresh(self) -> None:
+        """Put the rules in play into the fields, in place of whatever was typed."""
+        self._fill(draft := draft_of(self._tab.setup.rules))
+        self._unread.show()
+        self._take(draft)
 
     def _use(self, rules: Rules) -> None:
+        self._is_busy = True
         self._tab.set_rules(rules)
-        self._take(rules)
+        self._start_afresh()
 
     def _read_file(self, name: str, content: bytes) -> Rules:
         rules = uploaded_rules(name := schema.label(name), content, self._files.value)
@@ -169,7 +191,7 @@ class RulesView:
         self._edited()
         if not self._problem.text:
             rules = self._tab.setup.rules
-            ui.download.content(rules_text(rules), f"{file_name(rules.name)}.yaml", "application/yaml")
+            ui.download.content(rules_text(rules), f"{file_name(self._tab.rule_sets.title)}.yaml", "application/yaml")
 
     def _draw(self) -> None:
         setup = self._tab.setup

@@ -15,11 +15,11 @@ from evolve.lab.widgets import (
     CommandLine,
     Notice,
     PlayButton,
+    Slider,
     box,
     button,
     download_csv,
     game_number,
-    slider,
 )
 from evolve.lab.work import Work
 from evolve.settings.dice import dice_columns, dice_fields
@@ -54,7 +54,7 @@ class WatchView:
                 button("One turn", "skip_next", partial(self._play, "turn")),
                 button("Whole game", "fast_forward", partial(self._play, "game")),
             ]
-            speed = tab.keep("watch.speed", slider("Throws a second", 1, 20, 1, 3))
+            speed = tab.keep("watch.speed", Slider("Throws a second", 1, 20, 1, 3))
             number = game_number("Game", self._kept.value.number, self._go_to)
             self._export = button("Export CSV", "download", self._download)
         self._guard = Guard(tab, number)
