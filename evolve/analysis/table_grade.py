@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +33,7 @@ from evolve.runs.session import Watcher
 from evolve.runtime.workers import Workers
 from evolve.settings.dice import holding
 from evolve.settings.pool import Member
+from evolve.stats.bonferroni import joint_errors
 
 _GAMES = 20_000  # against each opponent
 _DEALS = 64  # for each move that differs
@@ -134,7 +134,7 @@ def costly_habits(found: Sequence[Departure], games: int) -> list[TableHabit]:
     for habit, own in by_habit.items():
         costs = np.bincount([each.game for each in own], [each.cost for each in own], games)
         cost, error = float(costs.mean()), float(costs.std(ddof=1) / np.sqrt(games))
-        if cost > NormalDist().inv_cdf(1 - 0.025 / len(by_habit)) * error:
+        if cost > joint_errors(len(by_habit)) * error:
             low, high = np.quantile([each.points for each in own], [0.1, 0.9], method="nearest")
             text = habit.format(low if low == high else f"{low} to {high}")
             share = Estimate(cost, cost - Z * error, cost + Z * error)

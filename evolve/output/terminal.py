@@ -34,10 +34,14 @@ def rounded(value: float, decimals: int) -> float:
     return round(value, decimals) if abs(value) >= 10.0 ** (2 - decimals) else float(f"{value:.3g}")
 
 
+def with_interval(share: float, low: float, high: float) -> str:
+    return f"{percent(share)} ({100 * low:.2f}–{100 * high:.2f})"
+
+
 def share_text(share: Estimate) -> str:
     """An exact share has no interval, and more digits."""
     value, low, high, _ = share
-    return percent(value, 4) if low == high else f"{percent(value)} ({100 * low:.2f}–{100 * high:.2f})"
+    return percent(value, 4) if low == high else with_interval(value, low, high)
 
 
 def heading(text: str) -> Text:

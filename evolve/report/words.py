@@ -3,9 +3,9 @@
 import json
 import math
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
-from evolve.output.terminal import percent
+from evolve.output.terminal import percent, with_interval
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _KEYS = {
@@ -33,6 +33,11 @@ def key_words(key: str) -> str:
     return _KEYS.get(bare) or bare.removeprefix("rules.").removeprefix("genome.genes.").translate(_SPACES)
 
 
+def keys_under(keys: Iterable[str], groups: Container[str]) -> list[str]:
+    """Return the settings whose first part is one of these."""
+    return [key for key in keys if key.removeprefix("stored ").partition(".")[0] in groups]
+
+
 def _plain(value: object) -> str:
     if isinstance(value, dict):
         return " + ".join(f"{key} {_plain(each)}" for key, each in value.items())
@@ -51,6 +56,11 @@ def for_place(place: str) -> str:
     return f", for {place}" if place else ""
 
 
+def placed(place: str, clause: str) -> str:
+    """Make a sentence of a clause, opened by the place that it holds for."""
+    return f"For {place}, {clause}" if place else clause[0].upper() + clause[1:]
+
+
 def any_of(values: Iterable[object]) -> str:
     return " or ".join(dict.fromkeys(f"{each:,}" if isinstance(each, int) else str(each) for each in values))
 
@@ -60,7 +70,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def share_text(value: float, low: float, high: float) -> str:
-    return percent(value) if low == high else f"{percent(value)} ({100 * low:.2f}–{100 * high:.2f})"
+    return percent(value) if low == high else with_interval(value, low, high)
 
 
 def number_text(value: float, low: float, high: float) -> str:

@@ -5,13 +5,13 @@ change when weak players or copies enter, as a ranking by mean share does.
 """
 
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evolve.search.zero_sum import TIE, Matrix
+from evolve.stats.bonferroni import joint_errors
 
 MOST_CYCLES = 1000
 NO_GUARANTEE = (
@@ -28,7 +28,7 @@ def margins(shares: Sequence[Sequence[float | None]]) -> Matrix:
 
 def settled_errors(count: int) -> float:
     """Return the standard errors that settle a pair of this many players, at 95% for all pairs (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - 0.05 / (count * (count - 1)))
+    return joint_errors(count * (count - 1) / 2)
 
 
 def sure_wins(margin: Matrix, errors: Any) -> NDArray[np.bool_]:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import NormalDist
 
 from engine.statistics import Estimate, Z
 from evolve.analysis.playtest.result import Level, Move, Playtest, amount_text, lead_text, percent_text
 from evolve.games.watching import DECIDED, LONG_SHOT, STAKE
 from evolve.output.words import listed
+from evolve.stats.bonferroni import joint_errors
 
 Flaw = tuple[str, str]  # its name and its sentence
 _NO_SKILL = 0.15
@@ -22,7 +22,7 @@ _MOST_NAMED = 4
 
 def _is_above(share: Estimate, level: float, tries: float) -> bool:
     """Beyond sampling error, even if this is the most striking of so many shares."""
-    return share.value - (share.value - share.low) * NormalDist().inv_cdf(1 - 0.025 / tries) / Z > level + 1e-9
+    return share.value - (share.value - share.low) * joint_errors(tries) / Z > level + 1e-9
 
 
 def _is_below(share: Estimate, level: float, tries: float) -> bool:

@@ -9,7 +9,6 @@ that average, which leaves the win share of a side that alone has it, less one h
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from engine.duel.settings import DuelSettings
 from engine.statistics import Estimate, Z, mean_share, weighted_mean
 from evolve.games.duel.summary import MeasuredCard
 from evolve.matches.tally import Tally
+from evolve.stats.bonferroni import joint_errors
 
 RECORDS = "card records"  # the column, under a name that no metric can have
 _SHARES = np.linspace(0, 1, QUARTERS)
@@ -58,7 +58,7 @@ def measured_cards(settings: DuelSettings, tally: Tally) -> list[MeasuredCard]:
 
 def _together(estimates: Sequence[Estimate]) -> list[Estimate]:
     """Widen 95% intervals by Bonferroni's rule, so that all of them hold at once."""
-    wider = NormalDist().inv_cdf(1 - 0.025 / len(estimates)) / Z
+    wider = joint_errors(len(estimates)) / Z
     return [
         Estimate(value, value - wider * (value - low), value + wider * (high - value))
         for value, low, high, _ in estimates

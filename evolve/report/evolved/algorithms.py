@@ -23,7 +23,7 @@ from evolve.report.follow_up import FollowUp
 from evolve.report.parts import Picture, Section, Table, pictures
 from evolve.report.sentences import MOST_NAMED, MOST_PARTS
 from evolve.report.study import Study
-from evolve.report.words import counted, key_words
+from evolve.report.words import counted, key_words, keys_under, placed
 from evolve.stats.differences import share_points
 from evolve.stats.seeds import LEVEL, Contrast, contrasts, seeds_needed
 
@@ -38,7 +38,7 @@ _SIZES = ((0.71, "large"), (0.64, "medium"), (0.56, "small"), (0, "negligible"))
 def search_keys(study: Study[EvolveResult]) -> list[str]:
     """The swept settings that say how the champion is searched for, if all runs are against a given pool."""
     is_plain = all(each.search == "pool" for each in study.results.values())
-    return [key for key in study.keys if is_plain and key.removeprefix("stored ").partition(".")[0] in _SEARCH]
+    return keys_under(study.keys, _SEARCH) if is_plain else []
 
 
 def _groups(study: Study[EvolveResult]) -> dict[str, Methods]:
@@ -186,7 +186,7 @@ def compare_algorithms(champions: Champions, folder: Path) -> FollowUp:
         shares = {name: list(map(searches.quality, runs)) for name, runs in methods.items()}
         pairs, where = contrasts(shares), {"problem": place} if place else {}
         verdict = f"{_verdict(pairs, shares)} {searches.unequal(methods)}".strip()
-        said.append(f"For {place}, {verdict}" if place else verdict[0].upper() + verdict[1:])
+        said.append(placed(place, verdict))
         cells += [where | _pair_cells(each) for each in pairs]
         means += [
             where

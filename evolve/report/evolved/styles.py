@@ -19,7 +19,7 @@ from evolve.report.parts import Section
 from evolve.report.sentences import MOST_PARTS
 from evolve.report.study import Study
 from evolve.report.tables import by_setting
-from evolve.report.words import key_words
+from evolve.report.words import key_words, keys_under, placed
 from evolve.search.space import Candidate
 from evolve.stats.differences import share_points
 from evolve.stats.profiles import Profiler
@@ -31,7 +31,7 @@ _TRIES = 4  # values of each gene, about, until it is as simple as it can be
 
 def game_keys(study: Study[EvolveResult]) -> list[str]:
     """The swept settings that change the game or the opponents, so that shares do not compare."""
-    return [key for key in study.keys if key.removeprefix("stored ").partition(".")[0] in _GAME]
+    return keys_under(study.keys, _GAME)
 
 
 def is_plain(study: Study[EvolveResult], run: str) -> bool:
@@ -110,7 +110,7 @@ def style_changes(champions: Champions, met: Mapping[str, Mapping[str, Compariso
     said = []
     for place, own in list(met.items())[:MOST_PARTS]:
         verdict = _verdict(champions, own, None if place else folder / STYLE_FILE)
-        said.append(f"For {place}, {verdict}" if place else verdict[0].upper() + verdict[1:])
+        said.append(placed(place, verdict))
     return FollowUp(answer=said)
 
 
