@@ -7,51 +7,6 @@ LINES = (0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4,
 FIRST = [0]
 
 
-@dataclass
-class CoinPig:
-    target: int = 3
-    players: int = 2
-
-    def start(self, random):
-        self.player, self.turn, self.scores, self._flips = 0, 0, [0] * self.players, 0
-
-    def moves(self):
-        return [] if max(self.scores) >= self.target else ["flip", "bank"]
-
-    def make(self, move, random):
-        if move == "flip":
-            self._flips += 1
-            self.turn = self.turn + 1 if random.choice("HT") == "H" else 0
-            if 0 < self.turn < self.target - self.scores[self.player]:
-                return
-        self.scores[self.player] += self.turn
-        self.player, self.turn = (self.player + 1) % self.players, 0
-
-    def outcome(self, player):
-        return self.scores[player]
-
-    def bot_bold(self, random):
-        return "flip"
-
-    def bot_idle(self, random):
-        return "bank"
-
-    def bot_moody(self, random):
-        return "bank" if self.turn and random.randrange(3) == 0 else "flip"
-
-    def feature_banked(self, player):
-        return self.scores[player]
-
-    def feature_to_move(self, player):
-        return self.player == player
-
-    def metric_flips(self):
-        return self._flips
-
-    def metric_shut_out(self):
-        return min(self.scores) == 0
-
-
 class Noughts:
     def start(self, random):
         self.player, self.board = 0, [None] * 9

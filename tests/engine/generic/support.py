@@ -7,6 +7,7 @@ from evolve.files.user_code import UserCode
 
 RANDOM, OPTIMAL, WEIGHTED = Bot("random"), Bot("optimal"), Bot("weighted")
 GAMES, EXAMPLES = Path(__file__).with_name("games.py"), Path(__file__).parents[3] / "examples"
+COIN_PIG = Path(__file__).parents[2] / "games" / "custom" / "coin_pig.py"
 
 
 def runner_of(name, file=GAMES, compile=True, genes=None, cache=None, **settings):
@@ -14,6 +15,10 @@ def runner_of(name, file=GAMES, compile=True, genes=None, cache=None, **settings
     runner = prepare(code.load(), settings, {code.origin: code.source}, genes or {}, cache, compile)
     assert runner.compiled == compile, runner.note
     return runner
+
+
+def coin_pig(**keywords):
+    return runner_of("MoodyPig", COIN_PIG, **keywords)
 
 
 def own(name):

@@ -3,13 +3,13 @@ import pytest
 
 from engine.errors import BeyondExactError
 from engine.generic.runner import MOST_MOVES, Bot
-from tests.engine.generic.support import EXAMPLES, OPTIMAL, RANDOM, WEIGHTED, own, runner_of
+from tests.engine.generic.support import EXAMPLES, OPTIMAL, RANDOM, WEIGHTED, coin_pig, own, runner_of
 
 
 @pytest.mark.parametrize("compile", [True, False])
 @pytest.mark.parametrize(("target", "share"), [(3, 6 / 11), (4, 2236 / 4165), (5, 1026 / 1925)])
 def test_pig_with_a_coin_has_its_known_values(target, share, compile):
-    runner = runner_of("CoinPig", compile=compile, target=target)
+    runner = coin_pig(compile=compile, target=target)
     assert runner.solution().first_share == pytest.approx(share, abs=1e-11)
     assert runner.odds([OPTIMAL] * 2).winners[1] == pytest.approx(share, abs=1e-10)
 
@@ -41,7 +41,7 @@ def test_noughts_and_crosses_is_a_draw_that_optimal_play_reaches_in_many_ways():
 
 @pytest.mark.parametrize("bots", [[WEIGHTED, own("moody")], [RANDOM, own("moody"), WEIGHTED], [OPTIMAL, RANDOM]])
 def test_exact_odds_agree_with_played_games(bots):
-    runner, count = runner_of("CoinPig", target=5, players=len(bots)), 40_000
+    runner, count = coin_pig(target=5, players=len(bots)), 40_000
     odds, games = runner.odds(bots), runner.play(bots, 3, range(count), False)
     assert sum(odds.winners.values()) == pytest.approx(1, abs=1e-10)
     for winners, chance in odds.winners.items():
@@ -50,7 +50,7 @@ def test_exact_odds_agree_with_played_games(bots):
 
 
 def test_bots_that_never_end_a_game_are_unfinished_both_ways():
-    runner, bots = runner_of("CoinPig"), [own("idle")] * 2
+    runner, bots = coin_pig(), [own("idle")] * 2
     assert runner.odds(bots)[:2] == ({0: 1}, MOST_MOVES)
     assert [each.tolist() for each in runner.play(bots, 1, range(1), False)[:2]] == [[0], [MOST_MOVES]]
 
@@ -66,7 +66,7 @@ def test_optimal_play_makes_progress_where_circling_keeps_the_value_and_circles_
 
 
 def test_a_view_gives_what_each_move_is_worth():
-    play = runner_of("CoinPig").begin([RANDOM] * 2, 1, 0, False)
+    play = coin_pig().begin([RANDOM] * 2, 1, 0, False)
     assert play.view(OPTIMAL) == (pytest.approx([6 / 11, 5 / 11]), pytest.approx([6 / 11, 5 / 11]))
 
 
@@ -76,9 +76,9 @@ def test_what_cannot_be_listed_is_refused_with_its_reason():
     with pytest.raises(BeyondExactError, match="something is hidden"):
         runner_of("Guess", compile=False).solution()
     with pytest.raises(BeyondExactError, match="3 players"):
-        runner_of("CoinPig", players=3).solution()
+        coin_pig(players=3).solution()
     with pytest.raises(BeyondExactError, match="mcts has no exact odds"):
-        runner_of("CoinPig").odds([Bot("mcts", 10), RANDOM])
+        coin_pig().odds([Bot("mcts", 10), RANDOM])
     with pytest.raises(BeyondExactError, match="rarer than one in 1,000,000"):
         runner_of("Caravan", EXAMPLES / "caravan.py", compile=False).odds([RANDOM] * 4)
 

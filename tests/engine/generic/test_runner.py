@@ -13,7 +13,18 @@ from engine.generic import cache
 from engine.generic.errors import RulesError
 from engine.generic.runner import Bot, prepare
 from evolve.files.user_code import UserCode
-from tests.engine.generic.support import EXAMPLES, GAMES, OPTIMAL, RANDOM, WEIGHTED, assert_same_games, own, runner_of
+from tests.engine.generic.support import (
+    COIN_PIG,
+    EXAMPLES,
+    GAMES,
+    OPTIMAL,
+    RANDOM,
+    WEIGHTED,
+    assert_same_games,
+    coin_pig,
+    own,
+    runner_of,
+)
 
 MCTS = Bot("mcts", 12)
 
@@ -30,7 +41,7 @@ def written(text, name="Game", compile=True):
 
 @pytest.mark.parametrize("bots", [[MCTS, own("moody")], [WEIGHTED, OPTIMAL], [RANDOM, MCTS, WEIGHTED]])
 def test_every_bot_plays_the_same_games_compiled_and_plain(bots):
-    assert_same_games(both_ways("CoinPig", players=len(bots)), bots)
+    assert_same_games(both_ways("MoodyPig", COIN_PIG, players=len(bots)), bots)
 
 
 def test_lists_that_share_parts_outlast_the_collector():
@@ -126,7 +137,7 @@ def test_mcts_holds_the_draw_against_optimal_play():
 
 
 def test_a_game_is_the_same_alone_in_any_block_step_by_step_and_in_threads():
-    runner, bots = pickle.loads(pickle.dumps(runner_of("CoinPig", target=6, players=3))), [MCTS, RANDOM, WEIGHTED]
+    runner, bots = pickle.loads(pickle.dumps(coin_pig(target=6, players=3))), [MCTS, RANDOM, WEIGHTED]
     whole = runner.play(bots, 9, range(12), True)
     with ThreadPoolExecutor(4) as pool:
         parts = list(pool.map(lambda n: runner.play(bots, 9, range(n, n + 1), True), range(12)))
@@ -135,11 +146,11 @@ def test_a_game_is_the_same_alone_in_any_block_step_by_step_and_in_threads():
     play.make(play.choose())
     play.view(Bot("mcts", 20))
     assert (play.finish(), len(play.made)) == (whole.winners[7], whole.moves[7])
-    assert runner.metrics == {"flips": False, "shut_out": True}
+    assert runner.metrics == {"tails": False, "shut_out": True}
 
 
 def test_with_swapped_seats_the_next_bot_starts_each_game():
-    games = runner_of("CoinPig", players=3).play([own("idle"), own("bold"), own("idle")], 1, range(6), True)
+    games = coin_pig(players=3).play([own("idle"), own("bold"), own("idle")], 1, range(6), True)
     assert games.winners.tolist() == [2, 1, 4] * 2
 
 
@@ -247,14 +258,14 @@ def test_a_star_in_a_pattern_is_not_compiled():
 
 
 def test_compiled_code_is_kept_by_the_text_and_serves_other_settings(tmp_path, monkeypatch):
-    (file := tmp_path / "coins.py").write_text(f"{GAMES.read_text()}\n")
-    runner_of("CoinPig", file, cache=tmp_path)
+    (file := tmp_path / "coins.py").write_text(f"{COIN_PIG.read_text()}\n")
+    runner_of("MoodyPig", file, cache=tmp_path)
     monkeypatch.setattr(cache, "_programs", {})
     monkeypatch.setattr(cache, "compiled", lambda *_: pytest.fail("compiled again"))
     assert (
-        runner_of("CoinPig", file, cache=tmp_path, target=4).play([own("bold")] * 2, 1, range(9), False).moves.min()
+        runner_of("MoodyPig", file, cache=tmp_path, target=4).play([own("bold")] * 2, 1, range(9), False).moves.min()
         >= 4
     )
-    file.write_text(GAMES.read_text().replace("self.turn + 1", "self.turn + 2"))
+    file.write_text(COIN_PIG.read_text().replace("self.turn + 1", "self.turn + 2"))
     with pytest.raises(pytest.fail.Exception, match="compiled again"):
-        runner_of("CoinPig", file, cache=tmp_path)
+        runner_of("MoodyPig", file, cache=tmp_path)

@@ -54,3 +54,16 @@ class CoinPig:
 
     def metric_tails(self):
         return self._tails
+
+
+class MoodyPig(CoinPig):
+    """With a bot that draws lots, and a feature and a metric that are bools."""
+
+    def bot_moody(self, random):
+        return "bank" if self.turn and random.choice("HTT") == "H" else "toss"
+
+    def feature_to_move(self, player):
+        return self.player == player
+
+    def metric_shut_out(self):
+        return min(self.scores) == 0
