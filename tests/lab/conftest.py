@@ -1,5 +1,4 @@
 import contextlib
-import os
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from evolve import api
+from tests.lab.browsers import found
 from tests.lab.support import BROWSERS, DESKTOP, FLAGS, PATIENCE, SEED, TARGET, Tab, browser_path, serving
 from tests.support import TINY
 
@@ -21,9 +21,7 @@ class Runs(NamedTuple):
 
 @pytest.fixture(scope="package")
 def browser():
-    if not (path := browser_path()):
-        stop = pytest.fail if os.environ.get("FARKLE_NEED_BROWSER") else pytest.skip
-        stop(f"no browser: none of {', '.join(BROWSERS)} is on PATH, and FARKLE_BROWSER is not set")
+    path = found(browser_path(), f"no browser: none of {', '.join(BROWSERS)} is on PATH, and FARKLE_BROWSER is not set")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
