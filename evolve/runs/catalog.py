@@ -72,10 +72,10 @@ class Catalog:
 
     @cached_property
     def stored(self) -> list[Any]:
-        """The store's runs, as MLflow gives them."""
-        database = uris.database_file(self.settings.store_uri())
+        """The store's runs."""
+        self.settings.store_uri()  # which refuses one that is no store
         try:
-            return [] if database and not database.exists() else list(store.search_runs(store.connect(self.uri)))
+            return store.our_runs(self.uri)
         except Exception as error:
             self.problems.append(f"The MLflow store cannot be read ({store.cause(error)}).")
             return []
@@ -83,7 +83,18 @@ class Catalog:
     def _fetch(self, run: Any, name: str, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         with contextlib.suppress(Exception):  # whoever needs the file says that it is missing
-            store.artifacts(store.connect(self.uri), run).download_artifacts(name, str(folder))
+            client = store.connect(self.uri)
+            store.artifacts(client, client.get_run(run.info.run_id)).download_artifacts(name, str(folder))
+
+    def _fetched_record(self, run: Any, folder: Path) -> Record | None:
+        """The record of a run that only the store has. That of one that has ended is fetched once."""
+        tags, created = run.data.tags, datetime.fromtimestamp(run.info.start_time / 1000).astimezone().isoformat()
+        record = Record.read_or_damaged(folder, tags.get("command", ""), created)
+        if not record.ended or record.ended != tags.get("ended") or mirror.is_behind(run, record):
+            self._fetch(run, SWEEP_FILE if tags["kind"] == "sweep" else RUN_FILE, folder)
+            record = Record.read_or_damaged(folder, tags.get("command", ""), created)
+        record.sweep_id = tags.get("sweep")
+        return record if any(folder.iterdir()) else None
 
     def with_store(self) -> "Catalog":
         """Add what only the MLflow store has: runs of other machines, and those whose folders are gone."""
@@ -92,15 +103,12 @@ class Catalog:
         self._fetched, known = True, {name for each in self.records for name in (each.id, each.mlflow.get("run_id"))}
         root = self.settings.root if store.is_writable(self.settings.root / FETCHED) else store.scratch()
         for run in self.stored:
-            tags, folder = run.data.tags, root / FETCHED / run.info.run_id
-            if not known & {tags.get("id"), run.info.run_id} - {None} and tags.get("kind") in ("run", "sweep"):
-                self._fetch(run, SWEEP_FILE if tags["kind"] == "sweep" else RUN_FILE, folder)
-                if any(folder.iterdir()):
-                    created = datetime.fromtimestamp(run.info.start_time / 1000).astimezone().isoformat()
-                    self.records.append(record := Record.read_or_damaged(folder, tags.get("command", ""), created))
-                    record.sweep_id = tags.get("sweep")
-                    if record.status == "damaged":
-                        self.problems.append(str(record.error))
+            tags = run.data.tags
+            is_new = not known & {tags.get("id"), run.info.run_id} - {None} and tags.get("kind") in ("run", "sweep")
+            if is_new and (record := self._fetched_record(run, root / FETCHED / run.info.run_id)):
+                self.records.append(record)
+                if record.status == "damaged":
+                    self.problems.append(str(record.error))
         return self
 
     def _lags(self, record: Record, run: Any) -> bool:

@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 PAGE = 1000
+_INFO = ("run_id", "experiment_id", "status", "start_time")
 OFFLINE = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 _QUIET = {"MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
 _DEFAULTS = {
@@ -187,11 +189,39 @@ def _pages(search: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
         yield from (page := search(*arguments, max_results=PAGE, page_token=page.token if page is not None else None))
 
 
-def search_runs(client: "MlflowClient", condition: str = "tags.code_version != ''") -> Iterator[Any]:
-    """Every run that meets a condition, in all experiments. By default those are the runs of farkle-lab."""
+def search_runs(client: "MlflowClient", condition: str) -> Iterator[Any]:
+    """Every run that meets a condition, in all experiments."""
     experiments = (each.experiment_id for each in _pages(client.search_experiments))
     while some := list(itertools.islice(experiments, PAGE)):
         yield from _pages(client.search_runs, some, condition)
+
+
+def _runs_in(database: Path) -> list[Any]:
+    """Read the tables themselves, since importing MLflow takes far longer than all else in a listing."""
+    with contextlib.closing(sqlite3.connect(database, timeout=30)) as connection:
+        connection.execute("BEGIN")  # so that all tables are of one moment
+        rows = connection.execute(
+            f"SELECT run_uuid, {', '.join(_INFO[1:])} FROM runs JOIN experiments USING (experiment_id) "
+            "WHERE runs.lifecycle_stage = 'active' AND experiments.lifecycle_stage = 'active' "
+            "ORDER BY start_time DESC, run_uuid"
+        )
+        infos = [SimpleNamespace(**dict(zip(_INFO, row, strict=True))) for row in rows]
+        data = {info.run_id: dict[str, Any](tags={}, params={}, metrics={}) for info in infos}
+        for part, table in (("tags", "tags"), ("params", "params"), ("metrics", "latest_metrics")):
+            for run_id, key, value in connection.execute(f"SELECT run_uuid, key, value FROM {table}"):
+                if run_id in data:
+                    data[run_id][part][key] = value
+    for info in infos:
+        info.experiment_id = str(info.experiment_id)
+    runs = (SimpleNamespace(info=info, data=SimpleNamespace(**data[info.run_id])) for info in infos)
+    return [run for run in runs if run.data.tags.get("code_version")]
+
+
+def our_runs(uri: str) -> list[Any]:
+    """The runs of farkle-lab in a store, newest first. Each has MLflow's `data`, and of its `info` at least `_INFO`."""
+    if database := database_file(uri):
+        return _runs_in(database) if database.exists() and database.stat().st_size else []
+    return list(search_runs(connect(uri), "tags.code_version != ''"))
 
 
 def artifacts(client: "MlflowClient", run: Any) -> Any:
