@@ -49,6 +49,17 @@ def _arguments(command: str, words: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(list(_rejoined(words)))
 
 
+def _prepare_tracking(command: str, arguments: argparse.Namespace) -> None:
+    """MLflow takes longer to load than many a job to run, so the sidecar begins while this process loads its own."""
+    from evolve.runs.mirror import is_tracked
+    from evolve.runtime.sidecar import SIDECAR
+    from evolve.runtime.store import import_slim_mlflow
+
+    is_idle = arguments.cfg or arguments.info or "track=false" in arguments.overrides
+    if is_tracked(command, None, in_sweep=False) and not is_idle:
+        SIDECAR.prepare(import_slim_mlflow)
+
+
 def dispatch(words: list[str]) -> int:
     if words[:1] == ["help"]:
         words = [*words[1:2], "--help"]
@@ -61,6 +72,7 @@ def dispatch(words: list[str]) -> int:
     elif (arguments := _arguments(check_name(words[0]), words[1:])).help:
         print(command_help(words[0]))
     else:
+        _prepare_tracking(words[0], arguments)
         from evolve.cli.execute import execute_command
 
         return execute_command(words[0], arguments)

@@ -158,4 +158,5 @@ COMMAND = Command(
     file_groups=FILE_GROUPS,
     implied_options=implied_options,
     effects=Effects(idle_settings, always=["custom.lead_divisor"]),  # the classic genome takes it
+    figures=["evolve.plots.searches"],
 )

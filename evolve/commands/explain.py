@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from engine.errors import UserError
@@ -20,11 +21,12 @@ from evolve.games.registry import FILE_GROUPS, game_of, game_options
 from evolve.launch.command import Command
 from evolve.matches.paired import Joint
 from evolve.output.terminal import heading, share_text, table
+from evolve.plots import draw
 from evolve.runs.session import Session
 from evolve.settings.common import Config
 from evolve.settings.pool import Member, pool_title
 from evolve.stats.differences import differences, share_points
-from evolve.stats.profiles import GeneEffect, Profiler
+from evolve.stats.profiles import GeneEffect, Profiler, Profiles
 
 _MOST_GAMES, _HALVINGS = 50_000, 7
 
@@ -119,13 +121,10 @@ def save(job: Job, result: Explanation, session: Session) -> Explanation:
     session.run.record.metrics = {"win_share": result.win_share.value, "rounding_loss": result.rounded.loss.value} | {
         f"{key}/{gene['name']}": gene[key] for gene in data["genes"] for key in ("importance", "flat_low", "flat_high")
     }
-
-    from evolve.plots.answers import map_figure, profile_figures
-
-    with session.drawing():
-        profile_figures(folder / "profiles.png", {result.persona: result}, 1 / job.game.seats)
-        if result.map:
-            map_figure(folder / "map.png", result.map, result.genes)
+    lines = {result.persona: Profiles(win_share=result.win_share, genes=result.genes, profiles=result.profiles)}
+    session.run.draw_later(partial(draw, "answers.profile_figures", folder / "profiles.png", lines, 1 / job.game.seats))
+    if result.map:
+        session.run.draw_later(partial(draw, "answers.map_figure", folder / "map.png", result.map, result.genes))
     return replace(result, rounded=replace(result.rounded, file=file))
 
 
@@ -139,4 +138,14 @@ def show(result: Explanation) -> Iterator[Any]:
     yield from result.sentences
 
 
-COMMAND = Command(Settings, Explanation, check, run, show, save, implied_options=game_options, file_groups=FILE_GROUPS)
+COMMAND = Command(
+    Settings,
+    Explanation,
+    check,
+    run,
+    show,
+    save,
+    implied_options=game_options,
+    file_groups=FILE_GROUPS,
+    figures=["evolve.plots.answers"],
+)

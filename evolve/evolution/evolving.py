@@ -1,12 +1,12 @@
 """One run of `evolve`: the kind of search that the job asks for, and then its metrics and figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from evolve.evolution.dice.search import choose_dice
+from evolve.evolution.figures import draw_fitness, draw_front, draw_rounds
 from evolve.evolution.fitness import PoolProblem
-from evolve.evolution.objectives import Objective
 from evolve.evolution.results import EvolveResult, SearchKind, SelfPlayResult, TradeOffResult
 from evolve.evolution.search import conclude, follow, search_loop
 from evolve.evolution.self_play import self_play
@@ -15,10 +15,8 @@ from evolve.evolution.trade_off import trade_off
 from evolve.files.write import write_json, write_text
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.words import GAME_FILE
-from evolve.runs.journal import Journal
 from evolve.runs.session import Session
 from evolve.search.loop import Entry
-from evolve.search.space import Space
 
 
 def _against_pool(job: Job, session: Session) -> EvolveResult:
@@ -45,33 +43,9 @@ _SEARCHES: dict[SearchKind, Callable[[Job, Session], EvolveResult]] = {
 def evolve(job: Job, session: Session) -> EvolveResult:
     run, game = session.run, job.game
     session.note(*game.origin_notes(each.player for each in (*job.pool, *job.holdout)))
-    run.expect_figures("evolve.plots.searches", __name__)
     if not isinstance(game, FarkleGame):
         write_text(run.folder / GAME_FILE, game.settings_text("The settings that this run played under."))
     return _SEARCHES[job.search](job, session)
-
-
-def _draw_fitness(folder: Path, space: Space, label: str, caption: str, marks: dict[str, float], is_grid: bool) -> None:
-    from evolve.plots.searches import convergence, landscape
-
-    convergence(folder / "convergence.png", space, Journal(folder).entries(), label, caption, marks, scale=100)
-    if is_grid:
-        landscape(folder / "landscape.png", space, Journal(folder).entries(), label, caption, scale=100)
-
-
-def _draw_rounds(folder: Path, tolerance: float, caption: str) -> None:
-    from evolve.plots.searches import rounds_figure
-
-    rounds = [entry["round"] for entry in Journal(folder).entries() if "round" in entry]
-    rounds_figure(folder / "self_play.png", rounds, tolerance, caption)
-
-
-def _draw_front(folder: Path, objectives: Sequence[Objective], result: TradeOffResult, caption: str) -> None:
-    from evolve.plots.searches import front_figure, hypervolume_figure
-
-    front, known = [each.as_json() for each in result.front], [each.as_json() for each in result.built_in]
-    front_figure(folder / "front.png", objectives, front, known, caption)
-    hypervolume_figure(folder / "hypervolume.png", Journal(folder).entries(), caption)
 
 
 def _fitness_figure(job: Job, result: EvolveResult, folder: Path) -> Callable[[], None]:
@@ -81,7 +55,7 @@ def _fitness_figure(job: Job, result: EvolveResult, folder: Path) -> Callable[[]
     fresh = {"the champion on fresh games": result.worst_win_share if is_worst else result.win_share.value}
     marks = {} if is_dice or is_mix or job.settings.league else fresh  # their fitness measures something else
     is_grid = job.algorithm.exhaustive and not is_dice
-    return partial(_draw_fitness, folder, job.spec.space, label, result.stated.line, marks, is_grid)
+    return partial(draw_fitness, folder, job.spec.space, label, result.stated.line, marks, is_grid)
 
 
 def save(job: Job, result: EvolveResult, session: Session) -> EvolveResult:
@@ -91,7 +65,8 @@ def save(job: Job, result: EvolveResult, session: Session) -> EvolveResult:
         write_json(run.folder / "grade.json", {"version": 1, **result.grade.as_json(), **job.game.fields()})
     run.draw_later(_fitness_figure(job, result, run.folder))
     if isinstance(result, SelfPlayResult):
-        run.draw_later(partial(_draw_rounds, run.folder, job.settings.self_play.tolerance, run.record.name))
+        run.draw_later(partial(draw_rounds, run.folder, job.settings.self_play.tolerance, run.record.name))
     if isinstance(result, TradeOffResult):
-        run.draw_later(partial(_draw_front, run.folder, job.objectives, result, run.record.name))
+        front, known = [each.as_json() for each in result.front], [each.as_json() for each in result.built_in]
+        run.draw_later(partial(draw_front, run.folder, job.objectives, front, known, run.record.name))
     return result

@@ -77,6 +77,7 @@ def _start_job(
     session.notes = run.notes
     session.note(*planned.notes)
     with run.running(lock):
+        run.expect_figures(*command.figures)
         write_text(record.folder / "config.yaml", yaml_text(record.config))
         run.result = command.perform(planned.job, session)
     return lambda: run.closed.result() or record.result or {}

@@ -35,6 +35,7 @@ class Command(Generic[Job, Found]):
     implied_options: Callable[[Config], Mapping[str, str]] = lambda config: {}
     ignored: Sequence[str] = ()
     effects: Effects = field(default_factory=Effects)
+    figures: Sequence[str] = ()  # the modules that draw for it in the sidecar, which loads them while it runs
 
     def lines(self, result: Fields) -> Lines:
         """Lay out a result as it is stored or printed in JSON."""

@@ -5,11 +5,12 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.compiled import Floats
 from engine.statistics import Estimate
 from evolve.stats.profiles import GeneEffect, Profiles
 
+Floats = NDArray[np.float64]  # as the engine's, which would bring numba into the process that draws
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
 _MARKERS, _DASHES = "osD^vPX<>ph*", ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))

@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from engine.compiled import Floats
 from evolve.output.terminal import metric_text
-from evolve.plots.data import COLOURS, Line, are_numbers, short
+from evolve.plots.data import COLOURS, Floats, Line, are_numbers, short
 from evolve.plots.figures import figure
 from evolve.plots.kinds import SLANTED, draw_line, label_cells, shade_cells
 

@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from engine.compiled import Floats
 from engine.statistics import Estimate
-from evolve.plots.data import Course, line_style, short
+from evolve.plots.data import Course, Floats, line_style, short
 from evolve.plots.figures import COLUMN, figure, numbered
 from evolve.plots.kinds import interval_figure
 

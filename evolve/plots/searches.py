@@ -13,7 +13,6 @@ from matplotlib.ticker import LogLocator, NullLocator
 from evolve.plots.data import COLOURS, Line, line_style, objective_axis, short
 from evolve.plots.figures import figure
 from evolve.plots.kinds import draw_line, label_cells, mark_cell, shade_cells, shades, whole_ticks
-from evolve.search.loop import Entry
 from evolve.search.space import Space
 
 _MOST_GENE_PANELS, _MOST_PANELS = 4, 12
@@ -30,7 +29,7 @@ def _over_steps(axes: Axes, *lines: Line) -> None:
 def convergence(
     path: Path,
     space: Space,
-    entries: Iterable[Entry],
+    entries: Iterable[Row],
     label: str,
     caption: str,
     marks: Mapping[str, float],
@@ -62,7 +61,7 @@ def convergence(
     return path
 
 
-def landscape(path: Path, space: Space, entries: Iterable[Entry], label: str, caption: str, scale: float = 1) -> Path:
+def landscape(path: Path, space: Space, entries: Iterable[Row], label: str, caption: str, scale: float = 1) -> Path:
     """A heat map over the two finest genes, in a panel for each value of a third; the best over any others."""
     genes = space.genes
     places = [{value: place for place, value in enumerate(gene.grid)} for gene in genes]
@@ -122,7 +121,7 @@ def front_figure(
     return path
 
 
-def hypervolume_figure(path: Path, entries: Iterable[Entry], caption: str) -> Path:
+def hypervolume_figure(path: Path, entries: Iterable[Row], caption: str) -> Path:
     volumes = [entry["metrics"]["hypervolume"] for entry in entries]
     with figure(path, (7, 3.2)) as made:
         axes = made.add_subplot(xlabel="generation", ylabel="hypervolume of the front")

@@ -90,6 +90,15 @@ class Sidecar:
             raise UserError(problem)
         return result
 
+    def prepare(self, function: Callable[[], None]) -> None:
+        """Have it call a function that loads what later calls need, and do not wait. Those meet any failure again."""
+
+        def call() -> None:
+            with contextlib.suppress(UserError):
+                self.call(function)
+
+        threading.Thread(target=call, daemon=True).start()
+
     def close(self) -> None:
         process, self._process = self._process, None
         if process:

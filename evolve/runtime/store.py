@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import sqlite3
+import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -161,6 +162,17 @@ def import_mlflow() -> type["MlflowClient"]:
     for name in ("mlflow", "alembic", "urllib3"):
         logging.getLogger(name).setLevel(logging.ERROR)
     return MlflowClient
+
+
+def import_slim_mlflow() -> None:
+    """Import it as mlflow-skinny is, without its data libraries, which takes a quarter less. For the sidecar."""
+    hidden = [name for name in ("pandas", "pyarrow", "scipy") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_mlflow()
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def connect(uri: str) -> "MlflowClient":

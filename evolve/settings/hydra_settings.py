@@ -1,6 +1,5 @@
 """Hydra's own settings: which of them work here, and running a sweep on a launcher plugin."""
 
-import multiprocessing
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
@@ -76,6 +75,8 @@ def _died(why: str) -> JobReturn:
 
 def _on_joblib(launcher: Launcher, places: list[list[str]], first: int) -> list[JobReturn]:
     """When one process dies, joblib ends all and does not say which. So each half goes on from its checkpoints."""
+    import multiprocessing
+
     try:
         return list(launcher.launch(places, first))
     except (BrokenExecutor, multiprocessing.TimeoutError) as error:

@@ -1,23 +1,23 @@
 """Overrides: from what people type to Hydra's grammar, and from values back to words and names.
 
 Hydra rejects accents, parentheses and more in bare values, and takes some text for numbers. People should not
-need its quoting rules for a file's name, so only such values are quoted here.
+need its quoting rules for a file's name, so only such values are quoted here. Hydra is imported where it is used,
+since the sidecar needs only the words.
 """
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-from hydra.core.config_loader import ConfigLoader
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, Quote, QuotedString
-from hydra.errors import HydraException
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import UserError
 from evolve.files.text import exists
 from evolve.files.write import file_name
 from evolve.files.yaml_data import is_thousands
+
+if TYPE_CHECKING:
+    from hydra.core.config_loader import ConfigLoader
+    from hydra.core.override_parser.types import Override
 
 _FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|float|str|bool)\(.*")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -33,8 +33,14 @@ def literal(text: str) -> str:
     return re.sub(r"(\\*)\$\{", lambda match: match[1] * 2 + r"\${", text)
 
 
+def _in_quotes(text: str) -> str:
+    from hydra.core.override_parser.types import Quote, QuotedString
+
+    return QuotedString(text, Quote.single).with_quotes()
+
+
 def quote(text: str) -> str:
-    return QuotedString(literal(text), Quote.single).with_quotes()
+    return _in_quotes(literal(text))
 
 
 def _atom(text: str, as_text: bool) -> str:
@@ -42,7 +48,7 @@ def _atom(text: str, as_text: bool) -> str:
     is_plain = re.fullmatch(r"[-+\w./]+", bare, re.ASCII) and not as_text
     if is_plain or re.fullmatch(f"{_QUOTED}|{_INTERPOLATION}|null|", bare):
         return bare
-    return QuotedString(bare, Quote.single).with_quotes()
+    return _in_quotes(bare)
 
 
 def _quoted(text: str, as_text: bool) -> str:
@@ -63,8 +69,11 @@ def _quoted(text: str, as_text: bool) -> str:
     return "".join(parts)
 
 
-def parse_override(word: str, loader: ConfigLoader) -> Override:
+def parse_override(word: str, loader: "ConfigLoader") -> "Override":
     """Parse a word as it is, and only if that fails with its parts quoted."""
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.errors import HydraException
+
     key, equals, value = word.partition("=")
     if not equals and not key.startswith("~"):
         raise UserError(f"{word!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
@@ -90,7 +99,7 @@ def parse_override(word: str, loader: ConfigLoader) -> Override:
     raise UserError(f"{word} cannot be read ({problem}). Write key=value or key=[a,b], and check the brackets.")
 
 
-def value_of(override: Override) -> Any:
+def value_of(override: "Override") -> Any:
     """An override's value, with its text as the user meant it."""
     value = override.value()
     return re.sub(r"(\\*)\1\\\$\{", r"\1${", value) if isinstance(value, str) else value
