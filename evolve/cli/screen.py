@@ -62,6 +62,7 @@ class TerminalWatcher(Watcher):
 
     def __init__(self, first_task: str | None = None) -> None:
         self._console, self._first_task = _console(stderr=True), first_task
+        self._is_terminal = self._console.is_terminal  # which rich works out anew each time
         self._task: tuple[str, TaskID] | None = None
         self._next_line = time.monotonic() + 1
         self._drawing = threading.RLock()
@@ -82,11 +83,11 @@ class TerminalWatcher(Watcher):
 
     def _show_working(self) -> None:
         with self._drawing:
-            if not self._task and (self._console.is_terminal or self._first_task):
+            if not self._task and (self._is_terminal or self._first_task):
                 self.progress(self._first_task or "Working", None)
 
     def progress(self, task: str, done: float | None, detail: str = "") -> None:
-        if not self._console.is_terminal:
+        if not self._is_terminal:
             if time.monotonic() >= self._next_line:
                 self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
                 self._console.print(" ".join(filter(None, [task, "" if done is None else f"{done:.0%}", detail])))

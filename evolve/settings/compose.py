@@ -1,5 +1,6 @@
 """From a command line to one plain config for each job, composed and swept by Hydra."""
 
+import copy
 import itertools
 import math
 import re
@@ -7,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -109,6 +110,7 @@ class Composer:
         self.loader = ConfigLoaderImpl(search_path)
         self.hydra = Hydra(launch.command, self.loader)  # which also registers ${hydra:} and ${now:}
         self._is_group = self.loader.repository.group_exists
+        self._merged_once = lru_cache(maxsize=64)(self._merged)
         self.overrides = [self._parse(word) for word in launch.overrides]
         self.fixed = [each for each in self.overrides if not each.is_sweep_override()]
         self.master = self._compose(self.fixed, RunMode.MULTIRUN)
@@ -156,18 +158,34 @@ class Composer:
         implied = self.launch.implied_options(settings).items()
         return [f"{group}={option}" for group, option in implied if group not in chosen]
 
+    def _merged(self, lines: tuple[str, ...], mode: RunMode) -> DictConfig:
+        return self.loader.load_configuration(self.name, list(lines), mode)
+
+    def _is_value(self, override: Override) -> bool:
+        """Whether it changes one of our settings after Hydra has merged the files."""
+        chooses = self._is_group(override.key_or_group) and not isinstance(override.value(), dict)
+        return not (chooses or override.is_hydra_override() or self._is_ours(override))
+
+    def _overridden(self, implied: Sequence[str], overrides: Sequence[Override], mode: RunMode) -> DictConfig:
+        """Merging the files takes most of the time, so the jobs of a sweep that choose the same ones share that."""
+        if not self.launch.multirun:
+            return self._merged((*implied, *self._lines(overrides)), mode)
+        choices = self._lines([each for each in overrides if not self._is_value(each)])
+        config = copy.deepcopy(self._merged_once((*implied, *choices), mode))
+        self.loader._apply_overrides_to_config(list(filter(self._is_value, overrides)), config)
+        return config
+
     def _load(self, overrides: Sequence[Override], mode: RunMode) -> DictConfig:
         """Hydra's defaults cannot depend on a value, so a config that implies an option is composed again with it."""
-        load, lines = partial(self.loader.load_configuration, self.name, run_mode=mode), self._lines(overrides)
         try:
-            config = load(lines)
+            config = self._overridden([], overrides, mode)
             given = {key: _plain(OmegaConf.masked_copy(config, [key])).get(key) for key in _IMPLYING}
         except HydraException:
             # An override may be of a key that only an implied option has.
             given = {each.key_or_group: each.value() for each in overrides if each.key_or_group in _IMPLYING}
             if not self._implied(given, overrides):
                 raise
-        return load([*implied, *lines]) if (implied := self._implied(given, overrides)) else config
+        return self._overridden(implied, overrides, mode) if (implied := self._implied(given, overrides)) else config
 
     def _compose(self, overrides: Sequence[Override], mode: RunMode = RunMode.RUN) -> DictConfig:
         for each in overrides:
@@ -183,6 +201,7 @@ class Composer:
                 raise
             raise UserError("hydra.sweeper.params is for config files. Here, sweep with -m key=a,b.") from None
         if self.reading.places and self.reading.respell(_plain(config)):
+            self._merged_once.cache_clear()
             return self._compose(overrides, mode)
         for each in filter(self._is_ours, overrides):
             key, value = each.key_or_group, each.value()
