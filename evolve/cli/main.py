@@ -16,6 +16,7 @@ from typing import NoReturn
 from engine.errors import UserError
 from evolve.cli.help import command_help, overview
 from evolve.commands import check_name
+from evolve.runtime.imports import hidden
 from evolve.runtime.signals import catch_signals
 
 _INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
@@ -73,8 +74,9 @@ def dispatch(words: list[str]) -> int:
         print(command_help(words[0]))
     else:
         _prepare_tracking(words[0], arguments)
-        from evolve.cli.execute import execute_command
-
+        # numba only checks SciPy's version, and our configs are no attrs classes.
+        with hidden("scipy", "attr"):
+            from evolve.cli.execute import execute_command
         return execute_command(words[0], arguments)
     return 0
 

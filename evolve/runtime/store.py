@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import sqlite3
-import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -21,6 +20,7 @@ from urllib.parse import urlsplit
 from engine.errors import UserError
 from evolve.files.text import MOST_BYTES, decode
 from evolve.files.write import replacing
+from evolve.runtime.imports import hidden
 from evolve.runtime.uris import database_file, is_server, sqlite_uri, without_password
 
 if TYPE_CHECKING:
@@ -166,13 +166,8 @@ def import_mlflow() -> type["MlflowClient"]:
 
 def import_slim_mlflow() -> None:
     """Import it as mlflow-skinny is, without its data libraries, which takes a quarter less. For the sidecar."""
-    hidden = [name for name in ("pandas", "pyarrow", "scipy") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
+    with hidden("pandas", "pyarrow", "scipy"):
         import_mlflow()
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 def connect(uri: str) -> "MlflowClient":
