@@ -20,6 +20,7 @@ from evolve.runs.record import Record, is_locked, take_lock
 from evolve.runs.repeating import own_command
 from evolve.runs.version import code_version
 from evolve.settings.common import Config
+from evolve.settings.no_effect import no_effect_notes
 from evolve.settings.overrides import key_of
 from evolve.settings.recorded import Store
 
@@ -109,7 +110,7 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
         replaced = set(map(key_of, typed)) | (_LIMITS if given & _LIMITS else set())
         record.overrides = [each for each in record.overrides if key_of(each) not in replaced] + typed
         plan.extended.append(record)
-    return Planned(job, record.swept, record=record)
+    return Planned(job, record.swept, record=record, notes=no_effect_notes(plan.command.effects, job, config, given))
 
 
 def resumed_plan(new: Plan) -> Plan:

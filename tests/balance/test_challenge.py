@@ -188,6 +188,17 @@ def test_a_run_without_a_challenge_is_resumed_without_one():
     assert api.run("balance", "resume=latest", "budget.rounds=2", "workers=0")["challenge"] is None
 
 
+def test_a_challenge_that_is_added_on_resuming_takes_its_own_settings():
+    words, own = ["game=gamma", "population=6", "budget.rounds=1"], [*SMALL[1:], "challengers.trials=2"]
+    whole = quick(*words, "challenge=true", *own, "outputs=whole")["challenge"]
+    quick(*words)
+    idle = api.run("balance", "resume=latest", "challengers.trials=3", "workers=0")
+    assert "challengers.trials has no effect without challenge=true." in idle["notes"]
+    added = api.run("balance", "resume=latest", "challenge=true", *own, "workers=0")["challenge"]
+    assert len(added["meetings"]) == 2
+    assert [added[key] for key in ("meetings", "search_games")] == [whole[key] for key in ("meetings", "search_games")]
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 78])
 def test_the_shipped_alpha_holds(seed):
