@@ -21,6 +21,8 @@ from evolve.search.space import Candidate, Gene, Space
 from evolve.settings.shipped import CONF, options
 from evolve.stats.profiles import Profiler
 
+# How the report and the lab measure a champion's profiles, so that both give the same ranges.
+TOLERANCE, POINTS, GAMES, SEED = 0.001, 21, 20_000, 0
 _STEPS = 100  # of a range of fractions that the user gives
 
 

@@ -4,7 +4,7 @@ from nicegui import ui
 
 from engine.farkle.personas.base import dice_words
 from engine.farkle.simulate.game import TURN_ENDS, Throw, rotated
-from evolve.lab.charts import Chart, score_chart
+from evolve.lab.charts import Chart, Legend, score_chart
 from evolve.lab.dice_faces import Tags, draw_dice, draw_set, tags_for
 from evolve.lab.live_game import GamePlan, LiveGame
 from evolve.lab.rules_sheet import open_rules
@@ -53,10 +53,14 @@ class Board:
         self.between = box("between")
         self._sets = island("panel sets")
         with box("board") as self._board:
-            with panel("Race"), box("race"):
-                with box("goal-place"), box("goal").style(f"bottom: {_TARGET_HEIGHT}%"):
-                    self._target = ui.label()
-                self._lanes = box("lanes")
+            with panel():
+                with box("group-head race-head"):
+                    heading("Race")
+                    self._target = ui.label().classes("goal")  # above the tracks, where no marker comes
+                with box("race"):
+                    with box("goal-place"):
+                        box("goal-line").style(f"bottom: {_TARGET_HEIGHT}%")
+                    self._lanes = box("lanes")
             with panel(classes="log-panel"):
                 with box("group-head"):
                     heading("Throws")
@@ -65,7 +69,7 @@ class Board:
                     self._log = box()
                 self._status = ui.label().classes("status")
             with panel("Scores", "score-panel"):
-                self._chart = Chart("All scores, turn by turn")
+                self._legend, self._chart = Legend(), Chart("All scores, turn by turn")
         self._live: LiveGame | None = None
         self._logged, self._laid = 0, tuple[object, ...]()
         self.tags: Tags = {}
@@ -86,6 +90,7 @@ class Board:
             self._scores = [_Score(*each) for each in enumerate(names)]
         with self._lanes.clear():
             self._tracks = [_Track(*each) for each in enumerate(names)]
+        self._legend.show(names)
         self._sets.set_visibility(bool(self.tags))
         with self._sets.clear():
             for number, (name, dice) in enumerate(zip(names, plan.sets, strict=True), 1):

@@ -24,6 +24,8 @@ _HALO = {"textBorderColor": "white", "textBorderWidth": 3}  # keeps a label read
 _AS_PERCENT = "value => typeof value == 'number' ? value.toFixed(2) + '%' : ''"
 # A batch's first games swing so widely that they would flatten the rest.
 _MOST_SKIPPED = 100
+_FRONT_MARGIN = 0.2  # of a front's extent. Players further off would squeeze it, and are shown only on request
+_FAR = "+ built-in, far off"
 
 
 class Chart(ui.echart):
@@ -38,23 +40,24 @@ class Chart(ui.echart):
             self.options.update(options)
 
 
+class Legend(ui.element):
+    """The players' names in their colours. It wraps, where a chart's own legend would page them or cover the lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.classes("legend")
+
+    def show(self, names: Sequence[str]) -> None:
+        if [each.props["title"] for each in self] != list(names):
+            with self.clear():
+                for number, name in enumerate(names, 1):
+                    ui.label(name).classes(f"p{number}").props["title"] = name
+
+
 def _axis(name: str = "", **more: Any) -> Options:
     lines = {"axisLine": {"show": False}, "axisTick": {"show": False}, "splitLine": {"lineStyle": {"color": _FAINT}}}
     title = {"name": name, "nameLocation": "middle", "nameGap": 26, "nameTextStyle": {"color": _INK}}
     return {"type": "value", "axisLabel": {"color": _INK, "hideOverlap": True}} | lines | title | more
-
-
-def _legend(names: Sequence[str]) -> Options:
-    text = {"width": 130, "overflow": "truncate", "lineHeight": 16}  # a legend with pages cuts off what is taller
-    return {
-        "type": "scroll",
-        "data": list(names),
-        "top": 0,
-        "icon": "roundRect",
-        "itemHeight": 4,
-        "itemWidth": 16,
-        "textStyle": text,
-    }
 
 
 def _level(value: float, label: str, colour: str, position: str = "insideStartTop") -> Options:
@@ -85,8 +88,7 @@ def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: 
     top = 1.1 * max(target, *map(max, history))
     heights = {"color": _INK, "showMaxLabel": False}
     return {
-        "grid": {"left": 50, "right": 12, "top": 32, "bottom": 40},
-        "legend": _legend(names),
+        "grid": {"left": 50, "right": 12, "top": 10, "bottom": 40},
         "tooltip": {"trigger": "axis", "confine": True, "axisPointer": {"label": {"precision": 0}}},
         "xAxis": _axis("turn", minInterval=1, max=max(10, 5 * math.ceil((len(history) - 1) / 5))),
         "yAxis": _axis(max=round(top), axisLabel=heights),
@@ -113,8 +115,7 @@ def win_rate_chart(names: Sequence[str], marks: Sequence[Mark], games: int, exac
             line["markLine"] = _level(100 * exact[player], f"exact {exact[player]:.2%}", colour, side)
         series.append(line)
     return {
-        "grid": {"left": 46, "right": 44, "top": 34, "bottom": 42},
-        "legend": _legend(names),
+        "grid": {"left": 46, "right": 44, "top": 14, "bottom": 42},
         "tooltip": {
             "trigger": "axis",
             "confine": True,
@@ -223,6 +224,11 @@ def objective_title(name: str) -> str:
     return {"worst": "worst win share"}.get(name, name.replace("_", " "))
 
 
+def _is_near(place: float, front: Sequence[float]) -> bool:
+    low, high = min(front), max(front)
+    return low == high or low - _FRONT_MARGIN * (high - low) <= place <= high + _FRONT_MARGIN * (high - low)
+
+
 def front_chart(result: TradeOffResult, across: str, up: str, names: Sequence[str], picked: int) -> Options:
     """Chart a trade-off's front, which is the first series, beside the built-in players."""
     rows, names = (
@@ -233,21 +239,25 @@ def front_chart(result: TradeOffResult, across: str, up: str, names: Sequence[st
     dots: list[Options] = [
         {"name": name, "value": [rounded(each, 3) for each in at]} for name, *at in zip(names, x, y, strict=True)
     ]
-    front, known = dots[: len(result.front)], dots[len(result.front) :]
+    size = len(result.front)
+    front, near, far = dots[:size], list[Options](), list[Options]()
+    for at in range(size, len(dots)):
+        (near if _is_near(x[at], x[:size]) and _is_near(y[at], y[:size]) else far).append(dots[at])
     front[picked] |= {"symbolSize": 18, "itemStyle": {"color": "#d99100"}}
     label = {"show": True, "formatter": "{b}", "position": "top", "color": _INK, "fontSize": 10}
     series: Options = {"type": "scatter", "dimensions": [objective_title(across), objective_title(up)]}
     series |= {"encode": {"x": 0, "y": 1, "tooltip": [0, 1]}}
+    known = series | {"color": "#9aa39e", "symbol": "diamond", "cursor": "default"}
+    known |= {"label": label, "labelLayout": {"hideOverlap": True}}
+    others = [known | {"name": name, "data": own} for name, own in (("built-in", near), (_FAR, far)) if own]
     return {
         "grid": {"left": 52, "right": 32, "top": 40, "bottom": 44},
-        "legend": {"top": 0},
+        "legend": {"top": 0, "itemWidth": 14, "selected": {_FAR: False}},
         "tooltip": {"confine": True},
         "xAxis": _axis(x_label, scale=True),
         "yAxis": _axis(y_label, scale=True, nameGap=36),
         "series": [
             series | {"name": "the front", "color": _GREEN, "symbolSize": 12, "z": 3, "data": front},
-            series
-            | {"name": "built-in players", "color": "#9aa39e", "symbol": "diamond", "cursor": "default", "data": known}
-            | {"label": label, "labelLayout": {"hideOverlap": True}},
+            *others,
         ],
     }

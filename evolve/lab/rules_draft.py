@@ -53,7 +53,10 @@ def _read(field: Field, value: Any) -> Any:
     try:
         return schema.read_value(field.hint, value, field.label)
     except UserError as error:
-        raise FieldError(str(error), field.key) from None
+        # A file's place for an entry, such as melds.aaabb[5], means nothing in a form.
+        entry = rf"^({re.escape(field.label)})(?:\.([^:\[]*))?(?:\[\d+\])?"
+        message = re.sub(entry, lambda found: " ".join(filter(None, found.groups())), str(error))
+        raise FieldError(message, field.key) from None
 
 
 def _typed(field: Field, text: str) -> Any:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from nicegui import ui
+from nicegui import background_tasks, ui
 
 from engine.errors import UserError
 from evolve.files.write import short_path
@@ -32,7 +32,7 @@ def saved_at(path: Path) -> int | None:
 class Opened(Protocol):
     @property
     def records(self) -> Sequence[Record]:
-        """The runs whose files are shown, played or named."""
+        """The runs that are shown, with or without a result."""
 
 
 Run = TypeVar("Run", bound=Opened)
@@ -42,16 +42,8 @@ def _title(record: Record) -> str:
     return f"{record.name} · {datetime.fromisoformat(record.created):%Y-%m-%d %H:%M} · {record.id[:8]}"
 
 
-def _change(record: Record) -> str | None:
-    """Say what has become of a run since its record was read, if anything."""
-    try:
-        now = Record.read(record.folder)
-    except UserError as error:
-        gone = f"The run's folder {short_path(record.folder)} has gone."
-        return f"{error if record.folder.exists() else gone} Press {_LOOK} to see what is left."
-    if (now.status, now.ended) != (record.status, record.ended):
-        return f"The run was resumed after it was opened here. Press {_LOOK} to see its new result."
-    return None
+def _state(record: Record) -> object:
+    return record.status, record.ended, record.is_abandoned()
 
 
 class RunPicker(Generic[Run]):
@@ -66,8 +58,8 @@ class RunPicker(Generic[Run]):
     ) -> None:
         self._chosen, self._find, self._read, self._draw, self._draw_none = chosen, find, read, draw, draw_none
         self._runs: dict[str, tuple[Catalog, Record]] = {}
-        self._shown: Sequence[Record] = ()
-        self._checked: dict[Path, int | None] = {}
+        self._shown: Sequence[tuple[Record, object]] = ()  # each with its state when it was read
+        self._checked: dict[Path, object] = {}
         with box("field-row run-picker"):
             self._select = select(name, {}, action=self._picked)
             quiet_button(_LOOK, "refresh", lambda: self._list("afresh"))
@@ -77,13 +69,29 @@ class RunPicker(Generic[Run]):
         ui.timer(CHECK_SECONDS, self._check)
 
     def _check(self) -> None:
-        for record in () if self._changed.text else self._shown:
-            if self._checked.get(record.folder, 0) != (saved := saved_at(record.folder / RUN_FILE)):
-                self._checked[record.folder] = saved
-                if change := _change(record):
-                    self._changed.show(change)
-                    self._result.classes("outdated")  # whose commands would give something else
-                    return
+        """A run that had not finished is read again when it moves on. A finished result is never swapped unasked."""
+        for record, state in () if self._changed.text else self._shown:
+            seen = saved_at(record.folder / RUN_FILE), record.is_abandoned()
+            if record.status == "damaged" or self._checked.get(record.folder) == seen:
+                continue
+            self._checked[record.folder] = seen
+            try:
+                has_moved_on = _state(Record.read(record.folder)) != state
+            except UserError as error:
+                gone = f"The run's folder {short_path(record.folder)} has gone."
+                self._outdate(f"{error if record.folder.exists() else gone} Press {_LOOK} to see what is left.")
+                break
+            if has_moved_on and record.status == "finished":
+                self._outdate(f"The run was resumed after it was opened here. Press {_LOOK} to see its new result.")
+                break
+            if has_moved_on:
+                self._shown = ()
+                background_tasks.create(self._list(is_following=True))
+                break
+
+    def _outdate(self, why: str) -> None:
+        self._changed.show(why)
+        self._result.classes("outdated")  # whose commands would give something else
 
     def is_current(self) -> bool:
         """Whether the files are still those of the result that is shown. If not, the page says why."""
@@ -98,7 +106,7 @@ class RunPicker(Generic[Run]):
         self._changed.show()
         self._result.clear().classes(remove="outdated")
 
-    async def _list(self, source: Source = "store") -> None:
+    async def _list(self, source: Source = "store", is_following: bool = False) -> None:
         if not (found := await self._work.run(lambda watcher: self._find(source), task="Looking for runs")):
             return
         catalog, records = found
@@ -112,20 +120,22 @@ class RunPicker(Generic[Run]):
         if self._chosen.value not in self._runs:
             self._chosen.set(next(iter(self._runs), ""))
         self._select.set_options({each.id: _title(each) for each in records}, value=self._chosen.value or None)
-        await self._open()
+        await self._open(is_following)
 
     async def _picked(self) -> None:
         if self._select.value not in (None, self._chosen.value):
             self._chosen.set(self._select.value)
             await self._open()
 
-    async def _open(self) -> None:
-        self._clear()
+    async def _open(self, is_following: bool = False) -> None:
+        """A run that is followed stays in sight while it is read, so that the page does not jump."""
+        if not is_following:
+            self._clear()
         if not self._runs:
-            with self._result:
+            with self._result.clear():
                 self._draw_none()
         elif run := await self._work.run(partial(self._read, *self._runs[self._chosen.value]), task="Reading"):
-            self._shown = run.records
-            with self._result:
+            self._shown = [(each, _state(each)) for each in run.records]
+            with self._result.clear():
                 self._draw(run)
             self._check()

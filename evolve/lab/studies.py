@@ -175,8 +175,9 @@ class Evolutions:
             name = swept_slug(record.swept) if record.swept else record.folder.name if top.jobs else "champion"
             is_taken = any(each.name.casefold() == name.casefold() for each in self.jobs)
             self.jobs.append(_job(catalog, record, f"{name}_job-{number + 1}" if is_taken else name))
-        self.records = [each.record for each in self.jobs if each.champion]
-        self.version = tuple((each.id, each.ended) for each in self.records)  # which a resumed job changes
+        self.records = records
+        # A resumed job changes it.
+        self.version = tuple((each.record.id, each.record.ended) for each in self.jobs if each.champion)
 
 
 def find_studies(archive: Archive, source: Source) -> tuple[Catalog, list[Record]]:

@@ -1,6 +1,7 @@
 """Pieces that printed results are made of: shares, tables, settings, told games and histograms."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -69,7 +70,9 @@ def value_text(value: Any) -> str:
 
 def rules_line(rules: dict[str, Any]) -> str:
     """One line that states the rules in a game's `columns`."""
-    return ", ".join(f"{key} {value_text(value)}" for key, value in rules.items())
+    line = ", ".join(f"{key} {value_text(value)}" for key, value in rules.items())
+    # Results have always stored a card's share of its deck with a ×, which people take for a count.
+    return re.sub(r"(?<=\d) ×(\d+)(?=,|$)", r" share \1", line) if "deck" in rules else line
 
 
 def _side_text(name: str, side: dict[str, Any]) -> str:

@@ -23,6 +23,7 @@ from evolve.stats.differences import share_points
 Measure = Callable[[Sequence[Candidate], str], Sequence[Estimate]]
 _ROUND_UNITS = [factor * 10**power for power in range(5, -1, -1) for factor in (10, 5)] + [1]
 _MOST_NAMED = 3
+HALVINGS = 7  # which narrow the usual gaps of a gene down to one step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,7 +177,7 @@ class Profiler:
             self.known.update(zip(new, self._measure(new, task), strict=True))
         return [self.known[each].value for each in candidates]
 
-    def profiles(self, count: int, halvings: int) -> Profiles:
+    def profiles(self, count: int, halvings: int = HALVINGS) -> Profiles:
         """Measure `count` values of each gene, and then halve the gaps that matter this many times."""
         genes, own = self.space.genes, self.own
         even = [spread(gene.values, count) for gene in genes]

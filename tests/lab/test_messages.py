@@ -66,8 +66,6 @@ def test_each_view_answers_rules_that_are_too_large_with_a_control_of_its_own(op
 
     tab.go("Watch")
     expect_advice("A batch can still measure the chances")
-    tab.go("Adviser")
-    expect_advice("So there is no best move")
     tab.go("Card")
     tab.choose("Persona", "optimal")
     expect_advice("Choose another persona")

@@ -108,6 +108,7 @@ def test_the_form_has_a_field_for_every_rule_with_the_choices_of_its_type():
     [
         ({"opening": ""}, "opening", "Least first bank has no value"),
         ({"head_start": "10000"}, "head_start", "Head start: 10000 must be below the target"),
+        ({"landing": "exact", "target": "2025"}, "landing", "The target: no melds .* or use “may be passed”$"),
         ({"dice": "5", "instant_win": "111111"}, "instant_win", "Patterns that win at once: 111111 needs 6 dice"),
     ],
 )
@@ -142,7 +143,8 @@ def test_points_may_have_their_digits_grouped(points):
         ([("aaabb", "1, 2")], "needs six values"),
         ([("aaabb", "1,000, 2,000, 3,000")], "needs six values"),
         ([("aaabb", "1,5")], "not a whole number"),
-        ([("aaabb", "")], "has no value"),
+        ([("aaabb", "")], "^Melds by pattern aaabb has no value"),
+        ([("aaabb", "1 2 3 4 5 x")], "^Melds by pattern aaabb: 'x' is not"),
         ([("", "500")], "is no pattern"),
     ],
 )

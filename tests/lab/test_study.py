@@ -25,6 +25,15 @@ from tests.support import ROOT, TINY, with_interval
 QUIET = ["workers=0", "track=false"]
 AGAIN = [*QUIET, "outputs=again"]
 POOL = "pool.members=[greedy,{player:{kind:fixed,name:'a <b>',threshold:500,risk_dice:1},weight:2}]"
+# The share of each axis that the front spans.
+FRONT_EXTENT = """element => {
+    const chart = getElement(element).chart, points = chart.getOption().series[0].data.map(each => each.value);
+    return ["xAxis", "yAxis"].map((axis, at) => {
+        const [low, high] = chart.getModel().getComponent(axis).axis.scale.getExtent();
+        const places = points.map(each => each[at]);
+        return (Math.max(...places) - Math.min(...places)) / (high - low);
+    });
+}"""
 
 
 @contextlib.contextmanager
@@ -239,6 +248,43 @@ def test_self_play_is_followed_from_an_interruption_to_the_loss_of_its_folder(ev
     shutil.rmtree(result["output_dir"])
     expect(tab.find(".study-view .problem")).to_contain_text("has gone")
     expect(tab.command()).to_have_count(0)
+
+
+def test_a_run_that_was_opened_while_it_ran_is_shown_when_it_ends(evolve, open_tab):
+    class Opening(api.Watcher):
+        tab = None
+
+        def progress(self, task, done, detail=""):
+            if task == "Evolving" and not self.tab:
+                self.tab = open_tab("study")
+                expect(self.tab.find(".champion")).to_contain_text("This run is running")
+
+    result = evolve("rules.target=600", watcher=(watcher := Opening()))
+    expect(watcher.tab.find(".champion .about")).to_have_text(result["description"])
+    expect(watcher.tab.find(".study-view")).not_to_contain_text(re.compile("running|resumed"))
+
+
+@pytest.mark.parametrize("players", [2, 3], ids=["exact", "simulated"])
+def test_the_flat_ranges_are_those_of_the_report(evolve, open_tab, players):
+    result = evolve("rules.target=600", f"rules.players={players}", "pool.members=[greedy]")
+    api.run("report", runs=result["output_dir"])
+    page = Path(result["output_dir"], "report", "report.html").read_text()
+    table = next(each for each in page.split("<table") if "flat range</th>" in each)
+    tab = open_tab("study")
+    tab.press("Vary the genes")
+    expect(tab.find(".genes td:nth-child(5)")).to_have_text(re.findall(r">([^<>]+)</td>\s*</tr>", table))
+
+
+@SIZES
+def test_a_front_fills_its_chart_and_the_legend_adds_the_far_players(sweep, open_tab, size):
+    tab = open_tab("study", size)
+    chart = tab.find(".front .chart")
+    expect(chart.locator("path[fill='#d99100']")).to_have_count(1)
+    assert min(chart.evaluate(FRONT_EXTENT)) > 0.5
+    expect(chart.get_by_text("random", exact=True)).to_have_count(0)
+    chart.get_by_text("far off").click(force=True)
+    expect(chart.get_by_text("random", exact=True)).to_have_count(1)
+    assert min(chart.evaluate(FRONT_EXTENT)) < 0.5
 
 
 def test_a_new_run_is_announced_while_another_stays_open(evolve, open_tab):

@@ -34,16 +34,17 @@ def test_a_seed_gives_the_game_of_farkle_play(open_tab):
     for name, figure in (figures | {"Total turns": told["turns"], "Total farkles": sum(told["farkles"])}).items():
         expect(tab.monitor(name)).to_have_text(f"{figure:,}")
     expect(tab.find(".status")).to_contain_text(f"{told[told['result']]} wins")
-    expect(tab.find(".score-panel svg")).to_contain_text("greedy")
+    expect(tab.find(".score-panel .legend")).to_contain_text("greedy")
 
     # The winner's marker has passed the target's line, and the markers rose in step with the scores.
     def height(selector):
         return float(re.search(r"[\d.]+", tab.find(selector).get_attribute("style"))[0])
 
     expect(tab.find(".goal")).to_have_text(f"Target {TARGET:,}")
+    line = height(".goal-line")
     for key, score in zip(("p1", "p2"), told["scores"], strict=True):
-        assert height(f".{key} .marker") == pytest.approx(min(height(".goal") * score / TARGET, 100), abs=0.01)
-    assert height(f".{told['result']} .marker") >= height(".goal")
+        assert height(f".{key} .marker") == pytest.approx(min(line * score / TARGET, 100), abs=0.01)
+    assert height(f".{told['result']} .marker") >= line
 
 
 def test_the_command_and_the_csv_tell_the_same_game_under_other_settings(open_tab):

@@ -11,7 +11,7 @@ from evolve.files.dice_lists import dice_ids
 from evolve.files.names import set_words
 from evolve.games.farkle.summary import unfinished_note
 from evolve.games.summary import ALL_PLAYERS, MatchResult
-from evolve.lab.charts import Chart, win_rate_chart
+from evolve.lab.charts import Chart, Legend, win_rate_chart
 from evolve.lab.guard import Guard
 from evolve.lab.matches import Batch, rate_names
 from evolve.lab.memory import Kept
@@ -33,10 +33,12 @@ class _Rate:
         self._number, self._figure = number, monitor(f"Player {number} wins", f"p{number}")
         assert self._figure.parent_slot
         with self._figure.parent_slot.parent as self._box:
+            self._name = next(each for each in self._box if isinstance(each, ui.label))
             self._interval = ui.label().classes("hint")
 
     def show(self, table_size: int, result: MatchResult | None) -> None:
         self._box.set_visibility(self._number <= table_size)
+        self._name.text = f"Player {self._number} {'wins' if table_size == 2 else 'win share'}"
         self._figure.text, self._interval.text = "–", ""
         if result and self._number <= table_size:
             value, low, high, _ = result.share(rate_names(table_size)[self._number - 1])
@@ -81,7 +83,7 @@ class BatchView:
         with panel("Cumulative win rate", "rate-panel"):
             self._caption = Caption()
             self._empty = ui.label("Run some games to see the win rates settle.").classes("empty")
-            self._chart = Chart("The players' win rates over the batch")
+            self._legend, self._chart = Legend(), Chart("The players' win rates over the batch")
         self._command = CommandLine()
         self._draw()
         tab.changed.subscribe(self._follow_settings)
@@ -115,6 +117,7 @@ class BatchView:
         result = self._result = shown.result if shown else None
         self._empty.set_visibility(not shown)
         self._chart.set_visibility(bool(shown))
+        self._legend.show(batch.matchup.names if batch and shown else ())
         for each in self._exports:
             each.set_enabled(bool(shown) and not self._work.is_busy)
         self._note()

@@ -191,7 +191,7 @@ class StudyView:
         ]
         with panel("The trade-off front", "front"):
             about = "As measured, no member is beaten in every objective by another. Pick a point or a row to play it."
-            ui.label(about).classes("hint")
+            ui.label(f"{about} The legend adds built-in players that lie outside a chart.").classes("hint")
             with box("beside"):
                 with box("stack"):
                     charts = [Chart(f"The front: {up} against {across}") for up, across in pairs]

@@ -9,6 +9,7 @@ from engine.farkle.rules import Rules, Setup
 from evolve.analysis.comparison import Comparison, difference_cells
 from evolve.analysis.explanation import Explanation, gene_cells
 from evolve.analysis.pool_result import PoolResult
+from evolve.evolution.explaining import GAMES, SEED, TOLERANCE
 from evolve.evolution.results import SelfPlayResult
 from evolve.files import schema
 from evolve.games.ranges import is_number
@@ -28,19 +29,18 @@ from evolve.settings.overrides import key_of
 from evolve.settings.recorded import MOST_SEED
 from evolve.stats.differences import Difference
 
-_GAMES, _MOST_PAIRS, _MOST_CHARTS = 20_000, 28, 6
+_MOST_PAIRS, _MOST_CHARTS = 28, 6
 _TOLERANCES = {0.0005: "0.05 points", 0.001: "0.1 points", 0.002: "0.2 points", 0.005: "0.5 points", 0.01: "1 point"}
-_USUAL_TOLERANCE = 0.001
 _TARGET = "rules.target"
 _SIDES = {"p1_dice": "Whoever meets the pool throws", "p2_dice": "The pool throws"}
 
 
 class _Method:
-    """The fields that choose between exact odds and a simulation."""
+    """The fields that choose between exact odds and a simulation, which starts on the report's games."""
 
     def __init__(self, tab: TabState, key: str, changed: Callable[[], None]) -> None:
         self._method = select("Method", {"auto": "exact odds", "simulate": "simulation"}, "auto").classes("short")
-        games, seed = WholeNumber("Games", _GAMES, 2, MOST_GAMES), WholeNumber("Seed", tab.seed, 0, MOST_SEED)
+        games, seed = WholeNumber("Games", GAMES, 2, MOST_GAMES), WholeNumber("Seed", SEED, 0, MOST_SEED)
         self._numbers = games, seed
         controls: dict[str, Any] = {"method": self._method, "games": games.field, "seed": seed.field}
         for name, control in controls.items():
@@ -216,7 +216,7 @@ class ProfilesPanel:
             ui.label("What each gene alone does to the win share against the run's pool.").classes("hint")
             self._request = OnRequest(lab, tab, "study.profiles", "Vary the genes", _draw_profiles, is_current)
         with self._request.controls:
-            self._tolerance = select("Tolerance", _TOLERANCES, _USUAL_TOLERANCE).classes("short")
+            self._tolerance = select("Tolerance", _TOLERANCES, TOLERANCE).classes("short")
             self._method = _Method(tab, f"study.{study.top.id}.explain", self._ask_again)
         tab.keep("study.tolerance", self._tolerance).on_value_change(self._ask_again)
 
@@ -232,7 +232,7 @@ class ProfilesPanel:
             self._request.ask(None)
             return
         self._title.text = f"Gene profiles of {strategy.name}"
-        tolerance = self._tolerance.value if self._tolerance.value != _USUAL_TOLERANCE else None
+        tolerance = self._tolerance.value if self._tolerance.value != TOLERANCE else None
         settings = {"persona": strategy.word, "tolerance": tolerance} | how
         line = Line.of("explain", settings, *job.conditions.game, *job.conditions.pool)
         self._request.ask(line, job.record.ended, solves=job.solves)

@@ -13,12 +13,13 @@ from engine.errors import UserError
 from evolve.analysis.frames import read_history
 from evolve.analysis.history import GENERATIONS_FILE, POPULATION_FILE
 from evolve.evolution.champion import strategy_file
+from evolve.evolution.explaining import GAMES
 from evolve.evolution.results import EvolveResult
 from evolve.output.terminal import percent
 from evolve.output.words import listed
 from evolve.plots.data import Line, Panel, line_style
 from evolve.plots.kinds import panel_figures
-from evolve.report.evolved.champions import GAMES, Champions
+from evolve.report.evolved.champions import Champions
 from evolve.report.follow_up import FollowUp
 from evolve.report.parts import Picture, Section, Table, pictures
 from evolve.report.sentences import MOST_NAMED, MOST_PARTS

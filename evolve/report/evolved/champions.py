@@ -15,7 +15,7 @@ from engine.errors import UserError
 from engine.farkle.personas.expert import Expert
 from evolve.analysis.comparison import Comparison, compare
 from evolve.evolution.champion import CHAMPION_FILE
-from evolve.evolution.explaining import subject_of
+from evolve.evolution.explaining import GAMES, POINTS, SEED, TOLERANCE, subject_of
 from evolve.evolution.results import EvolveResult
 from evolve.files.persona_file import Player
 from evolve.games.game import is_exact
@@ -27,10 +27,8 @@ from evolve.report.study import Study
 from evolve.runtime.workers import Workers
 from evolve.search.space import spread
 from evolve.settings.pool import Member
-from evolve.stats.profiles import Profiles
+from evolve.stats.profiles import HALVINGS, Profiles
 
-TOLERANCE, GAMES, SEED = 0.001, 20_000, 0
-_POINTS, _HALVINGS = 21, 3
 _MOST_GROUPS, _MOST_LINES = 4, 5
 # A sweep's own report may add this many seconds, and this share of the work of its searches.
 _FREE_SECONDS, _FREE_SHARE = 2, 0.1
@@ -124,10 +122,8 @@ class Champions:
             subjects = {key: subject_of(each, {}, self.against(key).game) for key, each in champions.items()}
         except UserError:
             raise UserError("they need champions whose genes are numbers of a shipped genome") from None
-        self.afford((setting, (_POINTS + _HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
+        self.afford((setting, (POINTS + HALVINGS) * len(subject.own)) for setting, subject in subjects.items())
         return {
-            setting: subject.profiler(self.against(setting), TOLERANCE, self.session.reporter).profiles(
-                _POINTS, _HALVINGS
-            )
+            setting: subject.profiler(self.against(setting), TOLERANCE, self.session.reporter).profiles(POINTS)
             for setting, subject in subjects.items()
         }

@@ -2,9 +2,10 @@
 
 from engine.errors import UserError
 from evolve.analysis.transfer import transfer
+from evolve.evolution.explaining import TOLERANCE
 from evolve.evolution.results import DiceResult, EvolveResult
 from evolve.report.evolved.algorithms import compare_algorithms
-from evolve.report.evolved.champions import TOLERANCE, Champions
+from evolve.report.evolved.champions import Champions
 from evolve.report.evolved.styles import game_keys, is_plain, style_changes, styles
 from evolve.report.follow_up import PROFILES, TRANSFER, FollowUp, Work, profiles_section, transfer_sections
 from evolve.report.parts import Section

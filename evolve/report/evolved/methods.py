@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from evolve.evolution.explaining import GAMES
 from evolve.evolution.results import DiceResult, EvolveResult
 from evolve.output.words import listed
-from evolve.report.evolved.champions import GAMES
 from evolve.report.follow_up import FollowUp
 from evolve.report.study import Study
 from evolve.report.words import any_of, counted, key_words

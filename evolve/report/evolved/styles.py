@@ -9,11 +9,11 @@ import numpy as np
 from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.analysis.comparison import Comparison
-from evolve.evolution.explaining import subject_of
+from evolve.evolution.explaining import TOLERANCE, subject_of
 from evolve.evolution.results import EvolveResult
 from evolve.files.persona_file import Player
 from evolve.files.write import write_text
-from evolve.report.evolved.champions import TOLERANCE, Champions
+from evolve.report.evolved.champions import Champions
 from evolve.report.follow_up import FollowUp
 from evolve.report.parts import Section
 from evolve.report.sentences import MOST_PARTS
