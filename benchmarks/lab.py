@@ -1,4 +1,4 @@
-"""How long the lab's exact odds take to follow a slider, in a real browser.
+"""How long the lab's exact odds take to follow a slider, and its adviser to rank a throw, in a real browser.
 
 The clock runs in the page: from the click on a slider's track until the frame with the new odds has been drawn.
 Each click picks a value that the lab has not seen, so no answer comes from its memory.
@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.support import Figure
-from tests.lab.support import FLAGS, browser_path, serving
+from tests.lab.support import FLAGS, PHONE, browser_path, serving
 
 MOVES = 20
 # The panel's command holds every slider's value, and changes in the same message as the odds.
@@ -29,6 +29,16 @@ STOPWATCH = """() => {
         });
         watcher.observe(line.closest(".odds"), {characterData: true, childList: true, subtree: true});
     });
+}"""
+UNTIL_ADVICE = """() => {
+    let pressed;
+    addEventListener("mousedown", event => { pressed = event.timeStamp; }, true);
+    window.lap = new Promise(done => new MutationObserver((_, watcher) => {
+        if (document.querySelector(".move")) {
+            watcher.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
+        }
+    }).observe(document.querySelector(".moves"), {childList: true, subtree: true}));
 }"""
 
 
@@ -66,13 +76,38 @@ def _time_page(page: Page, address: str) -> dict[str, float]:
     return found
 
 
+def _advice(page: Page, throw: list[int]) -> float:
+    for face in throw[:-1]:
+        page.get_by_role("button", name=f"Face {face}").click()
+    expect(page.locator(".hand .face-none")).to_have_count(1)
+    page.evaluate(UNTIL_ADVICE)
+    page.get_by_role("button", name=f"Face {throw[-1]}").click()
+    milliseconds = float(page.evaluate("window.lap"))
+    page.get_by_role("button", name="New game").click()
+    expect(page.locator(".hand .face-none")).to_have_count(6)
+    return milliseconds
+
+
+def _time_adviser(page: Page, address: str, players: int) -> float:
+    """The median of different first throws of a game, after one that may have to solve it."""
+    page.goto(f"{address}?view=adviser")
+    page.get_by_label("Players", exact=True).click()
+    page.get_by_role("option", name=str(players)).click()
+    expect(page.locator(".standings input[type=text]")).to_have_count(players + 1)
+    throws = [[1, *random.Random(number).choices(range(1, 7), k=5)] for number in range(MOVES + 1)]
+    return statistics.median([_advice(page, throw) for throw in throws][1:])
+
+
 def lab():
-    """For `custom` against `greedy`: the median of each slider's moves."""
+    """For `custom` against `greedy`: the median of each slider's moves. Then the adviser's wait after the last face."""
     if not (browser := browser_path()):
         raise SystemExit("No browser was found. Install chromium, or set FARKLE_BROWSER to its path.")
     with serving("lab", Path(), "seed=1") as (_, address), sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=browser, args=FLAGS)
         sliders = _time_page(chromium.new_page(viewport={"width": 1366, "height": 768}), address)
+        waits = {players: _time_adviser(chromium.new_page(viewport=PHONE), address, players) for players in (2, 4)}
         chromium.close()
     for slider, milliseconds in sliders.items():
         yield Figure(f"lab, slider to odds: {slider}", milliseconds, "ms", most=200)
+    for players, milliseconds in waits.items():
+        yield Figure(f"lab, last face to advice: {players} players", milliseconds, "ms", most=1000)

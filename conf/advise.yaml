@@ -29,8 +29,15 @@ me_opened: null           # whether you have banked before; null: only if penalt
 opponent_opened: null
 scores: null              # in place of me and opponent: every seat's score, from whoever started; it sets the players
 farkles: null             # the same for the farkles in a row
+opened: null              # and for whether each has banked before
 seat: null                # yours, from 1 if you started the game; null: for two, both where that changes the move
 method: auto              # exact, which is for two, or simulate; auto takes exact for two
 played_by: null           # the persona that plays the games out in every seat; null: master or max-score, the stronger
 games: null               # how often a move is played out at most; null: as often as about half a second allows
 seed: 0                   # of those games' dice
+p3_dice: null             # p2_dice to p8_dice are those of the players who follow you, in order; null: as p2_dice
+p4_dice: null
+p5_dice: null
+p6_dice: null
+p7_dice: null
+p8_dice: null

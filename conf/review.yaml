@@ -10,7 +10,8 @@
 #   1,North,2 2 2 4 6,2 2 2,yes
 #   1,South,2 3 4 6 6 3,,
 #
-# Throws without their whole game have the columns turn, me and opponent in place of game, as in farkle advise.
+# Throws without their whole game have the columns turn, me and opponent in place of game, as in farkle advise,
+# or at a larger table turn, scores and seat.
 defaults:
   - _self_
   - rules: default

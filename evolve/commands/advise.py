@@ -43,7 +43,7 @@ from evolve.output.words import listed
 from evolve.runs.results import Result, inline, optional
 from evolve.runs.session import Session
 from evolve.settings.common import Config, Farkle
-from evolve.settings.dice import holding
+from evolve.settings.dice import SEAT_DICE, holding
 from evolve.settings.no_effect import Condition, Effects
 from evolve.settings.players import Roster, check_playable, origin_notes
 from evolve.settings.recorded import Seed, Store
@@ -69,11 +69,18 @@ class Settings(Store, Farkle):
     opponent_opened: bool | None
     scores: tuple[Score, ...] | None
     farkles: tuple[Count, ...] | None
+    opened: tuple[bool, ...] | None
     seat: Annotated[int, Range(1, MOST_PLAYERS)] | None
     method: Method
     played_by: Any
     games: Annotated[int, Range(1, 10_000_000)] | None
     seed: Seed
+    p3_dice: Any
+    p4_dice: Any
+    p5_dice: Any
+    p6_dice: Any
+    p7_dice: Any
+    p8_dice: Any
 
     @property
     def is_played_out(self) -> bool:
@@ -116,6 +123,10 @@ def _seated(settings: Settings) -> Settings:
         settings = replace(settings, rules=replace(settings.rules, players=(players := len(scores))))
     if settings.seat and settings.seat > players:
         raise SettingError("seat", f"there are only {players} seats. Give a score for each, as in scores=[0,500,1250]")
+    if extra := [key for key in SEAT_DICE[players:] if key in settings.given_dice]:
+        raise SettingError(
+            extra[0], f"there are only {players} players. Give a score for each, as in scores=[0,500,1250]"
+        )
     return settings
 
 
@@ -124,18 +135,21 @@ def _standings(settings: Settings, seat: int) -> list[Standing]:
     me = Standing(settings.me, settings.me_farkles, settings.me_opened)
     opponent = Standing(settings.opponent, settings.opponent_farkles, settings.opponent_opened)
     players = settings.rules.players
-    if players == 2 and settings.scores is None and settings.farkles is None:
+    if players == 2 and settings.scores is None and settings.farkles is None and settings.opened is None:
         return rotated([me, opponent], -seat)
     if me.score is not None or opponent != Standing():
         raise SettingError(
             "scores", "give every seat's score in this list, and leave out me and all about the opponent"
         )
-    if settings.seat is None and (settings.scores or settings.farkles):
+    if settings.seat is None and (settings.scores or settings.farkles or settings.opened):
         raise SettingError("seat", f"say which of the scores is yours, from 1 for whoever started to {players}")
     if len(farkles := settings.farkles or [0] * players) != players:
         raise SettingError("farkles", f"give one number for each of the {players} seats")
-    found = [Standing(*each) for each in zip(settings.scores or [None] * players, farkles, strict=True)]
-    found[seat] = Standing(found[seat].score, me.farkles or farkles[seat], me.opened)
+    if len(opened := settings.opened or [None] * players) != players:
+        raise SettingError("opened", f"give true or false for each of the {players} seats")
+    found = [Standing(*each) for each in zip(settings.scores or [None] * players, farkles, opened, strict=True)]
+    own = opened[seat] if me.opened is None else me.opened
+    found[seat] = Standing(found[seat].score, me.farkles or farkles[seat], own)
     return found
 
 
@@ -163,6 +177,7 @@ def check(config: Config) -> Job:
     faces = () if settings.dice is None else read_throw(rules.melds, settings.dice)
     other_dice, exact = settings.dice_of("p2_dice"), not settings.is_played_out
     rest = dice, other_dice, thrown, settings.triple or (), settings.offer or 0
+    later_dice = [settings.dice_of(key, other_dice) for key in SEAT_DICE[2 : rules.players]]
     questions, errors = [], []
     for seat in [settings.seat - 1] if settings.seat else range(2 if rules.players == 2 else 1):
         standings = _standings(settings, seat)
@@ -171,13 +186,15 @@ def check(config: Config) -> Job:
                 me, opponent = standings[seat], standings[seat - 1]
                 questions.append(checked_question(rules, faces, settings.turn, me, opponent, seat, *rest, exact))
             else:
-                questions.append(checked_table_question(rules, faces, settings.turn, standings, seat, *rest))
+                questions.append(
+                    checked_table_question(rules, faces, settings.turn, standings, seat, *rest, later_dice)
+                )
         except UserError as error:
             errors.append(error)
     if not questions:
         raise errors[0]
     questions = [each._replace(answer=answer) for each in questions]
-    return Job(settings, questions, player, _played_by(settings, [dice, other_dice]))
+    return Job(settings, questions, player, _played_by(settings, questions[0].sets))
 
 
 def _changes_the_move(best: Choice, other: Advice) -> bool:
@@ -187,8 +204,7 @@ def _changes_the_move(best: Choice, other: Advice) -> bool:
 
 
 def _playouts(job: Job, question: Question) -> Playouts:
-    seat, seats = question.position.seat, range(question.rules.players)
-    sets = [question.dice if each == seat else question.other_dice for each in seats]
+    sets = rotated(question.sets, -question.position.seat)
     return Playouts(job.settings.setup, sets, job.played_by, job.settings.seed)
 
 
@@ -203,10 +219,11 @@ def run(job: Job, session: Session) -> Advised:
         session.note(*origin_notes([played_by], settings.setup))
     else:
         advice, *others = (advice_on(each, solutions) for each in questions)
-    sets = {question.other_dice}
+    sets = question.sets[1:] if len(set(question.sets[1:])) > 1 else [question.other_dice]
     if player and question.answer:
         session.note(*origin_notes([player], settings.setup), *anew_notes(player, question.answer))
-        sets = {each.persona.dice for each in question.answer.opponents}
+        theirs = {each.persona.dice for each in question.answer.opponents}
+        sets = list(theirs) if len(theirs) == 1 else []
     elif player and not played_by:
         session.note(basis_note(player))
     other = next((each for each in others if _changes_the_move(advice.best, each)), None)
@@ -217,7 +234,7 @@ def run(job: Job, session: Session) -> Advised:
         persona=player.name if player and question.answer else None,
         played_by=played_by.name if played_by else None,
         seed=settings.seed if played_by else None,
-        game=StatedGame.of_farkle(settings.setup, question.dice, *(sets if len(sets) == 1 else ())),
+        game=StatedGame.of_farkle(settings.setup, question.dice, *sets),
     )
 
 
@@ -254,10 +271,9 @@ def _position(at: Scores) -> Iterator[str]:
 
 def _row(move: Move) -> list[Any]:
     start = [_kept(move) or _words(move), "bank" if move.bank else f"throw {move.dice_left}", move.points]
-    if move.low is None or move.high is None or move.cost_high is None:
+    if move.low is None:
         return [*start, percent(move.win_share, 3), f"{100 * move.cost:.3f}"]
-    cost = f"{100 * move.cost:.2f} ± {100 * (move.cost_high - move.cost):.2f}" if move.cost_high else "0"
-    return [*start, f"{percent(move.win_share)} ({100 * move.low:.2f}–{100 * move.high:.2f})", cost]
+    return [*start, move.share_text, move.cost_text]
 
 
 def _show_moves(advice: Advice) -> Iterator[Any]:

@@ -12,7 +12,7 @@ from engine.errors import SettingError, UserError
 from engine.farkle.personas.answer import Answer
 from engine.farkle.personas.classic import Custom
 from engine.limits import Range
-from evolve.analysis.review.pricing import priced
+from evolve.analysis.review.pricing import Pricing, priced
 from evolve.analysis.review.replay import Played, replayed
 from evolve.analysis.review.results import PlayerReview, Review
 from evolve.analysis.review.summary import MOST_WORST, course, move_rows, outcomes, reviews
@@ -22,6 +22,7 @@ from evolve.files.dice_lists import as_set
 from evolve.files.game_log import Log, read_log
 from evolve.files.persona_file import Player, persona_text
 from evolve.files.text import exists, user_path
+from evolve.files.wording import Worded
 from evolve.files.write import file_name, refuse_to_replace, shell_word, short_path, write_text
 from evolve.games.farkle.log_rows import logged_settings
 from evolve.games.farkle.playouts import GAMES
@@ -125,9 +126,11 @@ def check(config: Config) -> Job:
 def _notes(job: Job) -> Iterator[str]:
     if unfinished := [each.name or "1" for each in job.games if each.name is not None and each.end.winners is None]:
         which = f"Game {unfinished[0]} is" if len(unfinished) == 1 else f"Games {listed(unfinished, 5)} are"
-        yield (
-            f"{which} not over at rules.target={job.settings.rules.target} and {job.settings.rules.ending}, so the "
-            "result is the win share where the log ends. If you played by other rules, give them."
+        ends = "so the result is the win share where the log ends."
+        yield Worded(
+            f"{which} not over at rules.target={job.settings.rules.target} and {job.settings.rules.ending}, {ends} "
+            "If you played by other rules, give them.",
+            f"{which} not over, {ends}",
         )
     if any("\ufffd" in name for name in job.files):
         yield "Some letters of the names cannot be read. Save the log as UTF-8, or give its encoding."
@@ -140,31 +143,22 @@ def _draw(figure: str, *what: Any) -> None:
     getattr(reviews, figure)(*what)
 
 
-def run(job: Job, session: Session) -> Review:
+def priced_games(job: Job, session: Session) -> Pricing:
     settings = job.settings
-    session.run.expect_figures("evolve.plots.reviews")
     session.note(*_notes(job), *origin_notes(job.styles, settings.setup))
     found = priced(job.games, Solutions(settings.root, session.watcher), settings.fixed_seed, settings.games)
     if found.trusted:
-        session.note(
-            f"A move that {listed(found.trusted)} makes too counts as the best, and only the others were played out. "
-            "Give games= to play them all out."
+        trust = (
+            f"A move that {listed(found.trusted)} makes too counts as the best, and only the others were played out."
         )
-    whole = [each for each in found.games if each.played.name is not None]
-    folder, background = session.run.folder.absolute(), session.background
-    courses = _draw, "course_figures", folder / "win_chance.png", list(map(course, whole))
-    drawn = background.submit(partial(background.call, *courses))  # while the personas are fitted
-    results = [each for game in whole for each in outcomes(game)]
+        session.note(Worded(f"{trust} Give games= to play them all out.", trust))
+    return found
+
+
+def review_of(job: Job, found: Pricing, session: Session) -> Review:
+    """It writes no file, so it needs no run folder."""
+    settings, results = job.settings, [each for game in found.whole for each in outcomes(game)]
     players, styles = reviews(found.games, results, job.built_in, job.styles, session.reporter("Fitting personas"))
-    last = setup_columns(settings.setup)
-    session.run.write_csv("moves.csv", (row | last for game in found.games for row in move_rows(game)))
-    people, personas = (
-        {x.name: x.cost_per_decision for x in each if x.cost_per_decision} for each in (players, styles)
-    )
-    if people:
-        session.run.draw_later(partial(_draw, "costs_figure", folder / "costs.png", people, personas))
-    with session.drawing():
-        drawn.result()
     sizes = {each.end.setup.rules.players for each in job.games}
     return Review(
         log=Path(settings.log or "").name,
@@ -177,6 +171,23 @@ def run(job: Job, session: Session) -> Review:
         styles=styles,
         game=StatedGame.of_farkle(replace(settings.setup, rules=replace(settings.rules, players=min(sizes)))),
     )
+
+
+def run(job: Job, session: Session) -> Review:
+    session.run.expect_figures("evolve.plots.reviews")
+    found, folder, background = priced_games(job, session), session.run.folder.absolute(), session.background
+    courses = _draw, "course_figures", folder / "win_chance.png", list(map(course, found.whole))
+    drawn = background.submit(partial(background.call, *courses))  # while the personas are fitted
+    result, last = review_of(job, found, session), setup_columns(job.settings.setup)
+    session.run.write_csv("moves.csv", (row | last for game in found.games for row in move_rows(game)))
+    people, personas = (
+        {x.name: x.cost_per_decision for x in each if x.cost_per_decision} for each in (result.players, result.styles)
+    )
+    if people:
+        session.run.draw_later(partial(_draw, "costs_figure", folder / "costs.png", people, personas))
+    with session.drawing():
+        drawn.result()
+    return result
 
 
 def _with_persona(job: Job, result: Review, player: PlayerReview, folder: Path) -> PlayerReview:

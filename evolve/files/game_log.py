@@ -15,7 +15,8 @@ from evolve.files import schema
 from evolve.files.names import fold
 from evolve.files.spreadsheet import Cells, Sheet, read_sheets
 
-LOG_VERSION = 1
+LOG_VERSION = 2
+BETWEEN_SETS = " / "  # of several opponents
 # Each column's other headings, which count only where its own name heads none.
 _COLUMNS = {
     "game": "game_no game_nr game_number game_id match",
@@ -27,7 +28,8 @@ _COLUMNS = {
     "me": "my_score",
     "opponent": "opponent_score",
 }
-_NUMBERS = ("turn", "me", "opponent", "seat", "me_farkles", "opponent_farkles")
+_NUMBERS = ("turn", "me", "opponent", "seat", "me_farkles", "opponent_farkles", "offer")
+_BY_SEAT = ("scores", "farkles", "opened")
 _TRUTHS = ("take_over", "me_opened", "opponent_opened")
 _TEXTS = ("triple", "kinds", "kinds_kept", "opponent_kinds", "settings", "log_version")
 _YES = "yes y true t 1 x bank banks banked b stop ✓ ✔ ☑ ✅ ja j wahr oui vrai si sí sì verdadero vero sim waar"
@@ -51,7 +53,7 @@ class Place(NamedTuple):
 
 
 class Reading(NamedTuple):
-    faces: Dice  # none for a farkle whose dice were not noted
+    faces: Dice  # none for a farkle whose dice were not noted, and for the answer to an offer alone
     keep: Dice
 
 
@@ -72,7 +74,7 @@ class Log(NamedTuple):
 
 def _columns(cells: Cells) -> dict[str, int] | None:
     headings = [fold(re.sub(r"[(\[].*|[^\w\s-]", "", cell)) for cell in cells]
-    known, columns = _COLUMNS | dict.fromkeys({*_NUMBERS, *_TRUTHS, *_TEXTS} - _COLUMNS.keys(), ""), {}
+    known, columns = _COLUMNS | dict.fromkeys({*_NUMBERS, *_BY_SEAT, *_TRUTHS, *_TEXTS} - _COLUMNS.keys(), ""), {}
     for name, others in known.items():
         if found := [fold(each) for each in (name, *others.split()) if fold(each) in headings]:
             columns[name] = headings.index(found[0])
@@ -131,11 +133,22 @@ def _gathered(cells: Cells, at: int) -> tuple[Cells, list[Reading]]:
     return ([*cells[:at], cells[at], "", *rest[is_farkle:]], readings) if len(run) > 1 and readings else (cells, [])
 
 
-def _reading(row: dict[str, str]) -> Reading:
+def _reading(row: dict[str, str], is_offer: bool) -> Reading:
     faces = _faces(row["throw"], "throw")
-    if not faces and not any(_FARKLE.fullmatch(row.get(name, "")) for name in ("throw", "keep", "bank")):
+    if not (faces or is_offer or any(_FARKLE.fullmatch(row.get(name, "")) for name in ("throw", "keep", "bank"))):
         raise UserError("the throw is missing")
     return Reading(faces, faces if fold(row["keep"]) == "all" else _faces(row["keep"], "keep"))
+
+
+def _by_seat(cell: str, column: str) -> list[Any]:
+    """The values in a cell such as `[4000,650,0]` or `4,000 650 0`."""
+    parts = re.findall(r"[^\s\[\];:/]+", cell)
+    parts = [_THOUSANDS.sub("", each.strip(",")) for each in parts] if parts[1:] else "".join(parts).split(",")
+    return [_truth(each, column) if column == "opened" else schema.read_value(int, each, column) for each in parts]
+
+
+def _has_scores(sheet: Sheet) -> bool:
+    return {"me", "opponent"} <= sheet.columns.keys() or {"scores", "seat"} <= sheet.columns.keys()
 
 
 def _more(row: dict[str, str], is_loose: bool) -> dict[str, Any]:
@@ -144,26 +157,31 @@ def _more(row: dict[str, str], is_loose: bool) -> dict[str, Any]:
     more |= {name: truth for name in _TRUTHS if row.get(name) and (truth := _truth(row[name], name)) is not None}
     numbers = {name: _THOUSANDS.sub("", row[name]) for name in _NUMBERS if is_loose and row.get(name)}
     more |= {name: schema.read_value(int, text, name) for name, text in numbers.items()}
-    if is_loose and (missing := [name for name in ("me", "opponent") if name not in more]):
-        raise UserError(f"{missing[0]} is empty; a throw without its game needs both scores")
+    more |= {name: _by_seat(row[name], name) for name in _BY_SEAT if is_loose and row.get(name)}
+    is_table = "scores" in more or "me" not in row
+    if is_loose and (missing := [x for x in (("scores", "seat") if is_table else ("me", "opponent")) if x not in more]):
+        needs = "all scores and the player's seat" if is_table else "both scores"
+        raise UserError(f"{missing[0]} is empty; a throw without its game needs {needs}")
     return more
 
 
 def _entries(sheet: Sheet, name: str, log: Log) -> Iterator[Entry]:
     """An empty cell for the game or the player, as under merged cells, repeats the one above."""
     columns, spills, game, player = sheet.columns, _spills(sheet), "", ""
-    has_scores = {"me", "opponent"} <= columns.keys()
+    has_scores = _has_scores(sheet)
     for number, written in sheet.rows:
         cells, readings = _gathered(written, columns["throw"]) if spills else (written, [])
         row = {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
-        if not faces_in(row["throw"]) and (cells[0].startswith(("#", "//")) or _columns(cells)):
+        is_offer = has_scores and row.get("offer", "").isdigit()
+        if not (faces_in(row["throw"]) or is_offer) and (cells[0].startswith(("#", "//")) or _columns(cells)):
             continue
-        if not any(row.get(name, "").strip("-=_:–— ") for name in ("throw", "keep", "bank")):
+        if not (is_offer or any(row.get(name, "").strip("-=_:–— ") for name in ("throw", "keep", "bank"))):
             # A line of its own may number the game or name the player, or be a remark.
             game = row["game"] if _NUMBERED.fullmatch(row.get("game", "")) else game
             player = row.get("player") or player
             continue
-        is_loose = has_scores and not row.get("game") and bool("game" not in row or row["me"] or row["opponent"])
+        is_placed = "game" not in row or any(map(row.get, ("me", "opponent", "scores")))
+        is_loose = has_scores and not row.get("game") and is_placed
         game, player, place = (
             row.get("game") or game,
             row.get("player") or player,
@@ -174,15 +192,14 @@ def _entries(sheet: Sheet, name: str, log: Log) -> Iterator[Entry]:
             if not player and not is_loose:
                 raise UserError("the player is missing")
             more, bank = _more(row, is_loose), _truth(row.get("bank", ""), "bank")
-            entry = entry._replace(readings=readings or [_reading(row)], bank=bank, more=more)
+            entry = entry._replace(readings=readings or [_reading(row, is_offer and is_loose)], bank=bank, more=more)
         except UserError as error:
             log.problems.append((place, str(error)))
         yield entry
 
 
 def _check_header(sheet: Sheet, path: Path) -> None:
-    has_scores = {"me", "opponent"} <= sheet.columns.keys()
-    for name in ("bank", "turn" if has_scores and "game" not in sheet.columns else "player"):
+    for name in ("bank", "turn" if _has_scores(sheet) and "game" not in sheet.columns else "player"):
         if name not in sheet.columns:
             raise UserError(f"{path}: the column {name} is missing. The header has {', '.join(sheet.header)[:200]}.")
     for name, at in sheet.columns.items():

@@ -1,19 +1,27 @@
-"""Whom the adviser advises: both players' dice, and the champion that may have brought them."""
+"""Who sits at the adviser's table: the players, their order and dice, and the champion that may have brought those."""
+
+from itertools import zip_longest
+
+from nicegui import ui
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet
 from engine.farkle.personas.answer import Answer
+from engine.farkle.rules import MOST_PLAYERS
+from evolve.files import schema
+from evolve.files.names import fold
 from evolve.files.persona_file import Player
 from evolve.games.farkle.advice import against_dice, basis_note
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.messages import for_page
+from evolve.lab.opponents import SEATS
 from evolve.lab.pickers import upload_button
-from evolve.lab.real_game import ME, OPPONENT
+from evolve.lab.real_game import ME, YOU, Table
 from evolve.lab.tab_state import TabState, given
-from evolve.lab.widgets import Notice, box, select
+from evolve.lab.widgets import FIELD, Notice, box, island, select
 from evolve.settings.players import check_playable, origin_notes
 
-_NOBODY = ""
+_NOBODY, _OPPONENT, _LONGEST_NAME = "", 1, 24
 
 
 class Advisee:
@@ -21,19 +29,54 @@ class Advisee:
 
     def __init__(self, tab: TabState) -> None:
         self._tab, self._name = tab, tab.kept("adviser.champion", _NOBODY)
-        with box("toolbar advised"):
-            DicePicker(tab, ME, "You", self._own_dice)
-            DicePicker(tab, OPPONENT, "Opponent", self._opponents_dice)
+        counts = list(range(2, MOST_PLAYERS + 1))
+        with box("toolbar top-aligned seating"):
+            self._count = select("Players", counts, len(tab.players), lambda to: tab.change_rules(players=to.value))
+            self._seat = tab.keep("adviser.seat", select("You play", dict(enumerate(SEATS)), 0))
+            self._names = tab.keep("adviser.names", ui.input("Names").props(FIELD).classes("names"))
+            self._names.props('hint="Yours first, then in the order of play, with commas" debounce=300')
+            self._all = tab.keep("adviser.all", ui.switch("Advise every player").props("dense"))
+        with island("toolbar advised") as self._dice:
+            self._pickers = [
+                DicePicker(tab, ME, YOU, self._own_dice),
+                DicePicker(tab, _OPPONENT, "Opponent", self._opponents_dice),
+            ]
             with box("field-row"):
                 self._select = select("Champion", self._choices(), self._name.value, lambda to: self._choose(to.value))
                 upload_button(tab, "Upload a persona file", self._uploaded, lambda text: self._unread.show(text))
         self._unread, self._notes = Notice("problem"), Notice()
         tab.enlisted.subscribe(lambda: self._select.set_options(self._choices()))
-        tab.changed.follow(self._explain)
+        tab.changed.follow(self._follow)
+        for control in (self._seat, self._names, self._all):
+            control.on_value_change(lambda: tab.changed.emit())
+
+    def _follow(self) -> None:
+        names = self._named()
+        self._count.value = len(names)
+        if len(self._seat.options) != len(names):
+            self._seat.set_options(dict(enumerate(SEATS[: len(names)])), value=min(self._seat.value, len(names) - 1))
+        for player in range(len(self._pickers), len(names)):
+            with self._dice:
+                self._pickers.append(DicePicker(self._tab, player, names[player], own=tuple))
+        for picker, name in zip_longest(self._pickers, names):
+            picker.rename(name)
+        self._explain()
+
+    def _named(self) -> tuple[str, ...]:
+        """No two are alike for `review`, which tells players apart by their names."""
+        count, names = self._tab.setup.rules.players, dict[str, str]()
+        typed = [schema.label(" ".join(each.split()))[:_LONGEST_NAME] for each in (self._names.value or "").split(",")]
+        usual = [YOU, "Opponent"] if count == 2 else [YOU, *(f"Opponent {player}" for player in range(1, count))]
+        for player, (name, otherwise) in enumerate(zip([*typed, *[""] * count], usual, strict=False), 1):
+            name = name if fold(name).rstrip(".") else otherwise
+            while fold(name).rstrip(".") in names:
+                name = f"{name} ({player})"
+            names[fold(name).rstrip(".")] = name
+        return tuple(names.values())
 
     def _choices(self) -> dict[str, str]:
         """Any other persona would change nothing."""
-        return {_NOBODY: "none: optimal play on both sides"} | {
+        return {_NOBODY: "none"} | {
             name: entry.label
             for name, entry in self._tab.entries.items()
             if entry.player.persona.dice or isinstance(entry.player.persona, Answer)
@@ -69,7 +112,7 @@ class Advisee:
 
     def answer(self) -> Answer | None:
         if (player := self._player()) and isinstance(player.persona, Answer):
-            return against_dice(player.persona, self._tab.chosen_dice(OPPONENT))
+            return against_dice(player.persona, self._tab.chosen_dice(_OPPONENT))
         return None
 
     def _opponents_dice(self) -> DiceSet:
@@ -77,13 +120,18 @@ class Advisee:
         return sets.pop() if len(sets) == 1 else ()
 
     @property
-    def sets(self) -> tuple[DiceSet, DiceSet]:
-        return self._tab.dice(ME, self._own_dice()), self._tab.dice(OPPONENT)
+    def table(self) -> Table:
+        tab, names = self._tab, self._named()
+        sets = tab.dice(ME, self._own_dice()), *(tab.dice(player) for player in range(1, len(names)))
+        return Table(tab.setup.rules, names, sets, min(self._seat.value, len(names) - 1), bool(self._all.value))
 
     def _explain(self) -> None:
         try:
             player = self._chosen()
         except UserError as error:
             self._notes.show(f"The advice leaves out {self._name.value}. {for_page(error)}")
+            return
+        if player and self._tab.setup.rules.players > 2:
+            self._notes.show(f"At a table of more than two, the advice takes only the dice of {player.name}.")
             return
         self._notes.show(*([basis_note(player), *origin_notes([player], self._tab.setup)] if player else []))

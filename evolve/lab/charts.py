@@ -14,7 +14,7 @@ from engine.statistics import Estimate
 from evolve.evolution.results import TradeOffResult
 from evolve.lab.matches import Mark
 from evolve.output.terminal import rounded
-from evolve.plots.data import objective_axis, pairings, profile, scaled
+from evolve.plots.data import Course, objective_axis, pairings, profile, scaled
 from evolve.stats.profiles import GeneEffect, Profiles
 
 Options = dict[str, Any]
@@ -93,6 +93,22 @@ def score_chart(names: Sequence[str], history: Sequence[Sequence[int]], target: 
         "xAxis": _axis("turn", minInterval=1, max=max(10, 5 * math.ceil((len(history) - 1) / 5))),
         "yAxis": _axis(max=round(top), axisLabel=heights),
         "series": series,
+    }
+
+
+def course_chart(course: Course, names: Sequence[str]) -> Options:
+    """Chart each player's win chance before every throw. The order of `names` gives their colours."""
+    line = {"type": "line", "showSymbol": False}
+    return {
+        "grid": {"left": 44, "right": 12, "top": 10, "bottom": 40},
+        "tooltip": {"trigger": "axis", "confine": True, ":valueFormatter": _AS_PERCENT},
+        "xAxis": _axis("throw", minInterval=1, max=len(course.movers)),
+        "yAxis": _axis(min=0, max=100, axisLabel={"color": _INK, "formatter": "{value}%"}),
+        "series": [
+            line
+            | {"name": name, "color": PLAYER_COLOURS[names.index(name)], "data": list(map(list, enumerate(shares)))}
+            for name, shares in zip(course.names, (100 * course.shares).tolist(), strict=True)
+        ],
     }
 
 

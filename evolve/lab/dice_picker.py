@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from nicegui import events, ui
 
@@ -9,14 +10,22 @@ from engine.farkle.die import JOKER, ORDINARY, DiceSet, Die, face_text
 from engine.farkle.patterns import FACES
 from evolve.files.catalogue import shipped
 from evolve.files.dice_lists import as_set, dice_ids
-from evolve.files.names import set_words
+from evolve.files.names import fold, set_words
 from evolve.lab.tab_state import Holder, TabState
 from evolve.lab.widgets import FIELD, box, button, quiet_button, sheet
+
+_DISPUTED = " (disputed weights)"
 
 
 def _name(die: Die) -> str:
     is_disputed = die.id in shipped().disputed and die in shipped().dice
-    return (die.name or die.id) + (" (disputed weights)" if is_disputed else "")
+    return (die.name or die.id) + (_DISPUTED if is_disputed else "")
+
+
+def _meant(text: str, names: dict[str, str]) -> str | None:
+    """The die with this name or id, or else the first of those that the list shows for it."""
+    same = (key for key, name in names.items() if fold(text) in (fold(key), fold(name.removesuffix(_DISPUTED))))
+    return next(chain(same, (key for key, name in names.items() if fold(text) in fold(name))), None)
 
 
 def _chances(die: Die) -> list[str]:
@@ -35,6 +44,12 @@ class DicePicker:
         self._tab, self._holder, self._label, self._own = tab, holder, label, own or partial(tab.own_dice, holder)
         self.button = quiet_button("", "casino", self._open).props(remove="no-wrap").classes("dice-button")
         tab.changed.follow(self._follow)
+
+    def rename(self, label: str | None) -> None:
+        """Without a label, its player has left the table."""
+        self._label = label or ""
+        self.button.set_visibility(bool(label))
+        self._follow()
 
     def _follow(self) -> None:
         dice = self._tab.dice(self._holder, self._own())
@@ -63,6 +78,16 @@ class DicePicker:
             if event.value != (dice := self._dice())[place].id:
                 use((*dice[:place], kinds[event.value], *dice[place + 1 :]))
 
+        def typed(place: int, event: events.GenericEventArguments) -> None:
+            """Left alone, the field would go on showing what was typed, above the chances of the old die."""
+            text, choice = event.args, rows[place][0]
+            if key := _meant(text, names):
+                choice.value = key
+            else:
+                ui.notify(f"No die is called “{text}”.", type="warning")
+            choice.run_method("updateInputValue", names[choice.value], True)
+            choice.run_method("hidePopup")
+
         with sheet(f"{self._label}: the dice", "dice-sheet") as dialog:
             with box("die-choice head"):
                 ui.label("The chance of each face. A J is a joker, in place of the 1.").classes("hint")
@@ -72,6 +97,10 @@ class DicePicker:
             for place, die in enumerate(self._dice()):
                 with box("die-choice"):
                     choice = ui.select(names, label=f"Die {place + 1}", value=die.id, with_input=True).props(FIELD)
+                    # Quasar itself takes an option that the arrow keys have marked.
+                    is_unmarked = f"getElement({choice.id}).$refs.qRef.getOptionIndex() < 0"
+                    on_enter = f"({{target}}) => target.value && {is_unmarked} && emit(target.value)"
+                    choice.on("keydown.enter", partial(typed, place), js_handler=on_enter)
                     with box("face-chances"):
                         rows.append((choice.on_value_change(partial(choose, place)), [ui.label() for _ in FACES]))
             with box("toolbar"):

@@ -111,9 +111,8 @@ class LiveGame:
         game, sets = self.game, self.plan.sets
         if self.is_over or self.refusal or self.plan.players[self.mover]:
             return None
-        return Question(
-            game.setup.rules, game.position, turn, game.dice, sets[0], sets[1], standings=game.standings, **more
-        )
+        more |= {"standings": game.standings, "later_dice": sets[2:]}
+        return Question(game.setup.rules, game.position, turn, game.dice, sets[0], sets[1], **more)
 
     @property
     def awaits_person(self) -> bool:

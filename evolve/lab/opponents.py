@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from nicegui import ui
-
 from engine.farkle.rules import MOST_PLAYERS
 from evolve.lab.dice_picker import DicePicker
 from evolve.lab.pickers import SeatPicker
@@ -11,7 +9,6 @@ from evolve.lab.tab_state import TabState
 from evolve.lab.widgets import box, button, panel, select
 
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_TWO_ONLY = "Best moves and their costs are worked out only for two players."
 
 
 class Opponents:
@@ -31,7 +28,6 @@ class Opponents:
                 DicePicker(tab, 0, "You", own=tuple)
                 DicePicker(tab, 1, "Opponent")
             self._others = box("others")
-            self._note = ui.label(_TWO_ONLY).classes("hint")
         self._fold()
         tab.changed.follow(self._follow)
         self._seat.on_value_change(moved)
@@ -52,6 +48,5 @@ class Opponents:
                 DicePicker(tab, seat, role)
             self._seats_made += 1
         self._count.value = len(names)
-        self._note.set_visibility(len(names) > 2)
         if len(self._seat.options) != len(names):
             self._seat.set_options(dict(enumerate(SEATS[: len(names)])), value=self.seat)

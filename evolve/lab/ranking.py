@@ -5,12 +5,12 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
+from engine.errors import BeyondExactError
 from engine.farkle.die import Die, face_text
-from engine.farkle.exact.solve import check_solvable
 from engine.farkle.rules import Setup
 from evolve.commands import advise
 from evolve.files.persona_file import Player
-from evolve.games.farkle.advice import Advice, Choice, Question, scores_of
+from evolve.games.farkle.advice import Choice, Question, check_exact, position_fields
 from evolve.lab.dice_faces import short_name
 from evolve.lab.lines import Line
 from evolve.lab.reproduce import dice_words, reference
@@ -20,9 +20,23 @@ from evolve.lab.work import Work
 from evolve.runs.session import Watcher
 from evolve.settings.rules import rules_words, setup_fields
 
-NO_BEST_MOVE = "So there is no best move to show."
 ABOUT_LOGS = "Save the throws so far, for farkle review"
-ABOUT_COSTS = "A cost is the win share given up, in percentage points, if play is optimal after it."
+
+
+def is_played_out(question: Question) -> bool:
+    """Advice is exact wherever the exact methods reach."""
+    try:
+        check_exact(question)
+    except BeyondExactError:
+        return True
+    return False
+
+
+def about_costs(found: advise.Advised) -> str:
+    cost = "A cost is the win share given up, in percentage points"
+    if not found.played_by:
+        return f"{cost}, if play is optimal after it."
+    return f"{cost}. The moves were played out with {found.played_by} in every seat, and the intervals are 95%."
 
 
 def places_of(question: Question, move: Choice) -> tuple[int, ...]:
@@ -32,18 +46,20 @@ def places_of(question: Question, move: Choice) -> tuple[int, ...]:
     return tuple(sorted((place - 1 for place in move.places) if move.places else ordinary, key=faces.__getitem__))
 
 
-def _advice(question: Question, outputs: Path, watcher: Watcher) -> Advice:
-    job = advise.Job(settings_of("advise", outputs, Setup(question.rules)), [question], None)
-    return run_job(advise.run, job, watcher).result.advice
+def _advice(question: Question, outputs: Path, watcher: Watcher) -> advise.Advised:
+    method = "simulate" if is_played_out(question) else "exact"
+    job = advise.Job(settings_of("advise", outputs, Setup(question.rules), method=method), [question], None)
+    return run_job(advise.run, job, watcher).result
 
 
 class Rankings:
     """The questions that have been answered, and the background work that answers more."""
 
     def __init__(self, outputs: Path) -> None:
-        self._outputs, self._found, self.work = outputs, dict[Question, Advice](), Work(NO_BEST_MOVE)
+        self._outputs, self._found = outputs, dict[Question, advise.Advised]()
+        self.work = Work("So there is no best move to show.")
 
-    def get(self, question: Question | None) -> Advice | None:
+    def get(self, question: Question | None) -> advise.Advised | None:
         return self._found.get(question) if question else None
 
     def forget(self) -> None:
@@ -55,8 +71,7 @@ class Rankings:
         """Answer whatever is `asked` by now. Work in hand goes on, or each move would start the solving again."""
         found = self._found
 
-        def rank(questions: list[Question], watcher: Watcher) -> dict[Question, Advice]:
-            check_solvable(questions[0].rules, questions[0].dice, questions[0].other_dice)
+        def rank(questions: list[Question], watcher: Watcher) -> dict[Question, advise.Advised]:
             # The solution for the lowest score serves the others too.
             return {
                 each: _advice(each, self._outputs, watcher) for each in sorted(questions, key=attrgetter("lower_score"))
@@ -86,27 +101,16 @@ def move_text(question: Question, move: Choice) -> str:
     return f"keep {' '.join(word(*dice[place]) for place in places)}, {'bank' if move.bank else 'throw on'}"
 
 
-def _faces_word(question: Question) -> str | None:
-    return f"[{','.join(map(face_text, question.faces))}]" if question.faces else None
-
-
-def score_line(question: Question) -> Line:
-    at, settings = scores_of(question), {"dice": _faces_word(question), "triple": list(question.triple) or None}
-    landing = {"me": at.me, "turn": at.turn} if question.rules.landing == "exact" else {}
-    return Line.of("score", {**settings, **landing}, *rules_words(setup_fields(Setup(question.rules))))
-
-
 def advise_line(question: Question) -> Line:
-    rules, at = question.rules, question.position
+    rules, played_out = question.rules, is_played_out(question)
+    faces = f"[{','.join(map(face_text, question.faces))}]" if question.faces else None
     thrown = [die.id for die in question.thrown] if question.dice and question.faces else None
-    scores = scores_of(question).as_json()
-    scores["seat"] = scores.pop("seat")  # which reads better after the points
-    settings = {"dice": _faces_word(question), "thrown": thrown} | scores
-    if rules.farkle_penalty:
-        settings |= {"me_opened": bool(at.me.opened), "opponent_opened": bool(at.opponent_opened)}
+    settings = {"dice": faces, "thrown": thrown} | position_fields(question)
+    settings["method"] = "simulate" if played_out and rules.players == 2 else None
     words = rules_words(setup_fields(Setup(rules)))
-    if question.answer:  # which has everyone's dice in it
+    if question.answer and not played_out:  # it has everyone's dice in it
         settings["persona"] = reference(Entry(Player("champion", question.answer)))
     else:
-        words += dice_words(rules, question.dice or None, question.other_dice or None)
+        dice, other, *later = question.sets
+        words += dice_words(rules, dice or None, other or None, *(None if x == other else x for x in later))
     return Line.of("advise", settings, *words)

@@ -15,14 +15,9 @@ from evolve.analysis.review.players import Tried
 from evolve.analysis.review.pricing import priced
 from evolve.cli.main import dispatch
 from evolve.commands import load
-from evolve.files.catalogue import Catalogue
 from evolve.files.persona_file import read_player
-from evolve.games.farkle.advice import Standing
-from evolve.games.farkle.log_rows import log_rows
 from evolve.games.farkle.solutions import Solutions
-from evolve.lab.real_game import RealGame
 from evolve.launch import prepare
-from evolve.output.csv_file import write_csv
 from evolve.settings.compose import Launch
 from tests.support import ROOT, read_csv, setup
 
@@ -228,17 +223,34 @@ def test_the_sample_of_the_first_version_replays():
     assert [each.end.scores for each in checked(SHORT, *COURSE.split()).games] == [(1000, 1500), (1500, 1200)]
 
 
-def test_the_advisers_log_keeps_loaded_dice_a_triple_and_farkles_in_a_row():
-    rules = setup("zilch", target=1500, add_to_triple=True).rules
-    lucky, odd = (Catalogue().die(each, "dice") for each in ("lucky", "odd"))
-    game, asked = RealGame(rules, ((lucky, odd) * 3, (odd,) * 6), 1, (Standing(300, 2), Standing(500))), []
-    for faces, places in (((4, 4, 4, 2, 3, 6), (0, 1, 2)), ((4, 2, 3), (0,))):
-        for face in faces:
-            game = game.with_face(face)
-        asked.append(question := game.question())
-        game = game.noting(question, places).after_keeping(places, 400, False)
-    write_csv(Path("log.csv"), log_rows(game.log, rules), "semicolon")
-    for played, question in zip(checked("rules=zilch", SHORT, "rules.add_to_triple=true").games, asked, strict=True):
-        (moment,) = played.moments
-        assert (moment.game.start, moment.game.sets[0]) == (question.start, (odd,) * 6)
-    assert asked[1].triple == (4, 4, 4)
+def test_the_sample_of_the_second_version_has_throws_and_offers_at_a_table():
+    Path("log.csv").write_bytes((ROOT / "tests" / "samples" / "v2" / "log.csv").read_bytes())
+    moments = [moment for each in checked(SHORT, "rules.piggyback=true").games for moment in each.moments]
+    assert [(each.game.seat, each.game.scores, each.throw.action, each.throw.turn) for each in moments] == [
+        (1, (650, 0, 0), "take_over", 650),
+        (1, (650, 0, 0), "bank", 750),
+    ]
+
+
+def test_a_row_at_a_table_costs_what_advise_says_and_may_hold_an_offer_with_its_throw():
+    rules = SHORT, "rules.piggyback=true"
+    Path("log.csv").write_text('turn,scores,seat,offer,throw,keep,bank\n650,"1,050 0 300",2,5,152336,1 5,yes\n')
+    (player,) = api.run("review", *rules, log="log.csv", seed=0, track=False)["players"]
+    table = *rules, "scores=[1050,0,300]", "seat=2"
+    offer, throw = api.run("advise", *table, turn=650, offer=5), api.run("advise", *table, dice=[1, 5, 2, 3, 3, 6])
+    made = offer["moves"][-1], next(each for each in throw["moves"] if (each["keep"], each["bank"]) == ([1, 5], True))
+    assert made[0]["take_over"] is False
+    assert (player["decisions"], player["cost"]) == (2, pytest.approx(sum(each["cost"] for each in made)))
+
+
+def test_impossible_rows_at_a_table_are_listed():
+    rows = {
+        "0,0 0 0,4,,152336,1,no": "and up to 3",
+        "0,0 0 0,,,152336,1,no": "seat is empty",
+        "0,0,1,,152336,1,no": "2 to 8 seats",
+        "0,0 0 1500,1,,152336,1,no": "leaves seat 1 no last turn",
+        "650,650 0 0,2,7,,,": "may not take over 650 with 7 dice",
+        "650,650 0 0,2,2,,,": "yes or no under take_over",
+    }
+    found = problems("turn,scores,seat,offer,throw,keep,bank\n" + "\n".join(rows), SHORT, "rules.piggyback=true")
+    assert all(cause in found[row] for row, cause in enumerate(rows.values(), 2)), found

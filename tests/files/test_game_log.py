@@ -128,7 +128,7 @@ def test_cells_that_cannot_be_read_are_all_named():
         (CLEAN.replace("bank", "x"), "the column bank is missing"),
         (CLEAN.replace("bank", "bank,Keep"), "two columns are headed keep"),
         (CLEAN.replace(",no", ',no,"oops'), "row 2: a cell starts with a quote"),
-        (CLEAN.replace("bank", "bank,log_version").replace(",no", ",no,2"), "format version 2"),
+        (CLEAN.replace("bank", "bank,log_version").replace(",no", ",no,3"), "format version 3"),
         (b"PK\x03\x04 and no more", "workbook cannot be read"),
     ],
 )

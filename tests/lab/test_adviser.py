@@ -1,13 +1,10 @@
 import re
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from evolve import api
-from evolve.lab.real_game import ME, OPPONENT, RealGame
 from evolve.output.terminal import percent
-from evolve.settings.rules import preset
 from tests.lab.support import SIZES, TARGET
 
 
@@ -18,14 +15,27 @@ def tap(tab, *faces):
         expect(tab.find(".hand .die:not(.face-none)")).to_have_count(shown + 1)
 
 
+def share_text(move):
+    interval = f" ({100 * move['low']:.2f}–{100 * move['high']:.2f})" if "low" in move else ""
+    return percent(move["win_share"]) + interval
+
+
+def cost_text(move):
+    if "cost_high" not in move:
+        return f"{100 * move['cost']:.2f}"
+    return f"{100 * move['cost']:.2f} ± {100 * (move['cost_high'] - move['cost']):.2f}" if move["cost_high"] else "0"
+
+
 def expect_the_advice_of_its_command(tab, *words):
     for word in words:
         expect(tab.command()).to_contain_text(word)
     advice = tab.rerun()
     assert advice["moves"]
-    expect(tab.find(".move .share")).to_have_text([percent(move["win_share"]) for move in advice["moves"]])
-    expect(tab.find(".move .cost")).to_have_text([f"{100 * move['cost']:.2f}" for move in advice["moves"]])
-    expect(tab.find(".prompt")).to_contain_text("bank" if advice["bank"] else "throw on")
+    expect(tab.find(".move .share")).to_have_text(list(map(share_text, advice["moves"])))
+    expect(tab.find(".move .cost")).to_have_text(list(map(cost_text, advice["moves"])))
+    expect(tab.find(".prompt")).to_contain_text("Best: ")
+    if advice["dice"]:
+        expect(tab.find(".prompt")).to_contain_text("bank" if advice["bank"] else "throw on")
     return advice
 
 
@@ -58,9 +68,10 @@ def test_a_tapped_throw_has_the_advice_of_farkle_advise_and_the_game_goes_on(ope
     tab.type("Points banked", 600)
     tab.press("Add")
     expect(number(tab, "Opponent")).to_have_value("2100")
-    expect(tab.find(".prompt")).to_have_text("Your opponent wins, 1,750 : 2,100.")
-    for _ in range(2):
+    expect(tab.find(".prompt")).to_have_text("Opponent wins, 1,750 : 2,100.")
+    for deed in ("Opponent banked 600", "You banked 550"):
         tab.press("Undo")
+        expect(tab.find(".last-action")).to_have_text(f"Took back: {deed}")
     expect_the_advice_of_its_command(tab, "dice=[4,4,4,2]", "turn=150 me=1200 opponent=1500")
     tab.press("New game")
     (you,) = api.run("review", f"rules.target={TARGET}", log=tab.download("Save log"), track=False)["players"]
@@ -134,15 +145,6 @@ def test_a_farkle_ends_the_turn_and_what_cannot_occur_is_refused_in_the_words_of
     expect(tab.find(".keypad")).to_have_count(0)
     tab.type("Your score", 0)
 
-    tab.go("Watch")
-    tab.press("Add a player")
-    tab.go("Adviser")
-    expect(tab.find(".view .problem")).to_have_text(
-        re.compile("for two players, not “Players: 3”. So there is no best move")
-    )
-    tab.press("Seat two players")
-    expect(tab.find(".view .problem")).to_have_count(0)
-
 
 def test_solving_that_was_cancelled_can_be_asked_for_again(open_tab):
     tab = open_tab("adviser")
@@ -172,17 +174,3 @@ def test_under_a_penalty_it_counts_farkles_and_takes_a_score_below_zero(open_tab
     advice = expect_the_advice_of_its_command(tab, "me=-100", "seat=2", "opponent_farkles=1", "me_opened=true")
     assert any(move["bank"] for move in advice["moves"])
     assert tab.hidden_sideways() == []
-
-
-@pytest.mark.parametrize("name", ["default", "kcd", "zilch", "facebook"])
-@pytest.mark.parametrize("seat", [0, 1])
-def test_it_keeps_the_scores_and_ends_the_game_as_farkle_play_does(name, seat):
-    told = api.run("play", "rules.target=3000", rules=name, p1="greedy", p2="risky", seed=seat)
-    game = RealGame(replace(preset(name), target=3000), ((), ()), seat)
-    for throw in (each for each in told["throws"] if each["action"] != "throw"):
-        assert not game.ending
-        game = game.after_turn(
-            ME if throw["seat"] == seat + 1 else OPPONENT, throw["turn"] * (throw["action"] == "bank")
-        )
-        assert [game.score(seat), game.score(1 - seat)] == throw["scores"]
-    assert game.ending.startswith("You win" if told["result"] == f"p{seat + 1}" else "Your opponent wins")

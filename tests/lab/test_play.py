@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from evolve import api
 from evolve.output.terminal import dice_text, percent
 from tests.lab.support import PHONE, TARGET, Tab, serving
+from tests.lab.test_adviser import share_text
 from tests.lab.test_watch import drawn_throws, told_throws
 
 
@@ -166,10 +167,11 @@ def test_the_best_move_under_a_penalty_is_that_of_farkle_advise(window):
         expect(tab.find(".best td:nth-child(2)")).to_have_text(shares)
 
 
-def test_rules_beyond_the_exact_methods_have_no_best_move_and_no_odds_but_a_batch(window):
+def test_rules_beyond_the_exact_methods_have_a_played_out_best_move_and_no_odds_but_a_batch(window):
     with lab_under("single_five=51", window, "play") as tab:
         tab.press("Best move")
-        expect(tab.find(".view .problem")).to_contain_text("no best move to show")
+        expect(tab.command()).to_contain_text("method=simulate")
+        expect(tab.find(".best td:nth-child(2)")).to_have_text(list(map(share_text, tab.rerun()["moves"])))
         tab.go("Batch")
         expect(tab.find(".odds .problem")).to_contain_text("can still measure the chances")
         expect(tab.find(".chance")).to_have_text(["–", "–"])

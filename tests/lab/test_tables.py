@@ -73,12 +73,12 @@ def test_a_person_at_a_table_of_eight_has_the_throws_of_farkle_play(open_tab, si
     settings = {"p1": "custom", "p2": "greedy", "p8": "cautious", "seats": "swap", "replay": 8, "seed": SEED}
     told = api.run("play", f"rules.target={TARGET}", "rules.players=8", **settings)
     expect(tab.find(".hand button")).not_to_have_count(0)
-    expect(tab.button("Best move")).to_have_count(0)
+    expect(tab.command()).to_contain_text("seat=2")
     own = [throw for throw in told["throws"] if throw["turn_number"] == 2 and throw["kept"]]
     assert own
     for throw in own:
         expect(tab.command()).to_contain_text(f"dice=[{','.join(map(str, throw['dice']))}]")
-        assert throw["kept"] in [each["keep"] for each in tab.rerun()["keeps"]]
+        assert throw["kept"] in [each["keep"] for each in tab.rerun(".view", "games=2")["moves"]]
         make(tab, {"keep": throw["kept"], "bank": throw["action"] == "bank"})
     expect(tab.find(".turn.p3")).to_have_text("Turn 4 · greedy (p3)")
     drawn = drawn_throws(tab)

@@ -1,17 +1,15 @@
 """The rules that change a turn's course, in the editor, Watch, Play and the adviser."""
 
-from dataclasses import replace
+import shlex
 
-import pytest
 from playwright.sync_api import expect
 
-from engine.errors import UserError
-from evolve.lab.real_game import OPPONENT, RealGame
+from evolve import api
 from evolve.output.terminal import percent
-from evolve.settings.rules import preset
 from tests.lab.test_adviser import expect_the_advice_of_its_command, tap
 from tests.lab.test_play import make
 from tests.lab.test_watch import drawn_throws, finish, told_throws
+from tests.support import read_csv
 
 
 def with_all_four(open_tab, view):
@@ -69,11 +67,8 @@ def test_the_adviser_follows_an_offer_a_triple_and_a_second_try(open_tab):
     tab.press("Throw it again")
     expect(tab.find(".hand .face-none")).to_have_count(1)
     tap(tab, 4)
-    expect(tab.button("End the turn")).to_be_visible()
-
-
-def test_the_adviser_refuses_a_bank_past_the_target():
-    game = RealGame(replace(preset("kcd"), landing="exact"), ((), ()))
-    assert "opponent wins" in game.after_turn(OPPONENT, 4000).ending
-    with pytest.raises(UserError, match="4050 would pass the target"):
-        game.after_turn(OPPONENT, 4050)
+    tab.press("End the turn")
+    expect(tab.find(".last-action")).to_have_text("Last: You farkled")
+    log = tab.download("Save log")
+    (you,) = api.run("review", *shlex.split(read_csv(log)[0]["settings"]), log=log, track=False)["players"]
+    assert you["decisions"] == 3  # the offer and two throws

@@ -165,6 +165,11 @@ class Pricing(NamedTuple):
     played_out: int | None  # the most games for a move, unless it is as in `advise`
     trusted: list[str]  # the personas whose moves were taken for the best
 
+    @property
+    def whole(self) -> list[Priced]:
+        """Without the throws that were noted apart from their game."""
+        return [each for each in self.games if each.played.name is not None]
+
 
 def _is_exact(game: GameState) -> bool:
     try:

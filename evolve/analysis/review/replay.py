@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import combinations_with_replacement, pairwise
+from functools import cached_property
+from itertools import chain, combinations_with_replacement, islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import UserError
 from engine.farkle.die import DiceSet, faces_text
@@ -15,12 +16,13 @@ from engine.farkle.exact.advice import checked_player, checked_position, checked
 from engine.farkle.patterns import FACES, Dice
 from engine.farkle.personas.base import dice_words
 from engine.farkle.position import PlayerState, Start, minimum
-from engine.farkle.rules import MOST_PLAYERS, Setup
+from engine.farkle.rules import MOST_PLAYERS, Rules, Setup
 from engine.farkle.scoring import read_triple
 from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from evolve.files.catalogue import Catalogue
 from evolve.files.dice_lists import as_set, counted
-from evolve.files.game_log import Entry, Log, Place, Reading
+from evolve.files.game_log import BETWEEN_SETS, Entry, Log, Place, Reading
+from evolve.games.farkle.advice import Standing, checked_standings
 from evolve.output.words import listed
 from evolve.settings.common import Farkle
 from evolve.settings.rules import setup_fields, setup_line
@@ -39,7 +41,7 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Played:
-    """A game as far as it was logged. A throw without its game has no name, and its opponent has none either."""
+    """A game as far as it was logged. A throw without its game has no name, and its opponents have none either."""
 
     name: str | None
     players: list[str]  # by seat
@@ -47,10 +49,36 @@ class Played:
     end: GameState
 
 
+def _dice(cell: str, column: str, catalogue: Catalogue) -> DiceSet:
+    return tuple(die for die, count in counted(cell.strip(), catalogue, column) for _ in range(count))
+
+
 def _kinds(entry: Entry, column: str, catalogue: Catalogue) -> DiceSet:
-    if column not in entry.more:
-        return ()
-    return tuple(die for die, count in counted(entry.more[column], catalogue, column) for _ in range(count))
+    return _dice(entry.more[column], column, catalogue) if column in entry.more else ()
+
+
+def _between_two(rules: Rules, more: dict[str, Any]) -> tuple[int, tuple[PlayerState, ...]]:
+    """The seat and the standings. Without a seat it is the first in which the position can arise, as in `advise`."""
+    errors = []
+    me, opponent = (
+        checked_player(rules, keys, more[keys[0]], more.get(keys[1], 0), more.get(keys[2]))
+        for keys in ([side + end for end in ("", "_farkles", "_opened")] for side in ("me", "opponent"))
+    )
+    for seat in [more["seat"] - 1] if "seat" in more else range(2):
+        try:
+            checked_position(rules, seat, me, opponent)
+            return seat, tuple(rotated([me, opponent], seat))
+        except UserError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _at_a_table(rules: Rules, more: dict[str, Any]) -> tuple[int, tuple[PlayerState, ...]]:
+    columns = more["scores"], more.get("farkles", [0] * rules.players), more.get("opened", [None] * rules.players)
+    if any(len(each) != rules.players for each in columns):
+        raise UserError(f"farkles and opened need a value for each of the {rules.players} scores")
+    seat = more["seat"] - 1
+    return seat, checked_standings(rules, list(map(Standing, *columns)), seat)
 
 
 def _in_hand_order(game: GameState, faces: Dice, kinds: DiceSet) -> Dice:
@@ -114,13 +142,18 @@ class _Replay:
     problems: list[tuple[Place, str]]
     _tables: dict[tuple[DiceSet, ...], GameState] = field(default_factory=dict)
 
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """With any dice that `p1_dice` and `p2_dice` define."""
+        return self.settings.catalogue.plus(tuple(chain(*self.settings.given_dice.values())))
+
     def sets(self, entries: Sequence[Entry]) -> dict[str, DiceSet]:
         """Each player's first whole set under `kinds`, or else the dice that the settings give."""
         settings = self.settings
         sets = defaultdict(lambda: settings.dice_of("p2_dice"), {self.first_player: settings.dice_of("p1_dice")})
         for entry in reversed(entries):
             with suppress(UserError):  # which is reported when the row is played
-                if len(kinds := _kinds(entry, "kinds", settings.catalogue)) == settings.rules.dice:
+                if len(kinds := _kinds(entry, "kinds", self.catalogue)) == settings.rules.dice:
                     sets[entry.player] = as_set(kinds)
         return sets
 
@@ -147,10 +180,10 @@ class _Replay:
         elif entry.more.get("take_over") and entry.game is not None:
             raise UserError(f"there is nothing that {entry.player} may take over under these rules")
         if faces:
-            game.resume(game.start, _in_hand_order(game, faces, _kinds(entry, "kinds", self.settings.catalogue)))
+            game.resume(game.start, _in_hand_order(game, faces, _kinds(entry, "kinds", self.catalogue)))
         else:
             _lay_a_farkle(game)
-        made, before = _move(game, entry, keep, _kinds(entry, "kinds_kept", self.settings.catalogue)), copy.copy(game)
+        made, before = _move(game, entry, keep, _kinds(entry, "kinds_kept", self.catalogue)), copy.copy(game)
         game.misses = 0 if tries_again else game.tables.tries - 1  # so that a log may leave out a die's first misses
         yield Moment(entry.place, before, made, game.play(made))
 
@@ -158,7 +191,7 @@ class _Replay:
         """Go on after a faulty row. The scores are unknown, so stand where they forbid nothing."""
         standings = (PlayerState(0, True, 0),) * len(game.sets)
         game.resume(Start(seat, standings, 0, 0, True))
-        count, kinds = len(entry.readings[0].faces), _kinds(entry, "kinds", self.settings.catalogue)
+        count, kinds = len(entry.readings[0].faces), _kinds(entry, "kinds", self.catalogue)
         if kinds or 0 < count < len(game.thrown):
             game.resume(game.start._replace(hand=game.hands.number(kinds or game.thrown[:count])))
         game.resume(game.start._replace(turn=minimum(game.tables, True)))
@@ -216,37 +249,45 @@ class _Replay:
                 is_lost, is_sure = True, False
         return played, len(entries)
 
+    def _others(self, entry: Entry, count: int, usual: DiceSet) -> list[DiceSet]:
+        """The sets of those who follow the player of a throw without its game."""
+        if not (cell := entry.more.get("opponent_kinds")):
+            return [usual] * count
+        sets = [as_set(_dice(each, "opponent_kinds", self.catalogue)) for each in cell.split(BETWEEN_SETS)]
+        if len(sets) not in (1, count):
+            raise UserError(f"opponent_kinds has {len(sets)} sets; give one for all opponents, or one for each")
+        return sets if sets[1:] else sets * count
+
     def loose(self, entry: Entry, sets: dict[str, DiceSet]) -> Played:
-        """Without a seat it is the first in which the position can arise, as in `advise`."""
-        more, rules, errors = entry.more, self._new_game([()] * 2).setup.rules, []
-        me, opponent = (
-            checked_player(rules, keys, more[keys[0]], more.get(keys[1], 0), more.get(keys[2]))
-            for keys in ([side + end for end in ("", "_farkles", "_opened")] for side in ("me", "opponent"))
-        )
-        if more.get("seat", 1) not in (1, 2):
-            raise UserError(f"seat is {more['seat']}; write 1 for the player who started the game, or else 2")
-        for seat in [more["seat"] - 1] if "seat" in more else range(2):
-            try:
-                checked_position(rules, seat, me, opponent)
-                break
-            except UserError as error:
-                errors.append(error)
-        else:
-            raise errors[0]
+        """A throw or an offer in the position that its row states."""
+        more, count = entry.more, len(entry.more.get("scores", (0, 0)))
+        if not 2 <= count <= MOST_PLAYERS:
+            raise UserError(f"scores should list 2 to {MOST_PLAYERS} seats, as in 4000 650 0")
+        if not 1 <= more.get("seat", 1) <= count:
+            raise UserError(f"seat is {more['seat']}; write 1 for the player who started the game, and up to {count}")
+        rules = self._new_game([()] * count).setup.rules
+        seat, standings = (_at_a_table if "scores" in more else _between_two)(rules, more)
         if (turn := checked_steps(rules, "turn", more.get("turn", 0))) < 0:
             raise UserError(f"turn is {more['turn']}, but a turn's points are never negative")
-        theirs = as_set(_kinds(entry, "opponent_kinds", self.settings.catalogue)) or sets[""]
-        game = self._new_game(rotated([sets[entry.player], theirs], seat))
-        game.resume(Start(seat, tuple(rotated([me, opponent], seat)), 0, 0, True))
-        faces = _only(entry.readings).faces
+        game = self._new_game(rotated([sets[entry.player], *self._others(entry, count - 1, sets[""])], -seat))
+        game.resume(Start(seat, standings, 0, 0, True))
+        faces, players = _only(entry.readings).faces, rotated([entry.player, *[""] * (count - 1)], -seat)
+        if "offer" in more:
+            if 0 < more["offer"] <= rules.bank_dice:
+                game.resume(Start(seat, standings, turn, game.hands.number(game.thrown[: more["offer"]]), True))
+            if not game.offer:
+                raise UserError(
+                    f"{entry.player} may not take over {more.get('turn', 0)} with {dice_words(more['offer'])}"
+                )
+            return Played(None, players, list(islice(self._play(game, entry), None if faces else 1)), game)
         if not 0 < len(faces) <= rules.dice:
             raise UserError(f"the throw has {dice_words(len(faces))}; give 1 to {rules.dice}")
         if "turn" not in more and len(faces) < rules.dice:
             raise UserError("turn is empty, but dice have been set aside; give their points")
         triple = read_triple(rules.melds, [face for face in more.get("triple", "") if face.isdigit()], len(faces))
-        hand = game.hands.number(_kinds(entry, "kinds", self.settings.catalogue) or game.thrown[: len(faces)], triple)
+        hand = game.hands.number(_kinds(entry, "kinds", self.catalogue) or game.thrown[: len(faces)], triple)
         game.resume(game.start._replace(turn=turn, hand=hand))
-        return Played(None, rotated([entry.player, ""], seat), list(self._play(game, entry)), game)
+        return Played(None, players, list(self._play(game, entry)), game)
 
 
 def replayed(log: Log, settings: Farkle, path: Path) -> list[Played]:

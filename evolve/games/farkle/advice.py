@@ -29,10 +29,11 @@ from engine.statistics import Estimate
 from evolve.files.persona_file import Player
 from evolve.games.farkle.playouts import Playouts, after
 from evolve.games.farkle.solutions import Solutions
-from evolve.runs.results import Result, inline, optional
+from evolve.output.terminal import percent
+from evolve.runs.results import Fields, Result, inline, optional
 
 _ME, _OPPONENT = ("me", "me_farkles", "me_opened"), ("opponent", "opponent_farkles", "opponent_opened")
-_TABLE = "scores", "farkles", "me_opened"
+_TABLE = "scores", "farkles", "opened"
 
 
 class Standing(NamedTuple):
@@ -57,6 +58,12 @@ class Question(NamedTuple):
     triple: tuple[int, ...] = ()  # that lies aside, and may be added to
     offer: int = 0  # the dice on offer; then there are no faces
     standings: tuple[PlayerState, ...] = ()  # by seat
+    later_dice: tuple[DiceSet, ...] = ()  # of those who follow the next player, unless all have `other_dice`
+
+    @property
+    def sets(self) -> list[DiceSet]:
+        """In the order of play, from the player who is asked."""
+        return [self.dice, self.other_dice, *(self.later_dice or [self.other_dice] * (self.rules.players - 2))]
 
     @property
     def shown_by(self) -> DiceSet:
@@ -86,6 +93,12 @@ class Choice(Result):
     set_aside: list[str] | None = optional()
     places: list[int] | None = optional()
 
+    @property
+    def share_text(self) -> str:
+        if self.low is None or self.high is None:
+            return percent(self.win_share)
+        return f"{percent(self.win_share)} ({100 * self.low:.2f}–{100 * self.high:.2f})"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Move(Choice):
@@ -96,6 +109,13 @@ class Move(Choice):
     cost_high: float | None = optional()
     games: int | None = optional()
     too_close: bool | None = optional()  # whether it is not the best move, but cannot be told apart from it
+
+    @property
+    def cost_text(self) -> str:
+        """In share points."""
+        if self.cost_high is None:
+            return f"{100 * self.cost:.2f}"
+        return f"{100 * self.cost:.2f} ± {100 * (self.cost_high - self.cost):.2f}" if self.cost_high else "0"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,7 +219,7 @@ def _check_offer(rules: Rules, question: Question) -> None:
 def _checked(question: Question, thrown: Sequence[Die] | None) -> Question:
     """Check all but the scores, and fill in the dice."""
     rules, tables = question.rules, compile_rules(question.rules)
-    check_shared_dice(rules, [question.dice, question.other_dice])
+    check_shared_dice(rules, question.sets)
     turn = checked_steps(rules, "turn", question.turn)
     if question.triple:
         _check_triple(rules, question)
@@ -239,9 +259,41 @@ def checked_question(
     question = question._replace(triple=tuple(triple), offer=offer, standings=tuple(rotated(players, -seat)))
     question = _checked(question, thrown)
     if exact:
-        states = usual_states(rules, SOLVE_STEPS, covered_from(rules, question.lower_score))
-        check_states(rules, states, SOLVE_STEPS, dice, other_dice)
+        check_exact(question)
     return question
+
+
+def check_exact(question: Question) -> None:
+    rules, sets = question.rules, (question.dice, question.other_dice)
+    check_solvable(rules, *sets)
+    states = usual_states(rules, SOLVE_STEPS, covered_from(rules, question.lower_score))
+    check_states(rules, states, SOLVE_STEPS, *sets)
+
+
+def has_won_before(rules: Rules, winner: int, seat: int) -> bool:
+    """Whether a score at the target in the seat `winner` leaves `seat` no further turn."""
+    return winner == seat or rules.ending == "immediate" or (rules.ending == "equal_turns" and winner > seat)
+
+
+def checked_standings(rules: Rules, standings: Sequence[Standing], seat: int) -> tuple[PlayerState, ...]:
+    """Those of all seats, if this seat can be on turn with them. Seats count from 0."""
+    tables, players = compile_rules(rules), [_checked_player(rules, _TABLE, *each) for each in enumerate(standings)]
+    for other in (other for other, each in enumerate(players) if each.score >= tables.target):
+        reached = f"seat {other + 1} has reached the target"
+        if tables.lands and players[other].score > tables.target:
+            raise SettingError("scores", f"under rules.landing=exact no score passes {rules.target}")
+        if other == seat:
+            raise SettingError("scores", f"{reached}, so it has no further turn")
+        if has_won_before(rules, other, seat):
+            raise SettingError(
+                "scores", f"{reached}, and under {rules.ending} that leaves seat {seat + 1} no last turn"
+            )
+    return tuple(players)
+
+
+def position_at(rules: Rules, players: Sequence[PlayerState], seat: int) -> Position:
+    me, *others = rotated(players, seat)
+    return position_among(compile_rules(rules), seat, me, max(others).score, others[0])
 
 
 def checked_table_question(
@@ -255,23 +307,13 @@ def checked_table_question(
     thrown: Sequence[Die] | None = None,
     triple: Sequence[int] = (),
     offer: int = 0,
+    later_dice: Sequence[DiceSet] = (),
 ) -> Question:
-    """The same for any number of seats, which count from 0."""
-    tables, players = compile_rules(rules), [_checked_player(rules, _TABLE, *each) for each in enumerate(standings)]
-    for other in (other for other, each in enumerate(players) if each.score >= tables.target):
-        reached = f"seat {other + 1} has reached the target"
-        if tables.lands and players[other].score > tables.target:
-            raise SettingError("scores", f"under rules.landing=exact no score passes {rules.target}")
-        if other == seat:
-            raise SettingError("scores", f"{reached}, so it has no further turn")
-        if rules.ending == "immediate" or (rules.ending == "equal_turns" and other > seat):
-            raise SettingError(
-                "scores", f"{reached}, and under {rules.ending} that leaves seat {seat + 1} no last turn"
-            )
-    me, *others = rotated(players, seat)
-    position = position_among(tables, seat, me, max(others).score, others[0])
-    question = Question(rules, position, turn, tuple(faces), dice, other_dice)
-    return _checked(question._replace(triple=tuple(triple), offer=offer, standings=tuple(players)), thrown)
+    """`checked_question` for any number of seats, and without regard to the exact methods."""
+    players = checked_standings(rules, standings, seat)
+    question = Question(rules, position_at(rules, players, seat), turn, tuple(faces), dice, other_dice)
+    question = question._replace(triple=tuple(triple), offer=offer, standings=players, later_dice=tuple(later_dice))
+    return _checked(question, thrown)
 
 
 def scores_of(question: Question) -> Scores:
@@ -283,6 +325,19 @@ def scores_of(question: Question) -> Scores:
     if not question.rules.farkle_penalty:
         return scores
     return replace(scores, me_farkles=at.me.streak, opponent_farkles=None if scores.scores else at.opponent_streak)
+
+
+def position_fields(question: Question) -> Fields:
+    """The position as the settings of `advise`, which are also the columns of a log."""
+    at, position, players = scores_of(question), question.position, question.standings
+    scores: Fields = {"scores": at.scores}
+    counts: Fields = {"farkles": [each.streak for each in players], "opened": [bool(each.opened) for each in players]}
+    if not at.scores:
+        scores = {"me": at.me, "opponent": at.opponent}
+        counts = {"me_farkles": at.me_farkles, "opponent_farkles": at.opponent_farkles}
+        counts |= {"me_opened": bool(position.me.opened), "opponent_opened": bool(position.opponent_opened)}
+    fields = {"turn": at.turn} | scores | {"seat": at.seat} | (counts if question.rules.farkle_penalty else {})
+    return fields | {key: value for key, value in (("triple", at.triple), ("offer", at.offer)) if value}
 
 
 def _move(question: Question, keep: Sequence[int], places: Sequence[int], **fields: Any) -> Move:
@@ -320,7 +375,7 @@ def _advice(question: Question, moves: list[Move], without_move: Callable[[], di
 
 def advice_on(question: Question, solutions: Solutions) -> Advice:
     """Under optimal play by two, or else against the opponents of the question's `answer`."""
-    rules, position, turn, faces, dice, other_dice, _, answer, triple, offer, _ = question
+    rules, position, turn, faces, dice, other_dice, _, answer, triple, offer, *_ = question
     solution = solutions.solution(answer or Optimal(dice=dice, other_dice=other_dice), rules, question.lower_score)
     if offer:
         starts = {True: (turn, question.start.hand), False: (0, compile_rules(rules, dice).whole)}

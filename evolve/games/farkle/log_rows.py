@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from engine.farkle.die import written_faces
+from engine.farkle.die import whole_set, written_faces
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.simulate.game import Throw
-from evolve.files.game_log import LOG_VERSION
+from evolve.files.game_log import BETWEEN_SETS, LOG_VERSION
+from evolve.files.names import set_words
 from evolve.files.write import shell_word
+from evolve.games.farkle.advice import Question, position_fields
 from evolve.output.terminal import dice_text
 from evolve.runs.results import Fields
 from evolve.settings.rules import rules_words, setup_fields
@@ -42,6 +44,18 @@ class Noted(NamedTuple):
         }
 
 
+def placed(question: Question) -> Fields:
+    """The columns that state the position of a throw or an offer without its game."""
+    about = position_fields(question)
+    about |= {key: str(value).lower() for key, value in about.items() if isinstance(value, list)}
+    about |= {"triple": dice_text(question.triple)} if question.triple else {}
+    if any(question.sets):
+        others = question.sets[1:]
+        sets = [whole_set(each, question.rules.dice) for each in (others if len(set(others)) > 1 else others[:1])]
+        about["opponent_kinds"] = BETWEEN_SETS.join(set_words(die.id for die in each) for each in sets)
+    return about
+
+
 def logged_settings(rules: Rules) -> str:
     """What `review` must be told. It counts the players itself."""
     words = rules_words(setup_fields(Setup(replace(rules, players=2))))
@@ -49,14 +63,17 @@ def logged_settings(rules: Rules) -> str:
 
 
 def log_rows(throws: Sequence[Noted], rules: Rules) -> list[Fields]:
-    """The first row has every column, and it alone states the rules and the format's version."""
-    rows, answer = list[Fields](), dict[str, str]()
-    for each in throws:
-        if each.action in _ANSWERS:
-            answer = {"take_over": _ANSWERS[each.action]}
-            continue
+    """The first row has every column, and it alone states the rules and the format's version.
+
+    In a whole game, the answer to an offer stands with the throw after it.
+    """
+    rows = list[Fields]()
+    for before, each in zip([None, *throws], throws, strict=False):
         kinds = {"kinds": ", ".join(each.kinds), "kinds_kept": ", ".join(each.kinds_kept)} if each.kinds else {}
-        rows.append(each.cells | answer | kinds)
-        answer = {}
+        if each.action not in _ANSWERS:
+            follows = before and before.action in _ANSWERS and before.about == each.about
+            rows.append(each.cells | ({"take_over": _ANSWERS[before.action]} if before and follows else {}) | kinds)
+        elif "game" not in each.about:
+            rows.append(each.cells | {"take_over": _ANSWERS[each.action]})
     stated = {"settings": logged_settings(rules), "log_version": LOG_VERSION}
     return [dict.fromkeys(key for row in rows for key in row) | first | stated for first in rows[:1]] + rows[1:]

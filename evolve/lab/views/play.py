@@ -1,13 +1,12 @@
-"""The viewer plays one or more personas, and may ask what optimal play would do."""
+"""The viewer plays one or more personas, and may ask for the best move."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 
 from nicegui import background_tasks, ui
 
-from engine.errors import UserError
 from engine.farkle.die import face_text
-from engine.farkle.exact.solve import check_solvable
 from engine.farkle.personas.base import dice_words
 from engine.farkle.simulate.game import Throw, rotated
 from evolve.games.farkle.advice import Move, Question
@@ -15,14 +14,13 @@ from evolve.games.farkle.log_rows import Noted, log_rows, logged_settings
 from evolve.lab.board import Board
 from evolve.lab.felt import Felt
 from evolve.lab.guard import Guard
-from evolve.lab.lines import Line
 from evolve.lab.live_game import GamePlan, LiveGame
 from evolve.lab.opponents import Opponents
-from evolve.lab.ranking import ABOUT_COSTS, ABOUT_LOGS, Rankings, advise_line, move_text, places_of, score_line
+from evolve.lab.ranking import ABOUT_LOGS, Rankings, about_costs, advise_line, move_text, places_of
+from evolve.lab.review_sheet import Reviewed, open_review
 from evolve.lab.tab_state import Lab, TabState, told_apart
 from evolve.lab.widgets import CommandLine, Notice, box, button, download_csv, panel, table
 from evolve.lab.work import Work
-from evolve.output.terminal import percent
 
 # Long enough to see a throw that the viewer has no say in. Many opponents throw faster, or a round would drag.
 _PAUSE_SECONDS, _CROWDED_PAUSE_SECONDS = 0.6, 0.3
@@ -43,18 +41,17 @@ def _own_move(question: Question, throw: Throw, moves: list[Move]) -> Move:
     return next(each for each in moves if key(places_of(question, each), each.bank) == made)
 
 
-def _command_for(question: Question) -> Line | str:
-    """Where the moves cannot be ranked, a command still lists them."""
-    try:
-        check_solvable(question.rules, question.dice, question.other_dice)
-    except UserError:
-        return "" if question.offer else score_line(question)
-    return advise_line(question)
+def _noted(played: Sequence[_Played]) -> list[Noted]:
+    return [
+        Noted.of({"game": number, "player": rotated(plan.names, plan.starter)[each.seat]}, each, any(plan.sets))
+        for number, (plan, throws) in enumerate(played, 1)
+        for each in throws
+    ]
 
 
 class PlayView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._outputs, self._tab = lab.settings.root, tab
+        self._lab, self._outputs, self._tab = lab, lab.settings.root, tab
         self._hinted: Question | None = None
         self._csv, self._earlier = lab.settings.csv, tab.kept("play.earlier", tuple[_Played, ...]())
         self._opponents = Opponents(tab, self._follow_settings)
@@ -68,6 +65,7 @@ class PlayView:
             self._felt = Felt(self._move, self._answer)
             with self._felt.toolbar:
                 self._go_on = button("Go on", "play_arrow", self._start_others)
+                self._review = button("Review this game", "fact_check", self._open_review, main=True)
                 box("gap")
                 self._hint = button("Best move", "lightbulb", self._show_best)
                 self._judging = tab.keep("play.costs", ui.switch("Cost of my moves").props("dense"))
@@ -113,12 +111,11 @@ class PlayView:
         return tuple(each for each in games if each[1] and logged_settings(each[0].setup.rules) == rules)
 
     def _download(self) -> None:
-        noted = [
-            Noted.of({"game": number, "player": rotated(plan.names, plan.starter)[each.seat]}, each, any(plan.sets))
-            for number, (plan, throws) in enumerate(self._played(), 1)
-            for each in throws
-        ]
-        download_csv("games.csv", log_rows(noted, self._live.plan.setup.rules), self._csv)
+        download_csv("games.csv", log_rows(_noted(self._played()), self._live.plan.setup.rules), self._csv)
+
+    async def _open_review(self) -> None:
+        plan, throws = self._live.plan, _noted([self._kept.value])
+        await open_review(self._lab, Reviewed(throws, plan.setup.rules, plan.names, plan.sets), plan.seed)
 
     def _follow_settings(self) -> None:
         if self._live.plan == self._wanted():
@@ -171,9 +168,8 @@ class PlayView:
         self._draw_advice()
         self._save.set_enabled(bool(live.throws or self._played()))
         self._hint.set_enabled(bool(question))
-        for each in (self._hint, self._judging):
-            each.set_visibility(len(live.names) == 2)
-        self._command.show(_command_for(question) if question else "")
+        self._review.set_visibility(live.is_over)
+        self._command.show(advise_line(question) if question else "")
 
     async def _show_best(self) -> None:
         self._hinted = self._live.question or self._live.offer
@@ -183,35 +179,35 @@ class PlayView:
         """Rank the moves of each throw that the viewer has asked about."""
 
         def asked() -> list[Question | None]:
-            is_judging = self._judging.value and len(self._live.names) == 2
-            return [*(each for each, _ in self._live.own_moves if is_judging), self._hinted]
+            return [*(each for each, _ in self._live.own_moves if self._judging.value), self._hinted]
 
         self._draw_advice()
         await self._rankings.answer(asked, self._draw_advice)
 
     def _draw_advice(self) -> None:
         with self._advice.clear():
-            if (question := self._hinted) and (advice := self._rankings.get(question)):
-                self._felt.pick(places_of(question, advice.best))
-                rows = [
-                    [move_text(question, each), percent(each.win_share), f"{100 * each.cost:.2f}"]
-                    for each in advice.moves
-                ]
+            if (question := self._hinted) and (found := self._rankings.get(question)):
+                self._felt.pick(places_of(question, found.advice.best))
+                rows = [[move_text(question, each), each.share_text, each.cost_text] for each in found.advice.moves]
                 with panel(f"Best: {rows[0][0]}", "best"):
                     table(["Move", "Win share", "Cost"], rows).props("wrap-cells")
-            if self._judging.value and len(self._live.names) == 2:
+                    if found.played_by:
+                        ui.label(about_costs(found)).classes("hint")
+            if self._judging.value:
                 self._draw_costs()
 
     def _draw_costs(self) -> None:
-        rows, total = [], 0.0
+        rows, total, about = [], 0.0, "What each of your moves gives up will be listed here."
         for question, throw in reversed(self._live.own_moves):
-            if advice := self._rankings.get(question):
-                own = _own_move(question, throw, advice.moves)
+            if found := self._rankings.get(question):
+                own, about = _own_move(question, throw, found.advice.moves), about_costs(found)
                 total += 100 * own.cost
-                better = move_text(question, advice.best) if own.cost > 1e-11 else "yours"
+                better = move_text(question, found.advice.best) if own.cost > 1e-11 else "yours"
                 faces = " ".join(map(face_text, throw.dice)) or f"offer of {dice_words(question.offer)}"
-                rows.append([faces, move_text(question, own), better, f"{100 * own.cost:.2f}"])
+                rows.append(
+                    [faces, move_text(question, own), "too close to tell" if own.too_close else better, own.cost_text]
+                )
         with panel(f"Your moves have cost {total:.2f}" if rows else "Your moves", "costs"):
-            ui.label(ABOUT_COSTS).classes("hint")
+            ui.label(about).classes("hint")
             if rows:
                 table(["Throw", "Your move", "Best", "Cost"], rows, left=3).props("wrap-cells")

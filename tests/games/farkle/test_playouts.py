@@ -75,6 +75,14 @@ def test_the_seats_shares_add_up_and_the_advice_repeats():
     assert advice(line) == advice(line) != advice(line, "seed=1") | {"seed": 0}
 
 
+def test_those_who_follow_have_their_own_dice():
+    """Seat 1 has reached the target, so of the others only seat 3, which follows the player, throws again."""
+    line = "dice=[1,2] turn=2000 scores=[2000,0,1000] seat=2 rules.target=2000 games=2000 played_by=master"
+    plain, leader, rival = (advice(line, *dice) for dice in ([], ["p3_dice={odd:6}"], ["p2_dice={odd:6}"]))
+    assert plain["win_share"] == leader["win_share"] > rival["high"]
+    assert (leader["p2_dice"], leader["p3_dice"]) == (["ordinary"] * 6, ["odd"] * 6)
+
+
 def test_it_says_whether_to_take_over():
     table = "scores=[3000,4000,2000,1000] seat=3 games=4000"
     rich, poor = (advice(f"{table} {offer}", *FAMILY) for offer in ("turn=2500 offer=4", "turn=300 offer=1"))
@@ -105,6 +113,9 @@ def test_a_landing_is_banked_and_a_set_that_passes_the_target_is_a_farkle():
         ("dice=[1] scores=[0,0,0] seat=1 method=exact", "for two players"),
         ("dice=[1] scores=[0,0,0] seat=1 played_by=optimal", "cannot play games out"),
         ("dice=[1] scores=[0,0,0] seat=1 rules.min_bank=900000 turn_limit=30", "Raise turn_limit"),
+        ("dice=[1] scores=[0,0,0] seat=1 p4_dice={odd:6}", "p4_dice: there are only 3 players"),
+        ("dice=[1] scores=[0,0,0] seat=1 opened=[true]", "for each of the 3 seats"),
+        ("dice=[1] scores=[0,500,0] seat=1 opened=[false,false,false]", "500 points has banked before"),
         ("offer=2 turn=500", "only under rules.piggyback"),
         ("offer=2 turn=500 scores=[0,0,500] seat=1 rules.piggyback=true rules.opening=500", "have not banked yet"),
         ("dice=[1,2,3,4] turn=200 triple=[2,2,2] scores=[0,0,0] seat=1 rules.add_to_triple=true", "cannot lie aside"),
