@@ -30,11 +30,8 @@ _MOST_ROUNDS, _MOST_GENES = 20, 4
 
 
 def _richer_line(richer: Richer) -> str:
-    share = f"{percent(richer.win_share.value)} against this pool"
-    if richer.gain.low > 0:
-        more = f"{share_points(richer.gain.value)} points more"
-        return f"A richer genome does better: the built-in persona of genome={richer.genome} wins {share}, {more}.\n"
-    return f"The built-in persona of the richer genome={richer.genome}, which evolved elsewhere, wins {share}.\n"
+    share = f"{percent(richer.win_share.value)} against this pool, {share_points(richer.gain.value)} points more"
+    return f"A richer genome does better: the built-in persona of genome={richer.genome} wins {share}.\n"
 
 
 def _opponent(matchup: Matchup) -> str:
@@ -89,6 +86,8 @@ def _show_champion(result: EvolveResult) -> Iterator[Any]:
     yield heading(f"The champion after {result.generations} generations")
     yield f"{result.stated.line}, seed {result.seed}\n"
     yield result.description
+    if result.simplified:
+        yield result.simplified.sentence
     rows = [(_opponent(each), each.win_share, each.exact_win_share) for each in result.opponents]
     whole = "the whole mix" if result.search == "self-play" else "the whole pool"
     rows.insert(
@@ -109,7 +108,7 @@ def show(result: EvolveResult) -> Iterator[Any]:
         yield from (heading(lead), f"{more}\n")
     yield from _show_sets(result) if isinstance(result, DiceResult) else _show_champion(result)
     yield from dice_lines(result.stated.as_json(), (each.as_json() for each in result.opponents))
-    if result.richer:
+    if result.richer and result.richer.gain.low > 0:
         yield _richer_line(result.richer)
     if result.widened:
         yield f"The search went past its bounds, as far as {' '.join(result.widened)}.\n"

@@ -26,9 +26,9 @@ from evolve.runs.session import Session
 from evolve.settings.common import Config
 from evolve.settings.pool import Member, pool_title
 from evolve.stats.differences import differences, share_points
-from evolve.stats.profiles import GeneEffect, Profiler, Profiles
+from evolve.stats.profiles import HALVINGS, GeneEffect, Profiler, Profiles
 
-_MOST_GAMES, _HALVINGS = 50_000, 7
+_MOST_GAMES = 50_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,11 +76,11 @@ def _rounded(job: Job, profiler: Profiler, genes: Sequence[GeneEffect], against:
 def run(job: Job, session: Session) -> Explanation:
     settings, _, game, player, subject, pool = job
     session.note(*game.origin_notes([player, *(each.player for each in pool)]))
-    variants = (settings.points + 2 * _HALVINGS) * len(subject.space.genes) + settings.map_points**2
+    variants = (settings.points + 2 * HALVINGS) * len(subject.space.genes) + settings.map_points**2
     most = game.affordable(_MOST_GAMES, [(player, each.player) for each in pool], variants)
     against = replace(settings.pool_play(game, [player], pool, session), most_games=most)
     profiler = subject.profiler(against, settings.tolerance, session.reporter)
-    found = profiler.profiles(settings.points, _HALVINGS)
+    found = profiler.profiles(settings.points)
     pair_map = profiler.pair_map(found.genes, settings.map_points)
     rounded = _rounded(job, profiler, found.genes, against)
     session.note(*against.notes())

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from engine.errors import UserError
+from engine.farkle.personas.classic import Custom
 from engine.statistics import Estimate, weighted_mean
-from evolve.evolution.results import Matchup, Richer
+from evolve.evolution.explaining import TRIES, subject_of
+from evolve.evolution.results import Matchup, Richer, Simplified
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
@@ -22,6 +24,7 @@ from evolve.settings.shipped import CONF
 
 CHAMPION_FILE = "champion.yaml"
 _RICHEST = "master"  # a genome, and a built-in persona
+_MOMENT = 1_000_000  # microseconds, by the estimate of the work
 _RICHER_PART = 10  # where it is simulated, it plays this many times fewer games than the champion
 
 
@@ -64,6 +67,24 @@ def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: S
         session.note(f"The champion has no exact win share. {error}")
         return {}
     return {at: share.value for at, share in zip(covered, rows[0], strict=True)}
+
+
+def simplified(job: Job, champion: Player[Any], known: float | None, session: Session) -> Simplified | None:
+    """Simplify a classic champion as the report does, where that is exact and takes only a moment."""
+    game, is_plain = job.game, job.search == "pool" and job.settings.objective == "mean"
+    if not (is_plain and known is not None and isinstance(champion.persona, Custom)):
+        return None
+    if not is_exact(game, "auto", None, (each.player for each in job.pool)):
+        return None
+    subject, against = subject_of(champion, {}, game), job.against(job.pool, session, None, only_results=True)
+    if TRIES * len(subject.own) * sum(map(against.playable.work, against.matches(champion))) > _MOMENT:
+        return None
+    try:
+        player, loss = subject.simplest([against], [known])
+    except UserError:  # a rounder one banks too seldom for exact odds
+        return None
+    description = game.describe(player)
+    return Simplified(description=description, loss=loss) if description != game.describe(champion) else None
 
 
 def richer_genome(job: Job, share: Estimate, known: float | None, session: Session) -> Richer | None:

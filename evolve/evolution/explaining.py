@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.evolution.genomes import Genome, is_dice_genome, read_genome
@@ -23,6 +25,7 @@ from evolve.stats.profiles import Profiler
 
 # How the report and the lab measure a champion's profiles, so that both give the same ranges.
 TOLERANCE, POINTS, GAMES, SEED = 0.001, 21, 20_000, 0
+TRIES = 4  # values of each gene, about, until it is as simple as it can be
 _STEPS = 100  # of a range of fractions that the user gives
 
 
@@ -49,6 +52,17 @@ class Subject(NamedTuple):
             return against.shares(list(map(self.player, candidates)), reporter(task))
 
         return Profiler(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
+
+    def simplest(self, pools: Sequence[PoolPlay], goals: Sequence[float]) -> tuple[Player[Any], float]:
+        """Drop and round genes while it stays within the tolerance of its goal in each pool. Tell its greatest loss."""
+
+        def margins(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
+            shares = np.array([pool.shares(list(map(self.player, candidates))) for pool in pools])[:, :, 0]
+            return list(map(Estimate.known, (shares.T - goals).min(axis=1)))
+
+        profiler = Profiler(self.space, self.own, margins, TOLERANCE)
+        found = profiler.simplest(-TOLERANCE)
+        return self.player(found), max(-profiler.known[found].value, 0)
 
 
 def _genomes(game: Game) -> Iterator[Genome]:

@@ -45,6 +45,18 @@ class Richer(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Simplified(Result):
+    """The champion with idle genes dropped and the others rounded, and the exact win share that this costs."""
+
+    description: str
+    loss: float
+
+    @property
+    def sentence(self) -> str:
+        return f"Simplified, which costs {100 * self.loss:.2f} points of win share: {self.description}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class BoundHit(Result):
     """The champion gains at `value`, past the bound that `setting` moves."""
 
@@ -71,6 +83,7 @@ class EvolveResult(RunResult):
     opponents: list[Matchup]
     seating: Literal["mixed"] | None = optional()  # if its pool shared tables
     richer: Richer | None = None
+    simplified: Simplified | None = optional()
     at_bounds: list[str] = field(default_factory=list)
     bounds: list[BoundHit] | None = optional()  # None where they cannot be checked
     widened: list[str] = field(default_factory=list)

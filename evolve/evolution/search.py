@@ -9,7 +9,15 @@ from evolve.analysis.grade import Grade, grade, grade_bot
 from evolve.analysis.history import history_files, population_rows
 from evolve.evolution.bounds import check_bounds
 from evolve.evolution.budget import Costs
-from evolve.evolution.champion import CHAMPION_FILE, evolved_text, overall, play_matchups, richer_genome, strategy_file
+from evolve.evolution.champion import (
+    CHAMPION_FILE,
+    evolved_text,
+    overall,
+    play_matchups,
+    richer_genome,
+    simplified,
+    strategy_file,
+)
 from evolve.evolution.results import EvolveResult, HeldOut, Matchup
 from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player
@@ -150,6 +158,7 @@ def conclude(
         opponents=matchups,
         seating="mixed" if game.seats > 2 and any(each.match_seed is None for each in trained) else None,
         richer=richer_genome(job, share, exact, session),
+        simplified=simplified(job, champion, exact, session),
         at_bounds=bounded.at_bounds,
         bounds=bounded.hits,
         widened=bounded.widened,

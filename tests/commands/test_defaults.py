@@ -171,6 +171,18 @@ def test_evolve_says_what_a_richer_genome_wins_against_the_same_pool():
     assert result["richer"]["win_share"] == pytest.approx(master)
     assert result["richer"]["gain"] == pytest.approx(master - result["exact_win_share"])
     assert [part for part in printed("evolve", result) if f"genome=master wins {master:.2%}" in part]
+    for gain in (-0.01, 0):
+        no_better = result | {"richer": result["richer"] | dict.fromkeys(("gain", "gain_low", "gain_high"), gain)}
+        assert not [part for part in printed("evolve", no_better) if "genome=master" in part]
+
+
+def test_evolve_simplifies_its_champion_as_the_report_does():
+    result = api.run("evolve", *TINY, "rules.target=2000", **HERE)
+    simple = result["simplified"]["description"]
+    assert simple != result["description"] and result["simplified"]["loss"] < 0.001
+    assert [part for part in printed("evolve", result) if part.startswith("Simplified") and part.endswith(simple)]
+    api.run("report", runs=result["output_dir"])
+    assert f"simplified: {simple}" in Path(result["output_dir"], "report", "report.html").read_text()
 
 
 @pytest.mark.parametrize(

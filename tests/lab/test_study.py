@@ -261,6 +261,7 @@ def test_a_run_that_was_opened_while_it_ran_is_shown_when_it_ends(evolve, open_t
 
     result = evolve("rules.target=600", watcher=(watcher := Opening()))
     expect(watcher.tab.find(".champion .about")).to_have_text(result["description"])
+    expect(watcher.tab.find(".champion .simplified")).to_contain_text(result["simplified"]["description"])
     expect(watcher.tab.find(".study-view")).not_to_contain_text(re.compile("running|resumed"))
 
 

@@ -160,6 +160,8 @@ class StudyView:
                     if isinstance(result, SelfPlayResult):
                         ui.label(_mix_sentence(result)).classes("about")
                     ui.label(result.description).classes("about")
+                    if result.simplified:
+                        ui.label(result.simplified.sentence).classes("simplified")
                     Notice().show(*map(bound_sentence, result.bounds or ()))
                     self._draw_buttons(job, job.champion)
                 _draw_opponents(result)

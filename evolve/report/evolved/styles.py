@@ -1,6 +1,6 @@
 """Whether a swept setting changes the best style, and the simplest persona that plays as well as a champion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from engine.errors import UserError
 from engine.statistics import Estimate
 from evolve.analysis.comparison import Comparison
-from evolve.evolution.explaining import TOLERANCE, subject_of
+from evolve.evolution.explaining import TOLERANCE, TRIES, subject_of
 from evolve.evolution.results import EvolveResult
 from evolve.files.persona_file import Player
 from evolve.files.write import write_text
@@ -20,13 +20,10 @@ from evolve.report.sentences import MOST_PARTS
 from evolve.report.study import Study
 from evolve.report.tables import by_setting
 from evolve.report.words import key_words, keys_under, placed
-from evolve.search.space import Candidate
 from evolve.stats.differences import share_points
-from evolve.stats.profiles import Profiler
 
 STYLE_FILE = "style.yaml"
 _GAME = {"rules", "endgame", "turn_limit", "game", "deck", "pool", "personas", "p1_dice", "p2_dice", "dice_file"}
-_TRIES = 4  # values of each gene, about, until it is as simple as it can be
 
 
 def game_keys(study: Study[EvolveResult]) -> list[str]:
@@ -50,21 +47,15 @@ def _simplest(champions: Champions, run: str, best: Mapping[str, float | None]) 
     champion, pools = champions.champion(run), [champions.against(setting) for setting in best]
     try:
         subject = subject_of(champion, {}, pools[0].game)
-        champions.afford(((setting, _TRIES * len(subject.own)) for setting in best), is_counted=False)
+        champions.afford(((setting, TRIES * len(subject.own)) for setting in best), is_counted=False)
     except UserError:
         return None
     if not subject.genome.can_widen:  # another game's genes are not ours to round
         return None
     goals = [goal or pool.shares([champion])[0].value for pool, goal in zip(pools, best.values(), strict=True)]
-
-    def margins(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
-        shares = np.array([pool.shares(list(map(subject.player, candidates))) for pool in pools])[:, :, 0]
-        return list(map(Estimate.known, (shares.T - goals).min(axis=1)))
-
     champions.session.progress("Simplifying the champions", None)
-    profiler = Profiler(subject.space, subject.own, margins, TOLERANCE)
-    player = subject.player(found := profiler.simplest(-TOLERANCE))
-    return Simplest(player, pools[0].game.describe(player), max(-profiler.known[found].value, 0))
+    player, loss = subject.simplest(pools, goals)
+    return Simplest(player, pools[0].game.describe(player), loss)
 
 
 def _behind(result: Comparison) -> list[Estimate]:
