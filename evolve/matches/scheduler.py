@@ -134,15 +134,15 @@ def _split(whole: _Block, most: float) -> Iterable[_Block]:
     return (whole._replace(match=match.on(own), work=whole.work / count) for own in parts)
 
 
-def _tasks(blocks: Iterable[_Block], most: float) -> Iterator[list[_Block]]:
-    """Neighbouring blocks joined into tasks of about `most` work."""
+def _tasks(blocks: Iterable[_Block], most: float, left: float, workers: int) -> Iterator[list[_Block]]:
+    """Neighbouring blocks joined into tasks of about `most` work. The last are shorter, so that all end together."""
     task, work = list[_Block](), 0.0
     for block in blocks:
         task.append(block)
         work += block.work
-        if work >= 0.9 * most or block.with_games:
+        if work >= 0.9 * min(most, max(left / (2 * workers), _SHORTEST_TASK)) or block.with_games:
             yield task
-            task, work = [], 0.0
+            task, work, left = [], 0.0, left - work
     if task:
         yield task
 
@@ -160,7 +160,8 @@ def play(
     workers.expect(total / 1e6, type(game).__module__, all(map(game.is_compiled, matches)))
     finer = 4 if workers.uses_threads else 1  # nothing is sent, so shorter tasks only even out the ends
     most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK) / finer)
-    tasks, sent = itertools.tee(_tasks((block for whole in wholes for block in _split(whole, most)), most))
+    blocks = (block for whole in wholes for block in _split(whole, most))
+    tasks, sent = itertools.tee(_tasks(blocks, most, total, workers.count))
     tallies: dict[int, Tally] = {}
     done = 0.0
     progress(done)
