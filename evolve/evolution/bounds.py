@@ -13,12 +13,13 @@ from evolve.runs.session import Session
 from evolve.search.algorithms import SearchSpec
 from evolve.search.algorithms.line import LineSearch
 from evolve.search.bounds import Hit, bounds_hit, sure_gain, widened
-from evolve.search.loop import Search, Stop, own_journal
+from evolve.search.loop import MOST_RACING, Search, Stop, own_journal
 from evolve.search.space import Candidate, Space, changed
 
 _MOST_WIDENINGS = 4  # each makes a range up to three times as long
 _LEAST_GAMES = 1000
 _NEAR = 0.05  # of a range
+_EARLY_ROUNDS = 2  # of a scan's race at mixed tables
 
 
 class Bounded(NamedTuple):
@@ -56,12 +57,15 @@ def _row(space: Space, hit: Hit) -> BoundHit:
 
 
 def _line_search(judge: _Judge, start: Candidate, session: Session) -> Search:
-    space, settings = judge.space, replace(judge.settings, stop=Stop(None, None, 0))
+    """Games at mixed tables are slow, and most values of a scan are far off. So there a race starts on fewer games."""
+    early = _EARLY_ROUNDS if judge.against.seating else 0
+    space, racing = judge.space, min(judge.settings.racing + early, MOST_RACING)
+    settings, games = replace(judge.settings, stop=Stop(None, None, 0), racing=racing), 2 * judge.first_games
     journal = own_journal(session.run.folder / "widening", (start, space, judge.noisy))
     spec = SearchSpec(space, 0, [space.encode(space.named(start))])
     return Search(
         judge, LineSearch("line"), spec, settings, journal,
-        seed=settings.fixed_seed, generations=0, games=2 * judge.first_games,
+        seed=settings.fixed_seed, generations=0, games=games >> early, final_games=games,
     )  # fmt: skip
 
 

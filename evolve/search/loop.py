@@ -22,7 +22,7 @@ from evolve.search.algorithms.base import Generations as Generations
 from evolve.search.problem import Block, Measured, Problem, race
 from evolve.search.space import Candidate, Point
 
-MOST_POPULATION = 10_000
+MOST_POPULATION, MOST_RACING = 10_000, 12
 Population = Annotated[int, Range(2, MOST_POPULATION)]
 # `generation`, `metrics`, and `population`: each candidate's genes, fitness and games, best first. Some have `facts`.
 Entry = dict[str, Any]
@@ -39,7 +39,7 @@ class Stop(Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class SearchSettings(Checked):
-    racing: Annotated[int, Range(1, 12)]
+    racing: Annotated[int, Range(1, MOST_RACING)]
     finalists: Annotated[int, Range(1, 1000)]
     stop: Stop
 
@@ -73,9 +73,10 @@ def own_journal(folder: Path, identity: object) -> Journal:
 
 
 class Search:
-    """`games` are those of a generation's first round. All that it knows comes from the journal's entries.
+    """`games` are those of a generation's first round, and `final_games` stand in for them in the final.
 
-    `entries` runs it. A caller that adds to each generation calls `stored`, `step` and `store` itself.
+    All that it knows comes from the journal's entries. `entries` runs it. A caller that adds to each generation calls
+    `stored`, `step` and `store` itself.
     """
 
     def __init__(
@@ -90,8 +91,9 @@ class Search:
         generations: int,
         games: int,
         budget: GameBudget | None = None,
+        final_games: int | None = None,
     ) -> None:
-        self.budget = budget
+        self.budget, self._final_games = budget, final_games
         self.problem, self.algorithm, self.spec, self.settings = problem, algorithm, spec, settings
         self.journal, self.seed, self.games = journal, seed, games + games % 2
         self.generations = algorithm.generations(spec, generations)
@@ -216,5 +218,6 @@ class Search:
         recent = [] if self.algorithm.exhaustive else list(dict.fromkeys(reversed(self.leaders)))[: count // 2]
         field = seeded + list(dict.fromkeys([*recent, *self.top]))[:count]
         self.problem.begin(self.leaders)
-        block, rounds = Block("final", number, range(FINAL_GAMES * self.games)), final_rounds(count)
+        games = FINAL_GAMES * (self._final_games or self.games)
+        block, rounds = Block("final", number, range(games)), final_rounds(count)
         return race(self.problem, filter(self.problem.allows, field), block, rounds, keep, progress)

@@ -91,3 +91,15 @@ def test_widening_finds_the_top_past_the_valley_and_loses_nothing_elsewhere(seed
     print(seed, plain["exact_win_share"], wide["exact_win_share"])
     assert wide["exact_win_share"] >= plain["exact_win_share"]
     assert plain["at_bounds"] == []
+
+
+def test_a_scan_at_mixed_tables_starts_on_fewer_games_and_ends_on_as_many():
+    def first_scan(seating):
+        words = [*BOXED, "rules.players=3", "pool.members=[greedy,cautious]", f"pool.seating={seating}", "racing=3"]
+        result = api.run("evolve", *words, widen=True)
+        assert result["genes"]["threshold"] > 200
+        journals = sorted(Path(result["output_dir"]).glob("widening/*/history.jsonl"), key=lambda x: x.stat().st_mtime)
+        return [games for _, _, games in json.loads(journals[0].read_text().splitlines()[0])["population"]]
+
+    mixed, copies = first_scan("mixed"), first_scan("copies")
+    assert (max(mixed), 4 * min(mixed)) == pytest.approx((max(copies), min(copies)), rel=0.01)
