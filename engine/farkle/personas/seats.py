@@ -63,16 +63,16 @@ def exact_share(mine: Seats, theirs: Seats) -> float:
 
 
 @lru_cache(maxsize=1)
-def _laid_out(pool: tuple[Persona, ...], setup: Setup) -> list[Opponents]:
+def _laid_out(pool: tuple[Persona, ...], setup: Setup, precision: type) -> list[Opponents]:
     seats = [seats_of(each, setup) for each in pool]
-    return [Opponents([each[seat] for each in seats]) for seat in range(2)]
+    return [Opponents([each[seat] for each in seats], precision) for seat in range(2)]
 
 
-def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup) -> Floats:
-    """My win share over both seats against each of the pool, in single precision. NaN leaves it to `exact_share`."""
+def quick_shares(mine: Seats, pool: tuple[Persona, ...], setup: Setup, precision: type = np.float32) -> Floats:
+    """My win share over both seats against each of the pool. NaN leaves it to `exact_share`."""
     if setup.rules.farkle_penalty or setup.rules.piggyback:
         return np.full(len(pool), np.nan)
-    first, second = _laid_out(pool, setup)
+    first, second = _laid_out(pool, setup, precision)
     _ = [seat.board for seat in mine]  # worked out first, since that can use more than two cores
     starting, following = in_threads(lambda seat: (second, first)[seat].shares(mine[seat]), range(2))
     return (starting + following) / 2
