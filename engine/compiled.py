@@ -21,6 +21,7 @@ from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
+from engine.pipeline import Part, Whole
 from engine.sources import digest, python_files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +31,7 @@ Floats = NDArray[np.float64]
 as_int64 = cast(Callable[[Any], int], np.int64)
 
 _ENGINE = Path(__file__).parent
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _NO_BITCODE = llvm.parse_assembly("").as_bitcode()
 
 
@@ -97,7 +99,7 @@ def _open_cache(compiled: Any, fingerprint: str, signature: Any, context: Any) -
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=Whole, **_OPTIONS, **options)(function)
     if not numba.config.DISABLE_JIT:
         compiled._cache.load_overload = partial(_open_cache, compiled, _fingerprint(inspect.getfile(function)))
     return cast(Function, compiled)
@@ -118,9 +120,23 @@ def inline(function: Function) -> Function:
     return _compile(function, _nrt=False, forceinline=True)
 
 
+def _part(function: Function, **options: bool) -> Function:
+    return cast(Function, register_jitable(pipeline_class=Part, **_OPTIONS, **options)(function))
+
+
 def inner(function: Function) -> Function:
     """As `inline`, but compiled only as part of a caller, which is quicker. Python calls it uncompiled."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
+    return _part(function, _nrt=False, forceinline=True)
+
+
+def apart(function: Function) -> Function:
+    """As `inner`, for a function that is too large to be copied into each place that calls it."""
+    return _part(function, _nrt=False)
+
+
+def subkernel(function: Function) -> Function:
+    """As `apart`, for a part of a `kernel` that allocates or returns arrays."""
+    return _part(function, _nrt=True)
 
 
 def frozen(values: Any, dtype: DTypeLike = np.int64) -> NDArray[Any]:

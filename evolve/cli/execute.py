@@ -7,6 +7,7 @@ import re
 import sys
 
 from engine.errors import UserError
+from evolve.cli.first_use import watching_the_compiler
 from evolve.cli.screen import TerminalWatcher, print_run, print_sweep
 from evolve.commands import load
 from evolve.files.schema import as_data
@@ -51,6 +52,7 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
         with (
             contextlib.redirect_stdout(sys.stderr),
             TerminalWatcher(first_task) as watcher,
+            watching_the_compiler(watcher),
             Session(watcher) as session,
         ):
             plan = prepare(command, launch)

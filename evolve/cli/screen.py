@@ -64,9 +64,10 @@ class TerminalWatcher(Watcher):
         self._console, self._first_task = _console(stderr=True), first_task
         self._is_terminal = self._console.is_terminal  # which rich works out anew each time
         self._task: tuple[str, TaskID] | None = None
+        self._aside: TaskID | None = None
         self._next_line = time.monotonic() + 1
         self._drawing = threading.RLock()
-        # Checking a long sweep and compiling report nothing by themselves.
+        # Checking a long sweep reports nothing by itself.
         self._first_sign = threading.Timer(1.0, self._show_working)
 
     @cached_property
@@ -100,6 +101,23 @@ class TerminalWatcher(Watcher):
                 self._bar.start()
             self._bar.update(self._task[1], completed=done, total=None if done is None else 1, detail=detail)
 
+    def aside(self, task: str, detail: str) -> None:
+        """Show what the job is waiting for, under its own bar."""
+        if not self._console.is_terminal:
+            self.progress(task, None, f"({detail})")
+            return
+        with self._drawing:
+            if self._aside is None:
+                self._aside = self._bar.add_task(task, total=None, detail=detail)
+                self._bar.start()
+            self._bar.update(self._aside, detail=detail)
+
+    def end_aside(self) -> None:
+        with self._drawing:
+            if self._aside is not None:
+                self._bar.remove_task(self._aside)
+            self._aside = None
+
     def note(self, text: str) -> None:
         self._console.print(f"Note: {text}", style="yellow", soft_wrap=True)
 
@@ -113,5 +131,5 @@ class TerminalWatcher(Watcher):
     def __exit__(self, *_: object) -> None:
         self._first_sign.cancel()
         self._first_sign.join()
-        if self._task:
+        if "_bar" in vars(self):
             self._bar.stop()

@@ -9,7 +9,7 @@ from some level up the worths of banks stay the same, and so do those of throwin
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, frozen, hot, inner, kernel
+from engine.compiled import Floats, Ints, apart, frozen, inner, kernel, subkernel
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.lone_turn import NEGLIGIBLE, SURE, most_chances
 from engine.farkle.exact.ragged import Growing, Progress, in_waves
@@ -47,7 +47,7 @@ def _top(stakes: Stakes, row: int, risk: float, slack: Floats) -> int:
     return top
 
 
-@hot
+@apart
 def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, best: Floats) -> None:
     """Put in the worths of throwing on, where that is better than banking or cannot be helped."""
     short = load(worth, cell(tree, 0, FARKLE), LANES) - 1.0
@@ -62,7 +62,7 @@ def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, be
             store(worth, cell(tree, level, hand), larger(throwing, resting))
 
 
-@hot
+@apart
 def _hold_steady(tree: Tree, forced: int, top: int, worth: Floats, best: Floats) -> None:
     """Put in the worths from level `top` up, where all levels are alike. They rise to them from those of banking."""
     for level in range(top, len(worth) // tree.stride if forced > 0 else top):
@@ -79,7 +79,7 @@ def _hold_steady(tree: Tree, forced: int, top: int, worth: Floats, best: Floats)
             return
 
 
-@kernel
+@subkernel
 def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> tuple[Floats, int]:
     """The table of worths for up to `LANES` rows, and the level from which all of them bank or hold steady."""
     tops, top, risk, course = np.zeros(LANES), 0, 1.0 * (stakes.forced < 0), stakes.course
@@ -98,7 +98,7 @@ def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) 
     return worth, top
 
 
-@hot
+@apart
 def _only_rises(stakes: Stakes, rows: Ints) -> bool:
     """Whether a greater bank is never worth less. More points for the same hand can then never harm."""
     banked = stakes.banked
@@ -114,7 +114,7 @@ def _only_rises(stakes: Stakes, rows: Ints) -> bool:
     return True
 
 
-@kernel
+@subkernel
 def best_worth(every: Tree, leading: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> Floats:
     """The table of worths for up to `LANES` rows, from the smaller tree where that will do."""
     return _worth(leading if _only_rises(stakes, rows) else every, stakes, rows, slack, best)[0]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.compiled import Floats, Ints, apart, as_int64, inner, kernel
 from engine.errors import BeyondExactError
 from engine.farkle.exact.moves import Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.odds import Odds
@@ -67,7 +67,7 @@ def _charge_keeping(
         missed -= part
 
 
-@hot
+@apart
 def _charge(
     tables: Tables, style: Style, plan: TurnPlan, visits: Floats, worth: Floats, space: _Space, costs: Costs
 ) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.compiled import Floats, Ints, apart, as_int64, hot, inner, kernel
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.best_turn import best_worth, rows_for
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
@@ -99,7 +99,7 @@ def _throw(tree: Tree, worth: Floats, level: int, hand: int, often: Vector, spac
     return often
 
 
-@hot
+@apart
 def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
     """Leave each level's banks in their column of `space.mass`, and the sums in `space.totals`."""
     mass, levels = space.mass, len(worth) // tree.stride

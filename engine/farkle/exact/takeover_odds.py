@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, as_int64, hot, inner
+from engine.compiled import Floats, apart, as_int64, hot, inner
 from engine.farkle.exact.penalty_odds import FARKLES, LOST, TURNS, WINS, Visits
 from engine.farkle.exact.seat import Grid, Seat, board_grid, last_turn_grid, position_in
 from engine.farkle.exact.series import series
@@ -37,7 +37,7 @@ class _Flow(NamedTuple):
     sums: Floats  # by WINS, TURNS, FARKLES or LOST
 
 
-@hot
+@apart
 def _play(walk: Walk, flow: _Flow, position: Position, arrivals: float) -> tuple[int, float]:
     """Walk through a position's turns. Returns the levels used, and the chance that was taken over."""
     tables, offers, levels, taken = walk.tables, flow.offers[walk.seat], 0, 0.0
@@ -64,7 +64,7 @@ def _banked(walk: Walk, level: int, hand: int, fresh: float) -> float:
     return float(walk.banked[level, hand, FRESH] * fresh + walk.banked[level, hand, TAKEN])
 
 
-@hot
+@apart
 def _pass_on(
     walk: Walk, flow: _Flow, listed: StateList, me: int, opponent: int, levels: int, fresh: float, taken: float
 ) -> None:

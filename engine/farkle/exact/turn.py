@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Floats, Ints, as_int64, hot, inner, kernel
+from engine.compiled import Floats, Ints, apart, as_int64, inner, kernel, subkernel
 from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
@@ -107,7 +107,7 @@ def _throw(moves: Moves, level: int, hand: int, deepest: int, space: _Pass) -> N
             ahead[np.uint64(at + plane * (excess - most))] += chance * space.throwing[hand, excess]
 
 
-@hot
+@apart
 def _follow(
     tables: Tables, style: Style, plan: TurnPlan, stop: int, pause: int, moves: Moves, space: _Pass, so_far: _Progress
 ) -> _Progress:
@@ -152,6 +152,14 @@ def _sum_by_peak(ended: Floats, known: int, levels: int, above: Floats, below: F
         below[WON, peak + 1] = won = won + ended[WON, peak]
 
 
+@subkernel
+def _copy(source: Floats, target: Floats) -> Floats:
+    """To the start of the target. Assigning to a slice would compile numba's strings, for its error message."""
+    for index in range(len(source)):
+        target[index] = source[index]
+    return target
+
+
 @kernel
 def _distributions(
     tables: Tables, style: Style, plans: Ints, passes: Ints, horizon: int, moves: Moves, space: _Pass
@@ -166,7 +174,7 @@ def _distributions(
     for group in range(len(passes) - 1):
         row, shift, minimum, furthest = plans[passes[group + 1] - 1]
         if (row, shift, minimum) == (plan.row, plan.shift, plan.minimum):
-            space.arriving[fork.level * moves.slots :][: len(ahead)] = ahead
+            _copy(ahead, space.arriving[fork.level * moves.slots :])
         else:
             fork, space.arriving[tables.whole] = _Progress(1.0, 0.0, 0, 1), 1.0
         known = fork.level
@@ -175,7 +183,8 @@ def _distributions(
         plan = TurnPlan(row, shift, minimum, own)
         if not shared:
             fork = _follow(tables, style, plan, stop, own - moves.longest, moves, space, fork)
-            ahead = space.arriving[fork.level * moves.slots : fork.levels * moves.slots].copy()
+            rest = space.arriving[fork.level * moves.slots : fork.levels * moves.slots]
+            ahead = _copy(rest, np.empty(len(rest)))
         levels = _follow(tables, style, plan, stop, NEVER, moves, space, fork).levels
         low, high = 0, levels
         while high and not space.banked[high - 1, width - 1]:
@@ -194,7 +203,7 @@ def _distributions(
             # If no points are ever passed up, the banks of a lower `win_at` are the first ones of the highest.
             if width > 1 or index == last:
                 if used + size > len(banks):
-                    banks = np.concatenate((banks, np.empty(len(banks))))
+                    banks = _copy(banks, np.empty(2 * len(banks)))
                 start, used = used, used + max(entries, 1)
                 for level in range(low, low + entries):
                     banks[start + level - low] = space.banked[level, min(width, win_at - level) - 1]

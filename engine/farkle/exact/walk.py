@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, as_int64, hot, inner
+from engine.compiled import Floats, Ints, apart, as_int64, inner
 from engine.farkle.exact.lone_turn import reach, too_long
 from engine.farkle.exact.moves import WINS, Counts, Moves, banking_chance, classes_of, forget, new_moves, update
 from engine.farkle.exact.seat import Seat
@@ -64,7 +64,7 @@ def new_walk(seat: Seat, states: States, horizon: int, records: bool) -> Walk:
     return Walk(tables, seat.style, seat.seat, bare_hands(tables.throws), moves, *space, *record)
 
 
-@hot
+@apart
 def takes(walk: Walk, position: Position, banked: int) -> int:
     """A bit for each number of dice - 1 with which the persona takes this bank over."""
     found = 0
@@ -73,7 +73,7 @@ def takes(walk: Walk, position: Position, banked: int) -> int:
     return found
 
 
-@hot
+@apart
 def walk_up(walk: Walk, plan: TurnPlan, levels: int) -> int:
     """Play a fresh turn, and the turns that have been entered in `arriving` below `levels`. Returns the levels used."""
     tables, moves, arriving, cuts = walk.tables, walk.moves, walk.arriving, load(walk.cuts, 0, 2)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Floats, Ints, as_int64, frozen, hot, inner
+from engine.compiled import Floats, Ints, apart, as_int64, frozen, inner
 from engine.farkle.die import DiceSet, Die
 from engine.farkle.exact.vectors import Vector, aligned, larger, load, only, store, zeros
 from engine.farkle.policy import Policy, Stakes, bank_worth, course_worth, farkle_worth, resting_worth
@@ -186,7 +186,7 @@ def throw_worth(tree: Tree, worth: Floats, level: int, hand: int, best: Floats) 
     return mean
 
 
-@hot
+@apart
 def _fill_course(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
     """`fill_banks` for stakes with a course. Only hot dice, and the dice that can be taken over, tell hands apart."""
     for hand in range(BANK, tree.whole + 1):
@@ -208,7 +208,7 @@ def _fill_course(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Fl
             store(worth, cell(tree, level, hand), load(worth, like, LANES))
 
 
-@hot
+@apart
 def fill_banks(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floats) -> None:
     """Fill the table as if every turn banked as soon as it may. Spare lanes repeat the last turn."""
     if len(stakes.course.rows):
@@ -229,7 +229,7 @@ def fill_banks(tree: Tree, stakes: Stakes, rows: Ints, starts: Ints, worth: Floa
         store(worth, cell(tree, level, tree.whole), resting_worth(stakes, banking, farkled, tree.whole))
 
 
-@hot
+@apart
 def fill_policy(tree: Tree, policy: Policy, rows: Ints, starts: Ints, worth: Floats) -> None:
     """Fill the table with the worths that `best_option` compares, for turns that start at these levels of a policy."""
     fill_banks(tree, policy.stakes, rows, starts, worth)

@@ -24,9 +24,9 @@ from engine.farkle.simulate.lanes import (
     store,
     whole_vectors,
 )
-from engine.farkle.simulate.plans import Mover
-from engine.farkle.simulate.roster import Packed, entry_in
-from engine.farkle.simulate.turn import play_remembered_turn, play_turn
+from engine.farkle.simulate.plans import Turn
+from engine.farkle.simulate.roster import Packed
+from engine.farkle.simulate.turn import play_turn
 from engine.farkle.tables import Tables
 from engine.random import draw
 
@@ -128,15 +128,9 @@ def _play_out(
     seats, turns, is_resumed = tables.players, start[_TURNS], start[_IS_OFFER] == 0
     seat, player, rounds = in_range(turns % seats), in_range((rotation + turns) % seats), turns // seats
     while playing:
-        entry = roster[batch[_PLAYERS + player]]
-        own_tables, rolls, style, memory, preferences, is_listed = entry_in(entry)
-        mover = Mover(style, rolls, seat, is_listed, preferences, bool(style.slope or not is_listed), entry, is_resumed)
         if seats > 2:
             find_opponents(lanes, seats, seat, playing)
-        if len(memory.known):
-            is_endless = play_remembered_turn(own_tables, mover, memory, turns, lanes, playing)
-        else:
-            is_endless = play_turn(own_tables, mover, turns, lanes, playing)
+        is_endless = play_turn(roster[batch[_PLAYERS + player]], Turn(turns, seat, is_resumed), lanes, playing)
         turns, may_end, is_resumed = turns + 1, tables.instant_wins | is_endless, False
         # The usual cases are compiled by themselves.
         if seats > 2 or may_end:

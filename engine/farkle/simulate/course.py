@@ -5,7 +5,7 @@ The few throws that these rules change are then played again, a lane at a time. 
 read the mover from its row of the roster, so that a turn without them pays only for one test.
 """
 
-from engine.compiled import Ints, as_int64, hot, inner
+from engine.compiled import Ints, apart, as_int64, inner
 from engine.farkle.dice import coin, retry_index
 from engine.farkle.simulate.lanes import BY_LANE, LANE_AT, QUEUED, Lanes, first_lanes, on_ticket, position_in
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_one
@@ -19,7 +19,7 @@ def has_course(tables: Tables) -> bool:
     return tables.piggyback | tables.lands | (tables.tries > 1)
 
 
-@hot
+@apart
 def start_turns(entry: Ints, seat: int, is_resumed: bool, lanes: Lanes, playing: int) -> None:
     """Queue every lane. `lanes.turn` and `lanes.left` hold what the turn before left, or where this one resumes."""
     tables, _, style, _, _, _ = entry_in(entry)
@@ -53,7 +53,7 @@ def _play_again(
         lanes.ticket[index] = (lane << LANE_AT) + 2 * as_int64(throws.left[choice.option]) + goes_on
 
 
-@hot
+@apart
 def amend_throws(entry: Ints, seat: int, at: tuple[int, int], lanes: Lanes, count: int) -> None:
     """Correct the queued lanes' moves, and note each hand left. `at` is the index of the turn and that of the throw."""
     tables, rolls, style, _, _, _ = entry_in(entry)

@@ -17,15 +17,20 @@ _TURN_BITS = 27
 _TURN_MASK, _ROW_AT = 2**_TURN_BITS - 1, 2 * _TURN_BITS
 
 
+class Turn(NamedTuple):
+    number: int  # in the game
+    seat: int
+    is_resumed: bool  # whether it goes on from a `Start`
+
+
 class Mover(NamedTuple):
     style: Style
     rolls: Rolls
-    seat: int
     is_listed: bool
     preferences: Ints  # if they are listed
     has_shifts: bool  # whether its plans may differ in their shift
     entry: Ints  # its row of the roster
-    is_resumed: bool  # whether the turn goes on from a `Start`
+    turn: Turn
 
 
 @inner
@@ -46,7 +51,7 @@ def plan_all(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> None:
 def _plan_all(tables: Tables, seats: int, mover: Mover, lanes: Lanes, playing: int) -> None:
     """Stores cost more than arithmetic here, so what is the same in all lanes is left out."""
     for lane in first_lanes(playing) if has_rows(mover) else whole_vectors(playing):
-        made = usual_plan(tables, mover.style, position_in(tables, lanes, seats, mover.seat, lane))
+        made = usual_plan(tables, mover.style, position_in(tables, lanes, seats, mover.turn.seat, lane))
         _store_plan(mover, lanes, lane, made)
 
 
@@ -61,7 +66,7 @@ def plan_by_mood(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> No
 
 @inner
 def _plan_by_mood(tables: Tables, seats: int, mover: Mover, lanes: Lanes, playing: int) -> None:
-    style, seat = mover.style, mover.seat
+    style, seat = mover.style, mover.turn.seat
     for lane in whole_vectors(playing):
         lanes.dice[lane], lanes.ways[lane] = mood_place(tables, style, position_in(tables, lanes, seats, seat, lane))
     for lane in first_lanes(playing):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Ints, as_int64, frozen, hot, inner
+from engine.compiled import Ints, apart, as_int64, frozen, inner
 from engine.farkle.dice import aliases_of, roll, tilt
 from engine.farkle.die import DiceSet
 from engine.farkle.hands import hands_under
@@ -41,7 +41,7 @@ def rolls_of(rules: Rules, dice: DiceSet) -> Rolls:
     return Rolls(True, frozen([], np.uint16), frozen(loaded), *by_class)
 
 
-@hot
+@apart
 def roll_loaded(loaded: Ints, turn_index: int, throw_index: int, lanes: Lanes, side: int, count: int) -> None:
     """Replace each hand's first ordered throw in `lanes.throw` by the class that is thrown."""
     for index in whole_vectors(count):

@@ -6,62 +6,85 @@ look-up would stall the loads behind it.
 """
 
 import numpy as np
-from numba import literally
 
-from engine.compiled import as_int64, hot, inner
+from engine.compiled import Ints, apart, as_int64, inner
 from engine.farkle.dice import MOST_THROWS, coin, roll
 from engine.farkle.exact.vectors import prefetch
 from engine.farkle.simulate.course import amend_throws, has_course, start_turns
 from engine.farkle.simulate.lanes import BY_LANE, ENDLESS, LANE_AT, QUEUED, Lanes, first_lanes, on_ticket, whole_vectors
 from engine.farkle.simulate.memory import Memory, column_of, learn, place_of, recalled, with_hand
-from engine.farkle.simulate.plans import Mover, has_rows, plan_all, plan_by_mood, plan_in, plan_to_weigh, queue_plan
+from engine.farkle.simulate.plans import Mover, Turn, plan_all, plan_by_mood, plan_in, plan_to_weigh, queue_plan
 from engine.farkle.simulate.preferences import Preference, preference_for, unpacked
 from engine.farkle.simulate.rolls import Rolls, class_in, roll_loaded
-from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, narrowed, overrule
+from engine.farkle.simulate.roster import entry_in
+from engine.farkle.style import LOOK_UP, MOST_POINTS, WEIGH, TurnPlan, narrowed, overrule
 from engine.farkle.tables import Tables
 from engine.farkle.throws import Throws
 
 
 @inner
-def _plain(mover: Mover, slope: int) -> Mover:
-    """A listed persona with one row and no coin, restated so that the compiler knows it."""
-    style = narrowed(mover.style, MOST_POINTS, 1.0, slope, 0)
-    return Mover(style, mover.rolls, mover.seat, True, mover.preferences, slope != 0, mover.entry, mover.is_resumed)
+def play_turn(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
+    """Return whether it is endless in any lane. `lanes.turn` ends as what is banked, unless `lanes.ended` is set.
+
+    Each case restates what it knows of the persona as constants, so that the compiler drops the other paths. It reads
+    the roster for itself, since one function with all cases takes twice as long to compile.
+    """
+    _, _, style, memory, _, is_listed = entry_in(entry)
+    if len(memory.known):
+        return _play_remembered(entry, turn, lanes, playing)
+    if is_listed and style.bank_chance == 1:
+        return _play_listed(entry, turn, lanes, playing)
+    if is_listed and not (style.reach or style.slope):
+        return _play_with_coin(entry, turn, lanes, playing)
+    return _play_any(entry, turn, lanes, playing)
 
 
 @inner
-def play_turn(tables: Tables, mover: Mover, turn_index: int, lanes: Lanes, playing: int) -> bool:
-    """Return whether it is endless in any lane. `lanes.turn` ends as what is banked, unless `lanes.ended` is set.
+def _play_as(tables: Tables, mover: Mover, lanes: Lanes, playing: int) -> bool:
+    plan_all(tables, mover, lanes, playing)
+    return _throws(tables, mover, None, lanes, playing)
 
-    Each call below is compiled for its own case.
-    """
-    style = mover.style
-    if has_rows(mover):
-        plan_all(tables, mover, lanes, playing)
-    elif style.slope:
-        plan_all(tables, _plain(mover, style.slope), lanes, playing)
-    else:
-        plan_all(tables, _plain(mover, 0), lanes, playing)
-    if has_rows(mover) or style.bank_chance < 1:
-        return _throws(tables, mover, None, turn_index, lanes, playing)
+
+@inner
+def _listed(entry: Ints, turn: Turn, bank_chance: float, has_slope: bool, reach: int) -> Mover:
+    _, rolls, style, _, preferences, _ = entry_in(entry)
+    style = narrowed(style, MOST_POINTS, bank_chance, style.slope * has_slope, reach)
+    return Mover(style, rolls, True, preferences, has_slope, entry, turn)
+
+
+@apart
+def _play_listed(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
+    tables, _, style, _, _, _ = entry_in(entry)
     if style.slope:
-        return _throws(tables, _plain(mover, style.slope), None, turn_index, lanes, playing)
-    return _throws(tables, _plain(mover, 0), None, turn_index, lanes, playing)
-
-
-@hot
-def play_remembered_turn(
-    tables: Tables, mover: Mover, memory: Memory, turn_index: int, lanes: Lanes, playing: int
-) -> bool:
-    """The same for a persona with a memory. The others pass None for it, and are compiled without that case."""
-    keep = WEIGH if mover.style.keep == WEIGH else LOOK_UP
-    style = narrowed(mover.style, keep, 1.0, 0, mover.style.reach)
-    weigher = Mover(style, mover.rolls, mover.seat, False, mover.preferences, False, mover.entry, mover.is_resumed)
+        return _play_as(tables, _listed(entry, turn, 1.0, True, 0), lanes, playing)
     if style.reach:
-        plan_by_mood(tables, weigher, lanes, playing)
+        return _play_as(tables, _listed(entry, turn, 1.0, False, style.reach), lanes, playing)
+    return _play_as(tables, _listed(entry, turn, 1.0, False, 0), lanes, playing)
+
+
+@apart
+def _play_with_coin(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
+    tables, _, style, _, _, _ = entry_in(entry)
+    return _play_as(tables, _listed(entry, turn, style.bank_chance, False, 0), lanes, playing)
+
+
+@apart
+def _play_any(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
+    tables, rolls, style, _, preferences, _ = entry_in(entry)
+    return _play_as(tables, Mover(style, rolls, False, preferences, True, entry, turn), lanes, playing)
+
+
+@apart
+def _play_remembered(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
+    """For a persona with a memory. The others pass None for it, and are compiled without that case."""
+    tables, rolls, style, memory, preferences, _ = entry_in(entry)
+    style = narrowed(style, WEIGH if style.keep == WEIGH else LOOK_UP, 1.0, 0, style.reach)
+    mover = Mover(style, rolls, False, preferences, False, entry, turn)
+    if style.reach:
+        plan_by_mood(tables, mover, lanes, playing)
     else:
-        plan_all(tables, weigher, lanes, playing)
-    return _throws(tables, weigher, memory, turn_index, lanes, playing)
+        plan_all(tables, mover, lanes, playing)
+    return _throws(tables, mover, memory, lanes, playing)
 
 
 @inner
@@ -106,13 +129,18 @@ def _fetch_ahead(throws: Throws, mover: Mover, lanes: Lanes, side: int, count: i
             prefetch(policy.advantage, policy.first[np.uint64(slot)] + level + throws.points[np.uint64(option)])
 
 
+@apart
+def _learn(entry: Ints, made: TurnPlan, number: np.uint32, turn: int) -> int:
+    tables, rolls, style, memory, _, _ = entry_in(entry)
+    return learn(tables, style, rolls, made, number, turn, memory)
+
+
 @inner
-def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: int, count: int) -> None:
+def _recall(mover: Mover, memory: Memory, lanes: Lanes, side: int, count: int) -> None:
     """Put each throw's packed preference in `lanes.found`.
 
     A memory is larger than the processor's nearest cache. In a pass that does nothing else, its loads overlap.
     """
-    literally(side)
     style, rolls, all_known = mover.style, mover.rolls, 1
     for index in whole_vectors(count):
         made, turn = plan_to_weigh(mover, lanes, side, index), _gathered(lanes, side, index)
@@ -125,7 +153,7 @@ def _recall(tables: Tables, mover: Mover, memory: Memory, lanes: Lanes, side: in
         if not lanes.found[index]:
             made, turn = plan_to_weigh(mover, lanes, side, index), _gathered(lanes, side, index)
             number = np.uint32(class_in(rolls, lanes, index))
-            lanes.found[index] = learn(tables, style, rolls, made, number, turn, memory)
+            lanes.found[index] = _learn(mover.entry, made, number, turn)
     for index in first_lanes(count if len(memory.column) else 0):
         lanes.found[index] = with_hand(lanes.found[index], np.uint32(class_in(rolls, lanes, index)), memory)
 
@@ -141,7 +169,6 @@ def _play_throw(
     count: int,
 ) -> None:
     """Play the throws in `lanes.throw`. Everything but the look-ups runs on vectors."""
-    literally(side)  # loops are optimised before they are inlined, so each side must be compiled by itself
     rolls = mover.rolls
     # A lane that has won plays its turn out, which costs less than a test in the other passes.
     for index in first_lanes(count if tables.instant_wins else 0):
@@ -155,7 +182,7 @@ def _play_throw(
             _move(mover, unpacked(lanes.found[index], made, turn), at, lanes, side, index)
         return
     if memory is not None:
-        _recall(tables, mover, memory, lanes, side, count)
+        _recall(mover, memory, lanes, side, count)
         for index in whole_vectors(count):
             _move(mover, recalled(lanes.found[index], _gathered(lanes, side, index)), at, lanes, side, index)
         return
@@ -218,9 +245,10 @@ def _roll_queued(rolls: Rolls, turn_index: int, throw_index: int, lanes: Lanes, 
 
 
 @inner
-def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int, lanes: Lanes, playing: int) -> bool:
-    if mover.is_resumed | has_course(tables):
-        start_turns(mover.entry, mover.seat, mover.is_resumed, lanes, playing)
+def _throws(tables: Tables, mover: Mover, memory: Memory | None, lanes: Lanes, playing: int) -> bool:
+    turn_index, seat, is_resumed = mover.turn
+    if is_resumed | has_course(tables):
+        start_turns(mover.entry, seat, is_resumed, lanes, playing)
         queued, throw_index = playing, 0
     else:
         _roll_whole_set(tables, mover.rolls, turn_index, lanes, playing)
@@ -231,7 +259,7 @@ def _throws(tables: Tables, mover: Mover, memory: Memory | None, turn_index: int
         _roll_queued(mover.rolls, turn_index, throw_index, lanes, queued)
         _play_throw(tables, mover, memory, (turn_index, throw_index), lanes, QUEUED, queued)
         if has_course(tables):
-            amend_throws(mover.entry, mover.seat, (turn_index, as_int64(throw_index)), lanes, queued)
+            amend_throws(mover.entry, seat, (turn_index, as_int64(throw_index)), lanes, queued)
         queued, throw_index = _queue_up(lanes, QUEUED, queued), throw_index + 1
     for index in first_lanes(queued):
         lanes.ended[lanes.queue[index] >> LANE_AT] |= ENDLESS
