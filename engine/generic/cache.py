@@ -5,7 +5,7 @@ import inspect
 import pickle
 import sys
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -44,9 +44,11 @@ def key_of(subject: type, sources: Sources, *others: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def program(cls: type, examples: Mapping[str, Sequence[Any]], sources: Sources, folder: Path | None) -> Program:
+def program(
+    cls: type, examples: Mapping[str, Sequence[Any]], sources: Sources, folder: Path | None, shared: Container[int] = ()
+) -> Program:
     """As `compiled`. The values of the examples do not matter, so other settings need no compiling."""
-    data, given = Data(Typing()), examples["__init__"]
+    data, given = Data(Typing(), shared), examples["__init__"]
     key = key_of(type(given[0]), sources, cls.__name__, [signature(data.type_of(each), {}) for each in given])
     path = folder and folder / f"{key}.pickle"
     if key not in _programs and path:
@@ -54,7 +56,7 @@ def program(cls: type, examples: Mapping[str, Sequence[Any]], sources: Sources, 
             _programs[key] = pickle.loads(path.read_bytes())
     if key not in _programs:
         try:
-            _programs[key] = compiled(cls, examples, sources)
+            _programs[key] = compiled(cls, examples, sources, shared)
         except UnsupportedError as error:
             _programs[key] = error
         if path:

@@ -89,9 +89,12 @@ class Design:
         return RulesError(f"{where}: {what.rstrip('.')}. {situation}".rstrip(), failure.cls)
 
     def not_compiled(self, reason: str, advice: str, place: Place | None = None) -> str:
-        where = f"{place.file}, line {place.line}: " if place else ""
-        why = f"{where}{reason.rstrip('.')}. {advice}"
-        return f"{self.name} runs as plain Python, which is far slower. {why}".rstrip()
+        return not_compiled(self.name, reason, advice, place)
+
+
+def not_compiled(name: str, reason: str, advice: str, place: Place | None = None) -> str:
+    where = f"{place.file}, line {place.line}: " if place else ""
+    return f"{name} runs as plain Python, which is far slower. {where}{reason.rstrip('.')}. {advice}".rstrip()
 
 
 def moves_text(moves: Sequence[Any]) -> str:

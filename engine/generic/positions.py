@@ -93,6 +93,11 @@ def _plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     return type(value).__qualname__, items, inner(sorted(attributes_of(value).items()))
 
 
+def are_equal(one: Any, two: Any) -> bool:
+    """Whether they hold the same data."""
+    return repr(_plain(one)) == repr(_plain(two))
+
+
 def reachable(*roots: Any) -> Iterator[Any]:
     """All data that these hold, with what their inner functions have captured."""
     seen, waiting = set[int](), list(roots)

@@ -3,7 +3,7 @@
 import enum
 import inspect
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -78,10 +78,10 @@ def _is_constant(value: Any) -> bool:
 
 
 class Data:
-    """Finds the types of Python's data."""
+    """Finds the types of Python's data. `shared` has the ids of objects that are constants wherever they are found."""
 
-    def __init__(self, typing: Typing) -> None:
-        self._typing, self._seen = typing, dict[object, tuple[Any, Type]]()
+    def __init__(self, typing: Typing, shared: Container[int] = ()) -> None:
+        self._typing, self.shared, self._seen = typing, shared, dict[object, tuple[Any, Type]]()
 
     @staticmethod
     def fixed(value: Any) -> tuple[type, Sequence[Any]] | None:
@@ -100,6 +100,7 @@ class Data:
             return (Array(np.dtype(value.format).name),)
         if parts := self.fixed(value):
             return (Tuple(tuple(self.type_of(each, is_shared) for each in parts[1]), parts[0]),)
+        is_shared = is_shared or id(value) in self.shared
         if (key := (id(value), is_shared)) not in self._seen:
             is_list = type(value) in (list, tuple)
             cls, fields = (type(value), {}) if is_list else _parts(value)
@@ -124,6 +125,7 @@ def signature(held: Type, numbers: dict[int, int]) -> list[object]:
             parts.append(numbers[id(kind.shape)])
         elif isinstance(kind, Reference):
             numbers[id(kind.shape)] = len(numbers)
+            parts.append(kind.shape.is_shared)
             parts.append({name: signature(each, numbers) for name, each in kind.shape.fields.items()})
     return parts
 

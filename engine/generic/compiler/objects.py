@@ -22,6 +22,7 @@ class Objects(Flow):
         self.data = Data(self)
         self.constants: dict[int, tuple[Any, Type]] = {}  # those in memory, by their id
         self.regions: dict[object, int] = {}  # LLVM may assume that accesses to different regions do not overlap
+        self.reads: set[tuple[str, str]] = set()  # each field that is read anywhere, after the name of its class
         self._made: dict[object, Reference] = {}
 
     def shape(self, kind: Reference) -> Shape:
@@ -96,6 +97,7 @@ class Objects(Flow):
 
     def field(self, owner: Value, name: str) -> Value:
         kind = owner.reference
+        self.reads.add((f"{kind.cls.__module__}.{kind.cls.__qualname__}", name))
         return self.read(owner.words[0], self._offset(kind, name), self._region(kind, name), kind.shape.fields[name])
 
     def set_field(self, owner: Value, name: str, value: Value) -> None:

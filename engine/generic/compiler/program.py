@@ -4,22 +4,22 @@ import ast
 import ctypes
 import itertools
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import llvmlite.binding as llvm
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.generic.compiler.calls import Frame
+from engine.generic.compiler.calls import Frame, Routine
 from engine.generic.compiler.flow import Body, Failure, Value, constant
 from engine.generic.compiler.image import Address, Image, decoded
 from engine.generic.compiler.kinds import INT, Type, Types, UnsupportedError, width
 from engine.generic.compiler.numbers import C_FUNCTIONS
 from engine.generic.compiler.primitives import Primitives
-from engine.generic.library.heap import CONSTANTS, FAILURE, HEAP, LIMIT, TOP
+from engine.generic.library.heap import CONSTANTS, FAILURE, HEAP, LIMIT, STEPS, TOP
 
 Entries = dict[str, tuple[list[Type], Type]]
 _MOST_WALKS = 100
@@ -109,6 +109,7 @@ class Program:
     entries: Entries  # the parameters and the result of the constructor and each method
     failures: list[Failure]
     constants: Image
+    reads: frozenset[tuple[str, str]]  # as in `Objects`
 
     @cached_property
     def most_words(self) -> int:
@@ -129,12 +130,32 @@ class Memory:
 
 
 class _Compiler(Primitives):
+    most_steps = 0  # of one call from outside, if they are counted. A step is a pass of any loop, or a call
+
+    def _step(self) -> None:
+        if self.most_steps:
+            self.store("%memory", STEPS, "steps", steps := self.op("add", self.load("%memory", STEPS, "steps"), 1))
+            too_long = f"this did not end within {self.most_steps:,} steps"
+            self.require(self.test("sle", steps, self.most_steps), TimeoutError, too_long)
+
+    def loop(self, key: object, body: Callable[[], object]) -> NoReturn:
+        def counted() -> None:
+            self._step()
+            body()
+
+        super().loop(key, counted)
+
+    def _call_routine(self, routine: Routine, variables: dict[str, Value]) -> Value:
+        self._step()
+        return super()._call_routine(routine, variables)
+
     def _entry(self, name: str, parameters: list[Type], function: Value) -> Type:
         """A function that Python can call. The arguments and the result pass through an array."""
         results = Types()
 
         def write() -> None:
             self.site, offsets = name, itertools.accumulate(map(width, parameters), initial=0)
+            self.store("%memory", STEPS, "steps", 0)
             value = self.call(function, [self.read("%result", next(offsets), None, held) for held in parameters])
             results[name] = value.type
             self.store("%result", 0, None, *value.words)
@@ -166,12 +187,16 @@ class _Compiler(Primitives):
         return "\n".join([_SUPPORT, *self._texts, *(each.text for each in self.visited), *regions, *self.notes])
 
 
-def compiled(cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[str, str | bytes]) -> Program:
+def compiled(
+    cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[str, str | bytes], shared: Container[int] = ()
+) -> Program:
     """Compile the constructor and the methods that have examples of their arguments.
 
-    Only the first argument of the constructor may be changed. `sources` has the text of each file that is not ours.
+    Only the first argument of the constructor may be changed, but for its parts whose ids are `shared`.
+    `sources` has the text of each file that is not ours. If the class has `most_steps`, no call takes more.
     """
     compiler, subject = _Compiler(sources), examples["__init__"][0]
+    compiler.data.shared, compiler.most_steps = shared, getattr(cls, "most_steps", 0)
     compiler.frame = Frame(-1, ast.Pass(), compiled, frozenset(), None)  # type: ignore[arg-type]
     types = {name: [compiler.data.type_of(each, each is not subject) for each in own] for name, own in examples.items()}
     try:
@@ -183,7 +208,7 @@ def compiled(cls: type, examples: Mapping[str, Sequence[Any]], sources: Mapping[
     image, seen = Image(([0] * (CONSTANTS + len(compiler.constants)), [])), dict[int, Any]()
     for place, (value, held) in enumerate(compiler.constants.values(), CONSTANTS):
         (image.parts[0][place],) = image.words(value, held, seen)
-    return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image)
+    return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image, frozenset(compiler.reads))
 
 
 class Instance:
@@ -204,6 +229,7 @@ class Instance:
         self._memory[: memory.heap], self._memory[heap:top] = words[: memory.heap], words[memory.heap :]
         self._memory[memory.heap : memory.heap + len(own)] = own
         self._memory[TOP], self._memory[[LIMIT, HEAP]] = start + 8 * len(own), self._base + 8 * heap
+        self._memory[FAILURE] = -1
         self._words = (ctypes.c_int64 * program.most_words)()
         given = [start + 8 * each.offset if isinstance(each, Address) else each for each in given]
         self._run("__init__", [self._base + 8 * (heap + 2), *given])
@@ -218,6 +244,16 @@ class Instance:
         self._words[: len(words)] = words
         if _entry(self._program.code, name)(self._base, self._words, 0):
             raise FailedError(self._program.failures[self._memory[FAILURE]])
+
+    def addresses(self, *methods: str) -> list[int]:
+        """For other compiled code to call it: those of the object, of its memory, and of these methods."""
+        entries = (ctypes.cast(_entry(self._program.code, each), ctypes.c_void_p).value or 0 for each in methods)
+        return [self._address, self._base, *entries]
+
+    @property
+    def failure(self) -> Failure | None:
+        """The latest one."""
+        return None if (code := self._memory[FAILURE]) < 0 else self._program.failures[code]
 
     def _read(self, address: int, count: int) -> list[int]:
         start = (address - self._base) // 8

@@ -24,7 +24,7 @@ from engine.generic.library.primitives import (
 )
 
 # The words with which a program's memory begins.
-TOP, LIMIT, FAILURE, HEAP, CONSTANTS = range(5)
+TOP, LIMIT, FAILURE, HEAP, STEPS, CONSTANTS = range(6)
 _GARBAGE = 1 << 16  # bytes of it are let be
 _SEQUENCE = 0x5EC0_0000_0000_0000
 
