@@ -6,6 +6,7 @@ import sys
 from benchmarks import speed
 from benchmarks.dice import dice
 from benchmarks.duel import duel
+from benchmarks.first_use import first_use
 from benchmarks.lab import lab
 from benchmarks.penalty import penalty
 from benchmarks.playouts import family, playouts
@@ -17,7 +18,7 @@ from engine.threads import cores
 
 PARTS = {
     part.__name__: part
-    for part in (*speed.PARTS, penalty, turn_rules, playouts, family, dice, duel, lab, waits, review)
+    for part in (*speed.PARTS, penalty, turn_rules, playouts, family, dice, duel, lab, waits, first_use, review)
 }
 
 

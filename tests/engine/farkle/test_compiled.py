@@ -70,3 +70,51 @@ for each in (game.score, game.bonus):
     print(game.score.overloads[game.score.signatures[0]].library._get_module_for_linking.cache_info().misses)"""
     printed = [subprocess.check_output([sys.executable, "-B", "-c", code], text=True).split() for _ in range(2)]
     assert printed == [["100", "1", "0", "101", "0", "1"], ["100", "1", "0", "101", "1", "0"]]
+
+
+PARTS = """
+from typing import NamedTuple
+import numba
+import numpy as np
+from engine import compiling
+from engine.compiled import apart, hot, inner, kernel, subkernel
+from engine.farkle.position import PlayerState
+
+class Own(NamedTuple):
+    state: PlayerState
+    by: float
+
+@inner
+def banked(state, points):
+    return PlayerState(state.score + points, True, 0)
+
+@apart
+def twice(state, points):
+    for _ in range(2):
+        state = banked(state, points)
+    return state
+
+@inner
+def thrice(own):
+    return twice(banked(own.state, 1), int(own.by))
+
+@subkernel
+def scores(own):
+    return np.full(2, thrice(own).score)
+
+def call(own):
+    return thrice(own)
+
+heard, own = [], Own(PlayerState(5, False, 2), 10.0)
+compiling.LISTENERS.append(heard.append)
+print(hot(call)(own), heard)
+print(numba.njit(call)(own), kernel(lambda own: scores(own))(own))
+"""
+
+
+def test_parts_work_inside_our_kernels_and_numbas_own_and_each_is_announced_once():
+    Path("game.py").write_text(PARTS)
+    printed = subprocess.check_output([sys.executable, "-B", "-c", "import game"], text=True).splitlines()
+    state = "PlayerState(score=26, opened=True, streak=0)"
+    # `banked` is compiled once, although its callers' flags differ.
+    assert printed == [f"{state} {['game'] * 4 + [None]}", f"{state} [26 26]"]
