@@ -9,7 +9,7 @@ from evolve.files import schema
 from evolve.launch.command import Command
 from evolve.runs.browsing import VIEW, runs_page, view_state
 from evolve.runs.catalog import Catalog
-from evolve.runs.mirror import Target
+from evolve.runs.mirror import Target, complete_listing
 from evolve.runs.results import Result
 from evolve.runs.server import UiServer
 from evolve.runs.session import Session
@@ -46,7 +46,7 @@ def check(config: Config) -> Job:
     return Job(settings, settings.store_uri(), free_port(settings.port, 5000))
 
 
-def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
+def opening_view(catalog: Catalog) -> tuple[str, str | None]:
     """The experiment that was used last, a search before the batches played after it, and a view of its jobs."""
     client, named = store.connect(catalog.uri), catalog.settings.mlflow.experiment
     runs = [run for run in catalog.stored if run.data.tags.get("kind") == "run"]
@@ -55,13 +55,14 @@ def _opening_view(catalog: Catalog) -> tuple[str, str | None]:
     else:
         last = max(runs, key=lambda run: (run.data.tags.get("command") in ("evolve", "balance"), run.info.start_time))
         experiment = last.info.experiment_id
-    if not (own := [run.info.run_id for run in catalog.stored if run.info.experiment_id == experiment]):
+    if not (own := {run.info.run_id for run in catalog.stored if run.info.experiment_id == experiment}):
         return experiment, None
     jobs = [run for run in runs if run.info.run_id in own]
-    swept = [
-        key for record in catalog.with_store().records if record.mlflow.get("run_id") in own for key in record.swept
-    ]
-    client.set_experiment_tag(experiment, f"{VIEW}jobs", view_state(jobs, swept or ["rules.target"]))
+    records = {each.mlflow.get("run_id"): each for each in catalog.with_store().records}
+    for run in (each for each in reversed(jobs) if each.info.run_id in records):
+        complete_listing(client, run, records[run.info.run_id])
+    swept = [key for run_id, record in records.items() if run_id in own for key in record.swept]
+    client.set_experiment_tag(experiment, f"{VIEW}jobs", view_state(jobs, swept))
     return experiment, "jobs"
 
 
@@ -70,7 +71,7 @@ def run(job: Job, session: Session) -> UiResult:
     catalog, shown = Catalog(job.settings), uris.without_password(job.uri)
     try:
         catalog.settle()
-        experiment, view = _opening_view(catalog)
+        experiment, view = opening_view(catalog)
     except Exception as error:
         raise UserError(f"The MLflow store {shown} cannot be opened ({cause(error)})") from None
     session.note(*catalog.problems)

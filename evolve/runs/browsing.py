@@ -13,10 +13,11 @@ from evolve.runs.repeating import own_command, repeating_commands
 from evolve.settings.overrides import swept_label, swept_slug
 
 NOTE, VIEW = "mlflow.note.content", "mlflow.sharedViewState."
-_MOST_ROWS, _MOST_GENES = 30, 21
+_MOST_ROWS, _MOST_PARTS = 30, 21
 # The metrics that answer each command's question, where a run has them.
 _ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off", "at_bounds")
-STRENGTH = "strength"
+STRENGTH, GENES = "strength", "genes"
+_MOST_NAMED_GENES, _GENES_WIDTH = 4, 500
 
 
 def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
@@ -71,12 +72,23 @@ def run_name(record: Record) -> str:
     return f"{', '.join(short)} | {record.name}"[:240]
 
 
-def colour(record: Record, sweep: Record | None) -> str:
-    """A colour for the run's curves. Neighbouring jobs lie a golden angle apart on the colour wheel."""
-    name = record.folder.relative_to(sweep.folder).as_posix() if sweep else ""
-    number = sweep.jobs.index(name) if sweep and name in sweep.jobs else int(record.created[-10:-6].encode().hex(), 16)
+def colour(number: int) -> str:
+    """A colour for a run's curves. Neighbouring numbers lie a golden angle apart on the colour wheel."""
     shades = colorsys.hls_to_rgb((0.58 + 0.382 * number) % 1, (0.42, 0.3, 0.58)[number // 5 % 3], 0.8)
     return "#" + bytes(round(255 * each) for each in shades).hex()
+
+
+def genes_text(record: Record) -> str | None:
+    """The champion's genes in one short line. Many go without their names, in the order of the champion's file."""
+    result = record.result or {}
+    if record.command != "evolve" or not (genes := result.get("genes")):
+        return None
+    if result.get("search") == "dice":
+        return set_words(result["dice"])
+    values = [f"{value:g}" if isinstance(value, float) else str(value) for value in genes.values()]
+    if len(genes) <= _MOST_NAMED_GENES:
+        return ", ".join(map(" ".join, zip(genes, values, strict=True)))[:1000]
+    return f"{result['genome']}: {' '.join(values)}"[:1000]
 
 
 def _text(text: object) -> str:
@@ -111,18 +123,23 @@ def description(record: Record) -> str:
 
 
 def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None = None) -> str:
-    """A view of MLflow runs: a row for each job, the strongest first, with its settings, answer and genes."""
+    """A view of MLflow runs: a row for each job, the strongest first, with its settings, answer and genes.
+
+    However many settings were swept and genomes are mixed, the first four columns fit a laptop's window.
+    """
     data = [run.data for run in runs]
     params, metrics = ({key: None for each in data for key in getattr(each, part)} for part in ("params", "metrics"))
-    settings = (next((name for name in (key, f"{key}.name") if name in params), None) for key in [*swept, "seed"])
-    genes = [key for key in metrics if key.startswith(("champion/", "winner/", "win_share/", "importance/"))][
-        :_MOST_GENES
-    ]
-    columns = [f"params.`{key}`" for key in dict.fromkeys(settings) if key]
-    answers = [key for key in (STRENGTH, *_ANSWERS) if key in metrics]
-    columns += [f"metrics.`{key}`" for key in (*answers[:1], *genes, *answers[1:])]
-    # As narrow as their headings, since a panel of MLflow's own takes a quarter of a new user's window.
-    widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns}
+
+    def settings(keys: Iterable[str]) -> list[str]:
+        found = (next((name for name in (key, f"{key}.name") if name in params), None) for key in keys)
+        return [f"params.`{key}`" for key in found if key]
+
+    answers = [f"metrics.`{key}`" for key in (STRENGTH, *_ANSWERS) if key in metrics]
+    parts = [f"metrics.`{key}`" for key in metrics if key.startswith(("winner/", "win_share/", "importance/"))]
+    genes = [f"tags.`{GENES}`"] if any(GENES in each.tags for each in data) else []
+    first = [*settings(["rules.target", "seed"]), *answers[:1], *genes]
+    columns = list(dict.fromkeys([*first, *settings(swept), *parts[:_MOST_PARTS], *answers[1:]]))
+    widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns} | dict.fromkeys(genes, _GENES_WIDTH)
     return json.dumps(
         {
             "searchFilter": f"tags.sweep = '{sweep_id}'" if sweep_id else "tags.kind = 'run'",

@@ -32,6 +32,8 @@ _NO_PARAMS = re.compile(r"(format|outputs|csv|track|resume|trust_code|mlflow\..*
 # Three curves from the same games, in a section that MLflow sorts before all others.
 _CURVES = {"Fitness/best": "fitness_max", "Fitness/mean": "fitness_mean", "Fitness/worst": "fitness_worst"}
 _DIGEST = "mlflow.note.digest"  # of the description that we wrote, to tell it from one that the user has edited
+_COLOUR = "mlflow.runColor"
+_COLOUR_NUMBER = "mlflow.runColor.number"  # of a run, and in its experiment that of the next run
 
 
 class Target(NamedTuple):
@@ -70,6 +72,27 @@ def is_behind(run: Any, record: Record) -> bool:
     """Whether a run in the store lacks the record's last state. A sync sets its status and `ended` last."""
     ended = run.data.tags.get("ended")
     return bool(run.info.status != STATUS[record.status] or (ended and record.ended and ended != record.ended))
+
+
+def _listing_tags(client: Any, run: Any, record: Record) -> dict[str, str]:
+    """What sets a run apart in the table and the charts: its genes, and the next colour of its experiment."""
+    now, experiment, genes = run.data.tags, run.info.experiment_id, browsing.genes_text(record)
+    tags = {browsing.GENES: genes} if genes else {}
+    if _COLOUR_NUMBER not in now:
+        number = int(client.get_experiment(experiment).tags.get(_COLOUR_NUMBER, 0))
+        client.set_experiment_tag(experiment, _COLOUR_NUMBER, str(number + 1))
+        tags[_COLOUR_NUMBER] = str(number)
+        # A run without a number may have the colour of its place in its sweep. Any other is the user's choice.
+        if _COLOUR not in now or now[_COLOUR] in map(browsing.colour, range(1000)):
+            tags[_COLOUR] = browsing.colour(number)
+    return {key: value for key, value in tags.items() if now.get(key) != value}
+
+
+def complete_listing(client: Any, run: Any, record: Record) -> None:
+    """Give a run that an earlier version logged the tags that it lacks, both in the store and in `run`."""
+    for key, value in _listing_tags(client, run, record).items():
+        client.set_tag(run.info.run_id, key, value, synchronous=True)
+        run.data.tags[key] = value
 
 
 class _Mirror:
@@ -132,9 +155,9 @@ class _Mirror:
         return {key: value for key, value in tags.items() if isinstance(value, str)}
 
     def _editable_tags(self, record: Record) -> dict[str, str]:
-        """The description and the colour, unless the user has set their own."""
+        """The genes, and the description and the colour unless the user has set their own."""
         now, note = self.run.data.tags, browsing.description(record)
-        tags = {} if "mlflow.runColor" in now else {"mlflow.runColor": browsing.colour(record, record.sweep)}
+        tags = _listing_tags(self.client, self.run, record)
         if browsing.NOTE not in now or now.get(_DIGEST) == derived_id(now[browsing.NOTE]):
             tags |= {browsing.NOTE: note, _DIGEST: derived_id(note)}
         return tags

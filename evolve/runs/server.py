@@ -17,7 +17,7 @@ from evolve.runtime.ports import LOOPBACK
 from evolve.runtime.signals import uninterrupted
 
 _START_SECONDS = 180
-# Its job runner and further workers take 25 s and 2 GB, and browsing needs neither.
+# Browsing needs no job runner.
 _LEAN = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
 
 
@@ -27,11 +27,11 @@ class UiServer:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         database = uris.database_file(uri)
         # -P keeps a user's own files in the current folder from shadowing a library.
-        command = [sys.executable, "-P", "-m", "mlflow", "server"]
-        command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
-        command += ["--default-artifact-root", store.artifact_root(database)] if database else []
-        # The URI may hold a password, and every user of the machine can read a command line.
-        environment = os.environ | store.OFFLINE | _LEAN | {"PYTHONSAFEPATH": "1", "MLFLOW_BACKEND_STORE_URI": uri}
+        command = [sys.executable, "-P", "-m", "uvicorn", "evolve.runtime.mlflow_site:site"]
+        command += ["--host", LOOPBACK, "--port", str(port)]
+        # As `mlflow server` tells its workers. The URI may hold a password, which a command line would show to all.
+        environment = os.environ | store.OFFLINE | _LEAN | {"_MLFLOW_SERVER_FILE_STORE": uri}
+        environment |= {"_MLFLOW_SERVER_ARTIFACT_ROOT": store.artifact_root(database)} if database else {}
         self._process = subprocess.Popen(command, env=environment, stdout=self._log, stderr=subprocess.STDOUT)
         atexit.register(self.stop)  # a signal can come before anyone waits for it
 

@@ -11,6 +11,10 @@ from pathlib import Path
 import pytest
 
 from evolve import api
+from evolve.commands.ui import opening_view
+from evolve.lab.running import default_settings
+from evolve.runs.browsing import colour
+from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.runs.timing import Timing
 from evolve.runtime import store
@@ -40,6 +44,25 @@ def test_each_job_can_be_told_apart_and_has_its_own_times():
     own = client.get_run(sweep["sweep_id"]).data
     assert own.metrics["win_share/target-10000_seed-2"] == sweep["jobs"][3]["exact_win_share"]
     assert all(job["run_id"] in own.tags["mlflow.note.content"] for job in sweep["jobs"])
+
+
+def test_two_sweeps_differ_in_colour_also_if_an_earlier_version_logged_them():
+    sweeps = [api.sweep("evolve", *QUICK, f"seed={seeds}") for seeds in ("1,2", "3,4")]
+    client, jobs = mlflow(), [job["run_id"] for sweep in sweeps for job in sweep["jobs"]]
+
+    def tags(key):
+        return [client.get_run(job).data.tags.get(key) for job in jobs]
+
+    assert len(set(tags("mlflow.runColor"))) == 4
+    genes = tags("genes")
+    for job, own in zip(jobs, (colour(0), colour(1), colour(0), "#123456"), strict=True):
+        client.set_tag(job, "mlflow.runColor", own)
+        for key in ("genes", "mlflow.runColor.number"):
+            client.delete_tag(job, key)
+    shutil.rmtree(sweeps[1]["output_dir"])
+    opening_view(Catalog(default_settings("ui", Path("outputs").absolute())))
+    assert len(set(tags("mlflow.runColor"))) == 4 and tags("mlflow.runColor")[3] == "#123456"  # the user's choice
+    assert tags("genes") == genes and all(each.startswith("threshold ") for each in genes)
 
 
 def test_a_longer_search_shows_its_new_result_without_the_pause_and_keeps_the_users_note():
