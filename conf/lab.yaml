@@ -1,10 +1,15 @@
 # Watch, tune and compare personas in the browser. It works offline, and Ctrl-C stops it.
+# With game=file.py:Name, you play, watch and playtest a game of your own instead.
 # The game's settings below are only what each new browser tab starts with.
 #
 #   farkle lab
 #   farkle lab port=8123 p1=champs/target-5000.yaml rules=house.yaml
+#   farkle lab game=examples/pig_rules.py:Pig
 defaults:
   - _self_
+  - game: farkle
+  - common/game
+  - seated: null
   - rules: default
   - common/farkle
   - common/personas

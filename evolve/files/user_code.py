@@ -70,7 +70,9 @@ class UserCode:
         try:
             module = load_module(self.origin, self.source, self.neighbours)
         except (Exception, SystemExit) as error:
-            raise UserError(f"{self.origin} cannot be loaded: {_failure(error)}") from None
+            lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == self.origin]
+            where = f" (line {lines[-1]})" if lines else ""
+            raise UserError(f"{self.origin} cannot be loaded: {_failure(error)}{where}") from None
         if not hasattr(module, self.name):
             own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
             raise UserError(f"{self.origin} defines no {self.name}. {suggestion(self.name, own) if own else ''}")

@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Literal
+from urllib.parse import urlsplit
 
 from engine.errors import UserError
 from evolve.evolution.champion import CHAMPION_FILE
@@ -15,15 +16,16 @@ from evolve.lab.settings import Entry
 from evolve.runs.browsing import runs_page
 from evolve.runs.catalog import Catalog
 from evolve.runs.places import with_store_of
-from evolve.runs.record import Record
+from evolve.runs.record import Record, derived_id
 from evolve.runs.server import UiServer
 from evolve.runtime import store, uris
-from evolve.runtime.ports import free_port
+from evolve.runtime.ports import free_port, is_local
 from evolve.settings.overrides import swept_slug
 from evolve.settings.recorded import Store
 
 # The folders are read each time. The store is slow, and is read once unless it is asked for afresh.
 Source = Literal["folders", "store", "afresh"]
+RELAY = "/mlflow-ui"
 
 
 class Archive:
@@ -96,6 +98,7 @@ class RunPages:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._servers: dict[str, UiServer] = {}
+        self.relayed: dict[str, str] = {}  # their addresses, by their names below `RELAY`
         self._changing = threading.Lock()
 
     def _server(self, uri: str) -> UiServer:
@@ -119,6 +122,9 @@ class RunPages:
         else:
             (server := self._server(uri)).wait_until_ready()
             address = server.address
+        if is_local(urlsplit(address).hostname):  # which a visitor's browser would take for its own machine
+            self.relayed[name := derived_id(address)] = address.rstrip("/")
+            address = f"{RELAY}/{name}"
         return runs_page(address, record.mlflow["experiment_id"], record.mlflow["run_id"])
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from engine.statistics import Estimate
 from evolve.evolution.results import TradeOffResult
 from evolve.lab.matches import Mark
 from evolve.output.terminal import rounded
-from evolve.plots.data import Course, objective_axis, pairings, profile, scaled
+from evolve.plots.data import Course, Panel, objective_axis, pairings, profile, scaled
 from evolve.stats.profiles import GeneEffect, Profiles
 
 Options = dict[str, Any]
@@ -190,7 +190,7 @@ def interval_chart(
     labels, (values, lows, highs) = [name for name, _ in rows], scaled(share for _, share in rows).tolist()
     ends = [([low, at], [high, at], None) for at, (low, high) in enumerate(zip(lows, highs, strict=True))]
     line = _level(0, "", _INK) | {"data": [] if level is None else [{"xAxis": level}]}
-    names = {"color": _INK, "interval": 0, "width": 136, "overflow": "truncate"}
+    names = {"color": _INK, "interval": 0, "width": 136, "overflow": "truncate", "lineHeight": 12}
     left = min(16 + 7 * max(map(len, labels)), 148)
     chart = Chart(description).style(f"height: {52 + 28 * len(rows)}px")
     chart.draw(
@@ -277,3 +277,35 @@ def front_chart(result: TradeOffResult, across: str, up: str, names: Sequence[st
             *others,
         ],
     }
+
+
+def panel_chart(description: str, panel: Panel, axis: str) -> Chart:
+    """Chart lines of shares in percent, with their bars. Any `ticks` name the places 0, 1, 2 and so on."""
+    series, names = list[Options](), [each.name for each in panel.lines if each.name]
+    for line, colour in zip(panel.lines, PLAYER_COLOURS if names else [_GREEN], strict=False):
+        look: Options = {"type": "line", "name": line.name or axis, "color": colour}
+        ends = [end for x, low, high in zip(line.x, *line.bars, strict=True) for end in ([x, low], [x, high], None)]
+        series.append(look | {"data": list(map(list, zip(line.x, line.y, strict=True))), "symbolSize": 6})
+        series.append(look | {"data": ends, "silent": True, "symbol": "none", "lineStyle": {"width": 1}})
+    series[0]["markLine"] = _level(0, "", _INK) | {"data": [{"yAxis": 100 * each} for each in panel.even]}
+    across = [_axis(panel.x_label)]
+    if panel.ticks:  # the lines lie beside each other's places, which an axis of names cannot draw
+        labels = {"color": _INK, "interval": 0, "width": 70, "overflow": "truncate", "rotate": 30}
+        across = [
+            {"show": False, "min": -0.5, "max": len(panel.ticks) - 0.5},
+            _axis(panel.x_label, type="category", data=[*panel.ticks], position="bottom", axisLabel=labels, nameGap=52),
+        ]
+    shares = [*(each for line in panel.lines for end in line.bars for each in end), *(100 * x for x in panel.even)]
+    low, high = 5 * math.floor(min(shares) / 5 - 0.1), 5 * math.ceil(max(shares) / 5 + 0.1)
+    Legend().show(names)
+    chart = Chart(description).style("height: 260px")
+    chart.draw(
+        {
+            "grid": {"left": 50, "right": 16, "top": 10, "bottom": 68 if panel.ticks else 44},
+            "tooltip": {"confine": True, ":valueFormatter": _AS_PERCENT},
+            "xAxis": across,
+            "yAxis": _axis(axis, min=max(low, 0), max=min(high, 100), nameGap=34),
+            "series": series,
+        }
+    )
+    return chart

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from engine.errors import UserError
 from evolve.files import schema
 from evolve.games.card_files import duel_settings
-from evolve.lab.settings import Lineup, Settings, first_lineup
+from evolve.games.custom.base import ClassGame
+from evolve.games.registry import FILE_GROUPS, game_of, plays_farkle
+from evolve.games.seating import implied_options
+from evolve.lab.settings import Designed, Lineup, Settings, first_lineup
 from evolve.launch.command import Command
 from evolve.runs.results import Result
 from evolve.runs.session import Session
@@ -21,9 +25,14 @@ from evolve.settings.no_effect import Effects
 class Job:
     settings: Settings
     lineup: Lineup
+    designed: Designed | None
     port: int
     token: str | None  # needed wherever other machines may reach the lab
     listener: socket.socket | None = None
+
+    @property
+    def game(self) -> ClassGame | None:
+        return self.designed.game if self.designed else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +43,21 @@ class Served(Result):
     port: int
 
 
+def _designed(settings: Settings) -> Designed:
+    if not isinstance(game := game_of(settings), ClassGame):
+        raise UserError("game: the lab takes Farkle or a class, as in game=file.py:Name. Name a card duel with duel=.")
+    game.check(players := settings.players(game))
+    return Designed(game, players)
+
+
 def check(config: Config) -> Job:
     settings = schema.read(Settings, config)
     settings.store_uri()
     duel_settings(settings.duel)
     token = None if settings.host in LOCAL_HOSTS else secrets.token_hex(12)
-    return Job(settings, first_lineup(settings), free_port(settings.port, 8080, settings.host), token)
+    designed = None if plays_farkle(config) else _designed(settings)
+    lineup = Lineup({}, ()) if designed else first_lineup(settings)
+    return Job(settings, lineup, designed, free_port(settings.port, 8080, settings.host), token)
 
 
 def run(job: Job, session: Session) -> Served:
@@ -50,7 +68,8 @@ def run(job: Job, session: Session) -> Served:
 
     from evolve.lab.server import warm_up
 
-    warm_up(job.settings.root)
+    if not job.designed:
+        warm_up(job.settings.root)
     end = f":{job.port}/?token={job.token}" if job.token else f":{job.port}/"
     url, *others = (f"http://[{each}]{end}" if is_ipv6 else f"http://{each}{end}" for each in addresses(host))
     if job.token:
@@ -68,7 +87,17 @@ def serve(job: Job) -> None:
     from evolve.lab.server import serve_lab
 
     assert job.listener
-    serve_lab(job.settings, job.lineup, job.listener, job.token)
+    serve_lab(job.settings, job.lineup, job.designed, job.listener, job.token)
 
 
-COMMAND = Command(Settings, Served, check, run, show, serve=serve, effects=Effects(always=("custom.*", "personas.*")))
+COMMAND = Command(
+    Settings,
+    Served,
+    check,
+    run,
+    show,
+    serve=serve,
+    file_groups={"game": FILE_GROUPS["game"]},
+    implied_options=implied_options,
+    effects=Effects(always=("custom.*", "personas.*")),
+)

@@ -6,6 +6,7 @@ from typing import Any
 
 from nicegui import background_tasks
 
+from evolve.lab.game_tab import GameTab
 from evolve.lab.lines import Line
 from evolve.lab.running import Ran, run_line, stoppable
 from evolve.lab.tab_state import Lab, TabState
@@ -24,7 +25,7 @@ class OnRequest:
     def __init__(
         self,
         lab: Lab,
-        tab: TabState,
+        tab: TabState | GameTab,
         key: str,
         title: str,
         draw: Callable[..., None],

@@ -12,6 +12,7 @@ from evolve.files.persona_file import Player, player_from, player_in_file
 from evolve.files.text import decode
 from evolve.files.write import file_name
 from evolve.files.yaml_data import parse, read_yaml
+from evolve.games.custom.base import ClassGame
 from evolve.games.farkle.game import FarkleGame
 from evolve.games.seating import Seating
 from evolve.games.summary import ALL_PLAYERS
@@ -56,6 +57,13 @@ class Lineup(NamedTuple):
 
     entries: dict[str, Entry]
     seats: tuple[str | None, ...]
+
+
+class Designed(NamedTuple):
+    """A designer's game, and the bot in each of its seats."""
+
+    game: ClassGame
+    players: list[Player[Any]]
 
 
 def add_entry(entries: dict[str, Entry], entry: Entry) -> str:

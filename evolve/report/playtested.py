@@ -8,12 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from engine.statistics import Estimate
-from evolve.analysis.playtest import result as playtest
 from evolve.analysis.playtest.findings import not_looked_for
-from evolve.analysis.playtest.result import MOST_MOVES, Playtest, Sheet, amount_text
+from evolve.analysis.playtest.result import Playtest, amount_text
+from evolve.analysis.playtest.topics import Topic, answer, topics
 from evolve.games.watching import FAVOURITE, MOST_DECISIONS, MOST_TURNS
 from evolve.output.words import listed
-from evolve.plots.data import Line, Panel, line_style, scaled, short
+from evolve.plots.data import Panel
 from evolve.plots.kinds import interval_figure, panel_figures
 from evolve.report.charts import chart, share_chart
 from evolve.report.follow_up import FollowUp, Work
@@ -23,70 +23,28 @@ from evolve.report.study import METRIC, SHARE, Observation, Study
 from evolve.report.tables import by_setting, share_table, wide
 from evolve.report.words import any_of, counted
 
-_BARS = " Bars are 95% intervals."
-
 
 def _only(study: Study[Playtest]) -> Playtest | None:
     return next(iter(study.results.values())) if len(study.results) == 1 else None
 
 
-def _table(name: str, sheet: Sheet) -> Table:
-    return Table(name, sheet.caption, pd.DataFrame(sheet.rows, columns=sheet.columns), sheet.stub)
-
-
-def _line(name: str, places: list[float], shares: list[Estimate], index: int = 0) -> Line:
-    values, *ends = scaled(shares)
-    return Line(name, places, values, line_style(index), bars=ends)
-
-
-def _fairness(result: Playtest, folder: Path) -> Section:
-    levels, seats = result.levels, len(result.seat_shares)
-    lines = [
-        _line(f"seat {seat + 1}", [at + 0.3 * ((seat + 0.5) / seats - 0.5) for at in range(len(levels))], [*own], seat)
-        for seat, own in enumerate(zip(*(each.shares for each in levels), strict=True))
-    ]
-    panel = Panel(lines, "the bot in every seat", ticks=[each.name for each in levels], even=[result.even])
-    drawn = panel_figures(folder / "fairness.png", [panel], "win share (%)", {each.name: each.look for each in lines})
-    caption = f"Each seat's win share, from the weakest bot to the strongest. The dashed level is even.{_BARS}"
-    return Section("Fairness", "", [_table("fairness", playtest.fairness_sheet(result))], pictures(drawn, caption))
-
-
-def _skill(result: Playtest, folder: Path) -> Section:
-    rows = [(f"{short(x.stronger)}\nagainst {short(x.weaker, 16)}", x.win_share, True) for x in result.rungs]
-    drawn = interval_figure(folder / "skill.png", rows, "win share (%)", "", [result.even])
-    text = "An upset is a game that a lower bot wins alone."
-    if len(result.seat_shares) > 2:
-        text += " The higher bot has one seat and the lower one all others, and it must lead a given one of those."
-    picture = Picture(drawn, f"What each bot wins against a lower one. The dashed line is even.{_BARS}")
-    return Section("Skill and luck", text, [_table("skill", playtest.skill_sheet(result))], [picture])
-
-
-def _pace(result: Playtest, folder: Path) -> Section:
-    table = _table("pace", playtest.pace_sheet(result))
-    if not result.watched:
-        return Section("Pace", "", [table])
-    moments = result.watched.moments
-    line = _line("", [100 * each.played for each in moments], [each.favourite_share for each in moments])
-    panel = Panel([line], "turns played (%)", even=[result.even, 1])
-    drawn = panel_figures(folder / "drama.png", [panel], "the favourite's win share (%)", {})
-    caption = "What the seat that is most likely to win by then goes on to win. The sooner this nears 100%, the sooner "
-    return Section("Pace and drama", "", [table], pictures(drawn, f"{caption}the winner is known.{_BARS}"))
-
-
-def _choices(result: Playtest, folder: Path) -> Iterator[Section]:
-    if result.watched and (moves := result.watched.moves[:MOST_MOVES]):
-        rows = [(textwrap.fill(short(each.move, 44), 24), each.made, True) for each in moves]
-        drawn = interval_figure(folder / "moves.png", rows, "made when on offer (%)", "", [0, 1])
-        sheet = playtest.moves_sheet(result)
-        yield Section("Choices", "", [_table("moves", sheet)], [Picture(drawn, sheet.caption + _BARS)])
+def _section(topic: Topic, folder: Path) -> Section:
+    sheet, drawn = topic.sheet, list[Picture]()
+    if figure := topic.figure:
+        path, data = folder / f"{figure.name}.png", figure.data
+        if isinstance(data, Panel):
+            legend = {each.name: each.look for each in data.lines if each.name}
+            drawn = pictures(panel_figures(path, [data], figure.label, legend), figure.caption)
+        else:
+            rows = [(name if "\n" in name else textwrap.fill(name, 24), share, True) for name, share in data]
+            drawn = [Picture(interval_figure(path, rows, figure.label, "", figure.levels), figure.caption)]
+    table = Table(topic.name, sheet.caption, pd.DataFrame(sheet.rows, columns=sheet.columns), sheet.stub)
+    return Section(topic.title, topic.text, [table], drawn)
 
 
 def _sections(study: Study[Playtest], folder: Path) -> Iterator[Section]:
     if result := _only(study):
-        yield _fairness(result, folder)
-        yield from [_skill(result, folder)] if result.rungs else []
-        yield _pace(result, folder)
-        yield from _choices(result, folder)
+        yield from (_section(each, folder) for each in topics(result))
         return
     if len(study.of(SHARE)):
         about = "What each bot wins against a lower one"
@@ -115,10 +73,7 @@ def _question(study: Study[Playtest]) -> str:
 
 def _answer(study: Study[Playtest], found: FollowUp) -> Iterator[str]:
     if result := _only(study):
-        missed = not_looked_for(result)
-        none = f"The playtest finds {'none of the flaws that it looked for' if missed else 'no flaw'}."
-        yield from result.findings[: len(result.flaws)] or [none]
-        yield from [f"The playtest did not look for {listed(missed, last='or')}."] if missed else []
+        yield from answer(result)
         return
     skills = study.of(METRIC).query("of == 'skill'").sort_values("value", kind="stable")
     ends = [

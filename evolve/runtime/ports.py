@@ -26,6 +26,14 @@ def addresses(host: str) -> list[str]:
     return [local, *(str(each) for each in own if not each.is_loopback and not each.is_link_local)]
 
 
+def is_local(host: str | None) -> bool:
+    """Whether a name stands for whichever machine uses it."""
+    try:
+        return (address := ip_address(host or "")).is_loopback or address.is_unspecified
+    except ValueError:
+        return host == "localhost"
+
+
 def _bind(port: int, host: str) -> int:
     with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
         if os.name != "nt":  # as servers do; on Windows it would let us take a port that is in use

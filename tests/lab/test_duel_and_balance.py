@@ -130,7 +130,7 @@ def test_a_duel_and_its_cards_survive_a_reload_and_go_while_the_seed_is_refused(
     expect_table(tab, event)
     expect_cards(tab)
     tab.page.evaluate("scrollTo(0, 0)")
-    for part in (".duel-steps", ".duel-side.black", ".duel-side.white"):
+    for part in (".stepper", ".duel-side.black", ".duel-side.white"):
         expect(tab.find(part)).to_be_in_viewport(ratio=0.99)
     assert tab.hidden_sideways() == []
 
@@ -161,7 +161,7 @@ def test_balance_keeps_to_one_result_while_its_run_is_resumed_and_removed(open_t
     for _ in range(2):  # the second press begins the same duel anew
         expect(tab.find(".metrics .heading")).to_contain_text("Rank 2")
         tab.press("Step through a duel")
-        expect(tab.find(".duel-steps .slider")).to_contain_text("Step 1 of")
+        expect(tab.find(".stepper .slider")).to_contain_text("Step 1 of")
         told = tab.rerun(".duel-result")
         assert (told["white"], told["black"]) == ("gamma-champion", own_run["top"][1]["settings"]["black"])
         tab.press("Whole game")

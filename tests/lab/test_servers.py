@@ -1,5 +1,7 @@
 import contextlib
+import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -7,6 +9,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -17,7 +20,8 @@ from evolve import api
 from evolve.lab.work import ChildProcess
 from evolve.runs.session import Watcher
 from tests.lab.errands import never_end, own_process, refuse
-from tests.lab.support import TARGET, Tab, serving
+from tests.lab.support import DESKTOP, PATIENCE, TARGET, Tab, serving
+from tests.lab.test_access import status
 from tests.system.support import QUICK, mlflow
 
 
@@ -103,35 +107,68 @@ def test_a_port_in_use_is_refused():
         api.run("lab", port=taken.getsockname()[1])
 
 
-@pytest.mark.full
-def test_an_evolved_persona_links_to_its_run_in_mlflow(open_tab, runs, window):
-    tab, run_id = open_tab(), runs.evolved["run_id"]
-    tab.choose("Player 1", f"classic-{TARGET}-{run_id[:4]} (champion of generation 3)")
-    with window.expect_page() as opened:
-        tab.page.get_by_role("link", name="Open its run in MLflow").click()
-    expect(opened.value.get_by_text(run_id).first).to_be_visible()
-    assert f"/runs/{run_id}" in opened.value.url
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_a_visitor_reads_a_champions_run_at_the_labs_own_address(browser, runs, tmp_path):
+    run_id, asked, refused = runs.evolved["run_id"], [], []
+    words = ["host=127.0.0.2", f"outputs={runs.folder / 'outputs'}", f"rules.target={TARGET}"]
+    with serving("lab", tmp_path, *words) as (_, link), browser.new_context(viewport=DESKTOP) as window:
+        window.set_default_timeout(PATIENCE)
+        window.on("request", lambda request: asked.append(request.url))
+        window.on("response", lambda response: response.status == 403 and refused.append(response.url))
+        window.new_page().goto(link)
+        tab = Tab(window.new_page(), address := link.partition("?")[0])
+        tab.choose("Player 1", f"classic-{TARGET}-{run_id[:4]} (champion of generation 3)")
+        with window.expect_page() as opened:
+            tab.page.get_by_role("link", name="Open its run in MLflow").click()
+        expect((page := opened.value).get_by_text("Repeat it with")).to_be_visible()
+        assert f"/runs/{run_id}" in page.url
+        page.get_by_role("tab", name="Model metrics").click()
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        page.get_by_role("tab", name="Artifacts").click()
+        page.get_by_text("champion.yaml", exact=True).click()
+        expect(page.locator("pre").filter(has_text="kind")).to_contain_text("threshold:")
+        assert [url for url in asked if not url.startswith((address, "data:", f"blob:{address}"))] == []
+        assert [url for url in refused if "/2.0/" in url] == []
+
+        site = urlsplit(page.url).path
+        cookie = "; ".join(f"{each['name']}={each['value']}" for each in window.cookies())
+        deleting = f"{site}ajax-api/2.0/mlflow/runs/delete", json.dumps({"run_id": run_id})
+        assert status(address, *deleting, Cookie=cookie, **{"Content-Type": "application/json"}) == 403
+        assert status(address, f"{site}ajax-api/3.0/mlflow/assistant/config", Cookie=cookie) == 403
+        assert (status(address, site, Cookie=cookie), status(address, site)) == (200, 403)
+    assert mlflow(runs.folder / "outputs/mlflow.db").get_run(run_id).info.lifecycle_stage == "active"
 
 
-def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(window, tmp_path):
+def expect_first_page(page, jobs):
+    """Each job has its target, seed, win share and genes in sight, and the best is at the top."""
+    shares = sorted((job["exact_win_share"] for job in jobs), reverse=True)
+    for job in jobs:
+        row = page.locator(f"[row-id='{job['run_id']}']")
+        assert shares[int(row.first.get_attribute("row-index"))] == job["exact_win_share"]
+        shown = {"params.`rules.target`": job["rules"]["target"], "params.`seed`": job["seed"]}
+        for column, value in (shown | {"metrics.`strength`": job["exact_win_share"]}).items():
+            expect(cell := row.locator(f"[col-id='{column}']")).to_be_in_viewport(ratio=0.99)
+            assert float(cell.inner_text()) == pytest.approx(value)
+        expect(cell := row.locator("[col-id='tags.`genes`']")).to_be_in_viewport(ratio=0.99)
+        numbers = [float(word) for word in re.findall(r"(?<= )-?[\d.]+", cell.inner_text())]
+        assert numbers == pytest.approx(list(job["genes"].values()), rel=1e-5)
+
+
+def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(browser, tmp_path):
     jobs = api.sweep("evolve", *QUICK, "rules.target=1000,10000", "seed=4,5", outputs="thesis/outputs")["jobs"]
+    jobs.append(api.run("evolve", *QUICK, "genome=expert", "rules.target=2000", outputs="thesis/outputs"))
     renamed = (tmp_path / "thesis").rename(tmp_path / "renamed")
-    with serving("ui", renamed) as (_, address), window.new_page() as page:
-        page.set_viewport_size({"width": 1920, "height": 1080})
+    with serving("ui", renamed) as (_, address), browser.new_page(viewport={"width": 1440, "height": 800}) as page:
+        page.set_default_timeout(PATIENCE)
         page.goto(address)
-        for job in jobs:
-            shown = {"params.`rules.target`": job["rules"]["target"], "params.`seed`": job["seed"]}
-            shown |= {
-                f"metrics.`champion/{gene}`": job["genes"][gene] for gene in ("threshold", "lead_modifier", "risk_dice")
-            }
-            for column, value in (shown | {"metrics.`strength`": job["exact_win_share"]}).items():
-                cell = page.locator(f"[row-id='{job['run_id']}'] [col-id='{column}']")
-                expect(cell).to_be_in_viewport()
-                assert float(cell.inner_text()) == pytest.approx(value)
-        best = max(jobs, key=lambda job: job["exact_win_share"])
-        expect(page.locator(f"[row-id='{best['run_id']}']").first).to_have_attribute("row-index", "0")
+        expect_first_page(page, jobs)
+        for back in (page.go_back, page.get_by_role("link", name="Runs", exact=True).first.click):
+            page.locator(f"a[href*='{jobs[3]['run_id']}']").first.click()
+            expect(page.get_by_text("Repeat it with")).to_be_visible()
+            expect(page.get_by_role("link", name="Model registry")).to_be_visible()  # which the GenAI pages lack
+            back()
+            expect_first_page(page, jobs)
         page.locator(f"a[href*='{jobs[3]['run_id']}']").first.click()
-        expect(page.get_by_text("Repeat it with")).to_be_visible()
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_text("champion.yaml", exact=True).click()
         expect(page.locator("pre").filter(has_text="kind")).to_contain_text(

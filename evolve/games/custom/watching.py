@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.generic.runner import MOST_MOVES, Bot, Runner
 from evolve.files import schema
+from evolve.games.custom.hiding import move_words, own_words
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 10, 30  # in each game
 _LONGEST = 120  # characters of one attribute in a told game
@@ -26,8 +27,8 @@ def moves_made(runner: Runner, bots: Sequence[Bot], key: int, number: int, swap:
 
 def _position_text(game: Any, settings: Sequence[str], shown: dict[str, str]) -> str:
     """The class's own words, or else the attributes that differ from those `shown`, which they then replace."""
-    if any("__str__" in vars(each) for each in type(game).__mro__[:-1]):
-        return "\n".join(map(schema.label, str(game).splitlines()))
+    if (words := own_words(game)) is not None:
+        return "\n".join(map(schema.label, words.splitlines()))
     now = {key: str(value) for key, value in vars(game).items() if key not in ("player", *settings) and key[0] != "_"}
     changed = {key: text for key, text in now.items() if shown.get(key) != text}
     shown |= now
@@ -50,8 +51,7 @@ def in_words(
     play, shown = runner.begin([Bot("random")] * runner.seats, key, number, swap), dict[str, str]()
     told: list[tuple[int | None, str, str]] = [(None, "", _position_text(play.game, settings, shown))]
     for index in indexes:
-        seat, move = play.player, play.moves[index]
-        words = schema.label(str(play.game.describe(move) if hasattr(play.game, "describe") else move))
+        seat, words = play.player, move_words(play.game, play.moves[index])
         play.make(index)
         told.append((seat, words, _position_text(play.game, settings, shown if brief else {})))
     return told

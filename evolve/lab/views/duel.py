@@ -1,6 +1,6 @@
 """One card duel, a step at a time, and what its cards are worth."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, count
 from pathlib import Path, PurePath
@@ -23,15 +23,14 @@ from evolve.lab.lines import Line
 from evolve.lab.memory import Kept
 from evolve.lab.pickers import file_button
 from evolve.lab.run_picker import CHECK_SECONDS, saved_at
+from evolve.lab.stepper import Stepper
 from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.card_power import CardPower
 from evolve.lab.widgets import (
     CommandLine,
     Notice,
-    PlayButton,
     WholeNumber,
     box,
-    button,
     game_number,
     island,
     panel,
@@ -42,7 +41,6 @@ from evolve.lab.work import Work
 from evolve.settings.recorded import MOST_SEED
 from evolve.settings.shipped import CONF, options
 
-_STEP_SECONDS = 0.7
 _OWN_DECK = "its own"
 _MOST_SENTENCES = 60  # sentences beside the table
 _FILE_CHANGED = "A file of this duel has changed, so it was dealt anew."
@@ -66,7 +64,7 @@ def _saved(choice: DuelChoice) -> tuple[int | None, ...]:
 
 class DuelView:
     def __init__(self, lab: Lab, tab: TabState) -> None:
-        self._lab, self._tab, self._at = lab, tab, 0
+        self._lab, self._tab = lab, tab
         self._events: Sequence[Event] = []
         self._dealt: tuple[Line, object] | None = None  # the duel that is shown or being played, with its files
         self._step_kept: Kept[tuple[object, int]] = tab.kept("duel.step", (None, 0))
@@ -75,7 +73,7 @@ class DuelView:
         self._is_showing = False  # whether the pickers are being set, and not by the user
         self._draw_choices()
         self._guard = Guard(self._seed, self._number)
-        self._draw_steps()
+        self._stepper = Stepper(self._draw, ("One round", self._end_of_round))
         self._work, self._changed = Work(), Notice()
         with box("stack duel-result") as self._board:
             with box("duel-board"):
@@ -107,20 +105,6 @@ class DuelView:
             self._finding = Work()
         for each in (self._game, self._deck, *self._bots):
             each.on_value_change(self._chosen)
-
-    def _draw_steps(self) -> None:
-        with box("toolbar duel-steps"):
-            self._play_on = PlayButton(self._step_on, lambda: _STEP_SECONDS)
-            self._back = button("Back", "chevron_left", partial(self._step, lambda: self._at - 1))
-            self._forward = [
-                self._play_on.button,
-                button("Step", "chevron_right", partial(self._step, lambda: self._at + 1)),
-                button("One round", "skip_next", partial(self._step, self._end_of_round)),
-                button("Whole game", "fast_forward", partial(self._step, lambda: len(self._events))),
-            ]
-            with island("slider"):
-                self._place = ui.label()
-                self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub).props("dense aria-label=Step")
 
     def _bot_picker(self, seat: str) -> ui.select:
         def seat_upload(bot: Bot) -> None:
@@ -180,16 +164,13 @@ class DuelView:
 
     def _deal(self) -> None:
         choice, seed, number = self._tab.duel.value, self._seed.value, self._number.value
-        self._play_on.pause()
         self._changed.show()
         self._dealt = None if self._guard.refuses else (choice.line(seed=seed, replay=number), _saved(choice))
         self._cards.ask(choice if self._dealt else None, _saved(choice), seed)
         # The duel before would be taken for that of the new choices.
-        self._events, self._place.text = [], ""
+        self._stepper.start(0)
         self._board.classes("waiting")
         self._evolved.clear()
-        for each in (self._back, *self._forward):
-            each.disable()
         if self._dealt:
             background_tasks.create(self._tell(self._dealt))
 
@@ -201,7 +182,6 @@ class DuelView:
         if not told:
             return
         self._events, self._rules.text = told.events, told.rules
-        self._slider.props["max"] = len(self._events) - 1
         self._command.show(dealt[0])
         with self._evolved:
             for seat, description in told.evolved.items():
@@ -209,30 +189,16 @@ class DuelView:
                     ui.label(description).classes("about")
                     Notice().show(*told.notes[seat])
         kept, step = self._step_kept.value
-        self._go_to(step if kept == dealt else 0)
+        self._stepper.start(len(self._events), step if kept == dealt else 0)
 
     def _end_of_round(self) -> int:
-        later = [each["round"] for each in self._events[self._at + 1 :]]
-        return self._at + later.count(later[0]) if later else self._at
+        at = self._stepper.at
+        later = [each["round"] for each in self._events[at + 1 :]]
+        return at + later.count(later[0]) if later else at
 
-    def _step(self, where: Callable[[], int]) -> None:
-        self._play_on.pause()
-        self._go_to(where())
-
-    def _scrub(self) -> None:
-        if (place := int(self._slider.value or 0)) != self._at:
-            self._step(lambda: place)
-
-    def _go_to(self, place: int) -> None:
-        if not (events := self._events):
-            return
-        self._at = at = min(max(place, 0), len(events) - 1)
+    def _draw(self, at: int) -> None:
+        events = self._events
         self._step_kept.set((self._dealt, at))
-        self._slider.value = at
-        self._place.text = f"Step {at + 1:,} of {len(events):,}"
-        self._back.set_enabled(at > 0)
-        for each in self._forward:
-            each.set_enabled(at < len(events) - 1)
         with self._table.clear():
             white, black = (self._offered.value[each.value] for each in self._bots)
             draw_table(events[at], (white, black))
@@ -242,7 +208,3 @@ class DuelView:
                 if event["round"] != number:
                     ui.label(f"Round {(number := event['round'])}").classes("turn")
                 ui.label(event["sentence"]).classes("happening")
-
-    async def _step_on(self) -> bool:
-        self._go_to(self._at + 1)
-        return self._at < len(self._events) - 1
