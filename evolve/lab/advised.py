@@ -18,7 +18,7 @@ from evolve.lab.opponents import SEATS
 from evolve.lab.pickers import upload_button
 from evolve.lab.real_game import ME, YOU, Table
 from evolve.lab.tab_state import TabState, given
-from evolve.lab.widgets import FIELD, Notice, box, island, select
+from evolve.lab.widgets import FIELD, Mishap, Notice, box, island, select
 from evolve.settings.players import check_playable, origin_notes
 
 _NOBODY, _OPPONENT, _LONGEST_NAME = "", 1, 24
@@ -44,7 +44,7 @@ class Advisee:
             with box("field-row"):
                 self._select = select("Champion", self._choices(), self._name.value, lambda to: self._choose(to.value))
                 upload_button(tab, "Upload a persona file", self._uploaded, lambda text: self._unread.show(text))
-        self._unread, self._notes = Notice("problem"), Notice()
+        self._unread, self._notes = Mishap(), Notice()
         tab.enlisted.subscribe(lambda: self._select.set_options(self._choices()))
         tab.changed.follow(self._follow)
         for control in (self._seat, self._names, self._all):

@@ -110,7 +110,9 @@ def _resumed_job(record: Record, top: Record, plan: Plan, store: Store) -> Plann
         replaced = set(map(key_of, typed)) | (_LIMITS if given & _LIMITS else set())
         record.overrides = [each for each in record.overrides if key_of(each) not in replaced] + typed
         plan.extended.append(record)
-    return Planned(job, record.swept, record=record, notes=no_effect_notes(plan.command.effects, job, config, given))
+    return Planned(
+        job, record.swept, record=record, notes=no_effect_notes(plan.command.effects, job, config, sorted(given))
+    )
 
 
 def resumed_plan(new: Plan) -> Plan:

@@ -223,6 +223,16 @@ def test_a_refused_upload_goes_with_the_next_step(open_tab, next_step):
         expect(tab.find(".problem")).to_have_count(0)
 
 
+def test_a_refused_bot_is_reported_until_the_next_duel(open_tab):
+    tab = open_tab("duel")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.press("Upload a champion as White")
+    chooser.value.set_files({"name": "mine.yaml", "mimeType": "text/plain", "buffer": b"kind: custom"})
+    expect(tab.find(".problem")).to_contain_text("mine.yaml is not an evolved bot")
+    tab.press("Next game")
+    expect(tab.find(".problem")).to_have_count(0)
+
+
 def test_a_refusal_in_the_sidebar_names_the_field_and_replaces_the_one_before(open_tab):
     tab = open_tab("rules")
     tab.type("Head start", 1500)

@@ -28,6 +28,7 @@ from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.card_power import CardPower
 from evolve.lab.widgets import (
     CommandLine,
+    Mishap,
     Notice,
     WholeNumber,
     box,
@@ -102,7 +103,7 @@ class DuelView:
             with box("toolbar"):
                 self._bots = [self._bot_picker(seat) for seat in SEATS]
                 quiet_button("Find evolved bots", "refresh", partial(self._find_bots, "afresh"))
-            self._finding = Work()
+            self._finding, self._unread = Work(), Mishap()
         for each in (self._game, self._deck, *self._bots):
             each.on_value_change(self._chosen)
 
@@ -114,7 +115,7 @@ class DuelView:
         with box("field-row long"):
             picker = select(seat, {})
             purpose = f"Upload a champion as {seat}"
-            file_button(purpose, _uploaded_bot, seat_upload, lambda text: self._finding.problem.show(text))
+            file_button(purpose, _uploaded_bot, seat_upload, lambda text: self._unread.show(text))
         return picker
 
     def _offer(self, bots: Iterable[Bot]) -> None:
@@ -165,6 +166,7 @@ class DuelView:
     def _deal(self) -> None:
         choice, seed, number = self._tab.duel.value, self._seed.value, self._number.value
         self._changed.show()
+        self._unread.show()
         self._dealt = None if self._guard.refuses else (choice.line(seed=seed, replay=number), _saved(choice))
         self._cards.ask(choice if self._dealt else None, _saved(choice), seed)
         # The duel before would be taken for that of the new choices.

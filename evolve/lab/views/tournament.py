@@ -29,6 +29,7 @@ from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
 from evolve.lab.widgets import (
     FIELD,
     CommandLine,
+    Mishap,
     Notice,
     WholeNumber,
     box,
@@ -105,7 +106,8 @@ class TournamentView:
         with box("field-row"):
             self._members = ui.select(choices(tab), label="Personas", value=first, multiple=True)
             tab.keep("tournament.members", self._members.props(f"{FIELD} use-chips").classes("members"))
-            upload_button(tab, "Upload a persona file", self._add, lambda text: self._work.problem.show(text))
+            upload_button(tab, "Upload a persona file", self._add, lambda text: unread.show(text))
+        unread = Mishap()
         more, self._dice = box("dice-buttons"), island("dice-buttons")
         Finder(lab.archive, tab, more)
         with more:
