@@ -108,7 +108,7 @@ class Tab:
             self.page.wait_for_timeout(1000 * seconds)
 
     def go(self, title):
-        self.page.get_by_role("tab", name=title).click()
+        self.page.get_by_role("tab", name=title, exact=True).click()
         expect(self.find(f".{title.lower()}-view")).to_be_visible()
 
     def field(self, label):

@@ -116,7 +116,7 @@ def test_every_view_is_one_tap_away_on_a_small_phone_and_fits_it(open_tab):
     assert len(titles) >= 8
     assert tab.find(".top").bounding_box()["height"] < 568 / 4
     for title in titles:
-        expect(tab.page.get_by_role("tab", name=title)).to_be_in_viewport(ratio=1)
+        expect(tab.page.get_by_role("tab", name=title, exact=True)).to_be_in_viewport(ratio=1)
         tab.go(title)
         assert tab.hidden_sideways() == [], title
 
