@@ -1,12 +1,10 @@
 """What the command line does while kernels are compiled: it says so, and sets another core to the ones to come."""
 
 import contextlib
-import threading
 from collections.abc import Iterator
 from functools import cache
 
 from engine import compiling
-from engine.errors import UserError
 from engine.threads import cores
 from evolve.cli.screen import TerminalWatcher
 from evolve.runtime.sidecar import Sidecar
@@ -27,13 +25,8 @@ def _rehearse() -> None:
 @cache
 def _compile_ahead() -> None:
     """In a process that ends with this one. What it has compiled by then is in the cache."""
-
-    def call() -> None:
-        with contextlib.suppress(UserError):  # whoever needs a kernel compiles it, and reports what goes wrong
-            Sidecar().call(_rehearse)
-
     if cores() > 1:
-        threading.Thread(target=call, daemon=True).start()
+        Sidecar().prepare(_rehearse)
 
 
 @contextlib.contextmanager
