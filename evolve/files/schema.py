@@ -241,7 +241,9 @@ def _number(text: str, integer: bool) -> float | int:
     elif match := re.fullmatch(r"([-+]?[1-9]\d{0,2})([.,])(\d{3})", bare):
         if integer or match[2] == ",":
             small = f"{float(f'{match[1]}.{match[3]}'):g}"
-            raise ValueError(f"{text} is ambiguous: it could be {match[1]}{match[3]} or {small}; write one of these")
+            large = match[1] + match[3]
+            advice = f"write {large}" if integer and "." in small else "write one of these"
+            raise ValueError(f"{text} is ambiguous: it could be {large} or {small}; {advice}")
     elif match := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", bare):
         bare = bare.replace(match[1], "")
     if re.fullmatch(r"[-+]?\d{1,40}", bare):

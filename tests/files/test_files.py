@@ -57,6 +57,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(key):
     ("text", "message"),
     [
         ("target: 1,000\n", "line 1: target: 1,000 is ambiguous"),
+        ("target: 1,500\n", "it could be 1500 or 1.5; write 1500"),
         ("target: 500\nTarget: 600\n", "line 2: Target is given twice"),
         ("min_bank: 0\ntaget: 600\n", "line 2: taget is not a setting. Did you mean target?"),
         ("version: 4\n", "Upgrade farkle-lab"),
