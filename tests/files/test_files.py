@@ -68,7 +68,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(key):
         ("a: &a [1]\nb: [" + "*a, " * 300 + "]", "aliases"),
         ("#" * 1_000_001, "larger than the limit"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unclear_file_is_refused_with_its_place(text, message):
     Path("house.yaml").write_text(text)
