@@ -8,22 +8,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from rich.console import Console
-from rich.text import Text
-
 from evolve.files.write import shell_path, short_path
 from evolve.launch.command import Command
+from evolve.output.terminal import heading
 from evolve.runs.results import Fields
 from evolve.runs.session import Watcher
 from evolve.settings.overrides import swept_label
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.progress import Progress, TaskID
 
 _SECONDS_BETWEEN_LINES = 3.0
 
 
-def _console(stderr: bool = False) -> Console:
+def _console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
@@ -47,7 +48,7 @@ def print_run(command: Command, result: Fields, store: Sequence[str]) -> None:
 
 def print_sweep(name: str, command: Command, result: Fields, store: Sequence[str]) -> None:
     for number, job in enumerate(result["jobs"], 1):
-        print_all([Text(f"\nJob {number}: {swept_label(job['swept'])}", "bold")])
+        print_all([heading(f"\nJob {number}: {swept_label(job['swept'])}")])
         print_all([f"Failed: {job['error']}"] if "error" in job else command.lines(job))
     print_all(command.show_sum(result))
     if "sweep_id" in result:
@@ -61,14 +62,17 @@ class TerminalWatcher(Watcher):
     """A bar on a terminal; in a log, a line every few seconds."""
 
     def __init__(self, first_task: str | None = None) -> None:
-        self._console, self._first_task = _console(stderr=True), first_task
-        self._is_terminal = self._console.is_terminal  # which rich works out anew each time
+        self._first_task, self._is_terminal = first_task, sys.stderr.isatty() and self._console.is_terminal
         self._task: tuple[str, TaskID] | None = None
         self._aside: TaskID | None = None
         self._next_line = time.monotonic() + 1
         self._drawing = threading.RLock()
         # Checking a long sweep reports nothing by itself.
         self._first_sign = threading.Timer(1.0, self._show_working)
+
+    @cached_property
+    def _console(self) -> "Console":
+        return _console(stderr=True)
 
     @cached_property
     def _bar(self) -> "Progress":
@@ -103,7 +107,7 @@ class TerminalWatcher(Watcher):
 
     def aside(self, task: str, detail: str) -> None:
         """Show what the job is waiting for, under its own bar."""
-        if not self._console.is_terminal:
+        if not self._is_terminal:
             self.progress(task, None, f"({detail})")
             return
         with self._drawing:

@@ -1,16 +1,19 @@
-"""Pieces that printed results are made of: shares, tables, settings, told games and histograms."""
+"""Pieces that printed results are made of: shares, tables, settings, told games and histograms.
+
+rich is imported once something is laid out, so that a result in JSON does not wait for it.
+"""
 
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
-
-from rich import box
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING, Any
 
 from engine.statistics import Estimate
+
+if TYPE_CHECKING:
+    from rich.table import Table
+    from rich.text import Text
 
 _MOST_BARS, _LONGEST_BAR = 30, 40
 
@@ -45,12 +48,18 @@ def share_text(share: Estimate) -> str:
     return percent(value, 4) if low == high else with_interval(value, low, high)
 
 
-def heading(text: str) -> Text:
+def heading(text: str) -> "Text":
+    from rich.text import Text
+
     return Text(text, "bold")
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> Table:
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> "Table":
     """The first `left` columns hold words, and the others numbers."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for index, name in enumerate(columns):
         made.add_column(Text(name), justify="left" if index < left else "right", overflow="fold")
