@@ -30,6 +30,7 @@ from evolve.games.farkle.solutions import Solutions
 from evolve.games.stated import StatedGame
 from evolve.launch.command import Command
 from evolve.output.words import listed
+from evolve.plots import draw
 from evolve.runs.session import Session
 from evolve.runs.version import code_version
 from evolve.settings.common import Config, Farkle
@@ -136,13 +137,6 @@ def _notes(job: Job) -> Iterator[str]:
         yield "Some letters of the names cannot be read. Save the log as UTF-8, or give its encoding."
 
 
-def _draw(figure: str, *what: Any) -> None:
-    """In the sidecar, so that this process never loads matplotlib."""
-    from evolve.plots import reviews
-
-    getattr(reviews, figure)(*what)
-
-
 def priced_games(job: Job, session: Session) -> Pricing:
     settings = job.settings
     session.note(*_notes(job), *origin_notes(job.styles, settings.setup))
@@ -174,9 +168,8 @@ def review_of(job: Job, found: Pricing, session: Session) -> Review:
 
 
 def run(job: Job, session: Session) -> Review:
-    session.run.expect_figures("evolve.plots.reviews")
     found, folder, background = priced_games(job, session), session.run.folder.absolute(), session.background
-    courses = _draw, "course_figures", folder / "win_chance.png", list(map(course, found.whole))
+    courses = draw, "reviews.course_figures", folder / "win_chance.png", list(map(course, found.whole))
     drawn = background.submit(partial(background.call, *courses))  # while the personas are fitted
     result, last = review_of(job, found, session), setup_columns(job.settings.setup)
     session.run.write_csv("moves.csv", (row | last for game in found.games for row in move_rows(game)))
@@ -184,7 +177,7 @@ def run(job: Job, session: Session) -> Review:
         {x.name: x.cost_per_decision for x in each if x.cost_per_decision} for each in (result.players, result.styles)
     )
     if people:
-        session.run.draw_later(partial(_draw, "costs_figure", folder / "costs.png", people, personas))
+        session.run.draw_later(partial(draw, "reviews.costs_figure", folder / "costs.png", people, personas))
     with session.drawing():
         drawn.result()
     return result
@@ -224,4 +217,4 @@ def next_steps(result: Review, store: Sequence[str]) -> Iterator[list[str]]:
         yield ["evolve", shell_word(f"pool={short_path(result.pool)}"), *store]
 
 
-COMMAND = Command(Settings, Review, check, run, show_review, save, next_steps)
+COMMAND = Command(Settings, Review, check, run, show_review, save, next_steps, figures=["evolve.plots.reviews"])
