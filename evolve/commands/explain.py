@@ -29,6 +29,7 @@ from evolve.stats.differences import differences, share_points
 from evolve.stats.profiles import HALVINGS, GeneEffect, Profiler, Profiles
 
 _MOST_GAMES = 50_000
+_LEAST_AT_ONCE = 3  # opponents for whom one exact sweep against all is quicker than one against each
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,8 @@ def run(job: Job, session: Session) -> Explanation:
     session.note(*game.origin_notes([player, *(each.player for each in pool)]))
     variants = (settings.points + 2 * HALVINGS) * len(subject.space.genes) + settings.map_points**2
     most = game.affordable(_MOST_GAMES, [(player, each.player) for each in pool], variants)
-    against = replace(settings.pool_play(game, [player], pool, session), most_games=most)
+    against = settings.pool_play(game, [player], pool, session)
+    against = replace(against, most_games=most, only_results=len(pool) >= _LEAST_AT_ONCE)
     profiler = subject.profiler(against, settings.tolerance, session.reporter)
     found = profiler.profiles(settings.points)
     pair_map = profiler.pair_map(found.genes, settings.map_points)

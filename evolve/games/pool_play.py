@@ -41,7 +41,7 @@ class PoolPlay:
     games: int | None = None  # against each opponent; None: the game's usual number, up to `most_games`
     most_games: int = 100_000
     slow_share: float = 1  # of the games, against an opponent that is slow
-    only_results: bool = False  # as `playable` measures, whose exact shares then come sooner and hold six digits
+    only_results: bool = False  # exact shares then come sooner; they hold six digits if `playable` measures only those
     mixed: bool = False  # otherwise each opponent fills its tables with copies
     apart: Collection[Player[Any]] = ()  # opponents who do that anyway, and sit at no other's table
     unfinished: set[str] = field(default_factory=set)  # the opponents against whom a game did not end

@@ -52,9 +52,9 @@ def exact_match(one: Any, two: Any, swap: bool = True) -> Match:
 
 
 def pool_match(candidate: Any, pool: tuple[Any, ...]) -> Match:
-    """A candidate's exact games against a whole pool, for a game that measures results alone.
+    """A candidate's exact games against a whole pool, of which only its shares are given, by the opponents' places.
 
-    Its shares go by the opponents' places. They are precise enough to rank, and not to report.
+    From a game that measures results alone, they are precise enough to rank, and not to report.
     """
     return Match({}, (candidate, pool), swap=True, exact=True)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from engine.compiled import Ints
 from engine.errors import UserError
@@ -96,6 +97,7 @@ class FarkleMatches(Playable):
     summed: tuple[str, ...] = ("turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles", "p1_turns", "p2_turns")
     histograms: tuple[str, ...] = ()
     shares: tuple[str, ...] = ()  # at a larger table, only these are counted, if any are named
+    precision: DTypeLike = np.float64  # of a `pool_match`
 
     def __init__(
         self, setup: Setup, outputs: Path, players: Iterable[Player] = (), watcher: Watcher | None = None
@@ -189,7 +191,10 @@ class FarkleMatches(Playable):
         return turns * (_CLASS_TURN_COST if has_class(players) else _TURN_COST)
 
     def set_up(self, match: Match) -> float:
-        return 0.002 * compile_rules(self.setup.rules).target ** 3 + 500 if match.exact else 50
+        if not match.exact:
+            return 50
+        sweeps = math.ceil(len(pool) / GAMES) / 2 if isinstance(pool := match.players[1], tuple) else 1
+        return sweeps * (0.002 * compile_rules(self.setup.rules).target ** 3 + 500)
 
     def is_compiled(self, match: Match) -> bool:
         return not (match.exact or match.changes or has_class(match.players))
@@ -207,7 +212,19 @@ class FarkleMatches(Playable):
         one.tables = tables
         return odds(one, two)
 
+    def _pool_shares(self, candidate: Player, pool: tuple[Player, ...]) -> dict[str, float]:
+        """The win shares of a `pool_match`."""
+        shares = np.full(len(pool), np.nan)
+        if not isinstance(candidate.persona, Solved):  # whose play may depend on each opponent's dice
+            opponents = tuple(self._solved(each, candidate, {}) for each in pool)
+            shares = quick_shares(self.seats(candidate.persona, self.setup, 0), opponents, self.setup, self.precision)
+        for place in np.flatnonzero(np.isnan(shares)):
+            shares[place] = self.work_out(exact_match(candidate, pool[place]))["p1_share"]
+        return {str(place): float(share) for place, share in enumerate(shares)}
+
     def work_out(self, match: Match) -> dict[str, float]:
+        if isinstance(match.players[1], tuple):
+            return self._pool_shares(*match.players)
         pairing = self.pairing(match)
         try:
             games = [self._odds(pairing, starter) for starter in range(1 + match.swap)]
@@ -229,24 +246,10 @@ class FarkleMatches(Playable):
 class CandidateMatches(FarkleMatches):
     """Farkle for first players who come and go: it measures only results, and keeps the latest one's seats."""
 
-    summed, shares = (), ("p1_share", "infinite")
+    summed, shares, precision = (), ("p1_share", "infinite"), np.float32
 
     def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
         return (seats_of if player else _candidate_seats)(persona, setup)
-
-    def set_up(self, match: Match) -> float:
-        return super().set_up(match) * (math.ceil(len(match.players[1]) / GAMES) / 2 if match.exact else 1)
-
-    def work_out(self, match: Match) -> dict[str, float]:
-        """The win shares of a `pool_match`."""
-        candidate, pool = match.players
-        shares = np.full(len(pool), np.nan)
-        if not isinstance(candidate.persona, Solved):  # whose play may depend on each opponent's dice
-            opponents = tuple(self._solved(each, candidate, {}) for each in pool)
-            shares = quick_shares(self.seats(candidate.persona, self.setup, 0), opponents, self.setup)
-        for place in np.flatnonzero(np.isnan(shares)):
-            shares[place] = super().work_out(exact_match(candidate, pool[place]))["p1_share"]
-        return {str(place): float(share) for place, share in enumerate(shares)}
 
 
 class RulesMatches(FarkleMatches):
