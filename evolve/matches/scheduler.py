@@ -124,11 +124,11 @@ def _play(game: Playable, task: list[_Block]) -> list[tuple[Tally, Columns]]:
     return [(tally, {}) for tally in game.tallies([block.match for block in task])]
 
 
-def _split(whole: _Block, most: float) -> Iterable[_Block]:
-    """Even parts of a match, each of at most about `most` work."""
+def _split(whole: _Block, most: float, workers: int) -> Iterable[_Block]:
+    """Even parts of a match, each of at most about `most` work, and as many for each worker."""
     match, most_seats = whole.match, _MOST_LISTED_SEATS if whole.with_games else _MOST_SEATS
     count = max(int(whole.work // most), len(match.games) * match.table_size // most_seats) + 1
-    if match.exact or count < 2 or (count := min(count, len(deals := match.deals))) < 2:
+    if match.exact or count < 2 or (count := min(count + -count % workers, len(deals := match.deals))) < 2:
         return [whole]
     parts = (deals[len(deals) * part // count : len(deals) * (part + 1) // count] for part in range(count))
     return (whole._replace(match=match.on(own), work=whole.work / count) for own in parts)
@@ -160,7 +160,7 @@ def play(
     workers.expect(total / 1e6, type(game).__module__, all(map(game.is_compiled, matches)))
     finer = 4 if workers.uses_threads else 1  # nothing is sent, so shorter tasks only even out the ends
     most = min(_LONGEST_TASK, max(total / (2 * workers.count), _SHORTEST_TASK) / finer)
-    blocks = (block for whole in wholes for block in _split(whole, most))
+    blocks = (block for whole in wholes for block in _split(whole, most, workers.count))
     tasks, sent = itertools.tee(_tasks(blocks, most, total, workers.count))
     tallies: dict[int, Tally] = {}
     done = 0.0
