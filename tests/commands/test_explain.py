@@ -43,11 +43,11 @@ def test_profiles_flat_ranges_the_map_and_the_rounding_agree_with_exact_matches(
 @pytest.mark.parametrize("rules", ["rules.head_start=150", "rules.landing=exact", "rules.farkle_penalty=100"])
 def test_a_whole_pool_at_once_gives_the_shares_of_its_exact_matches(rules):
     pool, persona = ["greedy", "random", "cautious"], _custom(lead_divisor=400)
-    words = ["rules.target=500", rules, "workers=0", "track=false"]
+    words = ["rules.target=500", rules, "method=exact", "workers=0", "track=false"]
     result = api.run("explain", *words, f"pool.members=[{','.join(pool)}]", persona=persona, points=3, map_points=2)
     row = result["profiles"][0]
     one = persona | {row["gene"]: row["value"]}
-    shares = [api.run("match", *words, p1=one, p2=x, method="exact", seats="swap")["p1_share"] for x in pool]
+    shares = [api.run("match", *words, p1=one, p2=x, seats="swap")["p1_share"] for x in pool]
     assert row["win_share"] == pytest.approx(sum(shares) / 3, abs=1e-11)
 
 
