@@ -113,7 +113,9 @@ class Catalog:
 
     def _lags(self, record: Record, run: Any) -> bool:
         """Whether to sync a run. In a database, that also mends one that has moved, or lacks a part."""
-        is_stale = run.data.tags.get("folder") != str(record.folder) or NOTE not in run.data.tags
+        logged = run.data.tags.get("folder", "")
+        is_stale = logged != str(record.folder) and Path(logged).resolve() != record.folder.resolve()
+        is_stale |= NOTE not in run.data.tags
         is_stale |= STRENGTH in results(record).keys() - run.data.metrics.keys()
         return mirror.is_behind(run, record) or (is_stale and bool(uris.database_file(self.uri)))
 

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.slow
 LOADED = "sorted({}.keys() & __import__('sys').modules.keys())"
 
 
-def test_runs_reads_a_database_as_mlflow_would_but_without_it():
+def test_runs_reads_a_database_as_mlflow_would_but_without_it(monkeypatch):
+    monkeypatch.setattr(store, "PAGE", 1)
     kept, deleted = (job["run_id"] for job in api.sweep("match", "seed=1,2", games=2)["jobs"])
     client = mlflow()
     client.delete_run(deleted)
@@ -27,7 +28,8 @@ def test_runs_reads_a_database_as_mlflow_would_but_without_it():
     ours = store.our_runs(client.tracking_uri)
     assert told(ours) == told(list(store.search_runs(client, "tags.code_version != ''")))
     assert len(ours) == 2 and kept in (run.info.run_id for run in ours)
-    script = f"from evolve import api; print(len(api.run('runs')['runs']), {LOADED.format({'mlflow': 0})})"
+    runs = "api.run('runs', outputs='outputs/../outputs')['runs']"  # which is no move
+    script = f"from evolve import api; print(len({runs}), {LOADED.format({'mlflow': 0})})"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "3 []\n"
 
 
