@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from engine.compiled import Ints
 from engine.errors import UserError
@@ -97,7 +96,7 @@ class FarkleMatches(Playable):
     summed: tuple[str, ...] = ("turns", "p1_score", "p2_score", "p1_farkles", "p2_farkles", "p1_turns", "p2_turns")
     histograms: tuple[str, ...] = ()
     shares: tuple[str, ...] = ()  # at a larger table, only these are counted, if any are named
-    precision: DTypeLike = np.float64  # of a `pool_match`
+    precision: type = np.float64  # of a `pool_match`
 
     def __init__(
         self, setup: Setup, outputs: Path, players: Iterable[Player] = (), watcher: Watcher | None = None
