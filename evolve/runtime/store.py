@@ -113,7 +113,7 @@ def _follow_move(connection: sqlite3.Connection, database: Path) -> None:
     for old in roots:
         then, below = Path(url2pathname(urlsplit(old).path)), "substr({0} || '/', 1, length(:old) + 1) = :old || '/'"
         now = database.with_name(then.name)
-        if now.as_uri() == old:
+        if now.resolve() == then.resolve():
             continue
         runs = connection.execute(f"SELECT artifact_uri FROM runs WHERE {below.format('artifact_uri')}", {"old": old})
         folders = [uri.removeprefix(f"{old}/") for (uri,) in runs]
@@ -203,6 +203,12 @@ def search_runs(client: "MlflowClient", condition: str) -> Iterator[Any]:
         yield from _pages(client.search_runs, some, condition)
 
 
+def _has_moved(database: Path) -> bool:
+    with contextlib.closing(sqlite3.connect(database, timeout=30)) as connection:  # which commits nothing
+        _follow_move(connection, database)
+        return connection.total_changes > 0
+
+
 def _runs_in(database: Path) -> list[Any]:
     """Read the tables themselves, since importing MLflow takes far longer than all else in a listing."""
     with contextlib.closing(sqlite3.connect(database, timeout=30)) as connection:
@@ -226,9 +232,13 @@ def _runs_in(database: Path) -> list[Any]:
 
 def our_runs(uri: str) -> list[Any]:
     """The runs of farkle-lab in a store, newest first. Each has MLflow's `data`, and of its `info` at least `_INFO`."""
-    if database := database_file(uri):
-        return _runs_in(database) if database.exists() and database.stat().st_size else []
-    return list(search_runs(connect(uri), "tags.code_version != ''"))
+    if not (database := database_file(uri)):
+        return list(search_runs(connect(uri), "tags.code_version != ''"))
+    if not database.exists() or not database.stat().st_size:
+        return []
+    if _has_moved(database):
+        connect(uri)  # which mends that
+    return _runs_in(database)
 
 
 def artifacts(client: "MlflowClient", run: Any) -> Any:

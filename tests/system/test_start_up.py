@@ -1,7 +1,10 @@
 """What a command does not load, since each library is a wait."""
 
+import contextlib
+import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +34,15 @@ def test_runs_reads_a_database_as_mlflow_would_but_without_it(monkeypatch):
     runs = "api.run('runs', outputs='outputs/../outputs')['runs']"  # which is no move
     script = f"from evolve import api; print(len({runs}), {LOADED.format({'mlflow': 0})})"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "3 []\n"
+
+
+def test_runs_follows_a_store_that_has_moved_without_its_runs_folders():
+    run_id = api.run("match", "mlflow.uri=sqlite:///here/own.db", games=2, track=True)["run_id"]
+    database = Path("here").rename("there").absolute() / "own.db"
+    api.run("runs", "mlflow.uri=sqlite:///there/own.db")
+    with contextlib.closing(sqlite3.connect(database)) as connection:  # since our own client would mend it now
+        ((place,),) = connection.execute("SELECT artifact_uri FROM runs")
+    assert place == f"{store.artifact_root(database)}/{run_id}/artifacts"
 
 
 def test_the_sidecar_logs_and_draws_a_search_without_the_games_or_pandas(monkeypatch):

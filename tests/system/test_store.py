@@ -119,6 +119,7 @@ def test_every_page_of_runs_and_of_experiments_is_listed(page, count, monkeypatc
         run = client.create_run(experiment, tags={"id": f"{number:032}", "kind": "run", "code_version": "0"})
         client.log_dict(run.info.run_id, record | {"id": f"{number:032}"}, "run.json")
     assert len({each["run_id"] for each in api.run("runs", limit=None)["runs"]}) == 2 * count
+    assert len(list(store.search_runs(client, ""))) == 2 * count  # as a server is read
 
 
 def test_a_champion_is_played_from_its_run_and_from_the_registry():
