@@ -65,7 +65,8 @@ class Advisee:
     def _named(self) -> tuple[str, ...]:
         """No two are alike for `review`, which tells players apart by their names."""
         count, names = self._tab.setup.rules.players, dict[str, str]()
-        typed = [schema.label(" ".join(each.split()))[:_LONGEST_NAME] for each in (self._names.value or "").split(",")]
+        parts = (self._names.value or "").split(",")
+        typed = [schema.label(" ".join(each.split()))[:_LONGEST_NAME].rstrip() for each in parts]
         usual = [YOU, "Opponent"] if count == 2 else [YOU, *(f"Opponent {player}" for player in range(1, count))]
         for player, (name, otherwise) in enumerate(zip([*typed, *[""] * count], usual, strict=False), 1):
             name = name if fold(name).rstrip(".") else otherwise
@@ -111,7 +112,7 @@ class Advisee:
         return player.persona.dice if (player := self._player()) else ()
 
     def answer(self) -> Answer | None:
-        if (player := self._player()) and isinstance(player.persona, Answer):
+        if self._tab.setup.rules.players == 2 and (player := self._player()) and isinstance(player.persona, Answer):
             return against_dice(player.persona, self._tab.chosen_dice(_OPPONENT))
         return None
 
@@ -122,7 +123,8 @@ class Advisee:
     @property
     def table(self) -> Table:
         tab, names = self._tab, self._named()
-        sets = tab.dice(ME, self._own_dice()), *(tab.dice(player) for player in range(1, len(names)))
+        brought = {ME: self._own_dice(), _OPPONENT: self._opponents_dice()}
+        sets = tuple(tab.dice(player, brought.get(player, ())) for player in range(len(names)))
         return Table(tab.setup.rules, names, sets, min(self._seat.value, len(names) - 1), bool(self._all.value))
 
     def _explain(self) -> None:

@@ -133,7 +133,10 @@ def correct_score(game: RealGame, player: int, score: int) -> Step | None:
     """The turn stays where it is. But nobody throws on from the target, so a mover who is put there has banked."""
     if player >= game.rules.players or score == game.scores[player]:
         return None
-    after = game.with_standing(player, Standing(score, game.standings[player].farkles))
+    # A score above 0 may have been the only sign of a first bank, and a mistake. Any other sign still holds.
+    before = game.standings[player]
+    opened = True if before.opened and game.scores[player] <= 0 else None
+    after = game.with_standing(player, Standing(score, before.farkles, opened))
     if player == game.mover and player in after.at_target and not game.is_over:
         after = after.turn_of(player + 1)
     return Step(after, f"{game.table.whose(player)} score set to {score:,}")

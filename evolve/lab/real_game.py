@@ -103,7 +103,8 @@ class RealGame:
     def ending(self) -> str:
         if not self.is_over:
             return ""
-        best, scores = max(self.scores), " : ".join(f"{score:,}" for score in self.scores)
+        best = max((self.scores[player] for player in self.at_target), default=None)
+        scores = " : ".join(f"{score:,}" for score in self.scores)
         leaders = [name for name, score in zip(self.table.names, self.scores, strict=True) if score == best]
         winner, *equals = [self.name] if self.won_at_once else leaders
         if equals:
@@ -173,14 +174,17 @@ class RealGame:
         return type(self)(self.table, player % self.rules.players, self.standings, last_bank=last_bank)
 
     def at(self, table: Table) -> Self:
-        """The same scores and mover at another table. The throw stays if the mover's dice do."""
+        """The same scores and mover at another table. The turn stays too, and the faces if the mover's dice do."""
         rules, standings = table.rules, self.standings
         standings = standings if rules.farkle_penalty else tuple(Standing(each.score) for each in standings)
         game = type(self)(table, self.mover if self.mover < rules.players else ME, standings)
         if game.mover != self.mover or not game.is_advised:
             return game
-        if game.dice != self.dice:
+        if rules.dice != self.rules.dice:
             return replace(game, turn=self.turn)
         last_bank = self.last_bank if self.last_bank and 0 < self.last_bank[1] <= rules.bank_dice else None
         triple = self.triple if rules.add_to_triple else ()
-        return replace(self, table=table, standings=standings, triple=triple, last_bank=last_bank, won_at_once=False)
+        kept = replace(self, table=table, standings=standings, triple=triple, last_bank=last_bank, won_at_once=False)
+        if kept.dice == self.dice:
+            return kept
+        return replace(kept, shown=(), aside=tuple((place, None) for place, _ in self.aside))

@@ -107,15 +107,19 @@ class History:
         """A log has one set of rules, which are the present ones."""
         return bool(step.played) and set(step.game.rules.differences(self.game.rules)) <= {"players"}
 
-    def _noted(self, number: int, steps: Sequence[Step]) -> Iterator[Noted]:
+    def _noted(self, number: int, steps: Sequence[Step], with_kinds: bool) -> Iterator[Noted]:
+        names = dict(enumerate(steps[-1].game.table.names))  # so that a player who was renamed is still one player
         turns = sum(each.played[1].action in TURN_ENDS for each in steps if each.played)
         is_whole = all(each.kind == "tapped" for each in steps[1:]) and turns >= steps[0].game.rules.players
         for before, step in pairwise(steps):
             if step.played and self.is_logged(step):
-                (question, throw), player = step.played, {"player": before.game.name}
-                about = {"game": number} | player if is_whole else player | placed(question)
-                yield Noted.of(about, throw, any(question.sets))
+                (question, throw), player = step.played, {"player": names.get(before.game.mover, before.game.name)}
+                about = {"game": number} | player if is_whole else player | placed(question, with_kinds)
+                yield Noted.of(about, throw, with_kinds)
 
     def logs(self) -> list[list[Noted]]:
         """By game. One whose every throw was tapped in is logged whole. Otherwise each throw states its position."""
-        return [list(self._noted(*each)) for each in enumerate(self.games, 1)]
+        games = self.games
+        # Dice may change between games, and a row that named none would be taken to have those of another.
+        with_kinds = any(any(step.game.table.sets) for steps in games for step in steps)
+        return [list(self._noted(*each, with_kinds)) for each in enumerate(games, 1)]

@@ -118,6 +118,13 @@ def test_a_champion_brings_its_dice_and_its_opponents_as_in_farkle_advise(open_t
     settings = f"rules.target={TARGET}", f"persona={file}", "dice=[1,2,1,5,3,4]"
     assert expect_the_advice_of_its_command(tab, "kind:answer")["moves"] == api.run("advise", *settings)["moves"]
     assert tab.hidden_sideways() == []
+    tab.choose("Players", "3")  # where the champion's opponents, and so their dice, do not count
+    expect(tab.find(".dice-button").nth(1)).to_contain_text("Opponent 1: ordinary dice")
+    tab.choose("Players", "2")
+    tab.switch("Advise every player")
+    tab.choose("To throw", "Opponent")
+    expect(tab.find(".hand .kind")).to_have_text(["mine"] * 6, ignore_case=True)
+    tab.press("Undo")
     tab.choose_dice("Opponent", "Odd die")
     tab.reload()
     moves = expect_the_advice_of_its_command(tab, "odd")["moves"]

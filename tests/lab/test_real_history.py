@@ -13,6 +13,7 @@ from evolve.games.farkle.log_rows import log_rows
 from evolve.lab.real_actions import (
     ask_for,
     correct_farkles,
+    correct_opened,
     correct_score,
     correct_turn,
     end_turn,
@@ -133,6 +134,25 @@ def test_the_log_keeps_loaded_dice_a_triple_and_farkles_in_a_row(others):
     assert history.game.turn == 800
 
 
+def test_the_log_has_the_dice_that_each_throw_was_made_with():
+    history, names = History.new(table()), ["ordinary", "odd", "lucky", "ordinary"]
+    for name in names:
+        dice = () if name == "ordinary" else (Catalogue().die(name, "dice"),) * 6
+        history = tapped(history.new_game(table(sets=(dice, dice))), 1, 2, 3, 4, 6, 6).then(partial(play, places=(0,)))
+    moments = expect_the_log_to_state_every_position(history)
+    assert [{die.id for dice in each.game.sets for die in dice} for each in moments] == [{name} for name in names]
+
+
+def test_other_dice_and_another_name_in_mid_turn_keep_the_turn_and_the_player():
+    history = tapped(History.new(table()), 1, 2, 3, 4, 6, 6).then(partial(play, places=(0,)))
+    pie = (Catalogue().die("pie", "dice"),) * 6  # which never shows a 6, so the turn cannot be replayed
+    history = history.at(table(sets=(pie, ()))._replace(names=("Ann", "Bo")))
+    assert (history.game.turn, len(history.game.hand)) == (100, 5)
+    history = tapped(history, 1, 2, 3, 3, 4).then(partial(play, places=(0,), bank=True))
+    assert [each.game.sets[0][0].id for each in expect_the_log_to_state_every_position(history)] == ["ordinary", "pie"]
+    assert [each.players[0] for each in logged(history)] == ["Ann", "Ann"]
+
+
 @pytest.mark.parametrize(
     ("ending", "mover", "player", "then"),
     [
@@ -173,6 +193,16 @@ def test_a_bank_that_the_rules_forbid_is_refused():
     with pytest.raises(UserError, match="how many were left"):
         typed(history, 0, "500").then(partial(end_turn, banked=500))
     assert not typed(history, 1, "2050").game.is_over
+    assert typed(typed(history, 0, "2000"), 1, "2050").game.ending == "You win, 2,000 : 2,050."
+
+
+def test_a_correction_forgets_a_first_bank_only_if_the_score_alone_showed_it():
+    history = History.new(table("zilch", 1, opening=500))
+    marked = history.then(partial(correct_opened, player=1, opened=True))
+    for before, has_opened in ((marked, True), (history.then(partial(end_turn, banked=500)), False)):
+        assert before.then(partial(correct_score, player=1, score=-500)).game.standings[1].opened is (
+            has_opened or None
+        )
 
 
 def test_a_throw_that_wins_at_once_ends_the_game():

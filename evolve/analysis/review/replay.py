@@ -269,7 +269,8 @@ class _Replay:
         seat, standings = (_at_a_table if "scores" in more else _between_two)(rules, more)
         if (turn := checked_steps(rules, "turn", more.get("turn", 0))) < 0:
             raise UserError(f"turn is {more['turn']}, but a turn's points are never negative")
-        game = self._new_game(rotated([sets[entry.player], *self._others(entry, count - 1, sets[""])], -seat))
+        own = as_set(_kinds(entry, "player_kinds", self.catalogue)) if "player_kinds" in more else sets[entry.player]
+        game = self._new_game(rotated([own, *self._others(entry, count - 1, sets[""])], -seat))
         game.resume(Start(seat, standings, 0, 0, True))
         faces, players = _only(entry.readings).faces, rotated([entry.player, *[""] * (count - 1)], -seat)
         if "offer" in more:

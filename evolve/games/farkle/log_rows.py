@@ -44,15 +44,15 @@ class Noted(NamedTuple):
         }
 
 
-def placed(question: Question) -> Fields:
+def placed(question: Question, with_kinds: bool) -> Fields:
     """The columns that state the position of a throw or an offer without its game."""
     about = position_fields(question)
     about |= {key: str(value).lower() for key, value in about.items() if isinstance(value, list)}
     about |= {"triple": dice_text(question.triple)} if question.triple else {}
-    if any(question.sets):
-        others = question.sets[1:]
-        sets = [whole_set(each, question.rules.dice) for each in (others if len(set(others)) > 1 else others[:1])]
-        about["opponent_kinds"] = BETWEEN_SETS.join(set_words(die.id for die in each) for each in sets)
+    if with_kinds:
+        own, *others = (set_words(die.id for die in whole_set(each, question.rules.dice)) for each in question.sets)
+        about["player_kinds"] = own
+        about["opponent_kinds"] = BETWEEN_SETS.join(others if len(set(others)) > 1 else others[:1])
     return about
 
 
