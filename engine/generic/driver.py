@@ -8,8 +8,10 @@ from engine.generic.explorer import Explorer, Room
 from engine.generic.hints import apart, flat
 from engine.generic.library.luck import draw
 from engine.generic.mcts import Tree
-from engine.generic.positions import Shelf
+from engine.generic.positions import Shelf, move_key
 from engine.generic.referee import Referee
+
+STEP_WORDS = 4
 
 
 class Setup(NamedTuple):
@@ -57,6 +59,24 @@ class Driver:
                 referee.make(bots.choose(seat))
             results[3 * place + 1], results[3 * place + 2] = referee.length, turns
             results[3 * place] = self.finish(metrics, place * len(self._setup.methods.metrics))
+
+    def trace(self, key: int, number: int, steps: "memoryview[int]") -> int:
+        """Play one game, and give its winners. `steps` gets `STEP_WORDS` for each move.
+
+        They are its seat, its index, 64 bits of all moves on offer, and its position if there is a solution.
+        """
+        self.begin(key, number, False)
+        referee, at = self.referee, 0
+        while referee.is_going():
+            offer = 0
+            for index in range(referee.count):
+                offer = move_key(referee.legal[index], draw(offer, 0))
+            steps[at], steps[at + 2] = referee.mover(), offer
+            steps[at + 3] = self.position() if len(self._setup.best.is_best) else 0
+            steps[at + 1] = index = self.choose()
+            referee.make(index)
+            at += STEP_WORDS
+        return referee.winners()
 
     def progress(self) -> tuple[int, int, bool]:
         """The number of the game, its moves so far, and whether anything has been shuffled."""

@@ -3,17 +3,19 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import BeyondExactError
+from engine.generic import solutions
 from engine.generic.bots import Best, Bot
 from engine.generic.cache import program
 from engine.generic.compiler.program import FailedError, Instance
 from engine.generic.explorer import TOO_LARGE, Room
-from engine.generic.graph import Graph
-from engine.generic.machines import position_of
+from engine.generic.graph import Graph, Index
+from engine.generic.machines import Compiled, position_of
 from engine.generic.referee import MOST_MOVES
 from engine.generic.solver import Solver, Work
 
@@ -36,10 +38,35 @@ class Odds(NamedTuple):
     positions: int
 
 
+class View(NamedTuple):
+    worths: list[float]  # of each move, to its player
+    shares: list[float]  # of each seat
+
+
 class Solved(NamedTuple):
     graph: Graph
     shares: "memoryview[float]"  # the first seat's, in each position
     best: Best
+
+    def view(self, position: int) -> View:
+        graph, shares, _ = self
+        moves = range(first := graph.first_moves[position], first + graph.move_counts[position])
+        firsts = [sum(graph.chances[n] * shares[graph.targets[n]] for n in graph.links_of_move(each)) for each in moves]
+        worths = [1 - each for each in firsts] if graph.movers[position] else firsts
+        return View(worths, [shares[position], 1 - shares[position]])
+
+    def arrays(self) -> list["memoryview[Any]"]:
+        """All of it, without the room that was left over."""
+        graph, positions, (numbers, _, is_best) = self.graph, len(self.shares), self.best
+        moves = int(np.sum(graph.move_counts[:positions]))
+        sizes = *[positions] * 3, moves + 1, *[graph.first_links[moves]] * 2
+        own = [each[:size] for each, size in zip(graph, sizes, strict=True)]
+        return [*own, self.shares, numbers.slots, numbers.prints[: 2 * positions], is_best[:moves]]
+
+    @classmethod
+    def of(cls, arrays: Sequence["memoryview[Any]"]) -> "Solved":
+        *own, shares, slots, prints, is_best = arrays
+        return cls(graph := Graph(*own), shares, Best(Index(slots, prints), graph.first_moves, is_best))
 
 
 @contextmanager
@@ -78,6 +105,8 @@ def _solver(runner: "Runner", graph: Graph, work: Work) -> Any:
 
 
 def count(runner: "Runner", most: int) -> int | None:
+    if most > _SMALL and isinstance(known := _known(runner), Solved):
+        return found if (found := known.graph.decisions(len(known.shares))) <= most else None
     try:
         room, work = _explored(runner, [Bot("any")] * runner.seats, (2 * most + 1, 30 * most, 30 * most))
     except BeyondExactError:
@@ -95,16 +124,39 @@ def optimised(runner: "Runner", bots: Sequence[Bot]) -> Solved:
     return Solved(room.graph, work.low, Best(room.numbers, room.graph.first_moves, work.is_best))
 
 
+def _path(runner: "Runner") -> Path | None:
+    """Of its stored solution. Only compiled code tells positions apart in the same way in every process."""
+    if runner.folder and isinstance(runner.machine, Compiled):
+        return solutions.path_of(runner.folder, runner.identity, runner.machine.program.code)
+    return None
+
+
+def _keep(runner: "Runner", found: Solved | str) -> Solved | str:
+    while sum(len(each.shares) + _SMALL for each in _solved.values() if isinstance(each, Solved)) > _KEPT:
+        del _solved[next(iter(_solved))]
+    return _solved.setdefault((runner.identity, runner.compiled), found)
+
+
+def _known(runner: "Runner") -> Solved | str | None:
+    with _solving:
+        if found := _solved.get((runner.identity, runner.compiled)):
+            return found
+        return (
+            _keep(runner, Solved.of(arrays)) if (path := _path(runner)) and (arrays := solutions.read(path)) else None
+        )
+
+
 def solved(runner: "Runner") -> Solved:
     with _solving:
-        if (key := (runner.identity, runner.compiled)) not in _solved:
-            while sum(len(each.shares) + _SMALL for each in _solved.values() if isinstance(each, Solved)) > _KEPT:
-                del _solved[next(iter(_solved))]
+        if not (found := _known(runner)):
             try:
-                _solved[key] = optimised(runner, [Bot("any")] * runner.seats)
+                found = optimised(runner, [Bot("any")] * runner.seats)
+                if len(found.shares) > _SMALL and (path := _path(runner)):
+                    solutions.write(path, found.arrays())
             except BeyondExactError as error:
-                _solved[key] = str(error)
-        if isinstance(found := _solved[key], str):
+                found = str(error)
+            _keep(runner, found)
+        if isinstance(found, str):
             raise BeyondExactError(found)
         return found
 

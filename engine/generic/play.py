@@ -1,7 +1,7 @@
 """One game, step by step."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,17 +10,12 @@ from engine.generic.bots import Bot
 from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import moves_text
-from engine.generic.exact import solved
+from engine.generic.exact import View, solved
 from engine.generic.machines import position_of
 from engine.random import stream
 
 if TYPE_CHECKING:
     from engine.generic.runner import Runner
-
-
-class View(NamedTuple):
-    worths: list[float]  # of each move, to its player
-    shares: list[float]  # of each seat
 
 
 class Play:
@@ -97,7 +92,4 @@ class Play:
         if bot.kind != "optimal":
             worths, shares = self._call("view", self._bots.index(bot), stream(*self._game[:2], luck))
             return View(worths, shares if bot.kind == "mcts" else [])
-        (graph, values, _), position = solved(self._runner), self._call("position")
-        moves = range(first := graph.first_moves[position], first + graph.move_counts[position])
-        firsts = [sum(graph.chances[n] * values[graph.targets[n]] for n in graph.links_of_move(each)) for each in moves]
-        return View([1 - each if self.player else each for each in firsts], [values[position], 1 - values[position]])
+        return solved(self._runner).view(self._call("position"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,19 +17,31 @@ from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.kinds import UnsupportedError
 from engine.generic.compiler.program import FailedError
 from engine.generic.design import Design
-from engine.generic.driver import Setup
+from engine.generic.driver import STEP_WORDS, Setup
 from engine.generic.errors import MethodError, RulesError
-from engine.generic.exact import Odds, Solution
+from engine.generic.exact import Odds, Solution, View
 from engine.generic.explorer import Room
 from engine.generic.graph import Index
 from engine.generic.machines import GLOBAL_LUCK, NO_ROOM, Compiled, Plain, global_luck
 from engine.generic.mcts import MOST_SIMULATIONS, Tree
-from engine.generic.play import Play, View
+from engine.generic.play import Play
 from engine.generic.referee import MOST_MOVES, NEEDS_REDEAL
 
-__all__ = ["MOST_MOVES", "MOST_SIMULATIONS", "Bot", "Games", "Odds", "Play", "Runner", "Solution", "View", "prepare"]
+__all__ = [
+    "MOST_MOVES",
+    "MOST_SIMULATIONS",
+    "Bot",
+    "Games",
+    "Odds",
+    "Play",
+    "Runner",
+    "Solution",
+    "Trace",
+    "View",
+    "prepare",
+]
 
-_SHELF_WORDS, _TRIAL_GAMES = 1 << 22, 4
+_SHELF_WORDS, _TRIAL_GAMES, _MOST_OFFERS = 1 << 22, 4, 10_000
 _NO_BEST = Best(Index.sized(0), *[np.empty(0, np.int32).data] * 2)
 
 
@@ -37,6 +50,16 @@ class Games(NamedTuple):
     moves: NDArray[np.int64]
     turns: NDArray[np.int64]  # runs of moves by one seat
     metrics: dict[str, NDArray[Any]]
+
+
+class Trace(NamedTuple):
+    """One game. Its lists are by move."""
+
+    seats: list[int]
+    offers: list[Sequence[Any]]
+    made: list[int]  # the index among those
+    positions: list[int]  # in the solution, if a bot is `optimal`
+    winners: int
 
 
 def _bare(methods: Sequence[str]) -> tuple[str, ...]:
@@ -54,6 +77,7 @@ class Runner:
     metrics: dict[str, bool] = field(default_factory=dict)  # and whether each is a yes or no
     shuffles: bool = False
     usual_moves: float = 0.0
+    _offers: dict[int, Sequence[Any]] = field(default_factory=dict, init=False, repr=False)  # by their bits in a trace
 
     @property
     def compiled(self) -> bool:
@@ -132,6 +156,32 @@ class Runner:
             columns[name] = columns[name] != 0
         return Games(results[::3], results[1::3], results[2::3], columns)
 
+    def traces(self, bots: Sequence[Bot], key: int, games: range) -> list[Trace]:
+        """Play with fixed seats. Stepping is slow, so only a game that offers new moves is also stepped through."""
+        driver, steps = self.driver(bots), np.empty((MOST_MOVES, STEP_WORDS), int)
+        return [self._trace(driver, bots, key, number, steps) for number in games]
+
+    def _trace(self, driver: Any, bots: Sequence[Bot], key: int, number: int, steps: NDArray[np.int64]) -> Trace:
+        try:
+            winners = driver.trace(key, number, steps.ravel().data)
+        except FailedError as error:
+            self.begin(bots, key, number, False).finish()  # fails again, and then knows the moves
+            raise self.design.mistake(error.failure) from None
+        seats, made, names, positions = steps[: driver.progress()[1]].T.tolist()
+        offers: list[Any] = list(map(self._offers.get, names))
+        if None in offers:
+            if len(self._offers) > _MOST_OFFERS:
+                self._offers.clear()
+            play = self.begin([Bot("random")] * self.seats, key, number, False)
+            for place, index in enumerate(made):
+                offers[place] = self._offers[names[place]] = play.moves
+                play.make(index)
+        return Trace(seats, offers, made, positions, winners)
+
+    def views(self, positions: Sequence[int]) -> list[View]:
+        """How optimal play sees these positions of a trace."""
+        return list(map(exact.solved(self).view, positions))
+
     def begin(self, bots: Sequence[Bot], key: int, number: int, swap: bool) -> Play:
         return Play(self, bots, key, number, swap)
 
@@ -173,20 +223,28 @@ def _are_same(*both: Games) -> bool:
     return all(map(np.array_equal, *([*each[:3], *each.metrics.values()] for each in both)))
 
 
-def _compiled_or_plain(plain: Runner, machine: Callable[[], Compiled]) -> Runner:
+def _tried(plain: Runner, note: str | None = None) -> tuple[Runner, Games]:
+    if not _are_same(games := _trial(plain), _trial(plain)):
+        raise RulesError(
+            f"{plain.design.name} played other games on the same luck. Keep all that changes in self, set by start."
+        )
+    return replace(plain, note=note), games
+
+
+def _compiled_or_plain(plain: Runner, machine: Callable[[], Compiled]) -> tuple[Runner, Games]:
     """Compiled code is used only if it plays a few games just as plain Python does."""
     try:
         games = _trial(runner := replace(plain, machine=machine()))
     except UnsupportedError as error:
-        return replace(plain, note=plain.design.not_compiled(*error.args))
+        return _tried(plain, plain.design.not_compiled(*error.args))
     except RulesError as error:
         if issubclass(error.cause, OverflowError | TimeoutError | MemoryError):
             raise  # which plain Python would not notice, or not soon
         # Usually plain Python then fails too, and says why in its own words.
-        return replace(plain, note=plain.design.not_compiled(f"Only compiled, it fails: {error}", ""))
+        return _tried(plain, plain.design.not_compiled(f"Only compiled, it fails: {error}", ""))
     if _are_same(games, _trial(plain)):
-        return runner
-    return replace(plain, note=plain.design.not_compiled("Compiled, it played other games", "Please report that."))
+        return runner, games
+    return _tried(plain, plain.design.not_compiled("Compiled, it played other games", "Please report that."))
 
 
 def prepare(
@@ -209,13 +267,9 @@ def prepare(
     if global_luck() != before:
         raise design.mistake(Failure(None, MethodError, ("__init__", GLOBAL_LUCK)))
     identity = programs.key_of(kind, sources, sorted(settings.items()))
-    plain = runner = Runner(design, machine := Plain(game, sources, pulse), identity, cache)
-    if compile:
-        runner = _compiled_or_plain(plain, lambda: Compiled.of(machine, _example(design, genes), cache))
-    if not _are_same(games := _trial(runner), _trial(runner)):
-        raise RulesError(
-            f"{design.name} played other games on the same luck. Keep all that changes in self, set by start."
-        )
+    plain = Runner(design, machine := Plain(game, sources, pulse), identity, cache)
+    compiled = partial(Compiled.of, machine, _example(design, genes), cache)
+    runner, games = _compiled_or_plain(plain, compiled) if compile else _tried(plain)
     driver = plain.driver([Bot("random")] * design.seats)
     driver.play(1, 0, False, np.empty(3, int).data, np.empty(len(design.methods.metrics)).data)
     design.check_copyable(driver.game())

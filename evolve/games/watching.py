@@ -6,7 +6,7 @@ the two, and a second one measures their gap. Noise widens that as often as it r
 """
 
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ MOST_TURNS, MOST_DECISIONS = 100, 24  # that are looked at in one game
 DRAMA = {"lead_changes": False, "comebacks": True, "decided_at": True, "choices": False, "decisions": False}
 MATTER, USES, WORK = "decisions_that_matter", "uses", "work"
 _EQUAL = 1e-7
+_FAVOURITES = [f"favourite_{moment}" for moment in MOMENTS]
 
 
 class Step(NamedTuple):
@@ -64,31 +65,38 @@ def drama(shares: Floats, winners: int) -> dict[str, Any]:
         "comebacks": bool(is_won and own.min() <= LONG_SHOT / seats),
         "decided_at": (1 + max(np.flatnonzero(own < DECIDED), default=-1)) / turns if is_won else 1.0,
     }
-    for moment in MOMENTS:
-        now = shares[turns * moment // 100]
-        found[f"favourite_{moment}"] = float(won[now >= now.max() - _EQUAL].mean())
-    return found
+    moments = shares[turns * np.array(MOMENTS) // 100]
+    ahead = moments >= moments.max(axis=1, keepdims=True) - _EQUAL
+    return found | dict(zip(_FAVOURITES, (ahead @ won / ahead.sum(axis=1)).tolist(), strict=True))
 
 
-def _matters(first: Floats, second: Floats) -> int:
-    gap = second[first.argmax()] - second[first.argmin()] if np.ptp(first) else 0
+# A decision has few moves, for which plain lists are far quicker than arrays.
+def _matters(first: Sequence[float], second: Sequence[float]) -> int:
+    gap = second[first.index(max(first))] - second[first.index(min(first))]
     return int(gap >= STAKE) - int(gap <= -STAKE)
 
 
-def _uses(step: Step, worths: Floats, seats: int, is_exact: bool) -> Iterator[Use]:
-    """`worths` has a row for each estimate. In a game that is as good as won or lost, bots make any move."""
-    kinds, first = list(dict.fromkeys(step.moves)), worths[0]
-    is_open = first.max() > 2 * (1 - DECIDED) / seats and first.min() < DECIDED and np.ptp(first) > _EQUAL
-    if len(kinds) < 2 or not is_open:
+def _leads(moves: Sequence[Hashable], worths: Sequence[float]) -> dict[Hashable, tuple[float, float]]:
+    """By kind: the worth of its best move, and by how much that beats every other kind."""
+    best: dict[Hashable, float] = {}
+    for kind, worth in zip(moves, worths, strict=True):
+        best[kind] = max(worth, best.get(kind, worth))
+    *_, second, top = sorted(best.values())
+    return {kind: (own, own - (second if own == top else top)) for kind, own in best.items()}
+
+
+def _uses(step: Step, first: Sequence[float], second: Sequence[float], seats: int, is_exact: bool) -> Iterator[Use]:
+    """From two estimates. In a game that is as good as won or lost, bots make any move."""
+    most, least = max(first), min(first)
+    if len(set(step.moves)) < 2 or not (most > 2 * (1 - DECIDED) / seats and least < DECIDED and most - least > _EQUAL):
         return
-    best = np.full((len(kinds), len(worths)), -np.inf)
-    np.maximum.at(best, [kinds.index(each) for each in step.moves], worths.T)
-    clearly, ranked = _EQUAL if is_exact else STAKE, np.sort(best, axis=0)
-    leads = best - np.where(best == ranked[-1], ranked[-2], ranked[-1])
-    for kind, own, lead in zip(kinds, best, leads, strict=True):
-        is_made = kind == step.moves[step.chosen] or (is_exact and abs(own[0] - first[step.chosen]) <= _EQUAL)
-        needed, bettered = is_made and lead.min() > clearly, not is_made and lead.max() < -clearly
-        yield Use(kind, 1, int(is_made), int(needed), int(bettered), len(kinds))
+    clearly, leads = _EQUAL if is_exact else STAKE, _leads(step.moves, first)
+    others = leads if is_exact else _leads(step.moves, second)
+    for kind, (own, lead) in leads.items():
+        is_made = kind == step.moves[step.chosen] or (is_exact and abs(own - first[step.chosen]) <= _EQUAL)
+        both = lead, others[kind][1]
+        needed, bettered = is_made and min(both) > clearly, not is_made and max(both) < -clearly
+        yield Use(kind, 1, int(is_made), int(needed), int(bettered), len(leads))
 
 
 def reading(tally: Tally, name: str) -> Estimate:
@@ -109,6 +117,10 @@ class Spectator(Playable):
     @abstractmethod
     def record(self, match: Match, number: int) -> tuple[list[Step], int]:
         """One game's moves, and its winners with a bit for each seat."""
+
+    def records(self, match: Match) -> Iterator[tuple[list[Step], int]]:
+        """Those of all its games. A game may make them more quickly together."""
+        return (self.record(match, number) for number in match.games)
 
     @abstractmethod
     def shares(self, match: Match, number: int, steps: Sequence[Step]) -> Sequence[Sequence[float]]:
@@ -136,15 +148,16 @@ class Spectator(Playable):
     def _weighed(self, match: Match, number: int, decisions: list[Step]) -> dict[str, Any]:
         first = self.worths(match, number, decisions, 0)
         second = first if self.is_exact else self.worths(match, number, decisions, 1)
-        matter, uses = 0, dict[Hashable, Any]()
+        matter, uses = 0, defaultdict[Hashable, list[Any]](list)
         for step, *both in zip(decisions, first, second, strict=True):
-            matter += _matters(*(worths := np.array(both, float)))
-            for move, *counts in _uses(step, worths, self.table_size, self.is_exact):
-                uses[move] = uses.get(move, 0) + np.array(counts)
-        return {MATTER: matter / max(len(decisions), 1), USES: [Use(x, *own.tolist()) for x, own in uses.items()]}
+            one, two = map(list, both)
+            matter += _matters(one, two)
+            for use in _uses(step, one, two, self.table_size, self.is_exact):
+                uses[use.move].append(use[1:])
+        summed = [Use(move, *map(sum, zip(*own, strict=True))) for move, own in uses.items()]
+        return {MATTER: matter / max(len(decisions), 1), USES: summed}
 
-    def _watch(self, match: Match, number: int) -> dict[str, Any]:
-        steps, winners = self.record(match, number)
+    def _watch(self, match: Match, number: int, steps: list[Step], winners: int) -> dict[str, Any]:
         turns = [step for at, step in enumerate(steps) if not at or step.seat != steps[at - 1].seat]
         count = min(len(turns), MOST_TURNS)
         turns = [turns[len(turns) * at // count] for at in range(count)]
@@ -162,7 +175,7 @@ class Spectator(Playable):
         return found
 
     def play(self, match: Match) -> Columns:
-        games = [self._watch(match, number) for number in match.games]
+        games = [self._watch(match, number, *own) for number, own in zip(match.games, self.records(match), strict=True)]
         columns = {name: np.array([each[name] for each in games]) for name in games[0] if name != USES}
         return columns | {USES: np.fromiter((use for each in games for use in each.get(USES, ())), object)}
 

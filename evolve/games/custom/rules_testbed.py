@@ -3,13 +3,15 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import count, repeat
+from math import isnan
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import BeyondExactError
-from engine.generic.runner import MOST_MOVES, Bot, Play, Runner
+from engine.generic.runner import Bot, Runner, Trace, View
 from evolve.files import schema
 from evolve.files.persona_file import Player
 from evolve.games.custom.rules import RulesGame
@@ -24,30 +26,24 @@ _HOPELESS_COST = 2_000_000  # microseconds a game, past which no search plays at
 _JUDGES = {True: 400, False: 100}  # simulations, by whether the game is compiled
 _SAMPLED_GAMES, _SAMPLED_MOVES = 2000, {True: 2_000_000, False: 30_000}
 _DESCRIBED_GAMES, _DESCRIBED_MOVES = 20, 200
-_MOST_OWN_BOTS, _STEP_COST, _VIEW_COST = 12, 12, 25
+_MOST_OWN_BOTS = 12
+_STEP_COSTS, _VIEW_COSTS = {True: 2, False: 12}, {True: 12, False: 25}  # microseconds, by whether the judge is exact
 
 
-def _record(runner: Runner, bots: Sequence[Bot], key: int, number: int) -> tuple[list[Step], int]:
-    """A step's position is the list of all moves made, and its own place in it."""
-    play, steps, made = runner.begin(bots, key, number, False), list[Step](), list[int]()
-    while len(made) < MOST_MOVES and (moves := play.moves):
-        made.append(play.choose())
-        steps.append(Step(play.player, moves, made[-1], (made, len(steps))))
-        play.make(made[-1])
-    return steps, 0 if play.moves else play.winners
+def _steps(trace: Trace) -> list[Step]:
+    """A step's position is its game's trace, and its own place in that."""
+    return list(map(Step, trace.seats, trace.offers, trace.made, zip(repeat(trace), count())))
 
 
-def _revisited(runner: Runner, key: int, number: int, steps: Sequence[Step]) -> Iterator[Play]:
-    play, done = runner.begin([Bot("random")] * runner.seats, key, number, False), 0
-    for made, place in (each.position for each in steps):
-        for index in made[done:place]:
+def _views(runner: Runner, judge: Bot, key: int, number: int, steps: Sequence[Step], luck: int) -> list[View]:
+    if judge.kind == "optimal":
+        return runner.views([trace.positions[place] for trace, place in (each.position for each in steps)])
+    play, views = runner.begin([*[Bot("random")] * runner.seats, judge], key, number, False), []
+    for trace, place in (each.position for each in steps):
+        for index in trace.made[len(play.made) : place]:
             play.make(index)
-        done = place
-        yield play
-
-
-def _views(runner: Runner, judge: Bot, key: int, number: int, steps: Sequence[Step], luck: int) -> list[Any]:
-    return [play.view(judge, luck) for play in _revisited(runner, key, number, steps)]
+        views.append(play.view(judge, luck))
+    return views
 
 
 def _words(runner: Runner, moves: Sequence[Hashable]) -> list[str]:
@@ -84,16 +80,21 @@ def _cost(game: RulesGame, lengths: _Lengths, match: Match) -> float:
     return game.cost(match) * (lengths.searched if any(x.kind == "mcts" for x in game.bots_of(match.players)) else 1)
 
 
+def _filled(worths: list[float]) -> list[float]:
+    tried = [each for each in worths if not isnan(each)]
+    return [fmean(tried) if isnan(each) else each for each in worths]
+
+
 class RulesSpectator(Spectator):
     def __init__(self, game: RulesGame, lengths: _Lengths, is_exact: bool) -> None:
         self._game, self._lengths, self.table_size, self.is_exact = game, lengths, game.seats, is_exact
         judge = game.player("optimal" if is_exact else f"mcts-{_JUDGES[game.prepared.compiled]}", "ladder")
         self._judge = game.bots_of([judge, judge])[0]
         self.basis = "exact win shares" if is_exact else f"the searches of {judge.name}"
-        self._view_cost = _VIEW_COST + _cost(game, lengths, Match({}, (judge, judge))) / lengths.moves
+        self._view_cost = _VIEW_COSTS[is_exact] + _cost(game, lengths, Match({}, (judge, judge))) / lengths.moves
 
     def step_cost(self, match: Match) -> float:
-        return _STEP_COST + _cost(self._game, self._lengths, match) / self._lengths.moves
+        return _STEP_COSTS[self.is_exact] + _cost(self._game, self._lengths, match) / self._lengths.moves
 
     def cost(self, match: Match) -> float:
         moves, turns, _ = self._lengths
@@ -101,21 +102,27 @@ class RulesSpectator(Spectator):
         return moves * self.step_cost(match) + views * self._view_cost
 
     def is_compiled(self, match: Match) -> bool:
-        return self._game.is_compiled(match)
+        """Without searches it is mostly Python, and threads would only fight over that."""
+        return self._game.is_compiled(match) and not self.is_exact
+
+    def records(self, match: Match) -> Iterator[tuple[list[Step], int]]:
+        game = self._game.changed(match.changes)
+        traces = game.run(Runner.traces, self._game.bots_of(match.players), match.key, match.games)
+        return ((_steps(each), each.winners) for each in traces)
 
     def record(self, match: Match, number: int) -> tuple[list[Step], int]:
-        return self._game.changed(match.changes).run(_record, self._game.bots_of(match.players), match.key, number)
+        return next(self.records(match._replace(games=range(number, number + 1))))
 
     def _views(self, match: Match, number: int, steps: Sequence[Step], luck: int) -> list[Any]:
-        return self._game.changed(match.changes).run(_views, self._judge, match.key, number, steps, luck)
+        game = self._game.changed(match.changes) if match.changes else self._game
+        return game.run(_views, self._judge, match.key, number, steps, luck)
 
     def shares(self, match: Match, number: int, steps: Sequence[Step]) -> list[Any]:
         return [each.shares for each in self._views(match, number, steps, 0)]
 
     def worths(self, match: Match, number: int, steps: Sequence[Step], luck: int) -> list[Any]:
         """A move that the search never tried is worth the mean of those that it did."""
-        worths = (np.array(each.worths, float) for each in self._views(match, number, steps, luck + 1))
-        return [np.nan_to_num(each, nan=np.nanmean(each)) for each in worths]
+        return [_filled(each.worths) for each in self._views(match, number, steps, luck + 1)]
 
     def estimate_cost(self, steps: Sequence[Step], of_moves: bool) -> float:
         return self._view_cost

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engine.errors import BeyondExactError
+from engine.generic import exact
 from engine.generic.runner import MOST_MOVES, Bot
 from tests.engine.generic.support import EXAMPLES, OPTIMAL, RANDOM, WEIGHTED, coin_pig, own, runner_of
 
@@ -88,3 +89,26 @@ def test_positions_and_moves_that_only_look_alike_are_kept_apart(compile):
     runner = runner_of("LookAlikes", compile=compile)
     assert runner.solution().first_share == pytest.approx(1 / 8)
     assert runner.odds([own("seller"), RANDOM]).winners[1] == pytest.approx(1 / 8)
+
+
+def test_a_solution_is_stored_for_its_settings_and_solved_again_if_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(exact, "_SMALL", 0)
+    solves, solve = [], exact.optimised
+    monkeypatch.setattr(exact, "optimised", lambda *arguments: solves.append(1) or solve(*arguments))
+
+    def in_a_new_command(target):
+        exact._solved.clear()
+        pig = coin_pig(cache=tmp_path, target=target)
+        games = pig.play([OPTIMAL, RANDOM], 1, range(50), True)
+        view = pig.begin([OPTIMAL] * 2, 1, 0, False).view(OPTIMAL)
+        return pig.solution(), pig.positions(10**4), pig.positions(3), games.moves.tolist(), view
+
+    first = in_a_new_command(5)
+    assert (in_a_new_command(5), len(solves)) == (first, 1)
+    (path,) = tmp_path.glob("*.solution")
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2] + b"damage" + data[len(data) // 2 + 6 :])
+    assert (in_a_new_command(5), len(solves)) == (first, 2)
+    shares = [in_a_new_command(target)[0].first_share for target in (3, 4)]
+    assert shares == pytest.approx([6 / 11, 2236 / 4165], abs=1e-11)
+    assert len(list(tmp_path.glob("*.solution"))) == 2

@@ -44,6 +44,26 @@ def test_every_bot_plays_the_same_games_compiled_and_plain(bots):
     assert_same_games(both_ways("MoodyPig", COIN_PIG, players=len(bots)), bots)
 
 
+@pytest.mark.parametrize("compile", [True, False])
+def test_a_trace_is_the_game_as_it_is_stepped_through(compile):
+    pig, bots = coin_pig(compile=compile, target=6), [OPTIMAL, MCTS]
+    for number, trace in enumerate(pig.traces(bots, 5, range(6))):
+        play, views = pig.begin(bots, 5, number, False), pig.views(trace.positions)
+        for seat, offer, made, view in zip(trace.seats, trace.offers, trace.made, views, strict=True):
+            assert (play.player, play.moves, play.view(OPTIMAL), play.choose()) == (seat, offer, view, made)
+            play.make(made)
+        assert (play.moves, play.winners) == ([], trace.winners)
+
+
+def test_traces_tell_apart_what_is_on_offer():
+    caravan = runner_of("Caravan", EXAMPLES / "caravan.py", players=3)
+    for number, trace in enumerate(caravan.traces([RANDOM] * 3, 5, range(20))):
+        play = caravan.begin([RANDOM] * 3, 5, number, False)
+        for offer, made in zip(trace.offers, trace.made, strict=True):
+            assert play.moves == offer
+            play.make(made)
+
+
 def test_lists_that_share_parts_outlast_the_collector():
     assert_same_games(both_ways("Collector"), [Bot("mcts", 3), WEIGHTED], games=2)
 
