@@ -35,12 +35,16 @@ def simulation():
     )
     expert = Pairing(setup(), (EXPERT, PERSONAS["greedy"]), False, 1)
     yield Figure("an expert against greedy, one core", 200_000 / seconds_of(expert.play, range(200_000)), "games/s")
+
+
+def classes():
+    """The goals are 5 and 200 times the 0.145 of the baseline that a class played in version 0.1.0."""
     Path("bot.py").write_text(CLASS)
-    yield Figure(
-        "a Python class against greedy, one core",
-        _rate(api.run("match", p1="bot.py:Timid", games=200, workers=0)),
-        "games/s",
-    )
+    for how, compiles, games, least in (("plain", False, 2000, 0.73), ("compiled", True, 100_000, 29)):
+        batch = {"p1": "bot.py:Timid", "games": games, "compile": compiles, "workers": 0}
+        rounds = [(baseline.games_per_second(500), _rate(api.run("match", **batch))) for _ in range(7)]
+        yield Figure(f"a {how} Python class against greedy, one core", median(ours for _, ours in rounds), "games/s")
+        yield Figure("the same, against the baseline", median(ours / plain for plain, ours in rounds), "×", least=least)
 
 
 def workers():
@@ -151,4 +155,4 @@ def bounds():
     yield Figure("checking the bounds, of a default evolution", 100 * checking / whole, "%", most=4)
 
 
-PARTS = (simulation, tables, workers, memory, exact, evolution, bounds, scale)
+PARTS = (simulation, classes, tables, workers, memory, exact, evolution, bounds, scale)

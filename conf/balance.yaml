@@ -34,11 +34,11 @@ budget:
   rounds: null            # end after this many rounds; with neither, mine never ends and others take search.rounds,
                           # or fewer if a game from its rules has slow bots
 population: 48            # combinations in a round of any search but grid
-games: null               # for each combination at first; null: 1000, or 200 with stronk or a Python class
+games: null               # for each combination at first; null: 1000, or 200 with stronk or an uncompiled class
 racing: 3                 # heats in a round; after each, the better half goes on and doubles its games
 finalists: 32             # leaders that race for a place in the top
 top: 10                   # how many are measured on fresh games and reported
-fresh_games: null         # for each of those; null: 100000, or 5000 with stronk or a Python class
+fresh_games: null         # for each of those; null: 100000, or 5000 with stronk or an uncompiled class
 slow_games: 0.1           # the share of the games that is played where the ideal names far slower bots
 screen: 4                 # those bots play only rules that are otherwise off by at most this many tolerances
 effects: 7                # values of each setting in the plots; 0 leaves them out

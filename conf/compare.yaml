@@ -20,4 +20,4 @@ defaults:
 
 players: []               # two or more names, files or folders; each plays the pool, and none plays another
 method: auto              # exact, simulate, or auto: exact where the rules allow, unless you give games
-games: null               # for each player against each opponent; null: 100000, or 1000 with a Python class
+games: null               # for each player against each opponent; null: 100000, or 1000 with an uncompiled class

@@ -40,7 +40,7 @@ objective: mean           # mean: the weighted win share against the pool; worst
                           # three of win_share, worst, mean_turn, farkle_rate, turns, or of another game's metrics
 games: null               # against each opponent in a generation's first round; null: the genome's own number
 fresh_games: null         # against each opponent, for the reported results; null: 200000, or fewer in a game of your own
-class_games: 0.005        # the share of these games that is played against a slow Python class
+class_games: 0.005        # the share of these games that is played against a class that is not compiled
 holdout: []               # opponents that are reported but never trained on
 start: []                 # personas, files or folders that the search starts from
 league: false             # past champions join the pool, each with weight 1

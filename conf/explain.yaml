@@ -23,4 +23,4 @@ points: 21                # evenly spaced values of each gene; more are added at
 map_points: 11            # the same, for the map of the two most important genes
 ranges: {}                # +ranges.threshold=[0,3000] replaces a gene's range, which is otherwise its genome's
 method: auto              # exact, simulate, or auto: exact where the rules allow, unless you give games
-games: null               # for each value against each opponent; null: 50000, or 1000 with a Python class
+games: null               # for each value against each opponent; null: 50000, or 1000 with an uncompiled class

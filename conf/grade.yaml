@@ -21,5 +21,5 @@ defaults:
 
 persona: custom           # a persona's name or file
 habits: 6                 # how many of its costliest habits to list
-games: null               # of a simulated grade, for each opponent; null: 20,000, or 1,000 with a Python class
+games: null               # of a simulated grade, for each opponent; null: 20,000, or 1,000 with an uncompiled class
 seed: 0                   # of those games' dice

@@ -37,7 +37,7 @@ p5_dice: null
 p6_dice: null
 p7_dice: null
 p8_dice: null
-games: null               # null: 100000, or fewer with a Python class or mcts; rounded up to whole deals if seats swap
+games: null               # null: 100000, or fewer with an uncompiled class or mcts; rounded up to whole deals if seats swap
 seats: fixed              # fixed: p1 starts; swap: each deal is played in every rotation of the seats
 method: simulate          # simulate or exact
 per_game: false           # also write games.csv, a row for each game

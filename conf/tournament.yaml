@@ -19,5 +19,5 @@ defaults:
   - common/store
   - common/output
 
-games: null               # in which each pair meets; null: 100000, or 1000 with a Python class
+games: null               # in which each pair meets; null: 100000, or 1000 with an uncompiled class
 method: simulate          # simulate or exact

@@ -1,2 +1,2 @@
 # @package _global_
-compile: true             # false plays a game from its rules as plain Python, so that its print() calls run
+compile: true             # false runs a game from its rules, or a persona that is a class, as plain Python

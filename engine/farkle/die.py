@@ -42,10 +42,13 @@ class Die(Checked):
         if not any(self.weights):
             raise SettingError("weights", f"{self.id} needs a weight above 0 for at least one face")
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # a class's view looks its dice up at every throw
+
     @property
     def faces(self) -> tuple[int, ...]:
         """What it shows, in the order of its weights."""
-        return (JOKER if self.joker else 1, *FACES[1:])
+        return JOKER if self.joker else 1, 2, 3, 4, 5, 6
 
 
 ORDINARY = Die("ordinary", (1, 1, 1, 1, 1, 1), name="Ordinary die")

@@ -54,11 +54,14 @@ class Hands:
         # By hand. The faces of an ordered throw are those of these dice, in this order.
         self.dice: list[DiceSet] = [tuple([self.kinds[kind] for kind in hand]) for hand in self._kinds]
         self.whole = len(self.dice) - 1
+        self._by_dice = {each: number for number, each in enumerate(zip(self.dice, self.triples, strict=True))}
         self.are_fair = len(self.kinds) == 1 and len(set(dice[0].weights)) == 1  # and all alike
 
     def number(self, dice: Iterable[Die], triple: Dice = ()) -> int:
         """The hand of these dice, in any order."""
         wanted = tuple(dice)
+        if (known := self._by_dice.get((wanted, triple))) is not None:
+            return known
         if Counter(wanted) - Counter(self.dice[self.whole]):
             part, whole = (", ".join(die.id for die in each) for each in (wanted, self.dice[self.whole]))
             raise SettingError("thrown", f"[{part}] are not among the player's dice, which are [{whole}]")

@@ -129,7 +129,7 @@ def _scoring(melds: Melds, unit: int, jokers: bool) -> _Scoring:
     return _Scoring(points, after, marks, melds.no_meld // unit, melds.keep == "all")
 
 
-def _layout(shape: Shape, has_triples: bool) -> _Layout:
+def layout_of(shape: Shape, has_triples: bool) -> _Layout:
     numbers = hand_numbers(shape, has_triples)
     kind, left = np.zeros((len(numbers), 6), np.int64), np.zeros((len(numbers), 2**6), np.int64)
     for (hand, _), number in numbers.items():
@@ -146,7 +146,7 @@ def _layout(shape: Shape, has_triples: bool) -> _Layout:
 
 @lru_cache(maxsize=96)
 def _without_chances(melds: Melds, unit: int, shape: Shape, leading: bool) -> Throws:
-    layout = _layout(shape, melds.add_to_triple)
+    layout = layout_of(shape, melds.add_to_triple)
     ways = 6**layout.size
     first_roll = np.append(0, np.cumsum(ways[1:]) - ways[1:])
     scoring = _scoring(melds, unit, any(joker for _, joker in shape))

@@ -10,6 +10,7 @@ import numpy as np
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.habits import habits
 from engine.farkle.exact.solution import opening_shares
+from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import both_games, seats_of
 from engine.farkle.personas.solved import Optimal
 from engine.farkle.rules import Rules, Setup
@@ -110,6 +111,9 @@ def grade(
     seats = seats_of(solutions.knowing(player.persona, rules, other_dice), setup)
     games = both_games(seats, seats_of(optimal, setup))
     solutions.watcher.progress("Pricing its habits", None)
+    if most_habits and isinstance(player.persona, Scripted):
+        most_habits = 0
+        solutions.watcher.note("The habits of a Python class are not priced.")
     found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
     return Grade(
         **in_pool,

@@ -77,6 +77,7 @@ def run(job: Job, session: Session) -> Graded:
         return Graded(persona=player.name, grade=graded, game=game.stated())
     solutions, other_dice = Solutions(settings.root, session.watcher), settings.dice_of("p2_dice")
     stated = StatedGame.of_farkle(settings.setup, player.persona.dice, other_dice)
+    stated = replace(stated, compiled=game.stated().compiled)
     asked = player, pool, settings.setup, solutions, settings.habits, other_dice
     if not _is_simulated(game):
         return Graded(persona=player.name, grade=grade(*asked), game=stated)

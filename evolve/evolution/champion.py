@@ -15,6 +15,7 @@ from evolve.evolution.settings import Job
 from evolve.files.persona_file import Player, player_from
 from evolve.files.yaml_data import read_yaml
 from evolve.games.farkle.game import FarkleGame
+from evolve.games.farkle.matches import has_class
 from evolve.games.game import Exact, Solvable, is_exact
 from evolve.games.pool_play import PoolPlay, match_seeds
 from evolve.runs.session import Session
@@ -55,6 +56,7 @@ def _exact_shares(job: Job, against: PoolPlay, champion: Player[Any], session: S
         return {}
     game, is_asked = job.game, job.settings.fitness == "exact"
     covered = {at: each for at, each in enumerate(against.pool) if not game.is_slow(each.player)}
+    covered = {at: each for at, each in covered.items() if is_asked or not has_class([each.player])}
     if isinstance(game, Solvable) and not is_asked:  # it may have any number of positions
         covered = {at: each for at, each in covered.items() if is_exact(game, "auto", None, [each.player])}
     try:

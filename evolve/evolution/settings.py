@@ -116,7 +116,7 @@ def implied_options(config: Mapping[str, Any]) -> dict[str, str]:
 
 def idle_settings(job: Job) -> Iterator[Condition]:
     is_slow, is_dice = any(job.game.is_slow(each.player) for each in (*job.pool, *job.holdout)), job.search == "dice"
-    yield not is_slow, "class_games", "without a Python class to play"
+    yield not is_slow, "class_games", "without an uncompiled Python class to play"
     yield job.search != "self-play", "self_play.*", "without pool=self"
     yield is_dice and not job.holdout, "fresh_games", "with genome=dice, unless there is a holdout"
     yield is_dice, "finalists", "with genome=dice, which has genome.leaders"

@@ -4,6 +4,7 @@ Only the command line and the user's own config folder may name code; data files
 """
 
 import inspect
+import os
 import re
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -65,6 +66,18 @@ class UserCode:
     def files(self) -> list[str]:
         own = self.origin if self.source is not None else inspect.getfile(load_module(self.origin, None, ()))
         return [own, *(each.path for each in self.neighbours)]
+
+    @property
+    def texts(self) -> dict[str, str | bytes]:
+        """By file."""
+        own = Path(self.files[0]).read_bytes() if self.source is None else self.source
+        return {self.files[0]: own} | {each.path: each.source for each in self.neighbours}
+
+    @property
+    def cache(self) -> Path:
+        """For compiled code: beside the file, as Python's own, and never among the outputs, which people hand on."""
+        chosen = os.environ.get("NUMBA_CACHE_DIR")
+        return Path(chosen, "games") if chosen else Path(self.files[0]).parent / "__pycache__"
 
     def load(self) -> Any:
         try:

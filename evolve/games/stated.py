@@ -30,7 +30,7 @@ class StatedGame(Result):
     even_share: float | None = optional()  # at a table of more than two, and of any match
     game: str | None = optional()
     settings: Fields | None = optional()
-    compiled: bool | None = optional()  # of a game from its rules
+    compiled: bool | None = optional()  # of a game from its rules, or of all personas that are classes
 
     @classmethod
     def of_farkle(cls, setup: Setup, *sets: DiceSet) -> Self:

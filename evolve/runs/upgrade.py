@@ -45,12 +45,16 @@ def _fill(data: Any, absent: Data) -> None:
         data |= {key: copy.deepcopy(value) for key, value in absent.items() if key not in data}
 
 
-def _origins(data: Any) -> Iterator[Data]:
-    """What each champion among the stored players says of the game that it evolved for."""
-    if isinstance(data, dict) and isinstance(data.get("origin"), dict):
-        yield data["origin"]
+def _mappings(data: Any) -> Iterator[Data]:
+    if isinstance(data, dict):
+        yield data
     for part in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
-        yield from _origins(part)
+        yield from _mappings(part)
+
+
+def _origins(data: Any) -> list[Data]:
+    """What each champion among the stored players says of the game that it evolved for."""
+    return [each["origin"] for each in _mappings(data) if isinstance(each.get("origin"), dict)]
 
 
 def _former_defaults(record: Data) -> list[str]:
@@ -126,5 +130,10 @@ def upgrade(record: Data, version: int) -> None:
     _fill(settings, _ABSENT.get(record["command"], _ANY_GAME))
     _fill(settings.get("challengers"), _CHALLENGERS)
     _fill(settings.get("pool"), {"self_play": False, "seating": "copies"})
+    # A persona that is a class ran as plain Python, and so in fewer games.
+    for each in _mappings(None if settings.get("game") else settings):
+        if {"name", "class"} <= each.keys() and "compile" not in each:
+            each["compile"] = settings["compile"] = False
+            record["overrides"] = _amended(record["overrides"], ["compile=false"])
     if version < 4:
         _to_version_4(record)

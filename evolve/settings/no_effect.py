@@ -60,7 +60,7 @@ def _conditions(job: Any, config: Config, given: list[str], is_farkle: bool) -> 
     if {"compile", "exact"}.intersection(given) and not (
         getattr(job, "game", None) and "compiled" in job.game.fields()
     ):
-        yield True, "compile", "without a game from its rules"
+        yield True, "compile", "without a game from its rules or a persona that is a Python class"
         yield not is_farkle, "exact", "without game=farkle or a game from its rules"
     if is_farkle and any(key.startswith(("custom.", "personas.")) for key in given):
         named = Roster(replace(job.settings, personas=config["personas"], custom=config["custom"])).named

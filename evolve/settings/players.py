@@ -1,14 +1,15 @@
 """From what the user typed for a player to the persona that plays."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from engine.errors import BeyondExactError, UserError
+from engine.errors import UserError
 from engine.farkle.exact.limits import MATCH_STEPS, check_covered
 from engine.farkle.exact.mean_turn import check_mean_turn
+from engine.farkle.exact.seat import Seat
 from engine.farkle.exact.solve import check_solvable
 from engine.farkle.hands import check_shared_dice
 from engine.farkle.personas.scripted import Bot, Scripted
@@ -28,16 +29,23 @@ from evolve.settings.dice import holding
 from evolve.settings.recorded import Store
 from evolve.settings.rules import changes_since
 
+if TYPE_CHECKING:
+    from engine.farkle.simulate.compiled_classes import Compiled
+
 # The settings that name whoever a command is about. Any other player is on the other side.
 SUBJECTS = ("p1", "persona", "players", "start")
 
 
 @dataclass(frozen=True)
 class ClassPersona(Scripted):
-    """A user's class with a method `choose(view)`, and perhaps `take_over(offer)`."""
+    """A user's class with a method `choose(view)`, and perhaps `take_over(offer)`.
+
+    The compiler is imported only once there is such a class.
+    """
 
     kind = "python"
     code: UserCode
+    state: str = ""  # of a new bot and its constants, so that what was compiled for others is not taken for it
 
     def bot(self) -> Bot:
         try:
@@ -48,13 +56,33 @@ class ClassPersona(Scripted):
             raise UserError(f"{self.code.name} has no method choose(self, view)")
         return bot
 
+    def sources(self) -> tuple[Mapping[str, str | bytes], Path]:
+        return self.code.texts, self.code.cache
+
+    def compiled(self, rules: Rules) -> "Compiled | None":
+        from engine.farkle.simulate.classes import compiled_form
+
+        return compiled_form(self, rules)
+
+    def note(self, rules: Rules) -> str:
+        from engine.farkle.simulate.classes import plain_note
+
+        return plain_note(self, rules)
+
+    def seat(self, setup: Setup) -> Seat:
+        from engine.farkle.simulate.class_turn import ClassSeat
+
+        return ClassSeat(self, setup)
+
     def describe(self, rules: Rules) -> str:
         return inspect.getdoc(self.code.load()) or f"It is the Python class {self.code.name}."
 
 
-def _class_player(reference: str, name: str | None = None) -> Player:
-    persona = ClassPersona(UserCode.named(reference))
-    persona.bot()
+def _class_player(reference: str, name: str | None = None, compile: bool = True) -> Player:
+    from engine.farkle.simulate.compiled_classes import state_of
+
+    persona = ClassPersona(UserCode.named(reference), compile=compile)
+    persona = replace(persona, state=state_of(persona.bot(), persona.code.texts))
     return Player(name or persona.code.name, persona)
 
 
@@ -83,8 +111,9 @@ class Roster:
             dice = read_set(reference.dice, catalogue, f"{key}.dice", (self.settings.rules.dice,))
             return holding(self.read(reference.player, key, beside), dice)
         if isinstance(reference, dict):
-            if beside is None and reference.keys() - set(SET_KEYS) == {"name", "class"}:
-                player = _class_player(str(reference["class"]), str(reference["name"]))
+            if beside is None and reference.keys() - {*SET_KEYS, "compile"} == {"name", "class"}:
+                compile = schema.read_value(bool, reference.get("compile", True), f"{key}.compile")
+                player = _class_player(str(reference["class"]), str(reference["name"]), compile)
                 return holding(player, set_from(reference, catalogue, key))
             return player_from(reference, "unnamed", key, catalogue)
         text, where = schema.read_value(str, reference, key), located(reference)
@@ -108,8 +137,8 @@ class Roster:
 
 def stored(player: Player) -> dict[str, Any]:
     """The player written out, so that a stored job does not depend on files that may change."""
-    if isinstance(player.persona, ClassPersona):
-        return {"name": player.name, "class": str(player.persona.code)} | set_data(player.persona.dice)
+    if isinstance(persona := player.persona, ClassPersona):
+        return {"name": player.name, "class": str(persona.code), "compile": persona.compile} | set_data(persona.dice)
     return player.as_data()
 
 
@@ -122,14 +151,14 @@ def check_playable(players: Iterable[Player], rules: Rules, exact: bool) -> None
             cause = f"{held}, but these rules are played with {rules.dice}."
             raise UserError(advised(cause, "Give it others with p1_dice= or p2_dice=.", "Choose other dice for it."))
         check_shared_dice(rules, [players[0].persona.dice, dice])
-        if exact and isinstance(player.persona, Scripted):
-            raise BeyondExactError(f"Exact methods cannot look inside the Python class {player.name}.")
         if isinstance(player.persona, Solved):
             check_solvable(rules, player.persona.dice)
         if isinstance(player.persona, MaxScore):
             check_mean_turn(rules, player.persona.dice)
     if exact:
         check_covered(rules, MATCH_STEPS)
+        for persona in (each.persona for each in players if isinstance(each.persona, Scripted)):
+            persona.seat(Setup(rules))
 
 
 def origin_notes(players: Iterable[Player], setup: Setup) -> list[str]:

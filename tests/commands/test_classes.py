@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import pytest
 
 from evolve import api
 from evolve.files import watchdog
+from evolve.files.user_code import UserCode
 from tests.balance.support import quick
 from tests.support import TINY
 
@@ -15,6 +17,20 @@ class Greedy:
     def choose(self, view):
         keep = view.keeps[0]
         return keep, view.turn + keep.points >= 700 or (len(view.dice) - len(keep.dice) or 6) <= 2
+
+class Chaser:
+    def choose(self, view):
+        return view.keeps[0], view.me + view.turn >= view.opponent
+
+class Talker(Greedy):
+    def choose(self, view):
+        print(end="")
+        return super().choose(view)
+
+class Gambler:
+    def choose(self, view):
+        import random
+        return view.keeps[0], random.random() < 0.5
 
 class Cheat:
     def choose(self, view):
@@ -74,10 +90,76 @@ def test_an_illegal_move_is_reported_with_the_position():
         api.run("match", p1="bots.py:Cheat", seed=1)
 
 
-@pytest.mark.parametrize("words", ["match method=exact p1=", "grade persona=", "solve against="])
-def test_exact_methods_refuse_it_by_name(words):
-    with pytest.raises(api.UserError, match="Python class Greedy"):
-        api.run(*f"{words}bots.py:Greedy".split())
+@pytest.mark.parametrize(
+    ("words", "field"),
+    [
+        ("match method=exact p2=random p1=", "p1_share"),
+        ("grade pool.members=[random] persona=", "vs_optimal"),
+        ("solve against=", "best_response"),
+    ],
+)
+def test_exact_methods_follow_a_class_that_plays_by_the_turn_alone(words, field):
+    rules = "rules.target=2000 rules.dice=5"
+    mine, built_in = (api.run(*f"{words}{each} {rules}".split()) for each in ("bots.py:Greedy", "greedy"))
+    assert mine[field] == pytest.approx(built_in[field], abs=1e-6)
+    with pytest.raises(api.UserError, match=r"Python class Chaser: it reads view\.me"):
+        api.run(*f"{words}bots.py:Chaser".split())
+
+
+def test_a_batch_says_whether_it_is_compiled_and_has_as_many_games_as_that_allows():
+    compiled, plain, unwanted, built_in = (
+        api.run("match", "rules.target=500", *words.split(), seed=1, workers=0)
+        for words in ("p1=bots.py:Greedy", "p1=bots.py:Talker", "p1=bots.py:Greedy compile=false", "p1=greedy")
+    )
+    assert [(x["compiled"], x["games"]) for x in (compiled, plain, unwanted)] == [(True, 100_000), *[(False, 1000)] * 2]
+    assert "compiled" not in built_in and built_in["p1_share"] == compiled["p1_share"]
+    assert plain["p1_share"] == unwanted["p1_share"] and not compiled["notes"] and not unwanted["notes"]
+    assert "bots.py, line 16: `print` is not compiled" in plain["notes"][0]
+
+
+TUNED = """
+class Style:
+    extra = 0
+STYLE = Style()
+class Bot:
+    def __init__(self):
+        self.limit = int(open("limit.txt").read())
+    def choose(self, view):
+        return view.keeps[0], view.turn >= self.limit + STYLE.extra
+"""
+
+
+def test_a_compiled_class_follows_what_is_changed_between_runs():
+    Path("tuned.py").write_text(f"{TUNED}# {Path.cwd()}\n")
+    Path("limit.txt").write_text("0")
+    style, shares = UserCode.named("tuned.py:STYLE").load(), []
+    for limit, style.extra in ((300, 0), (1500, 0), (1500, -1200)):
+        Path("limit.txt").write_text(str(limit))
+        result = api.run("match", "rules.target=2000", p1="tuned.py:Bot", games=200, seed=1)
+        shares += [result["p1_share"]] if result["compiled"] else []
+    assert shares[0] == shares[2] > shares[1]
+
+
+@pytest.mark.parametrize("command", ["match", "play"])
+def test_the_global_generator_is_refused(command):
+    with pytest.raises(api.UserError, match="Gambler draws from a global generator"):
+        api.run(command, "p1=bots.py:Gambler", "rules.target=2000", seed=1)
+
+
+def test_evolve_plays_all_its_games_against_a_compiled_class_unless_the_run_began_without():
+    def evolve(member, *words):
+        words = *TINY, "rules.target=500", "widen=false", f"pool.members=[{member}]", *words
+        return api.run("evolve", *words, workers=0, track=False)
+
+    built_in, compiled = evolve("greedy", "seed=1"), evolve("bots.py:Greedy", "seed=1")
+    assert compiled["compiled"] and compiled["win_share"] == built_in["win_share"]
+    unbroken, begun = (evolve("bots.py:Greedy", "seed=1", "compile=false", f"generations={each}") for each in (3, 1))
+    record = json.loads((path := Path(begun["output_dir"], "run.json")).read_text())  # made as version 0.1.0 wrote it
+    del record["settings"]["compile"], record["settings"]["pool"]["members"][0]["player"]["compile"]
+    path.write_text(json.dumps(record))
+    resumed = api.run("evolve", resume=begun["output_dir"], generations=3, trust_code=True, workers=0)
+    assert not resumed["compiled"] and resumed["games"] == unbroken["games"] < compiled["games"]
+    assert resumed["win_share"] == unbroken["win_share"]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class Answer(Solved):
         if not any(each.weight for each in self.opponents):
             raise SettingError("opponents", "list at least one persona to answer, with a weight above 0")
         if any(isinstance(each.persona, Scripted) for each in self.opponents):
-            raise SettingError("opponents", "exact methods cannot look inside a Python class, so it has no answer")
+            raise SettingError("opponents", "an answer is data, so it cannot hold a Python class")
 
     def opponents_seats(self, rules: Rules) -> list[tuple[Seat, Seat]]:
         return [_kept_seats(facing(each.persona, self.dice), Setup(rules, self.endgame)) for each in self.opponents]

@@ -1,19 +1,27 @@
-"""A persona written in plain Python. It plays through the told game, and no exact method covers it."""
+"""A persona that is a user's class: what it sees, how it is asked, and the words for its mistakes."""
 
+import traceback
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
 
 from engine.compiled import frozen
+from engine.errors import BeyondExactError, UserError
 from engine.farkle.choices import SetAside, choices
 from engine.farkle.die import DiceSet, faces_text
+from engine.farkle.exact.seat import Seat
 from engine.farkle.hands import hands_under
 from engine.farkle.patterns import Dice
 from engine.farkle.personas.base import Persona, dice_words
-from engine.farkle.rules import Rules
+from engine.farkle.rules import Rules, Setup
 from engine.farkle.scoring import Keep, dice_left
 from engine.farkle.style import Style
+
+Result = TypeVar("Result")
 
 
 class View(NamedTuple):
@@ -103,6 +111,16 @@ class Bot(Protocol):
 
 @dataclass(frozen=True)
 class Scripted(Persona):
+    compile: bool = field(default=False, kw_only=True)  # whether to try. That takes its `sources`
+
+    def sources(self) -> tuple[Mapping[str, str | bytes], Path | None]:
+        """The text of each of its files, and a folder for compiled code."""
+        return {}, None
+
+    def seat(self, setup: Setup) -> Seat:
+        """It as the exact methods take it, in the first seat."""
+        raise BeyondExactError("Exact methods cannot follow a Python class that is not compiled.")
+
     @abstractmethod
     def bot(self) -> Bot:
         """A new bot, for one game."""
@@ -113,3 +131,40 @@ class Scripted(Persona):
     def style(self, rules: Rules, unit: int) -> Style:
         # Only its plan is used, for the minimums and endgame sense.
         return Style(frozen([[0] * 7]), seeks_landing=False)
+
+
+def _failed(bot: Any, method: str, seen: View | Offer, error: BaseException) -> UserError:
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [f" ({each.filename}, line {each.lineno})" for each in frames if each.filename == frames[0].filename]
+    return UserError(
+        f"{type(bot).__name__}.{method} failed ({seen}): {type(error).__name__}: {error}{''.join(own[-1:])}"
+    )
+
+
+def ask_keep(bot: Bot, view: View, legal: Callable[[Any], Result]) -> tuple[Result, bool]:
+    """What `legal` makes of the dice that it names, and whether it would bank."""
+    try:
+        answer = bot.choose(view)
+    except (Exception, SystemExit) as error:
+        raise _failed(bot, "choose", view, error) from error
+    try:
+        keep, banks = answer
+        if not isinstance(banks, (bool, np.bool_)):
+            raise TypeError
+        return legal(keep), bool(banks)
+    except UserError as error:
+        raise UserError(f"{type(bot).__name__}: {error}") from None
+    except (TypeError, ValueError):
+        raise UserError(
+            f"{type(bot).__name__}.choose returned {answer!r} ({view}); return (dice to keep, True or False)"
+        ) from None
+
+
+def ask_take_over(bot: Any, offer: Offer) -> bool:
+    try:
+        answer = bot.take_over(offer)
+    except (Exception, SystemExit) as error:
+        raise _failed(bot, "take_over", offer, error) from error
+    if not isinstance(answer, (bool, np.bool_)):
+        raise UserError(f"{type(bot).__name__}.take_over returned {answer!r} ({offer}); return True or False")
+    return bool(answer)

@@ -16,6 +16,7 @@ from engine.farkle.exact.solve import solve
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.classic import Fixed
+from engine.farkle.personas.scripted import Scripted
 from engine.farkle.rules import Rules, Setup
 from engine.threads import in_threads
 
@@ -23,7 +24,10 @@ Seats = tuple[Seat, Seat]
 
 
 def new_seats(persona: Persona, setup: Setup) -> Seats:
-    first = Seat(setup.rules, compile_persona(persona, setup), 0, persona.dice)
+    if isinstance(persona, Scripted):
+        first = persona.seat(setup)
+    else:
+        first = Seat(setup.rules, compile_persona(persona, setup), 0, persona.dice)
     return first, first.opposite()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from engine.errors import UserError
-from engine.farkle.choices import SetAside, choices, first_way
+from engine.farkle.choices import Lying, SetAside, choices
 from engine.farkle.dice import MOST_THROWS, coin, faces, offer_coin, ordered_throw, retry_index, rolled_for
 from engine.farkle.die import DiceSet, faces_text
 from engine.farkle.hands import check_shared_dice, hands_under
@@ -70,7 +70,7 @@ class Throw(NamedTuple):
     places: tuple[int, ...] = ()  # of the dice set aside, from 0
 
 
-class GameState:
+class GameState(Lying):
     """The dice lie thrown: look at `view`, then `play` a move, or None if there are no `keeps`.
 
     Only while there is an `offer` to take over do none lie there, and the move answers that.
@@ -143,7 +143,7 @@ class GameState:
         return coin(self._deal, self.turns, self._throw_index)
 
     @property
-    def view(self) -> View:
+    def view(self) -> View:  # type: ignore[override]
         position, unit = self.position, self.tables.unit
         me, least = position.me, minimum(self.tables, position.me.opened) * unit
         # By position, since a class asks for every throw and keywords take twice as long.
@@ -183,26 +183,6 @@ class GameState:
         self.room = room(tables, self.position) * tables.unit - self.turn if tables.lands else None
         self.wins_at_once = tables.instant_wins and wins_at_once(melds, self.dice)
         self.keeps = () if self.wins_at_once else legal_keeps(melds, self.dice, self.hands.triples[hand], self.room)
-
-    def legal(self, dice: Sequence[int]) -> Keep:
-        wanted = tuple(sorted(dice))
-        for keep in self.keeps:
-            if keep.dice == wanted:
-                return keep
-        sets = ", ".join(faces_text(keep.dice) for keep in self.keeps)
-        raise UserError(f"keeping {faces_text(wanted)} is illegal ({self.view}); the legal sets are {sets}")
-
-    def legal_faces(self, dice: Sequence[int]) -> SetAside:
-        """The choice that keeps these faces and leaves the dice listed first."""
-        return first_way(self.hands, self.hand, self.dice, self.legal(dice))
-
-    def legal_places(self, places: Sequence[int]) -> SetAside:
-        """The choice that sets aside the dice in these places of the throw."""
-        aside = tuple([place for place in range(len(self.dice)) if place in places])
-        if len(aside) != len(places):
-            raise UserError(f"{list(places)} are not different places from 0 to {len(self.dice) - 1} ({self.view})")
-        keep = self.legal([self.dice[place] for place in aside])
-        return SetAside(*keep, aside, self.hands.left(self.hand, aside, keep.dice))
 
     def play(self, move: Move | None) -> Throw:
         if self.winners is not None:

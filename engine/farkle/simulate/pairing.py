@@ -2,33 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.farkle.hands import check_shared_dice
-from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
-from engine.farkle.personas.solved import Solved, facing
+from engine.farkle.personas.solved import facing
 from engine.farkle.position import Start, opening_start
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.batch import Games, play_batches
 from engine.farkle.simulate.game import GameState, rotated
-from engine.farkle.simulate.rolls import rolls_of
-from engine.farkle.simulate.roster import Packed, pack
-from engine.farkle.simulate.told import tell_deals
+from engine.farkle.simulate.packing import packed
 from engine.farkle.tables import compile_rules
-
-
-def _pack(persona: Persona, setup: Setup) -> Packed:
-    rules, dice = setup.rules, persona.dice
-    return pack(compile_rules(rules, dice), rolls_of(rules, dice), compile_persona(persona, setup))
-
-
-# Enough for a usual population and its pool. Each expert's memory takes some megabytes.
-_cached = lru_cache(maxsize=48)(_pack)
 
 
 def play_together(
@@ -51,9 +38,8 @@ def play_together(
         raise ValueError(f"these rules need {seats} players")
     for players, _, _ in batches if tables.piggyback else ():
         check_shared_dice(setup.rules, (each.dice for each in players))
-    # A solved persona's tables are too large to keep alive in a cache.
-    packed = [(_pack if Solved in type(each).__mro__ else _cached)(each, setup) for each in personas.values()]
-    return play_batches(tables, packed, starts, rows, seats if swap else 1, setup.turn_limit)
+    roster = [packed(each, setup) for each in personas.values()]
+    return play_batches(tables, roster, starts, rows, seats if swap else 1, setup.turn_limit)
 
 
 def play_on(
@@ -83,7 +69,9 @@ class Pairing:
 
     def play(self, deals: range) -> Games:
         if any(isinstance(player, Scripted) for player in self.players):
-            return tell_deals(self.setup, self.players, self.rotations, self.key, deals)
+            from engine.farkle.simulate.classes import play_classes  # which loads a compiler
+
+            return play_classes(self.setup, self.players, self.rotations, self.key, deals)
         return play_together(self.setup, self.swap, [(self.players, self.key, deals)])
 
     def game(self, number: int) -> tuple[GameState, int]:

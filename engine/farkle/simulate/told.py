@@ -1,17 +1,17 @@
 """Personas at the table of a single game, each move with its reason."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
-from engine.errors import UserError
 from engine.farkle.choices import SetAside, first_way, ways_to_keep
 from engine.farkle.hands import hands_of
 from engine.farkle.personas import compile_persona
 from engine.farkle.personas.base import Persona, dice_words
-from engine.farkle.personas.scripted import Offer, Scripted, View
+from engine.farkle.personas.scripted import Offer, Scripted, ask_keep, ask_take_over
 from engine.farkle.position import Position, may_bank
 from engine.farkle.rules import Setup
 from engine.farkle.scoring import Keep
@@ -51,6 +51,12 @@ def _dice_for(game: GameState, option: int) -> SetAside:
     return next(way for way in chain.from_iterable(ways) if way.left == left)
 
 
+def _named(game: GameState, keep: Any) -> SetAside:
+    if isinstance(keep, SetAside):
+        return game.legal_places(keep.places)
+    return game.legal_faces(keep.dice if isinstance(keep, Keep) else keep)
+
+
 class Seated:
     """A persona in one game. Its moves come with their reason if it `explains` them."""
 
@@ -72,7 +78,7 @@ class Seated:
         if tables.lands:
             throw = fitting(tables, made, throw, turn)
         if self.bot:
-            wanted, wants_to_bank = self._ask_bot(game, game.view)
+            wanted, wants_to_bank = ask_keep(self.bot, game.view, partial(_named, game))
             option, level = _option_for(game, wanted), ALWAYS if wants_to_bank else NEVER
         else:
             wanted, (option, level) = None, choose(tables, self.style, made, throw, turn)
@@ -86,10 +92,7 @@ class Seated:
 
     def _answer(self, game: GameState, offer: Offer) -> Move:
         if hasattr(self.bot, "take_over"):
-            if not isinstance(answer := self._call("take_over", offer), bool | np.bool_):
-                name = type(self.bot).__name__
-                raise UserError(f"{name}.take_over returned {answer!r} ({offer}); return True or False")
-            return Move((), False, "its own choice", take_over=bool(answer))
+            return Move((), False, "its own choice", take_over=ask_take_over(self.bot, offer))
         tables, style = game.tables, self.style
         takes = takes_over(tables, style, game.position, offer.points // tables.unit, offer.dice)
         least = style.take_at.item(offer.dice) * tables.unit
@@ -100,29 +103,6 @@ class Seated:
         else:
             why = f"{offer.points} {'reaches' if takes else 'is below'} its threshold of {least}"
         return Move((), False, why, take_over=takes)
-
-    def _call(self, method: str, seen: View | Offer) -> Any:
-        try:
-            return getattr(self.bot, method)(seen)
-        except (Exception, SystemExit) as error:
-            name = type(self.bot).__name__
-            raise UserError(f"{name}.{method} failed ({seen}): {type(error).__name__}: {error}") from error
-
-    def _ask_bot(self, game: GameState, view: View) -> tuple[SetAside, bool]:
-        name, answer = type(self.bot).__name__, self._call("choose", view)
-        try:
-            keep, banks = answer
-            if not isinstance(banks, bool | np.bool_):
-                raise TypeError
-            if isinstance(keep, SetAside):
-                return game.legal_places(keep.places), bool(banks)
-            return game.legal_faces(keep.dice if isinstance(keep, Keep) else keep), bool(banks)
-        except UserError as error:
-            raise UserError(f"{name}: {error}") from None
-        except (TypeError, ValueError):
-            raise UserError(
-                f"{name}.choose returned {answer!r} ({view}); return (dice to keep, True or False)"
-            ) from None
 
     def _why(
         self, game: GameState, made: TurnPlan, throw: int, choice: Choice, wants_to_bank: bool, banks: bool
@@ -173,7 +153,7 @@ def tell(game: GameState, *personas: Persona, explains: bool = True) -> Iterator
 
 
 def tell_deals(setup: Setup, players: Sequence[Persona], rotations: int, key: int, deals: range) -> Games:
-    """Play as the batch kernel does, at the speed of plain Python."""
+    """Play as the kernels do, at the speed of plain Python. They are tested against this."""
     count, seats = rotations * len(deals), len(players)
     games = Games(np.empty(count, np.uint8), *np.empty((3, seats, count), np.int64))
     for number, (deal, starter) in enumerate(product(deals, range(rotations))):

@@ -24,7 +24,7 @@ from engine.generic.compiler.flow import (
 )
 from engine.generic.compiler.kinds import Constant, Kind, Tuple, UnsupportedError
 from engine.generic.compiler.operators import UNKNOWN, is_told_by_tag, known, python_class
-from engine.generic.compiler.sources import is_ours
+from engine.generic.compiler.sources import is_users
 from engine.generic.library import functions, iterators, mappings, sequences
 
 OPERATORS: dict[type, str] = {
@@ -50,7 +50,7 @@ class Expressions(Calls):
     def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
         before = self.site, self.place
         self.site = self.frame.number, node
-        if not is_ours(self.frame.file):
+        if is_users(self.frame.file):
             self.place = Place(self.frame.file, node.lineno)
         try:
             yield

@@ -25,6 +25,12 @@ def is_ours(file: str) -> bool:
 
 
 @cache
+def is_users(file: str) -> bool:
+    """Whether a message may name its lines. Other parts of the engine are compiled from their text, as a user's are."""
+    return _OURS.parent not in Path(file).parents
+
+
+@cache
 def _definitions(text: str | bytes) -> dict[tuple[int, str], list[Definition]]:
     found: dict[tuple[int, str], list[Definition]] = {}
     for node in ast.walk(ast.parse(text)):

@@ -16,6 +16,7 @@ from engine.statistics import Estimate, Z, wilson
 from evolve.analysis.playtest.findings import with_findings
 from evolve.analysis.playtest.result import Level, Moment, Move, Playtest, Rung, Watched
 from evolve.files.persona_file import Player
+from evolve.games.farkle.matches import has_class
 from evolve.games.game import Exact, Game, is_exact
 from evolve.games.testbed import Testbed
 from evolve.games.watching import DRAMA, MATTER, MOMENTS, USES, WORK, Spectator, Use, reading
@@ -178,6 +179,8 @@ class Playtester:
 
     def _is_exact(self, match: Match) -> bool:
         """A game that was solved for `optimal` is small enough for any odds."""
+        if has_class(match.players):  # which exact methods would ask about throws that no game of it may reach
+            return False
         if self.exact and isinstance(self.game, Exact) and any(each.name == "optimal" for each in self.bots):
             with suppress(BeyondExactError):
                 self.game.check_exact(match.players)

@@ -74,6 +74,7 @@ def dice_genome(
     genome = replace(read, owned=owned, size=size, opponents=opponents, endgame=settings.endgame)
     try:
         check_players(game, (each.player for each in pool), "genome=dice")
+        Answer(opponents=opponents)
         check_solvable(settings.rules, genome.space.most_varied())
     except UserError as error:
         raise UserError(f"genome=dice needs the exact answer to the pool. {error}") from None

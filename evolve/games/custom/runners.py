@@ -4,11 +4,9 @@ The guest process prepares it. A compiled one runs none of the designer's Python
 process, in threads. A plain one stays in the guest, and calls go there.
 """
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.generic.errors import RulesError
@@ -53,20 +51,13 @@ def _pulse() -> None:
     _timers[0].restart()
 
 
-def _cache(code: UserCode) -> Path:
-    """Beside the designer's file, as Python's own, and never among the outputs, which people hand on as data."""
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    return Path(chosen, "games") if chosen else Path(code.files[0]).parent / "__pycache__"
-
-
 @lru_cache(_MOST_KEPT)
 def _runner(source: Source) -> Runner:
     code, settings = source.code, dict(source.settings)
     parts.check(code, _timers[0], settings)
     _timers[0].stop()  # while it is compiled; the first move starts it again
-    kind, own = parts.loaded(code), Path(code.files[0]).read_bytes() if code.source is None else code.source
-    texts = {code.files[0]: own} | {each.path: each.source for each in code.neighbours}
-    return prepare(kind, settings, texts, conformance.genes_of(kind), _cache(code), source.compile, _pulse)
+    kind = parts.loaded(code)
+    return prepare(kind, settings, code.texts, conformance.genes_of(kind), code.cache, source.compile, _pulse)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from engine.farkle.patterns import standard_form
 from engine.farkle.personas.expert import Expert
 from engine.farkle.rules import Rules, Setup
 from engine.farkle.simulate.game import Throw, rotated
+from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell
 from engine.limits import field_types
 from evolve.files import schema
@@ -26,7 +27,14 @@ from evolve.files.text import user_path
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located, read_yaml
 from evolve.games.farkle.genes import as_genes, as_lists, genes_under, with_thresholds
-from evolve.games.farkle.matches import DICE_STREAM, CandidateMatches, FarkleMatches, RulesMatches, has_class
+from evolve.games.farkle.matches import (
+    DICE_STREAM,
+    CandidateMatches,
+    FarkleMatches,
+    RulesMatches,
+    has_class,
+    has_plain_class,
+)
 from evolve.games.farkle.rule_values import changed_rules, rule_values
 from evolve.games.farkle.summary import summarise, unfinished_note
 from evolve.games.game import Exact, Game, Measure, Story, Values, typed
@@ -42,7 +50,7 @@ from evolve.settings.players import ClassPersona, Roster, check_playable, origin
 from evolve.settings.rules import rules_text, setup_columns, setup_fields
 from evolve.settings.shipped import CONF
 
-_GAMES, _CLASS_GAMES = 100_000, 1000
+_GAMES, _PLAIN_GAMES = 100_000, 1000
 _METRICS = {"mean_turn": True, "farkle_rate": False, "turns": False}
 _MATCHES = {"results": CandidateMatches, "summary": FarkleMatches}
 _BY_DICE = ("bank_at", "dice_worth", "take_at")  # the expert's lists, whose genes are `bank_at_1` and so on
@@ -73,6 +81,7 @@ class FarkleGame(Game, Exact):
         self._settings, self.outputs, self.setup = settings, outputs, settings.setup
         self.seats, self.own, types = settings.rules.players, rule_values(settings.rules), field_types(Rules)
         self.hints = {name: types.get(name, Meld if name.count(".") == 2 else Meld | None) for name in self.own}
+        self._classes: list[ClassPersona] = []  # of the players that it has read
         self.unfinished_rule = f" (turn_limit={settings.turn_limit}). Unfinished games count for nobody."
         self.finishing_advice = (
             f" after turn_limit={settings.turn_limit} turns, so there is nothing to evolve for. "
@@ -135,7 +144,15 @@ class FarkleGame(Game, Exact):
 
     def fields(self, seated: Sequence[Player] = ()) -> Fields:
         even = {"even_share": 1 / self.seats} if self.seats > 2 else {}
-        return self._dice(seated) | setup_fields(self.setup) | even
+        compiled = {"compiled": all(each.compiled(self.setup.rules) for each in self._classes)} if self._classes else {}
+        return self._dice(seated) | setup_fields(self.setup) | even | compiled
+
+    def origin(self) -> Fields:
+        return {key: value for key, value in self.fields().items() if key != "compiled"}
+
+    @property
+    def notes(self) -> list[str]:  # type: ignore[override]
+        return [*filter(None, (each.note(self.setup.rules) for each in self._classes))]
 
     def columns(self, seated: Sequence[Player] = ()) -> Fields:
         return dice_columns(self._dice(seated)) | setup_columns(self.setup)
@@ -168,6 +185,10 @@ class FarkleGame(Game, Exact):
 
     def player(self, reference: Any, key: str, beside: Path | None = None) -> Player:
         player = self._roster.player(reference, key, beside)
+        if isinstance(persona := player.persona, ClassPersona):
+            if isinstance(self._settings, GameSettings) and not self._settings.compile:
+                player = replace(player, persona=(persona := replace(persona, compile=False)))
+            self._classes.append(persona)
         if not isinstance(reference, str | int):
             return player
         code = player.persona.code if isinstance(player.persona, ClassPersona) else None
@@ -211,8 +232,8 @@ class FarkleGame(Game, Exact):
         check_playable(players, self.setup.rules, exact=True)
 
     def is_exact_cheap(self, players: Sequence[Player]) -> bool:
-        """Under a penalty or piggybacking an exact match takes a hundred times as long."""
-        return not (self.setup.rules.farkle_penalty or self.setup.rules.piggyback)
+        """Under a penalty or piggybacking an exact match takes a hundred times as long, and so does a class's."""
+        return not (self.setup.rules.farkle_penalty or self.setup.rules.piggyback or has_class(players))
 
     def playable(
         self, players: Iterable[Player] = (), watcher: Watcher | None = None, measure: Measure = "summary"
@@ -220,16 +241,23 @@ class FarkleGame(Game, Exact):
         return _MATCHES.get(measure, RulesMatches)(self.setup, self.outputs, players, watcher)
 
     def is_quick(self, players: Sequence[Player]) -> bool:
-        return not has_class(players)
+        return not has_plain_class(players, self.setup.rules)
 
     def is_slow(self, player: Player) -> bool:
-        return has_class([player])
+        return has_plain_class([player], self.setup.rules)
 
     def usual_games(self, players: Iterable[Player]) -> int:
-        return _CLASS_GAMES if has_class(players) else _GAMES
+        return _GAMES if self.is_quick([*players]) else _PLAIN_GAMES
 
     def tell(self, match: Match, number: int, watcher: Watcher) -> Story:
         pairing = self.playable(match.players, watcher).pairing(match)
+        if not has_class(match.players):
+            return self._story(pairing, number)
+        from engine.farkle.simulate.classes import without_luck  # which loads a compiler
+
+        return without_luck(pairing.players, lambda games: self._story(pairing, games[0]), range(number, number + 1))
+
+    def _story(self, pairing: Pairing, number: int) -> Story:
         game, starter = pairing.game(number + 1)
         by_seat, with_dice = rotated(ALL_PLAYERS[: self.seats], starter), any(each.dice for each in pairing.players)
         throws = [

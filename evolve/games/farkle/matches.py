@@ -21,7 +21,7 @@ from engine.farkle.personas.base import Persona
 from engine.farkle.personas.scripted import Scripted
 from engine.farkle.personas.seats import new_seats, quick_shares, seats_of
 from engine.farkle.personas.solved import Optimal, Solved, facing
-from engine.farkle.rules import MOST_PLAYERS, Setup
+from engine.farkle.rules import MOST_PLAYERS, Rules, Setup
 from engine.farkle.simulate.batch import Games
 from engine.farkle.simulate.pairing import Pairing, play_together
 from engine.farkle.tables import compile_rules
@@ -35,6 +35,7 @@ from evolve.matches.scheduler import Match, Playable, exact_match
 from evolve.matches.table_tally import TableTally, share_names
 from evolve.matches.tally import Columns, Tally, exact_shares
 from evolve.runs.session import Watcher
+from evolve.settings.players import ClassPersona
 
 # What can be measured of a game. Each player also has `turns`, `score` and `farkles`, as in `p1_score`.
 _COLUMNS: dict[str, Callable[[Games], Ints]] = {
@@ -50,9 +51,9 @@ _PLAYER_COLUMNS = {
 }
 # Small matches are played together, up to this many of them and of their games.
 _MOST_MATCHES, _MOST_GAMES = 256, 32_768
-_TURN_COST, _CLASS_TURN_COST = 0.01, 80.0  # microseconds
+_TURN_COST, _CLASS_TURN_COST, _PLAIN_TURN_COST = 0.01, 0.1, 5.0  # microseconds
 _USUAL_TURN = 450  # points
-_PROBE_DEALS, _CLASS_PROBE_DEALS = 100, 3
+_PROBE_DEALS, _PLAIN_PROBE_DEALS = 100, 3
 DICE_STREAM = "match"
 _candidate_seats = lru_cache(maxsize=1)(new_seats)
 
@@ -60,6 +61,18 @@ _candidate_seats = lru_cache(maxsize=1)(new_seats)
 def has_class(players: Iterable[Player]) -> bool:
     # A search asks this three times for each match, and `isinstance` is slow for an abstract class.
     return True in [Scripted in type(each.persona).__mro__ for each in players]
+
+
+def has_plain_class(players: Sequence[Player], rules: Rules) -> bool:
+    """Whether any of them runs as plain Python."""
+    classes = (each.persona for each in players if isinstance(each.persona, ClassPersona))
+    return has_class(players) and not all(each.compiled(rules) for each in classes)
+
+
+def turn_cost(players: Sequence[Player], rules: Rules) -> float:
+    if not has_class(players):
+        return _TURN_COST
+    return _PLAIN_TURN_COST if has_plain_class(players, rules) else _CLASS_TURN_COST
 
 
 def match_key(seed: int) -> int:
@@ -167,17 +180,21 @@ class FarkleMatches(Playable):
         columns = self._columns(play_together(self.setup, swap, batches), matches[0].games_per_deal)
         return self._tally_each(columns, [len(deals) for _, _, deals in batches], swap)
 
+    def _is_joined(self, match: Match) -> bool:
+        return not (match.exact or match.changes or self.histograms or has_class(match.players))
+
     def tallies(self, matches: Sequence[Match]) -> list[Tally]:
         """Play neighbouring matches in one call of the kernel, since each call holds up all other threads."""
         tallies: list[Tally] = []
-        for (is_compiled, _), alike in groupby(matches, lambda match: (self.is_compiled(match), match.swap)):
+        for (is_joined, _), alike in groupby(matches, lambda match: (self._is_joined(match), match.swap)):
             for group in _groups(alike):
-                tallies += self._play_together(group) if is_compiled and not self.histograms else super().tallies(group)
+                tallies += self._play_together(group) if is_joined else super().tallies(group)
         return tallies
 
     def probed(self, match: Match) -> Match:
         """Play its first deals, to learn how long a game takes. If none of those games ends, the rest are dropped."""
-        first = match.on(match.deals[: _CLASS_PROBE_DEALS if has_class(match.players) else _PROBE_DEALS])
+        is_plain = has_plain_class(match.players, self.setup.rules)
+        first = match.on(match.deals[: _PLAIN_PROBE_DEALS if is_plain else _PROBE_DEALS])
         tally = self.tally(first, self.play(first))
         self._turns[match.players] = tally.totals["turns"] / tally.games
         return first if tally.read("infinite").value == 1 else match
@@ -187,7 +204,7 @@ class FarkleMatches(Playable):
         rounds = 1 + match.changes.get("target", self.setup.rules.target) / _USUAL_TURN
         usual = min(self.table_size * rounds, self.setup.turn_limit)
         turns = self._turns.get(players, usual) if self._turns else usual
-        return turns * (_CLASS_TURN_COST if has_class(players) else _TURN_COST)
+        return turns * turn_cost(players, self.setup.rules)
 
     def set_up(self, match: Match) -> float:
         if not match.exact:
@@ -196,7 +213,7 @@ class FarkleMatches(Playable):
         return sweeps * (0.002 * compile_rules(self.setup.rules).target ** 3 + 500)
 
     def is_compiled(self, match: Match) -> bool:
-        return not (match.exact or match.changes or has_class(match.players))
+        return not (match.exact or match.changes or has_plain_class(match.players, self.setup.rules))
 
     def seats(self, persona: Persona, setup: Setup, player: int) -> tuple[Seat, Seat]:
         return seats_of(persona, setup)

@@ -31,6 +31,7 @@ from evolve.files import schema
 from evolve.files.persona_file import Player, persona_data
 from evolve.files.write import replacing
 from evolve.runs.session import Watcher
+from evolve.settings.players import ClassPersona
 
 # Raise it whenever the solver's results change.
 SOLUTION_VERSION = 1
@@ -43,6 +44,12 @@ _OPTIMAL = Optimal()
 _NAMES = ("first", "second", "third", "fourth", "fifth")
 # Keys name these rules only where they are in use, so that the solutions from before they existed still serve.
 _UNUSED = {"piggyback": False, "landing": "any", "last_die_tries": 1, "add_to_triple": False}.items()
+
+
+def _identity(persona: Persona, rules: Rules) -> dict[str, Any]:
+    if isinstance(persona, ClassPersona) and (made := persona.compiled(rules)):
+        return {"class": made.identity, "dice": persona.dice}
+    return persona_data(persona)
 
 
 def _key(rules: Rules, **more: Any) -> str:
@@ -181,7 +188,8 @@ class Solutions:
         rules, head_start = setup.rules, compile_rules(setup.rules).head_start
         pairs = list(zip(players, sets or [()] * len(players), strict=True))
         keys = [
-            _key(rules, answers=persona_data(each.persona), dice=dice, endgame=setup.endgame) for each, dice in pairs
+            _key(rules, answers=_identity(each.persona, rules), dice=dice, endgame=setup.endgame)
+            for each, dice in pairs
         ]
         by_key = dict(zip(keys, pairs, strict=True))
 

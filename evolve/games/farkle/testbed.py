@@ -21,7 +21,7 @@ from engine.farkle.simulate.told import Seated
 from engine.random import stream
 from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
-from evolve.games.farkle.matches import FarkleMatches, has_class
+from evolve.games.farkle.matches import FarkleMatches, turn_cost
 from evolve.games.farkle.playouts import after, legal_moves, strong_players
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.testbed import Testbed
@@ -32,7 +32,7 @@ from evolve.settings.dice import holding
 
 _PLAYOUTS = 1000
 _MORE_TURNS = 400  # than the watched game took, after which a playout is given up
-_TURN_COST, _CLASS_TURN_COST = 0.02, 80  # microseconds
+_TURN_COST = 0.02  # microseconds
 
 
 def _kind(game: GameState, move: Move) -> str:
@@ -149,7 +149,7 @@ class FarkleTestbed(Testbed[FarkleGame]):
         return [name for name in ("random", "cautious", "greedy", "max-score", best) if self._can_play(name)]
 
     def cost(self, match: Match, rounds: float) -> float:
-        return 0.3 + rounds * self.game.seats * (_CLASS_TURN_COST if has_class(match.players) else _TURN_COST)
+        return 0.3 + rounds * self.game.seats * max(turn_cost(match.players, self.game.setup.rules), _TURN_COST)
 
     def spectator(self, strongest: Player[Any] | None = None, watcher: Watcher | None = None) -> Spectator:
         players = [strongest] if strongest else []
