@@ -99,6 +99,9 @@ class Driver:
     def choose(self) -> int:
         return self._bots.choose(self.referee.mover())
 
+    def worths(self) -> list[float]:
+        return self._bots.worths[: self.referee.count]
+
     def make(self, index: int) -> None:
         self.referee.make(index)
 

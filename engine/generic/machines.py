@@ -24,7 +24,7 @@ from engine.generic.graph import MOST_LINKS, MOST_POSITIONS
 from engine.generic.positions import attributes_of, reachable
 
 _INTS, _FLOATS = np.empty(0, int).data, np.empty(0).data
-_TOLD = {"progress": (), "game": (), "past_move": (0,)}
+_TOLD = {"progress": (), "game": (), "past_move": (0,), "worths": ()}
 _PLAYING = {"play": (0, 0, True, _INTS, _FLOATS), "begin": (0, 0, True), "finish": (_FLOATS, 0), "offer": ()}
 _STEPPING = {"choose": (), "make": (0,), "view": (0, 0), "position": (), "trace": (0, 0, _INTS)}
 GLOBAL_LUCK = (

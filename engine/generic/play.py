@@ -68,6 +68,11 @@ class Play:
         index: int = self._call("choose")
         return index
 
+    @property
+    def worths(self) -> list[float]:
+        """Of each move, to the `mcts` or `weighted` that has just chosen among several."""
+        return list(self._call("worths"))
+
     def make(self, index: int) -> None:
         self.made.append(self.moves[index])
         self._steps.append((index, self._was_asked))

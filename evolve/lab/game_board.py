@@ -70,7 +70,5 @@ class GameBoard:
         elif found.weigher.persona == "optimal":
             self._about.text = "Under each move is its player's exact win share, with optimal play from then on."
         else:
-            self._about.text = (
-                f"Under each move is its player's win share, as {found.weigher.name} estimates it. "
-                "That is a search of its own, so its best move may differ from the one that a bot makes."
-            )
+            own = " It makes the move that it has tried most, unless it has proved a win." if found.is_own else ""
+            self._about.text = f"Under each move is its player's win share, as {found.weigher.name} estimates it.{own}"

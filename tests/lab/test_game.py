@@ -155,6 +155,17 @@ def test_a_champion_is_uploaded_as_data_and_no_file_names_a_class(visit, pig):
     assert not (pig[0] / "ran").exists()
 
 
+def test_the_champions_of_the_output_folder_are_on_offer(visit, pig):
+    words = ["generations=1", "population=4", "games=20", "fresh_games=40", "finalists=1"]
+    words += [f"game={pig[0] / 'examples/pig_rules.py'}:Pig", "game.target=30", "pool.members=[hold20]"]
+    run = api.run("evolve", *words, workers=0, track=False, outputs=str(pig[0] / "outputs"))
+    tab = visit(pig, "watch")
+    tab.choose("Player 1", re.compile(run["run_id"][:8]))
+    expect(tab.command()).to_contain_text("weight_points")
+    expect(tab.find(".opinion")).to_contain_text("weighted sum")
+    expect(tab.find(".made .best")).to_have_count(1)
+
+
 def expect_playtest(tab):
     tab.type("Seconds of play", 1)
     tab.press("Run the playtest")

@@ -1,7 +1,7 @@
 """A game from its rules, step by step, in which a person may have a seat. The private functions run with the runner."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -40,27 +40,30 @@ class Course(NamedTuple):
     steps: Sequence[Step] = ()  # the start, and one after each move
     winners: int | None = None  # a bit for each, once the game is over
     problem: str | None = None  # the mistake in the class that stopped it
+    worths: Mapping[int, Sequence[float]] = {}  # by step: those on which a bot chose its move
 
 
 # A bot's luck follows from all of its earlier searches, which are not repeated for a game that is kept here.
-_under_way: dict[str, tuple[Play, list[int]]] = {}
+_under_way: dict[str, tuple[Play, list[int], dict[int, Sequence[float]]]] = {}
 
 
 def _played_on(runner: Runner, deal: Deal, made: Sequence[int]) -> tuple[Course, bool]:
     """Make these moves, and then let the bots play for a moment. Also says whether they have more to do."""
     name, end = repr((runner.identity, runner.compiled, deal)), time.monotonic() + _CALL_SECONDS
-    play, done = _under_way.pop(name, (None, []))
+    play, done, worths = _under_way.pop(name, (None, [], {}))
     if play is None or list(made[: len(done)]) != done:
-        play, done = runner.begin(deal.bots, deal.key, deal.number, False), []
+        play, done, worths = runner.begin(deal.bots, deal.key, deal.number, False), [], {}
     try:
         while len(done) < len(made) or (play.moves and play.player != deal.person and time.monotonic() < end):
             index = -1 if play.player == deal.person else play.choose()
+            if len(play.moves) > 1 and deal.bots[play.player].kind in ("mcts", "weighted"):
+                worths[len(done)] = play.worths
             play.make(index := made[len(done)] if len(done) < len(made) else index)
             done.append(index)
-        course = Course(tuple(done), winners=None if play.moves else play.winners)
+        course = Course(tuple(done), winners=None if play.moves else play.winners, worths=dict(worths))
     except UserError as error:
-        return Course(tuple(done), problem=str(error)), False
-    _under_way[name] = play, done
+        return Course(tuple(done), problem=str(error), worths=worths), False
+    _under_way[name] = play, done, worths
     for old in list(_under_way)[:-_MOST_KEPT]:
         _under_way.pop(old, None)
     return course, bool(play.moves) and play.player != deal.person
@@ -114,6 +117,7 @@ class Opinion(NamedTuple):
     worths: Sequence[float]  # NaN for a move that its search never tried
     are_shares: bool  # or else sums of features
     choice: int | None  # of a bot that weighs no moves; a search is then the `weigher`
+    is_own: bool = False  # whether the move that was made was chosen on these very worths
 
 
 def _asked(runner: Runner, deal: Deal, made: Sequence[int], bot: Bot) -> Any:
@@ -123,10 +127,13 @@ def _asked(runner: Runner, deal: Deal, made: Sequence[int], bot: Bot) -> Any:
     return list(play.view(bot).worths) if bot.kind in _WEIGHING else play.choose()
 
 
-def opinion(game: RulesGame, deal: Deal, made: Sequence[int], player: Player[Any]) -> Opinion:
+def opinion(game: RulesGame, deal: Deal, course: Course, at: int, player: Player[Any]) -> Opinion:
     game.check([player])
-    if (bot := game.bots_of([player, player])[0]).kind in _WEIGHING:
+    bot, made = game.bots_of([player, player])[0], course.made[:at]
+    if at in course.worths and deal.bots[course.steps[at].seat or 0] == bot:
+        return Opinion(player, course.worths[at], bot.kind != "weighted", None, is_own=True)
+    if bot.kind in _WEIGHING:
         return Opinion(player, game.run(_asked, deal, made, bot), bot.kind != "weighted", None)
     search = game.player("mcts" if game.prepared.compiled else "mcts-30", "bot")
     choice = None if bot.kind == "random" else game.run(_asked, deal, made, bot)
-    return opinion(game, deal, made, search)._replace(choice=choice)
+    return opinion(game, deal, course, at, search)._replace(choice=choice)

@@ -63,7 +63,7 @@ def _gone_on(shown: _Shown, watcher: Watcher) -> _Shown:
 
 def _opinion(shown: _Shown, at: int, bot: str, watcher: Watcher) -> Opinion:
     assert isinstance(shown.game, RulesGame) and shown.deal
-    return opinion(shown.game, shown.deal, shown.course.made[:at], shown.game.player(bot, "bot"))
+    return opinion(shown.game, shown.deal, shown.course, at, shown.game.player(bot, "bot"))
 
 
 def _status(shown: _Shown, at: int) -> str:
@@ -181,6 +181,6 @@ class GameView:
 
     async def _cut(self) -> None:
         if shown := self._shown.value:
-            (made, steps, winners, _), at = shown.course, self._stepper.at
+            (made, steps, winners, *_), at = shown.course, self._stepper.at
             course = Course(made[:at], steps[: at + 1] if winners is None else ())  # an ended game hides nothing
             await self._run(partial(_gone_on, shown._replace(course=course)))

@@ -64,8 +64,16 @@ def test_a_game_that_shuffles_seats_no_person_until_it_says_what_is_hidden():
         table(f"{SECRETS}:Careless", "random", 0)
 
 
+def test_a_bots_view_of_its_own_move_is_the_one_that_it_chose_on():
+    game, deal = table(PIG, "mcts-2", None, target=30)  # which tries both moves once, and then takes the better
+    (course,) = courses(game, deal)
+    views = [opinion(game, deal, course, at, game.player("mcts-2", "p1")) for at in range(len(course.made))]
+    assert all(view.worths[made] == max(view.worths) for view, made in zip(views, course.made, strict=True))
+    assert sum(len(set(view.worths)) == 2 for view in views) > 5
+
+
 def test_a_bot_that_weighs_no_moves_gives_its_choice_beside_a_search():
     game, deal = table(PIG, "hold20", 0, target=4)
-    exact, own = (opinion(game, deal, [], game.named[name]) for name in ("optimal", "hold20"))
+    exact, own = (opinion(game, deal, Course(), 0, game.named[name]) for name in ("optimal", "hold20"))
     assert max(exact.worths) == exact.worths[0] == pytest.approx(game.solution()[1])
     assert (own.choice, own.weigher.name, len(own.worths)) == (0, "mcts-30", 2)
