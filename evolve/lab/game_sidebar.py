@@ -10,7 +10,6 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.text import decode
 from evolve.files.yaml_data import parse
-from evolve.games.custom.base import ClassGame
 from evolve.games.custom.tuples import is_tuple
 from evolve.lab import widgets
 from evolve.lab.game_tab import GameTab, Loaded, changed_settings, load
@@ -47,6 +46,7 @@ class GameSidebar:
         with widgets.box("group"), widgets.box("field-row"):
             self._seed = widgets.WholeNumber("Seed", tab.seed, 0, MOST_SEED)
             widgets.icon_button("Draw a new seed", "casino", lambda: self._seed.set(draw_seed()))
+        self._offer: object = None  # what the bots' pickers show
         self._work, self._notes = Work(), widgets.Notice()
         tab.keep("game.seed", self._seed.field)
         self._seed.changed.subscribe(self._load)
@@ -124,26 +124,31 @@ class GameSidebar:
 
     def _seat(self, seat: int, bot: str) -> None:
         self._tab.seats.set(self._tab.seats.value | {seat: bot})
+        self._offer = self._tab.bots, self._tab.players
         self._tab.changed.emit()
 
     def _seat_upload(self, seat: int, bot: dict[str, str]) -> None:
         self._tab.brought.set(self._tab.brought.value | bot)
         self._seat(seat, *bot)
+        self._offer = None
         self._draw_seats()
 
     def _draw_seats(self) -> None:
+        # Leaving a field loads the game, and would otherwise close the list that was opened with that click.
+        if (offer := (self._tab.bots, self._tab.players)) == self._offer:
+            return
+        self._offer = offer
         with self._seats.clear():
             for seat, bot in enumerate(self._tab.players):
                 with widgets.box(f"picker p{seat + 1}"), widgets.box("field-row"):
                     role, seated = f"Player {seat + 1}", partial(self._seat, seat)
                     widgets.select(role, self._tab.bots, bot, lambda event, seated=seated: seated(event.value))
                     if self._game.genomes or self._game.class_genes:
-                        read, use = partial(_uploaded, self._game), partial(self._seat_upload, seat)
+                        read, use = self._uploaded, partial(self._seat_upload, seat)
                         file_button(f"Upload a champion as {role}", read, use, self._upload_problem.show)
 
-
-def _uploaded(game: ClassGame, name: str, content: bytes) -> dict[str, str]:
-    """Read a champion's file as data alone."""
-    name = schema.label(name)
-    player = game.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
-    return {game.reference(player): f"{player.name} (uploaded)"}
+    def _uploaded(self, name: str, content: bytes) -> dict[str, str]:
+        """Read a champion's file as data alone."""
+        name = schema.label(name)
+        player = self._game.bot_from(parse(decode(content, name), name), PurePath(name).stem, name, "upload")
+        return {self._game.reference(player): f"{player.name} (uploaded)"}

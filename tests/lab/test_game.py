@@ -96,7 +96,9 @@ def test_watch_steps_back_and_forth_through_the_game_of_its_command(visit, pig):
     tab = visit(pig, "watch")
     tab.type("target", 20)
     tab.type("head_start", 3)
-    tab.choose("Player 1", "optimal")
+    tab.field("Player 1").click()
+    expect(tab.command()).to_contain_text("game.head_start=3")  # which leaves that list open
+    tab.page.get_by_role("option", name="optimal").click()
     expect(tab.command()).to_contain_text("game.target=20 game.head_start=3 seed=1 p1=optimal p2=hold20")
     told, game = tab.rerun(), tab.command().inner_text().split()[2:5]
     solved = api.run("match", *game, p1="optimal", p2="optimal", method="exact")
