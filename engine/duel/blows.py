@@ -1,14 +1,15 @@
 """Damage, from which every variant builds its strike."""
 
+from engine.compiled import inner
 from engine.duel.events import EventKind, announce
-from engine.duel.jitable import jitable
-from engine.duel.table import NONE, Table
+from engine.duel.jitable import next_bit, turn_over
+from engine.duel.table import BLACK, NONE, WHITE, Table
 
 
-@jitable
+@inner
 def hit(table: Table, seat: int, slot: int, target: int) -> None:
     """Have the card in `seat`'s `slot` hit slot `target` of the other row, or the player if no card is there."""
-    card, foe = table.sides[seat].row[slot], table.sides[1 - seat]
+    card, foe = table.sides[seat & 1].row[slot], table.sides[~seat & 1]
     if target == NONE or foe.row[target].kind == NONE:
         foe.life -= card.attack
         announce(table, EventKind.HIT_PLAYER, seat, card.kind, slot, NONE, card.attack)
@@ -17,26 +18,35 @@ def hit(table: Table, seat: int, slot: int, target: int) -> None:
         announce(table, EventKind.HIT, seat, card.kind, slot, target, card.attack)
 
 
-@jitable
+@inner
 def volley(table: Table, seat: int) -> None:
     """Have each of `seat`'s cards hit the slot opposite."""
-    for slot in range(table.slots):
-        if table.sides[seat].row[slot].kind != NONE:
-            hit(table, seat, slot, slot)
+    slots = table.sides[seat].occupied
+    while slots:
+        slot, slots = next_bit(slots)
+        hit(table, seat, slot, slot)
 
 
-@jitable
+@inner
+def _clear_row(table: Table, seat: int) -> None:
+    side = table.sides[seat]
+    slots = side.occupied
+    while slots:
+        slot, slots = next_bit(slots)
+        card = side.row[slot]
+        if card.health <= 0:
+            kind, cost = card.kind, card.cost
+            card.kind = NONE
+            card.attack = card.health = card.cost = 0
+            turn_over(side, slot)
+            side.life -= cost
+            side.in_row -= 1
+            side.destroyed += 1
+            announce(table, EventKind.DESTROY, seat, kind, slot, NONE, cost)
+
+
+@inner
 def clear_destroyed(table: Table) -> None:
     """Remove the cards with no health left. Each costs its owner life equal to its cost."""
-    for seat in range(2):
-        side = table.sides[seat]
-        for slot in range(table.slots):
-            card = side.row[slot]
-            if card.kind != NONE and card.health <= 0:
-                kind, cost = card.kind, card.cost
-                card.kind = NONE
-                card.attack = card.health = card.cost = 0
-                side.life -= cost
-                side.in_row -= 1
-                side.destroyed += 1
-                announce(table, EventKind.DESTROY, seat, kind, slot, NONE, cost)
+    _clear_row(table, WHITE)
+    _clear_row(table, BLACK)

@@ -8,7 +8,7 @@ from engine.duel.bots.custom import CardBot, CheckedBot
 from engine.duel.bots.tactician import Tactician
 from engine.duel.events import EventKind, announce
 from engine.duel.jitable import jitable
-from engine.duel.machine import ROUND, Outcome, advance, deal, outcome_of
+from engine.duel.machine import STATES, Outcome, advance, deal, outcome_of
 from engine.duel.settings import DuelSettings
 from engine.duel.table import NONE, UNLIMITED, Hand, Phase, Side, Slot, Stats, Table
 from engine.duel.variants import VARIANTS, Variant
@@ -115,7 +115,7 @@ def play(
     announce(table, EventKind.DEAL, NONE, NONE, NONE, NONE, 0)
     while table.phase != Phase.OVER:
         hand, policy = hands[table.seat], policies[table.seat ^ swapped]
-        choice = decide(policy, variant, table, hand, draw(luck, table.round * len(ROUND) + table.step))
+        choice = decide(policy, variant, table, hand, draw(luck, table.round * STATES + table.step))
         advance(variant, table, hand, choice, shuffle)
     announce(table, EventKind.END, NONE, NONE, NONE, NONE, 0)
     return outcome_of(table)

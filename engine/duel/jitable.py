@@ -6,26 +6,28 @@ designer's bot run them. A batch compiles the very same functions over numpy rec
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, overload, register_jitable, type_callable
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import lower_builtin, overload, type_callable
 from numpy.typing import NDArray
 
-from engine.compiled import Function
-from engine.duel.table import Hand, Table
+from engine.compiled import Function, apart, inner
+from engine.duel.table import Hand, Side, Table
 from engine.limits import field_types
+from engine.pipeline import Part
 
 State = TypeVar("State", Table, Hand)
 # The rules allocate nothing, so they need not count references.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "pipeline_class": Part}
 
 
 def jitable(function: Function) -> Function:
     """Leave a function as plain Python, and let compiled code call it too."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return apart(function)
 
 
 def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -42,9 +44,9 @@ def switch(functions: Sequence[Callable[..., Any]]) -> Callable[[int, tuple[Any,
     """Make a call by index. Passing the functions themselves would compile a kernel for each combination."""
     first = functions[0]
     if len(functions) == 1:
-        return jitable(lambda number, arguments: first(*arguments))
+        return inner(lambda number, arguments: first(*arguments))
     rest = switch(functions[1:])
-    return jitable(lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments))
+    return inner(lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments))
 
 
 def copy_of(state: State) -> State:
@@ -66,6 +68,30 @@ def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return copy
 
 
+def _keep_held(hand: Any, kind: int) -> None:
+    hand.held = hand.held & ~(1 << kind) | (hand.cards[kind] > 0) << kind
+
+
+@compiled_as(_keep_held)
+def recount(hand: Hand, kind: int) -> None:
+    """Call this after changing a count. A record has a field for each property, which must be kept true."""
+
+
+def _keep_occupied(side: Any, slot: int) -> None:
+    side.occupied ^= 1 << slot
+
+
+@compiled_as(_keep_occupied)
+def turn_over(side: Side, slot: int) -> None:
+    """The same, after a slot was filled or emptied."""
+
+
+@compiled_as(lambda bits: (trailing_zeros(bits) & 15, bits & bits - 1))
+def next_bit(bits: int) -> tuple[int, int]:
+    """Return the place of the lowest bit, and the other bits."""
+    return (bits & -bits).bit_length() - 1, bits & bits - 1
+
+
 @cache
 def _layout(kind: type) -> np.dtype[Any]:
     """Build the numpy record type for a dataclass of whole numbers and `Annotated[list[item], capacity]` fields."""
@@ -76,6 +102,7 @@ def _layout(kind: type) -> np.dtype[Any]:
             fields.append((name, np.int64 if item is int else _layout(item), (capacity,)))
         else:
             fields.append((name, np.int64))
+    fields += [(name, np.int64) for name, each in vars(kind).items() if isinstance(each, property)]
     return np.dtype(fields, align=True)
 
 

@@ -11,68 +11,80 @@ from typing import NamedTuple
 from engine.compiled import inner
 from engine.duel.choices import Action, Choice
 from engine.duel.events import EventKind, announce
-from engine.duel.jitable import jitable
+from engine.duel.jitable import jitable, next_bit, recount, turn_over
 from engine.duel.table import BLACK, NONE, WHITE, Hand, Phase, Result, Side, Table
 from engine.duel.variants import Variant, strike
 from engine.random import below, draw
 
-LEADER, FOLLOWER = 0, 1
-ROUND = (
-    (Phase.TAKE, LEADER),
-    (Phase.MOVE, LEADER),
-    (Phase.TAKE, FOLLOWER),
-    (Phase.MOVE, FOLLOWER),
-    (Phase.STRIKE, LEADER),
-    (Phase.STRIKE, FOLLOWER),
-)
+# In a round, the leader takes and moves, the follower takes and moves, and then both strike in that order.
+STATES = 6
+
+
+@inner
+def both_sides(table: Table) -> tuple[Side, Side]:
+    """Return the side that acts, and the other. The masks spare compiled code its test for a negative index."""
+    return table.sides[table.seat & 1], table.sides[~table.seat & 1]
 
 
 @inner
 def advance(variant: Variant, table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     """Carry out a legal choice of `table.seat`, who holds `hand`."""
     if table.phase == Phase.TAKE:
-        _take(table, hand, choice, shuffle)
+        play_take(table, hand, choice, shuffle)
     elif table.phase == Phase.MOVE:
-        _move(table, hand, choice)
+        play_move(table, hand, choice)
     else:
-        strike(variant, table, choice)
-        _check_life(table)
-
-    table.step += 1
-    if table.step == len(ROUND) or table.phase == Phase.OVER:
-        _end_round(table)
-    if table.phase != Phase.OVER:
-        table.phase, role = ROUND[table.step]
-        table.seat = table.leader if role == LEADER else 1 - table.leader
+        play_strike(variant, table, choice)
 
 
 @inner
-def _take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
+def play_take(table: Table, hand: Hand, choice: Choice, shuffle: int) -> None:
     if choice.action == Action.DRAW:
-        kind = draw_card(table, table.seat, hand, shuffle)
+        kind = draw_card(table, table.seat & 1, hand, shuffle)
         announce(table, EventKind.DRAW, table.seat, kind, NONE, NONE, 0)
     elif choice.action == Action.MATCH:
+        both_sides(table)[0].matches += 1
         table.bank -= 1
-        table.sides[table.seat].matches += 1
         announce(table, EventKind.MATCH, table.seat, NONE, NONE, NONE, 1)
     else:
         announce(table, EventKind.WAIT, table.seat, NONE, NONE, NONE, 0)
+    table.step, table.phase = table.step + 1, Phase.MOVE
 
 
 @inner
-def _move(table: Table, hand: Hand, choice: Choice) -> None:
+def play_move(table: Table, hand: Hand, choice: Choice) -> None:
     if choice.action == Action.PASS:
         announce(table, EventKind.PASS, table.seat, NONE, NONE, NONE, 0)
-        return
-    side, card = table.sides[table.seat], table.cards[choice.kind]
+    else:
+        _put_down(table, hand, choice)
+    table.phase = Phase.TAKE if table.seat == table.leader else Phase.STRIKE
+    table.step, table.seat = table.step + 1, 1 - table.seat
+
+
+@inner
+def play_strike(variant: Variant, table: Table, choice: Choice) -> None:
+    strike(variant, table, choice)
+    _check_life(table)
+    table.step += 1
+    if table.step == STATES or table.phase == Phase.OVER:
+        _end_round(table)
+    else:
+        table.seat = 1 - table.seat
+
+
+@inner
+def _put_down(table: Table, hand: Hand, choice: Choice) -> None:
+    side, card = both_sides(table)[0], table.cards[choice.kind]
     side.matches -= card.cost
     table.bank += card.cost
     hand.cards[choice.kind] -= 1
+    recount(hand, choice.kind)
     side.unplayed[choice.kind] -= 1
     side.in_hand -= 1
     side.in_row += 1
     slot = side.row[choice.slot]
     slot.kind, slot.attack, slot.health, slot.cost = choice.kind, card.attack, card.health, card.cost
+    turn_over(side, choice.slot)
     announce(table, EventKind.PLAY, table.seat, choice.kind, choice.slot, NONE, card.cost)
 
 
@@ -96,9 +108,9 @@ def _end_round(table: Table) -> None:
         table.phase, table.result = Phase.OVER, Result.INFINITE
     else:
         table.round += 1
-        table.step = 0
         if table.lead_alternates:
             table.leader = 1 - table.leader
+        table.step, table.phase, table.seat = 0, Phase.TAKE, table.leader
 
 
 @inner
@@ -137,6 +149,7 @@ def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
         kind += 1
         depth -= side.unplayed[kind] - hand.cards[kind]
     hand.cards[kind] += 1
+    recount(hand, kind)
     side.in_deck -= 1
     side.in_hand += 1
     return kind
@@ -149,8 +162,10 @@ def deal(table: Table, seat: int, hand: Hand, shuffle: int) -> None:
     held = side.in_hand
     side.in_deck += held
     side.in_hand = 0
-    for kind in range(table.kinds):
+    while hand.held:
+        kind = next_bit(hand.held)[0]
         hand.cards[kind] = 0
+        recount(hand, kind)
     for _ in range(held):
         draw_card(table, seat, hand, shuffle)
 

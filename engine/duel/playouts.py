@@ -6,11 +6,11 @@ from typing import Any
 from numpy.typing import NDArray
 
 from engine.compiled import hot
-from engine.duel.bots.normie import normie
+from engine.duel.bots.normie import play_on
 from engine.duel.choices import Choice
 from engine.duel.jitable import copy_of, pack
 from engine.duel.machine import advance
-from engine.duel.table import WHITE, Hand, Phase, Result, Table
+from engine.duel.table import WHITE, Hand, Result, Table
 from engine.duel.variants import VARIANTS, Variant
 from engine.random import draw
 
@@ -30,11 +30,8 @@ def _half_wins(
     total = 0
     for game in range(games):
         future, one, other = copy_of(table[0]), copy_of(white[0]), copy_of(black[0])
-        choice, shuffle = first, draw(key, game)
-        while True:
-            advance(variant, future, one if future.seat == WHITE else other, choice, shuffle)
-            if future.phase == Phase.OVER:
-                break
-            choice = normie(variant, future, one if future.seat == WHITE else other, shuffle)
+        shuffle = draw(key, game)
+        advance(variant, future, one if future.seat == WHITE else other, first, shuffle)
+        play_on(variant, future, (one, other), shuffle, future.round_limit)
         total += 1 + (future.result == Result.FIRST_WINS) - (future.result == Result.SECOND_WINS)
     return total

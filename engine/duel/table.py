@@ -67,6 +67,11 @@ class Side:
     destroyed: int = 0
     has_trailed: bool = False
 
+    @property
+    def occupied(self) -> int:
+        """A bit for each slot that has a card."""
+        return sum(1 << place for place, slot in enumerate(self.row) if slot.kind != NONE)
+
     def copy(self) -> Self:
         row = [Slot(slot.kind, slot.attack, slot.health, slot.cost) for slot in self.row]
         return type(self)(**{**vars(self), "unplayed": self.unplayed.copy(), "row": row})
@@ -107,6 +112,11 @@ class Table:
 @dataclass
 class Hand:
     cards: Annotated[list[int], MAX_KINDS]
+
+    @property
+    def held(self) -> int:
+        """A bit for each kind of which it has a card."""
+        return sum(1 << kind for kind, count in enumerate(self.cards) if count)
 
     def copy(self) -> "Hand":
         return Hand(self.cards.copy())

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+from engine.compiled import inner
 from engine.duel.blows import clear_destroyed, hit, volley
 from engine.duel.choices import Action, Choice
-from engine.duel.jitable import compiled_as, jitable, switch
+from engine.duel.jitable import compiled_as, switch
 from engine.duel.table import NONE, Table
 
 
@@ -29,7 +30,7 @@ class Alpha(Variant):
     aimed = slots_alike = True
 
     @staticmethod
-    @jitable
+    @inner
     def strike(table: Table, choice: Choice) -> None:
         if choice.action == Action.ATTACK:
             foe = 1 - table.seat
@@ -44,7 +45,7 @@ class Beta(Variant):
     slots_alike = True
 
     @staticmethod
-    @jitable
+    @inner
     def strike(table: Table, choice: Choice) -> None:
         if table.seat == table.leader:
             volley(table, table.seat)
@@ -57,7 +58,7 @@ class Gamma(Variant):
     slots_alike = True
 
     @staticmethod
-    @jitable
+    @inner
     def strike(table: Table, choice: Choice) -> None:
         volley(table, table.seat)
 
@@ -73,7 +74,7 @@ def _apply_strike(variant: Variant, table: Table, choice: Choice) -> None:
     variant.strike(table, choice)
 
 
-@jitable
+@inner
 def strike(variant: Variant, table: Table, choice: Choice) -> None:
     _apply_strike(variant, table, choice)
     clear_destroyed(table)
