@@ -14,6 +14,10 @@ def penalty():
     played = farkle("match", "rules=facebook", "p1=optimal", "method=exact", "seats=swap", memory=True)
     yield Figure("then an exact match of `optimal`", played["wall"], "s")
     yield Figure("its peak memory", played["peak"], "MB")
+    farkle("grade", "rules=facebook", "rules.target=300")  # compiles
+    graded = farkle("grade", "rules=facebook", "outputs=unsolved", memory=True)
+    yield Figure("the first `grade rules=facebook`", graded["wall"], "s")
+    yield Figure("its peak memory", graded["peak"], "MB", most=800)
     solved = farkle("solve", "rules=zilch", memory=True)
     yield Figure("`solve rules=zilch`, which has no floor", solved["wall"], "s")
     yield Figure("its peak memory", solved["peak"], "MB")

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from engine.farkle.die import DiceSet
 from engine.farkle.exact.habits import habits
-from engine.farkle.exact.solution import opening_shares
+from engine.farkle.exact.solution import lean_policy, opening_shares
 from engine.farkle.personas.scripted import Scripted
-from engine.farkle.personas.seats import both_games, seats_of
+from engine.farkle.personas.seats import Seats, both_games, new_seats, seats_of
 from engine.farkle.personas.solved import Optimal
+from engine.farkle.policy import Policy
 from engine.farkle.rules import Rules, Setup
 from evolve.files.persona_file import Player
 from evolve.games.farkle.game import FarkleGame
@@ -59,6 +60,34 @@ def _optimal_share(rules: Rules, solutions: Solutions, dice: DiceSet, other_dice
     return sum(opening_shares(rules, solutions.optimal(rules, 0, dice, other_dice))) / 2
 
 
+def _optimal_play(player: Player, setup: Setup, solutions: Solutions, other_dice: DiceSet) -> tuple[Policy, Seats]:
+    """Its policy with the player's dice, and its seats as the player's opponent."""
+    rules, dice = setup.rules, player.persona.dice
+    rival = Optimal(dice=other_dice, other_dice=dice)
+    if not rules.farkle_penalty or isinstance(player.persona, Optimal):
+        policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
+        return policy, seats_of(solutions.knowing(rival, rules, dice), setup)
+    # Its moves would take more memory than all the rest, and each is read only once or twice.
+    sides = dict.fromkeys([(dice, other_dice), (other_dice, dice)])
+    policies = [lean_policy(rules, solutions.optimal(rules, 0, *each)) for each in sides]
+    return policies[0], new_seats(rival.knowing(policies[-1]), setup)
+
+
+def _against_optimal(
+    player: Player, setup: Setup, solutions: Solutions, most_habits: int, other_dice: DiceSet
+) -> tuple[float, list[Habit]]:
+    policy, optimal = _optimal_play(player, setup, solutions, other_dice)
+    solutions.watcher.progress("Playing optimal", None)
+    seats = seats_of(solutions.knowing(player.persona, setup.rules, other_dice), setup)
+    games = both_games(seats, optimal)
+    solutions.watcher.progress("Pricing its habits", None)
+    if most_habits and isinstance(player.persona, Scripted):
+        most_habits = 0
+        solutions.watcher.note("The habits of a Python class are not priced.")
+    found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
+    return (games[0].share(0) + games[1].share(1)) / 2, [Habit(text=text, cost=cost) for text, cost in found]
+
+
 def _shares(game: Game, player: Player[Any], pool: Sequence[Member], watcher: Watcher) -> list[float]:
     against = PoolPlay(game, game.playable([player, *(each.player for each in pool)], watcher), pool, Workers())
     return [each.value for each in against.against_each([player], partial(watcher.progress, "Playing the pool"))[0]]
@@ -100,26 +129,19 @@ def grade(
 ) -> Grade:
     """Optimal play and the worst enemy have `other_dice`."""
     rules, dice = setup.rules, player.persona.dice
+    against_optimal = cache(partial(_against_optimal, player, setup, solutions, most_habits, other_dice))
+    if rules.farkle_penalty:
+        against_optimal()  # which then needs the most memory, while the answers would leave some taken
     game, opponents = FarkleGame.of(setup, solutions.outputs), [each.player for each in pool]
     answers = solutions.best_answers([*opponents, player], setup, [*[dice] * len(pool), other_dice])
     *ceilings, best_response = (sum(by_seat) / 2 for by_seat in answers)
     in_pool = _in_pool(pool, _shares(game, player, pool, solutions.watcher), ceilings)
-    policy = solutions.policy(rules, Optimal(dice=dice, other_dice=other_dice))
-    optimal = solutions.knowing(Optimal(dice=other_dice), rules, dice)
-
-    solutions.watcher.progress("Playing optimal", None)
-    seats = seats_of(solutions.knowing(player.persona, rules, other_dice), setup)
-    games = both_games(seats, seats_of(optimal, setup))
-    solutions.watcher.progress("Pricing its habits", None)
-    if most_habits and isinstance(player.persona, Scripted):
-        most_habits = 0
-        solutions.watcher.note("The habits of a Python class are not priced.")
-    found = habits(list(zip(seats, games, strict=True)), policy)[:most_habits] if most_habits else []
+    vs_optimal, found = against_optimal()
     return Grade(
         **in_pool,
-        vs_optimal=(games[0].share(0) + games[1].share(1)) / 2,
+        vs_optimal=vs_optimal,
         best_response=best_response,
-        habits=[Habit(text=text, cost=cost) for text, cost in found],
+        habits=found,
         vs_optimal_ceiling=None if dice == other_dice else _optimal_share(rules, solutions, dice, other_dice),
     )
 

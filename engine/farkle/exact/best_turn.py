@@ -15,12 +15,14 @@ from engine.farkle.exact.lone_turn import NEGLIGIBLE, SURE, most_chances
 from engine.farkle.exact.ragged import Growing, Progress, in_waves
 from engine.farkle.exact.vectors import aligned, anywhere, larger, load, only, store, total, zeros
 from engine.farkle.exact.worth import BANK, FARKLE, LANES, Tree, cell, fill_banks, node_space, option_tree, throw_worth
-from engine.farkle.policy import STEADY, Singles, Stakes, course_worth, farkle_worth, resting_worth
+from engine.farkle.policy import STEADY, Policy, Singles, Stakes, course_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
 from engine.farkle.throws import bare_hands
 from engine.threads import free_cores, in_threads
 
+# Under a penalty, a turn may give up at most about this much by banking at levels that it hardly ever reaches.
+TURN_LOSS = 1e-9
 _NOISE = 1e-11  # what the solver's own tolerance leaves
 _LEAST_NODES, _POLICY_NODES = 300, 5000  # in one thread's task, counted once for each `LANES` rows
 _MOST_ROUNDS = 10_000
@@ -155,9 +157,10 @@ def rows_for(tree: Tree, nodes: int) -> int:
     return LANES * -(-nodes // max(len(tree.option), 1))
 
 
-def best_turns(rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints) -> Floats:
+def best_turns(rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints, slack: Floats | None = None) -> Floats:
     """What each row's turn is worth at its start."""
-    trees, slack = (option_tree(rules, dice), option_tree(rules, dice, leading=True)), np.zeros(stakes.horizon + 1)
+    trees = option_tree(rules, dice), option_tree(rules, dice, leading=True)
+    slack = np.zeros(stakes.horizon + 1) if slack is None else slack
     size = max(LANES * -(-len(rows) // (LANES * free_cores())), rows_for(trees[1], _LEAST_NODES))
     parts = [rows[first : first + size] for first in range(0, len(rows), size)]
     return np.concatenate(
@@ -210,10 +213,9 @@ def _packed_moves(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: F
     return packed[:used].copy()
 
 
-def best_moves(
-    rules: Rules, dice: DiceSet, stakes: Stakes, loss: float, progress: Progress | None = None
-) -> tuple[Ints, Singles]:
-    """The fields `first` and `advantage` of a policy, for every row of `stakes`."""
+def with_moves(rules: Rules, dice: DiceSet, policy: Policy, progress: Progress | None = None) -> Policy:
+    """The policy with the moves for every row of its stakes."""
+    stakes, loss = policy.stakes, TURN_LOSS if rules.farkle_penalty else 0.0
     tree, rows, slack = option_tree(rules, dice), np.arange(len(stakes.start)), slack_within(rules, dice, stakes, loss)
     lengths, advantages = np.zeros(tree.whole * len(rows) + 1, np.int64), Growing(np.float32)
 
@@ -223,4 +225,19 @@ def best_moves(
 
     for parts in in_waves(solve, np.split(rows, range(LANES, len(rows), rows_for(tree, _POLICY_NODES))), progress):
         advantages.extend(parts)
-    return frozen(np.cumsum(lengths, out=lengths)), frozen(advantages.array, np.float32)
+    first = frozen(np.cumsum(lengths, out=lengths))
+    return policy._replace(first=first, advantage=frozen(advantages.array, np.float32))
+
+
+def holds_moves(policy: Policy, rows: Ints) -> bool:
+    """Whether it has the moves for all these rows. A `lean_policy` has only those of last turns."""
+    return bool(rows.max() < len(policy.first) // policy.hands)
+
+
+def policy_in(rules: Rules, dice: DiceSet, policy: Policy, rows: Ints) -> Policy:
+    """A policy that has just these rows, in this order, with their moves."""
+    stakes, course = policy.stakes, policy.stakes.course
+    start, farkle, least = (frozen(each[rows]) for each in (stakes.start, stakes.farkle, stakes.least))
+    course = course._replace(rows=frozen(course.rows[rows])) if len(course.rows) else course
+    stakes = stakes._replace(start=start, farkle=farkle, least=least, course=course)
+    return with_moves(rules, dice, policy._replace(stakes=stakes))

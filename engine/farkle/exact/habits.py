@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.compiled import Floats, Ints, apart, as_int64, inner, kernel
 from engine.errors import BeyondExactError
+from engine.farkle.exact.best_turn import holds_moves, policy_in
 from engine.farkle.exact.moves import Moves, classes_of, forget, new_moves, update
 from engine.farkle.exact.odds import Odds
 from engine.farkle.exact.seat import Grid, Seat, board_grid, last_turn_grid, plan_at, position_in
@@ -151,7 +152,10 @@ def _costs(player: Seat, best: Policy, visits: Floats, grid: Grid, horizon: int)
         space = _Space(tree, node_space(tree), new_moves(tables.throws), np.zeros((size, 2, tables.whole + 1)))
         costs = Costs(np.zeros((7, size)), np.zeros((7, size)), np.zeros((7, 7, 7)))
         located = _locate_all(tables, best, player.seat, grid, *np.divmod(part, visits.shape[1]))
-        _charge_all(tables, player.style, best, plans[index.take(part)], located, visits.take(part), space, costs)
+        own = best
+        if not holds_moves(best, located[0]):
+            own, located[0] = policy_in(player.rules, player.dice, best, located[0]), np.arange(len(part))
+        _charge_all(tables, player.style, own, plans[index.take(part)], located, visits.take(part), space, costs)
         return costs
 
     return in_threads(charge, range(0, len(cells), _POSITIONS_PER_THREAD))

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from engine.compiled import Floats, Ints, apart, as_int64, hot, inner, kernel
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.best_turn import best_worth, rows_for
+from engine.farkle.exact.best_turn import best_worth, holds_moves, policy_in, rows_for, slack_within
 from engine.farkle.exact.board import CUT_OFF, Turns, joined
 from engine.farkle.exact.last_turn import climbs
 from engine.farkle.exact.ragged import Progress, in_waves
@@ -131,8 +131,8 @@ def _follow(tree: Tree, forced: int, worth: Floats, space: _Space) -> None:
 
 
 @inner
-def _record(tree: Tree, space: _Space, lane: int, levels: int, limit: int, turns: Turns, index: int) -> None:
-    """Enter a lane's turn right after the one before it, without the banks from level `limit` up."""
+def _record(tree: Tree, space: _Space, lane: int, levels: int, turns: Turns, index: int) -> None:
+    """Enter a lane's turn right after the one before it."""
     banks, least, high, tail = space.mass[cell(tree, 0, BANK) + lane :: tree.stride], 0, levels, 0.0
     while high > 1 and tail + banks[high - 1] <= space.tail * space.totals[_BANKED, lane]:
         high, tail = high - 1, tail + banks[high - 1]
@@ -140,7 +140,7 @@ def _record(tree: Tree, space: _Space, lane: int, levels: int, limit: int, turns
     while least < high and not banks[least]:
         least += 1
     start, rounding = turns.end[index - 1] if index else turns.start[0], 0.0
-    entries = turns.banks[start : start + max(min(high, limit) - least, 0)]
+    entries = turns.banks[start : start + high - least]
     for entry in range(len(entries)):
         entries[entry] = chance = banks[np.uint64(least + entry)]
         if entries.itemsize < banks.itemsize:
@@ -163,25 +163,23 @@ def _fill(tree: Tree, policy: Policy, plans: _Plans, table: Floats, space: _Spac
         fill_policy(tree, policy, plans.row[first:end], plans.shift[first:end], worth)
         _follow(tree, policy.stakes.forced, worth, space)
         for index in range(first, end):
-            _record(tree, space, index - first, plans.levels[index], levels, turns, index)
+            _record(tree, space, index - first, plans.levels[index], turns, index)
 
 
 @kernel
 def _fill_best(
-    every: Tree, leading: Tree, stakes: Stakes, rows: Ints, limits: Ints, slack: Floats, space: _Space, turns: Turns
-) -> Floats:
-    """Solve each row's turn and enter it. Returns what the turns are worth."""
-    found = np.empty(len(rows))
+    every: Tree, leading: Tree, stakes: Stakes, rows: Ints, slack: Floats, space: _Space, turns: Turns
+) -> None:
+    """Solve each row's turn and enter it."""
     for first in range(0, len(rows), LANES):
         block = rows[first : first + LANES]
         worth = best_worth(every, leading, stakes, block, slack, space.best)
         for lane, row in enumerate(block):
-            space.minimums[lane], found[first + lane] = stakes.least[row], worth[cell(every, 0, every.whole) + lane]
+            space.minimums[lane] = stakes.least[row]
             space.rooms[lane] = stakes.course.rows[row, NEED] if every.lands else 0
         _follow(every, stakes.forced, worth, space)
         for lane in range(len(block)):
-            _record(every, space, lane, len(worth) // every.stride, limits[first + lane], turns, first + lane)
-    return found
+            _record(every, space, lane, len(worth) // every.stride, turns, first + lane)
 
 
 def _new_space(trees: tuple[Tree, ...], levels: int, tail: float) -> _Space:
@@ -210,6 +208,8 @@ def tail_under(rules: Rules) -> float:
 
 def follow_policy(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
     """One distribution for each row of `TurnPlan` fields."""
+    if not holds_moves(policy, plans[:, 0]):
+        return _follow_lean(rules, dice, policy, plans, horizon)
     places, climbed = climbs(compile_rules(rules, dice), policy, plans)
     if not len(places):
         return _follow_plans(rules, dice, policy, plans, horizon)
@@ -239,25 +239,30 @@ def _follow_plans(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, hori
     return turns
 
 
-def follow_best(
-    rules: Rules,
-    dice: DiceSet,
-    stakes: Stakes,
-    rows: Ints,
-    limits: Ints,
-    slack: Floats,
-    tail: float,
-    progress: Progress,
-) -> tuple[Floats, Turns]:
-    """What the best turn is worth in each row, and roughly what it banks below the row's limit."""
-    every, leading = option_tree(rules, dice), option_tree(rules, dice, leading=True)
-    worths, size = np.empty(len(rows)), rows_for(every, _ROW_NODES)
+def _follow_lean(rules: Rules, dice: DiceSet, policy: Policy, plans: Ints, horizon: int) -> Turns:
+    """The same, with the moves worked out for a few plans at a time."""
+    size = rows_for(option_tree(rules, dice), _PLAN_NODES)
 
     def follow(first: int) -> Turns:
-        part = slice(first, first + size)
-        space = _new_space((every, leading), stakes.horizon + every.longest, tail)
-        turns = _new_turns(len(rows[part]), limits[part].sum(), np.float32)
-        worths[part] = _fill_best(every, leading, stakes, rows[part], limits[part], slack, space, turns)
+        part = plans[first : first + size]
+        own = np.column_stack([np.arange(len(part)), part[:, 1:]])
+        turns = _follow_plans(rules, dice, policy_in(rules, dice, policy, part[:, 0]), own, horizon)
+        return turns._replace(banks=turns.banks[: turns.end.max()])
+
+    return joined(in_waves(follow, range(0, len(plans), size)), np.float32)
+
+
+def follow_best(
+    rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints, loss: float, tail: float, progress: Progress | None = None
+) -> Turns:
+    """What the best turn in each row banks, in single precision. It may give up `loss`."""
+    every, leading = option_tree(rules, dice), option_tree(rules, dice, leading=True)
+    slack, size = slack_within(rules, dice, stakes, loss), rows_for(every, _ROW_NODES)
+
+    def follow(first: int) -> Turns:
+        part, levels = rows[first : first + size], stakes.horizon + every.longest
+        turns = _new_turns(len(part), len(part) * levels, np.float32)
+        _fill_best(every, leading, stakes, part, slack, _new_space((every, leading), levels, tail), turns)
         return turns._replace(banks=turns.banks[: turns.end[-1]])
 
-    return worths, joined(in_waves(follow, range(0, len(rows), size), progress), np.float32)
+    return joined(in_waves(follow, range(0, len(rows), size), progress), np.float32)

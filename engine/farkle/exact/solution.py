@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.compiled import Floats, Ints, frozen
 from engine.errors import BeyondExactError
 from engine.farkle.die import DiceSet
-from engine.farkle.exact.best_turn import best_moves
+from engine.farkle.exact.best_turn import policy_in, with_moves
 from engine.farkle.exact.board import last_turn_kind
 from engine.farkle.exact.limits import most_levels, named_dice, seats_alike
 from engine.farkle.exact.lone_turn import climb, reach, stakes_under, too_long
@@ -32,8 +32,6 @@ from engine.farkle.rules import Rules
 from engine.farkle.states import States, list_states, opening_states, state_count, states_down_to
 from engine.farkle.tables import IMMEDIATE, compile_rules
 
-# Under a penalty, a turn may give up at most about this much by banking at levels that it hardly ever reaches.
-TURN_LOSS = 1e-9
 _RAREST_BANK = 1e-6
 _LONGEST_TURN = 256  # times the best throw
 
@@ -238,18 +236,26 @@ def policy_with(rules: Rules, solution: Solution, first: Ints, advantage: NDArra
 
 
 def policy_of(rules: Rules, solution: Solution, progress: Progress | None = None) -> Policy:
-    policy, loss = policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage), TURN_LOSS
-    first, advantage = best_moves(rules, solution.dice, policy.stakes, loss if rules.farkle_penalty else 0.0, progress)
-    return policy._replace(first=first, advantage=advantage)
+    return with_moves(
+        rules, solution.dice, policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage), progress
+    )
+
+
+def lean_policy(rules: Rules, solution: Solution) -> Policy:
+    """A policy with the moves of last turns only. The exact methods work out the others, but no game can play by it."""
+    policy = policy_with(rules, solution, NO_POLICY.first, NO_POLICY.advantage)
+    return policy_in(rules, solution.dice, policy, np.arange(FIRST_POSITION))._replace(stakes=policy.stakes)
+
+
+def opening_positions(rules: Rules, states: States) -> tuple[Ints, Ints]:
+    """By head start in steps, so that the negative ones come last: the first player's state, and the second's."""
+    starts = opening_states(compile_rules(rules), states)
+    return np.r_[np.full_like(starts, starts[0]), starts[:0:-1]], np.r_[starts, np.full_like(starts[1:], starts[0])]
 
 
 def shares_by_head_start(rules: Rules, solution: Solution) -> tuple[Floats, Floats]:
-    """The best player's win shares at the start of a game, from the first seat and from the second.
-
-    A head start in steps is their index, so the negative ones come last.
-    """
-    starts = opening_states(compile_rules(rules), states_of(rules, solution))
-    one, two = np.r_[np.full_like(starts, starts[0]), starts[:0:-1]], np.r_[starts, np.full_like(starts[1:], starts[0])]
+    """The best player's win shares in the `opening_positions`, from the first seat and from the second."""
+    one, two = opening_positions(rules, states_of(rules, solution))
     return solution.to_move[0, one, two], solution.waiting[-1, one, two]
 
 

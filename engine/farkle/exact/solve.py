@@ -99,21 +99,19 @@ class _Game:
 
 
 def solve_all(
-    rules: Rules, contests: Sequence[Contest], progress: Progress | None = None, lowest: int = 0
+    rules: Rules, contests: Sequence[Contest], progress: Progress | None = None, lowest: int | None = 0
 ) -> list[Solution]:
     """Solve both seats of each contest.
 
     All advance together, a diagonal at a time, which gives every core enough to do. `lowest` comes from
-    `covered_from`, and matters only where scores can fall far.
+    `covered_from`, and matters only under a penalty: the shares hold for scores from one penalty below it up. If it is
+    None, they need hold only at the start of a game.
     """
     check_solvable(rules, *(dice for contest in contests for dice in contest.best_dice))
     if rules.piggyback:
         return [solve_takeover(rules, each, part_of(progress, at, len(contests))) for at, each in enumerate(contests)]
     if rules.farkle_penalty:
-        return [
-            solve_penalty(rules, contest, part_of(progress, at, len(contests)), lowest)
-            for at, contest in enumerate(contests)
-        ]
+        return solve_penalty(rules, contests, progress, lowest)
     games = [[_Game(rules, players) for players in contest.seatings(rules)] for contest in contests]
     tasks = [game.task() for own in games for game in own]
     target, done = compile_rules(rules).target, 0

@@ -38,6 +38,7 @@ SOLUTION_VERSION = 1
 MOST_BYTES = 10**9
 _LARGEST_PART = 0.6  # of that, for one file: it must not push out the solution that it was made from
 _AT_ONCE = 12  # best answers that are solved together, and lost together if the process is killed
+_LARGE_AT_ONCE = 4  # under a penalty, where each can take hundreds of MB
 _policies: dict[str, Policy] = {}  # only the latest for each side, since one takes from 70 MB up
 Arrays = Sequence[NDArray[Any]]  # what one file holds
 _OPTIMAL = Optimal()
@@ -200,7 +201,8 @@ class Solutions:
             others = [key for key in missing if not isinstance(by_key[key][0].persona, Optimal)]
             whom = by_key[others[0]][0].name if len(others) == 1 else f"each of {len(others)} players"
             contests = [contest(*by_key[key]) for key in others]
-            solved = solve_all(rules, contests, self._progress(f"Finding the best answer to {whom}")) if others else []
+            progress = self._progress(f"Finding the best answer to {whom}")
+            solved = solve_all(rules, contests, progress, lowest=None) if others else []
             answers = dict(zip(others, solved, strict=True))
             solutions = (
                 answers.get(key) or self.optimal(rules, 0, by_key[key][1], by_key[key][0].persona.dice)
@@ -209,7 +211,7 @@ class Solutions:
             return [shares_by_head_start(rules, each) for each in solutions]
 
         found: dict[str, Arrays] = {}
-        at_once = 1 if rules.farkle_penalty or rules.piggyback else _AT_ONCE  # those are solved one by one anyway
+        at_once = 1 if rules.piggyback else _LARGE_AT_ONCE if rules.farkle_penalty else _AT_ONCE
         for first in range(0, len(keys), at_once):
             found |= self._all_cached(keys[first : first + at_once], openings)
         return [(float(found[key][0][head_start]), float(found[key][1][head_start])) for key in keys]

@@ -13,8 +13,8 @@ from engine.farkle.exact import advice, limits
 from engine.farkle.exact.habits import habits
 from engine.farkle.exact.odds import odds
 from engine.farkle.exact.series import series
-from engine.farkle.exact.solution import opening_shares, policy_of
-from engine.farkle.exact.solve import solve
+from engine.farkle.exact.solution import Contest, lean_policy, opening_shares, policy_of, shares_by_head_start
+from engine.farkle.exact.solve import solve, solve_all
 from engine.farkle.personas.classic import Fixed
 from engine.farkle.personas.seats import both_games, exact_share, new_seats
 from engine.farkle.personas.solved import Optimal
@@ -88,6 +88,26 @@ def test_nothing_beats_optimal_play_or_the_best_answer_and_habits_add_up(game_se
     best = opening_shares(rules, solve(rules, theirs))
     for challenger in (mine, optimal):
         assert all(game.share(seat) <= best[seat] + 1e-7 for seat, game in enumerate(both_games(challenger, theirs)))
+
+
+@pytest.mark.parametrize("rules", [{}, {"hot_dice": "must_throw", "opening": 300}, {"landing": "exact"}])
+def test_a_lean_policy_gives_the_same_odds_and_habits(rules):
+    game_setup = setup(**SMALL, score_floor=-200, **rules)
+    solution, mine, found = solve(game_setup.rules), new_seats(PERSONAS["greedy"], game_setup), []
+    for policy in (each(game_setup.rules, solution) for each in (policy_of, lean_policy)):
+        games = both_games(mine, new_seats(Optimal().knowing(policy), game_setup))
+        costs = dict(habits(list(zip(mine, games, strict=True)), policy))
+        found.append(costs | {seat: game.share(seat) for seat, game in enumerate(games)})
+    assert found[1] == pytest.approx(found[0], abs=1e-8)
+
+
+def test_answers_that_are_solved_together_for_the_start_alone_hold_for_every_head_start():
+    game_setup = setup("facebook", target=1500, score_floor=-500)
+    rules, opponents = game_setup.rules, [new_seats(PERSONAS[each], game_setup) for each in ("greedy", "random")]
+    together = solve_all(rules, [Contest(against=each) for each in opponents], lowest=None)
+    for against, solution in zip(opponents, together, strict=True):
+        quick, full = (np.array(shares_by_head_start(rules, each)) for each in (solution, solve(rules, against)))
+        assert quick == pytest.approx(full, abs=3e-8)
 
 
 @pytest.mark.parametrize("ending", ["equal_turns", "final_round", "immediate"])
