@@ -15,7 +15,11 @@ from engine.compiled import inline
 # Stored with every result. Raise it if the same seed would give other dice.
 STREAM_VERSION = 1
 
-_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+# The compiler of designers' games reads these too.
+STRIDE = 0x9E3779B97F4A7C15
+MIX = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)  # the shift and the factor of each round
+_STRIDE = np.uint64(STRIDE)
+_FIRST, _SECOND, _THIRD = ((np.uint64(shift), np.uint64(factor)) for shift, factor in MIX)
 
 
 def stream(seed: int, *purpose: str | int) -> int:
@@ -28,9 +32,9 @@ def stream(seed: int, *purpose: str | int) -> int:
 def draw(key: int, counter: int) -> int:
     """64 random bits, which also serve as the key of a sub-stream."""
     bits = np.uint64(key) + np.uint64(counter) * _STRIDE
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+    bits = (bits ^ bits >> _FIRST[0]) * _FIRST[1]
+    bits = (bits ^ bits >> _SECOND[0]) * _SECOND[1]
+    return np.int64((bits ^ bits >> _THIRD[0]) * _THIRD[1])  # type: ignore[return-value]
 
 
 @inline

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from engine import random
 from engine.generic.compiler.image import Data, signature
 from engine.generic.compiler.kinds import Typing, UnsupportedError
 from engine.generic.compiler.program import Program, compiled, processor
@@ -22,7 +23,7 @@ _programs: dict[str, Program | UnsupportedError] = {}
 
 @cache
 def _our_code() -> tuple[object, ...]:
-    return digest(*python_files(Path(__file__).parent)), processor(), sys.version_info[:2]
+    return digest(*python_files(Path(__file__).parent), random.__file__), processor(), sys.version_info[:2]
 
 
 def constants(space: Any, sources: Sources, seen: set[int]) -> Iterator[tuple[str, Any]]:

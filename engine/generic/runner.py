@@ -15,7 +15,7 @@ from engine.generic import exact
 from engine.generic.bots import KINDS, Best, Bot, Seated
 from engine.generic.compiler.flow import Failure
 from engine.generic.compiler.kinds import UnsupportedError
-from engine.generic.compiler.program import FailedError
+from engine.generic.compiler.program import FailedError, reserved
 from engine.generic.design import Design
 from engine.generic.driver import STEP_WORDS, Setup
 from engine.generic.errors import MethodError, RulesError
@@ -204,7 +204,7 @@ class Runner:
 
 
 def _setup(design: Design, players: list[Seated], simulations: int = 0, best: Best = _NO_BEST) -> Setup:
-    space = np.empty(_SHELF_WORDS, int).data
+    space = reserved(_SHELF_WORDS).data
     return Setup(design.seats, design.is_hidden, design.methods, players, space, Tree.sized(simulations), best)
 
 

@@ -46,7 +46,7 @@ def execute_command(name: str, arguments: argparse.Namespace) -> int:
         return 0
 
     plan, names_game = None, any(re.match(r"game(\.class)?=.*\.py:", each) for each in arguments.overrides)
-    first_task = "Loading the game. One from its rules is compiled after each edit" if names_game else None
+    first_task = "Loading your game, and compiling it if it is new or has changed" if names_game else None
     try:
         # A user's class may print, and must not spoil the JSON.
         with (

@@ -13,10 +13,10 @@ from engine.generic.compiler.statements import Gathering, Statements
 from engine.generic.library.heap import TOP
 from engine.generic.library.luck import draw, scaled
 from engine.generic.library.primitives import Primitive
+from engine.random import MIX, STRIDE
 
 _OWN = {isinstance: "isinstance", hasattr: "hasattr", getattr: "getattr", draw: "draw", scaled: "scaled"}
 _COUNT = ".count"
-_MIX = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)  # of `engine.random.draw`, which a test holds us to
 
 
 def _signed(bits: int) -> int:
@@ -146,8 +146,8 @@ class Primitives(Statements):
         self.store("%memory", TOP, "top", *address.words)
 
     def do_draw(self, key: Value, counter: Value) -> Value:
-        bits = self.op("add", key.words[0], self.op("mul", counter.words[0], _signed(0x9E3779B97F4A7C15)))
-        for shift, factor in _MIX:
+        bits = self.op("add", key.words[0], self.op("mul", counter.words[0], _signed(STRIDE)))
+        for shift, factor in MIX:
             bits = self.op("mul", self.op("xor", bits, self.op("lshr", bits, shift)), _signed(factor))
         return whole(bits)
 

@@ -3,6 +3,7 @@
 import ast
 import ctypes
 import itertools
+import mmap
 import threading
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
@@ -211,6 +212,11 @@ def compiled(
     return Program(_machine_code(compiler.text()), entries, list(compiler.failures), image, frozenset(compiler.reads))
 
 
+def reserved(words: int) -> NDArray[np.int64]:
+    """Room of which little will be used. numpy would ask for huge pages, and clearing those outlasts a short match."""
+    return np.frombuffer(mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY), np.int64)
+
+
 class Instance:
     """An object of a compiled class, in memory of its own. A call releases the interpreter's lock."""
 
@@ -222,7 +228,7 @@ class Instance:
         own, addresses = image.packed()
         heap = memory.heap + len(own) + _OWN_WORDS
         top = heap + len(memory.words) - memory.heap
-        self._memory = np.empty(top + _HEAP_WORDS, np.int64)
+        self._memory = reserved(top + _HEAP_WORDS)
         self._base, words = self._memory.ctypes.data, memory.words.copy()
         words[memory.addresses] += self._base + 8 * (heap - memory.heap) * (words[memory.addresses] > 8 * memory.heap)
         own[addresses] += (start := self._base + 8 * memory.heap)
