@@ -4,6 +4,7 @@ import platform
 import sys
 
 from benchmarks import speed
+from benchmarks.designing import designing
 from benchmarks.dice import dice
 from benchmarks.duel import duel
 from benchmarks.first_use import first_use
@@ -18,7 +19,20 @@ from engine.threads import cores
 
 PARTS = {
     part.__name__: part
-    for part in (*speed.PARTS, penalty, turn_rules, playouts, family, dice, duel, lab, waits, first_use, review)
+    for part in (
+        *speed.PARTS,
+        penalty,
+        turn_rules,
+        playouts,
+        family,
+        dice,
+        duel,
+        lab,
+        waits,
+        designing,
+        first_use,
+        review,
+    )
 }
 
 
