@@ -17,7 +17,7 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from engine.compiled import Function, kernel
+from engine.compiled import Function, subkernel
 
 Vector = NDArray[Any]
 
@@ -202,7 +202,7 @@ _define(operator.gt, ">")
 _define(operator.ge, ">=")
 
 
-@kernel
+@subkernel
 def aligned(size: int, dtype: Any) -> NDArray[Any]:
     """An empty array that starts on a cache line, since a vector that crosses two lines takes twice as long."""
     spare = np.empty(size + 16, dtype)
