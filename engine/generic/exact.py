@@ -15,7 +15,7 @@ from engine.generic.cache import program
 from engine.generic.compiler.program import FailedError, Instance
 from engine.generic.explorer import TOO_LARGE, Room
 from engine.generic.graph import Graph, Index
-from engine.generic.machines import Compiled, position_of
+from engine.generic.machines import position_of
 from engine.generic.referee import MOST_MOVES
 from engine.generic.solver import Solver, Work
 
@@ -60,7 +60,8 @@ class Solved(NamedTuple):
         graph, positions, (numbers, _, is_best) = self.graph, len(self.shares), self.best
         moves = int(np.sum(graph.move_counts[:positions]))
         sizes = *[positions] * 3, moves + 1, *[graph.first_links[moves]] * 2
-        own = [each[:size] for each, size in zip(graph, sizes, strict=True)]
+        whole: Sequence[memoryview[Any]] = graph
+        own = [each[:size] for each, size in zip(whole, sizes, strict=True)]
         return [*own, self.shares, numbers.slots, numbers.prints[: 2 * positions], is_best[:moves]]
 
     @classmethod
@@ -124,22 +125,24 @@ def optimised(runner: "Runner", bots: Sequence[Bot]) -> Solved:
     return Solved(room.graph, work.low, Best(room.numbers, room.graph.first_moves, work.is_best))
 
 
+def _key(runner: "Runner") -> object:
+    return runner.identity, runner.machine.digest
+
+
 def _path(runner: "Runner") -> Path | None:
     """Of its stored solution. Only compiled code tells positions apart in the same way in every process."""
-    if runner.folder and isinstance(runner.machine, Compiled):
-        return solutions.path_of(runner.folder, runner.identity, runner.machine.program.code)
-    return None
+    return solutions.path_of(runner.folder, _key(runner)) if runner.folder and runner.compiled else None
 
 
 def _keep(runner: "Runner", found: Solved | str) -> Solved | str:
     while sum(len(each.shares) + _SMALL for each in _solved.values() if isinstance(each, Solved)) > _KEPT:
         del _solved[next(iter(_solved))]
-    return _solved.setdefault((runner.identity, runner.compiled), found)
+    return _solved.setdefault(_key(runner), found)
 
 
 def _known(runner: "Runner") -> Solved | str | None:
     with _solving:
-        if found := _solved.get((runner.identity, runner.compiled)):
+        if found := _solved.get(_key(runner)):
             return found
         return (
             _keep(runner, Solved.of(arrays)) if (path := _path(runner)) and (arrays := solutions.read(path)) else None

@@ -1,6 +1,7 @@
 """The two ways to run a designer's class. Each makes drivers, whose methods fail only with a `FailedError`."""
 
 import copy
+import hashlib
 import random
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -47,6 +48,11 @@ class Compiled:
         made = program(Driver, {**examples, **_PLAYING, **_STEPPING, **_TOLD}, sources, folder)
         return cls(made, made.image(game))
 
+    @cached_property
+    def digest(self) -> str:
+        """Of its code, and of all that the constructor made, which may have come from another file."""
+        return hashlib.sha256(self.program.code + self.memory.words.tobytes()).hexdigest()
+
     @property
     def keeps_moves(self) -> bool:
         """A tuple of any length lies in the heap, and is gone when the game moves on."""
@@ -66,6 +72,10 @@ class Plain:
     sources: Sources
     pulse: Callable[[], object]
     limits, keeps_moves = (200_000, 1_000_000, 1_000_000), True
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(attributes_of(self.game)).encode()).hexdigest()
 
     @cached_property
     def unique(self) -> dict[int, Any]:

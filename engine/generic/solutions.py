@@ -15,9 +15,8 @@ _MOST_FILES = 2  # in a folder, since one can take hundreds of MB
 _SUFFIX = ".solution"
 
 
-def path_of(folder: Path, identity: object, code: bytes) -> Path:
-    """`identity` covers the engine, the designer's files and the settings, and `code` how positions are told apart."""
-    return folder / (hashlib.sha256(repr((_VERSION, identity)).encode() + code).hexdigest()[:32] + _SUFFIX)
+def path_of(folder: Path, key: object) -> Path:
+    return folder / (hashlib.sha256(repr((_VERSION, key)).encode()).hexdigest()[:32] + _SUFFIX)
 
 
 def read(path: Path) -> list["memoryview[Any]"]:

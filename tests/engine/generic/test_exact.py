@@ -112,3 +112,25 @@ def test_a_solution_is_stored_for_its_settings_and_solved_again_if_damaged(tmp_p
     shares = [in_a_new_command(target)[0].first_share for target in (3, 4)]
     assert shares == pytest.approx([6 / 11, 2236 / 4165], abs=1e-11)
     assert len(list(tmp_path.glob("*.solution"))) == 2
+
+
+_READS_ITS_GOAL = """
+import os
+
+class Count:
+    players = 2
+    def __init__(self): self.goal = int(os.environ["GOAL"])
+    def start(self, random): self.player = self.total = 0
+    def moves(self): return [1, 2] if self.total < self.goal else []
+    def make(self, move, random): self.player, self.total = 1 - self.player, self.total + move
+    def outcome(self, player): return player != self.player
+"""
+
+
+@pytest.mark.parametrize("compile", [True, False])
+def test_a_solution_follows_the_data_that_the_constructor_reads(compile, tmp_path, monkeypatch):
+    monkeypatch.setattr(exact, "_SMALL", 0)
+    (file := tmp_path / "count.py").write_text(_READS_ITS_GOAL)
+    for goal, share in (("9", 0), ("10", 1)):
+        monkeypatch.setenv("GOAL", goal)
+        assert runner_of("Count", file, compile, cache=tmp_path).solution().first_share == share
