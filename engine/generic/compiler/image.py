@@ -130,6 +130,12 @@ def signature(held: Type, numbers: dict[int, int]) -> list[object]:
     return parts
 
 
+def _form(kind: Reference) -> tuple[bool, int, tuple[int, int], list[tuple[str, Type, int]]]:
+    """Whether it can change, the width of an item, its block and its fields. Types are final once images are made."""
+    block = items_block(kind) if kind.cls in (list, tuple) else object_block(kind)
+    return not (kind.shape.is_shared or is_frozen((kind,))), width(kind.item), block, list(kind.layout())
+
+
 @dataclass(frozen=True)
 class Address:
     """Of a word in one of an image's two parts."""
@@ -157,8 +163,9 @@ class Image:
             own += (word for item, inner in items for word in self.words(item, inner, seen))
         elif isinstance(kind, Reference):
             own.append(seen[id(value)][1] if id(value) in seen else self._object(value, kind, seen, is_root))
-        tag: list[int | Address] = [kind.tag] if len(held) > 1 else []
-        return tag + [word for each in held for word in (own if each is kind else [0] * kind_width(each))]
+        if len(held) == 1:
+            return own
+        return [kind.tag, *(word for each in held for word in (own if each is kind else [0] * kind_width(each)))]
 
     def _block(self, is_in_heap: bool, size: int, period: int, mask: int) -> Address:
         (part := self.parts[is_in_heap]).extend([size | period << 32, mask, *[UNSET] * size])
@@ -169,16 +176,17 @@ class Image:
         self.parts[block.is_in_heap][start : start + len(words)] = words
 
     def _object(self, value: Any, kind: Reference, seen: dict[int, Any], is_root: bool) -> Address:
-        is_in_heap = is_root or not (kind.shape.is_shared or is_frozen((kind,)))
+        kind.shape.form = changes, size, (period, mask), layout = kind.shape.form or _form(kind)
+        is_in_heap = is_root or changes
         if kind.cls in (list, tuple):
             seen[id(value)] = value, (block := self._block(is_in_heap, *LIST_BLOCK))
-            items = self._block(is_in_heap, len(value) * width(kind.item), *items_block(kind))
+            items = self._block(is_in_heap, len(value) * size, period, mask)
             self._fill(block, 0, [len(value), items, len(value)])
             self._fill(items, 0, [word for each in value for word in self.words(each, kind.item, seen)])
         else:
-            (size, mask), fields = object_block(kind), _parts(value)[1]
-            seen[id(value)] = value, (block := self._block(is_in_heap, size, size, mask))
-            for name, held, offset in kind.layout():
+            fields = _parts(value)[1]
+            seen[id(value)] = value, (block := self._block(is_in_heap, period, period, mask))
+            for name, held, offset in layout:
                 if name in fields:
                     self._fill(block, offset, self.words(fields[name], held, seen) or [0])
         return block

@@ -90,6 +90,7 @@ class Shape:
     changed: set[str] = field(default_factory=set)  # the fields that are written after an object is made
     is_shared: bool = False  # whether a constant is among them
     joined: "Shape | None" = None
+    form: Any = None  # in memory, which is worked out for the first image
 
 
 @dataclass(frozen=True)
