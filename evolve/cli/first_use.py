@@ -14,11 +14,8 @@ _SUBJECTS = {_SIMULATION: "the simulation", "engine.farkle.exact": "the exact me
 
 
 def _rehearse() -> None:
-    import psutil
-
     from evolve.games.farkle.rehearsal import rehearse
 
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     rehearse()
 
 

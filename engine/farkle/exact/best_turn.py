@@ -14,7 +14,18 @@ from engine.farkle.die import DiceSet
 from engine.farkle.exact.lone_turn import NEGLIGIBLE, SURE, most_chances
 from engine.farkle.exact.ragged import Growing, Progress, in_waves
 from engine.farkle.exact.vectors import aligned, anywhere, larger, load, only, store, total, zeros
-from engine.farkle.exact.worth import BANK, FARKLE, LANES, Tree, cell, fill_banks, node_space, option_tree, throw_worth
+from engine.farkle.exact.worth import (
+    BANK,
+    FARKLE,
+    LANES,
+    Tree,
+    cell,
+    fill_banks,
+    node_space,
+    option_tree,
+    short_tree,
+    throw_worth,
+)
 from engine.farkle.policy import STEADY, Policy, Singles, Stakes, course_worth, farkle_worth, resting_worth
 from engine.farkle.rules import Rules
 from engine.farkle.tables import compile_rules
@@ -50,9 +61,12 @@ def _top(stakes: Stakes, row: int, risk: float, slack: Floats) -> int:
 
 
 @apart
-def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, best: Floats) -> None:
-    """Put in the worths of throwing on, where that is better than banking or cannot be helped."""
-    short = load(worth, cell(tree, 0, FARKLE), LANES) - 1.0
+def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, best: Floats) -> int:
+    """Put in the worths of throwing on, where that is better than banking or cannot be helped.
+
+    Returns the last level done. A `short_tree` holds only down to the first at which one of its few dice are thrown.
+    """
+    short, holds = load(worth, cell(tree, 0, FARKLE), LANES) - 1.0, True
     for level in range(top - 1, -1, -1):
         for hand in range(1, tree.whole + 1):
             resting = load(worth, cell(tree, level, hand), LANES)
@@ -62,6 +76,10 @@ def _throw_on(tree: Tree, forced: int, top: int, tops: Floats, worth: Floats, be
                 continue  # banking beats this hand even if it wins unless it farkles
             throwing = only(throw_worth(tree, worth, level, hand, best), load(tops, 0, LANES) > level)
             store(worth, cell(tree, level, hand), larger(throwing, resting))
+            holds &= tree.size[hand] > tree.few or not anywhere(throwing > resting)
+        if not holds:
+            return level
+    return 0
 
 
 @apart
@@ -82,8 +100,11 @@ def _hold_steady(tree: Tree, forced: int, top: int, worth: Floats, best: Floats)
 
 
 @subkernel
-def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> tuple[Floats, int]:
-    """The table of worths for up to `LANES` rows, and the level from which all of them bank or hold steady."""
+def _worth(tree: Tree, upper: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> tuple[Floats, int]:
+    """The table of worths for up to `LANES` rows, and the level from which all of them bank or hold steady.
+
+    It starts with the tree `upper`, for as long as that holds.
+    """
     tops, top, risk, course = np.zeros(LANES), 0, 1.0 * (stakes.forced < 0), stakes.course
     for hand in range(1, tree.whole + 1):
         risk = min(risk, tree.risk[hand])
@@ -96,7 +117,8 @@ def _worth(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) 
     if is_endless:
         tops[:] = top
         _hold_steady(tree, stakes.forced, top, worth, best)
-    _throw_on(tree, stakes.forced, top, tops, worth, best)
+    level = _throw_on(upper, stakes.forced, top, tops, worth, best)
+    _throw_on(tree, stakes.forced, level, tops, worth, best)
     return worth, top
 
 
@@ -117,17 +139,23 @@ def _only_rises(stakes: Stakes, rows: Ints) -> bool:
 
 
 @subkernel
-def best_worth(every: Tree, leading: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> Floats:
+def best_worth(
+    every: Tree, leading: Tree, upper: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats
+) -> Floats:
     """The table of worths for up to `LANES` rows, from the smaller tree where that will do."""
-    return _worth(leading if _only_rises(stakes, rows) else every, stakes, rows, slack, best)[0]
+    if _only_rises(stakes, rows):
+        return _worth(leading, upper, stakes, rows, slack, best)[0]
+    return _worth(every, every, stakes, rows, slack, best)[0]
 
 
 @kernel
-def _start_worths(every: Tree, leading: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats) -> Floats:
+def _start_worths(
+    every: Tree, leading: Tree, upper: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: Floats
+) -> Floats:
     found = np.empty(len(rows))
     for first in range(0, len(rows), LANES):
         block = rows[first : first + LANES]
-        worth = best_worth(every, leading, stakes, block, slack, best)
+        worth = best_worth(every, leading, upper, stakes, block, slack, best)
         for lane in range(len(block)):
             found[first + lane] = worth[cell(every, 0, every.whole) + lane]
     return found
@@ -140,7 +168,7 @@ def _throws_from(
     own = np.empty(LANES)
     for first in range(0, len(rows), LANES):
         block = rows[first : first + LANES]
-        worth, top = _worth(tree, stakes, block, slack, best)
+        worth, top = _worth(tree, tree, stakes, block, slack, best)
         for level in range(1, found.shape[1] + 1):
             for at, hand in enumerate(hands):
                 if level + tree.longest < len(worth) // tree.stride or level == 1:
@@ -157,9 +185,15 @@ def rows_for(tree: Tree, nodes: int) -> int:
     return LANES * -(-nodes // max(len(tree.option), 1))
 
 
-def best_turns(rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints, slack: Floats | None = None) -> Floats:
-    """What each row's turn is worth at its start."""
-    trees = option_tree(rules, dice), option_tree(rules, dice, leading=True)
+def best_turns(
+    rules: Rules, dice: DiceSet, stakes: Stakes, rows: Ints, slack: Floats | None = None, short: bool = False
+) -> Floats:
+    """What each row's turn is worth at its start.
+
+    `short` is quicker and rounds otherwise. It is not for a policy, whose ties must fall alike in every release.
+    """
+    leading = option_tree(rules, dice, leading=True)
+    trees = option_tree(rules, dice), leading, short_tree(rules, dice) if short and stakes.forced < 0 else leading
     slack = np.zeros(stakes.horizon + 1) if slack is None else slack
     size = max(LANES * -(-len(rows) // (LANES * free_cores())), rows_for(trees[1], _LEAST_NODES))
     parts = [rows[first : first + size] for first in range(0, len(rows), size)]
@@ -207,7 +241,7 @@ def _packed_moves(tree: Tree, stakes: Stakes, rows: Ints, slack: Floats, best: F
     """The advantages of these rows. `lengths` gets how many there are, by row and hand."""
     packed, used = np.empty(len(rows) * tree.whole * (stakes.horizon + 1), np.float32), 0
     for first in range(0, len(rows), LANES):
-        worth, top = _worth(tree, stakes, rows[first : first + LANES], slack, best)
+        worth, top = _worth(tree, tree, stakes, rows[first : first + LANES], slack, best)
         own = lengths[tree.whole * first : tree.whole * min(first + LANES, len(rows))]
         used += _pack(tree, stakes, rows[first:], worth, top, own, packed[used:])
     return packed[:used].copy()

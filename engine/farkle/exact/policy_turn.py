@@ -173,7 +173,7 @@ def _fill_best(
     """Solve each row's turn and enter it."""
     for first in range(0, len(rows), LANES):
         block = rows[first : first + LANES]
-        worth = best_worth(every, leading, stakes, block, slack, space.best)
+        worth = best_worth(every, leading, leading, stakes, block, slack, space.best)
         for lane, row in enumerate(block):
             space.minimums[lane] = stakes.least[row]
             space.rooms[lane] = stakes.course.rows[row, NEED] if every.lands else 0

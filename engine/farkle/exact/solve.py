@@ -54,7 +54,8 @@ def _after_bank(board: Board, waiting: Floats, mine: Ints, other: Ints) -> tuple
 class _Game:
     """A game between these players, of whom at least one plays best."""
 
-    def __init__(self, rules: Rules, players: Seating) -> None:
+    def __init__(self, rules: Rules, players: Seating, short: bool) -> None:
+        self.short = short
         self.rules, self.players, self.target = rules, players, compile_rules(rules).target
         self.states = usual_states(rules, SOLVE_STEPS)
         self.stakes, self.waiting = shared_stakes(rules, self.states, players, new_waiting(rules, self.states, players))
@@ -70,7 +71,7 @@ class _Game:
     def play_best(self, seat: int, mine: Ints, other: Ints, farkled: Floats) -> Floats:
         self.waiting[seat, other, mine] = farkled
         rows = position_row(self.target, seat, mine, other)  # type: ignore[arg-type]
-        return best_turns(self.rules, self.players[seat].dice, self.stakes[seat], np.asarray(rows))
+        return best_turns(self.rules, self.players[seat].dice, self.stakes[seat], np.asarray(rows), short=self.short)
 
     def solve_both(self, one: Ints, two: Ints) -> None:
         second = len(self.players) - 1
@@ -105,14 +106,14 @@ def solve_all(
 
     All advance together, a diagonal at a time, which gives every core enough to do. `lowest` comes from
     `covered_from`, and matters only under a penalty: the shares hold for scores from one penalty below it up. If it is
-    None, they need hold only at the start of a game.
+    None, they need hold only at the start of a game, and no policy may be made of them.
     """
     check_solvable(rules, *(dice for contest in contests for dice in contest.best_dice))
     if rules.piggyback:
         return [solve_takeover(rules, each, part_of(progress, at, len(contests))) for at, each in enumerate(contests)]
     if rules.farkle_penalty:
         return solve_penalty(rules, contests, progress, lowest)
-    games = [[_Game(rules, players) for players in contest.seatings(rules)] for contest in contests]
+    games = [[_Game(rules, players, lowest is None) for players in contest.seatings(rules)] for contest in contests]
     tasks = [game.task() for own in games for game in own]
     target, done = compile_rules(rules).target, 0
     for total in range(2 * target - 2, -1, -1):

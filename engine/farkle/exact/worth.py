@@ -10,6 +10,7 @@ Under exact landing the cells past the target are worth 0, and a throw whose bes
 """
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,8 @@ class Tree(NamedTuple):
     farkled: int  # the cell of a farkle at level 0
     lands: bool
     tries: int  # of a single die, as far as the chances leave them out
+    rests: int  # the most that any hand has
+    few: int = 0  # an option that leaves at most so many dice is listed only where it has the most points
 
 
 @inner
@@ -113,6 +116,7 @@ def _shape(rules: Rules, dice: DiceSet, leading: bool) -> tuple[Tree, Ints]:
         farkled=(FARKLE - BANK) * LANES,
         lands=rules.landing == "exact",
         tries=rules.last_die_tries if rules.landing == "exact" else 1,
+        rests=int(np.diff(first_rest).max()),
     )
     return tree, classes
 
@@ -132,9 +136,43 @@ def option_tree(rules: Rules, dice: DiceSet, leading: bool = False) -> Tree:
     )
 
 
+@lru_cache(maxsize=8)
+def short_tree(rules: Rules, dice: DiceSet) -> Tree:
+    """The leading tree for the levels above which all hands with few dice bank, so that only their points count."""
+    tree, few = option_tree(rules, dice, leading=True), rules.dice - 2
+    is_kept = (tree.size[tree.left] > few) | (tree.left == FARKLE)
+    cells = np.where(is_kept, tree.option, tree.points * tree.stride + cell(tree, 0, BANK))
+    option, rest = cells.tolist(), tree.rest.tolist()
+    # By hand, the distinct nodes: one old node that stands for each, its rest and its chance.
+    rests: list[list[tuple[int, int, float]]] = []
+    classes: list[list[tuple[int, int, float]]] = []
+    for hand in range(tree.whole + 1):
+        places, found, alike = [0], dict[tuple[int, int], tuple[int, int]](), dict[tuple[int, int], list[int]]()
+        for node in range(*tree.first_rest[hand : hand + 2]):
+            key = option[node], places[rest[node] // LANES]
+            places.append(found.setdefault(key, (node, LANES * (len(found) + 1)))[1] if is_kept[node] else key[1])
+        for node in range(*tree.first_class[hand : hand + 2]):
+            alike.setdefault((option[node], places[rest[node] // LANES]), []).append(node)
+        rests.append([(node, place, 0.0) for (_, place), (node, _) in found.items()])
+        classes.append([(own[0], place, tree.chance[own].sum()) for (_, place), own in alike.items()])
+    firsts = np.cumsum([0, *map(len, rests + classes)])
+    nodes, new_rest, chance = map(list, zip(*chain(*rests, *classes), strict=True))
+    return tree._replace(
+        first_rest=frozen(firsts[: tree.whole + 2], np.uint32),
+        first_class=frozen(firsts[tree.whole + 1 :], np.uint32),
+        points=frozen(tree.points[nodes]),
+        left=frozen(tree.left[nodes]),
+        option=frozen(cells[nodes], np.uint32),
+        rest=frozen(new_rest, np.uint32),
+        chance=frozen(chance, np.float64),
+        node_of=frozen([], np.uint32),
+        few=few,
+    )
+
+
 def node_space(*trees: Tree, empty: float = -np.inf) -> Floats:
     """A vector for the empty list, and one for each rest of any one hand."""
-    space = aligned((1 + max(int(np.diff(tree.first_rest).max()) for tree in trees)) * LANES, np.float64)
+    space = aligned((1 + max(tree.rests for tree in trees)) * LANES, np.float64)
     space.fill(empty)
     return space
 

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.farkle.dice import MOST_THROWS
+from engine.farkle.die import Die
 from engine.farkle.exact import pool
 from engine.farkle.exact.best_turn import best_turns
 from engine.farkle.exact.habits import habits
@@ -146,8 +147,27 @@ def test_the_best_turn_is_the_best_of_every_option(rules, seed, rising):
 
     found = best_turns(rules, (), stakes, np.arange(count))
     assert found[::6] == pytest.approx([worth(row, 0, 6) for row in range(0, count, 6)], abs=1e-12)
+    assert best_turns(rules, (), stakes, np.arange(count), short=True) == pytest.approx(found, abs=1e-12)
     by_hand = [[worth(6, level, dice) for level in range(1, top)] for dice in range(1, 7)]
     assert lone_turn(rules, (), stakes, 6, top)[1:, 1:top] == pytest.approx(np.array(by_hand), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("changes", "dice"),
+    [
+        ({}, ()),
+        ({"opening": 500, "min_bank": 300, "ending": "immediate"}, ()),
+        ({"add_to_triple": True, "last_die_tries": 2}, ()),
+        ({"hot_dice": "must_throw"}, ()),
+        ({"dice": 5}, ()),
+        ({}, (Die("sixes", (1, 1, 1, 1, 1, 5)), Die("joker", (1, 1, 1, 1, 1, 1), True)) * 3),
+    ],
+)
+def test_an_answer_from_the_short_tree_is_the_same(changes, dice):
+    game_setup = setup(target=2500, **changes)
+    contests = [Contest(dice, new_seats(PERSONAS["greedy"], game_setup))]
+    (usual,), (short,) = (solve_all(game_setup.rules, contests, lowest=lowest) for lowest in (0, None))
+    assert short.waiting == pytest.approx(usual.waiting, abs=1e-12)
 
 
 def test_answers_that_are_solved_together_are_those_solved_alone():
