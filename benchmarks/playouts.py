@@ -9,8 +9,9 @@ from statistics import mean, median
 from benchmarks.support import Figure, farkle
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import Seated
-from evolve.games.farkle.advice import Question, advice_on, played_advice
+from evolve.games.farkle.advice import advice_on, played_advice
 from evolve.games.farkle.playouts import Playouts, legal_moves
+from evolve.games.farkle.question import Question
 from evolve.games.farkle.solutions import Solutions
 from tests.support import PERSONAS, ROOT, setup
 

@@ -22,18 +22,15 @@ from evolve.games.farkle.advice import (
     Advice,
     Choice,
     Move,
-    Question,
     Scores,
-    Standing,
     advice_on,
     against_dice,
     anew_notes,
     basis_note,
-    checked_question,
-    checked_table_question,
     played_advice,
 )
 from evolve.games.farkle.playouts import Playouts
+from evolve.games.farkle.question import Question, Standing, checked_question, checked_table_question
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.game import Method
 from evolve.games.stated import StatedGame

@@ -14,8 +14,8 @@ from engine.farkle.rules import Setup
 from engine.farkle.simulate.game import TURN_ENDS, GameState, Move, Throw, rotated
 from engine.farkle.simulate.told import Seated
 from evolve.files.persona_file import Player
-from evolve.games.farkle.advice import Question
 from evolve.games.farkle.matches import match_key
+from evolve.games.farkle.question import Question
 from evolve.games.farkle.solutions import Solutions
 from evolve.games.summary import seated_text
 from evolve.runs.session import Watcher

@@ -10,7 +10,8 @@ from engine.farkle.die import Die, face_text
 from engine.farkle.rules import Setup
 from evolve.commands import advise
 from evolve.files.persona_file import Player
-from evolve.games.farkle.advice import Choice, Question, check_exact, position_fields
+from evolve.games.farkle.advice import Choice, position_fields
+from evolve.games.farkle.question import Question, check_exact
 from evolve.lab.dice_faces import short_name
 from evolve.lab.lines import Line
 from evolve.lab.reproduce import dice_words, reference

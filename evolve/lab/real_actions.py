@@ -15,7 +15,7 @@ from engine.farkle.position import PlayerState, minimum, room, settle
 from engine.farkle.rules import Setup
 from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from engine.farkle.tables import compile_rules
-from evolve.games.farkle.advice import Question, Standing
+from evolve.games.farkle.question import Question, Standing
 from evolve.lab.real_game import RealGame
 from evolve.output.terminal import dice_text
 

@@ -9,7 +9,7 @@ from engine.farkle.position import Position, may_take_over
 from engine.farkle.rules import MOST_PLAYERS, Rules
 from engine.farkle.simulate.game import rotated
 from engine.farkle.tables import compile_rules
-from evolve.games.farkle.advice import (
+from evolve.games.farkle.question import (
     Question,
     Standing,
     checked_standings,

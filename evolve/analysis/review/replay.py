@@ -22,7 +22,7 @@ from engine.farkle.simulate.game import GameState, Move, Throw, rotated
 from evolve.files.catalogue import Catalogue
 from evolve.files.dice_lists import as_set, counted
 from evolve.files.game_log import BETWEEN_SETS, Entry, Log, Place, Reading
-from evolve.games.farkle.advice import Standing, checked_standings
+from evolve.games.farkle.question import Standing, checked_standings
 from evolve.output.words import listed
 from evolve.settings.common import Farkle
 from evolve.settings.rules import setup_fields, setup_line

@@ -10,7 +10,8 @@ from engine.farkle.simulate.game import Throw
 from evolve.files.game_log import BETWEEN_SETS, LOG_VERSION
 from evolve.files.names import set_words
 from evolve.files.write import shell_word
-from evolve.games.farkle.advice import Question, position_fields
+from evolve.games.farkle.advice import position_fields
+from evolve.games.farkle.question import Question
 from evolve.output.terminal import dice_text
 from evolve.runs.results import Fields
 from evolve.settings.rules import rules_words, setup_fields

@@ -12,8 +12,9 @@ from engine.farkle.patterns import FACES
 from engine.farkle.personas.base import dice_words
 from engine.farkle.rules import MAX_TARGET
 from evolve.commands.advise import Advised
-from evolve.games.farkle.advice import Advice, Move, Question
+from evolve.games.farkle.advice import Advice, Move
 from evolve.games.farkle.log_rows import log_rows
+from evolve.games.farkle.question import Question
 from evolve.lab.advised import Advisee
 from evolve.lab.dice_faces import Tags, draw_dice, large_die, tags_for
 from evolve.lab.felt import farkle_text

@@ -9,8 +9,9 @@ from nicegui import background_tasks, ui
 from engine.farkle.die import face_text
 from engine.farkle.personas.base import dice_words
 from engine.farkle.simulate.game import Throw, rotated
-from evolve.games.farkle.advice import Move, Question
+from evolve.games.farkle.advice import Move
 from evolve.games.farkle.log_rows import Noted, log_rows, logged_settings
+from evolve.games.farkle.question import Question
 from evolve.lab.board import Board
 from evolve.lab.felt import Felt
 from evolve.lab.guard import Guard
