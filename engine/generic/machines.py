@@ -50,8 +50,7 @@ class Compiled:
 
     @cached_property
     def digest(self) -> str:
-        """Of its code, and of all that the constructor made, which may have come from another file."""
-        return hashlib.sha256(self.program.code + self.memory.words.tobytes()).hexdigest()
+        return self.program.digest(self.memory)
 
     @property
     def keeps_moves(self) -> bool:

@@ -164,8 +164,7 @@ class Compiled(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """Of its code and its data."""
-        return hashlib.sha256(self.program.code + self.memory.words.tobytes()).hexdigest()
+        return self.program.digest(self.memory)
 
     def asker(self) -> Instance:
         return Instance(self.program, self.memory, self.rules, self.dice, self.sheet, np.empty(_SHELF_WORDS, int).data)

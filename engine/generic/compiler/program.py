@@ -2,6 +2,7 @@
 
 import ast
 import ctypes
+import hashlib
 import itertools
 import mmap
 import threading
@@ -115,6 +116,10 @@ class Program:
     @cached_property
     def most_words(self) -> int:
         return max(max(width(result), sum(map(width, given))) for given, result in self.entries.values())
+
+    def digest(self, memory: "Memory") -> str:
+        """Of its code, and of all that the constructor made, which may have come from another file."""
+        return hashlib.sha256(self.code + memory.words.tobytes()).hexdigest()
 
     def image(self, subject: Any) -> "Memory":
         """The memory with which an object starts, with the first argument of its constructor at the heap's start."""
