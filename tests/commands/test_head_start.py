@@ -26,4 +26,5 @@ def test_the_fairest_head_start_under_the_default_ending_is_the_first_players():
     start, share = api.run("solve", "rules.target=2000")["fairest_for_either"].values()
     assert start == min(range(-500, 501, 50), key=lambda each: abs(first_share(each) - 0.5)) < 0
     assert share == first_share(start)
-    assert f"Player 1 starts with {-start} points" in " ".join(api.run("rules", f"rules.head_start={start}")["text"])
+    text = " ".join(api.run("rules", f"rules.head_start={start}")["text"])
+    assert f"Whoever plays first starts with {-start} points" in text
