@@ -99,13 +99,11 @@ class Tab:
 
     def double_tap(self, control, seconds=0.25):
         """Tap twice at one spot. The page has time to change in between, as it has under a finger."""
-        control.scroll_into_view_if_needed()
-        place, mouse = control.bounding_box(), self.page.mouse
-        mouse.move(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
-        for count in (1, 2):
-            mouse.down(click_count=count)
-            mouse.up(click_count=count)
-            self.page.wait_for_timeout(1000 * seconds)
+        control.click()  # which waits until it stands still, and makes sure that the tap hits it
+        self.page.wait_for_timeout(1000 * seconds)
+        self.page.mouse.down(click_count=2)
+        self.page.mouse.up(click_count=2)
+        self.page.wait_for_timeout(1000 * seconds)
 
     def go(self, title):
         self.page.get_by_role("tab", name=title, exact=True).click()
