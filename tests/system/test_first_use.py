@@ -35,9 +35,10 @@ def test_the_rehearsal_compiles_all_exact_kernels_that_a_study_uses():
 
 def test_the_terminal_says_what_is_compiled_and_then_shows_the_job_again(monkeypatch):
     ahead, screen = [], io.StringIO()
+    screen.isatty = lambda: True
     monkeypatch.setattr(first_use, "_compile_ahead", lambda: ahead.append(True))
     monkeypatch.setattr(sys, "stderr", screen)
-    for name, value in (("FORCE_COLOR", "1"), ("TERM", "xterm"), ("COLUMNS", "120")):
+    for name, value in (("TERM", "xterm"), ("COLUMNS", "120")):
         monkeypatch.setenv(name, value)
 
     def shown():
