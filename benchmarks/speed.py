@@ -50,7 +50,7 @@ def classes():
 def workers():
     jobs = farkle("match", "-m", "seed=1,2,3,4,5", "workers=0,2", "games=8000000", "track=false")["jobs"]
     ratios = [one["seconds"] / two["seconds"] for one, two in zip(jobs[::2], jobs[1::2], strict=True)]
-    yield Figure("two Ray workers against one core", median(ratios), "×", least=1.7)
+    yield Figure("two Ray workers against one core", median(ratios), "×", least=1.85)
 
 
 def memory():

@@ -1,6 +1,6 @@
 # Grade a persona exactly: against a pool beside the ceiling, against optimal play and against its worst
-# enemy, with its costliest habits. At target 10000 the first grade under new rules takes 10 to 20
-# seconds on two cores, and later ones a few seconds.
+# enemy, with its costliest habits. At target 10000 the first grade under new rules takes about 12
+# seconds on two cores, or over a minute under a farkle penalty, and later ones a few seconds.
 # For three to eight Farkle players, and under rules.piggyback, it is simulated beside a strong persona.
 #
 #   farkle grade persona=champs/target-5000.yaml rules.target=5000
