@@ -194,9 +194,11 @@ def test_a_die_that_is_typed_and_entered_is_the_die_that_is_played(open_tab):
     ):
         field = number(tab, f"Die {place}")
         field.click()
+        expect(tab.page.get_by_role("listbox")).to_be_visible()
         field.select_text()
         tab.page.keyboard.type(text)
         tab.page.keyboard.press("Enter")
+        expect(tab.page.get_by_role("listbox")).to_have_count(0)
         expect(field).to_have_value(re.compile(f"^{shown}"))
     expect(tab.find(".q-notification")).to_contain_text("No die is called “nonsense”")
     tab.press("Done")

@@ -84,9 +84,9 @@ def test_each_new_game_has_new_dice_even_after_a_loss_without_a_move(open_tab):
     tab = open_tab("play")
     tab.choose("Rules", "kcd")
     expect(tab.find(".goal")).to_have_text("Target 4,000")
-    for _ in range(4):
+    for target in (3500, 3000, 2500, 2000):
         tab.slide("Target", "ArrowLeft")
-    expect(tab.find(".goal")).to_have_text("Target 2,000")
+        expect(tab.find(".goal")).to_have_text(f"Target {target:,}")
     tab.type("Seed", 2)
     tab.choose("You play", "second")
     expect(tab.find(".prompt")).to_contain_text("greedy wins")
