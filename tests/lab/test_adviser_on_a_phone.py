@@ -196,7 +196,9 @@ def test_a_die_that_is_typed_and_entered_is_the_die_that_is_played(open_tab):
         field.click()
         expect(tab.page.get_by_role("listbox")).to_be_visible()
         field.select_text()
-        tab.page.keyboard.type(text)
+        tab.page.keyboard.type(text, delay=50)
+        expect(tab.page.get_by_role("option", name="Ordinary die")).to_have_count(0)  # the list has followed
+        tab.page.wait_for_timeout(100)
         tab.page.keyboard.press("Enter")
         expect(tab.page.get_by_role("listbox")).to_have_count(0)
         expect(field).to_have_value(re.compile(f"^{shown}"))
