@@ -99,7 +99,7 @@ def test_a_card_states_the_rules_in_sentences(capsys):
     assert dispatch(["card", "persona=custom", "rules.target=600"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     assert "bank at" in printed
-    assert "The target is 600. If whoever plays first reaches it, the other has" in printed
+    assert "The target is 600. If whoever plays first reaches it, the other has one last turn" in printed
 
 
 @pytest.mark.parametrize("command", COMMANDS)
