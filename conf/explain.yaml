@@ -17,7 +17,7 @@ defaults:
   - common/store
   - common/output
 
-persona: custom           # a name or file, of kind custom, fixed or expert
+persona: custom           # a name or file, of kind custom, fixed, expert or master
 tolerance: 0.001          # a loss of win share that does not matter; 0.001 is 0.1 point
 points: 21                # evenly spaced values of each gene; more are added at the ends of its flat range
 map_points: 11            # the same, for the map of the two most important genes

@@ -1,2 +1,2 @@
-# Farkle, for `balance`. Its own settings are those of rules= and endgame=.
+# Farkle. Its own settings are those of rules= and endgame=.
 farkle: true
