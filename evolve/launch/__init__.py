@@ -10,7 +10,7 @@ from engine.errors import UserError
 from evolve.files import schema
 from evolve.files.write import write_text, yaml_text
 from evolve.launch.command import Command
-from evolve.launch.plan import Plan, Planned, new_plan
+from evolve.launch.plan import Plan, Planned, new_plan, uri_in, with_uri, without_passwords
 from evolve.launch.resume import resumed_plan
 from evolve.runs.record import Record, take_lock
 from evolve.runs.results import Fields
@@ -108,14 +108,16 @@ def _jobs_here(plan: Plan, session: Session) -> list[Callable[[], Fields]]:
 class _Parcel(NamedTuple):
     """A job as a launcher sends it to another process."""
 
-    settings: Config
+    settings: Config  # without a password, since the launcher may write it to a file
+    store: int  # the place of its whole URI among the secrets
     folder: Path
     track: bool
     notes: list[str]
 
 
-def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number: int) -> Fields:
-    settings, folder, track, notes = parcels[number]
+def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number: int, secrets: list[str]) -> Fields:
+    settings, store, folder, track, notes = parcels[number]
+    settings = with_uri(settings, secrets[store]) if secrets else settings
 
     def job() -> Fields:
         with contextlib.chdir(here), Session() as session:
@@ -130,10 +132,12 @@ def _job_elsewhere(command: Command, here: Path, parcels: list[_Parcel], number:
 
 
 def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Fields]]:
+    jobs = [(each, schema.as_data(each.job.settings)) for each in plan.jobs if each.job]
+    uris = list(dict.fromkeys(uri_in(settings) for _, settings in jobs))
     parcels = [
-        _Parcel(schema.as_data(each.job.settings), place.folder, plan.tracks(each), each.notes)
-        for each in plan.jobs
-        if each.job and (place := each.record or each.composed)
+        _Parcel(without_passwords(settings), uris.index(uri_in(settings)), place.folder, plan.tracks(each), each.notes)
+        for each, settings in jobs
+        if (place := each.record or each.composed)
     ]
     session.wait()  # for the sweep's own run in MLflow, which its jobs name as their parent
     session.progress(f"Waiting for {len(parcels)} jobs on the launcher", None)
@@ -141,9 +145,9 @@ def _jobs_on_launcher(plan: Plan, session: Session) -> list[Callable[[], Fields]
         partial(_job_elsewhere, plan.command, Path.cwd(), parcels),
         plan.sweep.folder if plan.sweep else plan.asked.top,
     )
-    results = launch_jobs(plan.asked.unresolved, top, [each.folder for each in parcels], task)
+    results = launch_jobs(plan.asked.unresolved, top, [each.folder for each in parcels], task, uris)
     session.note(*(note for result in results for note in result.get("notes", ())))
-    for planned, result in zip((each for each in plan.jobs if each.job), results, strict=True):
+    for (planned, _), result in zip(jobs, results, strict=True):
         if planned.record and "error" in result:
             record = Record.read_or_damaged(planned.record.folder, plan.launch.command, planned.record.created)
             if record.status in ("waiting", "running", "interrupted"):  # it died, and so could not say that itself

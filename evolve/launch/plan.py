@@ -28,9 +28,16 @@ if TYPE_CHECKING:
     from filelock import FileLock
 
 
-def _without_passwords(config: Config) -> Config:
-    uri = config["mlflow"]["uri"]
-    return config | {"mlflow": config["mlflow"] | {"uri": uri and without_password(uri)}}
+def uri_in(config: Config) -> str:
+    return str(config.get("mlflow", {}).get("uri") or "")
+
+
+def with_uri(config: Config, uri: str) -> Config:
+    return config | {"mlflow": config["mlflow"] | {"uri": uri}} if uri else config
+
+
+def without_passwords(config: Config) -> Config:
+    return with_uri(config, without_password(uri_in(config)))
 
 
 @dataclass
@@ -80,10 +87,10 @@ class Plan:
     def _job_record(self, job: Any, composed: Composed) -> Record:
         swept = composed.swept
         record = self._record(composed.folder, f"{swept_label(swept)}: {job.title}" if swept else job.title)
-        record.settings = _without_passwords(schema.as_data(job.settings))
+        record.settings = without_passwords(schema.as_data(job.settings))
         # A default that the job works out, such as the number of games, is shown as its value.
         worked_out = {key: record.settings.get(key) for key, value in composed.config.items() if value is None}
-        record.config = _without_passwords(schema.as_data(composed.config) | worked_out)
+        record.config = without_passwords(schema.as_data(composed.config) | worked_out)
         record.swept, record.sweep_id = swept, self.sweep.id if self.sweep else None
         return record
 

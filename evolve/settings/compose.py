@@ -7,7 +7,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -30,6 +30,7 @@ from evolve.files.names import suggestion
 from evolve.files.schema import DOTTED, flatten
 from evolve.files.text import user_path
 from evolve.files.write import time_stamp
+from evolve.runtime.uris import without_password
 from evolve.settings.common import Config, draw_seed
 from evolve.settings.hydra_settings import check_hydra_settings, check_same_sweep
 from evolve.settings.origins import brought_settings
@@ -212,7 +213,8 @@ class Composer:
                 raise self._unknown(key)
         own, naming = [each for each in overrides if not each.is_hydra_override()], config.hydra.job.config
         config.hydra.overrides.task = [str(each.input_line) for each in own]
-        config.hydra.job.override_dirname = get_overrides_dirname(own, **naming.override_dirname)
+        public = [replace(each, input_line=without_password(str(each.input_line))) for each in own]
+        config.hydra.job.override_dirname = get_overrides_dirname(public, **naming.override_dirname)
         return config
 
     def _explain(self, error: HydraException) -> UserError:

@@ -1,8 +1,11 @@
 """Hydra's own settings: which of them work here, and running a sweep on a launcher plugin."""
 
+import json
+import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +32,8 @@ _CHOICES = {
 }
 _UNSUPPORTED = ("job.chdir", "job.env_set", "job.env_copy", "callbacks", "verbose", "sweeper.max_batch_size")
 _SUPPORTED = "docs/reference/hydra.md lists what is."
+_SECRETS = "FARKLE_JOB_SECRETS"
+Task = Callable[[int, list[str]], Any]
 
 
 def check_hydra_settings(hydra: DictConfig, overrides: Sequence[Override], multirun: bool) -> None:
@@ -85,7 +90,7 @@ def _on_joblib(launcher: Launcher, places: list[list[str]], first: int) -> list[
     return _on_joblib(launcher, places[:half], first) + _on_joblib(launcher, places[half:], first + half)
 
 
-def _on_submitit(launcher: Launcher, places: list[list[str]], first: int) -> list[JobReturn]:
+def _on_submitit(launcher: Launcher, places: list[list[str]], secrets: list[str]) -> list[JobReturn]:
     """The plugin would raise at the first job that died, and leave the others running unwatched."""
     from unittest.mock import patch
 
@@ -94,12 +99,20 @@ def _on_submitit(launcher: Launcher, places: list[list[str]], first: int) -> lis
     def results(job: Job[Any], wait: Callable[[Job[Any]], list[Any]] = Job.results) -> list[Any]:
         return [_died(f"its log is {job.paths.stderr}")] if job.exception() else wait(job)
 
-    with patch.object(Job, "results", results):
-        return list(launcher.launch(places, first))
+    with patch.object(Job, "results", results), patch.dict(os.environ, {_SECRETS: json.dumps(secrets)}):
+        return list(launcher.launch(places, 0))
 
 
-def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Callable[[int], Any]) -> list[Any]:
-    """Call `task` with each folder's number, wherever the launcher runs its jobs. One that dies gives an `error`."""
+def _run_task(task: Task, secrets: list[str], _: DictConfig) -> Any:
+    return task(HydraConfig.get().job.num, secrets or json.loads(os.environ.get(_SECRETS, "[]")))
+
+
+def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Task, secrets: list[str]) -> list[Any]:
+    """Call `task` with each folder's number, wherever the launcher runs its jobs. One that dies gives an `error`.
+
+    It also gets the `secrets`. joblib sends a task through a pipe, but submitit writes it to a file, so there they go
+    by the environment.
+    """
     # The jobs are composed and checked already, so the launcher gets a config that only says where they go.
     loader = ConfigLoaderImpl(create_config_search_path(None))
     quiet = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
@@ -107,12 +120,13 @@ def launch_jobs(unresolved: Config, top: Path, folders: Sequence[Path], task: Ca
     whole = OmegaConf.create(unresolved)
     whole.hydra.sweep.dir = config.hydra.sweep.dir = literal(str(top))
     config.hydra.launcher = OmegaConf.to_container(whole.hydra.launcher, resolve=True)
+    is_piped = "joblib" in config.hydra.launcher._target_
     launcher = Plugins.instance().instantiate_launcher(
-        HydraContext(loader, Callbacks()), lambda _: task(HydraConfig.get().job.num), config
+        HydraContext(loader, Callbacks()), partial(_run_task, task, secrets if is_piped else []), config
     )
     places = [[override("hydra.sweep.dir", folder), "hydra.sweep.subdir=."] for folder in folders]
-    launch = _on_joblib if "joblib" in config.hydra.launcher._target_ else _on_submitit
     try:
-        return [job.return_value for job in launch(launcher, places, 0)]
+        jobs = _on_joblib(launcher, places, 0) if is_piped else _on_submitit(launcher, places, secrets)
+        return [job.return_value for job in jobs]
     except RuntimeError as error:  # as when Slurm is missing, or refuses the jobs
         raise UserError(f"hydra/launcher could not run the jobs: {error}") from None

@@ -1,7 +1,10 @@
 """A sweep on Hydra's launcher plugins is the sweep that runs here."""
 
+import base64
+import http.server
 import json
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,7 +12,7 @@ import pytest
 from evolve import api
 from evolve.runs.record import Record
 from tests.support import farkle, farkle_json
-from tests.system.support import QUICK, all_runs, mlflow, results
+from tests.system.support import QUICK, all_runs, mlflow, results, snapshot
 
 pytestmark = pytest.mark.slow
 SWEEP = ["+experiment=smoke", "pool=moje.yaml"]
@@ -27,6 +30,26 @@ def test_jobs_run_side_by_side_into_one_sweep(launcher):
     logged = {run.info.run_id: (run.info.status, run.data.tags.get("mlflow.parentRunId")) for run in all_runs(mlflow())}
     jobs = {job["run_id"]: ("FINISHED", there["sweep_id"]) for job in there["jobs"]}
     assert logged == jobs | {there["sweep_id"]: ("FINISHED", None)}
+
+
+@pytest.mark.parametrize("launcher", ["joblib hydra.launcher.n_jobs=2", "submitit_local"])
+def test_a_password_reaches_the_jobs_and_no_file_or_folder(launcher):
+    sent = []
+
+    class Refusing(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            sent.append(self.headers["Authorization"])
+            self.send_error(403)
+
+    words = "seed=1,2", "games=2", "hydra.sweep.subdir=${hydra.job.override_dirname}"
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        uri = f"mlflow.uri='http://me:hush@127.0.0.1:{server.server_port}'"
+        sweep = farkle_json("match", "-m", *words, uri, *f"hydra/launcher={launcher}".split())
+        server.shutdown()
+    assert all("Log it later" in " ".join(job["notes"]) for job in sweep["jobs"])
+    assert len(sent) >= 3 and set(sent) == {f"Basic {base64.b64encode(b'me:hush').decode()}"}
+    assert [path for path, content in snapshot(".").items() if b"hush" in content or "hush" in str(path)] == []
 
 
 DYING = """
