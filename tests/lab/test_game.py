@@ -237,6 +237,25 @@ def test_the_browser_gets_no_hidden_card_until_the_game_is_over(visit, tmp_path)
         expect(tab.find(".game-board")).not_to_contain_text("?")
 
 
+def test_a_mistake_that_may_name_hidden_cards_is_read_by_giving_up(visit, tmp_path):
+    game = f"game={ROOT / 'tests/games/custom/secret_games.py'}:Slipping"
+    with lab_of(tmp_path, game, "p1=random", "p2=random", "compile=false") as served:
+        tab = visit(served, "play")
+        expect(tab.find(".opinion")).to_contain_text("mcts")
+        (tmp_path / "make").touch()
+        tab.choose("You are", "Player 3")
+        problems = tab.find(".view .notice.problem")
+        expect(problems).to_contain_text("press Give up")  # the bot's view has looked ahead
+        move(tab)
+        expect(tab.find(".said")).to_have_count(3)
+        expect(problems).to_contain_text("press Give up")
+        assert "KeyError" not in tab.page.content() and "('lay'" not in tab.page.content()
+        tab.press("Give up")
+        expect(problems.first).to_contain_text(re.compile(r"KeyError: \d+. The moves that led there: \('lay'"))
+        expect(tab.find(".mover")).to_have_text("You gave up")
+        expect(tab.find(".game-board")).not_to_contain_text("?")
+
+
 def test_the_designers_text_stays_text_and_a_mistake_is_shown_until_it_is_mended(visit, tmp_path):
     (file := tmp_path / "nim.py").write_text(NIM)
     line = NIM.splitlines().index("            self.left //= 0") + 1

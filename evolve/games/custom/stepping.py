@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from engine.errors import UserError
 from engine.generic.machines import Plain
 from engine.generic.runner import Bot, Play, Runner
 from evolve.files.persona_file import Player
+from evolve.files.user_code import CodeError
 from evolve.games.custom.hiding import Sight, move_words, own_words
 from evolve.games.custom.rules import RulesGame
 from evolve.runs.session import Watcher
@@ -39,8 +41,13 @@ class Course(NamedTuple):
     made: Sequence[int] = ()  # the place of each move among those on offer
     steps: Sequence[Step] = ()  # the start, and one after each move
     winners: int | None = None  # a bit for each, once the game is over
-    problem: str | None = None  # the mistake in the class that stopped it
+    problem: str | None = None  # the mistake in the class that stopped it, whose words may name hidden things
     worths: Mapping[int, Sequence[float]] = {}  # by step: those on which a bot chose its move
+    is_given_up: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        return self.winners is not None or self.is_given_up
 
 
 # A bot's luck follows from all of its earlier searches, which are not repeated for a game that is kept here.
@@ -97,17 +104,38 @@ def dealt(game: RulesGame, players: Sequence[Player[Any]], seed: int, number: in
     return Deal(game.bots_of(seated), game.match(seated, seed, 1, False).key, number, person)
 
 
+def hides(game: RulesGame, deal: Deal, course: Course) -> bool:
+    """Whether there is something that the person must not see yet."""
+    return game.prepared.is_hidden and deal.person is not None and not course.is_over
+
+
+def _with_steps(game: RulesGame, deal: Deal, course: Course, known: Sequence[Step]) -> Course:
+    known = () if game.prepared.is_hidden and course.is_over else known
+    seat = deal.person if hides(game, deal, course) else None
+    steps = game.run(_steps, deal, course.made, len(known), list(game.own), seat, plain=True)
+    return course._replace(steps=(*known, *steps))
+
+
 def go_on(game: RulesGame, deal: Deal, before: Course, watcher: Watcher) -> Course:
     """Play until the person has to move. What is hidden from them is shown only once the game is over."""
     course, has_more = before, True
-    while has_more:
-        watcher.progress(f"The bots play move {len(course.made) + 1:,}", None)
-        course, has_more = game.run(_played_on, deal, course.made)
-    is_hidden = game.prepared.is_hidden
-    known = () if is_hidden and course.winners is not None else before.steps
-    seat = deal.person if is_hidden and course.winners is None else None
-    steps = game.run(_steps, deal, course.made, len(known), list(game.own), seat, plain=True)
-    return course._replace(steps=(*known, *steps))
+    try:
+        while has_more:
+            watcher.progress(f"The bots play move {len(course.made) + 1:,}", None)
+            course, has_more = game.run(_played_on, deal, course.made)
+        return _with_steps(game, deal, course, before.steps)
+    except CodeError as error:  # a hang, or a position that the class cannot put in words
+        if not before.steps:
+            raise
+        return Course(before.made[: len(before.steps) - 1], before.steps, problem=str(error))
+
+
+def given_up(game: RulesGame, deal: Deal, course: Course) -> Course:
+    """End the game where it stands, so that nothing is hidden any more."""
+    course = course._replace(is_given_up=True)
+    with suppress(CodeError):  # the steps then stay as they were, and the mistake can still be read
+        course = _with_steps(game, deal, course, ())
+    return course
 
 
 class Opinion(NamedTuple):

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from nicegui import background_tasks, ui
 
+from engine.errors import UserError
+from evolve.files.user_code import CodeError
 from evolve.games.custom.base import ClassGame
 from evolve.games.custom.rules import RulesGame
-from evolve.games.custom.stepping import Course, Deal, Opinion, Step, dealt, go_on, opinion
+from evolve.games.custom.stepping import Course, Deal, Opinion, Step, dealt, given_up, go_on, hides, opinion
 from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.game_board import GameBoard
 from evolve.lab.game_tab import GameTab
@@ -26,6 +28,7 @@ from evolve.settings.overrides import override
 
 _SEATED, _NOBODY = " seated", " nobody"  # no bot's name starts so
 _HIDDEN = "A ? stands for what you cannot see. Once the game is over, every step shows everything."
+_MISTAKE = "The class has made a mistake. Its message may name what is hidden, so press Give up to read it."
 _CHANGED = "This game keeps the rules and the bots that it began with. New game takes up the present ones."
 
 
@@ -46,6 +49,14 @@ class _Shown(NamedTuple):
     course: Course = Course()
     has_moved: bool = False
 
+    @property
+    def hides(self) -> bool:
+        return bool(isinstance(self.game, RulesGame) and self.deal and hides(self.game, self.deal, self.course))
+
+    @property
+    def problem(self) -> str | None:
+        return self.course.problem and (_MISTAKE if self.hides else self.course.problem)
+
 
 def _begun(lab: Lab, shown: _Shown, seed: int, number: int, watcher: Watcher) -> _Shown:
     if isinstance(game := shown.game, RulesGame):
@@ -61,13 +72,23 @@ def _gone_on(shown: _Shown, watcher: Watcher) -> _Shown:
     return shown._replace(course=go_on(shown.game, shown.deal, shown.course, watcher))
 
 
+def _given_up(shown: _Shown, _: Watcher) -> _Shown:
+    assert isinstance(shown.game, RulesGame) and shown.deal
+    return shown._replace(course=given_up(shown.game, shown.deal, shown.course))
+
+
 def _opinion(shown: _Shown, at: int, bot: str, watcher: Watcher) -> Opinion:
     assert isinstance(shown.game, RulesGame) and shown.deal
-    return opinion(shown.game, shown.deal, shown.course, at, shown.game.player(bot, "bot"))
+    try:
+        return opinion(shown.game, shown.deal, shown.course, at, shown.game.player(bot, "bot"))
+    except CodeError as error:
+        raise UserError(_MISTAKE) if shown.hides else error from None
 
 
 def _status(shown: _Shown, at: int) -> str:
     course, person = shown.course, shown.asked.person
+    if course.is_given_up and at == len(course.steps) - 1:
+        return "You gave up"
     if (seat := course.steps[at].seat) is not None:
         return "Your move" if seat == person else f"{shown.names[seat]} to move"
     if at < len(course.steps) - 1:
@@ -102,6 +123,7 @@ class GameView:
             self._work = Work("Choose another bot.")
         with box("toolbar"):
             self._take_back = button("Play on from here", "undo", self._cut)
+            self._give_up = button("Give up", "flag", self._show_all)
         self._hint, self._command = ui.label().classes("hint"), CommandLine()
         tab.keep(f"{key}.number", self._number.field)
         self._number.changed.subscribe(self._follow)
@@ -130,7 +152,7 @@ class GameView:
         self._judges.set_visibility(isinstance(game, RulesGame))
         seated = (override(ALL_PLAYERS[seat], bot) for seat, bot in enumerate(bots) if seat != person)
         asked = _Asked(Line("play", (*tab.words, *seated, f"replay={number}")), game.code, person)
-        keeps = self._asked and shown and shown.has_moved and shown.course.winners is None and not shown.course.problem
+        keeps = self._asked and shown and shown.has_moved and not shown.course.is_over and not shown.course.problem
         self._changed.show(_CHANGED if keeps and asked != self._asked else "")
         if asked != self._asked and not keeps:
             names = ["You" if at == person else f"{tab.bots[bot]} (p{at + 1})" for at, bot in enumerate(bots)]
@@ -139,19 +161,21 @@ class GameView:
             begun = partial(_begun, self._lab, _Shown(asked, game, bots, names), tab.seed, number)
             background_tasks.create(self._run(begun))
 
-    async def _run(self, work: Callable[[Watcher], _Shown]) -> None:
+    async def _run(self, work: Callable[[Watcher], _Shown], at: int | None = None) -> None:
         shown = await self._work.run(work, task="Dealing")
         if shown and shown.asked == self._asked and not self._board.box.is_deleted:
-            self._adopt(shown, len(shown.course.steps) if self._plays or shown.course.problem else 0)
+            usual = len(shown.course.steps) if self._plays or shown.course.problem else 0
+            self._adopt(shown, usual if at is None else at)
 
     def _adopt(self, shown: _Shown | None, at: int = 0) -> None:
         self._shown.set(shown)
-        self._problem.show(shown and shown.course.problem)
+        self._problem.show(shown and shown.problem)
         self._command.show(shown.asked.line if shown and not self._plays else None)
         is_hidden = shown and isinstance(shown.game, RulesGame) and shown.game.prepared.is_hidden
         self._hint.text = _HIDDEN if is_hidden and self._plays else ""
         self._board.box.set_visibility(bool(shown))
         self._take_back.set_visibility(False)
+        self._give_up.set_visibility(bool(shown and shown.hides))
         self._stepper.start(len(shown.course.steps) if shown else 0, at)
 
     def _draw(self, at: int) -> None:
@@ -160,7 +184,7 @@ class GameView:
         self._at.set(at)
         step, person = shown.course.steps[at], shown.asked.person
         is_own, is_latest = person is not None and step.seat == person, at == len(shown.course.steps) - 1
-        make = partial(self._make, shown) if is_own and is_latest else None
+        make = partial(self._make, shown) if is_own and is_latest and not shown.course.is_over else None
         self._board.draw(shown.course, at, shown.names, _status(shown, at), make)
         self._take_back.set_visibility(is_own and not is_latest)
         self._board.thinking.cancel()
@@ -179,8 +203,12 @@ class GameView:
             course = Course((*shown.course.made, index), shown.course.steps)
             await self._run(partial(_gone_on, shown._replace(course=course, has_moved=True)))
 
+    async def _show_all(self) -> None:
+        if shown := self._shown.value:
+            await self._run(partial(_given_up, shown), self._stepper.at)  # where the bot's view may have failed
+
     async def _cut(self) -> None:
         if shown := self._shown.value:
-            (made, steps, winners, *_), at = shown.course, self._stepper.at
-            course = Course(made[:at], steps[: at + 1] if winners is None else ())  # an ended game hides nothing
+            (made, steps, *_), at = shown.course, self._stepper.at
+            course = Course(made[:at], () if shown.course.is_over else steps[: at + 1])  # an ended game hides nothing
             await self._run(partial(_gone_on, shown._replace(course=course)))

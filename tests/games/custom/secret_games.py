@@ -1,6 +1,7 @@
 """Games that hide things in other ways than the examples do."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 class Hand:
@@ -60,3 +61,22 @@ class Careless:
 
     def outcome(self, player):
         return self.last == player
+
+
+@dataclass
+class Slipping(Bids):
+    """Its mistakes name a hidden card. A file sets them off, so that it passes its trial games."""
+
+    def _slip(self, method):
+        if Path(method).exists():
+            raise KeyError(self.deck[0])
+
+    def make(self, move, random):
+        super().make(move, random)
+        if self.up:
+            self._slip("make")
+
+    def __str__(self):
+        if self.up:
+            self._slip("__str__")
+        return super().__str__()

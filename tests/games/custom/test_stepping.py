@@ -9,7 +9,7 @@ from engine.errors import UserError
 from evolve import api
 from evolve.files.user_code import UserCode
 from evolve.games.custom.rules import RulesGame
-from evolve.games.custom.stepping import Course, dealt, go_on, opinion
+from evolve.games.custom.stepping import Course, dealt, given_up, go_on, hides, opinion
 from evolve.runs.session import Watcher
 from tests.support import ROOT
 
@@ -55,6 +55,19 @@ def test_a_person_reads_their_own_cards_and_those_that_were_shown_and_no_other(p
     assert playing[-1].steps[(person + 1) % 3 + 1].said == "lay ?, before ?"
     assert all(re.fullmatch(r"show \d+, before \?", each.said) for each in playing[-1].steps[4:])
     assert "deck: [24 hidden]" in playing[0].steps[0].attributes
+    assert "?" not in repr(ended.steps)
+
+
+@pytest.mark.parametrize("method", ["make", "__str__"])
+def test_a_mistake_leaves_the_cards_hidden_until_the_person_gives_up(method):
+    game, deal = table(f"{SECRETS}:Slipping", "random", 2)
+    Path(method).touch()
+    before = go_on(game, deal, Course(), Watcher())
+    stopped = go_on(game, deal, Course((*before.made, 0), before.steps), Watcher())
+    assert "KeyError" in stopped.problem and hides(game, deal, stopped)
+    assert stopped.steps[1].said == "lay ?, before ?" and len(stopped.steps) == len(stopped.made) + 1
+    ended = given_up(game, deal, stopped)
+    assert (ended.problem, ended.made, hides(game, deal, ended)) == (stopped.problem, stopped.made, False)
     assert "?" not in repr(ended.steps)
 
 
