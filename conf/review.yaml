@@ -24,6 +24,12 @@ defaults:
 
 log: null                 # a CSV, or a workbook (.xlsx, .xls or .ods); the number of players follows from it
 encoding: cp1252          # of a CSV that is not Unicode: cp1252 in Western Europe and the Americas, cp1251, cp932, ...
+p3_dice: null             # p1_dice to p8_dice are the players' in the order in which the log names them; null: as p2_dice
+p4_dice: null
+p5_dice: null
+p6_dice: null
+p7_dice: null
+p8_dice: null
 styles: []                # names, files or folders of personas to try on the same throws, beside the built-in ones
 out: null                 # a folder for the fitted personas; null: personas in the run's folder
 overwrite: false          # allows replacing files in it

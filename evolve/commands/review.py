@@ -51,6 +51,12 @@ class Settings(Recorded, Farkle):
     worst: Annotated[int, Range(0, MOST_WORST)]
     habits: Annotated[int, Range(0, 100)]
     games: Annotated[int, Range(2, 100 * GAMES)] | None
+    p3_dice: Any = None
+    p4_dice: Any = None
+    p5_dice: Any = None
+    p6_dice: Any = None
+    p7_dice: Any = None
+    p8_dice: Any = None
 
 
 class Job(NamedTuple):

@@ -43,10 +43,10 @@ class Reviewed(NamedTuple):
 
 def _line(lab: Lab, game: Reviewed, seed: int) -> Line:
     """The log names the dice. The settings define those of them that the catalogue lacks."""
-    first, own = game.throws[0].about["player"], lab.settings.dice_file
-    at = game.names.index(first) if first in game.names else 0
-    sets = (game.sets[at], game.sets[(at + 1) % len(game.sets)]) if any(game.sets) else ()
-    words = *rules_words(setup_fields(Setup(game.rules))), *dice_words(game.rules, *(each or None for each in sets))
+    own, by_name = lab.settings.dice_file, dict(zip(game.names, game.sets, strict=True))
+    order = dict.fromkeys([*(each.about["player"] for each in game.throws), *game.names])
+    sets = [by_name[name] for name in order] if any(game.sets) else []
+    words = *rules_words(setup_fields(Setup(game.rules))), *dice_words(game.rules, *sets)
     dice_file = path_word(Path(own)) if own and sets else None
     return Line.of("review", {"log": _FILE, "seed": seed, "dice_file": dice_file}, *words)
 

@@ -141,6 +141,17 @@ def test_the_log_of_play_replays_to_the_same_scores(words):
         checked()
 
 
+def test_each_player_may_have_a_die_of_their_own_even_under_one_name():
+    words = [f"p{seat}_dice={{mine:{{weights:[{seat + 1},1,1,1,1,1],count:6}}}}" for seat in (1, 2, 4)]
+    words.append("p3_dice={third:{weights:[9,1,1,1,1,1],count:6}}")
+    kinds = {"A": "6 mine", "B": "6 mine", "C": "6 third", "D": "", "E": ""}
+    rows = "".join(f"1,{name},1 1 1 2 3 4,1 1 1,yes,{each}\n" for name, each in kinds.items())
+    (game,) = checked(*words, text=f"{HEADER.strip()},kinds\n{rows}").games
+    assert [dice[0].weights[0] for dice in game.end.sets] == [2, 3, 9, 5, 3]
+    (loose,) = checked(*words, text="player,turn,scores,seat,throw,keep,bank\nA,0,0 0 0,2,1 1 1 2 3 4,1,no\n").games
+    assert [dice[0].weights[0] for dice in loose.end.sets] == [9, 2, 3]
+
+
 def test_throws_without_their_game_mean_what_they_do_in_advise():
     rows = "player,turn,me,opponent,throw,keep,bank\nA,300,400,650,1 5 2 3,5,yes\nA,0,900,1500,1 1 1 2 3 4,1,yes\n"
     for game, asked in zip(priced_log(SHORT, text=rows), ("300 400 650", "0 900 1500"), strict=True):

@@ -1,7 +1,7 @@
 """A log's throws laid on the engine's own table, which says what is possible and keeps the scores."""
 
 import copy
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -25,6 +25,7 @@ from evolve.files.game_log import BETWEEN_SETS, Entry, Log, Place, Reading
 from evolve.games.farkle.question import Standing, checked_standings
 from evolve.output.words import listed
 from evolve.settings.common import Farkle
+from evolve.settings.dice import SEAT_DICE
 from evolve.settings.rules import setup_fields, setup_line
 
 _SEATING_ROWS = 200  # at the start of a game, which show who plays it
@@ -51,10 +52,6 @@ class Played:
 
 def _dice(cell: str, column: str, catalogue: Catalogue) -> DiceSet:
     return tuple(die for die, count in counted(cell.strip(), catalogue, column) for _ in range(count))
-
-
-def _kinds(entry: Entry, column: str, catalogue: Catalogue) -> DiceSet:
-    return _dice(entry.more[column], column, catalogue) if column in entry.more else ()
 
 
 def _between_two(rules: Rules, more: dict[str, Any]) -> tuple[int, tuple[PlayerState, ...]]:
@@ -138,22 +135,35 @@ def _has_one_die(entry: Entry | None, player: str) -> bool:
 class _Replay:
     setup: Setup
     settings: Farkle
-    first_player: str  # of the log
+    names: Sequence[str]  # of the log's players, in its order
     problems: list[tuple[Place, str]]
     _tables: dict[tuple[DiceSet, ...], GameState] = field(default_factory=dict)
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        """With any dice that `p1_dice` and `p2_dice` define."""
+        """With any dice that the settings `p1_dice` to `p8_dice` define."""
         return self.settings.catalogue.plus(tuple(chain(*self.settings.given_dice.values())))
+
+    def _given(self, place: int) -> DiceSet:
+        others = self.settings.dice_of("p2_dice") if place else ()
+        return self.settings.dice_of(SEAT_DICE[place], others) if place < len(SEAT_DICE) else others
+
+    @cached_property
+    def _catalogues(self) -> dict[str, Catalogue]:
+        """By player, since two may each have a die of their own under one name."""
+        given = dict(zip(self.names, map(self._given, range(len(self.names))), strict=True))
+        by_set = {dice: self.catalogue.plus(dice) for dice in given.values()}
+        return {name: by_set[dice] for name, dice in given.items()}
+
+    def _kinds(self, entry: Entry, column: str) -> DiceSet:
+        return _dice(entry.more[column], column, self._catalogues[entry.player]) if column in entry.more else ()
 
     def sets(self, entries: Sequence[Entry]) -> dict[str, DiceSet]:
         """Each player's first whole set under `kinds`, or else the dice that the settings give."""
-        settings = self.settings
-        sets = defaultdict(lambda: settings.dice_of("p2_dice"), {self.first_player: settings.dice_of("p1_dice")})
+        sets = {"": self._given(1)} | {name: self._given(place) for place, name in enumerate(self.names)}
         for entry in reversed(entries):
             with suppress(UserError):  # which is reported when the row is played
-                if len(kinds := _kinds(entry, "kinds", self.catalogue)) == settings.rules.dice:
+                if len(kinds := self._kinds(entry, "kinds")) == self.settings.rules.dice:
                     sets[entry.player] = as_set(kinds)
         return sets
 
@@ -180,10 +190,10 @@ class _Replay:
         elif entry.more.get("take_over") and entry.game is not None:
             raise UserError(f"there is nothing that {entry.player} may take over under these rules")
         if faces:
-            game.resume(game.start, _in_hand_order(game, faces, _kinds(entry, "kinds", self.catalogue)))
+            game.resume(game.start, _in_hand_order(game, faces, self._kinds(entry, "kinds")))
         else:
             _lay_a_farkle(game)
-        made, before = _move(game, entry, keep, _kinds(entry, "kinds_kept", self.catalogue)), copy.copy(game)
+        made, before = _move(game, entry, keep, self._kinds(entry, "kinds_kept")), copy.copy(game)
         game.misses = 0 if tries_again else game.tables.tries - 1  # so that a log may leave out a die's first misses
         yield Moment(entry.place, before, made, game.play(made))
 
@@ -191,7 +201,7 @@ class _Replay:
         """Go on after a faulty row. The scores are unknown, so stand where they forbid nothing."""
         standings = (PlayerState(0, True, 0),) * len(game.sets)
         game.resume(Start(seat, standings, 0, 0, True))
-        count, kinds = len(entry.readings[0].faces), _kinds(entry, "kinds", self.catalogue)
+        count, kinds = len(entry.readings[0].faces), self._kinds(entry, "kinds")
         if kinds or 0 < count < len(game.thrown):
             game.resume(game.start._replace(hand=game.hands.number(kinds or game.thrown[:count])))
         game.resume(game.start._replace(turn=minimum(game.tables, True)))
@@ -249,10 +259,10 @@ class _Replay:
                 is_lost, is_sure = True, False
         return played, len(entries)
 
-    def _others(self, entry: Entry, count: int, usual: DiceSet) -> list[DiceSet]:
+    def _others(self, entry: Entry, count: int) -> list[DiceSet]:
         """The sets of those who follow the player of a throw without its game."""
         if not (cell := entry.more.get("opponent_kinds")):
-            return [usual] * count
+            return [self._given(place + 1) for place in range(count)]
         sets = [as_set(_dice(each, "opponent_kinds", self.catalogue)) for each in cell.split(BETWEEN_SETS)]
         if len(sets) not in (1, count):
             raise UserError(f"opponent_kinds has {len(sets)} sets; give one for all opponents, or one for each")
@@ -269,8 +279,8 @@ class _Replay:
         seat, standings = (_at_a_table if "scores" in more else _between_two)(rules, more)
         if (turn := checked_steps(rules, "turn", more.get("turn", 0))) < 0:
             raise UserError(f"turn is {more['turn']}, but a turn's points are never negative")
-        own = as_set(_kinds(entry, "player_kinds", self.catalogue)) if "player_kinds" in more else sets[entry.player]
-        game = self._new_game(rotated([own, *self._others(entry, count - 1, sets[""])], -seat))
+        own = as_set(self._kinds(entry, "player_kinds")) if "player_kinds" in more else sets[entry.player]
+        game = self._new_game(rotated([own, *self._others(entry, count - 1)], -seat))
         game.resume(Start(seat, standings, 0, 0, True))
         faces, players = _only(entry.readings).faces, rotated([entry.player, *[""] * (count - 1)], -seat)
         if "offer" in more:
@@ -286,7 +296,7 @@ class _Replay:
         if "turn" not in more and len(faces) < rules.dice:
             raise UserError("turn is empty, but dice have been set aside; give their points")
         triple = read_triple(rules.melds, [face for face in more.get("triple", "") if face.isdigit()], len(faces))
-        hand = game.hands.number(_kinds(entry, "kinds", self.catalogue) or game.thrown[: len(faces)], triple)
+        hand = game.hands.number(self._kinds(entry, "kinds") or game.thrown[: len(faces)], triple)
         game.resume(game.start._replace(turn=turn, hand=hand))
         return Played(None, players, list(self._play(game, entry)), game)
 
@@ -294,7 +304,7 @@ class _Replay:
 def replayed(log: Log, settings: Farkle, path: Path) -> list[Played]:
     """The games in the order of the log. If any rows are impossible, all of them are listed in one error."""
     setup = replace(settings.setup, turn_limit=max(settings.turn_limit, len(log.entries) + 1))
-    replay = _Replay(setup, settings, log.entries[0].player, list(log.problems))
+    replay = _Replay(setup, settings, list(dict.fromkeys(each.player for each in log.entries)), list(log.problems))
     games, by_name = list[Played](), dict[str, list[Entry]]()
     sets = replay.sets([each for each in log.entries if each.game is None])
     for entry in log.entries:
