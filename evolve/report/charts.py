@@ -80,7 +80,8 @@ def chart(path: Path, study: Study[Any], quantity: str, label: str, caption: str
     if any(name != text for name, text in labels.items()):
         caption += " Players joined by ≈ lie too close for lines of their own."
     if len(looks) < len(labels) or len(panels) < len(parts):
-        drawn = f"{len(looks)} of {len(labels)} lines and {len(panels)} of {len(parts)} panels"
+        counts = {"lines": (len(looks), len(labels)), "panels": (len(panels), len(parts))}
+        drawn = listed(f"{some} of {every} {what}" for what, (some, every) in counts.items() if some < every)
         caption += f" Only {drawn} fit; summary.csv has all."
     return pictures(panel_figures(path, panels, label, {name: looks[name] for name in looks if name}), caption)
 
