@@ -75,6 +75,7 @@ class EvolveResult(RunResult):
     search: SearchKind
     champion: Path
     description: str
+    gist: str | None = optional()  # of a kind of champion that has too many genes to list
     genes: Fields
     win_share: Estimate
     exact_win_share: float | None

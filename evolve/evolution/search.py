@@ -150,6 +150,7 @@ def conclude(
         search=job.search,
         champion=file,
         description=game.describe(champion),
+        gist=game.gist(champion),
         genes=genes,
         win_share=share,
         exact_win_share=exact,

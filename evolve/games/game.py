@@ -177,6 +177,10 @@ class Game(ABC):
         """The part of its description that takes no games to find."""
         return self.describe(player)
 
+    def gist(self, player: Player[Any]) -> str | None:
+        """A line for a table's cell, for a kind of player that has too many genes to list."""
+        return None
+
     @abstractmethod
     def origin_notes(self, players: Iterable[Player[Any]]) -> list[str]:
         """A note for each player that evolved under other settings."""

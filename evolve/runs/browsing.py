@@ -3,6 +3,7 @@
 import colorsys
 import json
 import re
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ _MOST_ROWS, _MOST_PARTS = 30, 21
 # The metrics that answer each command's question, where a run has them.
 _ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off", "at_bounds")
 STRENGTH, GENES = "strength", "genes"
-_MOST_NAMED_GENES, _GENES_WIDTH = 4, 500
+_MOST_NAMED_GENES, _GENES_WIDTH, _GENES_LETTERS = 4, 500, 76
 
 
 def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
@@ -79,7 +80,7 @@ def colour(number: int) -> str:
 
 
 def genes_text(record: Record) -> str | None:
-    """The champion's genes in one short line. Many go without their names, in the order of the champion's file."""
+    """The champion's genes in one short line. In place of many, it says how the champion plays."""
     result = record.result or {}
     if record.command != "evolve" or not (genes := result.get("genes")):
         return None
@@ -88,7 +89,7 @@ def genes_text(record: Record) -> str | None:
     values = [f"{value:g}" if isinstance(value, float) else str(value) for value in genes.values()]
     if len(genes) <= _MOST_NAMED_GENES:
         return ", ".join(map(" ".join, zip(genes, values, strict=True)))[:1000]
-    return f"{result['genome']}: {' '.join(values)}"[:1000]
+    return result.get("gist") or textwrap.shorten(result["description"], _GENES_LETTERS, placeholder=" …")
 
 
 def _text(text: object) -> str:

@@ -150,8 +150,12 @@ def expect_first_page(page, jobs):
             expect(cell := row.locator(f"[col-id='{column}']")).to_be_in_viewport(ratio=0.99)
             assert float(cell.inner_text()) == pytest.approx(value)
         expect(cell := row.locator("[col-id='tags.`genes`']")).to_be_in_viewport(ratio=0.99)
-        numbers = [float(word) for word in re.findall(r"(?<= )-?[\d.]+", cell.inner_text())]
-        assert numbers == pytest.approx(list(job["genes"].values()), rel=1e-5)
+        assert cell.evaluate("cell => [cell, ...cell.querySelectorAll('*')].every(x => x.scrollWidth <= x.clientWidth)")
+        if job["genome"] == "expert":
+            expect(cell).to_have_text(job["gist"])
+        else:
+            numbers = [float(word) for word in re.findall(r"(?<= )-?[\d.]+", cell.inner_text())]
+            assert numbers == pytest.approx(list(job["genes"].values()), rel=1e-5)
 
 
 def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(browser, tmp_path):

@@ -26,7 +26,7 @@ from evolve.files.persona_file import Player, persona_text, player_from
 from evolve.files.text import user_path
 from evolve.files.write import short_path
 from evolve.files.yaml_data import located, read_yaml
-from evolve.games.farkle.genes import as_genes, as_lists, genes_under, with_thresholds
+from evolve.games.farkle.genes import as_genes, as_lists, genes_under, thresholds_text, with_thresholds
 from evolve.games.farkle.matches import (
     DICE_STREAM,
     CandidateMatches,
@@ -203,6 +203,9 @@ class FarkleGame(Game, Exact):
 
     def describe(self, player: Player) -> str:
         return player.persona.describe(self.setup.rules)
+
+    def gist(self, player: Player) -> str | None:
+        return thresholds_text(player.persona, self.setup.rules)
 
     def origin_notes(self, players: Iterable[Player]) -> list[str]:
         return origin_notes(players, self.setup)

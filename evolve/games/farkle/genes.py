@@ -5,7 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from engine.farkle.personas.base import Persona, Taker
+from engine.farkle.personas.expert import Expert
+from engine.farkle.personas.master import TURNS, Master
 from engine.farkle.rules import Rules
+from engine.farkle.tables import compile_rules, steps
 from evolve.files import schema
 
 
@@ -32,6 +35,19 @@ def genes_under(genes: Mapping[str, Any], rules: Rules) -> dict[str, Any]:
         ):
             found[name] = rest
     return found
+
+
+def thresholds_text(persona: Persona, rules: Rules) -> str | None:
+    """The turns at which an expert or a master banks, before the scores make it bolder or more careful."""
+    if isinstance(persona, Expert):
+        unit = compile_rules(rules).unit
+        turns = [str(steps(points, unit) * unit) for points in persona.bank_at]
+    elif isinstance(persona, Master):
+        turns = [str(TURNS[banks.argmax()]) if banks.any() else "never" for banks in persona.gains.T <= 0]
+    else:
+        return None
+    most = rules.bank_dice
+    return f"{persona.kind}: base thresholds {'/'.join(turns[:most])} for 1 to {most} dice left"
 
 
 def with_thresholds(persona: Persona, rules: Rules) -> Persona:

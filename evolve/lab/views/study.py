@@ -23,6 +23,7 @@ from evolve.lab.tab_state import Lab, TabState
 from evolve.lab.views.study_answers import ComparisonPanel, ProfilesPanel, draw_caption
 from evolve.lab.widgets import CommandLine, Notice, RowPicker, Use, box, button, panel, table
 from evolve.output.terminal import percent, share_text
+from evolve.runs.browsing import genes_text
 from evolve.runs.repeating import own_command, repeating_commands
 from evolve.runs.results import Fields
 from evolve.settings.dice import dice_lines
@@ -69,12 +70,14 @@ def _champion_rows(jobs: Sequence[Evolution]) -> tuple[list[str], list[list[Any]
         shares = {"Exploitability (points)": exploitability_text} | shares
     if any(isinstance(each, DiceResult) for each in results):
         shares["Best set found"] = lambda row: set_words(row.dice) if isinstance(row, DiceResult) else ""
-    columns = ["Run", *shares, *genes]
+    in_words = not genes and not all(isinstance(each, DiceResult) for each in results)
+    columns = ["Run", *shares, *(["Champion"] if in_words else genes)]
 
     def cells(job: Evolution) -> list[Any]:
         if not job.champion:
             return [job.name, "no champion", *[""] * (len(columns) - 2)]
-        return [job.name, *(cell(job.result) for cell in shares.values()), *_gene_cells(job.result.genes, genes)]
+        last = [genes_text(job.record)] if in_words else _gene_cells(job.result.genes, genes)
+        return [job.name, *(cell(job.result) for cell in shares.values()), *last]
 
     return columns, list(map(cells, jobs))
 
