@@ -97,9 +97,10 @@ class DicePicker:
             for place, die in enumerate(self._dice()):
                 with box("die-choice"):
                     choice = ui.select(names, label=f"Die {place + 1}", value=die.id, with_input=True).props(FIELD)
-                    # Quasar itself takes an option that the arrow keys have marked.
-                    is_unmarked = f"getElement({choice.id}).$refs.qRef.getOptionIndex() < 0"
-                    on_enter = f"({{target}}) => target.value && {is_unmarked} && emit(target.value)"
+                    # Quasar itself takes a marked option. It would unmark the old die only once it has filtered.
+                    quasar = f"getElement({choice.id}).$refs.qRef"
+                    choice.on("input", js_handler=f"() => {quasar}.setOptionIndex(-1)")
+                    on_enter = f"({{target}}) => target.value && {quasar}.getOptionIndex() < 0 && emit(target.value)"
                     choice.on("keydown.enter", partial(typed, place), js_handler=on_enter)
                     with box("face-chances"):
                         rows.append((choice.on_value_change(partial(choose, place)), [ui.label() for _ in FACES]))

@@ -5,7 +5,7 @@ from functools import partial
 
 from nicegui import ui
 
-from evolve.lab.widgets import PlayButton, Use, box, button, island
+from evolve.lab.widgets import PlayButton, Use, box, button, island, keeping_its_value
 
 _STEP_SECONDS = 0.7
 
@@ -26,7 +26,8 @@ class Stepper:
             ]
             with island("slider"):
                 self._place = ui.label()
-                self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub).props("dense aria-label=Step")
+                self._slider = ui.slider(min=0, max=1, value=0, on_change=self._scrub)
+                keeping_its_value(self._slider).props("dense aria-label=Step")
         self.start(0)
 
     def start(self, count: int, at: int = 0) -> None:

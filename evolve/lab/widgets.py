@@ -4,7 +4,7 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from nicegui import Event, app, ui
 
@@ -18,6 +18,7 @@ from evolve.settings.common import MOST_GAMES
 
 Action = Callable[[], Any]
 Use = Callable[[int], Any]  # takes a number whenever it changes
+Control = TypeVar("Control", ui.slider, ui.select)
 FIELD = "outlined dense options-dense hide-bottom-space"
 _MISHAP = "mishap"
 
@@ -68,6 +69,17 @@ def icon_button(purpose: str, icon: str, action: Action | None = None) -> ui.but
 
 def select(name: str, choices: Any, value: Any = None, action: Callable[..., Any] | None = None) -> ui.select:
     return ui.select(choices, label=name, value=value, on_change=action).props(FIELD)
+
+
+def keeping_its_value(control: Control) -> Control:
+    """Let the browser take a new value at once. Else a quick next step builds on the last one that we echoed."""
+    control.LOOPBACK = False
+    keep = f"value => mounted_app.elements[{control.id}].props['model-value'] = value"
+    return control.on("update:model-value", js_handler=keep)
+
+
+def select_several(name: str, choices: Any, values: Sequence[str]) -> ui.select:
+    return keeping_its_value(ui.select(choices, label=name, value=values, multiple=True).props(FIELD))
 
 
 class Notice(ui.label):
@@ -125,7 +137,7 @@ class Slider(ui.slider):
             ui.label(name)
             self._figure = ui.label().classes("slider-figure")
             super().__init__(min=low, max=high, step=step, on_change=self._moved)
-        self.props("dense").props["aria-label"] = name
+        keeping_its_value(self).props("dense").props["aria-label"] = name
         self._low, self._high, self._step, self._use = low, high, step, use
         self._shown: int | None = None
         self._stop = low

@@ -38,6 +38,11 @@ _HIDDEN_SIDEWAYS = """async () => {
     return hidden.filter(isHidden).map(each => each.innerText.slice(0, 60) || each.className);
 }"""
 
+_SEND_LATER = """lag => {
+    const emit = socket.emit.bind(socket);
+    socket.emit = (...message) => setTimeout(emit, lag, ...message);
+}"""
+
 
 def browser_path():
     return os.environ.get("FARKLE_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -79,6 +84,10 @@ class Tab:
     def reload(self):
         self.page.reload()
         self._wait_until_built()
+
+    def slow_down(self, seconds):
+        """From now on, the lab hears of everything so much later."""
+        self.page.evaluate(_SEND_LATER, 1000 * seconds)
 
     def hidden_sideways(self):
         """The start of the text of whatever sticks out of the window, or is cut off without a hint."""

@@ -12,6 +12,11 @@ from tests.lab.support import PATIENCE, PHONE, Tab
 from tests.lab.test_adviser import cost_text, expect_the_advice_of_its_command, number, share_text, tap
 from tests.lab.test_play import make
 
+_TYPE_AND_ENTER_AT_ONCE = """(field, text) => {
+    document.execCommand("insertText", false, text);
+    field.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, bubbles: true}));
+}"""
+
 
 def on_a_phone(open_tab, rules=None):
     tab = open_tab("adviser", PHONE)
@@ -71,12 +76,14 @@ def test_a_double_tap_on_bank_banks_once_and_leaves_the_opponent_their_turn(open
         expect_status(tab, f"Took back: {deed}")
 
 
-@pytest.mark.parametrize("seconds", [0, 0.25])
-def test_a_double_tap_ends_one_turn_and_undoes_one_action_but_enters_two_faces(open_tab, seconds):
+@pytest.mark.parametrize(("seconds", "lag"), [(0, 0), (0.25, 0), (0, 0.3)])
+def test_a_double_tap_ends_one_turn_and_undoes_one_action_but_enters_two_faces(open_tab, seconds, lag):
     tab = on_a_phone(open_tab)
     tab.choose("Players", "4")
     tab.choose("You play", "fourth")
     expect_the_turn(tab, "Opponent 1's turn")
+    if lag:
+        tab.slow_down(lag)
     tab.double_tap(tab.button("Farkle"), seconds)
     expect_the_turn(tab, "Opponent 2's turn")
     tab.type("Points banked", 300)
@@ -87,7 +94,8 @@ def test_a_double_tap_ends_one_turn_and_undoes_one_action_but_enters_two_faces(o
     tab.double_tap(tab.button("Face 5"), seconds)
     expect(tab.find(".hand .face-5")).to_have_count(2)
     tab.double_tap(tab.button("Undo"), seconds)
-    tap(tab, 2)
+    expect_status(tab, "Took back: the face 5")
+    tap(tab, 2)  # whose answer comes after that of any second undo
     expect(tab.find(".hand .face-5")).to_have_count(1)
 
 
@@ -196,10 +204,10 @@ def test_a_die_that_is_typed_and_entered_is_the_die_that_is_played(open_tab):
         field.click()
         expect(tab.page.get_by_role("listbox")).to_be_visible()
         field.select_text()
-        tab.page.keyboard.type(text, delay=50)
-        expect(tab.page.get_by_role("option", name="Ordinary die")).to_have_count(0)  # the list has followed
-        tab.page.wait_for_timeout(100)
-        tab.page.keyboard.press("Enter")
+        if place == 1:
+            field.evaluate(_TYPE_AND_ENTER_AT_ONCE, text)
+        else:
+            tab.page.keyboard.type(f"{text}\n")
         expect(tab.page.get_by_role("listbox")).to_have_count(0)
         expect(field).to_have_value(re.compile(f"^{shown}"))
     expect(tab.find(".q-notification")).to_contain_text("No die is called “nonsense”")

@@ -1,5 +1,6 @@
 """What every view relies on: a tab's memory, Back, refused inputs and narrow screens."""
 
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -154,3 +155,31 @@ def test_nothing_runs_and_no_old_result_shows_while_an_input_is_refused(open_tab
     expect(tab.monitor("Games")).to_have_text("2,000")
     tab.press("Run games")
     expect(tab.monitor("Games")).to_have_text("3,000")
+
+
+def test_quick_steps_all_count_when_the_lab_is_slow_to_answer(open_tab):
+    tab = open_tab("duel")
+    for view, name, selector, before, after in (
+        ("Duel", "Step", ".stepper .slider", "Step 1 of", "Step 4 of"),
+        ("Watch", "Target", ".goal", "Target 2,000", "Target 3,500"),
+    ):
+        tab.go(view)
+        expect(tab.find(selector)).to_contain_text(before)
+        tab.slow_down(2)
+        tab.slide(name, "ArrowRight")
+        tab.page.wait_for_timeout(1700)
+        tab.slide(name, "ArrowRight")
+        expect(tab.find(selector)).not_to_contain_text(before)  # the answer to the first press alone
+        tab.slide(name, "ArrowRight")
+        expect(tab.find(selector)).to_contain_text(after)
+        tab.reload()
+
+    tab.go("Tournament")
+    chips = tab.find(".members .q-chip")
+    expect(chips.filter(has_text="cautious")).to_be_visible()
+    tab.slow_down(1)
+    for name in ("cautious", "risky", "greedy"):
+        chips.filter(has_text=name).locator(".q-chip__icon--remove").click()
+    tab.press("Run tournament")
+    expect(tab.command()).to_contain_text("conservative")
+    expect(tab.command()).not_to_contain_text(re.compile("cautious|risky|greedy"))

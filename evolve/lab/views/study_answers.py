@@ -21,7 +21,7 @@ from evolve.lab.reproduce import dice_words
 from evolve.lab.rules_sheet import Caption
 from evolve.lab.studies import Conditions, Evolution, Evolutions, Strategy
 from evolve.lab.tab_state import Lab, TabState
-from evolve.lab.widgets import FIELD, WholeNumber, box, heading, panel, select, table
+from evolve.lab.widgets import WholeNumber, box, heading, panel, select, select_several, table
 from evolve.output.terminal import percent, share_text
 from evolve.settings.common import MOST_GAMES
 from evolve.settings.dice import dice_columns
@@ -162,7 +162,7 @@ class ComparisonPanel:
             ui.label("Each player meets the same pool under the same rules, and none plays another.").classes("hint")
             self._request = OnRequest(lab, tab, "study.comparisons", "Compare", _draw_comparisons, is_current)
         with self._request.controls:
-            self._chosen = ui.select(names, label="Players", value=chosen, multiple=True).props(FIELD).classes("long")
+            self._chosen = select_several("Players", names, chosen).classes("long")
             self._place = select("Rules and pool", list(self._places), next(iter(self._places))).classes("long")
             self._place.set_visibility(len(self._places) > 1)
             self._method = _Method(tab, key, self._ask)

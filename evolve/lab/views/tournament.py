@@ -27,7 +27,6 @@ from evolve.lab.running import jobs_of, needs_solving, run_job, stoppable
 from evolve.lab.settings import CUSTOM
 from evolve.lab.tab_state import EVERYONE, Lab, TabState, given
 from evolve.lab.widgets import (
-    FIELD,
     CommandLine,
     Mishap,
     Notice,
@@ -39,6 +38,7 @@ from evolve.lab.widgets import (
     panel,
     quiet_button,
     select,
+    select_several,
     table,
 )
 from evolve.lab.work import Work
@@ -104,8 +104,8 @@ class TournamentView:
         pool = schema.as_data(read_yaml(CONF / "pool" / "default.yaml")["members"])
         first = [name for name in dict.fromkeys([*pool, CUSTOM, *tab.players]) if name in tab.entries]
         with box("field-row"):
-            self._members = ui.select(choices(tab), label="Personas", value=first, multiple=True)
-            tab.keep("tournament.members", self._members.props(f"{FIELD} use-chips").classes("members"))
+            self._members = select_several("Personas", choices(tab), first)
+            tab.keep("tournament.members", self._members.props("use-chips").classes("members"))
             upload_button(tab, "Upload a persona file", self._add, lambda text: unread.show(text))
         unread = Mishap()
         more, self._dice = box("dice-buttons"), island("dice-buttons")
