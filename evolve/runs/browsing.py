@@ -18,7 +18,8 @@ _MOST_ROWS, _MOST_PARTS = 30, 21
 # The metrics that answer each command's question, where a run has them.
 _ANSWERS = ("win_share", "exact_win_share", "p1_share", "white_share", "first_share", "score", "goals_off", "at_bounds")
 STRENGTH, GENES = "strength", "genes"
-_MOST_NAMED_GENES, _GENES_WIDTH, _GENES_LETTERS = 4, 500, 76
+_MOST_NAMED_GENES, _GENES_WIDTH, _GENES_LETTERS = 4, 460, 76
+_SEED_WIDTH = 95  # for the nine digits of one that was drawn
 
 
 def runs_page(server: str, experiment: str, run: str | None = None, view: str | None = None) -> str:
@@ -141,6 +142,7 @@ def view_state(runs: Iterable[Any], swept: Iterable[str], sweep_id: str | None =
     first = [*settings(["rules.target", "seed"]), *answers[:1], *genes]
     columns = list(dict.fromkeys([*first, *settings(swept), *parts[:_MOST_PARTS], *answers[1:]]))
     widths = {column: 6 * len(column.partition(".")[2]) + 22 for column in columns} | dict.fromkeys(genes, _GENES_WIDTH)
+    widths |= dict.fromkeys(settings(["seed"]), _SEED_WIDTH)
     return json.dumps(
         {
             "searchFilter": f"tags.sweep = '{sweep_id}'" if sweep_id else "tags.kind = 'run'",

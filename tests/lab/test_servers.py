@@ -150,7 +150,8 @@ def expect_first_page(page, jobs):
             expect(cell := row.locator(f"[col-id='{column}']")).to_be_in_viewport(ratio=0.99)
             assert float(cell.inner_text()) == pytest.approx(value)
         expect(cell := row.locator("[col-id='tags.`genes`']")).to_be_in_viewport(ratio=0.99)
-        assert cell.evaluate("cell => [cell, ...cell.querySelectorAll('*')].every(x => x.scrollWidth <= x.clientWidth)")
+        for each in (cell, row.locator("[col-id='params.`seed`']")):
+            assert each.evaluate("c => [c, ...c.querySelectorAll('*')].every(x => x.scrollWidth <= x.clientWidth)")
         if job["genome"] == "expert":
             expect(cell).to_have_text(job["gist"])
         else:
@@ -159,7 +160,7 @@ def expect_first_page(page, jobs):
 
 
 def test_the_link_of_farkle_ui_shows_each_job_and_its_files_after_a_rename(browser, tmp_path):
-    jobs = api.sweep("evolve", *QUICK, "rules.target=1000,10000", "seed=4,5", outputs="thesis/outputs")["jobs"]
+    jobs = api.sweep("evolve", *QUICK, "rules.target=1000,10000", "seed=4,999999999", outputs="thesis/outputs")["jobs"]
     jobs.append(api.run("evolve", *QUICK, "genome=expert", "rules.target=2000", outputs="thesis/outputs"))
     renamed = (tmp_path / "thesis").rename(tmp_path / "renamed")
     with serving("ui", renamed) as (_, address), browser.new_page(viewport={"width": 1440, "height": 800}) as page:

@@ -76,7 +76,7 @@ def _champion_rows(jobs: Sequence[Evolution]) -> tuple[list[str], list[list[Any]
     def cells(job: Evolution) -> list[Any]:
         if not job.champion:
             return [job.name, "no champion", *[""] * (len(columns) - 2)]
-        last = [genes_text(job.record)] if in_words else _gene_cells(job.result.genes, genes)
+        last = [genes_text(job.record) or ""] if in_words else _gene_cells(job.result.genes, genes)
         return [job.name, *(cell(job.result) for cell in shares.values()), *last]
 
     return columns, list(map(cells, jobs))
