@@ -41,9 +41,9 @@ class Reviewed(NamedTuple):
     sets: Sequence[DiceSet]
 
 
-def _line(lab: Lab, game: Reviewed, seed: int) -> Line:
-    """The log names the dice. The settings define those of them that the catalogue lacks."""
-    own, by_name = lab.settings.dice_file, dict(zip(game.names, game.sets, strict=True))
+def review_line(game: Reviewed, own: str | None, seed: int) -> Line:
+    """The log names the dice. The settings define those that the catalogue and the `own` dice file lack."""
+    by_name = dict(zip(game.names, game.sets, strict=True))
     order = dict.fromkeys([*(each.about["player"] for each in game.throws), *game.names])
     sets = [by_name[name] for name in order] if any(game.sets) else []
     words = *rules_words(setup_fields(Setup(game.rules))), *dice_words(game.rules, *sets)
@@ -102,7 +102,7 @@ def _draw(result: Review, courses: Sequence[Course], names: Sequence[str]) -> No
 
 
 async def open_review(lab: Lab, game: Reviewed, seed: int) -> None:
-    line = _line(lab, game, seed)
+    line = review_line(game, lab.settings.dice_file, seed)
     with sheet("Review of this game", "review-sheet") as dialog:
         icon_button("Close the review", "close", dialog.close).classes("close")
         work, notes, body = Work(), Notice(), box("stack")

@@ -8,18 +8,22 @@ from pathlib import Path
 
 import pytest
 
+from engine.farkle.die import Die
 from evolve import api
 from evolve.files.dice_lists import as_set
+from evolve.games.farkle.log_rows import Noted, log_rows
 from evolve.games.summary import ALL_PLAYERS
 from evolve.lab.command import check
 from evolve.lab.matches import Batch, odds
 from evolve.lab.memory import Kept
 from evolve.lab.reproduce import card_line, matchup_line, tournament_line
+from evolve.lab.review_sheet import Reviewed, review_line
 from evolve.lab.running import jobs_of, run_line
 from evolve.lab.settings import uploaded
 from evolve.lab.tab_state import EVERYONE, TabState, given
 from evolve.lab.views.card import strongest_sheet
 from evolve.lab.work import ChildProcess
+from evolve.output.csv_file import write_csv
 from evolve.runs.session import Watcher
 from evolve.settings.compose import Launch, composer
 from evolve.settings.rules import preset
@@ -107,6 +111,18 @@ def test_a_card(seed):
     entry, dice = tab.entries[["max-score", "carrier"][seed % 2]], tab.chosen_dice(0)
     shown = strongest_sheet(OUTPUTS, tab.setup, [given(entry.player, dice)], Watcher())
     assert shown.as_json().items() <= result_of(card_line(tab.setup, entry, [dice])).items()
+
+
+def test_a_review_knows_a_die_that_only_the_third_players_file_defines():
+    sets = [(), (), (Die("heirloom", (3, 1, 1, 1, 1, 1)),) * 6]
+    throws = [
+        Noted({"game": 1, "player": name}, (1, 1, 1, 2, 3, 4), (1, 1, 1), "bank", [kind] * 6, [kind] * 3)
+        for name, kind in (("A", "ordinary"), ("B", "ordinary"), ("C", "heirloom"))
+    ]
+    game = Reviewed(throws, replace(preset("default"), players=3), "ABC", sets)
+    write_csv(Path("game.csv"), log_rows(throws, game.rules), "comma")
+    (job,) = jobs_of(OUTPUTS, review_line(game, None, 1), Watcher())
+    assert list(map(as_set, job.games[0].end.sets)) == sets
 
 
 def test_a_sweep_with_one_job_resumed_shows_a_line_for_each_champion(window, tmp_path):
