@@ -5,6 +5,7 @@ import inspect
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,15 @@ def _does_nothing(method: Any) -> bool:
     """Its body is `pass`, `...`, `return` or a docstring."""
     steps = [each for each in dis.get_instructions(method) if each.opname not in ("NOP", "RESUME")]
     return all(each.opname in ("LOAD_CONST", "RETURN_VALUE", "RETURN_CONST") for each in steps)
+
+
+def _gives_nothing(method: Any) -> bool:
+    """It neither yields nor returns anything but None."""
+    for before, step in pairwise(dis.get_instructions(method)):
+        source = before if step.opname == "RETURN_VALUE" and not step.is_jump_target else step
+        if step.opname.startswith("RETURN") and not (source.opname.endswith("_CONST") and source.argval is None):
+            return False
+    return not inspect.isgeneratorfunction(method)
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,8 @@ class Design:
                 ) from None
             if code := getattr(inspect.unwrap(getattr(kind, method, None)), "__code__", None):  # type: ignore[arg-type]
                 places[method] = Place(code.co_filename, code.co_firstlineno)
+        if inspect.isfunction(getattr(kind, "moves", None)) and _gives_nothing(kind.moves):
+            raise RulesError(f"{name}: `moves` has no `return` or `yield` with a value, so no game would begin.")
         seats = getattr(game, "players", 2)
         if type(seats) is not int or not 2 <= seats <= MOST_SEATS:
             raise UserError(

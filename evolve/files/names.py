@@ -28,6 +28,8 @@ def suggestion(name: str, known: Iterable[str], listed: bool = True) -> str:
     """A sentence on what may have been meant."""
     names = list(known)
     close = [each for each in names if fold(each.rpartition(".")[2]) == fold(name)]
+    if len(alike := [each for each in names if each.endswith(f"_{name.casefold()}")]) > 1:
+        close.append(" or ".join(alike))  # the nearest in spelling would be a guess
     close += difflib.get_close_matches(name.casefold(), names, n=1)
     guess = f"Did you mean {close[0]}? " if close else ""
     return (guess + (f"Choose from: {', '.join(names)}." if listed or not close else "")).strip()

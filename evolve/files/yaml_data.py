@@ -178,6 +178,8 @@ def parse(text: str, source: str, empty: Any = None) -> Any:
 
 
 def read_yaml(path: Path) -> Any:
+    if path.suffix == ".py":
+        raise UserError(f"{path} is Python, not YAML. Where a class is meant, name it too, as in {path}:MyClass.")
     return parse(read_text(path), str(path))
 
 

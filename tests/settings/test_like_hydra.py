@@ -183,6 +183,8 @@ def test_a_config_file_is_read_as_our_other_files_are(place):
     assert rules("min_bank: 0450")["min_bank"] == rules("Min-Bank: 450", encoding="utf-16")["min_bank"] == 450
     assert (rules("name: no")["name"], rules("name: 007")["name"]) == ("no", "007")
     assert (rules("target: 10 000")["target"], rules("Target: 500", "rules.target=700")["target"]) == (10_000, 700)
+    with pytest.raises(api.UserError, match="Did you mean low_straight or high_straight or full_straight"):
+        rules("straight: 1500")
     for text, message in [("target: 10.000", "10.000 is ambiguous"), ("taget: 5", "Did you mean target")]:
         with pytest.raises(api.UserError, match=f"mine.yaml, line 2: .*{message}"):
             rules(text)

@@ -27,7 +27,10 @@ class ClassGame(BotGame):
         defaults = self.defaults
         given, unknown = schema.take(written, defaults)
         for key in unknown:
-            raise UserError(f"{located(key)}game.{key} is not a setting of {self.name}. {suggestion(key, defaults)}")
+            hint = suggestion(key, defaults)
+            if isinstance(value := getattr(code.load(), key, None), int | float | str | tuple):
+                hint = f"To make it one, write `{key}: {type(value).__name__} = {value!r}` in a class with @dataclass."
+            raise UserError(f"{located(key)}game.{key} is not a setting of {self.name}. {hint}")
         given = {name: each for name, each in defaults.items() if is_tuple(self.hints[name])} | given
         self.own = defaults | {name: self.value(name, value, f"game.{name}") for name, value in given.items()}
 

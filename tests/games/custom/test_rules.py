@@ -252,3 +252,18 @@ def test_the_how_to_runs():
         words += small.get(command, []) + (["workers=0", "track=false"] if command in small else [])
         result = api.run(command, *words)
         assert command == "export" or result["compiled"], command
+
+
+@pytest.mark.parametrize(
+    ("slip", "words", "message"),
+    [
+        (("", ""), "game=slip.py", r"slip.py is Python, not YAML.*slip.py:MyClass"),
+        (("", ""), "p1=slip.py", "slip.py is Python, not YAML"),
+        (("yield ", ""), "game=slip.py:Pig", "`moves` has no `return` or `yield`"),
+        (("target: int", "target"), "game=slip.py:Pig game.target=9", "write `target: int = 100` in a class with"),
+    ],
+)
+def test_a_beginners_slip_is_named(slip, words, message):
+    Path("slip.py").write_text((ROOT / "examples/pig_rules.py").read_text().replace(*slip))
+    with pytest.raises(UserError, match=message):
+        api.run("match", *words.split(), "compile=false", "games=2")
