@@ -32,6 +32,8 @@ NO_SET = -1  # in place of an option, if none may be kept
 
 _BARRED = 2 * (NEVER - ALWAYS)  # takes any level past NEVER
 _TIE = 1e-7  # so that rounding cannot break a tie, which goes to more points
+_OFFSET = 1.5 * 2.0**52  # near it, the bits of a float count whole numbers
+_OFFSET_BITS = int(np.float64(_OFFSET).view(np.int64))
 _NO_ROWS = frozen(np.zeros((2, 1)), np.uint16)
 
 
@@ -127,6 +129,17 @@ def plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
 
 
 @inner
+def _as_float(number: int) -> float:
+    """Below 2**51. Unlike a cast, this and its inverse run on the vectors of every processor."""
+    return float(np.int64(number + _OFFSET_BITS).view(np.float64) - _OFFSET)
+
+
+@inner
+def _as_whole(number: float) -> int:
+    return as_int64(np.float64(number + _OFFSET).view(np.int64) - _OFFSET_BITS)
+
+
+@inner
 def usual_plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
     """The plan as if the target might be passed."""
     row, shift = 0, style.base
@@ -136,8 +149,8 @@ def usual_plan(tables: Tables, style: Style, position: Position) -> TurnPlan:
         row, shift = row_and_goal(tables, style.gains, position)
     elif style.slope:
         # Exact below 2**53, and unlike a whole division it runs on vectors.
-        lead = position.me.score - position.opponent
-        shift = as_int64(np.ceil((style.base - style.slope * lead) / style.divisor))
+        lead = _as_float(position.me.score - position.opponent)
+        shift = _as_whole(np.ceil((style.base - style.slope * lead) / style.divisor))
     elif style.reach:
         lead, distance = mood_place(tables, style, position)
         row, floor = mood_at(tables, style.moods, position.seat, lead, distance)

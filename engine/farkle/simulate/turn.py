@@ -58,7 +58,9 @@ def _play_listed(entry: Ints, turn: Turn, lanes: Lanes, playing: int) -> bool:
     if style.slope:
         return _play_as(tables, _listed(entry, turn, 1.0, True, 0), lanes, playing)
     if style.reach:
-        return _play_as(tables, _listed(entry, turn, 1.0, False, style.reach), lanes, playing)
+        mover = _listed(entry, turn, 1.0, False, style.reach)
+        plan_by_mood(tables, mover, lanes, playing)
+        return _throws(tables, mover, None, lanes, playing)
     return _play_as(tables, _listed(entry, turn, 1.0, False, 0), lanes, playing)
 
 

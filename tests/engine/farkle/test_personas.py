@@ -1,12 +1,17 @@
 """Each persona against its description, written out a second time in the plainest way."""
 
+import math
 from fractions import Fraction
 
 import pytest
 
+from engine.farkle.personas import compile_persona
 from engine.farkle.personas.classic import Custom
+from engine.farkle.position import PlayerState, Position
 from engine.farkle.simulate.game import GameState
 from engine.farkle.simulate.told import Seated
+from engine.farkle.style import plan
+from engine.farkle.tables import compile_rules
 from tests.support import PERSONAS, setup
 
 
@@ -76,3 +81,13 @@ def test_a_persona_plays_as_described(name, endgame):
 def test_the_card_of_custom_shows_turns_that_can_occur():
     (chart,) = Custom(951, 39, 2).charts(setup().rules)
     assert [row[1] for row in chart.rows] == ["1000"] * 5 + ["950"] * 4
+
+
+@pytest.mark.parametrize("genes", [(951, 39, 2), (0, -(10**6), 2, 1), (10**6, 10**6, 2, 7)])
+def test_the_shift_of_custom_is_rounded_up_exactly(genes):
+    game, persona = setup(), Custom(*genes)
+    tables, style = compile_rules(game.rules), compile_persona(persona, game)
+    for lead in (-(10**6), -199, -1, 0, 1, 7, 199):
+        position = Position(0, PlayerState(lead, True, 0), 0, False)
+        points = persona.threshold - Fraction(persona.lead_modifier * lead * 50, persona.lead_divisor or 10_000)
+        assert plan(tables, style, position).shift == math.ceil(points / 50)
