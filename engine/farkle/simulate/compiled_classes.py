@@ -25,6 +25,7 @@ from engine.generic.compiler.kinds import BOOL, Tuple, UnsupportedError, is_froz
 from engine.generic.compiler.program import Instance, Memory, Program
 from engine.generic.hints import flat
 from engine.generic.library.primitives import refuse
+from engine.generic.library.sequences import standing_for
 from engine.generic.positions import Shelf, are_equal, reachable
 
 METHODS = "begin", "choose", "take_over"  # in the order of the kernel's columns
@@ -32,6 +33,7 @@ _SHELF_WORDS = 1 << 22
 _QUESTIONS = dict.fromkeys(METHODS[1:], (0,) * (CALL - 1))
 
 
+@standing_for(View)
 class Seen:
     """The twin of `View`, which works out only what is asked for."""
 

@@ -24,7 +24,7 @@ _ENDLESS = f"this loop did not end within {_MOST_STEPS:,} passes"
 
 
 def standing_for(cls: type) -> Callable[[Twin], Twin]:
-    """Mark a class as the twin of one of Python's, for `isinstance` too."""
+    """Mark a class as the twin of another, for `isinstance` too."""
 
     def mark(twin: Twin) -> Twin:
         twin.stands_for = cls  # type: ignore[attr-defined]

@@ -135,6 +135,21 @@ def test_what_compiled_code_would_play_otherwise_runs_plain(tmp_path, start, ban
     assert reason in persona.note(setup().rules) and not persona.compiled(setup().rules)
 
 
+ASKING_FOR_KINDS = """
+from engine.farkle.personas.scripted import Offer, View
+class Bot:
+    def choose(self, view):
+        is_view = isinstance(view, View) and isinstance(view, tuple) and not isinstance(view, Offer)
+        return view.keeps[0], view.turn >= (300 if is_view and hasattr(view, "me") else 2000)
+"""
+
+
+def test_a_compiled_class_is_given_what_passes_for_a_view(tmp_path):
+    persona = written(tmp_path, ASKING_FOR_KINDS)
+    assert persona.compiled(setup().rules), persona.note(setup().rules)
+    assert digest(play(persona)) == digest(play(*plain([persona])))
+
+
 LATE = """
 import random
 import numpy as np
