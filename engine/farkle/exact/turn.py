@@ -205,6 +205,7 @@ def _distributions(
                 if used + size > len(banks):
                     banks = _copy(banks, np.empty(2 * len(banks)))
                 start, used = used, used + max(entries, 1)
+                banks[start] = 0.0  # a plan without banks still takes up an entry
                 for level in range(low, low + entries):
                     banks[start + level - low] = space.banked[level, min(width, win_at - level) - 1]
             spans[0, index], spans[1, index], spans[2, index] = low, start, start + entries
