@@ -60,7 +60,9 @@ class Loader:
     """It picks among loaded dice."""
 
     def worth(self, view, choice):
-        ones = sum(die.weights[0] / sum(die.weights) + die.joker for die in view.next_dice(choice))
+        ones = 0
+        for die in view.next_dice(choice):  # `sum` rounds differently from Python 3.12 on
+            ones += die.weights[0] / sum(die.weights) + die.joker
         return choice.points + 300 * ones
 
     def choose(self, view):
