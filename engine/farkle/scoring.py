@@ -172,9 +172,10 @@ def read_triple(melds: Melds, written: Sequence[object], thrown: int) -> Dice:
 
 
 def read_throw(melds: Melds, written: Sequence[object]) -> Dice:
-    """The faces of a throw as people write it, with J for a joker."""
-    known = {face_text(face): face for face in (*FACES, JOKER)} | {"JOKER": JOKER}
-    faces = tuple(known.get(str(each).strip().upper(), 0) for each in written)
+    """The faces of a throw as people write it, apart or run together, with J for a joker."""
+    known = {face_text(face): face for face in (*FACES, JOKER)}
+    words = (str(each).upper().replace("JOKER", "J").replace(" ", "") or "?" for each in written)
+    faces = tuple(known.get(letter, 0) for word in words for letter in word)
     if not 1 <= len(faces) <= melds.dice or 0 in faces:
         raise _no_throw(melds, written)
     return faces

@@ -234,10 +234,13 @@ class Composer:
     def _unknown(self, key: str) -> UserError:
         groups = [each for each in self.fixed if each.key_or_group != key and self._is_group(each.key_or_group)]
         known = flatten(_plain(self.loader.load_configuration(self.name, self._lines(groups), RunMode.MULTIRUN)))
-        rare = tuple(each for each in ("personas.", "hydra.") if not key.startswith(each))
+        is_farkle = all(each.value() == "farkle" for each in self.fixed if each.key_or_group == "game")
+        unlikely = ("personas.", "hydra.") if is_farkle else ("personas.", "hydra.", "rules.", "custom.")
+        rare = tuple(each for each in unlikely if not key.startswith(each))
         near = [name for name in known if not name.startswith(rare)]
         hint, command = suggestion(key, near, listed=False), self.launch.command
-        hint = f"{hint} " if hint.startswith("Did") else ""
+        of_the_game = "" if is_farkle or "." in key else f"If it is the game's own, write game.{key}=. "
+        hint = f"{hint} " if hint.startswith("Did") else of_the_game
         return UserError(f"{key} is not a setting of {command}. {hint}See `farkle {command} --help`.")
 
     def show_info(self, what: str) -> None:

@@ -48,6 +48,8 @@ BAD = [
     ("advise", "give the throw"),
     ("advise dice=[1] me=75", "steps of 50"),
     ("score dice=[1,7]", "is not a throw"),
+    ("score dice=1523361", "is not a throw"),
+    ("match game=alpha target=4", "If it is the game's own, write game.target=."),
     ("play games=10 replay=11", "past the batch"),
     ("tournament pool.members=[greedy]", "2 are needed"),
     ("compare", "name 2 to 100 players, not 0"),

@@ -56,6 +56,8 @@ def test_any_rules_score_as_brute_force(rules):
         ("basic", [1, 1, 1, 1, 1], 1200),
         ("default", [1, 1, 1, 5], 1050),
         ("default", [2, 3, 4, 6], 0),
+        ("default", 152336, 150),
+        ("default", "1 5 2 3 3 6", 150),
     ],
 )
 def test_throws_that_are_easily_got_wrong(rules, dice, points):
