@@ -93,6 +93,7 @@ def failure_words(persona: Scripted, askers: Iterable[Instance]) -> str:
 def _tried(persona: Scripted, rules: Rules) -> Compiled:
     """Compiled code is used only if it plays a few games against itself just as plain Python does."""
     made = compile_class(persona, rules)
+    without_luck([persona], lambda _: persona.bot(), range(1))  # since compiled games never run its constructor
     ours, plain = (
         _Batch(Setup(rules, True, _TRIAL_TURNS), [persona] * rules.players, 1, 0, _TRIAL_DEALS) for _ in "ab"
     )

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import pickle
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -30,6 +31,7 @@ from engine.generic.positions import Shelf, are_equal, reachable
 
 METHODS = "begin", "choose", "take_over"  # in the order of the kernel's columns
 _SHELF_WORDS = 1 << 22
+_MOST_BOTS, _BOTS_SECONDS = 500, 0.1  # that are made to find a constructor that gives another only now and then
 _QUESTIONS = dict.fromkeys(METHODS[1:], (0,) * (CALL - 1))
 
 
@@ -202,7 +204,9 @@ def compile_class(persona: Scripted, rules: Rules) -> Compiled:
     shared = {*map(id, reachable(bot))} & {*map(id, reachable(other))}
     sources = {**_our_sources(), **texts, "constants": f"# {before}"}  # so that the cache sees inside their objects too
     made = program(CompiledAsker, examples, sources, folder, shared)
-    if not are_equal(bot, other):
+    end = time.monotonic() + _BOTS_SECONDS
+    more = (persona.bot() for _ in range(_MOST_BOTS) if time.monotonic() < end)
+    if not are_equal(bot, other) or not all(are_equal(bot, each) for each in more):
         raise UnsupportedError("Its constructor gives another bot each time", "Use `view.chance` to vary its play.")
     for method in _QUESTIONS:
         if any(isinstance(kind, Tuple) and kind.items[2] != (BOOL,) for kind in made.entries[method][1]):

@@ -193,6 +193,11 @@ class Typing:
         return tuple(kinds[tag] for tag in sorted(kinds))
 
     def _joined(self, one: Kind, two: Kind, depth: int) -> Kind:
+        mine, other = (each.value if isinstance(each, Constant) else each.cls for each in (one, two))
+        if not isinstance(one, Number) and mine is not other and mine != other:  # a tag goes by the name
+            raise UnsupportedError(
+                f"Two classes or functions have the name `{mine.__name__}`", "Keep what differs in attributes of self."
+            )
         if isinstance(one, Tuple) and isinstance(two, Tuple):
             return Tuple(tuple(self.join(pair, depth + 1) for pair in zip(one.items, two.items, strict=True)), one.cls)
         if isinstance(one, Reference) and isinstance(two, Reference) and (kept := one.shape) is not (gone := two.shape):

@@ -1,9 +1,12 @@
 """Users' classes: compiled, plain and told, they play the same games."""
 
 import hashlib
+import itertools
 import json
 import random
+import sys
 import threading
+import types
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +16,13 @@ import pytest
 from engine.errors import BeyondExactError, UserError
 from engine.farkle.die import ORDINARY, Die
 from engine.farkle.personas.seats import both_games, new_seats
+from engine.farkle.simulate import compiled_classes
 from engine.farkle.simulate.pairing import Pairing
 from engine.farkle.simulate.told import tell_deals
+from engine.generic import cache
 from evolve.files import watchdog
 from evolve.files.user_code import UserCode
+from evolve.files.user_modules import load_module
 from evolve.settings.players import ClassPersona
 from tests.engine.farkle.strategies import EXPERT
 from tests.support import PERSONAS, setup
@@ -125,7 +131,8 @@ class Bot:
         ("self.seen = SEEN", "len(self.seen) % 3 == 0", "line 8: this may change a constant that all games share"),
         ("self.seen = seen", "len(self.seen) % 3 == 0", "line 8: this may change a constant that all games share"),
         ("self.seen = []; Bot.made += 1", "True", "constructor changes something that all games share"),
-        ("self.seen = []; seen.append(0); self.n = len(seen)", "self.n > 99", "constructor gives another bot"),
+        ("self.seen = []; seen.append(0); self.n = len(seen)", "self.n > 99", "constructor changes something"),
+        ("self.seen = []; self.n = __import__('time').time_ns()", "self.n > 99", "constructor gives another bot"),
         ("self.seen = []", "[*view][2] > 300", "line 9: the view is used as a tuple"),
         ("self.seen = []", "view.turn > 9000 and 1", "may answer other than True or False"),
     ],
@@ -133,6 +140,102 @@ class Bot:
 def test_what_compiled_code_would_play_otherwise_runs_plain(tmp_path, start, banks, reason):
     persona = written(tmp_path, SHARING.format(start=start, banks=banks))
     assert reason in persona.note(setup().rules) and not persona.compiled(setup().rules)
+
+
+def test_a_constructor_that_seldom_gives_another_bot_runs_plain(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled_classes, "_BOTS_SECONDS", 60)
+    monkeypatch.setattr(sys, "bots_made", itertools.count(1), raising=False)  # as hidden as the system's entropy
+    start = "self.seen = []; self.n = next(__import__('sys').bots_made) % 50 == 0"
+    assert "gives another bot" in written(tmp_path, SHARING.format(start=start, banks="self.n")).note(setup().rules)
+
+
+def test_a_constructor_that_draws_is_refused_although_its_bots_are_alike(tmp_path):
+    start = "self.seen = []; self.n = __import__('random').random() < 1e-9"
+    with pytest.raises(UserError, match="Bot draws from a global generator"):
+        play(written(tmp_path, SHARING.format(start=start, banks="view.turn > 300")))
+
+
+# Its limit matters too seldom for the trial games to show a wrong one.
+LIMITED = """
+import os
+import shared_limits
+def banks(view, limit):
+    return view.turn >= (limit if view.opponent > view.me + 2000 and len(view.keeps[0].dice) > 2 else 400)
+def made(limit):
+    class Made:
+        def choose(self, view):
+            return view.keeps[0], banks(view, limit)
+    return Made
+def above(limit):
+    return lambda view: banks(view, limit)
+def bold(view):
+    return banks(view, 9000)
+def shy(view):
+    return banks(view, 0)
+Low, High = made(0), made(9000)
+class Both:
+    def __init__(self, parts=(Low, High)):
+        self.parts = [each() for each in parts]
+    def choose(self, view):
+        return self.parts[view.seat - 1].choose(view)
+def Lows(): return Both((Low, Low))
+def Highs(): return Both((High, High))
+"""
+
+
+@pytest.fixture
+def limits(monkeypatch):
+    """A module that is installed, and so does not lie beside the class."""
+    monkeypatch.setitem(sys.modules, "shared_limits", module := types.ModuleType("shared_limits"))
+    return module
+
+
+def games_of(persona):
+    return digest(play(persona, range(300), target=3000))
+
+
+@pytest.mark.parametrize("names", [("Low", "High"), ("Lows", "Highs")])
+def test_classes_that_one_function_makes_are_compiled_apart(tmp_path, limits, names):
+    (file := tmp_path / "bots.py").write_text(LIMITED)
+    personas = [named(each, file=file) for each in names]
+    assert all(each.compiled(setup(target=3000).rules) for each in personas)
+    assert len(set(games := [*map(games_of, personas)])) == 2 and games == [*map(games_of, plain(personas))]
+
+
+def test_two_classes_of_one_name_in_one_bot_run_plain(tmp_path, limits):
+    (file := tmp_path / "bots.py").write_text(LIMITED)
+    assert "Two classes or functions have the name `Made`" in named("Both", file=file).note(setup().rules)
+
+
+@pytest.mark.parametrize(
+    ("start", "parameter", "banks"),
+    [
+        ("rule = above(int(os.environ['LIMIT']))", "", "rule(view)"),
+        ("rule = bold if int(os.environ['LIMIT']) else shy", "", "rule(view)"),
+        ("", ", limit=int(os.environ['LIMIT'])", "banks(view, limit)"),
+        ("", "", "banks(view, shared_limits.LIMIT)"),
+    ],
+)
+def test_code_on_disk_is_not_used_once_a_value_has_changed(tmp_path, monkeypatch, limits, start, parameter, banks):
+    text = f"{LIMITED}{start}\nclass Bot:\n  def choose(self, view{parameter}): return view.keeps[0], {banks}"
+    games = set()
+    for limits.LIMIT in (0, 9000):
+        monkeypatch.setenv("LIMIT", str(limits.LIMIT))
+        monkeypatch.setattr(cache, "_programs", {})  # these two as in a new process
+        load_module.cache_clear()
+        persona = replace(written(tmp_path, text), state=str(limits.LIMIT))
+        assert persona.compiled(setup(target=3000).rules)
+        games |= {games_of(persona)}
+        assert games_of(*plain([persona])) in games
+    assert len(games) == 2
+
+
+def test_the_key_of_compiled_code_holds_no_address(tmp_path):
+    text = "import abc, enum, numpy.random, dataclasses\nclass Mood(enum.Enum): CALM = 1\n"
+    text += "@dataclasses.dataclass\nclass Bot(abc.ABC):\n  seen: list = dataclasses.field(default_factory=list)"
+    code = written(tmp_path, text).code
+    found = repr([*cache.constants(code.load(), code.texts, set())])
+    assert "CALM" in found and " at 0x" not in found
 
 
 ASKING_FOR_KINDS = """
