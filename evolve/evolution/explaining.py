@@ -53,16 +53,22 @@ class Subject(NamedTuple):
 
         return Profiler(self.space, self.own, measure, tolerance, any_whole_number=self.genome.can_widen)
 
-    def simplest(self, pools: Sequence[PoolPlay], goals: Sequence[float]) -> tuple[Player[Any], float]:
-        """Drop and round genes while it stays within the tolerance of its goal in each pool. Tell its greatest loss."""
+    def simplest(
+        self, pools: Sequence[PoolPlay], goals: Sequence[float], may_gain: bool = False
+    ) -> tuple[Player[Any], float]:
+        """Drop and round genes while it stays within the tolerance of its goal in each pool. Tell its greatest loss.
+
+        One that gains more than the tolerance plays in another way, so it is no description of the player.
+        """
 
         def margins(candidates: Sequence[Candidate], task: str) -> list[Estimate]:
             shares = np.array([pool.shares(list(map(self.player, candidates))) for pool in pools])[:, :, 0]
-            return list(map(Estimate.known, (shares.T - goals).min(axis=1)))
+            gains = (shares.T - goals).min(axis=1)
+            return list(map(Estimate.known, gains if may_gain else np.where(gains > TOLERANCE, -gains, gains)))
 
         profiler = Profiler(self.space, self.own, margins, TOLERANCE)
         found = profiler.simplest(-TOLERANCE)
-        return self.player(found), max(-profiler.known[found].value, 0)
+        return self.player(found), -profiler.known[found].value
 
 
 def _genomes(game: Game) -> Iterator[Genome]:

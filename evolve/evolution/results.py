@@ -49,11 +49,12 @@ class Simplified(Result):
     """The champion with idle genes dropped and the others rounded, and the exact win share that this costs."""
 
     description: str
-    loss: float
+    loss: float  # below 0 for a gain
 
     @property
     def sentence(self) -> str:
-        return f"Simplified, which costs {100 * self.loss:.2f} points of win share: {self.description}"
+        verb = "gains" if round(100 * self.loss, 2) < 0 else "costs"
+        return f"Simplified, which {verb} {100 * abs(self.loss):.2f} points of win share: {self.description}"
 
 
 @dataclass(frozen=True, kw_only=True)

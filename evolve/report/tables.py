@@ -14,7 +14,10 @@ def texts(study: Study[Any], quantity: str) -> pd.DataFrame:
     """Return a quantity's summary by setting, each row also as `text`. A gene shows its seeds' own values."""
     rows = study.of(quantity).set_index("setting")
     if quantity == GENE:
-        own = study.each_seed(GENE).groupby(["setting", "of"])["value"].agg(seeds_text)
+        genes = study.each_seed(GENE)
+        # The shift is a quotient, which gets the digits that a champion's description gives it.
+        values = genes["value"].mask(genes["of"] == "shift_per_1000", genes["value"].map("{:.4g}".format).astype(float))
+        own = values.groupby([genes["setting"], genes["of"]]).agg(seeds_text)
         return rows.assign(text=[own[key] for key in zip(rows.index, rows["of"], strict=True)])
     if quantity == IMPORTANCE:
         return rows.assign(text=rows["value"].map(share_points))

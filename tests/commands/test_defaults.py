@@ -1,5 +1,6 @@
 """What a command takes for granted, and what it says first."""
 
+import json
 import re
 from pathlib import Path
 
@@ -174,6 +175,23 @@ def test_evolve_says_what_a_richer_genome_wins_against_the_same_pool():
     for gain in (-0.01, 0):
         no_better = result | {"richer": result["richer"] | dict.fromkeys(("gain", "gain_low", "gain_high"), gain)}
         assert not [part for part in printed("evolve", no_better) if "genome=master" in part]
+
+
+@pytest.mark.parametrize(("threshold", "lead", "verb"), [(668, -823, None), (926, 74, "gains")])
+def test_a_champion_is_not_described_as_a_stronger_persona(threshold, lead, verb):
+    genes = {"threshold": threshold, "lead_modifier": lead, "risk_dice": 2}
+    fixed = [f"genome.genes.{name}.{side}={value}" for name, value in genes.items() for side in ("low", "high")]
+    result = api.run("evolve", *fixed, "generations=1", "fresh_games=20", "rules.target=1000", **HERE)
+    text = result["simplified"]["description"]
+    simple = {"kind": "custom", "threshold": int(re.search(r"banks at (\d+)", text)[1]), "risk_dice": 2}
+    shift = re.search(r"threshold (falls|rises) by (\d+)", text)
+    simple["lead_modifier"] = int(shift[2]) * (1 if shift[1] == "falls" else -1) if shift else 0
+    Path("simple.yaml").write_text(json.dumps(simple))
+    compared = api.run("compare", "players=[simple.yaml,greedy]", "rules.target=1000", track=False)
+    (share,) = (each["win_share"] for each in compared["players"] if each["name"] == "simple")
+    assert result["simplified"]["loss"] == pytest.approx(result["exact_win_share"] - share, abs=1e-5)
+    assert abs(result["simplified"]["loss"]) < 0.001
+    assert not verb or [part for part in printed("evolve", result) if part.startswith(f"Simplified, which {verb}")]
 
 
 def test_evolve_simplifies_its_champion_as_the_report_does():

@@ -77,6 +77,16 @@ def test_one_style_for_all_targets_is_given_as_its_simplest_persona():
         assert _share(style, job["rules"]["target"]) > job["exact_win_share"] - 0.001
 
 
+def test_the_page_rounds_the_shift_and_tells_widened_bounds_from_the_first():
+    words = ["rules=playmonster", "rules.target=1500,3000", "fitness=exact", "generations=2", "population=6", "seed=1"]
+    sweep = api.sweep("evolve", *words, POOL, *HERE, "widen=true")
+    page = Path(sweep["report"]).read_text(encoding="utf-8")
+    assert "past the bounds that the searches ended with did better" in page
+    shifts = [job["genes"]["shift_per_1000"] for job in sweep["jobs"]]
+    assert any(f"{each:.7g}" != f"{each:.4g}" for each in shifts)
+    assert " & ".join(f"{each:.4g}" for each in shifts) in (Path(sweep["report"]).with_name("genes.tex")).read_text()
+
+
 def test_a_setting_that_changes_the_best_style_is_said_to():
     words = ["rules=default,playmonster", "rules.target=2000", "fitness=exact", "generations=6", "seed=1"]
     sweep = api.sweep("evolve", *words, "population=16", POOL, *HERE)

@@ -68,7 +68,8 @@ def _bounds(study: Study[EvolveResult]) -> Section:
         for hit in each.bounds or ()
     ]
     if not rows:
-        return Section("Bounds", f"{text}No value that was tried past a gene's bound did better." if checked else text)
+        past = "the bounds that the searches ended with" if widened else "a gene's bound"
+        return Section("Bounds", f"{text}No value that was tried past {past} did better." if checked else text)
     cells = pd.DataFrame(rows).set_index("run")
     text += f"In {cells.index.nunique()} of {len(checked)} runs a gene did better past its bound, so stronger "
     text += "champions exist. The setting in the table moves that bound."

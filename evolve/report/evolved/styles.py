@@ -54,7 +54,7 @@ def _simplest(champions: Champions, run: str, best: Mapping[str, float | None]) 
         return None
     goals = [goal or pool.shares([champion])[0].value for pool, goal in zip(pools, best.values(), strict=True)]
     champions.session.progress("Simplifying the champions", None)
-    player, loss = subject.simplest(pools, goals)
+    player, loss = subject.simplest(pools, goals, may_gain=None not in best.values())
     return Simplest(player, pools[0].game.describe(player), loss)
 
 
@@ -78,7 +78,7 @@ def _verdict(champions: Champions, met: Mapping[str, Comparison], file: Path | N
         style = (champions.exact and _simplest(champions, run, best)) or own
         if file:
             write_text(file, champions.against(settings[0]).game.player_text(style.player))
-        within = f"is within {share_points(style.loss)} points of" if style.loss else "does as well as"
+        within = f"is within {share_points(style.loss)} points of" if style.loss > 0 else "does as well as"
         return (
             f"among the champions found, the {key} does not change the best style: one player {within} the best "
             f"champion for every {key}. {style.description.splitlines()[0]}"
@@ -120,10 +120,10 @@ def styles(champions: Champions, most: int) -> FollowUp:
     texts = best.map(lambda run: found[run].description if run in found else study.results[run].description)
     cells, text = texts.to_frame("how it plays"), ""
     if found:
-        cells["points lost by simplifying"] = best.map({run: f"{100 * x.loss:.2f}" for run, x in found.items()})
+        cells["points lost by simplifying"] = best.map({run: f"{100 * x.loss:z.2f}" for run, x in found.items()})
         text = "A champion is described by the simplest persona that was found to play as well: genes that make no "
-        text += f"difference are dropped, and the others rounded, while it loses less than {100 * TOLERANCE:g} points"
-        text += f"{'' if champions.exact else ' as measured'} against the pool."
+        text += "difference are dropped, and the others rounded, while its share against the pool moves by less than "
+        text += f"{100 * TOLERANCE:g} points{'' if champions.exact else ' as measured'}."
     caption = f"The champion{' of the best seed' if study.seeds > 1 else ''}{study.by}."
     section = Section("How the champions play", text, [by_setting(study, "champions", caption, cells)])
     place = f" ({place})" if (place := study.run_place(named)) else ""
