@@ -184,7 +184,7 @@ def _read_either(number_hint: Any, other: Any, value: Any, key: str, where: str)
 
 def _scalar(hint: Any, value: Any) -> Any:
     if isinstance(value, list | Mapping):
-        raise ValueError("expected one value, found several; quote text that holds brackets")
+        raise ValueError("expected one value, found several; a sweep has no brackets, and text with them needs quotes")
     if hint in (int, float):
         return number(value, integer=hint is int)
     text = str(value)

@@ -215,7 +215,7 @@ class Catalog:
         is_kind = "sweep" if found[0].jobs else "run"
         if command not in (None, found[0].command) or kind not in ("any", is_kind):
             hint = f" Use {is_kind}= for it." if command in (None, found[0].command) else ""
-            raise UserError(f"{key}: {text} is a {is_kind} of {found[0].command}, but this needs a {what}.{hint}")
+            raise UserError(f"{key}: {text} is a {is_kind} of {found[0].command}, and no {what}.{hint}")
         return found[0]
 
     def _matching(self, text: str, kind: str, command: str | None) -> list[Record]:

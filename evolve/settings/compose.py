@@ -254,8 +254,8 @@ class Composer:
             return 1
         if not self.launch.multirun:
             raise UserError(
-                f"{key} has several values. Add -m to sweep over them; write a list as {key}=[a,b], "
-                "and a number without commas."
+                f"{key} has several values. Add -m to sweep over them. If it takes a list, write {key}=[a,b], "
+                "and write a number without commas."
             )
         if not override.is_discrete_sweep():
             raise UserError(f"{line}: an interval has no steps to sweep over. Use range(start,stop,step).")

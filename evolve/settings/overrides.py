@@ -26,6 +26,7 @@ _TOKEN = re.compile(rf"\s*(?:{_QUOTED})\s*(?=[,\]}}]|$)|[\[\]{{}},]|(?:{_INTERPO
 _LOOKS_TYPED = re.compile(r"(?i)(^|[\[,])\s*([-+.]*\d[\d_.e+-]*|true|false)\s*($|[\],])")
 # Values that are text even if they look like a number, as a run id such as 12e345 does.
 _TEXT_KEYS = {"run", "runs", "sweep", "out", "outputs", "resume", "register", "name", "pool.name", "rules.name"}
+_SPACES = "A space ends a setting, so put none around = or a comma, and put quotes around a value with spaces."
 
 
 def literal(text: str) -> str:
@@ -76,7 +77,7 @@ def parse_override(word: str, loader: "ConfigLoader") -> "Override":
 
     key, equals, value = word.partition("=")
     if not equals and not key.startswith("~"):
-        raise UserError(f"{word!r} is not a setting. Write key=value, and put quotes around a value with spaces.")
+        raise UserError(f"{word!r} is not of the form key=value. {_SPACES}")
     if re.fullmatch(r"[-\[\]\d\s,]+", value):
         for pair in re.findall(r"(?<!\d)(?=(\d+,\d+))", value):
             if is_thousands(pair, ", " in value):
@@ -96,6 +97,8 @@ def parse_override(word: str, loader: "ConfigLoader") -> "Override":
             return OverridesParser.create(loader).parse_overrides([key + equals + spelling])[0]
         except HydraException as error:
             problem = problem or str(error).partition("See https")[0].strip().splitlines()[-1]
+    if word.endswith(","):
+        raise UserError(f"{word!r} ends in a comma. {_SPACES}")
     raise UserError(f"{word} cannot be read ({problem}). Write key=value or key=[a,b], and check the brackets.")
 
 
