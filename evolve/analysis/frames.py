@@ -14,6 +14,7 @@ from engine.errors import UserError
 from evolve.analysis.history import GENERATIONS_FILE, POPULATION_FILE, journal_rows
 from evolve.files.names import set_words
 from evolve.files.schema import flatten
+from evolve.runs.browsing import results
 from evolve.runs.catalog import Catalog
 from evolve.runs.record import Record
 from evolve.settings.dice import SEAT_DICE, stored_ids
@@ -109,7 +110,7 @@ def _runs_frame(records: Sequence[Record]) -> pd.DataFrame:
         about = {key: getattr(each, key) for key in ("command", "name", "status", "error", "sweep_id")}
         flat = _sets_in_words(flatten(each.result or {}))
         values = {key: value for key, value in flat.items() if not isinstance(value, list | dict)}
-        values = {f"{key}_result" if key in about else key: value for key, value in (each.metrics | values).items()}
+        values = {f"{key}_result" if key in about else key: value for key, value in (results(each) | values).items()}
         rows.append(about | values | {"output_dir": str(each.folder)})
     return pd.DataFrame(rows, [each.id for each in records]).drop(columns=["run_id", "seed"], errors="ignore")
 

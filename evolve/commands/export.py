@@ -72,10 +72,14 @@ def _front(settings: Settings, catalog: Catalog, record: Record) -> dict[str, Ev
     return {} if settings.generation else front_of(catalog, record)
 
 
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
 def _sweep_files(settings: Settings, catalog: Catalog, name: str) -> Job:
     sweep = catalog.find("sweep", name, "sweep", "evolve")
     folder = user_path(settings.out) if settings.out else settings.root / "champions" / sweep.id[:8]
-    if exists(folder) and not folder.is_dir():
+    if not folder.is_dir() if exists(folder) else _is_yaml(folder):
         raise UserError(f"out: {folder} is a file, but a sweep's champions need a folder")
     job, taken = Job(settings, folder, {}, [], catalog), set[str]()
     for number, record in enumerate(catalog.jobs_of(sweep), 1):
@@ -109,10 +113,12 @@ def check(config: Config) -> Job:
     record = catalog.find("run", settings.run or "latest", "run", "evolve")
     name = record.id[:8] + (f"_generation-{settings.generation}_rank-{settings.rank}" if settings.generation else "")
     path = user_path(settings.out) if settings.out else settings.root / "champions"
-    if (front := _front(settings, catalog, record)) and path.suffix.lower() not in (".yaml", ".yml"):
+    is_one_job = record.sweep_id and record.swept and settings.run in (None, "latest")
+    rest = [f"the other jobs of its sweep, which need sweep={str(record.sweep_id)[:8]}"] if is_one_job else []
+    if (front := _front(settings, catalog, record)) and not _is_yaml(path):
         folder = path if settings.out else path / name
-        return Job(settings, folder, {folder / file: each for file, each in front.items()}, [], catalog)
-    rest = [f"the other {len(front) - 1} members of the front, which need a folder as out="] if len(front) > 1 else []
+        return Job(settings, folder, {folder / file: each for file, each in front.items()}, rest, catalog)
+    rest += [f"the other {len(front) - 1} members of the front, which need a folder as out="] if len(front) > 1 else []
     if not settings.out or settings.out.endswith(("/", "\\")) or (exists(path) and path.is_dir()):
         path /= f"{name}.yaml"
     return Job(settings, path, {path: evolved(catalog, record, settings.generation, settings.rank)}, rest, catalog)

@@ -78,6 +78,8 @@ def check(config: Config) -> Job:
     records = list({job.id: job for each in named for job in catalog.jobs_of(each)}.values())
     if not any(each.status == "finished" for each in records):
         raise UserError(f"runs: no run of {named[0].name} has finished. Continue it with resume=, or name another.")
+    if unfinished := sum(each.status != "finished" for each in records):
+        notes.append(f"The report leaves out what has not finished: {unfinished} of {len(records)} runs.")
     if settings.out and exists(out := user_path(settings.out)) and not out.is_dir():
         raise UserError(f"out: {out} is a file; name a folder")
 

@@ -80,12 +80,12 @@ def evolved(catalog: Catalog, record: Record, generation: int | None = None, ran
             raise UserError(
                 f"rank: generation {generation} of {run} has no rank {rank}; keep_best sets how many are saved"
             )
-        if generation:
-            last = (record.result or {}).get("generations") or len(list(record.folder.glob("best/*_rank-1.yaml")))
+        last = (record.result or {}).get("generations") or len(list(record.folder.glob("best/*_rank-1.yaml")))
+        if generation and last:
             raise UserError(f"generation: {run} has generations 1 to {last}, so no {generation}")
+        how = "Export one of its generations with generation=, or finish it" if last else "Finish it"
         raise UserError(
-            f"{run} is {record.status} and has no champion. Export one of its generations with generation=, "
-            f"or finish it: farkle evolve resume={shell_path(record.folder)}"
+            f"{run} is {record.status} and has no champion. {how}: farkle evolve resume={shell_path(record.folder)}"
         )
     found = _with_ids(catalog, record, file)
     found.stated()  # which refuses a damaged file

@@ -147,6 +147,8 @@ def resumed_plan(new: Plan) -> Plan:
             plan.jobs.append(Planned(None, {}, record=record) if is_damaged else _resumed_job(record, top, plan, store))
         if not any(each.job for each in plan.jobs):
             raise UserError(f"resume: no job of {top.folder} can be read. {records[0].error}")
+        if all(each.status == "finished" for each in (top, *records)):
+            plan.notes.append(f"{top.name} had finished already, so this is its stored result.")
         catalog.list_strays()
         refused.pop_all()
     return plan

@@ -114,6 +114,37 @@ class StopAt(api.Watcher):
             raise KeyboardInterrupt
 
 
+class Notes(api.Watcher):
+    def __init__(self):
+        self.heard = []
+
+    def note(self, text):
+        self.heard.append(text)
+
+
+def test_each_command_says_what_it_lacks_of_a_stopped_sweep():
+    with pytest.raises(KeyboardInterrupt):
+        api.sweep("evolve", *TINY, SHORT, "seed=1,2", workers=0, track=False, watcher=StopAt(2))
+    stopped, waiting = api.load().runs["output_dir"]
+    with pytest.raises(api.UserError, match="Export one of its generations"):
+        api.run("export", run=stopped)
+    for words in ([], ["generation=1"]):
+        with pytest.raises(api.UserError, match=r"is waiting and has no champion\. Finish it"):
+            api.run("export", *words, run=waiting)
+
+    first = api.run("evolve", resume=stopped)
+    assert api.run("report", extra_seconds=0)["notes"] == ["The report leaves out what has not finished: 1 of 2 runs."]
+    assert api.load().runs["strength"][0] == first["exact_win_share"]
+    for times in (0, 1):
+        sweep = api.run("evolve", resume="latest", watcher=(notes := Notes()))
+        assert sum("had finished already" in each for each in notes.heard) == times
+
+    assert f"need sweep={sweep['sweep_id'][:8]}" in api.run("export")["notes"][0]
+    assert api.run("export", run=stopped)["notes"] == []
+    with pytest.raises(api.UserError, match="need a folder"):
+        api.run("export", sweep="latest", out="champion.yaml")
+
+
 def test_a_sweep_that_is_extended_and_then_stopped_ends_with_equal_jobs():
     api.sweep("evolve", *TINY, SHORT, "seed=1,2", "stop.plateau=50", workers=0, track=False)
     with pytest.raises(KeyboardInterrupt):
