@@ -121,6 +121,7 @@ def test_a_champion_brings_its_dice_and_its_opponents_as_in_farkle_advise(open_t
     tab.choose("Players", "3")  # where the champion's opponents, and so their dice, do not count
     expect(tab.find(".dice-button").nth(1)).to_contain_text("Opponent 1: ordinary dice")
     tab.choose("Players", "2")
+    expect(tab.field("Opponent")).to_be_visible()
     tab.switch("Advise every player")
     tab.choose("To throw", "Opponent")
     expect(tab.find(".hand .kind")).to_have_text(["mine"] * 6, ignore_case=True)
