@@ -63,7 +63,7 @@ def _type_copy(context: Any) -> Any:
 def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     record = signature.return_type
     copy = cgutils.alloca_once(builder, context.get_data_type(record))
-    copy.align = 8
+    copy.align = 64  # a cache line, or its speed would change with its place on the stack
     cgutils.raw_memcpy(builder, copy, arguments[0], context.get_constant(types.intp, record.size), 1)
     return copy
 

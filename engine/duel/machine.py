@@ -144,10 +144,10 @@ def draw_card(table: Table, seat: int, hand: Hand, shuffle: int) -> int:
     """Move the top card of a deck to its owner's hand, and return its kind."""
     side = table.sides[seat]
     depth = top_card(shuffle, seat, side.in_deck)
-    kind = -1
-    while depth >= 0:
-        kind += 1
-        depth -= side.unplayed[kind] - hand.cards[kind]
+    kind = 0
+    for each in range(table.kinds - 1):  # to the end, since the processor could not guess where to stop
+        depth -= side.unplayed[each] - hand.cards[each]
+        kind += depth >= 0
     hand.cards[kind] += 1
     recount(hand, kind)
     side.in_deck -= 1
@@ -190,11 +190,11 @@ def record_round(table: Table) -> None:
     white, black = table.sides[WHITE], table.sides[BLACK]
     table.empty_rounds += white.in_row + black.in_row == 0
     white_margin = max(white.life, 0) - max(black.life, 0)
-    if white_margin:
-        ahead = WHITE if white_margin > 0 else BLACK
-        table.lead_changes += table.ahead != NONE and table.ahead != ahead
-        table.ahead = ahead
-        table.sides[1 - ahead].has_trailed = True
+    ahead = WHITE if white_margin > 0 else BLACK if white_margin else table.ahead
+    table.lead_changes += (table.ahead != NONE) & (table.ahead != ahead)
+    table.ahead = ahead
+    white.has_trailed |= white_margin < 0
+    black.has_trailed |= white_margin > 0
 
 
 @jitable

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from engine.compiled import inner
-from engine.duel.choices import Action, Choice, bare_choice, can_play
-from engine.duel.jitable import jitable
+from engine.duel.choices import Action, Choice, bare_choice
+from engine.duel.jitable import jitable, next_bit
 from engine.duel.table import NONE, Hand, Phase, Side, Slot, Stats, Table
 from engine.duel.variants import Variant
 from engine.limits import Checked, Range
@@ -67,14 +67,15 @@ def _take(weights: Tactician, table: Table, hand: Hand) -> Choice:
         return bare_choice(Action.DRAW if me.in_deck else Action.MATCH if table.bank else Action.PASS)
     # The best play in hand: with the matches that it has, with one more, and with any number.
     now = with_one_more = with_enough = hand_cost = 0
-    for kind in range(table.kinds):
-        if hand.cards[kind]:
-            card = table.cards[kind]
-            score, _ = _best_place(weights, table, card)
-            now = max(now, score * (card.cost <= me.matches))
-            with_one_more = max(with_one_more, score * (card.cost <= me.matches + 1))
-            with_enough = max(with_enough, score)
-            hand_cost += hand.cards[kind] * card.cost
+    kinds = hand.held
+    while kinds:
+        kind, kinds = next_bit(kinds)
+        card = table.cards[kind]
+        score, _ = _best_place(weights, table, card)
+        now = max(now, score * (card.cost <= me.matches))
+        with_one_more = max(with_one_more, score * (card.cost <= me.matches + 1))
+        with_enough = max(with_enough, score)
+        hand_cost += hand.cards[kind] * card.cost
     gains = 0
     for kind in range(table.kinds):
         if not hand.cards[kind] and me.unplayed[kind] and table.cards[kind].cost <= me.matches:
@@ -90,9 +91,10 @@ def _take(weights: Tactician, table: Table, hand: Hand) -> Choice:
 def _move(weights: Tactician, table: Table, hand: Hand) -> Choice:
     if table.sides[table.seat].in_row == table.slots:
         return bare_choice(Action.PASS)
-    best, highest = bare_choice(Action.PASS), WORST
-    for kind in range(table.kinds):
-        if can_play(table, hand, kind):
+    best, highest, kinds = bare_choice(Action.PASS), WORST, hand.held
+    while kinds:
+        kind, kinds = next_bit(kinds)
+        if table.cards[kind].cost <= table.sides[table.seat].matches:
             score, slot = _best_place(weights, table, table.cards[kind])
             if score > highest:
                 best, highest = Choice(Action.PLAY, kind, slot, NONE), score
@@ -113,14 +115,16 @@ def card_score(weights: Tactician, card: Stats) -> int:
 def _best_place(weights: Tactician, table: Table, card: Stats) -> tuple[int, int]:
     """Return the score of playing a card, and the slot for it. A full row gives WORST and NONE."""
     worth = card_score(weights, card)
-    highest, best = WORST, NONE
-    for slot in range(table.slots):
-        if table.sides[table.seat].row[slot].kind == NONE:
-            if table.aimed:
-                return worth + _row_score(weights, table, card), slot
-            score = worth + _slot_score(weights, table, card, table.sides[1 - table.seat].row[slot])
-            if score > highest:
-                highest, best = score, slot
+    highest, best, free = WORST, NONE, ~table.sides[table.seat].occupied & (1 << table.slots) - 1
+    unopposed = free & ~table.sides[1 - table.seat].occupied
+    free ^= unopposed & unopposed - 1  # those all score alike, so the first will do
+    while free:
+        slot, free = next_bit(free)
+        if table.aimed:
+            return worth + _row_score(weights, table, card), slot
+        score = worth + _slot_score(weights, table, card, table.sides[1 - table.seat].row[slot])
+        if score > highest:
+            highest, best = score, slot
     return highest, best
 
 
@@ -165,18 +169,17 @@ def _row_score(weights: Tactician, table: Table, card: Stats) -> int:
 @inner
 def _aim(weights: Tactician, table: Table) -> Choice:
     me, foe = table.sides[table.seat], table.sides[1 - table.seat]
-    best, highest = bare_choice(Action.PASS), WORST
-    for slot in range(table.slots):
-        attacker = me.row[slot]
-        if attacker.kind == NONE:
-            continue
+    best, highest, slots = bare_choice(Action.PASS), WORST, me.occupied
+    while slots:
+        slot, slots = next_bit(slots)
+        attacker, targets = me.row[slot], foe.occupied
         if not foe.in_row and attacker.attack > highest:
             best, highest = Choice(Action.ATTACK, NONE, slot, NONE), attacker.attack
-        for target in range(table.slots):
-            if foe.row[target].kind != NONE:
-                score = _blow_score(weights, table, attacker, foe.row[target])
-                if score > highest:
-                    best, highest = Choice(Action.ATTACK, NONE, slot, target), score
+        while targets:
+            target, targets = next_bit(targets)
+            score = _blow_score(weights, table, attacker, foe.row[target])
+            if score > highest:
+                best, highest = Choice(Action.ATTACK, NONE, slot, target), score
     return best
 
 
