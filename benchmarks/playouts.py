@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shlex
 from pathlib import Path
 from statistics import mean, median
 
@@ -67,7 +68,7 @@ def family():
         seconds = median(farkle(*words)["wall"] for _ in range(5))
         yield Figure(f"`advise` on the first throw of four, `rules={rules}`", seconds, "s", most=2)
     for line in re.findall(r"(?m)^farkle ((?:evolve |export |card persona).*)$", _HOW_TO):
-        card = farkle(*line.split())
+        card = farkle(*shlex.split(line))
     text = json.dumps({key: card[key] for key in ("instructions", "charts")})
     Path("reader.py").write_text(f"CARD = {text!r}\n{_READER}", encoding="utf-8")
     table = "rules=family.yaml", "p2=max-score", "seats=swap", "games=4000", "seed=1", "workers=0", "track=false"
